@@ -1,0 +1,77 @@
+"""Cleaning, comparing and quoting what people type."""
+
+import unicodedata
+from collections.abc import Iterable
+from itertools import islice
+
+_CONTROLS = [*range(0x09), *range(0x0C, 0x20), *range(0x7F, 0xA0)]
+_DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_NOT_CHARACTERS = [*range(0xD800, 0xE000), 0xFEFF, 0xFFFE, 0xFFFF]
+_HARMLESS = {
+    **dict.fromkeys(_CONTROLS + _DIRECTION_OVERRIDES + _NOT_CHARACTERS),
+    **dict.fromkeys([0x0B, 0xA0, 0x2028, 0x2029], " "),
+}
+_MOST_COMPARED = 1000
+_MOST_LISTED = 30
+
+
+def printable(text: str) -> str:
+    """`text` without anything that could steer a terminal. Tabs and line ends stay."""
+    return text if text.isprintable() else text.translate(_HARMLESS)
+
+
+def tidy(text: str) -> str:
+    """Printable text with no tabs, and no spaces at either end of a line."""
+    if text.isprintable():
+        return text.strip()
+    lines = printable(text).replace("\t", " ").split("\n")
+    return "\n".join(line.strip() for line in lines).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def fold(word: str) -> str:
+    """The form in which words and names are compared: any case, however an accent was typed."""
+    return unicodedata.normalize("NFC", word.casefold())
+
+
+def slug(text: str) -> str:
+    """`Two-handed (heavy)` as a word: `two-handed-heavy`."""
+    unbroken = fold(text).replace("'", "").replace("’", "")
+    kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in unbroken)
+    return "-".join("".join(kept).split())
+
+
+def sentence(text: str) -> str:
+    """`text` with a full stop, unless it has an ending already."""
+    return text if text.rstrip("\"')”’").endswith(tuple(".!?:;…。")) else text + "."
+
+
+def quoted(text: str) -> str:
+    short = one_line(text[:200])
+    return f"'{short}'" if len(short) <= 60 else f"'{short[:57]}...'"
+
+
+def listed(words: Iterable[str], last: str = "or") -> str:
+    """`a, b or c`, cut short where the list is too long to read."""
+    some = list(islice(words, _MOST_LISTED + 1))
+    if len(some) > _MOST_LISTED:
+        return ", ".join(some[:-1]) + ", ..."
+    return f"{', '.join(some[:-1])} {last} {some[-1]}" if len(some) > 1 else "".join(some)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def suggestion(word: str, options: Iterable[str]) -> str:
+    """` (did you mean 'x'?)`, or nothing where no option is near."""
+    from difflib import get_close_matches
+
+    spellings = {fold(option): option for option in islice(options, _MOST_COMPARED)}
+    typed = fold(word[:100])
+    near = get_close_matches(typed, spellings, n=1)
+    near = near or [option for option in spellings if typed and option.startswith(typed)]
+    return f" (did you mean {quoted(spellings[near[0]])}?)" if near else ""
