@@ -1,0 +1,162 @@
+"""Rows: their ranges, their cells, and that each total has exactly one."""
+
+from collections.abc import Sequence
+
+from fumbles import limits
+from fumbles.dice import Dice
+from fumbles.errors import NotationError
+from fumbles.loader.inputs import Inputs
+from fumbles.loader.nodes import Items, Node, Pairs, Text
+from fumbles.loader.reader import Reader
+from fumbles.loader.results import Results
+from fumbles.loader.yaml_nodes import QUOTE_IT
+from fumbles.model import Chart, Row
+from fumbles.ranges import (
+    Range,
+    Span,
+    counted_from_zero,
+    gaps,
+    parse_range,
+    place_zeros,
+    range_text,
+)
+from fumbles.text import counted, listed
+
+TOO_MANY_ROWS = f"the table is over the limit of {limits.ROWS:,} rows; split it up"
+TOO_MANY_CELLS = f"the table is over the limit of {limits.CELLS:,} cells; split it up"
+
+
+class Charts:
+    def __init__(self, reader: Reader, inputs: Inputs, results: Results) -> None:
+        self._reader = reader
+        self._inputs = inputs
+        self._results = results
+        self._cells = 0
+
+    def read(self, node: Node, dice: Sequence[Dice | str | None]) -> list[Chart]:
+        """One chart for each of `dice`: a matrix, where there are several."""
+        reader = self._reader
+        pairs = reader.pairs(node, "'rows'")
+        self._cells += len(pairs) * len(dice)
+        if len(pairs) > limits.ROWS:
+            raise reader.refusal(pairs[limits.ROWS][0], TOO_MANY_ROWS)
+        if self._cells > limits.CELLS:
+            raise reader.refusal(node, TOO_MANY_CELLS)
+        if isinstance(node, Pairs) and not node.pairs:
+            reader.problem(node, "there are no rows; add some, like '1-3: You slip.'")
+        keys = [key for key, _ in pairs]
+        written = [self._range(key) for key in keys]
+        cells = [self._split(value, len(dice)) for _, value in pairs]
+        fitted = {die: self._fit(keys, written, die) for die in dict.fromkeys(dice)}
+        return [
+            self._chart(*fitted[die], keys, [row[index] if row else None for row in cells])
+            for index, die in enumerate(dice)
+        ]
+
+    def _chart(
+        self, die: Dice | str, ranges: list[Range], keys: list[Text], cells: list[Node | None]
+    ) -> Chart:
+        rows = []
+        by_id = {}
+        for spans, key, cell in zip(ranges, keys, cells, strict=True):
+            if cell is None:
+                continue
+            result = self._results.cell(cell, range_text(spans))
+            rows.append(Row(spans, result))
+            if result.id in self._results.named:
+                named = self._results.named[result.id] is result
+                if by_id.setdefault(result.id, named) != named:
+                    clash = f"a row and an entry in 'results' both have the id {result.id}"
+                    self._reader.problem(key, f"{clash}; rename the entry")
+        return Chart(die, tuple(rows))
+
+    def _range(self, key: Text) -> Range:
+        try:
+            return parse_range(key.text)
+        except NotationError as error:
+            self._reader.problem(key, str(error))
+            return ()
+
+    def _split(self, node: Node, width: int) -> list[Node]:
+        cells = self._reader.items(node)
+        if width == 1 and isinstance(node, Items):
+            only = cells[0] if len(cells) == 1 else None
+            is_id = isinstance(only, Text) and only.text in self._results.named
+            return cells if is_id or isinstance(only, Pairs) else [node]
+        if len(cells) == width:
+            return cells
+        advice = f"a comma splits text, so {QUOTE_IT}" if len(cells) > width else "give one each"
+        found = f"this row has {counted(len(cells), 'cell')} for {width} columns"
+        self._reader.problem(node, f"{found}; {advice}")
+        return []
+
+    def _fit(
+        self, keys: list[Text], written: list[Range], die: Dice | str | None
+    ) -> tuple[Dice | str, list[Range]]:
+        """Settle what `00` means for this die, and check the rows against it."""
+        dice = self._inputs.default_die(die)
+        texts = [key.text for key in keys]
+        ranges = place_zeros(texts, written, dice)
+        if isinstance(die, Dice):
+            die = dice = counted_from_zero(texts, ranges, die)
+        placed = [(span, key) for spans, key in zip(ranges, keys, strict=True) for span in spans]
+        placed.sort(key=lambda entry: entry[0])
+        self._check_overlaps(placed)
+        # A range that could not be read leaves a gap, which is not worth a second message.
+        if placed and all(ranges):
+            self._check_gaps(placed, dice)
+            if dice and isinstance(die, Dice):
+                self._remark_on_reach(keys, ranges, dice)
+        return die or "", ranges
+
+    def _check_overlaps(self, placed: list[tuple[Span, Text]]) -> None:
+        furthest = None
+        for span, key in placed:
+            if furthest and span.low <= furthest[0].high:
+                shared = Span(span.low, min(span.high, furthest[0].high))
+                first, second = sorted([furthest[1], key], key=lambda node: node.line)
+                self._reader.problem(
+                    second,
+                    f"row {second.text} overlaps row {first.text} on line {first.line}; "
+                    f"give {shared} to just one of them",
+                )
+            if not furthest or span.high > furthest[0].high:
+                furthest = span, key
+
+    def _check_gaps(self, placed: list[tuple[Span, Text]], dice: Dice | None) -> None:
+        spans = [span for span, _ in placed]
+        before = {span.high + 1: key for span, key in placed}
+        after = {span.low - 1: key for span, key in placed}
+        low, high = spans[0].low, max(span.high for span in spans)
+        if dice:
+            low, high = min(low, dice.lowest), max(high, dice.highest)
+        for gap in gaps(spans, low, high):
+            beside = [key for key in (before.get(gap.low), after.get(gap.high)) if key]
+            where = listed((f"row {key.text} on line {key.line}" for key in beside), "and")
+            if dice is None or dice.reaches(*gap):
+                missing = f"the {dice or 'die'} has no row for {_shown(gap, dice)}, next to {where}"
+                self._reader.problem(beside[-1], f"{missing}; add one, or widen a range")
+            elif not dice.is_d66:
+                self._reader.remark(beside[-1], f"a modifier could reach {gap}, which has no row")
+
+    def _remark_on_reach(self, keys: list[Text], ranges: list[Range], dice: Dice) -> None:
+        lowest, highest = dice.lowest, dice.highest
+        beyond = [
+            (key, spans)
+            for key, spans in zip(keys, ranges, strict=True)
+            if not any(span.low <= highest and span.high >= lowest for span in spans)
+        ]
+        if beyond:
+            rows = listed((range_text(spans) for _, spans in beyond), "and")
+            message = f"out of the reach of {dice} without a modifier: {rows}"
+            self._reader.remark(beyond[0][0], message)
+
+
+def _shown(gap: Span, dice: Dice | None) -> Span:
+    """The part of `gap` that the die can roll."""
+    if dice is None:
+        return gap
+    if dice.is_d66:
+        faces = [face for face in dice.naturals if gap.low <= face <= gap.high]
+        return Span(faces[0], faces[-1])
+    return Span(max(gap.low, dice.lowest), min(gap.high, dice.highest))

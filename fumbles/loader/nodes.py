@@ -1,0 +1,89 @@
+"""The tree that the loader reads. YAML becomes one, and so does every other format."""
+
+from fumbles import limits
+from fumbles.errors import TableError
+
+
+class Node:
+    """Something at a place in a file. `cell` is that place's name in a spreadsheet."""
+
+    __slots__ = ("cell", "column", "line")
+
+    def __init__(self, line: int, column: int, cell: str = "") -> None:
+        self.line = line
+        self.column = column
+        self.cell = cell
+
+
+class Text(Node):
+    """A scalar, always as text. `cut` marks one that may have lost its end to a `#`."""
+
+    __slots__ = ("cut", "text")
+
+    def __init__(self, text: str, line: int = 1, column: int = 1, cell: str = "") -> None:
+        super().__init__(line, column, cell)
+        self.text = text
+        self.cut = False
+
+    def reworded(self, text: str) -> "Text":
+        return Text(text, self.line, self.column, self.cell)
+
+
+class Items(Node):
+    __slots__ = ("items",)
+
+    def __init__(self, items: list[Node], line: int = 1, column: int = 1) -> None:
+        super().__init__(line, column)
+        self.items = items
+
+
+class Pairs(Node):
+    """A mapping that keeps its order and any repeated key."""
+
+    __slots__ = ("pairs",)
+
+    def __init__(self, pairs: list[tuple[Node, Node]], line: int = 1, column: int = 1) -> None:
+        super().__init__(line, column)
+        self.pairs = pairs
+
+    def get(self, name: str) -> Node | None:
+        for key, value in reversed(self.pairs):
+            if isinstance(key, Text) and key.text == name:
+                return value
+        return None
+
+
+class TreeBuilder:
+    """Assembles nodes from a parser's events, and stops it at the limits."""
+
+    def __init__(self, file: str, most_nodes: int) -> None:
+        self.documents: list[Node] = []
+        self.count = 0
+        self._file = file
+        self._most_nodes = most_nodes
+        self._children = self.documents
+        self._open: list[tuple[Items | Pairs, list[Node]]] = []
+
+    def add(self, node: Node, size: int = 1) -> None:
+        self.count += size
+        if self.count > self._most_nodes:
+            message = f"the file is over the limit of {self._most_nodes:,} nodes; split it up"
+            raise TableError.at(self._file, message, node.line, node.column)
+        self._children.append(node)
+
+    def open(self, node: Items | Pairs) -> None:
+        if len(self._open) == limits.NESTING:
+            message = f"this is nested deeper than the limit of {limits.NESTING}; flatten it"
+            raise TableError.at(self._file, message, node.line, node.column)
+        self.add(node)
+        self._open.append((node, self._children))
+        self._children = []
+
+    def close(self) -> Items | Pairs:
+        node, siblings = self._open.pop()
+        if isinstance(node, Items):
+            node.items = self._children
+        else:
+            node.pairs = list(zip(self._children[::2], self._children[1::2], strict=True))
+        self._children = siblings
+        return node
