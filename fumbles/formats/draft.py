@@ -1,0 +1,58 @@
+"""What every reader hands to the loader."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from fumbles.errors import Problem, TableError
+from fumbles.loader import build_table
+from fumbles.loader.nodes import Node
+from fumbles.model import Table
+from fumbles.text import one_line
+
+
+class Options(NamedTuple):
+    """What the user can say about a file that does not say it itself."""
+
+    die: str | None = None
+    join: bool = False
+    upper_bounds: bool = False
+
+
+class Draft(NamedTuple):
+    """A table that has been read but not checked.
+
+    `source` is the text of a file that is already in our format. `advice` is added to the
+    loader's problems, if it finds any.
+    """
+
+    file: str
+    root: Node
+    source: str | None = None
+    warnings: tuple[Problem, ...] = ()
+    advice: tuple[Problem, ...] = ()
+
+    def table(self) -> Table:
+        try:
+            table = build_table(self.root, one_line(Path(self.file).stem), self.file)
+        except TableError as error:
+            raise TableError([*error.problems, *self.advice]) from None
+        return replace(table, warnings=self.warnings)
+
+
+class Candidate(NamedTuple):
+    """One of a file's tables, read only if it is picked.
+
+    `headings` runs from the outermost to its own name. A `doubtful` one, such as a short numbered
+    list, counts only if it is asked for by name or the file has nothing better.
+    """
+
+    headings: tuple[str, ...]
+    line: int
+    read: Callable[[Options], Draft]
+    doubtful: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.headings[-1] if self.headings else ""
