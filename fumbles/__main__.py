@@ -1,0 +1,3 @@
+from fumbles.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Data to lines of styled text. A view prints nothing; `screen` does."""
