@@ -57,7 +57,7 @@ class Charts:
         self, die: Dice | str, ranges: list[Range], keys: list[Text], cells: list[Node | None]
     ) -> Chart:
         rows = []
-        by_id = {}
+        by_id: dict[str, bool] = {}
         for spans, key, cell in zip(ranges, keys, cells, strict=True):
             if cell is None:
                 continue

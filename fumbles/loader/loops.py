@@ -31,7 +31,8 @@ def check_chains(
     for name in charts:
         if name not in endless or name in reported:
             continue
-        path, step = {}, name
+        path: dict[str, None] = {}
+        step = name
         while step not in path:
             path[step] = None
             step = min(onward[step][0] & endless)

@@ -74,7 +74,8 @@ class _Composer:
         if event.tag and event.tag != "tag:yaml.org,2002:str":
             self._problem(node, f"YAML takes text that starts with '!' for a tag; {QUOTE_IT}")
         if event.anchor:
-            self._anchors[event.anchor] = node, 1
+            # A long text weighs more, or aliases to it could multiply the file without limit.
+            self._anchors[event.anchor] = node, 1 + len(node.text) // 200
             if not event.style:
                 self._unused_text_anchors[event.anchor] = node
         self._tree.add(node)

@@ -25,8 +25,8 @@ def matrix(
     corner: str, labels: Sequence[Line], columns: Sequence[MatrixColumn], width: int
 ) -> list[Line]:
     """Headings wrap, then gaps narrow, and at last the columns go on in a second block."""
-    margin = min(max(length(corner), *map(line_length, labels)), width * 2 // 5)
-    for wrap_at, gap in ((30, 2), (10, 2), (1, 2), (1, 1)):
+    margin = label_margin([[Piece(corner)], *labels], len(columns), width)
+    for wrap_at, gap in ((30, 2), (10, 2), (10, 1), (1, 2), (1, 1)):
         fitted = _fit(columns, wrap_at, gap)
         if margin + sum(column.width + gap for column in fitted) <= width:
             break
@@ -38,6 +38,15 @@ def matrix(
             lines += [_row(first, [column.cells[index] for column in block], block, margin, gap)]
             lines += rest
     return lines
+
+
+def label_margin(labels: Sequence[Line], columns: int, width: int) -> int:
+    return min(max(map(line_length, labels)), widest_label(columns, width))
+
+
+def widest_label(columns: int, width: int) -> int:
+    """Labels wrap sooner where many columns need the room."""
+    return width * 2 // 5 if columns < 5 else width * 2 // 7
 
 
 def _fit(columns: Sequence[MatrixColumn], wrap_at: int, gap: int) -> list[_Fitted]:
@@ -72,7 +81,7 @@ def _heading(corner: str, block: list[_Fitted], margin: int, gap: int) -> list[L
         top = [Piece(" " * margin)]
         for group, members in groupby(block, key=lambda column: column.group):
             span = sum(column.width + gap for column in members) - gap
-            rule = " " + "─" * (span - length(group) - 1) if span > length(group) + 1 else ""
+            rule = " " + "─" * (span - length(group) - 1) if group and span > length(group) else ""
             top += [Piece(" " * gap), *padded([Piece(group, "bold"), Piece(rule, "dim")], span)]
         lines.append(top)
     depth = max(len(column.heading) for column in block)
