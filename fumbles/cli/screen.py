@@ -9,8 +9,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-import click
-
 from fumbles.cli.views.layout import Line, Piece, length, paragraph, plain
 from fumbles.errors import FumbleError, MissingChoiceError, Problem, TableError
 from fumbles.text import fold, listed, printable
@@ -148,7 +146,7 @@ def ask(question: str) -> str:
         if not answer:
             print(file=sys.stderr)
     if not answer:
-        raise click.Abort
+        raise EOFError
     return answer.strip()
 
 
