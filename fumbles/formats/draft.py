@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fumbles.errors import Problem, TableError
 from fumbles.loader import build_table
-from fumbles.loader.nodes import Node
+from fumbles.loader.nodes import Node, Pairs, Text
 from fumbles.model import Table
 from fumbles.text import one_line
 
@@ -23,8 +23,8 @@ class Options(NamedTuple):
 class Draft(NamedTuple):
     """A table that has been read but not checked.
 
-    `source` is the text of a file that is already in our format. `advice` is added to the
-    loader's problems, if it finds any.
+    `source` is the text of a file that is already in our format. `advice` is shown only beside
+    the loader's problems, if it finds any.
     """
 
     file: str
@@ -37,7 +37,7 @@ class Draft(NamedTuple):
         try:
             table = build_table(self.root, one_line(Path(self.file).stem), self.file)
         except TableError as error:
-            raise TableError([*error.problems, *self.advice]) from None
+            raise TableError([*error.problems, *self.warnings, *self.advice]) from None
         return replace(table, warnings=self.warnings)
 
 
@@ -56,3 +56,14 @@ class Candidate(NamedTuple):
     @property
     def name(self) -> str:
         return self.headings[-1] if self.headings else ""
+
+
+def fields(place: Node, **values: Node | str | None) -> Pairs:
+    """A mapping in our format, placed at `place` in the other format's file."""
+    here = Text("", place.line, place.column, place.cell)
+    pairs: list[tuple[Node, Node]] = [
+        (here.reworded(key), here.reworded(value) if isinstance(value, str) else value)
+        for key, value in values.items()
+        if value
+    ]
+    return Pairs(pairs, place.line, place.column)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from fumbles import limits
 from fumbles.dice import Dice
-from fumbles.errors import NotationError
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Items, Node, Pairs, Text
 from fumbles.loader.reader import Reader
@@ -16,7 +15,6 @@ from fumbles.ranges import (
     Span,
     counted_from_zero,
     gaps,
-    parse_range,
     place_zeros,
     range_text,
 )
@@ -45,7 +43,7 @@ class Charts:
         if isinstance(node, Pairs) and not node.pairs:
             reader.problem(node, "there are no rows; add some, like '1-3: You slip.'")
         keys = [key for key, _ in pairs]
-        written = [self._range(key) for key in keys]
+        written = [reader.range(key) for key in keys]
         cells = [self._split(value, len(dice)) for _, value in pairs]
         fitted = {die: self._fit(keys, written, die) for die in dict.fromkeys(dice)}
         return [
@@ -69,13 +67,6 @@ class Charts:
                     clash = f"a row and an entry in 'results' both have the id {result.id}"
                     self._reader.problem(key, f"{clash}; rename the entry")
         return Chart(die, tuple(rows))
-
-    def _range(self, key: Text) -> Range:
-        try:
-            return parse_range(key.text)
-        except NotationError as error:
-            self._reader.problem(key, str(error))
-            return ()
 
     def _split(self, node: Node, width: int) -> list[Node]:
         cells = self._reader.items(node)

@@ -13,6 +13,7 @@ from fumbles.dice import INLINE, inline_dice
 from fumbles.errors import NotationError, Problem, TableError
 from fumbles.loader.nodes import Items, Node, Pairs, Text
 from fumbles.loader.yaml_nodes import QUOTE_IT
+from fumbles.ranges import Range, parse_range
 from fumbles.text import fold, listed, one_line, quoted, suggestion, tidy
 
 Fields = dict[str, Node]
@@ -160,6 +161,13 @@ class Reader:
         if isinstance(node, Text) and fold(node.text) in FLAGS:
             return self.flag(node), None
         return False, self.prose(node) or None
+
+    def range(self, key: Text) -> Range:
+        try:
+            return parse_range(key.text)
+        except NotationError as error:
+            self.problem(key, str(error))
+            return ()
 
     def parsed(self, node: Node | None, parse: Callable[[str], Parsed]) -> Parsed | None:
         text = self.text(node)

@@ -1,0 +1,85 @@
+"""CSV and TSV, with any separator, to a grid."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from fumbles import limits
+from fumbles.formats.grid.cells import Grid, Row, Tally, is_roll
+from fumbles.loader.nodes import Text
+from fumbles.text import tidy
+
+_SEPARATORS = "\t;,|"
+_DECLARED = re.compile(r"(?i)\A\"?sep=(.)\"?[^\n]*")
+_SAMPLE = 200
+
+
+def grids(text: str, file: str) -> list[Grid]:
+    declared = _DECLARED.match(text)
+    lines = _DECLARED.sub("", text).split("\n")
+    separator = declared[1] if declared and declared[1] in _SEPARATORS else _likeliest(lines)
+    tally = Tally(file)
+    rows: list[Row] = []
+    for line, record in _records(lines, separator):
+        tally.add(record, line)
+        if any(record):
+            rows.append(_cells(record, line))
+        elif rows and rows[-1]:
+            rows.append([])
+    return [Grid((), rows)]
+
+
+def is_delimited(text: str) -> bool:
+    """Whether plain text is really a spreadsheet's export."""
+    lines = [line for line in text.split("\n", _SAMPLE)[:_SAMPLE] if line.strip()]
+    separator = _likeliest(lines)
+    if separator == "|" or _score(lines, separator) * 2 < len(lines):
+        return False
+    # `1, 3, 5  text` is a row of a list, where the comma is followed by more of the range.
+    records = (record for _, record in _records(lines, separator) if len(record) > 1)
+    return separator == "\t" or not any(re.match(r" ?\d+(?:[ .:)]|$)", each[1]) for each in records)
+
+
+def _cells(record: list[str], line: int) -> Row:
+    """Blanks far to the right, which some spreadsheets write by the thousand, are left out."""
+    end = max(index for index, text in enumerate(record) if text) + 1
+    return [Text(tidy(text), line, index) for index, text in enumerate(record[: end + 20], 1)]
+
+
+def _likeliest(lines: list[str]) -> str:
+    return max(_SEPARATORS, key=lambda separator: _score(lines, separator))
+
+
+def _score(lines: list[str], separator: str) -> int:
+    """How many of the first rows this separator splits into a roll and something more."""
+    records = (record for _, record in _records(lines, separator) if any(record))
+    sample = [[text.strip() for text in record[:50] if text] for record in islice(records, _SAMPLE)]
+    return sum(len(cells) > 1 and any(map(is_roll, cells)) for cells in sample)
+
+
+def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each record with its first line. A quote that CSV cannot explain is taken as text."""
+    csv.field_size_limit(limits.FILE_BYTES)
+    index = 0
+    while index < len(lines):
+        record, used = lines[index].split(separator), 1
+        if '"' in lines[index]:
+            record, used = _quoted_record(lines, index, separator) or (record, used)
+        yield index + 1, record
+        index += used
+
+
+def _quoted_record(lines: list[str], start: int, separator: str) -> tuple[list[str], int] | None:
+    # Spaces between a closing quote and the separator would make a strict reader give up.
+    padding = re.compile(rf'(?<=") +(?={re.escape(separator)}|$)')
+    following = (padding.sub("", lines[index]) + "\n" for index in range(start, len(lines)))
+    reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        record = next(reader)
+    except csv.Error:
+        return None
+    # Two ditto marks look like one quoted cell, with all that stands between them inside it.
+    if any(text[:1] in ("\n", separator) and text[-1] == separator for text in record if text):
+        return None
+    return record, reader.line_num

@@ -1,0 +1,86 @@
+"""Rows of cells, as a reader found them."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from fumbles import limits
+from fumbles.errors import TableError
+from fumbles.loader.charts import TOO_MANY_CELLS, TOO_MANY_ROWS
+from fumbles.loader.nodes import Text
+from fumbles.ranges import looks_like_date, try_range
+
+Row = list[Text]
+"""A merged cell is the same object in each place that it covers."""
+
+NOTE = re.compile(r"(?i)[*†‡#©(\[^]|//|(?:foot)?notes?\b|(?:sources?|credits?|legend|key|total)\b")
+
+_DIGITS_AND_SIGNS = re.compile(r"[\W_]*\d[\d\W_]*")
+_DASHES = re.compile(r"[-–—=_]+|(?i:n/a)")
+_DIGIT = re.compile(r"\d")
+_HEADROOM = 1000
+
+
+class Escaped(Text):
+    """A cell that was written with escapes, and so means just what it says."""
+
+    __slots__ = ()
+
+
+class Grid(NamedTuple):
+    """A sheet, a table, a list or some prose, with any title rows, header and notes still in it."""
+
+    headings: tuple[str, ...]
+    rows: list[Row]
+    doubtful: bool = False
+
+
+class Tally:
+    """Stops a reader at the limits. The loader counts exactly; this leaves room for headers."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self._rows = self._cells = self._characters = 0
+
+    def add(self, texts: Iterable[str], line: int) -> None:
+        sizes = [len(text) for text in texts if text]
+        self._rows += bool(sizes)
+        self._cells += max(len(sizes) - 1, 0)
+        self._characters += sum(sizes)
+        if self._rows > limits.ROWS + _HEADROOM:
+            raise TableError.at(self._file, TOO_MANY_ROWS, line)
+        if self._cells > limits.CELLS + _HEADROOM or self._characters > limits.UNPACKED_BYTES:
+            raise TableError.at(self._file, TOO_MANY_CELLS, line)
+
+
+def at(row: Row, index: int) -> Text:
+    """The cell at `index`, which is blank past the end of a short row."""
+    return row[index] if index < len(row) else Text("", row[0].line if row else 1, index + 1)
+
+
+def text_at(row: Row, index: int) -> str:
+    return row[index].text if index < len(row) else ""
+
+
+def filled(row: Row) -> Row:
+    return [cell for cell in dict.fromkeys(row) if cell.text]
+
+
+def is_dash(text: str) -> bool:
+    return bool(_DASHES.fullmatch(text))
+
+
+def is_blank(row: Row) -> bool:
+    return all(not cell.text or is_dash(cell.text) for cell in row)
+
+
+def is_roll(text: str) -> bool:
+    """Whether `text` was meant as a range, even if it has a typo or was turned into a date."""
+    if len(text) > 200 or not _DIGIT.search(text):
+        return False
+    return bool(_DIGITS_AND_SIGNS.fullmatch(text) or try_range(text) or looks_like_date(text))
+
+
+def lowest(text: str) -> int | None:
+    spans = try_range(text)
+    return spans[0].low if spans else None

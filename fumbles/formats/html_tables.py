@@ -1,0 +1,175 @@
+"""The tables of an HTML page, to grids."""
+
+import re
+from html.parser import HTMLParser
+
+from fumbles import limits
+from fumbles.errors import TableError
+from fumbles.formats.grid.cells import Grid, Row, Tally
+from fumbles.formats.markup import BLOCK_TAGS
+from fumbles.loader.charts import TOO_MANY_CELLS
+from fumbles.loader.nodes import Text
+from fumbles.text import one_line, tidy
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_UNSEEN = ("script", "style", "title", "template")
+_MOST_PLACES = 4 * limits.CELLS
+_WIDEST_SPAN = 1000
+
+
+def grids(text: str, file: str, headings: tuple[str, ...] = ()) -> list[Grid]:
+    page = _Page(file, headings)
+    try:
+        page.feed(text)
+        page.close()
+    except (AssertionError, ValueError) as error:  # How html.parser rejects `<![` and `&#9999…`.
+        message = f"this is not valid HTML ({one_line(str(error))[:80]}); save the page again"
+        raise TableError.at(file, message, page.getpos()[0]) from None
+    return page.grids
+
+
+class _Table:
+    """A table being read. A cell that spans stands in every place that it covers."""
+
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self.cell: Text | None = None
+        self.words: list[str] = []
+        self._hanging: dict[int, tuple[Text, int]] = {}
+
+    def start_cell(self, line: int, across: int, down: int) -> None:
+        self.end_cell()
+        row = self.rows[-1]
+        self._take_hanging()
+        self.cell = Text("", line, len(row) + 1)
+        for _ in range(across):
+            if down > 1:
+                self._hanging[len(row)] = self.cell, down - 1
+            row.append(self.cell)
+
+    def end_cell(self) -> None:
+        if self.cell:
+            self.cell.text = _text(self.words)
+        self.cell, self.words = None, []
+
+    def end_row(self) -> None:
+        self.end_cell()
+        row = self.rows[-1] if self.rows else []
+        while any(index >= len(row) for index in self._hanging):
+            if len(row) not in self._hanging:
+                row.append(Text("", row[0].line if row else 1, len(row) + 1))
+            self._take_hanging()
+
+    def _take_hanging(self) -> None:
+        row = self.rows[-1]
+        while len(row) in self._hanging:
+            cell, left = self._hanging.pop(len(row))
+            if left > 1:
+                self._hanging[len(row)] = cell, left - 1
+            row.append(cell)
+
+
+class _Page(HTMLParser):
+    def __init__(self, file: str, headings: tuple[str, ...]) -> None:
+        super().__init__()
+        self.grids: list[Grid] = []
+        self._file = file
+        self._tally = Tally(file)
+        self._places = 0
+        self._path = dict(enumerate(headings, -len(headings)))
+        self._tables: list[_Table] = []
+        self._prose: list[str] = []
+        self._is_unseen = False
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        table = self._tables[-1] if self._tables else None
+        self._is_unseen = tag in _UNSEEN
+        if tag == "table":
+            self._start_table()
+        elif table and tag in ("tr", "caption", "td", "th"):
+            self._start_in(table, tag, dict(attrs))
+        elif tag == "br":
+            self._words.append("\n")
+        elif tag in BLOCK_TAGS or tag in ("dt", "dd"):
+            self._break(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._is_unseen = False
+        if tag == "table" and self._tables:
+            self._end_table()
+        elif tag in ("td", "th", "caption") and self._tables:
+            self._tables[-1].end_cell()
+        elif tag in _HEADINGS and not self._tables:
+            level = _HEADINGS[tag]
+            self._path = {outer: name for outer, name in self._path.items() if outer < level}
+            self._path[level] = one_line(_text(self._prose))
+            self._prose = []
+        elif tag in BLOCK_TAGS:
+            self._break(tag)
+
+    def handle_data(self, data: str) -> None:
+        if not self._is_unseen:
+            self._words.append(re.sub(r"[ \t\n]+", " ", data))
+
+    def close(self) -> None:
+        super().close()
+        while self._tables:
+            self._end_table()
+        self._end_prose()
+
+    @property
+    def _words(self) -> list[str]:
+        return self._tables[-1].words if self._tables else self._prose
+
+    def _break(self, tag: str) -> None:
+        if self._tables:
+            self._words.append("\0")
+        elif tag == "dd":
+            self._prose.append(": ")
+        else:
+            self._end_prose()
+
+    def _start_table(self) -> None:
+        if len(self._tables) == limits.NESTING:
+            message = f"tables are nested deeper than the limit of {limits.NESTING}; flatten them"
+            raise TableError.at(self._file, message, self.getpos()[0])
+        self._end_prose()
+        self._tables.append(_Table())
+
+    def _start_in(self, table: _Table, tag: str, attrs: dict[str, str | None]) -> None:
+        line = self.getpos()[0]
+        if tag in ("tr", "caption") or not table.rows:
+            table.end_row()
+            last = table.rows[-1] if table.rows else []
+            self._tally.add((cell.text for cell in last), line)
+            self._places += len(last) + 1
+            table.rows.append([])
+        if tag != "tr":
+            table.start_cell(line, _span(attrs.get("colspan")), _span(attrs.get("rowspan")))
+        if self._places + len(table.rows[-1]) > _MOST_PLACES:
+            raise TableError.at(self._file, TOO_MANY_CELLS, line)
+
+    def _end_table(self) -> None:
+        table = self._tables.pop()
+        table.end_row()
+        self.grids.append(Grid(tuple(self._path.values()), table.rows))
+        if self._tables:
+            # A table inside a cell is also that cell's text.
+            lines = (" ".join(cell.text for cell in dict.fromkeys(row)) for row in table.rows)
+            self._words.append("\0" + "\n".join(lines) + "\0")
+
+    def _end_prose(self) -> None:
+        line = self.getpos()[0]
+        if text := _text(self._prose):
+            self.grids.append(Grid((), [[Text(part, line)] for part in text.split("\n")]))
+        self._prose = []
+
+
+def _text(words: list[str]) -> str:
+    """NUL stands for the edge of a block, and any number of those make one line break."""
+    return tidy(re.sub(" +", " ", re.sub(r"\0[\0 ]*", "\n", "".join(words))))
+
+
+def _span(value: str | None) -> int:
+    digits = (value or "").strip()[:9]
+    return min(max(int(digits), 1), _WIDEST_SPAN) if digits.isdecimal() else 1

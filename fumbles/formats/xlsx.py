@@ -1,0 +1,99 @@
+"""Excel workbooks, to a grid for each sheet."""
+
+import datetime
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from io import BytesIO
+from typing import Any
+
+import openpyxl
+from openpyxl.utils import get_column_letter, range_boundaries
+
+from fumbles import limits
+from fumbles.errors import FumbleError, TableError
+from fumbles.formats.grid.cells import Grid, Row, Tally
+from fumbles.loader.charts import TOO_MANY_CELLS
+from fumbles.loader.nodes import Text
+from fumbles.text import one_line, tidy
+
+_MERGED = re.compile(rb"mergeCell\s+ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})[\"']")
+_UNNAMED = re.compile(r"(?i)(?:sheet|tabelle|feuil|feuille|hoja) ?\d*")
+_MOST_PLACES = 4 * limits.CELLS
+_LAST_ROW = 1_048_576
+
+
+def grids(data: bytes, file: str) -> list[Grid]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return list(_sheets(data, file))
+    except FumbleError:
+        raise
+    except Exception as error:  # A damaged workbook can fail anywhere in zipfile, XML or openpyxl.
+        reason = one_line(str(error))[:100] or type(error).__name__
+        message = f"this cannot be read as a workbook ({reason}); save it again as xlsx or CSV"
+        raise TableError.at(file, message) from None
+
+
+def _sheets(data: bytes, file: str) -> Iterator[Grid]:
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
+            limit = f"the limit of {limits.UNPACKED_BYTES // limits.MIB} MiB unpacked"
+            raise TableError.at(file, f"the workbook is over {limit}; save just the table's sheet")
+    book = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
+    tally = Tally(file)
+    for sheet in book.worksheets:
+        rows = _rows(sheet, tally, file)
+        _fill_merged(sheet, rows, file)
+        is_named = len(book.worksheets) > 1 or not _UNNAMED.fullmatch(sheet.title)
+        yield Grid((one_line(sheet.title),) * is_named, rows, sheet.sheet_state != "visible")
+
+
+def _rows(sheet: Any, tally: Tally, file: str) -> list[Row]:
+    sheet.reset_dimensions()
+    found: dict[int, dict[int, str]] = {}
+    for line, values in enumerate(sheet.iter_rows(max_row=None, values_only=True), 1):
+        if line > _LAST_ROW:
+            raise ValueError("it has more rows than a sheet can")
+        if values.count(None) < len(values):
+            found[line] = {i: _text(value) for i, value in enumerate(values) if value is not None}
+            tally.add(found[line].values(), line)
+    width = max((max(texts) + 1 for texts in found.values()), default=0)
+    if width * len(found) > _MOST_PLACES:
+        raise TableError.at(file, TOO_MANY_CELLS)
+    names = [f"{sheet.title}!{get_column_letter(index + 1)}" for index in range(width)]
+    rows: list[Row] = [[]] * max(found, default=0)
+    for line, texts in found.items():
+        cells = enumerate(names)
+        rows[line - 1] = [Text(texts.get(i, ""), line, i + 1, f"{name}{line}") for i, name in cells]
+    return rows
+
+
+def _fill_merged(sheet: Any, rows: list[Row], file: str) -> None:
+    """openpyxl's quick mode does not report merges, and its full mode cannot be held to a limit."""
+    with sheet._get_source() as source:
+        merges = _MERGED.findall(source.read())
+    places = 0
+    for merge in merges:
+        left, top, right, bottom = (edge or 1 for edge in range_boundaries(merge.decode()))
+        for row in rows[top - 1 : bottom]:
+            corner = rows[top - 1][left - 1 : left]
+            span = len(row[left - 1 : right]) if corner else 0
+            row[left - 1 : left - 1 + span] = corner * span
+            places += span + 1
+        if places > _MOST_PLACES:
+            raise TableError.at(file, TOO_MANY_CELLS)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime.date):
+        return value.isoformat()[:10]
+    if isinstance(value, datetime.time):
+        return f"{value.hour}:{value:%M:%S}".removesuffix(":00")
+    # A workbook writes a control character, such as a carriage return, as `_x000D_`.
+    return tidy(re.sub(r"_x00[01][0-9A-F]_", "", str(value)))
