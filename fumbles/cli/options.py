@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,6 +16,7 @@ from fumbles.situation import meanings, vocabulary
 from fumbles.text import fold, listed, quoted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Choices = Mapping[str, Sequence[str]]
 
 _CHOICE_OPTIONS = ("attack", "situation", "action")
 
@@ -45,44 +46,45 @@ def session() -> Session:
     return current or Session(os.environ.get("FUMBLE_SYSTEM") or None)
 
 
-def find_table(
-    system: str | None, words: Sequence[str], die: str | None = None
-) -> tuple[Table | None, list[str]]:
-    """The table that `--system`, the first word or the default names, and the other words."""
+def find_system(
+    system: str | None, words: Sequence[str], die: str | None
+) -> tuple[Session, list[str]]:
+    """What `--system`, the first word or the default names, and the other words."""
     default = session()
     if system is None and words and _names_system(words[0], default):
         system, words = words[0], words[1:]
-    if system is None and default.system:
-        system, die = default.system, die or default.die
     if system is None:
-        return None, list(words)
-    table = catalog.load(system, die=die)
-    screen.warn(table.warnings)
-    return table, list(words)
+        system, die = default.system, die or default.die
+    return Session(system, die), list(words)
+
+
+def need_system(system: str | None) -> str:
+    if system is not None:
+        return system
+    names = tuple(catalog.known())
+    missing = f"no system is named; start with {listed(names)}, or set FUMBLE_SYSTEM"
+    return screen.choose(MissingChoiceError(missing, "system", names))
 
 
 def need_table(
-    system: str | None, words: Sequence[str], die: str | None = None
+    system: str | None, words: Sequence[str], die: str | None, choices: Choices
 ) -> tuple[Table, list[str]]:
-    table, words = find_table(system, words, die)
-    if table:
-        return table, words
-    names = tuple(catalog.known())
-    missing = f"no system is named; start with {listed(names)}, or set FUMBLE_SYSTEM"
-    return need_table(screen.choose(MissingChoiceError(missing, "system", names)), words, die)
+    """The table, and the words for it, with `--attack missile` as `attack=missile`."""
+    found, said = find_system(system, words, die)
+    table = catalog.load(need_system(found.system), die=found.die)
+    screen.warn(table.warnings)
+    return table, said + [f"{name}={word}" for name in _CHOICE_OPTIONS for word in choices[name]]
 
 
 def chosen_tables(
-    system: str | None, words: Sequence[str], die: str | None, choices: dict[str, Sequence[str]]
+    system: str | None, words: Sequence[str], die: str | None, choices: Choices
 ) -> tuple[list[Table], list[str], bool]:
     """The named table, or else every one; the words; and whether all of them loaded."""
-    table, words = find_table(system, [*words, *choice_words(choices)], die)
-    if table is None and words:
-        table, words = need_table(system, words, die)
-    if table:
-        return [table], words, True
+    if system is not None or words or session().system or any(choices.values()):
+        table, said = need_table(system, words, die, choices)
+        return [table], said, True
     tables = load_each(list(catalog.known()))
-    return [table for table in tables if table], words, all(tables)
+    return [table for table in tables if table], [], all(tables)
 
 
 def load_each(systems: Sequence[str], die: str | None = None) -> list[Table | None]:
@@ -114,11 +116,6 @@ def _names_system(word: str, default: Session) -> bool:
                 f"write --system {word}, or --system {default.system} {word}"
             )
     return True
-
-
-def choice_words(choices: dict[str, Sequence[str]]) -> list[str]:
-    """`--attack missile` as the word `attack=missile`."""
-    return [f"{name}={value}" for name in _CHOICE_OPTIONS for value in choices[name]]
 
 
 def complete_systems(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:

@@ -51,8 +51,7 @@ def roll(
     dice (damage=1d8+2), the die that the player rolled (13), and who fumbled (@Bran).
     'fumble list' shows each table's words.
     """
-    table, said = options.need_table(system, words, die)
-    said += options.choice_words(choices)
+    table, said = options.need_table(system, words, die, choices)
     said += [] if who is None else [f"@{who.removeprefix('@')}"]
     said += [] if target is None else [f"target={target}"]
     said += _rolled_by_hand(table, said, rolled)
