@@ -8,8 +8,8 @@ from fumbles import limits
 from fumbles.answer import Fumble, Outcome, Roll, TableRoll
 from fumbles.dice import INLINE, Dice, DiceSource, inline_dice
 from fumbles.errors import TableError, UsageError
-from fumbles.fallbacks import Branch, follow, joined, still_unknown
-from fumbles.model import Chart, Facts, FollowUp, Result, Table
+from fumbles.fallbacks import follow, joined, still_unknown
+from fumbles.model import Chart, Clause, Facts, FollowUp, Result, Table
 from fumbles.ranges import range_text
 from fumbles.situation import Situation, chosen_column, given_dice, needed_die
 from fumbles.text import listed
@@ -106,7 +106,7 @@ class Resolver:
             )
             ruling_text, more = _roll_in_place(ruling_text, source, shared)
             rolls += more + self._follow_ups(clause.rolls, source, shared)
-            links = self._chain(branch, origin.chart, source, chained) if clause.chains else []
+            links = self._chain(clause, origin.chart, source, chained) if clause.chains else []
             outcome = Outcome(
                 id=branch.result.id,
                 title=branch.result.title,
@@ -127,12 +127,8 @@ class Resolver:
         return outcomes
 
     def _chain(
-        self, branch: Branch, chart: Chart | None, source: DiceSource, chained: list[str]
+        self, clause: Clause, chart: Chart | None, source: DiceSource, chained: list[str]
     ) -> list[tuple[Roll, Chart, Result]]:
-        clause = branch.clause
-        if clause.again and chart is None:
-            message = f"result {branch.result.id} rolls again, but {self._named} has no die"
-            raise TableError.at(self.table.file, f"{message}; give the column rows")
         onward = [("again", chart)] * clause.again if chart else []
         if clause.subtable:
             onward.append((clause.subtable, self.table.subtables[clause.subtable]))

@@ -126,7 +126,7 @@ def complete_systems(ctx: click.Context, param: click.Parameter, incomplete: str
 
 
 def _complete_words(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:
-    words = ctx.params.get("words") or ()
+    words = ctx.params.get("words") or ctx.args
     system = ctx.params.get("system")
     default = os.environ.get("FUMBLE_SYSTEM")
     offers = [] if system or words else complete_systems(ctx, param, incomplete)

@@ -103,7 +103,7 @@ def show_card(heading: str, lines: Sequence[Line]) -> None:
 
 
 def say(text: str) -> None:
-    show(paragraph([Piece(text)], width(UNLIMITED)))
+    show(paragraph([Piece(text)], width(UNLIMITED), has_paths=True))
 
 
 def show_json(value: object) -> None:
@@ -131,7 +131,8 @@ def tell(message: str) -> None:
         flush()
     lines = printable(message).split("\n")
     if sys.stderr.isatty():
-        lines = [plain(part) for line in lines for part in paragraph([Piece(line)], width(), 2)]
+        wrapped = (paragraph([Piece(line)], width(), 2, has_paths=True) for line in lines)
+        lines = [plain(part) for parts in wrapped for part in parts]
     with suppress(OSError):
         print(*lines, sep="\n", file=sys.stderr, flush=True)
 

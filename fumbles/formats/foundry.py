@@ -13,7 +13,7 @@ from fumbles.formats import is_foundry
 from fumbles.formats.draft import Candidate, Draft, Options, fields
 from fumbles.formats.markup import html_text
 from fumbles.loader.charts import TOO_MANY_CELLS, TOO_MANY_ROWS
-from fumbles.loader.nodes import Items, Node, Pairs, Text
+from fumbles.loader.nodes import Items, Node, Null, Pairs, Text
 from fumbles.loader.reader import Reader
 from fumbles.ranges import Span, range_text
 from fumbles.text import listed, one_line, quoted, tidy
@@ -182,7 +182,7 @@ def _are_dice(text: str) -> bool:
 
 def _text(node: Pairs, key: str) -> str:
     value = node.get(key)
-    return value.text if isinstance(value, Text) else ""
+    return value.text if isinstance(value, Text) and not isinstance(value, Null) else ""
 
 
 def _whole(node: Node) -> int | None:

@@ -8,7 +8,7 @@ from fumbles.errors import TableError
 from fumbles.formats.grid.cells import Grid, Row, Tally
 from fumbles.formats.markup import BLOCK_TAGS
 from fumbles.loader.charts import TOO_MANY_CELLS
-from fumbles.loader.nodes import Text
+from fumbles.loader.nodes import TOO_DEEP, Text
 from fumbles.text import one_line, tidy
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -131,8 +131,7 @@ class _Page(HTMLParser):
 
     def _start_table(self) -> None:
         if len(self._tables) == limits.NESTING:
-            message = f"tables are nested deeper than the limit of {limits.NESTING}; flatten them"
-            raise TableError.at(self._file, message, self.getpos()[0])
+            raise TableError.at(self._file, TOO_DEEP, self.getpos()[0])
         self._end_prose()
         self._tables.append(_Table())
 

@@ -5,7 +5,7 @@ import re
 
 from fumbles import limits
 from fumbles.errors import TableError
-from fumbles.loader.nodes import Items, Node, Pairs, Text, TreeBuilder
+from fumbles.loader.nodes import TOO_DEEP, Items, Node, Null, Pairs, Text, TreeBuilder
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s,:\[\]{}"]+|[\[\]{}\n]')
 _SPACE = re.compile(r"\s*")
@@ -29,7 +29,7 @@ def parse(text: str, file: str) -> list[Node]:
         elif token in "]}":
             tree.close()
         else:
-            tree.add(Text("" if token == "null" else token, line, start - line_start))
+            tree.add((Null if token == "null" else Text)(token, line, start - line_start))
     return tree.documents
 
 
@@ -44,5 +44,4 @@ def _validate(text: str, file: str) -> None:
         message = f"this is not JSON ({error.msg}); check the commas, quotes and brackets here"
         raise TableError.at(file, message, error.lineno, error.colno) from None
     except RecursionError:
-        message = f"this is nested deeper than the limit of {limits.NESTING}; flatten it"
-        raise TableError.at(file, message) from None
+        raise TableError.at(file, TOO_DEEP) from None

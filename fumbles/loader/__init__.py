@@ -35,13 +35,7 @@ def build_table(root: Node, name: str, file: str) -> Table:
     results.check_effect_names()
     check_fallbacks(reader, results.named, results.with_fallbacks)
     reader.stop_if_faulty()
-
-    column_charts = {
-        f"the table ({', '.join(column.when.values())})".removesuffix(" ()"): (column.chart, node)
-        for column, node in columns
-        if column.chart
-    }
-    check_chains(reader, results.named, column_charts | subtables)
+    check_chains(reader, results.named, columns, subtables)
     reader.stop_if_faulty()
     return Table(
         name=name,

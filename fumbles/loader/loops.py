@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from fumbles.fallbacks import EndlessFallbackError, follow
 from fumbles.loader.nodes import Node
 from fumbles.loader.reader import Reader
-from fumbles.model import Chart, Result
+from fumbles.model import Chart, Column, Result
 
 
 def check_fallbacks(
@@ -19,6 +19,22 @@ def check_fallbacks(
 
 
 def check_chains(
+    reader: Reader,
+    named: Mapping[str, Result],
+    columns: Iterable[tuple[Column, Node]],
+    subtables: Mapping[str, tuple[Chart, Node]],
+) -> None:
+    charts = {}
+    for column, node in columns:
+        if isinstance(column.source, Chart):
+            name = f"column {', '.join(column.when.values())}" if column.when else "the table"
+            charts[name] = column.source, node
+        elif any(branch.clause.again for branch in follow(named, column.source, {})):
+            reader.problem(node, "this column has no die to roll 'again'; give it a die and rows")
+    _check_endless(reader, named, {**charts, **subtables})
+
+
+def _check_endless(
     reader: Reader, named: Mapping[str, Result], charts: Mapping[str, tuple[Chart, Node]]
 ) -> None:
     """Refuse a chart on which every row leads, whatever the facts, to a chart like itself.

@@ -3,6 +3,8 @@
 from fumbles import limits
 from fumbles.errors import TableError
 
+TOO_DEEP = f"this is nested deeper than the limit of {limits.NESTING}; flatten it"
+
 
 class Node:
     """Something at a place in a file. `cell` is that place's name in a spreadsheet."""
@@ -27,6 +29,12 @@ class Text(Node):
 
     def reworded(self, text: str) -> "Text":
         return Text(text, self.line, self.column, self.cell)
+
+
+class Null(Text):
+    """An unquoted `null`. In our format it is text like any other; in Foundry's it is nothing."""
+
+    __slots__ = ()
 
 
 class Items(Node):
@@ -73,8 +81,7 @@ class TreeBuilder:
 
     def open(self, node: Items | Pairs) -> None:
         if len(self._open) == limits.NESTING:
-            message = f"this is nested deeper than the limit of {limits.NESTING}; flatten it"
-            raise TableError.at(self._file, message, node.line, node.column)
+            raise TableError.at(self._file, TOO_DEEP, node.line, node.column)
         self.add(node)
         self._open.append((node, self._children))
         self._children = []

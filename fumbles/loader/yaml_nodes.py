@@ -11,7 +11,7 @@ import yaml
 
 from fumbles import limits
 from fumbles.errors import Problem, TableError
-from fumbles.loader.nodes import Items, Node, Pairs, Text, TreeBuilder
+from fumbles.loader.nodes import TOO_DEEP, Items, Node, Null, Pairs, Text, TreeBuilder
 
 QUOTE_IT = "put the text in quotes"
 
@@ -67,7 +67,8 @@ class _Composer:
 
     def _scalar(self, event: Any) -> None:
         start = event.start_mark
-        node = Text(event.value, start.line + 1, start.column + 1)
+        kind = Null if event.value == "null" and not event.style else Text
+        node = kind(event.value, start.line + 1, start.column + 1)
         if self._lines and not event.style and event.end_mark.line < len(self._lines):
             end = event.end_mark
             node.cut = bool(_CUT_BY_HASH.match(self._lines[end.line], end.column))
@@ -129,7 +130,9 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str, file: str) -> Proble
     line, column = (mark.line, mark.column) if mark else (0, 0)
     source = "".join(text.split("\n")[line : line + 1])
     value = source.partition(": ")[2].strip() or source.strip().removeprefix("- ")
-    if "\t" in source[: column + 1]:
+    if "nesting" in problem:
+        message = TOO_DEEP
+    elif "\t" in source[: column + 1]:
         message = "YAML allows no tab here; use spaces"
     elif "quoted scalar" in context and "escape" in problem:
         message = "in double quotes, YAML takes a backslash for an escape; use single quotes"

@@ -33,7 +33,7 @@ def listing(table: Table, place: str, indent: int, width: int) -> list[Line]:
     lines = paragraph([Piece(table.title, "bold"), Piece(f" · {dice_of(table)}")], room)
     if words := vocabulary_summary(table):
         lines += paragraph([Piece(" ".join(words))], room)
-    lines += paragraph([Piece(place, "dim")], room)
+    lines.append([Piece(place, "dim")])
     return beside([Piece(table.name, layout.KEY)], lines, indent, width)
 
 

@@ -1,6 +1,7 @@
 """Wrapping and aligning styled text. Done without rich, so that a pipe gets the same text."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -51,13 +52,16 @@ def indented(lines: Iterable[Line], by: int) -> list[Line]:
     return [[Piece(" " * by), *line] for line in lines]
 
 
-def paragraph(pieces: Line, width: int, hang: int = 0) -> list[Line]:
-    """`pieces` wrapped at spaces, with every line after the first indented by `hang`."""
+def paragraph(pieces: Line, width: int, hang: int = 0, *, has_paths: bool = False) -> list[Line]:
+    """`pieces` wrapped at spaces, with every line after the first indented by `hang`.
+
+    A word too long for a line is cut, unless it may be a path that someone will want to copy.
+    """
     if line_length(pieces) <= width and not any("\n" in piece.text for piece in pieces):
         return [pieces]
     lines: list[Line] = [[]]
     used = 0
-    for spaces, word, style in _words(pieces, max(width - hang, 2)):
+    for spaces, word, style in _words(pieces, sys.maxsize if has_paths else max(width - hang, 2)):
         size = length(word)
         if word == "\n" or (used + len(spaces) + size > width and used > hang):
             lines.append([Piece(" " * hang)])

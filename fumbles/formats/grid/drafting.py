@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 
 from fumbles.dice import Dice
 from fumbles.formats.draft import Candidate, Draft, Options, fields
@@ -60,7 +61,7 @@ def _draft(block: Block, file: str, options: Options) -> Draft:
         own = [_chart(*chart, column) for chart, column in zip(settled, cells, strict=True)]
     root = fields(
         place,
-        title=next(iter([*block.titles, *block.headings[-1:]]), None),
+        title=next(iter([*block.titles, *block.headings[-1:]]), Path(file).stem),
         die=shared.get("die"),
         **(_choices(found, own) if len(found) > 1 else {}),
         rows=shared.get("rows"),

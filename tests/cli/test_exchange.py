@@ -1,0 +1,94 @@
+import errno
+import os
+from pathlib import Path
+
+import pytest
+
+import fumbles
+from fumbles import catalog
+from fumbles.formats.exports.our_yaml import SCHEMA
+from tests.support import rows, write
+
+MATRIX = "d2,Melee,Ranged\n1,Slip: ow #2,no\n2,[[1d4]] rounds,1:30"
+
+
+def test_import_says_what_it_understood_and_the_table_rolls_by_name(cli, home):
+    run = cli(f"import {write(MATRIX, 'Our Chart.csv')!r}")
+    assert run.out.startswith(
+        "Imported our-chart: Our Chart (d2, 2 rows, 2 columns)\nWords: melee|ranged"
+    )
+    first_line = (home / "tables" / "our-chart.yaml").read_text("utf-8").splitlines()[0]
+    assert first_line == f"# yaml-language-server: $schema={SCHEMA.as_uri()}"
+    table = fumbles.load("our-chart")
+    assert (table.title, rows(table, 0)) == (
+        "Our Chart",
+        {"1": "Slip: ow #2", "2": "[[1d4]] rounds"},
+    )
+    assert rows(table, 1) == {"1": "no", "2": "1:30"}
+
+
+def test_join(cli):
+    cli(f"import {write(MATRIX, 't.csv')} --join")
+    assert rows(fumbles.load("t"))["1"] == "Melee: Slip: ow #2. Ranged: no"
+
+
+def test_upper_bounds(cli):
+    write("Roll,Effect\n10,A\n45,B\n00,C", "t.csv")
+    assert cli("import t.csv --upper-bounds").status == 0
+    assert rows(fumbles.load("t")) == {"1-10": "A", "11-45": "B", "46-100": "C"}
+
+
+def test_a_bundled_table_is_copied_with_its_comments(cli):
+    assert cli("import wall").status == 2
+    cli("import wall --name my-wall")
+    copy, original = (catalog.known()[name].read_text("utf-8") for name in ("my-wall", "wall"))
+    assert copy.splitlines()[1:] == original.splitlines()[1:]
+
+
+@pytest.mark.parametrize("name", ["../up", "a.b", "12", "''", "SW"])
+def test_a_name_that_could_not_be_rolled(cli, home, name):
+    assert (cli(f"import sw --name {name}").status, home.exists()) == (2, False)
+
+
+@pytest.mark.parametrize("target", ["--name ours", "-o ours.yaml"])
+def test_import_never_overwrites_without_force(cli, target):
+    system = target.split()[1]
+    cli(f"import sw {target}")
+    run = cli(f"import wall {target}")
+    assert (run.status, "--force" in run.err, fumbles.load(system).title[:2]) == (1, True, "Sw")
+    cli(f"import wall {target} --force")
+    assert fumbles.load(system).title == "Wall"
+
+
+def test_a_failed_write_leaves_the_old_file_whole(cli, home, monkeypatch):
+    def no_space(_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    cli("import sw --name ours")
+    monkeypatch.setattr(os, "fsync", no_space)
+    assert "No space left" in cli("import wall --name ours --force").err
+    assert [path.name for path in (home / "tables").iterdir()] == ["ours.yaml"]
+    assert fumbles.load("ours").title == "Swords & Wizardry"
+
+
+def test_a_table_with_gaps_is_written_only_where_it_can_be_mended(cli, home):
+    write("d6,Effect\n1-3,A\n3-4,B\n6,C", "t.csv")
+    assert (cli("import t.csv").status, home.exists()) == (1, False)
+    run = cli("import t.csv -o mend.yaml")
+    assert (run.status, "overlaps" in run.err, "no row for 5" in run.err) == (1, True, True)
+    write(Path("mend.yaml").read_text("utf-8").replace("3-4:", "4-5:"), "mend.yaml")
+    assert rows(fumbles.load("mend.yaml")) == {"1-3": "A", "4-5": "B", "6": "C"}
+
+
+def test_export_to_a_folder_or_a_file(cli):
+    assert cli("export wall --format foundry -o out/new/").status == 0
+    assert len(list(Path("out/new").glob("wall-*.json"))) == 6
+    assert cli("export wall --format foundry -o one.json").status == 2
+    assert cli("export wall ac -o one.json").status == 0
+    assert fumbles.load("one.json").title == "Wall: armed, crowded"
+
+
+def test_export_spares_a_file_that_holds_something_else(cli):
+    write("My notes", "notes.md")
+    assert (cli("export sw -o notes.md").status, Path("notes.md").read_bytes()) == (1, b"My notes")
+    assert cli("export sw -o notes.md --force").status == cli("export sw -o notes.md").status == 0

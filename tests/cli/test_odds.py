@@ -1,0 +1,51 @@
+import pytest
+
+from tests.support import write
+
+
+def test_the_json_has_an_object_for_each_column_and_number_of_attacks(cli):
+    found = cli("odds wall armed --attacks 1,2 --rounds 5 --json").objects
+    assert [(each["column"]["situation"], each["attacks"]) for each in found] == [
+        *[("isolated", 1), ("isolated", 2), ("crowded", 1), ("crowded", 2)]
+    ]
+    odds = found[-1]
+    assert list(odds) == [
+        *("system", "column", "attacks", "rounds", "assumed", "any_fumble", "results", "kinds")
+    ]
+    assert odds["any_fumble"]["chance"] == pytest.approx(1 - 0.95**10)
+    assert odds["results"]["A"]["each"] == {"chance": 0.05, "exact": "1/20"}
+    assert odds["results"]["P"]["at_least_once"] == {"chance": 0.0, "exact": "0/1"}
+
+
+def test_a_default_narrows_the_columns(cli):
+    assert cli("odds sw --json").json["column"] == {"option": "standard"}
+
+
+def test_the_text_has_bars_and_says_what_it_assumed(cli):
+    out = cli("odds sw --attacks 1,4").out
+    assert "18.55% █" in out
+    assert "Assumed: weapon, no-spare, ally." in out
+    assert "independent" in out
+
+
+def test_the_comparison_fits_one_screen(cli):
+    lines = cli("odds").out.splitlines()
+    assert len(lines) <= 23
+    assert lines[1].replace("─", "").split() == ["murphy", "sw", "wall"]
+
+
+def test_a_table_without_kinds_is_left_out_with_a_word_on_why(cli, home):
+    write("die: d2\nrows: {1-2: A}", str(home / "tables" / "ours.yaml"))
+    assert "give no kinds: ours" in cli("odds").out
+    assert "no view by kind" in cli("odds ours").out
+
+
+@pytest.mark.parametrize("options", ["--attacks 0", "--attacks -1", "--attacks 2 --rounds 5001"])
+def test_attacks_out_of_bounds(cli, options):
+    run = cli(f"odds sw {options}")
+    assert (run.status, "10,000" in run.err) == (2, True)
+
+
+@pytest.mark.parametrize("words", ["--attacks two", "--attacks 1,", "3", "@Bran"])
+def test_what_odds_cannot_take(cli, words):
+    assert cli(f"odds sw {words}").status == 2

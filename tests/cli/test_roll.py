@@ -1,0 +1,174 @@
+import subprocess
+
+import pytest
+
+from tests.support import FUMBLE, Terminal, posix_only, process, write
+
+MARKUP = 'die: d1\ntitle: "[red]:skull:"\nrows:\n  1: "[fire] [/round] :skull: \\e[31mré火"'
+
+
+def test_the_json(cli):
+    shared = {"kind": "dropped", "ruling": False, "ruling_text": None, "rolls": [], "ends": []}
+    roll = {"die": "d20", "natural": 13, "modifier": 0, "total": 13}
+    assert cli("roll wall armed crowded 13 --json").json == {
+        "system": "wall",
+        "column": {"attack": "armed", "situation": "crowded"},
+        "roll": {**roll, "typed": True, "clamped": False},
+        "result": {"id": "J", "title": "Drop shield"},
+        "outcomes": [
+            {"id": "J", "title": "Drop shield", "if": {"shield": True}, **shared}
+            | {"text": "The shield falls to the ground."}
+            | {"effects": [{"name": "shield-dropped", "until": "cleared"}]},
+            {"id": "I", "title": "Drop weapon", "if": {"shield": False}, **shared}
+            | {"text": "The weapon falls.", "effects": [{"name": "disarmed", "until": "cleared"}]},
+        ],
+    }
+    assert cli("roll murphy feat --json").json["roll"] is None
+
+
+def test_long_forms_and_the_environment_say_the_same(cli, monkeypatch):
+    expected = cli("roll wall missile crowded 5")
+    assert cli("roll --system wall --attack missile --situation crowded --roll 5") == expected
+    monkeypatch.setenv("FUMBLE_SYSTEM", "wall")
+    assert cli("roll MC 5") == expected
+    assert cli("roll sw --json").json["system"] == "sw"
+
+
+def test_a_first_word_that_reads_both_ways(cli, monkeypatch, home):
+    write("die: d1\nrows: {1: A}", str(home / "tables" / "magic.yaml"))
+    monkeypatch.setenv("FUMBLE_SYSTEM", "wall")
+    assert "both a system and a word" in cli("roll magic ac").err
+    assert cli("roll ac magic").status == cli("roll --system magic").status == 0
+
+
+def test_the_authors_cell_comes_before_the_marked_ruling(cli):
+    _, cell, ruling = cli("roll wall unarmed isolated 11").out.splitlines()
+    assert cell == "I  Drop weapon"
+    assert ruling.startswith("(ruling) Lose next attack (D): There is no weapon to drop.")
+
+
+def test_die_modifier_and_total_are_shown_apart(cli):
+    write("die: d100\nrows: {1-99: Low., 00: High.}")
+    assert cli("roll table.yaml 95 --modifier 20").out.splitlines() == [
+        "table · d100 rolled 95, modifier +20, total 115",
+        "100  High.",
+        "115 is past the end of the table, so the end row applies.",
+    ]
+
+
+def test_a_seed_repeats_a_run(cli):
+    naturals = [
+        each["roll"]["natural"] for each in cli("roll sw --seed 1 --count 6 --json").objects
+    ]
+    assert naturals == [1, 6, 5, 2, 3, 3]
+
+
+@pytest.mark.parametrize(
+    ("line", "phrase"),
+    [
+        ("roll sw 7", "a d6 shows 1 to 6"),
+        ("roll sw 0", "a d6 shows 1 to 6"),
+        ("roll sw -1", "--modifier"),
+        ("roll sw --attack missile", "not a word of this table"),
+        ("roll wall crowdd", "did you mean 'crowded'"),
+        ("roll wall missile armed", "contradict"),
+        ("roll wall mc --attack armed", "contradict"),
+        ("roll wall", "missile, armed or unarmed"),
+        ("roll", "murphy, sw or wall"),
+        ("roll 13", "murphy, sw or wall"),
+        ("roll wal", "did you mean 'wall'"),
+        ("roll sw 2 --roll 2", "one form"),
+        ("roll sw --roll two", "--roll 13"),
+        ("roll sw --count 0", "100,000"),
+        ("roll sw 2 --count 2", "drop the number"),
+        ("roll sw @Bran --count 2", "drop the number or name"),
+        ("roll sw --die 6", "not a die"),
+        ("roll murphy feat --modifier 1", "no die"),
+        ("roll sw --jsno", "--json"),
+        ("rol sw", "did you mean 'roll'"),
+    ],
+)
+def test_a_bad_command_line(cli, line, phrase):
+    run = cli(line)
+    assert (run.status, run.out, phrase in run.err) == (2, "", True), run.err
+
+
+def test_a_bad_table_is_exit_1(cli):
+    run = cli(f"roll {write('die: d2')}")
+    assert (run.status, run.out, run.err[:15]) == (1, "", "table.yaml:1:1:")
+
+
+def test_a_roll_writes_nothing_and_imports_little(home):
+    write("die: d1\nrows: {1: A}", "ours.yaml")
+    for line in ("roll wall mc", "roll wall mc --json", "roll ours.yaml", "--help"):
+        report = process(line, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+        imported = {entry.rpartition("|")[2].strip() for entry in report.splitlines()}
+        assert {"click", "yaml"} <= imported
+        heavy = {"rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it", "openpyxl"}
+        ours = {f"fumbles.{name}" for name in ("chances", "fight", "formats.finding", "sections")}
+        assert imported & (heavy | ours | {"fractions", "difflib"}) == set()
+    assert not home.exists()
+
+
+def test_a_closed_pipe_is_quiet():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*FUMBLE, "roll", "sw", "--count", "100000"], **pipes) as child:
+        child.stdout.readline()
+        child.stdout.close()
+        assert child.stderr.read() == b""
+
+
+@pytest.mark.parametrize("line", ["roll table.yaml", "show-table", "odds wall", "list"])
+def test_a_pipe_that_is_not_utf_8(line):
+    write(MARKUP)
+    run = process(line, env={"PYTHONIOENCODING": "ascii"})
+    assert (run.status, run.err, run.out.isascii()) == (0, "", True)
+
+
+@posix_only
+class TestOnATerminal:
+    @pytest.mark.parametrize("columns", [80, 50])
+    def test_the_box_holds_the_same_words_as_a_pipe(self, cli, columns):
+        terminal = Terminal("roll wall uc 3 7", columns)
+        assert terminal.finish() == 0
+        assert {line[0] + line[-1] for line in terminal.text.splitlines()} == {"╭╮", "││", "╰╯"}
+        words = terminal.text.translate(dict.fromkeys(map(ord, "╭╮│╰╯─"), " ")).split()
+        assert words == cli("roll wall uc 3 7").out.split()
+
+    @pytest.mark.parametrize("command", ["roll", "show-table", "odds"])
+    def test_text_is_not_markup(self, command):
+        terminal = Terminal(f"{command} {write(MARKUP)}")
+        assert terminal.finish() == 0
+        assert "[red]:skull:" in terminal.text
+        assert "[fire] [/round] :skull: [31" in terminal.text
+
+    def test_no_color(self):
+        coloured, plain = Terminal("roll sw 6"), Terminal("roll sw 6", env={"NO_COLOR": "1"})
+        assert (coloured.finish(), plain.finish()) == (0, 0)
+        assert (b"36m" in coloured.raw, b"36m" in plain.raw) == (True, False)
+        assert coloured.text == plain.text
+
+    def test_a_terminal_that_is_not_utf_8(self):
+        terminal = Terminal("roll sw 4", env={"PYTHONIOENCODING": "ascii"})
+        assert terminal.finish() == 0
+        assert terminal.text.startswith("+- Swords & Wizardry - d6 = 4 -")
+
+    def test_what_is_missing_is_asked_for(self):
+        terminal = Terminal("roll 5")
+        for question, answer in (
+            ("system", "wall"),
+            ("attack", "ARMED"),
+            ("situation", "one-on-one"),
+        ):
+            terminal.wait_for(f"Which {question}")
+            terminal.type(f"{answer}\n")
+        assert terminal.finish() == 0
+        assert "Wall · armed, one-on-one · d20 = 5" in terminal.text
+
+    @pytest.mark.parametrize("key", ["\x03", "\x04"])
+    def test_leaving_at_a_question_is_quiet(self, key):
+        terminal = Terminal("roll wall")
+        terminal.wait_for("Which attack")
+        terminal.type(key)
+        assert terminal.finish() == 130
+        assert len(terminal.text.splitlines()) == 1

@@ -1,0 +1,90 @@
+import pytest
+
+from fumbles.cli.app import COMMANDS
+from tests.support import process, write
+
+WIDE = "die: d2\nrows:\n  1: " + "火" * 90 + "\n  2: " + "x" * 200
+
+
+@pytest.mark.parametrize("columns", [80, 50])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("show-table", "show-table wall uc", "show-table wide.yaml", "list", "roll murphy melee"),
+        *("odds", "odds wall --attacks 2", "odds murphy", "odds sw --attacks 1,2,4 --rounds 10"),
+    ],
+)
+def test_everything_fits_the_width(cli, monkeypatch, columns, line):
+    write(WIDE, "wide.yaml")
+    monkeypatch.setenv("COLUMNS", str(columns))
+    run = cli(line)
+    assert run.status == 0
+    assert 30 < max(len(row) + row.count("火") for row in run.out.splitlines()) <= columns
+
+
+def test_the_matrix_has_its_heading_legend_terms_and_credit(cli):
+    out = cli("show-table wall").out
+    lines = [line.replace("─", "").split() for line in out.splitlines()]
+    assert ["missile", "armed", "unarmed"] in lines
+    assert ["d20", "isolated", "target", "crowded", *["one-on-one", "crowded"] * 2] in lines
+    assert ["16", "P", "P", "N", "L", "N", "L"] in lines
+    for phrase in ("Daniel S. Wall", "O  Trivial injury.", "An ally is anyone", "(ruling)"):
+        assert phrase in out
+
+
+def test_one_column_lists_ranges_in_words(cli):
+    assert "\n2-4    Never mind (P). Nothing more happens.\n" in cli("show-table wall mi").out
+
+
+def test_the_d6_chart_shows_its_optional_rule_and_every_case(cli):
+    out = cli("show-table sw").out
+    assert ("multi (optional rule)" in out, "if no-weapon" in out) == (True, True)
+
+
+def test_list_says_where_each_table_lives_and_goes_on_past_a_broken_one(cli, home):
+    ours = write("title: Ours\ndie: 2d6\nrows: {2-12: A}", str(home / "tables" / "ours.yaml"))
+    assert cli("list --json").objects[-1] == {
+        **{"name": "ours", "title": "Ours", "die": "2d6", "words": []},
+        **{"bundled": False, "file": ours},
+    }
+    write("die: d6", str(home / "tables" / "broken.yaml"))
+    run = cli("list")
+    assert (run.status, "broken.yaml:1:1" in run.err) == (1, True)
+    assert ours in [line.strip() for line in run.out.splitlines()]
+    assert "missile|armed|unarmed" in run.out
+
+
+def test_check_reports_every_file(cli):
+    write("die: d2\nrows: {1-2: A, 3: B}", "good.yaml")
+    run = cli(f"check {write('die: d2')} good.yaml")
+    assert (run.status, run.out) == (1, "good.yaml: ok (d2, 2 rows, 1 column)\n")
+    assert ("table.yaml:1:1" in run.err, "note: out of the reach" in run.err) == (True, True)
+    assert cli("check").out.count(": ok") == 3
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS, "fight clear"])
+def test_help_starts_with_examples(cli, command):
+    assert cli(f"{command} -h").out.startswith("Examples:\n  fumble ")
+
+
+def test_version(cli):
+    assert cli("--version").out.startswith("fumble 1.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offers"),
+    [
+        ("ro", ["roll"]),
+        ("roll w", ["wall"]),
+        ("roll wall armed cr", ["crowded"]),
+        ("odds --system murphy sk", ["skill="]),
+        ("roll wall --attack m", ["missile"]),
+        ("fight clear b", ["Bran"]),
+        ("fight clear bran s", ["strained"]),
+    ],
+)
+def test_shell_completion(cli, typed, offers):
+    cli("roll sw 2 @Bran")
+    request = {"COMP_WORDS": f"fumble {typed}", "COMP_CWORD": str(len(typed.split()))}
+    run = process("", env={"_FUMBLE_COMPLETE": "bash_complete", **request})
+    assert run.out.split() == [f"plain,{offer}" for offer in offers]

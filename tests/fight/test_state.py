@@ -1,0 +1,105 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fumbles
+from fumbles.fight import steps
+from fumbles.fight.events import Cleared, Ended, NextRound, decode, encode, rolled
+from fumbles.fight.state import state
+from fumbles.fight.store import Store
+
+NEXT = NextRound()
+
+
+def roll(line, who="Bran"):
+    return rolled(fumbles.roll(*line.split(), seed=1), who)
+
+
+def effects(*events):
+    found = state(roll(each) if isinstance(each, str) else each for each in events).combatant(
+        "bran"
+    )
+    return [
+        (each["name"], each["until"], *filter(None, [each["target"], each["if"]]))
+        for each in found.to_json()["effects"]
+    ]
+
+
+def test_different_effects_add_up_and_the_same_one_only_renews():
+    fight = state([roll("sw 2"), roll("sw 3", "BRAN"), roll("sw 2")])
+    assert [(each.name, each.totals) for each in fight.affected] == [
+        ("Bran", {"attack": -3, "damage": -1})
+    ]
+
+
+def test_next_round_lasts_through_the_round_after_this_one():
+    assert effects("sw 5", NEXT) == [("off-balance", "next-round")]
+    assert effects("sw 5", NEXT, NEXT) == []
+    assert effects("sw 5", NEXT, "sw 5", NEXT) == [("off-balance", "next-round")]
+
+
+def test_lost_attacks_stack_and_run_out_one_by_one():
+    assert len(effects("sw multi", NEXT, "sw multi")) == 2
+    assert len(effects("sw multi", NEXT, "sw multi", NEXT)) == 1
+
+
+def test_an_opening_is_kept_for_each_opponent():
+    assert effects("sw 5 target=Odo", "sw 5 target=Pim", "sw 5 target=ODO") == [
+        ("off-balance", "next-round", "Odo"),
+        ("off-balance", "next-round", "Pim"),
+    ]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_certain_beats_the_conditional_and_the_longer_lifetime_wins(order):
+    assert effects(*["sw 1", "sw 1 no-spare"][::order]) == [("disarmed", "next-round")]
+    assert effects(*["sw 1 no-spare", "wall ac 11"][::order], NEXT, NEXT) == [
+        ("disarmed", "cleared")
+    ]
+
+
+def test_effects_under_different_conditions_are_kept_apart():
+    assert effects("wall ac 14", "wall ac 13")[1::2] == [
+        ("disarmed", "cleared", {"item": False}),
+        ("disarmed", "cleared", {"shield": False}),
+    ]
+
+
+def test_only_a_certain_effect_implies_a_fact():
+    assert state([roll("wall ac 13 shield")]).combatant("Bran").implied == {"shield": False}
+    assert state([roll("wall ac 13")]).combatant("Bran").implied == {}
+
+
+def test_clearing_one_effect_or_all():
+    assert effects("sw 2", "sw 4", Cleared("Bran", "prone")) == [("strained", "fight")]
+    assert effects("sw 2", "sw 4", Cleared("Bran", None)) == []
+
+
+LINES = [
+    "sw 1",
+    "sw 2",
+    "sw 5 target=Odo",
+    "sw multi",
+    "wall ac 13",
+    "murphy ranged",
+    "murphy fix 1",
+]
+events = st.lists(
+    st.builds(roll, st.sampled_from(LINES), st.sampled_from(["Bran", "bran", "Orc"]))
+    | st.sampled_from([NEXT, Ended(), Cleared("Bran", None), Cleared("Orc", "strained")]),
+    max_size=6,
+)
+
+
+@settings(max_examples=40)
+@given(events, events)
+def test_any_steps_and_as_many_undos_change_nothing(tmp_path_factory, earlier, later):
+    store = Store(tmp_path_factory.mktemp("fight") / "fights.sqlite")
+    for event in earlier + later:
+        with store.transaction() as transaction:
+            transaction.append(event)
+    assert state(store.latest()) == state(earlier + later)
+    for event in reversed(later):
+        assert steps.undo(store).event == event == decode(encode(event))
+    assert state(store.latest()) == state(earlier)
+    assert [event for fight in store.every().values() for event in fight] == earlier

@@ -1,0 +1,93 @@
+import json
+
+import pytest
+import yaml
+
+import fumbles
+from tests.support import load, problems, rows, write
+
+
+def table(*results, formula="1d4", **more):
+    listed = [{"type": 0, "text": text, "range": span, "weight": 1} for span, text in results]
+    return {"name": "Ours", "formula": formula, "results": listed, **more}
+
+
+def read(document, **options):
+    return load(json.dumps(document, indent="\t"), "t.json", **options)
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"type": 0, "text": "Slip: <b>ow</b> 💀"},
+        {"type": "text", "text": "<p>Slip: ow 💀</p>"},
+        {"type": "text", "name": "Slip", "description": "<p>ow 💀</p>"},
+        {"type": "text", "name": "Slip", "description": "<strong>Slip:</strong> ow 💀"},
+        {"type": "document", "name": "Slip: ow 💀", "description": None},
+    ],
+)
+@pytest.mark.parametrize(("name", "dump"), [("t.json", json.dumps), ("t.yml", yaml.safe_dump)])
+def test_every_version(result, name, dump):
+    document = {"name": "Ours", "formula": "1d4", "results": [{**result, "range": [1, 4]}]}
+    assert rows(load(dump(document), name)) == {"1-4": "Slip: ow 💀"}
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("A &amp; B<br>C <ally>", "A & B\nC <ally>"),
+        ("[[1D4]] or [[d10 * 10]] or [[/r 1d6]]", "[[1D4]] or [[d10 * 10]] or [[1d6]]"),
+        ("[[/r 1d8#Direction]] [[/r 2d6]]{Far}", "Direction ([[1d8]]) Far ([[2d6]])"),
+        ("[[/damage 3d10 type=force]]", "[[3d10]] force"),
+        ("[[/save con dc=15]], [[/r 1d6 + @mod]]{more}", "save con dc=15, more"),
+        ("@UUID[Compendium.x.y]{Prone}", "Prone"),
+    ],
+)
+def test_text(html, text):
+    assert rows(read(table(([1, 4], html)))) == {"1-4": text}
+
+
+def test_overlaps_and_gaps_keep_their_meaning():
+    ours = read(table(([-50, 2], "A"), ([2, 3], "B")))
+    assert [each.text for each in fumbles.roll(ours, 2).outcomes] == ["A", "B"]
+    assert fumbles.roll(ours, 4, 3).outcomes[1].text == "B"
+    overlap, gap = (warning.message for warning in ours.warnings)
+    assert ("overlap at 2" in overlap, "no row for 4" in gap) == (True, True)
+
+
+def test_weights_count_only_without_a_formula():
+    results = [
+        {"text": "A", "weight": 3, "range": [1, 1]},
+        {"text": "B", "weight": 1, "range": [2, 2]},
+    ]
+    assert rows(read({"formula": "", "results": results})) == {"1-3": "A", "4": "B"}
+    assert rows(read({"formula": "1d2", "results": results})) == {"1": "A", "2": "B"}
+
+
+@pytest.mark.parametrize(("formula", "die"), [("(1d6*10) + 1d6", "d66"), ("1d66", "d066")])
+def test_the_two_kinds_of_d66(formula, die):
+    assert str(read(table(([1, 66], "A"), formula=formula)).columns[0].chart.die) == die
+
+
+def test_a_formula_that_we_cannot_roll_asks_for_a_die():
+    document = table(([1, 4], "A"), formula="1d4 + @level")
+    assert "--die" in problems(json.dumps(document), "t.json")[0].message
+    assert rows(read(document, die="d4")) == {"1-4": "A"}
+
+
+def test_an_old_pack_is_a_log():
+    lines = [
+        table(([1, 4], "Gone"), _id="a"),
+        table(([1, 4], "Old"), _id="b"),
+        {"$$deleted": True, "_id": "a"},
+        table(([1, 4], "New"), _id="b"),
+        table(([4, 1], "Bad"), _id="c", name="Theirs"),
+    ]
+    path = write("\n".join(map(json.dumps, lines)), "pack.db")
+    assert rows(fumbles.load(f"{path}#ours")) == {"1-4": "New"}
+    with pytest.raises(fumbles.TableError, match=r"pack.db:5:\d+: the range \[4, 1\] is reversed"):
+        fumbles.load(f"{path}#theirs")
+
+
+def test_broken_json_is_placed():
+    assert problems('{\n"name": "A",\n}', "t.json")[0].line in (2, 3)

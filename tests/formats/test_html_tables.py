@@ -1,0 +1,38 @@
+import fumbles
+from tests.support import load, problems, rows, write
+
+
+def test_a_page_with_two_tables():
+    write(
+        """
+        <title>Rules</title><script>"<table><tr><td>1<td>x<tr><td>2<td>y</table>"</script>
+        <h2>Crits</h2><table><tr><td>1</td><td>A</td></tr><tr><td>2</td><td>B</td></tr></table>
+        <TABLE><caption>Fumbles</caption>
+        <thead><tr><th><b>1d2</b>&nbsp;</th><th>Effect</th></tr></thead>
+        <tr><td>1<td><p><b>Slip.</b> You
+           fall &amp; slide.</p><p>Ow &lt;b&gt;.</p>
+        <tr><td>2<td>One<br>two
+        <tfoot><tr><td colspan=2>Made by us.</TABLE>
+        """,
+        "t.html",
+    )
+    expected = {"1": "Slip. You fall & slide.\nOw <b>.", "2": "One\ntwo"}
+    assert rows(fumbles.load("t.html#Fumbles")) == expected
+
+
+def test_spans_never_shift_a_column():
+    table = load(
+        """
+        <table><tr><th>d3<th>Melee<th>Ranged
+        <tr><td>1<td rowspan=2>Down<td>A
+        <tr><td>2<td>B
+        <tr><td>3<td colspan="2">Both</table>
+        """,
+        "t.html",
+    )
+    assert rows(table, 0) == {"1": "Down", "2": "Down", "3": "Both"}
+    assert rows(table, 1) == {"1": "A", "2": "B", "3": "Both"}
+
+
+def test_a_problem_has_the_pages_own_line():
+    assert problems("<table>\n<tr><td>1<td>A\n<tr><td>2_3<td>B\n</table>", "t.html")[0].line == 3

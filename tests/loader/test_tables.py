@@ -1,0 +1,139 @@
+import json
+from contextlib import suppress
+
+import jsonschema
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fumbles
+from fumbles import catalog
+from fumbles.formats.exports.our_yaml import SCHEMA
+from fumbles.loader import keys, yaml_nodes
+from tests.support import load, problems, rows
+
+
+def test_padded_ranges():
+    table = load("""
+        die: d100
+        rows: {01–02: A, 03-07: B, 08: C, 09: D, 010: E, 11-98: F, 99–00: G}
+    """)
+    assert list(rows(table)) == ["1-2", "3-7", "8", "9", "10", "11-98", "99-100"]
+
+
+@pytest.mark.parametrize("source", ["{01-99: A, 00: B}", "{00: B, 99: A, 1-98: A}"])
+def test_zeros_at_the_end_are_the_top(source):
+    assert fumbles.roll(load(f"die: d100\nrows: {source}"), "00").outcomes[0].text == "B"
+
+
+@pytest.mark.parametrize("die", ["d100", "d100-1"])
+def test_a_chart_that_starts_at_zeros_runs_from_zero(die):
+    table = load(f"die: {die}\nrows: {{00: A, 01-99: B}}")
+    assert (str(table.columns[0].chart.die), rows(table)) == ("d100-1", {"0": "A", "1-99": "B"})
+
+
+@pytest.mark.parametrize("text", ["no", "off", "1:30", "010", "null", "~", "1e3", "2024-01-03"])
+def test_text_stays_text(text):
+    assert rows(load(f"die: d1\nrows:\n  1: {text}")) == {"1": text}
+
+
+@pytest.mark.parametrize("cell", ['"Ow\\e[31m\\a!"', "Ow\x1b[31m\x07!", "Ow\x9b[31m\u202e!"])
+def test_control_characters_are_removed(cell):
+    assert rows(load(f"die: d1\nrows:\n  1: {cell}")) == {"1": "Ow[31m!"}
+
+
+def test_comments_are_not_mistaken_for_lost_text():
+    table = load("die: d2 #small\nrows:\n  1: Ow. # a comment\n  2: 'Ally #2' #another")
+    assert rows(table) == {"1": "Ow.", "2": "Ally #2"}
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, end):
+    data = end.join(["die: d2", "rows:", "  1–2: Épée “lost”"]).encode(encoding)
+    assert rows(load(data)) == {"1-2": "Épée “lost”"}
+
+
+def test_anchors_and_merges():
+    table = load("die: d3\nrows:\n  1: &a {title: A, text: Ow.}\n  2: *a\n  3: {<<: *a, title: B}")
+    assert [(each.title, each.clauses[0].text) for each in table.columns[0].results] == [
+        ("A", "Ow."),
+        ("A", "Ow."),
+        ("B", "Ow."),
+    ]
+
+
+def test_fallbacks_that_the_facts_keep_apart_are_no_loop():
+    table = load("""
+        die: d1
+        inputs: {x: {fact: X}}
+        rows: {1: A}
+        results:
+          A: {clauses: [{if: x, as: B}, {if: no-x, text: In A.}]}
+          B: {clauses: [{if: no-x, as: A}, {if: x, text: In B.}]}
+    """)
+    assert [outcome.text for outcome in fumbles.roll(table).outcomes] == ["In B.", "In A."]
+
+
+def test_a_column_may_serve_every_choice_of_an_input():
+    table = load("""
+        inputs: {how: {choices: [near, far]}, light: {choices: [day, night]}}
+        columns:
+          - {when: {how: near}, result: Near.}
+          - {when: {how: far, light: day}, result: Day.}
+          - {when: {how: far, light: night}, result: Night.}
+    """)
+    assert fumbles.roll(table, "near").outcomes[0].text == "Near."
+    assert fumbles.roll(table, "far", "night").outcomes[0].text == "Night."
+
+
+def test_rows_out_of_reach_are_allowed_and_mentioned():
+    [remark] = load("die: d6\nrows: {0 or less: A, 1-6: B, 7+: C}").remarks
+    assert "0 or less and 7+" in remark.message
+
+
+def test_without_the_c_parser(monkeypatch):
+    monkeypatch.setattr(yaml_nodes, "_Parser", yaml.BaseLoader)
+    assert rows(load("die: d1\nrows:\n  1: 'Ally #2' # fine")) == {"1": "Ally #2"}
+    assert "quotes" in problems("die: d1\nrows:\n  1: Ally #2")[0].message
+
+
+def test_the_schema_and_the_loader_agree_on_keys():
+    schema = json.loads(SCHEMA.read_bytes())
+    parts = {**schema["$defs"], "table": schema, "trigger": schema["$defs"]["trigger"]["anyOf"][1]}
+    in_schema = {
+        name: set(part["properties"]) for name, part in parts.items() if "properties" in part
+    }
+    in_loader = {
+        name.lower(): set(value) for name, value in vars(keys).items() if isinstance(value, tuple)
+    }
+    assert in_schema == in_loader
+
+
+@pytest.mark.parametrize("name", ["sw", "wall", "murphy"])
+def test_the_bundled_tables_fit_the_schema(name):
+    table = json.loads(json.dumps(yaml.safe_load(catalog.bundled()[name].read_bytes())))
+    validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_bytes()))
+    validator.validate(table)
+    assert not validator.is_valid({**table, "titel": "A"})
+
+
+SCRAPS = ["", "x", "[]", "{}", "[a, [b]]", "{a: {b: c}}", "no", "-1", "d0", "A", "skill", "none"]
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(["sw", "wall", "murphy"]), st.randoms(use_true_random=False))
+def test_any_damaged_table_gives_a_result_or_our_error(name, random):
+    lines = catalog.bundled()[name].read_text("utf-8").split("\n")
+    for _ in range(random.randint(1, 3)):
+        index = random.randrange(len(lines))
+        key = lines[index].partition(":")[0]
+        lines[index] = random.choice(["", random.choice(lines), f"{key}: {random.choice(SCRAPS)}"])
+    with suppress(fumbles.FumbleError):
+        table = load("\n".join(lines))
+        for column in table.columns:
+            assert fumbles.roll(table, *column.when.values(), seed=1).result in column.results
+        assert fumbles.odds(table)

@@ -1,0 +1,133 @@
+"""Ways to write a table and to run fumble: in this process, as a real one, or on a terminal."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+import fumbles
+from fumbles.cli import app
+
+ROOT = Path(__file__).parents[1]
+FUMBLE = [sys.executable, "-m", "fumbles"]
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and signals")
+
+
+def write(text, name="table.yaml"):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    data = text if isinstance(text, bytes) else textwrap.dedent(text).removeprefix("\n").encode()
+    path.write_bytes(data)
+    return name
+
+
+def load(text, name="table.yaml", **options):
+    return fumbles.load(write(text, name), **options)
+
+
+def problems(text, name="table.yaml", **options):
+    with pytest.raises(fumbles.TableError) as caught:
+        load(text, name, **options)
+    return caught.value.problems
+
+
+def rows(table, column=0):
+    """Each row's id and text."""
+    results = table.columns[column].results
+    return {result.id: " ".join(clause.text for clause in result.clauses) for result in results}
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def objects(self):
+        assert self.status == 0, self.err
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def json(self):
+        [only] = self.objects
+        return only
+
+
+class Cli:
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def __call__(self, line):
+        status = app.run(shlex.split(line))
+        return Run(status, *self._capsys.readouterr())
+
+
+def process(line, stdin="", env=None, **options):
+    done = subprocess.run(
+        [*FUMBLE, *shlex.split(line)],
+        input=stdin,
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        check=False,
+        **options,
+    )
+    return Run(done.returncode, done.stdout, done.stderr)
+
+
+class Terminal:
+    """fumble on a real pseudo-terminal, with an emulator that keeps the screen."""
+
+    def __init__(self, line, columns=80, lines=120, env=None):
+        import pexpect
+        import pyte
+
+        self.raw = b""
+        self._screen = pyte.Screen(columns, lines)
+        self._stream = pyte.ByteStream(self._screen)
+        env = {**os.environ, "TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8", **(env or {})}
+        arguments = [*FUMBLE[1:], *shlex.split(line)]
+        self._child = pexpect.spawn(FUMBLE[0], arguments, env=env, dimensions=(lines, columns))
+        self._screen.write_process_input = self._child.send
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self._screen.display).rstrip()
+
+    def type(self, keys):
+        self._child.send(keys)
+
+    def wait_for(self, text, times=1):
+        deadline = time.monotonic() + 60
+        while self.text.count(text) < times:
+            assert time.monotonic() < deadline, f"no {text!r} in:\n{self.text}"
+            assert self._read(), f"ended with no {text!r} in:\n{self.text}"
+
+    def finish(self):
+        deadline = time.monotonic() + 60
+        while self._read():
+            assert time.monotonic() < deadline, f"still running:\n{self.text}"
+        self._child.wait()
+        return self._child.exitstatus
+
+    def _read(self):
+        import pexpect
+
+        try:
+            data = self._child.read_nonblocking(65536, timeout=0.2)
+        except pexpect.TIMEOUT:
+            return True
+        except pexpect.EOF:
+            return False
+        self.raw += data
+        self._stream.feed(data)
+        return True

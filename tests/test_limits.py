@@ -1,0 +1,94 @@
+"""Each limit, just under and just over. The large ones are shrunk here, and run at their real
+size by `tests/benchmarks/limits.py`."""
+
+import json
+import zipfile
+
+import pytest
+
+import fumbles
+from fumbles import limits
+from fumbles.dice import parse_dice
+from tests.support import load, problems, write
+
+
+def yaml_rows(count):
+    return f"die: d{count}\nrows:\n" + "".join(f"  {n}: Ow.\n" for n in range(1, count + 1))
+
+
+def csv_matrix(count, columns):
+    header = "d" + ",".join([str(count), *(f"way{n}" for n in range(columns))])
+    return "\n".join([header, *(f"{n}" + ",Ow." * columns for n in range(1, count + 1))])
+
+
+def test_file_size():
+    table = b"die: d1\nrows: {1: A}\n#"
+    assert load(table.ljust(limits.FILE_BYTES, b"x")).columns
+    assert "16 MiB" in problems(table.ljust(limits.FILE_BYTES + 1, b"x"))[0].message
+
+
+def test_unpacked_size():
+    with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(limits.UNPACKED_BYTES + 1))
+    with pytest.raises(fumbles.TableError, match="64 MiB unpacked"):
+        fumbles.load("bomb.xlsx")
+
+
+def test_rows(monkeypatch):
+    monkeypatch.setattr(limits, "ROWS", 50)
+    assert len(load(yaml_rows(50)).columns[0].results) == 50
+    assert "rows; split it up" in problems(yaml_rows(51))[0].message
+    assert "rows; split it up" in problems(csv_matrix(51, 1), "rows.csv")[0].message
+
+
+def test_cells(monkeypatch):
+    monkeypatch.setattr(limits, "CELLS", 60)
+    assert len(load(csv_matrix(20, 3), "cells.csv").columns) == 3
+    assert "cells; split it up" in problems(csv_matrix(21, 3), "cells.csv")[0].message
+
+
+def test_totals_and_dice():
+    assert parse_dice("d100000").highest == 100_000
+    assert parse_dice("50d6+50d4").lowest == 100
+    for text, limit in (("d100001", "100,000 totals"), ("51d6+50d4", "100 dice")):
+        with pytest.raises(fumbles.NotationError, match=limit):
+            parse_dice(text)
+
+
+def test_aliases_count_as_what_they_stand_for():
+    levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]" for n in range(1, 10)]
+    assert "1,000,000 nodes" in problems("\n".join(["a0: &a0 [x]", *levels]))[0].message
+
+
+@pytest.mark.parametrize("name", ["deep.yaml", "deep.json"])
+@pytest.mark.parametrize("depth", [32, 33, 100_000])
+def test_nesting(name, depth):
+    [problem] = problems("[" * depth + "]" * depth, name)
+    assert ("limit of 32" in problem.message) == (depth > 32)
+
+
+def test_chained_rolls():
+    table = load("die: d2\nrows: {1: {again: 1}, 2: Done.}")
+    assert fumbles.roll(table, *[1] * 100, 2).outcomes[-1].text == "Done."
+    with pytest.raises(fumbles.TableError, match="100 chained rolls"):
+        fumbles.roll(table, *[1] * 101, 2)
+
+
+def test_fallbacks():
+    def chain(length):
+        results = {f"R{n}": {"as": f"R{n + 1}"} for n in range(length)} | {f"R{length}": "Done."}
+        return json.dumps({"die": "d1", "rows": {"1": "R0"}, "results": results})
+
+    assert fumbles.roll(load(chain(100))).outcomes[0].text == "Done."
+    assert "100 fallbacks" in problems(chain(101))[0].message
+
+
+def test_problems_stop_at_a_readable_number():
+    found = problems(yaml_rows(500).replace("Ow.", "[]"))
+    assert (len(found), found[-1].message[:17]) == (101, "there may be more")
+
+
+def test_count(cli):
+    write("die: d1\nrows: {1: A}")
+    assert cli("roll table.yaml --count 100001").status == 2
+    assert cli("roll table.yaml --count 100000 --json").out.count("\n") == 100_000

@@ -1,0 +1,53 @@
+import pytest
+
+from fumbles.errors import NotationError
+from fumbles.ranges import parse_range, range_text
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        *[(same, same) for same in ("7", "2-5", "16+", "0 or less", "1, 3, 5", "-1", "0")],
+        *[
+            (dashed, "1-9")
+            for dashed in ("01–09", "1 - 9", "1 to 9", "1—9", "1--9", "１-９", "1-9%")
+        ],
+        ("010", "10"),
+        ("96-00", "96-100"),
+        ("996-000", "996-1000"),
+        ("9-0", "9-10"),
+        ("99, 00", "99, 100"),
+        ("-3 - -1", "-3 to -1"),
+        ("-3--1", "-3 to -1"),
+        ("-1-1", "-1 to 1"),
+        ("−2", "-2"),
+        ("20 Or More", "20+"),
+        ("≤0", "0 or less"),
+        (">20", "21+"),
+        ("3 or 4", "3, 4"),
+        ("9,999-10,000", "9999-10000"),
+        ("3.0", "3"),
+        ("3.", "3"),
+    ],
+)
+def test_forms(text, plain):
+    assert range_text(parse_range(text)) == plain
+
+
+@pytest.mark.parametrize("text", ["21_22", "seven", "1-", "1.5", "1-2-3", "1 2", "9" * 5000])
+def test_what_is_no_range(text):
+    with pytest.raises(NotationError, match="is not a range"):
+        parse_range(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["3-Jan", "Jan-03", "03. Jan", "1/3/2024", "2024-01-03", "03.01.2024", "4-Jun-24"]
+)
+def test_a_date_is_named(text):
+    with pytest.raises(NotationError, match="is a date"):
+        parse_range(text)
+
+
+def test_a_reversed_range_is_named():
+    with pytest.raises(NotationError, match="73 to 9 is reversed"):
+        parse_range("73-9")
