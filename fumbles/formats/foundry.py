@@ -51,7 +51,7 @@ def _live(documents: Sequence[Node]) -> list[Pairs]:
     for document in documents:
         for each in document.items if isinstance(document, Items) else [document]:
             if isinstance(each, Pairs):
-                key = (len(documents) > 1 and _text(each, "_id")) or id(each)
+                key = _text(each, "_id") or id(each)
                 live[key] = each
                 if _text(each, "$$deleted") == "true":
                     del live[key]

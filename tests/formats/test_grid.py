@@ -81,6 +81,8 @@ def test_the_die(source, die):
         ("Roll,x\nl-2,A\n3-5,B\n6,C", 2, "'l-2' is not a range"),
         ("Roll,x\n1-2,You slip\nand fall\n3,B", 3, "'and fall' is not a range"),
         ("Roll,x\n1-2,A\n3,", 3, "empty"),
+        ("Roll,x,y\n,Slip.,Snap.\n2,B,C\n3,D,E", 2, "has no roll"),
+        ("Roll,x\n1.00E+00,A\n2.00E+00,B", 2, "is not a range"),
         ("1,A\n2,B\n\n1,C", 4, "overlaps"),
         ("d2,x\n1,You slip, and fall\n2,B", 2, "more cells than the header"),
         ("1,You slip, and fall\n2,B", 1, "no header"),
@@ -109,6 +111,12 @@ def test_a_subheading_is_passed_over_aloud():
 def test_parts_of_one_result_are_joined():
     table = load("d2,Name,Description,Duration,Notes\n1,Slip,You fall,2,-\n2,,Ow!,,Rare", "t.csv")
     assert rows(table) == {"1": "Slip. You fall. Duration: 2", "2": "Ow! Rare"}
+
+
+def test_a_name_leads_wherever_its_column_stands():
+    assert rows(load("d1,Effect,Remarks,Name\n1,You fall,Rare,Slip", "t.csv")) == {
+        "1": "Slip. You fall. Rare"
+    }
 
 
 def test_other_columns_become_choices():

@@ -60,7 +60,7 @@ SAME = {
     "fenced": f"```\n{TABLE}```\n",
     "beside a fenced example": f"```\n{TABLE.replace('slip', 'trip')}```\n\n{TABLE}",
     "beside a comment": f"<!--\n{TABLE}\n-->\n\n{TABLE}",
-    "html": "<table><tr><td>1-2<td>You slip.\n\n<tr><td>3<td>Weapon lost.<tr><td>4<td>Nothing.</table>",
+    "html": "<table>\n\n<tr><td>" + LIST.format("<td>").replace(".\n", ".<tr><td>") + "</table>",
     **{
         f"a list with {mark!r}": LIST.format(mark)
         for mark in (". ", ": ", ") ", " ", "\t", " - ", " | ")

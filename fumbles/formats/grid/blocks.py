@@ -142,12 +142,16 @@ def _header_rows(pending: list[Row], roll: int) -> tuple[int, int]:
         return start, start
     top = named[-1]
     row, above, below = pending[top], pending[top - 1] if top else [], pending[top + 1 : top + 2]
-    if below and len(filled(below[0])) > 1 and not text_at(below[0], roll):
+    if below and not text_at(below[0], roll) and _are_subheads(filled(below[0])):
         return top, top + 2
     words = [text for index, text in enumerate(_texts(row)) if text and index != roll]
     is_merged_down = bool(above) and at(above, roll) is at(row, roll)
     needs_groups = is_merged_down or len(set(words)) < len(words)
     return (top - 1 if needs_groups and len(filled(above)) > 1 else top), top + 1
+
+
+def _are_subheads(cells: Row) -> bool:
+    return len(cells) > 1 and not any(cell.text.endswith((".", "!")) for cell in cells)
 
 
 def _could_head(row: Row, roll: int) -> bool:

@@ -15,7 +15,7 @@ Row = list[Text]
 
 NOTE = re.compile(r"(?i)[*†‡#©(\[^]|//|(?:foot)?notes?\b|(?:sources?|credits?|legend|key|total)\b")
 
-_DIGITS_AND_SIGNS = re.compile(r"[\W_]*\d[\d\W_]*")
+_DIGITS_AND_SIGNS = re.compile(r"[\W_]*\d[\d\W_]*(?:E[+-]\d+)?")
 _DASHES = re.compile(r"[-–—=_]+|(?i:n/a)")
 _DIGIT = re.compile(r"\d")
 _HEADROOM = 1000

@@ -14,12 +14,13 @@ _ROLL_WORDS = frozenset(
     "jet dé dés wurf würfel tirada dado dados tiro rolagem worp rzut".split()
 )
 _FILLER_WORDS = frozenset("a the of and on result score value de du".split())  # noqa: SIM905
-_PROSE_WORDS = frozenset(
-    "name title result outcome fumble mishap description desc effect detail text note comment "  # noqa: SIM905
+_NAME_WORDS = frozenset({"name", "title", "nom", "titre", "nombre"})
+_PROSE_WORDS = _NAME_WORDS | frozenset(
+    "result outcome fumble mishap description desc effect detail text note comment "  # noqa: SIM905
     "consequence flavor flavour fluff narrative narration summary entry event mechanic mechanical "
     "game rule short long full what happens happen additional extra special gm dm critical "
-    "failure miss nom titre effet résultat beschreibung effekt wirkung ergebnis nombre efecto "
-    "descripción resultado".split()
+    "failure miss effet résultat beschreibung effekt wirkung ergebnis efecto "
+    "descripción resultado remark".split()
 )
 _DETAIL_WORDS = frozenset(
     "duration damage save saving throw dc penalty severity condition recovery type category "  # noqa: SIM905
@@ -47,6 +48,10 @@ def heads_rolls(text: str) -> bool:
         return False
     words = set(_words(without_dice(text))) - _FILLER_WORDS
     return words <= _ROLL_WORDS and bool(words or _DICE.search(text) or _PERCENTILE.search(text))
+
+
+def heads_name(text: str) -> bool:
+    return _only(text, _NAME_WORDS)
 
 
 def heads_prose(text: str) -> bool:

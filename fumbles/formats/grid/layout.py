@@ -16,7 +16,13 @@ from fumbles.formats.grid.cells import (
     lowest,
     text_at,
 )
-from fumbles.formats.grid.headers import heads_part, heads_prose, heads_rolls, without_dice
+from fumbles.formats.grid.headers import (
+    heads_name,
+    heads_part,
+    heads_prose,
+    heads_rolls,
+    without_dice,
+)
 from fumbles.loader.nodes import Text
 from fumbles.loader.reader import Reader
 from fumbles.text import counted, fold, one_line, sentence
@@ -130,6 +136,7 @@ class _Sheet:
     def _entries(
         self, rows: Sequence[Row], roll: int, parts: list[int], choice: int | None = None
     ) -> list[tuple[Text, Text]]:
+        parts = sorted(parts, key=lambda index: not heads_name(self.head(index).text))
         names = {index: self.head(index).text for index in parts}
         labels = {
             index: f"{name}: " if name and index != choice and not heads_prose(name) else ""
