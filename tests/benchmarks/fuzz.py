@@ -1,0 +1,129 @@
+"""Fuzz one parser with atheris: python -m tests.benchmarks.fuzz TARGET -max_total_time=180
+
+Any exception that is not one of our own errors is a finding.
+"""
+
+import io
+import sys
+import tempfile
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+import openpyxl
+
+with atheris.instrument_imports(include=["fumbles"]):
+    import fumbles
+    from fumbles import formats
+    from fumbles.cli.play import split
+    from fumbles.cli.views import answer, chart, odds
+    from fumbles.dice import DiceSource, parse_dice
+    from fumbles.formats import delimited, finding, foundry, json_nodes, markdown, xlsx  # noqa: F401
+    from fumbles.formats.draft import Options
+    from fumbles.formats.exports import EXPORTERS, our_yaml
+    from fumbles.formats.exports.flat import Selection
+    from fumbles.ranges import parse_range, range_text
+    from fumbles.situation import read_words
+
+from tests.formats import test_grid, test_markdown
+from tests.loader import test_problems
+from tests.test_resolve import CHAINED
+
+HTML = "<h2>d3</h2><table><tr><th>d3<th>A<th>B<tr><td>1<td rowspan=2>x<td>y<tr><td>2<td>z<tr>"
+FOUNDRY = '{"name":"A","formula":"1d4","results":[{"text":"[[/r 1d6]]{x}","range":[1,2]},'
+SHEET = (
+    '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>'
+    + "".join(
+        f'<row r="{n}"><c r="A{n}"><v>{n}</v></c><c r="B{n}"><v>9</v></c></row>' for n in (1, 2)
+    )
+    + '</sheetData><mergeCells><mergeCell ref="B1:B2"/></mergeCells></worksheet>'
+)
+SEEDS = {
+    "dice": ["1d8+1d6-1", "d66", "1d4x10", "d%"],
+    "ranges": ["96-00", "-3 - -1", "1, 3, 5", "0 or less", "3-Jan"],
+    "words": ["ac 13 no-shield @Bran near=Odo:2,Orc damage=1d8+2", "mc 3 target='A B'"],
+    "yaml": [CHAINED, *(case[0] for case in test_problems.CASES.values())]
+    + [path.read_bytes() for path in fumbles.catalog.bundled().values()],
+    "csv": [*test_grid.SAME.values(), ',M,,N,\nd2,a,b,a,b\n1,A,B,A,B\n2,B,B,",A\n\nA,x\nB = y'],
+    "md": [*test_markdown.SAME.values(), test_markdown.NOTES],
+    "txt": list(test_markdown.SAME.values()),
+    "html": [HTML + "<td>3<td colspan=2><p>w</p></table><p>A = b"],
+    "json": [FOUNDRY + '{"name":"B","description":"@UUID[a.b]","weight":2,"range":[2,3]}]}'],
+    "xlsx": [SHEET],
+}
+
+
+def dice(data):
+    found = parse_dice(data.decode(errors="replace"))
+    assert parse_dice(str(found)) == found
+    assert DiceSource(1).roll(found)[0] in found.naturals
+
+
+def ranges(data):
+    found = parse_range(data.decode(errors="replace"))
+    assert parse_range(range_text(found)) == found
+
+
+def words(data):
+    answer.body(fumbles.roll("wall", *split(data.decode(errors="replace")), seed=1), 40)
+
+
+def table_file(data, suffix):
+    """Read it, then do with it all that the commands do."""
+    path = Path(f"fuzz.{suffix}")
+    options = Options(join=len(data) % 7 == 0, upper_bounds=len(data) % 11 == 0)
+    draft = formats.read(path, "1" if len(data) % 2 else None, data, options)
+    saved = our_yaml.write(draft, name_schema=False)
+    table = draft.table()
+    try:
+        copy = formats.read(Path("fuzz.yaml"), None, saved.encode(), Options()).table()
+    except fumbles.FumbleError as error:
+        raise AssertionError(f"its import does not load: {error}") from error
+    assert [each.results for each in copy.columns] == [each.results for each in table.columns]
+    chart.chart(table, table.columns, {}, 50)
+    for column in table.columns:
+        answer.body(fumbles.roll(table, *column.when.values(), seed=1), 40)
+    odds.report(table, fumbles.odds(table, attacks=[1, 2]), True, 50)
+    for exporter in EXPORTERS.values():
+        exporter.write(Selection(table, table.columns, read_words(table, [])))
+
+
+def workbook(sheet):
+    """A sound workbook around a fuzzed sheet, since a fuzzed zip would rarely open at all."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in (BLANK_BOOK | {"xl/worksheets/sheet1.xml": sheet}).items():
+            archive.writestr(name, content)
+    table_file(packed.getvalue(), "xlsx")
+
+
+def blank_book():
+    packed = io.BytesIO()
+    openpyxl.Workbook().save(packed)
+    with zipfile.ZipFile(packed) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+BLANK_BOOK = blank_book()
+
+
+def main():
+    target = sys.argv[1]
+    special = {"dice": dice, "ranges": ranges, "words": words, "xlsx": workbook}
+    parse = special.get(target, lambda data: table_file(data, target))
+
+    def try_one(data):
+        with suppress(fumbles.FumbleError):
+            parse(data)
+
+    corpus = Path(tempfile.mkdtemp(prefix=f"fuzz-{target}-"))
+    for number, seed in enumerate(SEEDS[target]):
+        (corpus / str(number)).write_bytes(seed if isinstance(seed, bytes) else seed.encode())
+    flags = [f"-artifact_prefix={corpus}-", "-timeout=10", *sys.argv[2:]]
+    atheris.Setup([sys.argv[0], str(corpus), *flags], try_one)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

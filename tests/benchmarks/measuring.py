@@ -1,0 +1,65 @@
+"""Timing whole processes, and weighing them. These tools need POSIX; fumble does not."""
+
+import os
+import pty
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+# A child's peak memory starts from its parent's, so a small parent stands in between.
+_WEIGH = """
+import os, resource, sys
+if cap := int(sys.argv[1]):
+    resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ, file_actions=quiet), 0)
+print(os.waitstatus_to_exitcode(status), usage.ru_maxrss)
+"""
+
+
+class Command(NamedTuple):
+    args: list
+    env: dict | None = None
+    on_terminal: bool = False
+
+    def seconds(self):
+        env = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "80", **(self.env or {})}
+        reading, writing = pty.openpty() if self.on_terminal else os.pipe()
+        start = time.perf_counter()
+        child = subprocess.Popen(self.args, env=env, stdin=subprocess.DEVNULL, stdout=writing)
+        os.close(writing)
+        with suppress(OSError):
+            while os.read(reading, 1 << 16):
+                pass
+        if child.wait():
+            raise SystemExit(f"failed: {self.args}")
+        took = time.perf_counter() - start
+        os.close(reading)
+        return took
+
+
+class Weighed(NamedTuple):
+    status: int
+    megabytes: float
+    seconds: float
+    message: str
+
+
+def weigh(args, memory_cap=0):
+    start = time.perf_counter()
+    launcher = [sys.executable, "-S", "-c", _WEIGH, str(memory_cap), *map(str, args)]
+    done = subprocess.run(launcher, capture_output=True, text=True, check=True)
+    status, peak = map(int, done.stdout.split())
+    size = peak if sys.platform == "darwin" else peak * 1024
+    return Weighed(status, size / 1e6, time.perf_counter() - start, done.stderr)
+
+
+def paired(command, baseline, pairs):
+    """The median ratio of runs made in turn, and the median time of `command`."""
+    command.seconds(), baseline.seconds()
+    times = [(command.seconds(), baseline.seconds()) for _ in range(pairs)]
+    ratio = statistics.median(ours / theirs for ours, theirs in times)
+    return ratio, statistics.median(ours for ours, _ in times)
