@@ -5,93 +5,19 @@
 'Drop shield'
 """
 
-from collections.abc import Iterable
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from fumbles.answer import Fumble, Outcome, Roll, TableRoll
-from fumbles.catalog import System, load
-from fumbles.dice import Dice, DiceSource
-from fumbles.errors import (
-    FumbleError,
-    MissingChoiceError,
-    NotationError,
-    Problem,
-    TableError,
-    UsageError,
-)
-from fumbles.model import Chart, Clause, Column, Effect, FollowUp, Input, Result, Row, Table
-from fumbles.resolve import Resolver
-from fumbles.situation import read_general_words, read_words
+__version__ = "1.0.0"
 
 if TYPE_CHECKING:
-    from fumbles.chances import Chance, Odds, Risk
-
-__version__ = "1.0.0"
-__all__ = [
-    "Chance",
-    "Chart",
-    "Clause",
-    "Column",
-    "Dice",
-    "Effect",
-    "FollowUp",
-    "Fumble",
-    "FumbleError",
-    "Input",
-    "MissingChoiceError",
-    "NotationError",
-    "Odds",
-    "Outcome",
-    "Problem",
-    "Result",
-    "Risk",
-    "Roll",
-    "Row",
-    "Table",
-    "TableError",
-    "TableRoll",
-    "UsageError",
-    "load",
-    "odds",
-    "roll",
-]
-
-
-def roll(
-    system: System | Table,
-    *words: str | int,
-    seed: int | None = None,
-    modifier: int = 0,
-    die: str | None = None,
-) -> Fumble:
-    """Resolve one fumble, from the same words as `fumble roll`. Nothing is recorded."""
-    table = system if isinstance(system, Table) else load(system, die=die)
-    situation = read_words(table, words, modifier, die)
-    return Resolver(table, situation).fumble(DiceSource(seed, situation.typed))
-
-
-def odds(
-    system: System | Table,
-    *words: str,
-    attacks: int | Iterable[int] = 1,
-    rounds: int = 1,
-    modifier: int = 0,
-    die: str | None = None,
-) -> "list[Odds]":
-    """Exact odds, with one entry for each column and number of attacks."""
-    from fumbles.chances import table_odds
-
-    table = system if isinstance(system, Table) else load(system, die=die)
-    numbers = [attacks] if isinstance(attacks, int) else list(attacks)
-    return table_odds(table, read_general_words(table, words, modifier, die), numbers, rounds)
-
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> type:
-        """The classes of the odds are imported on first use, so that a roll does not pay."""
-        if name in ("Chance", "Odds", "Risk"):
-            from fumbles import chances
-
-            return getattr(chances, name)
+    from fumbles.api import *  # noqa: F403
+else:
+    # The API is imported on first use, so that the command line pays only for what it runs.
+    def __getattr__(name: str) -> object:
+        if name in ("load", "roll", "odds", "__all__") or name[0].isupper():
+            return getattr(import_module("fumbles.api"), name)
         raise AttributeError(f"module 'fumbles' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*import_module("fumbles.api").__all__, "__version__"]

@@ -100,11 +100,11 @@ def _outcome_json(outcome: Outcome) -> Json:
 
 
 def _effect_json(effect: Effect) -> Json:
+    per = "target" if effect.per_target else None
     return {
         "name": effect.name,
         "until": effect.until,
-        **_those_set(totals=dict(effect.totals), stacks=effect.stacks),
-        **_those_set(per="target" if effect.per_target else None),
+        **_those_set(totals=dict(effect.totals), stacks=effect.stacks, per=per),
     }
 
 

@@ -73,7 +73,7 @@ def try_range(text: str) -> Range | None:
 
 
 def looks_like_date(text: str) -> bool:
-    return bool(re.fullmatch(_DATE, _plain(text)))
+    return bool(re.fullmatch(_DATE, text.strip().lower()))
 
 
 def _bare_range(text: str) -> Range | None:

@@ -33,7 +33,9 @@ class Resolver:
         self.situation = situation
         self.column = chosen_column(table, situation)
         self._facts = {**self.column.assume, **situation.facts}
-        self._ruling_text = self._column_ruling()
+        self._origin = _Origin(self.column.chart, {}, self.column.ruling, self._column_ruling(), ())
+        # A result that rolls nothing further comes out the same each time.
+        self._without_rolls: dict[str, tuple[Outcome, ...]] = {}
         if self.column.chart is None and situation.changes_the_roll:
             raise UsageError(f"{self._named} has no die to change; drop --modifier and --die")
 
@@ -44,8 +46,11 @@ class Resolver:
         else:
             roll, result = None, column.source
             self._take_trigger(source)
-        origin = _Origin(column.chart, {}, column.ruling, self._ruling_text, ())
-        outcomes = self._outcomes(result, origin, source, [])
+        outcomes = self._without_rolls.get(result.id)
+        if outcomes is None:
+            outcomes = tuple(self._outcomes(result, self._origin, source, []))
+            if not any(outcome.rolls for outcome in outcomes):
+                self._without_rolls[result.id] = outcomes
         if roll is None and source.peek() is not None and column.trigger:
             raise UsageError(
                 f"{self._named} has no die, so no roll could use {source.peek()}; leave the "
@@ -53,7 +58,7 @@ class Resolver:
             )
         source.finish()
         who, target = self.situation.who, self.situation.target
-        return Fumble(self.table.name, column.when, roll, result, tuple(outcomes), who, target)
+        return Fumble(self.table.name, column.when, roll, result, outcomes, who, target)
 
     @property
     def _named(self) -> str:

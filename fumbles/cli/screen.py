@@ -5,8 +5,9 @@ import io
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING
 
 from fumbles.cli.views.layout import Line, Piece, length, paragraph, plain
@@ -107,9 +108,14 @@ def say(text: str) -> None:
 
 
 def show_json(value: object) -> None:
-    import json
+    sys.stdout.write(_json_encoder()(value) + "\n")
 
-    sys.stdout.write(json.dumps(value) + "\n")
+
+@cache
+def _json_encoder() -> Callable[[object], str]:
+    from json import JSONEncoder
+
+    return JSONEncoder(check_circular=False).encode
 
 
 def flush() -> None:

@@ -6,13 +6,12 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from fumbles import limits
 from fumbles.dice import D66, Dice, parse_dice, parse_die
 from fumbles.errors import NotationError
 from fumbles.formats import is_foundry
 from fumbles.formats.draft import Candidate, Draft, Options, fields
 from fumbles.formats.markup import html_text
-from fumbles.loader.charts import TOO_MANY_CELLS, TOO_MANY_ROWS
+from fumbles.loader.charts import check_size
 from fumbles.loader.nodes import Items, Node, Null, Pairs, Text
 from fumbles.loader.reader import Reader
 from fumbles.ranges import Span, range_text
@@ -61,8 +60,9 @@ def _live(documents: Sequence[Node]) -> list[Pairs]:
 def _draft(table: Pairs, file: str, options: Options) -> Draft:
     reader = Reader(file)
     results = reader.items(table.get("results"))
-    if not results or len(results) > limits.ROWS:
-        raise reader.refusal(table, TOO_MANY_ROWS if results else "this table is empty; add rows")
+    check_size(reader, table, len(results), len(results))
+    if not results:
+        raise reader.refusal(table, "this table is empty; add rows")
     formula = one_line(_text(table, "formula"))
     entries = list(_entries(results, reader, by_weight=not formula))
     reader.stop_if_faulty()
@@ -130,8 +130,7 @@ def _rows(entries: list[_Entry], die: Dice, reader: Reader) -> Pairs:
         texts: list[Node] = [entries[index].text for index in drawn]
         place = entries[drawn[-1] if drawn else 0].text
         cells += len(texts)
-        if cells > limits.CELLS:
-            raise reader.refusal(place, TOO_MANY_CELLS)
+        check_size(reader, place, len(rows), cells)
         if len(texts) > 1:
             overlaps.append((span, place))
             texts = [fields(place, clauses=Items(texts))]

@@ -13,6 +13,8 @@ from fumbles.text import one_line, tidy
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN = ("script", "style", "title", "template")
+_SPACES = re.compile("  +")
+_BLOCK_EDGES = re.compile(r"\0[\0 ]*")
 _MOST_PLACES = 4 * limits.CELLS
 _WIDEST_SPAN = 1000
 
@@ -109,7 +111,7 @@ class _Page(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if not self._is_unseen:
-            self._words.append(re.sub(r"[ \t\n]+", " ", data))
+            self._words.append(data.replace("\n", " ").replace("\t", " "))
 
     def close(self) -> None:
         super().close()
@@ -166,7 +168,7 @@ class _Page(HTMLParser):
 
 def _text(words: list[str]) -> str:
     """NUL stands for the edge of a block, and any number of those make one line break."""
-    return tidy(re.sub(" +", " ", re.sub(r"\0[\0 ]*", "\n", "".join(words))))
+    return tidy(_SPACES.sub(" ", _BLOCK_EDGES.sub("\n", "".join(words))))
 
 
 def _span(value: str | None) -> int:

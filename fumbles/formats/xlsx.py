@@ -19,6 +19,8 @@ from fumbles.loader.nodes import Text
 from fumbles.text import one_line, tidy
 
 _MERGED = re.compile(rb"mergeCell\s+ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})[\"']")
+# A workbook writes a control character, such as a carriage return, as `_x000D_`.
+_CONTROL = re.compile(r"_x00[01][0-9A-F]_")
 _UNNAMED = re.compile(r"(?i)(?:sheet|tabelle|feuil|feuille|hoja) ?\d*")
 _MOST_PLACES = 4 * limits.CELLS
 _LAST_ROW = 1_048_576
@@ -53,7 +55,7 @@ def _sheets(data: bytes, file: str) -> Iterator[Grid]:
 def _rows(sheet: Any, tally: Tally, file: str) -> list[Row]:
     sheet.reset_dimensions()
     found: dict[int, dict[int, str]] = {}
-    for line, values in enumerate(sheet.iter_rows(max_row=None, values_only=True), 1):
+    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if line > _LAST_ROW:
             raise ValueError("it has more rows than a sheet can")
         if values.count(None) < len(values):
@@ -95,5 +97,4 @@ def _text(value: object) -> str:
         return value.isoformat()[:10]
     if isinstance(value, datetime.time):
         return f"{value.hour}:{value:%M:%S}".removesuffix(":00")
-    # A workbook writes a control character, such as a carriage return, as `_x000D_`.
-    return tidy(re.sub(r"_x00[01][0-9A-F]_", "", str(value)))
+    return tidy(_CONTROL.sub("", str(value)))

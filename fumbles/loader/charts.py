@@ -20,8 +20,15 @@ from fumbles.ranges import (
 )
 from fumbles.text import counted, listed
 
+_Ranges = list[tuple[Range, str]]
+
 TOO_MANY_ROWS = f"the table is over the limit of {limits.ROWS:,} rows; split it up"
 TOO_MANY_CELLS = f"the table is over the limit of {limits.CELLS:,} cells; split it up"
+
+
+def check_size(reader: Reader, place: Node, rows: int, cells: int) -> None:
+    if rows > limits.ROWS or cells > limits.CELLS:
+        raise reader.refusal(place, TOO_MANY_ROWS if rows > limits.ROWS else TOO_MANY_CELLS)
 
 
 class Charts:
@@ -36,10 +43,7 @@ class Charts:
         reader = self._reader
         pairs = reader.pairs(node, "'rows'")
         self._cells += len(pairs) * len(dice)
-        if len(pairs) > limits.ROWS:
-            raise reader.refusal(pairs[limits.ROWS][0], TOO_MANY_ROWS)
-        if self._cells > limits.CELLS:
-            raise reader.refusal(node, TOO_MANY_CELLS)
+        check_size(reader, node, len(pairs), self._cells)
         if isinstance(node, Pairs) and not node.pairs:
             reader.problem(node, "there are no rows; add some, like '1-3: You slip.'")
         keys = [key for key, _ in pairs]
@@ -52,14 +56,14 @@ class Charts:
         ]
 
     def _chart(
-        self, die: Dice | str, ranges: list[Range], keys: list[Text], cells: list[Node | None]
+        self, die: Dice | str, ranges: _Ranges, keys: list[Text], cells: list[Node | None]
     ) -> Chart:
         rows = []
         by_id: dict[str, bool] = {}
-        for spans, key, cell in zip(ranges, keys, cells, strict=True):
+        for (spans, own_id), key, cell in zip(ranges, keys, cells, strict=True):
             if cell is None:
                 continue
-            result = self._results.cell(cell, range_text(spans))
+            result = self._results.cell(cell, own_id)
             rows.append(Row(spans, result))
             if result.id in self._results.named:
                 named = self._results.named[result.id] is result
@@ -83,7 +87,7 @@ class Charts:
 
     def _fit(
         self, keys: list[Text], written: list[Range], die: Dice | str | None
-    ) -> tuple[Dice | str, list[Range]]:
+    ) -> tuple[Dice | str, _Ranges]:
         """Settle what `00` means for this die, and check the rows against it."""
         dice = self._inputs.default_die(die)
         texts = [key.text for key in keys]
@@ -98,7 +102,7 @@ class Charts:
             self._check_gaps(placed, dice)
             if dice and isinstance(die, Dice):
                 self._remark_on_reach(keys, ranges, dice)
-        return die or "", ranges
+        return die or "", [(spans, range_text(spans)) for spans in ranges]
 
     def _check_overlaps(self, placed: list[tuple[Span, Text]]) -> None:
         furthest = None

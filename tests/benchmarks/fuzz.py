@@ -15,7 +15,7 @@ import openpyxl
 
 with atheris.instrument_imports(include=["fumbles"]):
     import fumbles
-    from fumbles import formats
+    from fumbles import api, catalog, formats  # noqa: F401
     from fumbles.cli.play import split
     from fumbles.cli.views import answer, chart, odds
     from fumbles.dice import DiceSource, parse_dice
@@ -44,7 +44,7 @@ SEEDS = {
     "ranges": ["96-00", "-3 - -1", "1, 3, 5", "0 or less", "3-Jan"],
     "words": ["ac 13 no-shield @Bran near=Odo:2,Orc damage=1d8+2", "mc 3 target='A B'"],
     "yaml": [CHAINED, *(case[0] for case in test_problems.CASES.values())]
-    + [path.read_bytes() for path in fumbles.catalog.bundled().values()],
+    + [path.read_bytes() for path in catalog.bundled().values()],
     "csv": [*test_grid.SAME.values(), ',M,,N,\nd2,a,b,a,b\n1,A,B,A,B\n2,B,B,",A\n\nA,x\nB = y'],
     "md": [*test_markdown.SAME.values(), test_markdown.NOTES],
     "txt": list(test_markdown.SAME.values()),

@@ -15,7 +15,8 @@ import os, resource, sys
 if cap := int(sys.argv[1]):
     resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ, file_actions=quiet), 0)
+child = os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
 print(os.waitstatus_to_exitcode(status), usage.ru_maxrss)
 """
 

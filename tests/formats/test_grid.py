@@ -89,6 +89,7 @@ def test_the_die(source, die):
         ("d2,Melee,Ranged\n1,,A\n2,B,C", 2, "empty"),
         ("d2,x\n1,#NAME?\n2,B", 2, "spreadsheet's error"),
         ("d100,x\n10,A\n45,B\n00,C", 2, "import --upper-bounds"),
+        ("Roll,x\n1,A\n2-100001,B", 1, "limit of 100,000 totals"),
         ("Name,Cost\nSword,a lot", 0, "no table"),
         ("d6,Effect\n", 0, "no table"),
     ],

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fumbles.dice import INLINE, inline_dice
 from fumbles.formats.exports.flat import Document, FlatTable, Selection, flatten, formula
-from fumbles.formats.grid.layout import DITTO
+from fumbles.formats.grid.layout import DITTOS
 from fumbles.ranges import Span
 from fumbles.sections import footnotes
 from fumbles.text import slug
@@ -44,7 +44,7 @@ def _paragraph(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    if DITTO.fullmatch(text):
+    if text.lower() in DITTOS:
         return f"&#{ord(text[0])};{text[1:]}"
     # The odd parts stood between double brackets. Dice stay as they are, to be rolled.
     parts = INLINE.split(text)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from fumbles import limits
 from fumbles.dice import D66, Dice, parse_die
 from fumbles.formats.draft import Options
 from fumbles.formats.grid.headers import stated_dice
@@ -26,7 +25,7 @@ def settle(
     strand: Strand, headings: Sequence[str], options: Options, reader: Reader, advice: Reader
 ) -> tuple[Dice, list[Text]]:
     """The die, and each row's range in plain form. `advice` takes hints for a failed load."""
-    keys = [key for key, _ in strand.rows]
+    keys = strand.keys
     texts = [key.text for key in keys]
     written = [reader.range(key) for key in keys]
     if not keys:
@@ -80,7 +79,7 @@ def _proven(texts: list[str], ranges: list[Range]) -> Dice | None:
     low, high = min(ends), max(ends)
     if (low, high) == (11, 66) and ends <= set(D66.naturals):
         return D66
-    if low == 1 and high <= limits.TOTALS:
+    if low == 1 and high < OPEN:
         return Dice(((1, high),))
     from_zero = counted_from_zero(texts, ranges, Dice(((1, high + 1),)))
     return from_zero if from_zero.bonus else None

@@ -11,6 +11,7 @@ from fumbles.formats.grid.blocks import Block, find_blocks
 from fumbles.formats.grid.cells import Grid, filled
 from fumbles.formats.grid.die import settle
 from fumbles.formats.grid.layout import Strand, strands
+from fumbles.loader.charts import check_size
 from fumbles.loader.nodes import Items, Node, Pairs, Text
 from fumbles.loader.reader import Reader
 from fumbles.ranges import looks_like_date
@@ -39,24 +40,27 @@ def candidates(grids: Iterable[Grid], file: str) -> list[Candidate]:
 def _draft(block: Block, file: str, options: Options) -> Draft:
     reader, advice = Reader(file), Reader(file)
     found = strands(block, reader, options.join)
+    check_size(reader, block.rows[-1][0], len(found[0].rows), sum(len(s.rows) for s in found))
     _check_cells(block, found, reader)
     headings = [*block.titles, *block.headings[-1:]]
-    settled = [settle(strand, headings, options, reader, advice) for strand in found]
+    by_keys = {strand.keys: strand for strand in found}
+    dice = {keys: settle(each, headings, options, reader, advice) for keys, each in by_keys.items()}
+    settled = [dice[strand.keys] for strand in found]
     legend = _legend(block, found)
     cells = [[_cell(text, legend) for _, text in strand.rows] for strand in found]
     place = (block.header or block.rows[0])[0]
 
     # Columns with the same die and ranges share one matrix; otherwise each has its own rows.
-    shapes = {(die, tuple(key.text for key in keys)) for die, keys in settled}
+    shapes = {(die, tuple(key.text for key in keys)) for die, keys in dice.values()}
     shared: dict[str, Node | str] = {}
     own: list[dict[str, Node | str]] = [{} for _ in found]
     if len(shapes) == 1:
-        die, keys = settled[0]
+        die, rolls = settled[0]
         matrix: list[Node] = [
             Items(list(row), key.line) if len(row) > 1 else row[0]
-            for key, *row in zip(keys, *cells, strict=True)
+            for key, *row in zip(rolls, *cells, strict=True)
         ]
-        shared = _chart(die, keys, matrix)
+        shared = _chart(die, rolls, matrix)
     else:
         own = [_chart(*chart, column) for chart, column in zip(settled, cells, strict=True)]
     root = fields(
@@ -104,7 +108,7 @@ def _check_cells(block: Block, found: list[Strand], reader: Reader) -> None:
             advice = "format the cell as text, and type it again"
             reader.problem(cell, f"{cell.text} is a spreadsheet's error, not a result; {advice}")
     for _, cell in (row for strand in found for row in strand.rows):
-        if len(cell.text) < 20 and looks_like_date(cell.text):
+        if len(cell.text) < 20 and cell.text[-1:] != "." and looks_like_date(cell.text):
             reader.remark(cell, f"{quoted(cell.text)} may be a range that was turned into a date")
 
 

@@ -1,6 +1,5 @@
 """Telling a table's columns apart: ranges, parts of one result, and situations."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,7 +26,10 @@ from fumbles.loader.nodes import Text
 from fumbles.loader.reader import Reader
 from fumbles.text import counted, fold, one_line, sentence
 
-DITTO = re.compile(r"(?i)[\"”“„〃″]|''|’’|-\"-|(?:ditto|idem|(?:same )?as above)\.?")
+DITTOS = frozenset(
+    [*'"”“„〃″', "''", "’’", '-"-']
+    + [word + stop for word in ("ditto", "idem", "as above", "same as above") for stop in ("", ".")]
+)
 
 _FROM_TO = (("from", "to"), ("min", "max"), ("low", "high"), ("start", "end"))
 _COUNTERS = ("", "#", "id", "no", "no.", "index", "row")
@@ -39,6 +41,10 @@ class Strand(NamedTuple):
     name: Text
     roll_header: Text
     rows: list[tuple[Text, Text]]
+
+    @property
+    def keys(self) -> tuple[Text, ...]:
+        return tuple(key for key, _ in self.rows)
 
 
 def strands(block: Block, reader: Reader, join: bool) -> list[Strand]:
@@ -187,13 +193,12 @@ class _Sheet:
 def _without_dittos(rows: list[Row]) -> list[Row]:
     done = rows[:1]
     for row in rows[1:]:
-        done.append([_repeated(cell, text_at(done[-1], index)) for index, cell in enumerate(row)])
+        copy = list(row)
+        for index, cell in enumerate(row):
+            if cell.text.lower() in DITTOS and not isinstance(cell, Escaped):
+                copy[index] = cell.reworded(text_at(done[-1], index))
+        done.append(copy)
     return done
-
-
-def _repeated(cell: Text, above: str) -> Text:
-    is_ditto = len(cell.text) < 16 and not isinstance(cell, Escaped) and DITTO.fullmatch(cell.text)
-    return cell.reworded(above) if is_ditto else cell
 
 
 def _joined(row: Row, labels: dict[int, str]) -> Text:
