@@ -83,7 +83,8 @@ def locate(system: System) -> tuple[Path, str | None]:
 
 def _unknown(name: str) -> str:
     names = known()
-    as_file = f"./{name}" if os.path.lexists(name) else "a path to a file"
+    files = (path for path in (f"{name}.yaml", f"./{name}") if os.path.lexists(path))
+    as_file = next(files, "a path to a file")
     unknown = f"there is no system called {quoted(name)}{suggestion(name, names)}"
     return f"{unknown}; start with {listed([*names, as_file])}"
 

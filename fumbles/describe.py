@@ -38,7 +38,7 @@ def condition_text(conditions: Facts) -> str:
 
 
 def source_name(result_id: str, title: str | None) -> str:
-    return f"{title} ({result_id})" if title else f"({result_id})"
+    return f"{title} ({result_id})" if title else result_id
 
 
 def followed(table: Table, result: Result, facts: Facts) -> list[Case]:

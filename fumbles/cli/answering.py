@@ -10,5 +10,6 @@ def show_answer(resolver: Resolver, fumble: Fumble, as_json: bool) -> None:
     if as_json:
         screen.show_json(fumble.to_json())
     else:
-        heading = answer.heading(resolver.table, resolver.column, fumble)
-        screen.show_card(heading, answer.body(fumble, screen.card_width()))
+        width = screen.card_width()
+        heading = answer.heading(resolver.table, resolver.column, fumble, width)
+        screen.show_card(heading, answer.body(fumble, width))

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
-from fumbles.cli.views.layout import Line, Piece, length, paragraph, plain
+from fumbles.cli.views.layout import Line, Piece, line_length, paragraph, plain
 from fumbles.errors import FumbleError, MissingChoiceError, Problem, TableError
 from fumbles.text import fold, listed, printable
 
@@ -84,16 +84,14 @@ def card_width() -> int:
     return width() - BOX if is_terminal() else width(UNLIMITED)
 
 
-def show_card(heading: str, lines: Sequence[Line]) -> None:
+def show_card(title: Sequence[Line], lines: Sequence[Line]) -> None:
     """`lines` in a box on a terminal, and bare elsewhere."""
-    inside = card_width()
-    title = paragraph([Piece(heading, "bold")], inside)
     if not is_terminal():
         show([*title, *lines])
         return
     from rich.panel import Panel
 
-    fits_border = length(heading) + 2 <= inside
+    fits_border = len(title) == 1 and line_length(title[0]) + 2 <= card_width()
     panel = Panel(
         _rich_text(lines if fits_border else [*title, *lines]),
         title=_rich_text(title) if fits_border else None,
@@ -135,17 +133,20 @@ def tell(message: str) -> None:
     """A message for the person, kept apart from the results."""
     with suppress(OSError):
         flush()
-    lines = printable(message).split("\n")
-    if sys.stderr.isatty():
-        wrapped = (paragraph([Piece(line)], width(), 2, has_paths=True) for line in lines)
-        lines = [plain(part) for parts in wrapped for part in parts]
     with suppress(OSError):
-        print(*lines, sep="\n", file=sys.stderr, flush=True)
+        print(_for_stderr(message), file=sys.stderr, flush=True)
+
+
+def _for_stderr(message: str) -> str:
+    if not sys.stderr.isatty():
+        return printable(message)
+    lines = (paragraph([Piece(line)], width(), 2, has_paths=True) for line in message.split("\n"))
+    return "\n".join(plain(part) for parts in lines for part in parts)
 
 
 def ask(question: str) -> str:
     flush()
-    print(printable(question), end=" ", file=sys.stderr, flush=True)
+    print(_for_stderr(question), end=" ", file=sys.stderr, flush=True)
     answer = ""
     try:
         answer = sys.stdin.readline()

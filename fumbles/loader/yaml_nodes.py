@@ -16,6 +16,7 @@ from fumbles.loader.nodes import TOO_DEEP, Items, Node, Null, Pairs, Text, TreeB
 QUOTE_IT = "put the text in quotes"
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NOT_YAML = (yaml.YAMLError, ValueError, OverflowError)
 _CUT_BY_HASH = re.compile(r" #[^ #]| +#[0-9]")
 
 
@@ -24,8 +25,8 @@ def parse_yaml(text: str, file: str) -> Node:
     try:
         documents = composer.compose()
     except yaml.MarkedYAMLError as error:
-        raise TableError([*composer.problems, _syntax_problem(error, text, file)]) from None
-    except (yaml.YAMLError, ValueError, OverflowError) as error:
+        raise TableError(_syntax_problems(_syntax_problem(error, text, file), text)) from None
+    except _NOT_YAML as error:
         raise TableError.at(file, f"this is not YAML ({error}); check its escapes") from None
     if composer.problems:
         raise TableError(sorted(composer.problems)[: limits.PROBLEMS])
@@ -121,6 +122,29 @@ def _merge(node: Pairs) -> None:
             for key, value in mapping.pairs
             if not (isinstance(key, Text) and key.text in own)
         ]
+
+
+def _syntax_problems(first: Problem, text: str) -> list[Problem]:
+    """YAML stops at one error. Put each such line's value aside and read on, to name them all."""
+    found = [first]
+    lines = text.split("\n")
+    for _retry in range(min(limits.PROBLEMS, limits.MIB // (len(text) + 1))):
+        index = min(found[-1].line, len(lines)) - 1
+        key, colon, _ = lines[index].partition(": ")
+        if not colon or QUOTE_IT not in found[-1].message or "indentation" in found[-1].message:
+            break
+        lines[index] = f"{key}: text"
+        try:
+            _Composer("\n".join(lines), first.file).compose()
+            break
+        except yaml.MarkedYAMLError as error:
+            problem = _syntax_problem(error, "\n".join(lines), first.file)
+        except (TableError, *_NOT_YAML):
+            break
+        if problem.line <= found[-1].line:
+            break
+        found.append(problem)
+    return found
 
 
 def _syntax_problem(error: yaml.MarkedYAMLError, text: str, file: str) -> Problem:

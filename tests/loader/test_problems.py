@@ -89,6 +89,11 @@ def test_subtables_that_always_roll_on_each_other():
     assert "A -> B -> A" in problem.message
 
 
+def test_every_line_that_needs_quotes_is_named_at_once():
+    found = problems(D2 + "  1: Slip: you fall\n  2: Fine.\n  3: [[1d4]] rounds\n  4: Drop: it")
+    assert [each.line for each in found] == [3, 5, 6]
+
+
 def test_all_problems_come_together_in_order():
     found = problems("titel: A\ndie: d4\nrows:\n  1: {as: X}\n  2-3: Hit #2\n")
     assert [(each.line, each.column) for each in found] == [(1, 1), (4, 11), (5, 3), (5, 8)]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from fumbles import describe
 from fumbles.answer import Fumble, Outcome, Roll, TableRoll
 from fumbles.cli.views import layout
-from fumbles.cli.views.layout import Line, Piece, hanging, paragraph
+from fumbles.cli.views.layout import Line, Piece, hanging, length, paragraph
 from fumbles.describe import Case, source_name
 from fumbles.model import Column, Table
 
 
-def heading(table: Table, column: Column, fumble: Fumble) -> str:
+def heading(table: Table, column: Column, fumble: Fumble, width: int) -> list[Line]:
     is_default = all(table.inputs[name].default == word for name, word in column.when.items())
     who = fumble.who or ""
     parts = [
@@ -19,7 +19,11 @@ def heading(table: Table, column: Column, fumble: Fumble) -> str:
         "" if is_default else column.heading,
         roll_text(fumble.roll) if fumble.roll else "",
     ]
-    return " · ".join(filter(None, parts))
+    lines: list[str] = []
+    for part in filter(None, parts):
+        fits = lines and length(f"{lines[-1]} · {part}") <= width
+        lines.append(f"{lines.pop()} · {part}" if fits else part)
+    return [line for text in lines for line in paragraph([Piece(text, "bold")], width)]
 
 
 def roll_text(roll: TableRoll) -> str:

@@ -35,8 +35,9 @@ def step(taken: Step, width: int) -> list[Line]:
         )
     gone = _lost(before, after)
     verb = "Cleared" if isinstance(event, Cleared) else "Ran out"
+    news = f"{verb}: {gone}." if gone else "Nothing ran out."
     head, *rest = status(after, width)
-    return [head, *paragraph([Piece(f"{verb}: {gone or 'nothing'}.", layout.RULING)], width), *rest]
+    return [head, *paragraph([Piece(news, layout.RULING if gone else "dim")], width), *rest]
 
 
 def undone(taken: Step, width: int) -> list[Line]:

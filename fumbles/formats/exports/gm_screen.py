@@ -33,7 +33,7 @@ dd { margin: 0; }
 ul { margin: .7em 0 0; padding: .4em 0 0 1.2em; border-top: 1px solid; font-size: .92em; }
 .ruling { font-variant: small-caps; color: #8a4b00; }
 @media print {
-  body { font-size: 8.5pt; line-height: 1.2; margin: 0; padding: 0; max-width: none; }
+  body { font-size: 9pt; line-height: 1.2; margin: 0; padding: 0; max-width: none; }
 }
 """
 
