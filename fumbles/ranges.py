@@ -10,14 +10,17 @@ from fumbles.errors import NotationError
 from fumbles.text import quoted
 
 OPEN = 10**15
+ABOVE = "more|higher|above|over|greater|up(?! to)"
+BELOW = "less|lower|below|under|fewer"
 
 _NUMBER = r"([+-]?[0-9]{1,9})"
-_CLOSED = rf"{_NUMBER}(?: ?(?:--?|to|\.\.\.?|~) ?{_NUMBER})??"
-_AND_UP = rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|above|over|greater|up))"
-_AND_DOWN = rf"{_NUMBER} ?(?:or|and) (?:less|lower|below|under|fewer)"
-_COMPARED = rf"(<=?|>=?|up to) ?{_NUMBER}"
+_CLOSED = rf"{_NUMBER}(?: ?(?:-|to|\.\.\.?|~) ?{_NUMBER})?"
+_AND_UP = rf"{_NUMBER} ?(?:\+|(?:or|and) (?:{ABOVE}))"
+_AND_DOWN = rf"{_NUMBER} ?(?:or|and) (?:{BELOW})"
+_OVER = rf"(?:(>=)|>|(?:{ABOVE})(?: than)?) ?{_NUMBER}"
+_UNDER = rf"(?:(<=|up to)|<|(?:{BELOW})(?: than)?) ?{_NUMBER}"
 _THOUSANDS = r"(?<![0-9,])([1-9]|10),(?=[0-9]{3}(?![0-9,]))"
-_DECORATION = r"%|(?<=[0-9])\.0+(?![0-9.])|(?<=[0-9])[.:)]$"
+_DECORATION = r"^nat(?:ural)?\.? ?|%|(?<=[0-9])\.0+(?![0-9.])|(?<=[0-9])[.:)]$"
 _MONTH = r"(?:jan|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nil]|a[uog]|sep|o[ck]t|nov|d[eéi][cz])"
 _DATE = (
     rf"[0-9]{{1,2}}\.?[-/ ]?{_MONTH}\w{{0,6}}\.?(?:[-/ ][0-9]{{2,4}})?"
@@ -92,17 +95,15 @@ def _plain(text: str) -> str:
 def _span(text: str) -> Span | None:
     if match := re.fullmatch(_AND_UP, text):
         return Span(100 if match[1] == "00" else int(match[1]), OPEN)
-    if match := re.fullmatch(_CLOSED, text):
-        # Two hyphens are a typed dash in `1--3`, but a dash and a sign in `-3--1`.
-        signed = text.startswith("-") and "--" in text
-        return _between(match[1], "-" + match[2] if signed else match[2] or match[1])
+    # Two hyphens are a typed dash in `1--3`, but a dash and a sign in `-3--1`.
+    if match := re.fullmatch(_CLOSED, text if text.startswith("-") else text.replace("--", "-")):
+        return _between(match[1], match[2] or match[1])
     if match := re.fullmatch(_AND_DOWN, text):
         return Span(-OPEN, int(match[1]))
-    if match := re.fullmatch(_COMPARED, text):
-        sign, number = match[1], int(match[2])
-        if sign.startswith(">"):
-            return Span(number + (sign == ">"), OPEN)
-        return Span(-OPEN, number - (sign == "<"))
+    if match := re.fullmatch(_OVER, text):
+        return Span(int(match[2]) + (not match[1]), OPEN)
+    if match := re.fullmatch(_UNDER, text):
+        return Span(-OPEN, int(match[2]) - (not match[1]))
     return None
 
 

@@ -24,6 +24,10 @@ from fumbles.ranges import parse_range, range_text
         ("20 Or More", "20+"),
         ("≤0", "0 or less"),
         (">20", "21+"),
+        ("More than 20", "21+"),
+        ("under 1", "0 or less"),
+        ("up to 5", "5 or less"),
+        ("Nat 20", "20"),
         ("3 or 4", "3, 4"),
         ("9,999-10,000", "9999-10000"),
         ("3.0", "3"),
@@ -34,7 +38,9 @@ def test_forms(text, plain):
     assert range_text(parse_range(text)) == plain
 
 
-@pytest.mark.parametrize("text", ["21_22", "seven", "1-", "1.5", "1-2-3", "1 2", "9" * 5000])
+@pytest.mark.parametrize(
+    "text", ["21_22", "seven", "1-", "1.5", "1-2-3", "-1---1", "-1--+1x", "1 2", "9" * 5000]
+)
 def test_what_is_no_range(text):
     with pytest.raises(NotationError, match="is not a range"):
         parse_range(text)

@@ -19,7 +19,7 @@ from fumbles.formats.exports.flat import Document, Selection
 from fumbles.model import Table
 from fumbles.saving import exists_error, save
 from fumbles.situation import matching_columns, read_general_words, vocabulary_summary
-from fumbles.text import fold, quoted, slug
+from fumbles.text import fold, listed, quoted, slug
 
 _NAME = re.compile(r"(?![0-9]+$)\w[\w-]{0,99}")
 
@@ -73,7 +73,7 @@ def import_table(
     save(path, text, force)
     screen.warn(table.warnings)
     screen.warn(table.remarks, "note")
-    _summarise(table, str(path) if output else name, path)
+    _summarise(table, str(path) if output else name, path, was_read=draft.source is None)
 
 
 @click.command(
@@ -103,8 +103,7 @@ def export(
     **choices: Sequence[str],
 ) -> None:
     """Write a table for another tool, or as a page to print. Words narrow it to some columns."""
-    by_suffix = {exporter.suffix: name for name, exporter in EXPORTERS.items()}
-    kind = kind or by_suffix.get(Path(output or "").suffix.lower(), "yaml")
+    kind = kind or _format_of(output or "")
     if kind == "yaml":
         found, said = options.find_system(system, words, die)
         if said or any(choices.values()):
@@ -126,6 +125,15 @@ def export(
         sys.stdout.buffer.write("".join(text for _, text in documents).encode())
     else:
         _write_files(documents, suffix, str(output), force)
+
+
+def _format_of(output: str) -> str:
+    suffix = "" if _is_folder(output) else Path(output).suffix.lower()
+    formats = {exporter.suffix: name for name, exporter in EXPORTERS.items()}
+    formats |= dict.fromkeys(["", *YAML_SUFFIXES], "yaml")
+    if suffix not in formats:
+        raise UsageError(f"no format ends in {suffix}; add --format {listed(['yaml', *EXPORTERS])}")
+    return formats[suffix]
 
 
 def _default_name(source: str) -> str:
@@ -155,10 +163,12 @@ def _output_path(output: str, name: str) -> Path:
     return Path(output)
 
 
-def _summarise(table: Table, name: str, path: Path) -> None:
+def _summarise(table: Table, name: str, path: Path, was_read: bool) -> None:
     screen.say(f"Imported {name}: {table.title} ({size_of(table)})")
     if words := vocabulary_summary(table):
         screen.say(f"Words: {' '.join(words)}")
+    if was_read and len(table.columns) > 1:
+        screen.say("If those columns are parts of one result, import again with --join --force.")
     screen.say(f"Saved in {path}")
     screen.say(f"Try: fumble show-table {name}")
 

@@ -21,7 +21,8 @@ D66_FORMULA = "1d6*10+1d6"
 
 _ROLL = re.compile(r"\[\[((?:[^\[\]]|\[[^\[\]]*\]){1,500})\]\](?:\{([^{}]*)\})?")
 _ROLL_COMMAND = re.compile(r"/(?:r|roll|gmr|gmroll|br|blindroll|pr|sr|damage|heal|healing) +")
-_LINK = re.compile(r"(?:@|&amp;|&)\w+\[([^\[\]]*)\](?:\{([^{}]*)\})?")
+_DAMAGE_KIND = r"\[([^\[\]]*)\]| (?:\w+=)?([a-z]{3,})\b"
+_LINK = re.compile(r"(?:@|&amp;|&)(\w{1,30})\[([^\[\]]*)\](?:\{([^{}]*)\})?")
 
 
 class _Entry(NamedTuple):
@@ -106,7 +107,10 @@ def _entries(results: list[Node], reader: Reader, by_weight: bool) -> Iterator[_
             reader.problem(place, f"this result needs {wanted}; give it one")
         elif ends[0] <= ends[1]:
             high = ends[1]
-            yield _Entry(Span(*ends), Text(_result_text(result), place.line, place.column))
+            text = _result_text(result)
+            if not text:
+                reader.problem(place, f"the result for {Span(*ends)} has no text; give it some")
+            yield _Entry(Span(*ends), Text(text, place.line, place.column))
         elif not by_weight or ends[1] < high:
             reader.problem(place, f"the range {ends} is reversed; check both numbers")
     if by_weight and not high:
@@ -156,19 +160,25 @@ def _result_text(result: Pairs) -> str:
 
 
 def _plain(html: str) -> str:
-    linked = _LINK.sub(lambda link: link[2] or link[1].rpartition(".")[2], html)
-    return html_text(_ROLL.sub(_inline_roll, linked))
+    return html_text(_ROLL.sub(_inline_roll, _LINK.sub(_link_text, html)))
+
+
+def _link_text(match: re.Match[str]) -> str:
+    """A link's label. With none, the end of a document's address, or all of a game's own tag."""
+    kind, target, label = match.groups()
+    is_address = kind in ("UUID", "Compendium")
+    return label or (target.rpartition(".")[2] if is_address else f"{kind} ({target})")
 
 
 def _inline_roll(match: re.Match[str]) -> str:
     """Dice that we can roll stay live. Any other command is shown by its label or its words."""
     command, label = match[1].strip(), match[2]
     formula, _, flavour = _ROLL_COMMAND.sub("", command).partition("#")
-    dice = re.match(r"[\ddD%+*x -]*[\d%]", formula)
-    words = formula[dice.end() :] if dice else formula
-    if not dice or words[:1] not in ("", " ", "[") or "@" in words or not _are_dice(dice[0]):
-        return label or (command[1:] if command.startswith("/") else match[0])
-    roll = " ".join([f"[[{dice[0]}]]", *re.sub(r"\w+=|[\[\]]", " ", words).split()])
+    kinds = re.findall(_DAMAGE_KIND, formula)
+    dice = " ".join(re.sub(_DAMAGE_KIND, " ", formula).split())
+    if not _are_dice(dice):
+        return label or (formula.removeprefix("/") if command.startswith("/") else match[0])
+    roll = " ".join([f"[[{dice}]]", *filter(None, ("".join(kind) for kind in kinds))])
     return f"{label or flavour} ({roll})" if label or flavour else roll
 
 

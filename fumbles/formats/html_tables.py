@@ -13,6 +13,8 @@ from fumbles.text import one_line, tidy
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN = ("script", "style", "title", "template")
+_BLOCK = re.compile(BLOCK_TAGS)
+_EMPHATIC = ("b", "strong", "summary")
 _SPACES = re.compile("  +")
 _BLOCK_EDGES = re.compile(r"\0[\0 ]*")
 _MOST_PLACES = 4 * limits.CELLS
@@ -35,6 +37,7 @@ class _Table:
 
     def __init__(self) -> None:
         self.rows: list[Row] = []
+        self.title: list[Row] = []
         self.cell: Text | None = None
         self.words: list[str] = []
         self._hanging: dict[int, tuple[Text, int]] = {}
@@ -81,22 +84,28 @@ class _Page(HTMLParser):
         self._path = dict(enumerate(headings, -len(headings)))
         self._tables: list[_Table] = []
         self._prose: list[str] = []
-        self._is_unseen = False
+        self._unseen_until: str | None = None
+        self._emphasised = ""
+        self._title: list[Row] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         table = self._tables[-1] if self._tables else None
-        self._is_unseen = tag in _UNSEEN
+        if tag in _UNSEEN or (tag == "span" and _is_hidden(dict(attrs))):
+            self._unseen_until = self._unseen_until or tag
         if tag == "table":
             self._start_table()
         elif table and tag in ("tr", "caption", "td", "th"):
             self._start_in(table, tag, dict(attrs))
         elif tag == "br":
             self._words.append("\n")
-        elif tag in BLOCK_TAGS or tag in ("dt", "dd"):
+        elif _BLOCK.fullmatch(tag) or tag in ("dt", "dd"):
             self._break(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        self._is_unseen = False
+        if tag in (self._unseen_until, "td", "th"):
+            self._unseen_until = None
+        if tag in _EMPHATIC and not self._tables:
+            self._emphasised = _text(self._prose)
         if tag == "table" and self._tables:
             self._end_table()
         elif tag in ("td", "th", "caption") and self._tables:
@@ -105,12 +114,12 @@ class _Page(HTMLParser):
             level = _HEADINGS[tag]
             self._path = {outer: name for outer, name in self._path.items() if outer < level}
             self._path[level] = one_line(_text(self._prose))
-            self._prose = []
-        elif tag in BLOCK_TAGS:
+            self._prose, self._title = [], []
+        elif _BLOCK.fullmatch(tag):
             self._break(tag)
 
     def handle_data(self, data: str) -> None:
-        if not self._is_unseen:
+        if not self._unseen_until:
             self._words.append(data.replace("\n", " ").replace("\t", " "))
 
     def close(self) -> None:
@@ -136,6 +145,7 @@ class _Page(HTMLParser):
             raise TableError.at(self._file, TOO_DEEP, self.getpos()[0])
         self._end_prose()
         self._tables.append(_Table())
+        self._tables[-1].title, self._title = self._title, []
 
     def _start_in(self, table: _Table, tag: str, attrs: dict[str, str | None]) -> None:
         line = self.getpos()[0]
@@ -153,7 +163,7 @@ class _Page(HTMLParser):
     def _end_table(self) -> None:
         table = self._tables.pop()
         table.end_row()
-        self.grids.append(Grid(tuple(self._path.values()), table.rows))
+        self.grids.append(Grid(tuple(self._path.values()), table.title + table.rows))
         if self._tables:
             # A table inside a cell is also that cell's text.
             lines = (" ".join(cell.text for cell in dict.fromkeys(row)) for row in table.rows)
@@ -162,13 +172,20 @@ class _Page(HTMLParser):
     def _end_prose(self) -> None:
         line = self.getpos()[0]
         if text := _text(self._prose):
-            self.grids.append(Grid((), [[Text(part, line)] for part in text.split("\n")]))
+            rows = [[Text(part, line)] for part in text.split("\n")]
+            self.grids.append(Grid((), rows))
+            # A paragraph that is all bold names the table after it.
+            self._title = rows if text == self._emphasised else []
         self._prose = []
 
 
 def _text(words: list[str]) -> str:
     """NUL stands for the edge of a block, and any number of those make one line break."""
     return tidy(_SPACES.sub(" ", _BLOCK_EDGES.sub("\n", "".join(words))))
+
+
+def _is_hidden(attrs: dict[str, str | None]) -> bool:
+    return "hidden" in attrs or "display:none" in (attrs.get("style") or "").replace(" ", "")
 
 
 def _span(value: str | None) -> int:

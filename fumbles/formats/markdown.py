@@ -25,9 +25,10 @@ Headings = tuple[str, ...]
 _FRONT_MATTER = re.compile(
     r"\A\s*---[ \t]*\n(?=[A-Za-z_][\w -]*:)(?s:.*?)\n(?:---|\.\.\.)[ \t]*(?=\n)"
 )
-_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
+_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|(?<![\\%])%%(?:[^%]|%(?!%))*+%%")
 _HTML_TABLE = re.compile(r"(?is)<table\b.*?(?:</table>|\Z)")
-_QUOTE_MARKS = re.compile(r"^(?: *> ?)+(?:\[![\w-]+\][+-]? *)?")
+_QUOTE_MARKS = re.compile(r"^(?: *> ?)+")
+_FOLD_TITLE = re.compile(r"\[![\w-]+\][+-]? *(.*)|(?:<details[^>]*>)? *<summary>(.*)</summary> *")
 _BOLD_LINE = re.compile(r"\s*(\*\*|__)[^*_|]+\1:?\s*(?:\([^()]*\):?\s*)?")
 _RULE = re.compile(r"\s*([-=*_~])(?:\s*\1){2,}\s*|\^[\w-]+\s*")
 _MOST_LINES = 5 * limits.ROWS
@@ -67,10 +68,18 @@ def _mark_structure(
             lines[start:end] = [_QUOTE_MARKS.sub("", line) for line in lines[start:end]]
     if not is_plain:
         _number_lazy_lists(tokens, lines)
+        lines[:] = map(_with_bold_title, lines)
     lines[:] = [
         "" if _RULE.fullmatch(line) or line[:3] in ("```", "~~~") else line for line in lines
     ]
     return headings
+
+
+def _with_bold_title(line: str) -> str:
+    """The title of a callout or a folded section names its table, as a bold line does."""
+    match = _FOLD_TITLE.fullmatch(line)
+    title = markdown_text(match[1] or match[2] or "") if match else ""
+    return line if not match else title and f"**{title}**"
 
 
 def _is_heading(token: Token, first_line: str) -> bool:

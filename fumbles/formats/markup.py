@@ -11,20 +11,20 @@ from fumbles.dice import INLINE
 from fumbles.formats.grid.headers import stated_dice
 from fumbles.text import tidy
 
-BLOCK_TAGS = "p div li ul ol h1 h2 h3 h4 h5 h6 blockquote section table thead tbody tr hr".split()  # noqa: SIM905
-INLINE_TAGS = (  # noqa: SIM905
-    "a b i u s em strong span font small big sub sup code mark center img abbr del ins td th nobr"
-).split()
+BLOCK_TAGS = "p|div|li|ul|ol|h[1-6]|blockquote|section|details|summary|table|thead|tbody|tr|hr"
+# Struck-out text keeps its tags, since without them it would read as if it applied.
+_INLINE_TAGS = "a|b|i|u|em|strong|span|font|small|big|sub|sup|code|mark|center|img|abbr|ins|t[dh]"
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"]{0,2000}"|'[^']{0,2000}'|[^\s>]+))*\s*/?>"""
-_BLOCKS = re.compile(rf"(?i)(?: ?</?(?:{'|'.join(BLOCK_TAGS)}){_ATTRIBUTES} ?)+")
+_BLOCKS = re.compile(rf"(?i)(?: ?</?(?:{BLOCK_TAGS}){_ATTRIBUTES} ?)+")
 _CELL_END = re.compile(r"(?i)</t[dh]>")
 _BREAK = re.compile(rf"(?i)<br{_ATTRIBUTES}")
-_INLINE_TAG = re.compile(rf"(?i)</?(?:{'|'.join(INLINE_TAGS)}){_ATTRIBUTES}|<!--.{{0,2000}}?-->")
+_INLINE_TAG = re.compile(rf"(?i)</?(?:{_INLINE_TAGS}){_ATTRIBUTES}|<!--.{{0,2000}}?-->")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
 
-_MARKED_UP = re.compile(r"[\\`*_\[<&=]")
+_MARKED_UP = re.compile(r"[\\`*_\[<&=^]")
 _LITERAL = re.compile(r"\\([!-/:-@\[-`{-~])|(`{1,3})([^`]{1,1000})\2")
+_UNSEEN = re.compile(r"\[\^\w{1,50}\]| \^[\w-]{1,50}$|!\[\[[^\[\]]{1,500}\]\]")
 _LINK = re.compile(r"!?\[([^\[\]]{0,1000})\]\((?:[^\s()]|\([^\s()]*\)){0,2000}(?: \"[^\"]*\")?\)")
 _STRONG = re.compile(r"(?<!\d)\*\*(?=\S)(.{1,1000}?)(?<=\S)\*\*")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*|_{1,3}|==)(?=[^\s*_])(.{1,1000}?)(?<=[^\s*_])\1(?![\w*])")
@@ -37,7 +37,7 @@ def html_text(fragment: str) -> str:
 def markdown_text(cell: str) -> str:
     if not _MARKED_UP.search(cell):
         return tidy(cell)
-    text = INLINE.sub(_double_brackets, _LITERAL.sub(_literal, cell))
+    text = INLINE.sub(_double_brackets, _UNSEEN.sub("", _LITERAL.sub(_literal, cell)))
     text = _STRONG.sub(r"\1", _LINK.sub(r"\1", text))
     return _without_tags(_EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))
 
@@ -57,7 +57,8 @@ def _shielded(text: str) -> str:
 def _literal(match: re.Match[str]) -> str:
     code = match[3] or ""
     if code.startswith("dice:") and stated_dice(code):
-        return _shielded(f"[[{code.removeprefix('dice:').strip()}]]")
+        formula = re.split(r"\\?\|", code.removeprefix("dice:"))[0]
+        return _shielded(f"[[{formula.strip()}]]")
     return _shielded(match[1] or code)
 
 
@@ -65,4 +66,4 @@ def _double_brackets(match: re.Match[str]) -> str:
     """Dice keep their brackets. A wiki link shows its label."""
     page, bar, label = match[1].rpartition("|")
     is_dice = not bar and re.search(r"(?i)d[\d%]", label)
-    return _shielded(match[0]) if is_dice else label or page
+    return _shielded(match[0]) if is_dice else (label if bar else label.rpartition("#")[2]) or page

@@ -84,6 +84,7 @@ def test_export_to_a_folder_or_a_file(cli):
     assert cli("export wall --format foundry -o out/new/").status == 0
     assert len(list(Path("out/new").glob("wall-*.json"))) == 6
     assert cli("export wall --format foundry -o one.json").status == 2
+    assert cli("export wall -o wall.csv").status == 2
     assert cli("export wall ac -o one.json").status == 0
     assert fumbles.load("one.json").title == "Wall: armed, crowded"
 

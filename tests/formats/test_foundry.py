@@ -40,6 +40,8 @@ def test_every_version(result, name, dump):
         ("[[/r 1d8#Direction]] [[/r 2d6]]{Far}", "Direction ([[1d8]]) Far ([[2d6]])"),
         ("[[/damage 3d10 type=force]]", "[[3d10]] force"),
         ("[[/save con dc=15]], [[/r 1d6 + @mod]]{more}", "save con dc=15, more"),
+        ("[[/r 1d6[fire] + 1d4[cold]]] [[/r 2d20kh]]", "[[1d6 + 1d4]] fire cold 2d20kh"),
+        ("@Template[burst|distance:1.5]", "Template (burst|distance:1.5)"),
         ("@UUID[Compendium.x.y]{Prone}", "Prone"),
     ],
 )

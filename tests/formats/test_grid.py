@@ -33,6 +33,9 @@ SAME = {
     "the roll last": "".join(",".join(line.split(",")[::-1]) + "\n" for line in CLEAN.splitlines()),
     "a counting column": "#,d6,Effect\n1,1-2,You slip.\n2,3-5,Épée lost.\n3,6,Nothing.",
     "from and to": "From,To,Effect\n1,2,You slip.\n3,5,Épée lost.\n6,6,Nothing.",
+    "two columns of bounds": "Roll,,Effect\n1,2,You slip.\n3,5,Épée lost.\n6,6,Nothing.",
+    "a sheet's row numbers": ",A,B\n1,Roll,Effect\n2,1-2,You slip.\n3,3-5,Épée lost.\n4,6,Nothing.",
+    "ids and no roll header": "ID,Kast,Effect\n1,1-2,You slip.\n2,3-5,Épée lost.\n3,6,Nothing.",
     "unsorted": "d6,Effect\n6,Nothing.\n1-2,You slip.\n3-5,Épée lost.",
     "two-up": "d6,Effect,d6,Effect\n1-2,You slip.,6,Nothing.\n3-5,Épée lost.,,",
 }
@@ -90,6 +93,7 @@ def test_the_die(source, die):
         ("d2,x\n1,#NAME?\n2,B", 2, "spreadsheet's error"),
         ("d100,x\n10,A\n45,B\n00,C", 2, "import --upper-bounds"),
         ("Roll,x\n1,A\n2-100001,B", 1, "limit of 100,000 totals"),
+        ("Result,Weight\nA,3\nB,2\nC,1", 1, "weights, not rolls"),
         ("Name,Cost\nSword,a lot", 0, "no table"),
         ("d6,Effect\n", 0, "no table"),
     ],
@@ -124,6 +128,27 @@ def test_other_columns_become_choices():
     table = load("d1,Two-handed (heavy),Arme d'hast,2,Notes\n1,A,B,C,Shared", "t.csv")
     assert table.inputs["situation"].choices == ("two-handed-heavy", "arme-dhast", "column-2")
     assert fumbles.roll(table, "arme-dhast").outcomes[0].text == "B. Shared"
+
+
+@pytest.mark.parametrize(
+    ("header", "results"),
+    [
+        ("Critical Hit,Critical Miss", {"critical-hit": "A", "critical-miss": "B"}),
+        ("Critical,Fumble", {"critical": "A", "fumble": "B"}),
+        ("Short,Long", {"short": "A", "long": "B"}),
+        ("Attack,Save,Skill", {"attack": "A", "save": "B", "skill": "C"}),
+        ("Melee,Effect,Ranged,Effect", {"melee": "A. B", "ranged": "C. D"}),
+        ("Melee,Melee effect,Ranged,Ranged effect", {"melee": "A. B", "ranged": "C. D"}),
+    ],
+)
+def test_which_columns_are_situations(header, results):
+    table = load(f"d1,{header}\n1,{','.join('ABCD'[: header.count(',') + 1])}", "t.csv")
+    words = table.inputs["situation"].choices
+    assert {word: fumbles.roll(table, word).outcomes[0].text for word in words} == results
+
+
+def test_a_d10_counted_from_zero_gets_the_die_to_use():
+    assert "--die d10-1" in problems("d10,x\n0-4,A\n5-9,B", "t.csv")[-1].message
 
 
 def test_a_situation_with_its_own_ranges():

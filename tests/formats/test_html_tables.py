@@ -36,3 +36,9 @@ def test_spans_never_shift_a_column():
 
 def test_a_problem_has_the_pages_own_line():
     assert problems("<table>\n<tr><td>1<td>A\n<tr><td>2_3<td>B\n</table>", "t.html")[0].line == 3
+
+
+def test_a_bold_paragraph_names_a_table_and_a_hidden_sort_key_is_not_read():
+    form = "<p><b>{0}</b></p><table><tr><td><span hidden>01</span>1-3<td>{0}<tr><td>4<td>B</table>"
+    write(form.format("Crits") + form.format("Fumbles"), "t.html")
+    assert rows(fumbles.load("t.html#fumbles")) == {"1-3": "Fumbles", "4": "B"}

@@ -1,7 +1,6 @@
 import pytest
 
 import fumbles
-from fumbles.formats.markup import markdown_text
 from tests.support import load, problems, rows, write
 
 RIGHT = {"1-2": "You slip.", "3": "Weapon lost.", "4": "Nothing."}
@@ -110,6 +109,14 @@ def test_a_wrapped_line_that_starts_with_a_number(wrap, after):
         ("1. A\n1. B\n1. C", ["A", "B", "C"]),
         ("1. A\n   1. one\n   2. two\n2. B", ["A 1. one 2. two", "B"]),
         ("1. A\n\n   More.\n2. B\n\nProse.", ["A More.", "B"]),
+        ("# d20\n1-19: A.\nNat 20: B.\nOver 20: C.", ["A.", "B.", "C."]),
+        ("# d20\n- 1-19: A.\n\n- Natural 20: B.\n- 21 or greater: C.", ["A.", "B.", "C."]),
+        ("01-50 - A.\n51-99 - B.\n00 C.", ["A.", "B.", "C."]),
+        ("1. A.\n2. B.\n3 nothing.", ["A.", "B.", "nothing."]),
+        ("1. A.\n2. B.\nRoll again.", ["A.", "B. Roll again."]),
+        ("1 You take a\n-2 Penalty.\n2 B.", ["You take a -2 Penalty.", "B."]),
+        ("1 A.\n\n42\n\nTHE HANDBOOK\n2 B.\nSerious\n3 C.", ["A.", "B.", "C."]),
+        ("1 Slip 3 Fall\n2 Drop 4 Ouch", ["Slip", "Drop", "Fall", "Ouch"]),
         ("- **1-2:** A\n- **3**: B", ["A", "B"]),
     ],
 )
@@ -125,6 +132,8 @@ def test_lists(source, expected):
         ("- 1: A\n- 2: B\n- three: C", 3, "'three' is not a range"),
         ("1  A\n2  B\n3_4  C", 3, "'3_4' is not a range"),
         ("1. A\n2. B\nx. C", 3, "'x' is not a range"),
+        ("1-5: A.\n6-9: B.\nA perfect 10: C.", 3, "'A perfect 10' is not a range"),
+        (TABLE + "| Any other roll | Fall. |", 6, "is not a range"),
         ("1. A\n2. B\n4. C", 3, "no row for 3"),
         ("1. A\n2. B\n2. C\n3. D", 3, "overlaps"),
     ],
@@ -142,11 +151,12 @@ def test_a_row_that_cannot_be_read_is_never_skipped(source, line, phrase):
         ("Hit <ally><br><b>now</b> &amp; R&D", "Hit <ally>\nnow & R&D"),
         ("[[Prone|prone]] or [[Stunned]] or [blind](a_(b).md)", "prone or Stunned or blind"),
         ("`dice: 1d4` or [[1d4*2]] or `*x*`", "[[1d4]] or [[1d4*2]] or *x*"),
+        ("Ow[^1] %%secret%%![[a.png]][[Rules#Prone]] ^id", "Ow Prone"),
+        (r"`dice: 1d6\|noform` <s>not this</s>", "[[1d6]] <s>not this</s>"),
         (r"a \| b \* [fire]", "a | b * [fire]"),
     ],
 )
 def test_only_known_markup_is_stripped(cell, text):
-    assert markdown_text(cell) == text
     assert rows(load(f"|d1|x|\n|-|-|\n|1|{cell}|", "t.md")) == {"1": text}
 
 
@@ -180,3 +190,29 @@ def test_no_table_is_guessed(selector, message):
 def test_a_path_that_exists_as_typed_comes_first():
     write(NOTES, "notes.md")
     assert rows(load(LIST.format(". "), "notes.md#2")) == RIGHT
+
+
+def test_columns_set_with_spaces():
+    table = load(
+        "d2   Melee      Ranged\n1    You slip   Arrow drops\n2    You fall   Snap", "t.txt"
+    )
+    assert rows(table, 1) == {"1": "Arrow drops", "2": "Snap"}
+
+
+def test_a_die_one_short_with_a_line_beneath_is_doubted_aloud():
+    [warning] = load("1-10: A.\n11-19: B.\n\nOtherwise nothing happens.", "t.md").warnings
+    assert (warning.line, "taken for a d19" in warning.message) == (4, True)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "> [!table]- {name}\n> |d1|x|\n> |-|-|\n> |1|{name}|\n\n",
+        "<details><summary>{name}</summary>\n\n|d1|x|\n|-|-|\n|1|{name}|\n\n</details>\n\n",
+        "**{name}**\n\n1-2: {name}\n3: x\n\n",
+        "|d1|{name}|\n|-|-|\n|1|{name}|\n\n",
+    ],
+)
+def test_other_ways_to_name_a_table(form):
+    path = write(form.format(name="Crits") + form.format(name="Fumbles"), "t.md")
+    assert fumbles.roll(f"{path}#fumbles", 1).outcomes[0].text == "Fumbles"

@@ -1,5 +1,6 @@
 """Finding the tables in grids, among title rows, blank rows, repeated headers and notes."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -15,7 +16,7 @@ from fumbles.formats.grid.cells import (
     lowest,
     text_at,
 )
-from fumbles.formats.grid.headers import heads_rolls, stated_dice
+from fumbles.formats.grid.headers import heads_count, heads_rolls, stated_dice
 from fumbles.ranges import try_range
 from fumbles.text import fold, one_line
 
@@ -51,7 +52,14 @@ def find_blocks(grids: Iterable[Grid]) -> list[Block]:
                 _absorb(blocks[-1], block)
             else:
                 blocks.append(block)
-    return [block for block in blocks if len(block.rows) > 1 or _stands_alone(block)]
+    tables: list[Block] = []
+    for block in blocks:
+        # One row is a table only under a header that says so.
+        if len(block.rows) > 1 or heads_rolls(text_at(block.header, block.roll)):
+            tables.append(block)
+        elif tables:
+            tables[-1].below += block.rows + block.below
+    return tables
 
 
 def _split(grid: Grid) -> list[Block]:
@@ -96,7 +104,16 @@ def _roll_column(rows: Sequence[Row]) -> int | None:
     ]
     if headed:
         return headed[0]
+    if len(likely) > 1 and _numbers_the_rows(rows, likely[0], likely[1]):
+        return likely[1]
     return likely[0] if likely and most * 3 >= len(rows) else None
+
+
+def _numbers_the_rows(rows: Sequence[Row], first: int, second: int) -> bool:
+    """Whether column `first` only counts, beside the real ranges in `second`."""
+    plain = [text_at(row, first) for row in rows if not text_at(row, first).isdigit()]
+    has_ranges = any(re.search(r"\d ?[-–] ?\d", text_at(row, second)) for row in rows)
+    return has_ranges and len(plain) < 2 and all(map(heads_count, plain)) and len(rows[0]) > 2
 
 
 def _is_data(row: Row, roll: int) -> bool:
@@ -200,9 +217,16 @@ def _close(block: Block, after: list[Row]) -> None:
         roll, first = text_at(row, block.roll), filled(row)[0]
         is_numbered = roll[:1].isdigit() and (len(filled(row)) > 1 or not is_apart)
         is_alone = len(filled(row)) == 1 and first is row[0] and not first.text[0].islower()
-        is_prose = NOTE.match(first.text) or len(roll.split()) > 2 or roll.endswith(":")
+        is_prose = NOTE.match(first.text) or roll.endswith(":") or _is_cut_at_a_comma(block, row)
         is_note = (is_apart or is_alone or is_prose) and not is_numbered
         (block.below if is_note else block.rows).append(row)
+
+
+def _is_cut_at_a_comma(block: Block, row: Row) -> bool:
+    """Whether `row` is one sentence over two cells, in a table whose texts start with a capital."""
+    roll, rest = text_at(row, block.roll), text_at(row, block.roll + 1)
+    usual = text_at(block.rows[0], block.roll + 1)
+    return len(roll.split()) > 2 and rest[:1].islower() and not usual[:1].islower()
 
 
 def _continues(first: Block, second: Block) -> bool:
@@ -225,11 +249,6 @@ def _absorb(first: Block, second: Block) -> None:
     first.below += second.below
     shared = tuple(heading for heading in first.headings if heading in second.headings)
     first.headings = shared or first.headings
-
-
-def _stands_alone(block: Block) -> bool:
-    """One row is a table only under a header that says so."""
-    return heads_rolls(text_at(block.header, block.roll))
 
 
 def _texts(row: Row) -> list[str]:

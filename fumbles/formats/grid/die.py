@@ -48,7 +48,9 @@ def settle(
     if given:
         die = proven if given[0] == D66 and proven == Dice(((1, 66),)) else given[0]
         die = counted_from_zero(texts, ranges, die)
-        if proven and proven != die and not options.die:
+        if min(map(min, ranges)).low == 0 and max(map(max, ranges)).high == die.highest - 1:
+            advice.remark(keys[0], f"if the die's faces are read from 0, add --die {die}-1")
+        elif proven and proven != die and not options.die:
             hint = f"the header says {die}, but the rows fit {proven}; if that is right"
             reader.remark(keys[0], f"{hint}, add --die {proven}")
     else:
@@ -67,11 +69,12 @@ def _unstated(
     if die := proven or next(iter(titled), None):
         return die
     low, high = min(map(min, ranges)).low, max(span.high for spans in ranges for span in spans)
-    spanned = f"{low}d{high // low}" if 1 < low <= 10 and high < OPEN and not high % low else "2d6"
-    found = f"no die is stated, and rows that span {Span(low, high)} prove none"
-    if (low, high) == (-OPEN, OPEN):
-        found = "no die is stated, and rows with open ends prove none"
-    raise reader.refusal(place, f"{found}; name it, like --die {spanned}")
+    is_closed = -OPEN < low and high < OPEN
+    extent = f"that span {Span(low, high)}" if is_closed else "with an open end"
+    fits = is_closed and 1 < low <= 10 and not high % low
+    example = f"{low}d{high // low}" if fits else "d20" if low <= 1 else "2d6"
+    found = f"no die is stated, and rows {extent} prove none"
+    raise reader.refusal(place, f"{found}; name it, like --die {example}")
 
 
 def _proven(texts: list[str], ranges: list[Range]) -> Dice | None:

@@ -1,6 +1,7 @@
 """Grids to tables in our format, ready for the loader."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from fumbles.loader.charts import check_size
 from fumbles.loader.nodes import Items, Node, Pairs, Text
 from fumbles.loader.reader import Reader
 from fumbles.ranges import looks_like_date
-from fumbles.text import quoted, slug
+from fumbles.text import one_line, quoted, slug
 
 _CHOICE = "situation"
 _CODE = re.compile(r"[A-Z]{1,2}")
@@ -26,15 +27,23 @@ _SHEET_ERROR = re.compile(r"#(?:NAME\?|REF!|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!)
 
 
 def candidates(grids: Iterable[Grid], file: str) -> list[Candidate]:
+    blocks = find_blocks(grids)
+    names = [(*block.headings, *block.titles[:1]) for block in blocks]
+    shared = Counter(names)
     return [
         Candidate(
-            headings=(*block.headings, *block.titles[:1]),
+            headings=name if shared[name] == 1 else (*name, *_text_header(block)),
             line=(block.header or block.rows[0])[0].line,
             read=partial(_draft, block, file),
             doubtful=block.doubtful,
         )
-        for block in find_blocks(grids)
+        for block, name in zip(blocks, names, strict=True)
     ]
+
+
+def _text_header(block: Block) -> list[str]:
+    """Tables under one heading may be told apart by the header over their text."""
+    return [one_line(cell.text) for cell in filled(block.header[block.roll + 1 :])[:1]]
 
 
 def _draft(block: Block, file: str, options: Options) -> Draft:
@@ -47,6 +56,8 @@ def _draft(block: Block, file: str, options: Options) -> Draft:
     dice = {keys: settle(each, headings, options, reader, advice) for keys, each in by_keys.items()}
     settled = [dice[strand.keys] for strand in found]
     legend = _legend(block, found)
+    if not options.die and not legend:
+        _check_end(block, settled[0][0], reader)
     cells = [[_cell(text, legend) for _, text in strand.rows] for strand in found]
     place = (block.header or block.rows[0])[0]
 
@@ -107,9 +118,21 @@ def _check_cells(block: Block, found: list[Strand], reader: Reader) -> None:
         if _SHEET_ERROR.fullmatch(cell.text):
             advice = "format the cell as text, and type it again"
             reader.problem(cell, f"{cell.text} is a spreadsheet's error, not a result; {advice}")
+    for strand in found if len(found) > 1 else ():
+        for cell in (cell for _, cell in strand.rows if not cell.text):
+            empty = f"this cell under {quoted(strand.name.text)} is empty"
+            reader.problem(cell, f"{empty}; fill it in, write a dash, or use 'import --join'")
     for _, cell in (row for strand in found for row in strand.rows):
         if len(cell.text) < 20 and cell.text[-1:] != "." and looks_like_date(cell.text):
             reader.remark(cell, f"{quoted(cell.text)} may be a range that was turned into a date")
+
+
+def _check_end(block: Block, die: Dice, reader: Reader) -> None:
+    """A d19 or a d99 with a line under it may be a d20 or a d100 whose last row was not seen."""
+    if die.highest + 1 in (4, 6, 8, 10, 12, 20, 100) and not die.bonus and block.below:
+        for cell in filled(block.below[0])[:1]:
+            taken = f"the die is taken for a {die}, and {quoted(cell.text)} for a note"
+            reader.remark(cell, f"{taken}; if that is a row, give it a number like the others")
 
 
 def _legend(block: Block, found: list[Strand]) -> dict[str, Text]:

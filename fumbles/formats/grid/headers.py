@@ -1,6 +1,7 @@
 """What the words of a header or a heading say."""
 
 import re
+from collections.abc import Sequence
 
 from fumbles.dice import Dice, parse_die
 from fumbles.errors import NotationError
@@ -9,23 +10,32 @@ from fumbles.text import slug
 _ONE_DIE = r"\d{0,3}[dw](?:\d{1,2},000|\d{1,9}|%)"
 _DICE = re.compile(rf"(?i)(?<![^\W_])({_ONE_DIE}(?: ?[+-] ?(?:{_ONE_DIE}|\d{{1,9}}))*)(?![^\W_])")
 _PERCENTILE = re.compile(r"(?i)(?<![\d\w])%|percentile")
-_ROLL_WORDS = frozenset(
-    "roll rolls rolled die dice range total "  # noqa: SIM905
-    "jet dé dés wurf würfel tirada dado dados tiro rolagem worp rzut".split()
-)
-_FILLER_WORDS = frozenset("a the of and on result score value de du".split())  # noqa: SIM905
-_NAME_WORDS = frozenset({"name", "title", "nom", "titre", "nombre"})
-_PROSE_WORDS = _NAME_WORDS | frozenset(
-    "result outcome fumble mishap description desc effect detail text note comment "  # noqa: SIM905
-    "consequence flavor flavour fluff narrative narration summary entry event mechanic mechanical "
-    "game rule short long full what happens happen additional extra special gm dm critical "
-    "failure miss effet résultat beschreibung effekt wirkung ergebnis efecto "
-    "descripción resultado remark".split()
-)
-_DETAIL_WORDS = frozenset(
-    "duration damage save saving throw dc penalty severity condition recovery type category "  # noqa: SIM905
-    "source page example tag durée dauer duración".split()
-)
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_ROLL_WORDS = _set("""
+    roll rolls rolled die dice range total number jet dé dés wurf würfel tirada dado dados tiro
+    rolagem worp rzut
+""")
+_AROUND_ROLLS = _set("a the of and on result score value de du")
+_COUNT_WORDS = _set("id no index row")
+_WEIGHT_WORDS = _set("weight weighting chance odds probability frequency")
+_NAME_WORDS = _set("name title nom titre nombre")
+_PROSE_WORDS = _NAME_WORDS | _set("""
+    result outcome fumble mishap injury description desc effect detail text note comment remark
+    consequence flavor flavour fluff narrative narration summary entry event mechanic rule happen
+    effet résultat beschreibung effekt wirkung ergebnis efecto descripción resultado
+""")
+_DETAIL_WORDS = _set("""
+    duration round damage save saving throw dc stat penalty severity condition recovery healing
+    location type category source page example tag durée dauer duración
+""")
+_AROUND_PARTS = _set("""
+    and or of the in s game mechanical short long full what additional extra special gm dm critical
+""")
 
 
 def stated_dice(text: str) -> list[Dice]:
@@ -46,8 +56,24 @@ def heads_rolls(text: str) -> bool:
     """Whether a header says only that rolls stand beneath it: `d100`, `Roll`, `dice: 1d20`."""
     if len(text) > 60:
         return False
-    words = set(_words(without_dice(text))) - _FILLER_WORDS
+    words = set(_words(without_dice(text))) - _AROUND_ROLLS
     return words <= _ROLL_WORDS and bool(words or _DICE.search(text) or _PERCENTILE.search(text))
+
+
+def heads_count(text: str) -> bool:
+    """Whether a header may stand over mere row numbers. A sheet's first row number is one."""
+    return not slug(text) or text.isdigit() or _only(text, _COUNT_WORDS)
+
+
+def heads_weights(text: str) -> bool:
+    return _only(text, _WEIGHT_WORDS)
+
+
+def heads_rival(text: str, situations: Sequence[str]) -> bool:
+    """Whether the name of a part is one more situation here: Fumble beside Critical, or Save."""
+    if _only(text, _set("fumble mishap")):
+        return any(re.search(r"(?i)crit|\bhits?\b|\bmiss(?:es)?\b", each) for each in situations)
+    return _only(text, _set("save saving throw")) and len(situations) > 1
 
 
 def heads_name(text: str) -> bool:
@@ -65,7 +91,7 @@ def heads_part(text: str) -> bool:
 
 
 def _only(text: str, known: frozenset[str]) -> bool:
-    words = [word for word in _words(text) if word not in {"and", "or", "of", "the", "in", "s"}]
+    words = [word for word in _words(text) if word not in _AROUND_PARTS]
     return bool(words) and all(word in known or word.removesuffix("s") in known for word in words)
 
 

@@ -1,8 +1,9 @@
 """Telling a table's columns apart: ranges, parts of one result, and situations."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from fumbles.formats.grid import parts
 from fumbles.formats.grid.blocks import Block
 from fumbles.formats.grid.cells import (
     Escaped,
@@ -16,15 +17,15 @@ from fumbles.formats.grid.cells import (
     text_at,
 )
 from fumbles.formats.grid.headers import (
-    heads_name,
+    heads_count,
     heads_part,
-    heads_prose,
     heads_rolls,
+    heads_weights,
     without_dice,
 )
 from fumbles.loader.nodes import Text
 from fumbles.loader.reader import Reader
-from fumbles.text import counted, fold, one_line, sentence
+from fumbles.text import fold, one_line
 
 DITTOS = frozenset(
     [*'"”“„〃″', "''", "’’", '-"-']
@@ -32,7 +33,6 @@ DITTOS = frozenset(
 )
 
 _FROM_TO = (("from", "to"), ("min", "max"), ("low", "high"), ("start", "end"))
-_COUNTERS = ("", "#", "id", "no", "no.", "index", "row")
 
 
 class Strand(NamedTuple):
@@ -50,6 +50,9 @@ class Strand(NamedTuple):
 def strands(block: Block, reader: Reader, join: bool) -> list[Strand]:
     _refuse_surplus(block, reader)
     sheet = _Sheet(block)
+    if heads_weights(sheet.head(block.roll).text):
+        advice = "give each row its range of the die, like 1-3"
+        raise reader.refusal(sheet.head(block.roll), f"these are weights, not rolls; {advice}")
     rolls = sheet.roll_columns()
     texts = [index for index in sheet.used if index not in rolls]
     if not texts:
@@ -112,54 +115,34 @@ class _Sheet:
             if not is_dash(text_at(row, roll))
             and (text_at(row, roll) or not any(text_at(row, other) for other in rolls))
         ]
-        return Strand(self.head(roll), self.head(roll), self._entries(rows, roll, texts))
+        return Strand(
+            self.head(roll), self.head(roll), parts.entries(rows, roll, self._names(texts))
+        )
 
     def read(self, roll: int, texts: list[int], reader: Reader, join: bool) -> list[Strand]:
         """The strands that one column of ranges serves."""
         rows = [row for row in self._rows if not is_blank([at(row, i) for i in (roll, *texts)])]
-        names = {index: self.head(index).text for index in texts}
+        names = self._names(texts)
         if len(texts) > 1 and not join and not any(names.values()):
-            found = (
-                f"the rows have {counted(len(texts), 'column')} of text, and no header names them"
-            )
+            found = f"the rows have {len(texts)} columns of text, and no header names them"
             advice = "add a header, quote text that holds the separator, or use 'import --join'"
             widest = max(rows, key=lambda row: len(filled(row)))
             raise reader.refusal(at(widest, texts[1]), f"{found}; {advice}")
-        choices = [index for index, name in names.items() if name and not heads_part(name)]
+        choices = parts.situations(names)
         if join or len(choices) < 2:
-            name = self.head((choices or texts)[0])
-            return [Strand(name, self.head(roll), self._entries(rows, roll, texts))]
-        shared = sorted(set(texts) - set(choices))
+            name = self.head(next(iter(choices), texts[0]))
+            return [Strand(name, self.head(roll), parts.entries(rows, roll, names))]
         return [
             Strand(
                 self.head(choice),
                 self.head(roll),
-                self._entries(rows, roll, sorted([choice, *shared]), choice),
+                parts.entries(rows, roll, self._names(own), choice),
             )
-            for choice in choices
+            for choice, own in choices.items()
         ]
 
-    def _entries(
-        self, rows: Sequence[Row], roll: int, parts: list[int], choice: int | None = None
-    ) -> list[tuple[Text, Text]]:
-        parts = sorted(parts, key=lambda index: not heads_name(self.head(index).text))
-        names = {index: self.head(index).text for index in parts}
-        labels = {
-            index: f"{name}: " if name and index != choice and not heads_prose(name) else ""
-            for index, name in names.items()
-        }
-        if [index for index, name in names.items() if not heads_part(name)] == parts[:1]:
-            labels[parts[0]] = ""
-        entries: list[tuple[Text, Text]] = []
-        for row in rows:
-            key = at(row, roll)
-            is_unfilled = choice is not None and not text_at(row, choice)
-            text = at(row, choice or 0) if is_unfilled else _joined(row, labels)
-            if entries and entries[-1][0] is key:
-                earlier = entries.pop()[1]
-                text = earlier.reworded("\n".join(dict.fromkeys([earlier.text, text.text])))
-            entries.append((key, text))
-        return entries
+    def _names(self, columns: list[int]) -> parts.Headers:
+        return {index: self.head(index).text for index in columns}
 
     def _also_rolls(self, index: int) -> bool:
         cells = [text for row in self._rows[:100] if (text := text_at(row, index))]
@@ -174,15 +157,21 @@ class _Sheet:
         return is_situation and len(self.used) > 2 and 1 in starts and len(starts) == len(rolls)
 
     def _only_counts(self, index: int) -> bool:
-        return (
-            index < self._first
-            and fold(self.head(index).text) in _COUNTERS
-            and all(text_at(row, index).isdigit() for row in self._rows)
-        )
+        is_all_numbers = all(text_at(row, index).isdigit() for row in self._rows)
+        return index < self._first and heads_count(self.head(index).text) and is_all_numbers
 
     def _is_from_to(self) -> bool:
+        """Whether the ranges stand in two columns, as the headers say or the numbers show."""
         first, second = (fold(self.head(self._first + step).text).split() for step in (0, 1))
-        return any(low in first and high in second for low, high in _FROM_TO)
+        if any(low in first and high in second for low, high in _FROM_TO):
+            return True
+        ends = [(text_at(row, self._first), text_at(row, self._first + 1)) for row in self._rows]
+        if len(self.used) < 3 or not all(low.isdigit() and high.isdigit() for low, high in ends):
+            return False
+        is_chain = all(
+            lowest(low) == (lowest(high) or 0) + 1 for (_, high), (low, _) in pairwise(ends)
+        )
+        return is_chain and len(ends) > 1 and any(low != high for low, high in ends)
 
     def _with_one_range(self, row: Row) -> Row:
         low, high = at(row, self._first), text_at(row, self._first + 1)
@@ -199,15 +188,3 @@ def _without_dittos(rows: list[Row]) -> list[Row]:
                 copy[index] = cell.reworded(text_at(done[-1], index))
         done.append(copy)
     return done
-
-
-def _joined(row: Row, labels: dict[int, str]) -> Text:
-    """The parts of one result as one text."""
-    first = at(row, next(iter(labels)))
-    if len(labels) == 1:
-        return first
-    cells = {at(row, index): label for index, label in labels.items()}
-    parts = [
-        label + cell.text for cell, label in cells.items() if cell.text and not is_dash(cell.text)
-    ]
-    return first.reworded(" ".join([*map(sentence, parts[:-1]), *parts[-1:]]) or first.text)
