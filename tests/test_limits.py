@@ -47,6 +47,14 @@ def test_cells(monkeypatch):
     assert "cells; split it up" in problems(csv_matrix(21, 3), "cells.csv")[0].message
 
 
+def test_lines_and_columns(monkeypatch):
+    monkeypatch.setattr(limits, "LINES", 11)
+    monkeypatch.setattr(limits, "COLUMNS", 3)
+    assert load(csv_matrix(10, 3) + "\n,,," * 50, "t.csv").columns
+    assert "11 lines" in problems(csv_matrix(11, 3), "t.csv")[0].message
+    assert "3 columns" in problems(csv_matrix(10, 4), "t.csv")[0].message
+
+
 def test_totals_and_dice():
     assert parse_dice("d100000").highest == 100_000
     assert parse_dice("50d6+50d4").lowest == 100

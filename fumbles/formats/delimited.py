@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from fumbles import limits
-from fumbles.formats.grid.cells import Grid, Row, Tally, is_roll
+from fumbles.formats.grid.cells import Grid, Row, Tally, is_roll, within_line_limit
 from fumbles.loader.nodes import Text
 from fumbles.text import tidy
 
@@ -17,7 +17,7 @@ _SAMPLE = 200
 
 def grids(text: str, file: str) -> list[Grid]:
     declared = _DECLARED.match(text)
-    lines = _DECLARED.sub("", text).split("\n")
+    lines = within_line_limit(_DECLARED.sub("", text), file).split("\n")
     separator = declared[1] if declared and declared[1] in _SEPARATORS else _likeliest(lines)
     tally = Tally(file)
     rows: list[Row] = []

@@ -21,13 +21,18 @@ _MOST_PLACES = 4 * limits.CELLS
 _WIDEST_SPAN = 1000
 
 
-def grids(text: str, file: str, headings: tuple[str, ...] = ()) -> list[Grid]:
-    page = _Page(file, headings)
+def grids(text: str, file: str, headings: tuple[str, ...] = (), line: int = 1) -> list[Grid]:
+    page = _Page(file, headings, line)
     try:
-        page.feed(text)
+        # The last tag flushes the text before it, so all that is left over was never closed.
+        page.feed(text + "<p>")
+        if page.rawdata:
+            raise ValueError("a tag, quote or comment is never closed")
         page.close()
     except (AssertionError, ValueError) as error:  # How html.parser rejects `<![` and `&#9999…`.
-        message = f"this is not valid HTML ({one_line(str(error))[:80]}); save the page again"
+        message = (
+            f"this is not valid HTML ({one_line(str(error))[:80]}); mend it, or save the page again"
+        )
         raise TableError.at(file, message, page.getpos()[0]) from None
     return page.grids
 
@@ -75,8 +80,9 @@ class _Table:
 
 
 class _Page(HTMLParser):
-    def __init__(self, file: str, headings: tuple[str, ...]) -> None:
+    def __init__(self, file: str, headings: tuple[str, ...], line: int) -> None:
         super().__init__()
+        self.lineno = line
         self.grids: list[Grid] = []
         self._file = file
         self._tally = Tally(file)

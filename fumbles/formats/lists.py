@@ -133,7 +133,7 @@ class _List:
         for index, (line, parts) in enumerate(self.rows):
             cells = [line.roll, *split(" ".join(filter(None, parts)))]
             rows += [*self._subheadings.get(index, []), [*map(line.source.reworded, cells)]]
-        return Grid(headings, rows, self._may_be_steps(headings))
+        return Grid(headings, rows, self._may_be_prose(headings))
 
     def _columns(self) -> tuple[list[Row], Callable[[str], list[str]]]:
         """The header, and how to split a row's text: a printed page may have several columns."""
@@ -145,12 +145,17 @@ class _List:
             return self._title, _at_second_roll
         return self._title, lambda text: [text]
 
-    def _may_be_steps(self, headings: tuple[str, ...]) -> bool:
-        """Whether this is a plain `1. 2. 3.` that nothing marks as a table to roll on."""
+    def _may_be_prose(self, headings: tuple[str, ...]) -> bool:
+        """Whether this may be steps, or amounts such as `- 6 torches`, and no table to roll on."""
         names = " ".join([*headings[-1:], *(row[0].text for row in self._title)])
-        is_plain = all(line.low == line.high for line, _ in self.rows) and self.first.style in ".)"
-        is_named = stated_dice(names) or (_TABLE_WORDS.search(names) and len(self.rows) > 3)
-        return is_plain and not is_named and len(self.rows) not in _COMMON_DICE
+        if stated_dice(names) or (_TABLE_WORDS.search(names) and len(self.rows) > 3):
+            return False
+        lines = [line for line, _ in self.rows]
+        if all(line.low == line.high for line in lines) and self.first.style in ".)":
+            return len(lines) not in _COMMON_DICE
+        highs = {line.high for line in lines}
+        follow_on = sum(line.low is not None and line.low - 1 in highs for line in lines)
+        return follow_on * 2 < len(lines) - 1 or (len(lines) > 1 and not follow_on)
 
     def _is_next(self, line: Line) -> bool:
         high = self._last.high

@@ -11,12 +11,9 @@ from itertools import groupby
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from fumbles import limits
-from fumbles.errors import TableError
 from fumbles.formats import html_tables, lists, pipe_tables
-from fumbles.formats.grid.cells import Grid, Tally
+from fumbles.formats.grid.cells import Grid, Tally, within_line_limit
 from fumbles.formats.markup import markdown_text
-from fumbles.loader.charts import TOO_MANY_ROWS
 from fumbles.loader.nodes import Text
 from fumbles.text import one_line, tidy
 
@@ -31,12 +28,10 @@ _QUOTE_MARKS = re.compile(r"^(?: *> ?)+")
 _FOLD_TITLE = re.compile(r"\[![\w-]+\][+-]? *(.*)|(?:<details[^>]*>)? *<summary>(.*)</summary> *")
 _BOLD_LINE = re.compile(r"\s*(\*\*|__)[^*_|]+\1:?\s*(?:\([^()]*\):?\s*)?")
 _RULE = re.compile(r"\s*([-=*_~])(?:\s*\1){2,}\s*|\^[\w-]+\s*")
-_MOST_LINES = 5 * limits.ROWS
 
 
 def grids(text: str, file: str, is_plain: bool, read_fences: bool = False) -> Iterator[Grid]:
-    if text.count("\n") > _MOST_LINES:
-        raise TableError.at(file, TOO_MANY_ROWS)
+    text = within_line_limit(text, file)
     text = _FRONT_MATTER.sub(_blanked, text)
     lines = (text if is_plain else _COMMENT.sub(_blanked, text)).split("\n")
     headings = _mark_structure(lines, is_plain, read_fences)
@@ -105,9 +100,10 @@ def _section(
     lines: list[str], offset: int, headings: Headings, is_plain: bool, tally: Tally, file: str
 ) -> Iterator[Grid]:
     source = "\n".join(lines)
+    line, counted_to = offset + 1, 0
     for match in _HTML_TABLE.finditer(source):
-        above = "\n" * (offset + source.count("\n", 0, match.start()))
-        yield from html_tables.grids(above + match[0], file, headings)
+        line, counted_to = line + source.count("\n", counted_to, match.start()), match.start()
+        yield from html_tables.grids(match[0], file, headings, line)
     raw = _HTML_TABLE.sub(_blanked, source).split("\n")
     numbered = [Text(line.rstrip(), number) for number, line in enumerate(raw, offset + 1)]
     clean = tidy if is_plain else markdown_text

@@ -15,19 +15,20 @@ BLOCK_TAGS = "p|div|li|ul|ol|h[1-6]|blockquote|section|details|summary|table|the
 # Struck-out text keeps its tags, since without them it would read as if it applied.
 _INLINE_TAGS = "a|b|i|u|em|strong|span|font|small|big|sub|sup|code|mark|center|img|abbr|ins|t[dh]"
 
-_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"]{0,2000}"|'[^']{0,2000}'|[^\s>]+))*\s*/?>"""
+# No pattern here may rescan: each stops at the next sign of its own kind.
+_ATTRIBUTES = r"""(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))*+\s*+/?>"""
 _BLOCKS = re.compile(rf"(?i)(?: ?</?(?:{BLOCK_TAGS}){_ATTRIBUTES} ?)+")
 _CELL_END = re.compile(r"(?i)</t[dh]>")
 _BREAK = re.compile(rf"(?i)<br{_ATTRIBUTES}")
-_INLINE_TAG = re.compile(rf"(?i)</?(?:{_INLINE_TAGS}){_ATTRIBUTES}|<!--.{{0,2000}}?-->")
+_INLINE_TAG = re.compile(rf"(?i)</?(?:{_INLINE_TAGS}){_ATTRIBUTES}|<!--[^<]*?-->")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
 
 _MARKED_UP = re.compile(r"[\\`*_\[<&=^]")
 _LITERAL = re.compile(r"\\([!-/:-@\[-`{-~])|(`{1,3})([^`]{1,1000})\2")
 _UNSEEN = re.compile(r"\[\^\w{1,50}\]| \^[\w-]{1,50}$|!\[\[[^\[\]]{1,500}\]\]")
 _LINK = re.compile(r"!?\[([^\[\]]{0,1000})\]\((?:[^\s()]|\([^\s()]*\)){0,2000}(?: \"[^\"]*\")?\)")
-_STRONG = re.compile(r"(?<!\d)\*\*(?=\S)(.{1,1000}?)(?<=\S)\*\*")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*|_{1,3}|==)(?=[^\s*_])(.{1,1000}?)(?<=[^\s*_])\1(?![\w*])")
+_STRONG = re.compile(r"(?<!\d)\*\*(?=\S)((?:[^*]|\*(?!\*))++)(?<=\S)\*\*")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*|_{1,3}|==)(?=\S)((?:(?!\1).)++)(?<=\S)\1(?![\w*])")
 
 
 def html_text(fragment: str) -> str:

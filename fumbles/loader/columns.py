@@ -18,6 +18,12 @@ from fumbles.text import fold
 _NATURAL_ONE = Trigger(Dice(((1, 20),)), (Span(1, 1),))
 
 
+def check_width(reader: Reader, place: Node, columns: int) -> None:
+    if columns > limits.COLUMNS:
+        limit = f"the limit of {limits.COLUMNS:,} columns, or combinations of choices"
+        raise reader.refusal(place, f"the table is over {limit}; split it up")
+
+
 class Columns:
     def __init__(self, reader: Reader, inputs: Inputs, results: Results, charts: Charts) -> None:
         self._reader = reader
@@ -28,9 +34,7 @@ class Columns:
     def read(self, root: Node, table: Fields) -> list[tuple[Column, Node]]:
         reader = self._reader
         nodes = reader.items(table.get("columns")) or [Pairs([], root.line, root.column)]
-        if len(nodes) > limits.COMBINATIONS:
-            limit = f"the limit of {limits.COMBINATIONS:,} columns"
-            raise reader.refusal(nodes[-1], f"the table is over {limit}; split it up")
+        check_width(reader, nodes[-1], len(nodes))
         entries = [(reader.fields(node, "a column", keys.COLUMN), node) for node in nodes]
         trigger = self._trigger(table.get("trigger"), _NATURAL_ONE)
         faults = len(reader.problems)
@@ -100,9 +104,7 @@ class Columns:
     def _check_combinations(self, whens: list[dict[str, str]], nodes: list[Node]) -> None:
         reader = self._reader
         options = {name: found.choices for name, found in self._inputs.choices.items()}
-        if prod(map(len, options.values())) > limits.COMBINATIONS:
-            limit = f"the limit of {limits.COMBINATIONS:,} combinations"
-            raise reader.refusal(nodes[0], f"the choices are over {limit}; use fewer")
+        check_width(reader, nodes[0], prod(map(len, options.values())))
         if options and not any(whens):
             reader.problem(nodes[0], "no column has a 'when'; list 'columns', one for each choice")
             return

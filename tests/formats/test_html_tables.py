@@ -42,3 +42,10 @@ def test_a_bold_paragraph_names_a_table_and_a_hidden_sort_key_is_not_read():
     form = "<p><b>{0}</b></p><table><tr><td><span hidden>01</span>1-3<td>{0}<tr><td>4<td>B</table>"
     write(form.format("Crits") + form.format("Fumbles"), "t.html")
     assert rows(fumbles.load("t.html#fumbles")) == {"1-3": "Fumbles", "4": "B"}
+
+
+def test_a_quote_that_swallows_the_last_rows_is_named():
+    [problem] = problems(
+        '<table><tr><td>1<td>A<tr><td>2<td>B\n<tr><td a="x>3<td>C</table>', "t.html"
+    )
+    assert (problem.line, "never closed" in problem.message) == (2, True)

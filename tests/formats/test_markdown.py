@@ -16,6 +16,10 @@ title: Combat
 2. Move.
 3. Strike.
 
+Bring:
+- 6 torches for the dark
+- A rope
+
 | Weapon | Cost |
 |---|---|
 | Sword | 10 |

@@ -53,6 +53,17 @@ class Tally:
             raise TableError.at(self._file, TOO_MANY_CELLS, line)
 
 
+def within_line_limit(text: str, file: str) -> str:
+    """`text` less the blank lines at its end, which a spreadsheet may write by the million."""
+    end = text.find("\n", len(text.rstrip("\n\t ,;")))
+    text = text if end < 0 else text[:end]
+    if text.count("\n") >= limits.LINES:
+        raise TableError.at(
+            file, f"the file is over the limit of {limits.LINES:,} lines; split it up"
+        )
+    return text
+
+
 def at(row: Row, index: int) -> Text:
     """The cell at `index`, which is blank past the end of a short row."""
     return row[index] if index < len(row) else Text("", row[0].line if row else 1, index + 1)

@@ -69,7 +69,7 @@ def _unstated(
     if die := proven or next(iter(titled), None):
         return die
     low, high = min(map(min, ranges)).low, max(span.high for spans in ranges for span in spans)
-    is_closed = -OPEN < low and high < OPEN
+    is_closed = low > -OPEN and high < OPEN
     extent = f"that span {Span(low, high)}" if is_closed else "with an open end"
     fits = is_closed and 1 < low <= 10 and not high % low
     example = f"{low}d{high // low}" if fits else "d20" if low <= 1 else "2d6"

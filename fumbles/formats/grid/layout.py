@@ -23,6 +23,7 @@ from fumbles.formats.grid.headers import (
     heads_weights,
     without_dice,
 )
+from fumbles.loader.columns import check_width
 from fumbles.loader.nodes import Text
 from fumbles.loader.reader import Reader
 from fumbles.text import fold, one_line
@@ -49,6 +50,7 @@ class Strand(NamedTuple):
 
 def strands(block: Block, reader: Reader, join: bool) -> list[Strand]:
     _refuse_surplus(block, reader)
+    check_width(reader, block.rows[0][0], len(filled(block.rows[0])) - 1)
     sheet = _Sheet(block)
     if heads_weights(sheet.head(block.roll).text):
         advice = "give each row its range of the die, like 1-3"

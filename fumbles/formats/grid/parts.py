@@ -27,10 +27,11 @@ def situations(headers: Headers) -> dict[int, list[int]]:
             choices.append(index)
     others = [headers[index] for index in choices]
     choices += [i for i, name in headers.items() if i not in owners and heads_rival(name, others)]
-    return {
-        choice: [i for i in headers if owners.get(i, i if i in choices else choice) == choice]
-        for choice in sorted(choices)
-    }
+    shared = headers.keys() - owners.keys() - set(choices)
+    columns = {choice: [choice, *shared] for choice in sorted(choices)}
+    for index, owner in owners.items():
+        columns[owner].append(index)
+    return {choice: sorted(own) for choice, own in columns.items()}
 
 
 def entries(
