@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from fumbles import formats
-from fumbles.errors import UsageError
+from fumbles.errors import Problem, UsageError
 from fumbles.formats.draft import Draft, Options
 from fumbles.home import home
 from fumbles.loader.files import read_bytes
@@ -54,6 +54,13 @@ def known() -> dict[str, Path]:
     ours = bundled()
     users = _tables_in(user_folder())
     return ours | {name: path for name, path in users.items() if name not in ours}
+
+
+def hidden() -> list[Problem]:
+    """The user's tables that cannot be reached by name, because a bundled one has it."""
+    users = _tables_in(user_folder())
+    message = "a bundled table has this name and comes first; rename the file"
+    return [Problem(str(users[name]), 0, 0, message) for name in bundled() if name in users]
 
 
 def is_path(word: str) -> bool:

@@ -74,8 +74,9 @@ class Resolver:
         return joined(column.ruling_text, *rulings) or None
 
     def _default_ruling(self, dice: Dice | str | None) -> str | None:
-        defaulted = isinstance(dice, str) and dice not in self.situation.dice
-        return self.table.inputs[str(dice)].ruling_text if defaulted else None
+        if isinstance(dice, str) and dice not in self.situation.dice:
+            return self.table.inputs[dice].ruling_text
+        return None
 
     def _take_trigger(self, source: DiceSource) -> None:
         typed, trigger = source.peek(), self.column.trigger
@@ -170,9 +171,9 @@ class Resolver:
         dice = given_dice(self.table, self.situation, wanted.dice or wanted.step or "")
         if dice is None:
             return None
-        return (
-            _step(wanted, dice) if wanted.step else _roll(wanted.label, dice, source, wanted.half)
-        )
+        if wanted.step:
+            return _step(wanted, dice)
+        return _roll(wanted.label, dice, source, wanted.half)
 
 
 class _SharedRolls:
@@ -226,6 +227,5 @@ def _step(wanted: FollowUp, dice: Dice) -> Roll:
         rungs = listed(map(str, wanted.ladder))
         raise UsageError(f"{wanted.step}={dice} cannot be stepped up; use {rungs}")
     higher = wanted.ladder[min(wanted.ladder.index(dice) + 1, len(wanted.ladder) - 1)]
-    return Roll(
-        wanted.label, str(higher), False, f"up from {dice}" if higher != dice else "the top"
-    )
+    detail = f"up from {dice}" if higher != dice else "the top"
+    return Roll(wanted.label, str(higher), False, detail)

@@ -14,9 +14,10 @@ def test_the_users_tables_go_by_name_in_any_case(home):
     assert fumbles.load("BRAWL").title == "Mine"
 
 
-def test_a_bundled_name_cannot_be_shadowed(home):
+def test_a_bundled_name_cannot_be_shadowed(cli, home):
     write(TABLE, str(home / "tables" / "sw.yaml"))
     assert fumbles.load("sw").title == "Swords & Wizardry"
+    assert "rename the file" in cli("list").err
 
 
 @pytest.mark.parametrize("name", ["a b/ünï.yaml", "TABLE.YAML", "odd#1.yaml", "a=b.yaml"])

@@ -39,6 +39,7 @@ def show_table(
 def list_tables(as_json: bool) -> int:
     """List each table's name, title, die and words, and where it lives."""
     names, bundled = list(catalog.known()), catalog.bundled()
+    screen.warn(catalog.hidden())
     tables = options.load_each(names)
     width = screen.width()
     indent = label_width([[Piece(name)] for name in names], width)
@@ -65,6 +66,7 @@ def list_tables(as_json: bool) -> int:
 def check(files: Sequence[str], die: str | None) -> int:
     """Check table files, or every known table, and report all their problems."""
     systems = files or list(catalog.known())
+    screen.warn([] if files else catalog.hidden())
     status = 0
     for system in systems:
         [table] = options.load_each([system], die)

@@ -22,6 +22,7 @@ SAME = {
     "a header in another language": "Wurf,Patzer\n" + BODY,
     "an unknown header": "Kast,Følge\n" + BODY,
     "title rows": "Our fumbles,\nSecond edition\n\n" + CLEAN,
+    "a sentence with another die": "Use this after a 1 on the d20.\nRoll,Effect\n" + BODY,
     "a title that is a number": "2024\n" + CLEAN,
     "metadata rows": "Author,Us\n2024-01-03,Exported\n\n" + CLEAN,
     "blank rows": CLEAN.replace("\n", "\n\n,\n"),

@@ -130,10 +130,7 @@ def _assumptions(columns: list[tuple[Column, Odds]]) -> list[str]:
     differing: dict[str, list[str]] = {}
     for column, odds in columns:
         if own := {name: holds for name, holds in odds.assumed.items() if first[name] != holds}:
-            differing.setdefault(", ".join(fact_words(own)), []).append(
-                column.short or column.heading
-            )
-    sentences = [f"Assumed: {', '.join(fact_words(first))}."] if first else []
-    return sentences + [
-        f"In {listed(where, 'and')}: {words}." for words, where in differing.items()
-    ]
+            words = ", ".join(fact_words(own))
+            differing.setdefault(words, []).append(column.short or column.heading)
+    exceptions = [f"In {listed(where, 'and')}: {words}." for words, where in differing.items()]
+    return [f"Assumed: {', '.join(fact_words(first))}.", *exceptions] if first else []

@@ -1,5 +1,5 @@
 """The neutral grid that every text format becomes, and the one reading of it as a table.
 
-`cells` defines it, `blocks` finds the tables in it, `layout` tells its columns apart, `die`
-settles the die, and `drafting` hands the result to the loader.
+`cells` defines it, `blocks` finds the tables in it, `layout` and `parts` tell its columns
+apart, `die` settles the die, and `drafting` hands the result to the loader.
 """

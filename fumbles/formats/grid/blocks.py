@@ -142,6 +142,8 @@ def _open(grid: Grid, roll: int, pending: list[Row], first: Row) -> tuple[Block,
     unreadable = [row for row in pending[bottom:] if not is_blank(row)]
     is_unlikely = roll > 0 and not heads_rolls(text_at(header, roll))
     doubtful = grid.doubtful or (is_unlikely and lowest(text_at(first, roll)) != 1)
+    # A sentence is no title: the die in "Use this on a 1 with the d20." is not the table's.
+    titles = [text for text in titles if len(text.split()) < 7 or text[-1] not in ".:"]
     block = Block(grid.headings, titles, header, roll, [], doubtful)
     _bridge(block, unreadable)
     return block, pending[:start]
