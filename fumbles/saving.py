@@ -13,27 +13,32 @@ def exists_error(path: Path) -> FileError:
 
 
 def save(path: Path, text: str, overwrite: bool) -> None:
-    target = Path(os.path.realpath(path))
-    scratch = target.with_name(f".fumble-{os.getpid()}.tmp")
     try:
-        if path.exists() and not path.is_file() and not path.is_dir():
+        if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout, is written to and never replaced.
             path.write_bytes(text.encode())
-            return
+        elif not _replace(Path(os.path.realpath(path)), text, overwrite):
+            raise exists_error(path)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or "this system does not allow the name"
+        advice = "check the name, the folder's permissions and the free space"
+        raise FileError(f"cannot write {path} ({reason}); {advice}") from None
+
+
+def _replace(target: Path, text: str, overwrite: bool) -> bool:
+    scratch = target.with_name(f".fumble-{os.getpid()}.tmp")
+    try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with scratch.open("wb") as file:
             file.write(text.encode())
             file.flush()
             os.fsync(file.fileno())
-        if not overwrite and not _link_unless_taken(scratch, target):
-            raise exists_error(path)
-        if overwrite:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, scratch)
-            scratch.replace(target)
-    except OSError as error:
-        advice = "check the folder, its permissions and the free space"
-        raise FileError(f"cannot write {path} ({error.strerror}); {advice}") from None
+        if not overwrite:
+            return _link_unless_taken(scratch, target)
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+        return True
     finally:
         with suppress(OSError):
             scratch.unlink()

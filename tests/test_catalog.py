@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,9 @@ def test_a_bundled_name_cannot_be_shadowed(cli, home):
     assert "rename the file" in cli("list").err
 
 
-@pytest.mark.parametrize("name", ["a b/ünï.yaml", "TABLE.YAML", "odd#1.yaml", "a=b.yaml"])
+@pytest.mark.parametrize(
+    "name", [os.fsdecode("a b/ünï.yaml".encode()), "TABLE.YAML", "odd#1.yaml", "a=b.yaml"]
+)
 def test_a_path_as_text_or_as_an_object(name):
     assert load(TABLE, name).title == fumbles.load(Path(name)).title == "Mine"
 

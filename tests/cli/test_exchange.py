@@ -93,3 +93,8 @@ def test_export_spares_a_file_that_holds_something_else(cli):
     write("My notes", "notes.md")
     assert (cli("export sw -o notes.md").status, Path("notes.md").read_bytes()) == (1, b"My notes")
     assert cli("export sw -o notes.md --force").status == cli("export sw -o notes.md").status == 0
+
+
+def test_a_name_that_the_file_system_cannot_hold(cli):
+    run = cli("import sw -o 'a\0b.yaml'")
+    assert (run.status, "does not allow the name" in run.err) == (1, True)
