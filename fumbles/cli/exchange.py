@@ -41,7 +41,7 @@ _force_option = click.option("--force", is_flag=True, help="Replace a file that 
 @options.die_option
 @click.option("--join", is_flag=True, help="Join the columns into one result.")
 @click.option("--upper-bounds", is_flag=True, help="Each row gives the top of its range.")
-@click.option("-o", "--output", type=click.Path(), help="Write here, even with gaps or overlaps.")
+@click.option("-o", "--output", metavar="PATH", help="Write here, even with gaps or overlaps.")
 @_force_option
 def import_table(
     source: str,
@@ -91,7 +91,7 @@ def import_table(
     type=click.Choice(["yaml", *EXPORTERS], case_sensitive=False),
     help="By default, what the ending of -o says, or else yaml.",
 )
-@click.option("-o", "--output", type=click.Path(), help="A FILE, or a FOLDER/.")
+@click.option("-o", "--output", metavar="PATH", help="A FILE, or a FOLDER/.")
 @_force_option
 def export(
     words: Sequence[str],
