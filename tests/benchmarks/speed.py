@@ -63,6 +63,8 @@ def start_up(scripts, folder):
     rival = folder / "rival.yaml"
     rival.write_text("name: Fumbles\ntable:\n" + "".join(f"- Result {n}\n" for n in range(20)))
     report_ratio("`gametables`, on 20 rows", Command([scripts / "gametables", rival]), floor)
+    libraries = Command([scripts / "python", "-c", "import click, yaml"])
+    report_ratio("importing click and yaml, and no more", libraries, floor)
     report_ratio("`dice 1d20`", Command([scripts / "dice", "1d20"]), floor)
 
 
