@@ -98,3 +98,10 @@ def test_export_spares_a_file_that_holds_something_else(cli):
 def test_a_name_that_the_file_system_cannot_hold(cli):
     run = cli("import sw -o 'a\0b.yaml'")
     assert (run.status, "does not allow the name" in run.err) == (1, True)
+
+
+def test_a_blank_cell_can_be_mended_by_hand_too(cli):
+    write("d2,Melee,Ranged\n1,,B\n2,C,D", "t.csv")
+    run = cli("import t.csv -o mend.yaml")
+    assert (run.status, "import --join" in run.err) == (1, True)
+    assert '- ""\n    - B' in Path("mend.yaml").read_text("utf-8")

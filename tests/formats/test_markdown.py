@@ -220,3 +220,10 @@ def test_a_die_one_short_with_a_line_beneath_is_doubted_aloud():
 def test_other_ways_to_name_a_table(form):
     path = write(form.format(name="Crits") + form.format(name="Fumbles"), "t.md")
     assert fumbles.roll(f"{path}#fumbles", 1).outcomes[0].text == "Fumbles"
+
+
+def test_a_legend_entry_may_wrap():
+    table = load(
+        "|d2|x|\n|-|-|\n|1|A|\n|2|B|\n\nA: You slip\nand fall.\nB: Fine.\n\nBy us.", "t.md"
+    )
+    assert rows(table) == {"A": "You slip and fall.", "B": "Fine."}

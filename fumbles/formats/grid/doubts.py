@@ -13,17 +13,17 @@ from fumbles.text import quoted
 _SHEET_ERROR = re.compile(r"#(?:NAME\?|REF!|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!)")
 
 
-def check_cells(block: Block, found: list[Strand], reader: Reader) -> None:
+def check_cells(block: Block, found: list[Strand], reader: Reader, advice: Reader) -> None:
     for row in block.labels:
         reader.remark(row[0], f"{quoted(row[0].text)} has no roll, and is taken for a subheading")
     for cell in (cell for row in block.rows for cell in row if cell.text.startswith("#")):
         if _SHEET_ERROR.fullmatch(cell.text):
-            advice = "format the cell as text, and type it again"
-            reader.problem(cell, f"{cell.text} is a spreadsheet's error, not a result; {advice}")
+            mend = "format the cell as text, and type it again"
+            reader.problem(cell, f"{cell.text} is a spreadsheet's error, not a result; {mend}")
     for strand in found if len(found) > 1 else ():
-        for cell in (cell for _, cell in strand.rows if not cell.text):
-            empty = f"this cell under {quoted(strand.name.text)} is empty"
-            reader.problem(cell, f"{empty}; fill it in, write a dash, or use 'import --join'")
+        for cell in [cell for _, cell in strand.rows if not cell.text][:1]:
+            blanks = f"{quoted(strand.name.text)} is taken for a situation, so it can have no blank"
+            advice.remark(cell, f"{blanks}; write a dash for no result, or use 'import --join'")
     for _, cell in (row for strand in found for row in strand.rows):
         if len(cell.text) < 20 and cell.text[-1:] != "." and looks_like_date(cell.text):
             reader.remark(cell, f"{quoted(cell.text)} may be a range that was turned into a date")

@@ -45,7 +45,7 @@ def _draft(block: Block, file: str, options: Options) -> Draft:
     reader, advice = Reader(file), Reader(file)
     found = strands(block, reader, options.join)
     check_size(reader, block.rows[-1][0], len(found[0].rows), sum(len(s.rows) for s in found))
-    check_cells(block, found, reader)
+    check_cells(block, found, reader, advice)
     headings = [*block.titles, *block.headings[-1:]]
     by_keys = {strand.keys: strand for strand in found}
     dice = {keys: settle(each, headings, options, reader, advice) for keys, each in by_keys.items()}
