@@ -161,9 +161,8 @@ def _kinds_from(table: Table, result: Result, facts: Facts) -> set[str]:
 def _trigger_chance(table: Table, column: Column, situation: Situation) -> Fraction | None:
     if column.trigger is None:
         return None
-    die, spans = column.trigger
-    ways = needed_die(table, situation, die).ways()
-    hits = sum(n for total, n in ways.items() if any(low <= total <= high for low, high in spans))
+    ways = needed_die(table, situation, column.trigger.die).ways()
+    hits = sum(count for total, count in ways.items() if column.trigger.fires_on(total))
     return Fraction(hits, sum(ways.values()))
 
 

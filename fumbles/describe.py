@@ -22,9 +22,14 @@ class Case(NamedTuple):
     def condition(self) -> str:
         return condition_text(self.conditions)
 
+    @property
+    def opening(self) -> str:
+        """The condition as the start of a sentence: `If shield:`."""
+        return f"I{self.condition[1:]}:" if self.conditions else ""
+
     def __str__(self) -> str:
         parts = [
-            self.condition and f"I{self.condition[1:]}:",
+            self.opening,
             self.ruling and RULING,
             self.source and self.source + (":" if self.text else "."),
             self.text,

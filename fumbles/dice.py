@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -157,6 +157,12 @@ def inline_dice(text: str) -> Dice | None:
     except NotationError:
         return None
     return dice if dice.groups else None
+
+
+def split_at_dice(text: str) -> Iterator[tuple[str, Dice | None]]:
+    """`text` in parts that join up to it again, each with its dice if it is a `[[roll]]`."""
+    for index, part in enumerate(INLINE.split(text)):
+        yield (f"[[{part}]]", inline_dice(part)) if index % 2 else (part, None)
 
 
 class DiceSource:

@@ -40,6 +40,9 @@ class Input:
     def is_fact(self) -> bool:
         return self.kind in ("fact", "names")
 
+    def aliases_of(self, word: str) -> list[str]:
+        return [alias for alias, meant in self.aliases.items() if meant == word]
+
 
 @dataclass(frozen=True)
 class Effect:
@@ -106,6 +109,9 @@ class Trigger(NamedTuple):
 
     die: Dice | str
     spans: Range
+
+    def fires_on(self, total: int) -> bool:
+        return any(low <= total <= high for low, high in self.spans)
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ class Resolver:
 
     def _take_trigger(self, source: DiceSource) -> None:
         typed, trigger = source.peek(), self.column.trigger
-        if typed is not None and trigger and any(a <= typed <= b for a, b in trigger.spans):
+        if typed is not None and trigger and trigger.fires_on(typed):
             source.skip()
 
     def _roll_on(self, chart: Chart, source: DiceSource) -> tuple[TableRoll, Result]:

@@ -35,6 +35,14 @@ class Matrix(NamedTuple):
     legend: list[Result]
 
 
+def arranged(
+    table: Table, columns: Sequence[Column], facts: Facts
+) -> tuple[Matrix | None, list[Section]]:
+    """The columns as a matrix if they make one, and a list for all that is not in it."""
+    matrix = as_matrix(table, columns)
+    return matrix, as_lists(table, [] if matrix else columns, facts)
+
+
 def as_matrix(table: Table, columns: Sequence[Column]) -> Matrix | None:
     """The columns side by side, if they share a die and ranges and hold only short ids."""
     charts = [column.chart for column in columns if column.chart and not _has_ruling(column)]
@@ -48,20 +56,13 @@ def as_matrix(table: Table, columns: Sequence[Column]) -> Matrix | None:
     return Matrix(charts[0].die, ranges, columns, list(table.results.values()))
 
 
-def column_section(table: Table, column: Column, facts: Facts) -> Section:
-    facts = {**_distinctive(table, column), **facts}
-    if isinstance(column.source, Chart):
-        entries = _entries(table, column.source, facts)
-        return Section(column.heading, column, column.source.die, entries)
-    fixed = Entry((), column.source, followed(table, column.source, facts))
-    return Section(column.heading, column, None, [fixed])
-
-
-def subtable_sections(table: Table, facts: Facts) -> list[Section]:
-    return [
+def as_lists(table: Table, columns: Sequence[Column], facts: Facts) -> list[Section]:
+    """A section for each of `columns`, then one for each subtable."""
+    subtables = [
         Section(name, None, chart.die, _entries(table, chart, facts))
         for name, chart in table.subtables.items()
     ]
+    return [_column_section(table, column, facts) for column in columns] + subtables
 
 
 def merged(entries: Sequence[Entry]) -> list[Entry]:
@@ -75,6 +76,15 @@ def merged(entries: Sequence[Entry]) -> list[Entry]:
         else:
             runs.append(entry)
     return runs
+
+
+def _column_section(table: Table, column: Column, facts: Facts) -> Section:
+    facts = {**_distinctive(table, column), **facts}
+    if isinstance(column.source, Chart):
+        entries = _entries(table, column.source, facts)
+        return Section(column.heading, column, column.source.die, entries)
+    fixed = Entry((), column.source, followed(table, column.source, facts))
+    return Section(column.heading, column, None, [fixed])
 
 
 def _entries(table: Table, chart: Chart, facts: Facts) -> list[Entry]:

@@ -49,6 +49,11 @@ def sentence(text: str) -> str:
     return text if text.rstrip("\"')”’").endswith(tuple(".!?:;…。")) else text + "."
 
 
+def entities(text: str) -> str:
+    """`text` as HTML character references, which no markup takes for its own signs."""
+    return "".join(f"&#{ord(char)};" for char in text)
+
+
 def quoted(text: str) -> str:
     short = one_line(text[:200])
     return f"'{short}'" if len(short) <= 60 else f"'{short[:57]}...'"

@@ -15,7 +15,7 @@ from fumbles.errors import TableError, UsageError
 from fumbles.formats import YAML_SUFFIXES
 from fumbles.formats.draft import Options
 from fumbles.formats.exports import EXPORTERS, our_yaml
-from fumbles.formats.exports.flat import Document, Selection
+from fumbles.formats.exports.flat import Document, Selection, file_stem
 from fumbles.model import Table
 from fumbles.saving import exists_error, save
 from fumbles.situation import matching_columns, read_general_words, vocabulary_summary
@@ -111,10 +111,8 @@ def export(
         draft = catalog.draft(options.need_system(found.system), Options(found.die))
         table = catalog.checked(draft)
         screen.warn(table.warnings)
-        suffix, documents = (
-            ".yaml",
-            [Document(table.name, our_yaml.write(draft, name_schema=False))],
-        )
+        suffix = ".yaml"
+        documents = [Document(table.name, our_yaml.write(draft, name_schema=False))]
     else:
         table, said = options.need_table(system, words, die, choices)
         situation = read_general_words(table, said)
@@ -155,7 +153,7 @@ def _place_among_tables(name: str, force: bool) -> Path:
 
 def _output_path(output: str, name: str) -> Path:
     if _is_folder(output):
-        return Path(output, f"{slug(name) or 'table'}.yaml")
+        return Path(output, f"{file_stem(name)}.yaml")
     if Path(output).suffix.lower() not in YAML_SUFFIXES:
         raise UsageError(
             f"import writes YAML, which {output} would not be read as; end it in .yaml"

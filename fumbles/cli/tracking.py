@@ -12,14 +12,14 @@ from fumbles.fight.state import Combatant, state
 from fumbles.fight.store import Store
 from fumbles.model import Input, Table
 from fumbles.resolve import Resolver
-from fumbles.situation import Situation, chosen_column
+from fumbles.situation import Situation
 from fumbles.text import fold
 
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "": None}
 
 
 def roll_in_fight(table: Table, situation: Situation, source: DiceSource, as_json: bool) -> None:
-    store, column = Store(), chosen_column(table, situation)
+    store = Store()
     combatant, trouble = Combatant(situation.who or ""), None
     try:
         combatant = state(store.latest()).combatant(combatant.name)
@@ -31,7 +31,8 @@ def roll_in_fight(table: Table, situation: Situation, source: DiceSource, as_jso
     if trouble:
         show_answer(resolver, fumble, as_json)
         raise _not_recorded(trouble)
-    steps.check_needs(combatant, column.needs)
+    needs = resolver.column.needs
+    steps.check_needs(combatant, needs)
 
     # With nothing to ask, recording comes first: a refusal then shows no answer, and a closed
     # pipe loses no roll.
@@ -40,7 +41,7 @@ def roll_in_fight(table: Table, situation: Situation, source: DiceSource, as_jso
         show_answer(resolver, fumble, as_json)
         fumble = _settled(table, fumble)
     try:
-        fight = steps.record(store, rolled(fumble, combatant.name), column.needs).after
+        fight = steps.record(store, rolled(fumble, combatant.name), needs).after
     except StoreError as error:
         trouble = error
     if not asks:

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 from fumbles import limits
 from fumbles.errors import TableError
-from fumbles.formats.grid.cells import Grid, Row, Tally
+from fumbles.formats.grid.cells import Grid, Outline, Row, Tally
 from fumbles.formats.markup import BLOCK_TAGS
 from fumbles.loader.charts import TOO_MANY_CELLS
 from fumbles.loader.nodes import TOO_DEEP, Text
@@ -87,7 +87,7 @@ class _Page(HTMLParser):
         self._file = file
         self._tally = Tally(file)
         self._places = 0
-        self._path = dict(enumerate(headings, -len(headings)))
+        self._outline = Outline(headings)
         self._tables: list[_Table] = []
         self._prose: list[str] = []
         self._unseen_until: str | None = None
@@ -117,9 +117,7 @@ class _Page(HTMLParser):
         elif tag in ("td", "th", "caption") and self._tables:
             self._tables[-1].end_cell()
         elif tag in _HEADINGS and not self._tables:
-            level = _HEADINGS[tag]
-            self._path = {outer: name for outer, name in self._path.items() if outer < level}
-            self._path[level] = one_line(_text(self._prose))
+            self._outline.enter(_HEADINGS[tag], one_line(_text(self._prose)))
             self._prose, self._title = [], []
         elif _BLOCK.fullmatch(tag):
             self._break(tag)
@@ -169,7 +167,7 @@ class _Page(HTMLParser):
     def _end_table(self) -> None:
         table = self._tables.pop()
         table.end_row()
-        self.grids.append(Grid(tuple(self._path.values()), table.title + table.rows))
+        self.grids.append(Grid(self._outline.headings, table.title + table.rows))
         if self._tables:
             # A table inside a cell is also that cell's text.
             lines = (" ".join(cell.text for cell in dict.fromkeys(row)) for row in table.rows)

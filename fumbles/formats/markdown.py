@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from fumbles.formats import html_tables, lists, pipe_tables
-from fumbles.formats.grid.cells import Grid, Tally, within_line_limit
+from fumbles.formats.grid.cells import Grid, Outline, Tally, within_line_limit
 from fumbles.formats.markup import markdown_text
 from fumbles.loader.nodes import Text
 from fumbles.text import one_line, tidy
@@ -36,13 +36,12 @@ def grids(text: str, file: str, is_plain: bool, read_fences: bool = False) -> It
     lines = (text if is_plain else _COMMENT.sub(_blanked, text)).split("\n")
     headings = _mark_structure(lines, is_plain, read_fences)
     tally = Tally(file)
-    path: dict[int, str] = {}
+    outline = Outline()
     starts = sorted({0, *headings})
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         if start in headings:
-            level, name = headings[start]
-            path = {outer: title for outer, title in path.items() if outer < level} | {level: name}
-        yield from _section(lines[start:end], start, tuple(path.values()), is_plain, tally, file)
+            outline.enter(*headings[start])
+        yield from _section(lines[start:end], start, outline.headings, is_plain, tally, file)
 
 
 def _mark_structure(

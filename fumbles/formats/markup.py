@@ -9,7 +9,7 @@ import re
 
 from fumbles.dice import INLINE
 from fumbles.formats.grid.headers import stated_dice
-from fumbles.text import tidy
+from fumbles.text import entities, tidy
 
 BLOCK_TAGS = "p|div|li|ul|ol|h[1-6]|blockquote|section|details|summary|table|thead|tbody|tr|hr"
 # Struck-out text keeps its tags, since without them it would read as if it applied.
@@ -52,7 +52,7 @@ def _without_tags(text: str) -> str:
 
 def _shielded(text: str) -> str:
     """`text` with its signs as entities, which no later pattern takes for markup."""
-    return re.sub(r"[\\`*_\[\]<&=]", lambda sign: f"&#{ord(sign[0])};", text)
+    return re.sub(r"[\\`*_\[\]<&=]", lambda sign: entities(sign[0]), text)
 
 
 def _literal(match: re.Match[str]) -> str:

@@ -34,15 +34,13 @@ def rows(lines: list[Text], clean: Callable[[str], str], tally: Tally) -> list[R
         raw = [] if _is_divider(line) else _split(line.text)
         tally.add(raw, line.line)
         if raw or not line.text:
-            found.append(
-                [
-                    (Escaped if "\\" in cell or "&#" in cell else Text)(
-                        clean(cell), line.line, index
-                    )
-                    for index, cell in enumerate(raw, 1)
-                ]
-            )
+            cells = enumerate(raw, 1)
+            found.append([_kind(cell)(clean(cell), line.line, index) for index, cell in cells])
     return found
+
+
+def _kind(raw: str) -> type[Text]:
+    return Escaped if "\\" in raw or "&#" in raw else Text
 
 
 def _table_start(paragraph: list[Text]) -> int | None:

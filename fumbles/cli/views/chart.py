@@ -18,11 +18,8 @@ def chart(table: Table, columns: Sequence[Column], facts: Facts, width: int) -> 
     top = paragraph([Piece(table.title, "bold underline")], width)
     if table.credit:
         top += paragraph([Piece(table.credit, "italic")], width)
-    if grid := sections.as_matrix(table, columns):
-        blocks, lists = [_matrix(grid, width), _legend(grid, facts, width)], []
-    else:
-        blocks, lists = [], [sections.column_section(table, column, facts) for column in columns]
-    lists += sections.subtable_sections(table, facts)
+    grid, lists = sections.arranged(table, columns, facts)
+    blocks = [_matrix(grid, width), _legend(grid, facts, width)] if grid else []
     blocks += [_section(section, width) for section in lists]
     blocks += [_notes(table, width), _words(table, width)]
     return top + [line for block in blocks if block for line in [[], *block]]
@@ -127,5 +124,5 @@ def _words(table: Table, width: int) -> list[Line]:
 
 
 def _aliases(given: Input, word: str) -> str:
-    others = [alias for alias, meant in given.aliases.items() if meant == word]
+    others = given.aliases_of(word)
     return f" (also {', '.join(others)})" if others else ""

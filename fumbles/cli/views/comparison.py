@@ -54,10 +54,10 @@ def comparison(
 
 def _nickname(table: Table, column: Column) -> str:
     """The shortest way to name `column`."""
-    words = []
-    for name, choice in column.when.items():
-        aliases = [alias for alias, meant in table.inputs[name].aliases.items() if meant == choice]
-        words.append(min([choice, *aliases], key=len))
+    words = [
+        min([choice, *table.inputs[name].aliases_of(choice)], key=len)
+        for name, choice in column.when.items()
+    ]
     return column.short or " ".join(words)
 
 

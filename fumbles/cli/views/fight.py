@@ -48,9 +48,8 @@ def undone(taken: Step, width: int) -> list[Line]:
         what = f"clearing {event.who}"
     else:
         what = "the next round" if isinstance(event, NextRound) else "the end of the fight"
-    return paragraph([Piece(f"Took back {what}.", layout.RULING)], width) + status(
-        taken.after, width
-    )
+    news = paragraph([Piece(f"Took back {what}.", layout.RULING)], width)
+    return news + status(taken.after, width)
 
 
 def brief(fight: Fight) -> str:

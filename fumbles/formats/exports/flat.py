@@ -44,17 +44,20 @@ class FlatTable(NamedTuple):
 
 def flatten(selection: Selection) -> list[FlatTable]:
     table, columns, situation = selection
-    found = [sections.column_section(table, column, situation.facts) for column in columns]
     flat = []
     stems: Counter[str] = Counter()
-    for section in found + sections.subtable_sections(table, situation.facts):
+    for section in sections.as_lists(table, columns, situation.facts):
         part = ", ".join(section.column.when.values()) if section.column else section.heading
         die = needed_die(table, situation, section.die) if section.die else _ALWAYS
-        stem = slug(f"{table.name} {part}") or "table"
+        stem = file_stem(f"{table.name} {part}")
         stems[stem] += 1
         stem += f"-{stems[stem]}" if stems[stem] > 1 else ""
         flat.append(FlatTable(part, stem, die, _rows(section, die)))
     return flat
+
+
+def file_stem(name: str) -> str:
+    return slug(name) or "table"
 
 
 def formula(die: Dice) -> str:

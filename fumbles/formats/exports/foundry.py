@@ -4,10 +4,11 @@ import html
 import json
 import re
 
-from fumbles.dice import INLINE, Dice, inline_dice
+from fumbles.dice import Dice, split_at_dice
 from fumbles.formats.exports.flat import Document, Selection, flatten, formula
 from fumbles.formats.foundry import D66_FORMULA
 from fumbles.sections import footnotes
+from fumbles.text import entities
 
 _ENRICHED = re.compile(r"[\[\]{@]")
 
@@ -36,15 +37,15 @@ def _formula(die: Dice) -> str:
 
 
 def _html(text: str) -> str:
-    # The odd parts stood between double brackets. Dice stay live, and all else is escaped.
-    parts = INLINE.split(text)
-    for index, part in enumerate(parts):
-        dice = inline_dice(part) if index % 2 else None
-        if dice is None:
-            escaped = html.escape(f"[[{part}]]" if index % 2 else part, quote=False)
-            parts[index] = _ENRICHED.sub(lambda sign: f"&#{ord(sign[0])};", escaped)
-        else:
-            # To Foundry, `x` explodes a die and `d66` has 66 sides.
-            is_same = re.fullmatch(r"[0-9dD+* -]+", part) and "66" not in part
-            parts[index] = f"[[{part if is_same else _formula(dice)}]]"
+    parts = [_live(part, dice) if dice else _escaped(part) for part, dice in split_at_dice(text)]
     return "".join(parts).replace("  ", " &nbsp;").replace("\n", "<br>")
+
+
+def _live(roll: str, dice: Dice) -> str:
+    # To Foundry, `x` explodes a die and `d66` has 66 sides.
+    is_same = re.fullmatch(r"\[\[[0-9dD+* -]+\]\]", roll) and "66" not in roll
+    return roll if is_same else f"[[{_formula(dice)}]]"
+
+
+def _escaped(text: str) -> str:
+    return _ENRICHED.sub(lambda sign: entities(sign[0]), html.escape(text, quote=False))

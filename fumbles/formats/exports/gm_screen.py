@@ -6,10 +6,10 @@ from itertools import groupby
 
 from fumbles import sections
 from fumbles.describe import RULING, Case, as_written, bare_dice
-from fumbles.formats.exports.flat import Document, Selection
+from fumbles.formats.exports.flat import Document, Selection, file_stem
 from fumbles.model import Facts
 from fumbles.ranges import range_text
-from fumbles.text import sentence, slug
+from fumbles.text import sentence
 
 _STYLE = """
 @page { margin: 11mm; }
@@ -40,12 +40,9 @@ ul { margin: .7em 0 0; padding: .4em 0 0 1.2em; border-top: 1px solid; font-size
 
 def write(selection: Selection) -> list[Document]:
     table, columns, situation = selection
-    facts = situation.facts
-    if grid := sections.as_matrix(table, columns):
-        body, lists = [_matrix(grid), _legend(grid, facts)], []
-    else:
-        body, lists = [], [sections.column_section(table, column, facts) for column in columns]
-    body += map(_section, lists + sections.subtable_sections(table, facts))
+    grid, lists = sections.arranged(table, columns, situation.facts)
+    body = [_matrix(grid), _legend(grid, situation.facts)] if grid else []
+    body += map(_section, lists)
     notes = "".join(f"<li>{_text(note)}</li>\n" for note in sections.footnotes(table))
     page = [
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
@@ -57,7 +54,7 @@ def write(selection: Selection) -> list[Document]:
         notes and f"<ul>\n{notes}</ul>",
         "</body>\n</html>\n",
     ]
-    return [Document(slug(table.name) or "table", "\n".join(filter(None, page)))]
+    return [Document(file_stem(table.name), "\n".join(filter(None, page)))]
 
 
 def _matrix(grid: sections.Matrix) -> str:
@@ -107,7 +104,7 @@ def _cells(tag: str, texts: Iterable[str]) -> str:
 
 def _result(title: str | None, cases: Sequence[Case]) -> str:
     lines = [
-        (f"<i>I{escape(case.condition[1:])}:</i> " if case.conditions else "")
+        (f"<i>{escape(case.opening)}</i> " if case.conditions else "")
         + _text(str(case._replace(conditions={})))
         for case in cases
     ]

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from fumbles.dice import INLINE, inline_dice
-from fumbles.formats.exports.flat import Document, FlatTable, Selection, flatten, formula
+from fumbles.dice import split_at_dice
+from fumbles.formats.exports.flat import Document, FlatTable, Selection, file_stem, flatten, formula
 from fumbles.formats.grid.layout import DITTOS
 from fumbles.ranges import Span
 from fumbles.sections import footnotes
-from fumbles.text import slug
+from fumbles.text import entities
 
 _SIGNS = re.compile(r"[\\`*_\[\]|~$#]|=(?==)|%(?=%)|[<>]|&(?=#?\w+;)")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -22,7 +22,7 @@ def write(selection: Selection) -> list[Document]:
         if flat.part:
             blocks.append(f"## {_escaped(flat.part)}")
         blocks += _table(flat, flat.stem if flat.stem.isascii() else f"table-{number}")
-    return [Document(slug(table.name) or "table", "\n\n".join(blocks) + "\n")]
+    return [Document(file_stem(table.name), "\n\n".join(blocks) + "\n")]
 
 
 def _table(flat: FlatTable, block_id: str) -> list[str]:
@@ -45,13 +45,10 @@ def _paragraph(text: str) -> str:
 
 def _escaped(text: str) -> str:
     if text.lower() in DITTOS:
-        return f"&#{ord(text[0])};{text[1:]}"
-    # The odd parts stood between double brackets. Dice stay as they are, to be rolled.
-    parts = INLINE.split(text)
-    for index, part in enumerate(parts):
-        part = f"[[{part}]]" if index % 2 else part
-        is_dice = index % 2 and inline_dice(parts[index])
-        parts[index] = part if is_dice else _SIGNS.sub(_escaped_sign, part)
+        return entities(text[0]) + text[1:]
+    parts = [
+        part if dice else _SIGNS.sub(_escaped_sign, part) for part, dice in split_at_dice(text)
+    ]
     return "".join(parts).replace("\n", "<br>")
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from fumbles.formats.exports.flat import Document, Selection, flatten
-from fumbles.text import one_line, slug
+from fumbles.formats.exports.flat import Document, Selection, file_stem, flatten
+from fumbles.text import entities, one_line
 
 _ESCAPES = {"[": "<%%91%%>", "]": "<%%93%%>", "--": "<%%-%%>", "<": "&lt;"}
 # Roll20's chat expands `@{…}`, `%{…}`, `?{…}`, `&{…}` and `#macro` before any script sees them.
@@ -20,8 +20,8 @@ def write(selection: Selection) -> list[Document]:
             for _, ways, text in flat.rows
             if ways
         ]
-    return [Document(slug(selection.table.name) or "table", "\n".join(lines) + "\n")]
+    return [Document(file_stem(selection.table.name), "\n".join(lines) + "\n")]
 
 
 def _escaped(text: str) -> str:
-    return _LIVE.sub(lambda sign: _ESCAPES.get(sign[0]) or f"&#{ord(sign[0])};", one_line(text))
+    return _LIVE.sub(lambda sign: _ESCAPES.get(sign[0]) or entities(sign[0]), one_line(text))

@@ -17,6 +17,7 @@ from fumbles.formats.grid.cells import (
     text_at,
 )
 from fumbles.formats.grid.headers import heads_count, heads_rolls, stated_dice
+from fumbles.loader.nodes import Text
 from fumbles.ranges import try_range
 from fumbles.text import fold, one_line
 
@@ -35,6 +36,10 @@ class Block:
     doubtful: bool
     labels: list[Row] = field(default_factory=list)
     below: list[Row] = field(default_factory=list)
+
+    @property
+    def corner(self) -> Text:
+        return (self.header or self.rows[0])[0]
 
     @property
     def start(self) -> int | None:

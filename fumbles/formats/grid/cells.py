@@ -35,6 +35,21 @@ class Grid(NamedTuple):
     doubtful: bool = False
 
 
+class Outline:
+    """The headings that a reader is under, outermost first."""
+
+    def __init__(self, around: tuple[str, ...] = ()) -> None:
+        self._names = dict(enumerate(around, -len(around)))
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return tuple(self._names.values())
+
+    def enter(self, level: int, name: str) -> None:
+        self._names = {outer: title for outer, title in self._names.items() if outer < level}
+        self._names[level] = name
+
+
 class Tally:
     """Stops a reader at the limits. The loader counts exactly; this leaves room for headers."""
 

@@ -28,7 +28,7 @@ def candidates(grids: Iterable[Grid], file: str) -> list[Candidate]:
     return [
         Candidate(
             headings=name if shared[name] == 1 else (*name, *_text_header(block)),
-            line=(block.header or block.rows[0])[0].line,
+            line=block.corner.line,
             read=partial(_draft, block, file),
             doubtful=block.doubtful,
         )
@@ -54,7 +54,6 @@ def _draft(block: Block, file: str, options: Options) -> Draft:
     if not options.die and not legend:
         check_end(block, settled[0][0], reader)
     cells = [[beside_legend(text, legend) for _, text in strand.rows] for strand in found]
-    place = (block.header or block.rows[0])[0]
 
     # Columns with the same die and ranges share one matrix; otherwise each has its own rows.
     shapes = {(die, tuple(key.text for key in keys)) for die, keys in dice.values()}
@@ -70,12 +69,12 @@ def _draft(block: Block, file: str, options: Options) -> Draft:
     else:
         own = [_chart(*chart, column) for chart, column in zip(settled, cells, strict=True)]
     root = fields(
-        place,
+        block.corner,
         title=headings[0] if headings else Path(file).stem,
         die=shared.get("die"),
         **(_choices(found, own) if len(found) > 1 else {}),
         rows=shared.get("rows"),
-        results=fields(place, **legend) if legend else None,
+        results=fields(block.corner, **legend) if legend else None,
     )
     return Draft(file, root, warnings=tuple(reader.remarks), advice=tuple(advice.remarks))
 
