@@ -4,6 +4,7 @@ size by `tests/benchmarks/limits.py`."""
 import json
 import zipfile
 
+import openpyxl
 import pytest
 
 import fumbles
@@ -45,6 +46,42 @@ def test_cells(monkeypatch):
     monkeypatch.setattr(limits, "CELLS", 60)
     assert len(load(csv_matrix(20, 3), "cells.csv").columns) == 3
     assert "cells; split it up" in problems(csv_matrix(21, 3), "cells.csv")[0].message
+
+
+HTML_TABLE = "<table><tr><td>1<td>A<tr><td>2<td>B<td colspan=30></table>\n\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [
+        ("t.csv", "1,A\n2,B" + "," * 30 + "C\n\n"),
+        ("t.md", "|1|A|\n|2|B|" + "|" * 30 + "\n\n"),
+        ("t.md", HTML_TABLE),
+        ("t.html", HTML_TABLE),
+        ("t.html", "<table><tr><td>1<td>A<tr><td>2<td>B</table>" + "prose<br>" * 30),
+        ("t.txt", "d2  A  B\n1  Ow  Ow\n2  Ow" + "  Ow" * 30 + "\n\n"),
+    ],
+)
+def test_blank_and_merged_cells_count_over_the_whole_file(monkeypatch, cli, name, part):
+    monkeypatch.setattr(limits, "PLACES", 100)
+    assert "100 cells" not in cli(f"check {write(part * 2, name)}").err
+    assert "100 cells, counting blank" in problems(part * 3, name)[0].message
+
+
+@pytest.mark.parametrize("stray", ["L3", "A36"])
+def test_blank_cells_count_over_all_of_a_workbooks_sheets(monkeypatch, stray):
+    monkeypatch.setattr(limits, "PLACES", 100)
+    book = openpyxl.Workbook()
+    for sheets in (1, 2, 3):
+        sheet = book.create_sheet()
+        sheet.append([1, "A"])
+        sheet.append([2, "B"])
+        sheet[stray] = "Note: ours."
+        book.save(f"{sheets}.xlsx")
+    with pytest.raises(fumbles.UsageError, match="holds 2 tables"):
+        fumbles.load("2.xlsx")
+    with pytest.raises(fumbles.TableError, match="100 cells, counting blank"):
+        fumbles.load("3.xlsx")
 
 
 def test_lines_and_columns(monkeypatch):

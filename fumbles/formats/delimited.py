@@ -24,7 +24,7 @@ def grids(text: str, file: str) -> list[Grid]:
     for line, record in _records(lines, separator):
         tally.add(record, line)
         if any(record):
-            rows.append(_cells(record, line))
+            rows.append(_cells(record, line, tally))
         elif rows and rows[-1]:
             rows.append([])
     return [Grid((), rows)]
@@ -41,9 +41,10 @@ def is_delimited(text: str) -> bool:
     return separator == "\t" or not any(re.match(r" ?\d+(?:[ .:)]|$)", each[1]) for each in records)
 
 
-def _cells(record: list[str], line: int) -> Row:
+def _cells(record: list[str], line: int, tally: Tally) -> Row:
     """Blanks far to the right, which some spreadsheets write by the thousand, are left out."""
     end = max(index for index, text in enumerate(record) if text) + 1
+    tally.reserve(end, line)
     return [Text(tidy(text), line, index) for index, text in enumerate(record[: end + 20], 1)]
 
 

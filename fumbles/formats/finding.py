@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fumbles.errors import TableError, UsageError
 from fumbles.formats.draft import Candidate
+from fumbles.formats.grid.cells import Tally
 from fumbles.formats.grid.drafting import candidates
 from fumbles.formats.grid.headers import without_dice
 from fumbles.loader.files import decode
@@ -33,7 +34,7 @@ def find(path: Path, data: bytes, yaml_root: Node | None) -> list[Candidate]:
     if suffix in (".html", ".htm", ".xhtml"):
         from fumbles.formats import html_tables
 
-        return candidates(html_tables.grids(text, file), file)
+        return candidates(html_tables.grids(text, file, Tally(file)), file)
     return _find_in_text(text, suffix, file)
 
 

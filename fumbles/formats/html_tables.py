@@ -7,7 +7,6 @@ from fumbles import limits
 from fumbles.errors import TableError
 from fumbles.formats.grid.cells import Grid, Outline, Row, Tally
 from fumbles.formats.markup import BLOCK_TAGS
-from fumbles.loader.charts import TOO_MANY_CELLS
 from fumbles.loader.nodes import TOO_DEEP, Text
 from fumbles.text import one_line, tidy
 
@@ -17,12 +16,13 @@ _BLOCK = re.compile(BLOCK_TAGS)
 _EMPHATIC = ("b", "strong", "summary")
 _SPACES = re.compile("  +")
 _BLOCK_EDGES = re.compile(r"\0[\0 ]*")
-_MOST_PLACES = 4 * limits.CELLS
 _WIDEST_SPAN = 1000
 
 
-def grids(text: str, file: str, headings: tuple[str, ...] = (), line: int = 1) -> list[Grid]:
-    page = _Page(file, headings, line)
+def grids(
+    text: str, file: str, tally: Tally, headings: tuple[str, ...] = (), line: int = 1
+) -> list[Grid]:
+    page = _Page(file, tally, headings, line)
     try:
         # The last tag flushes the text before it, so all that is left over was never closed.
         page.feed(text + "<p>")
@@ -40,17 +40,24 @@ def grids(text: str, file: str, headings: tuple[str, ...] = (), line: int = 1) -
 class _Table:
     """A table being read. A cell that spans stands in every place that it covers."""
 
-    def __init__(self) -> None:
+    def __init__(self, title: list[Row], tally: Tally) -> None:
         self.rows: list[Row] = []
-        self.title: list[Row] = []
+        self.title = title
         self.cell: Text | None = None
         self.words: list[str] = []
         self._hanging: dict[int, tuple[Text, int]] = {}
+        self._tally = tally
+
+    def start_row(self, line: int) -> None:
+        self.end_row(line)
+        self._tally.reserve(1, line)
+        self.rows.append([])
 
     def start_cell(self, line: int, across: int, down: int) -> None:
         self.end_cell()
         row = self.rows[-1]
         self._take_hanging()
+        self._tally.reserve(across * down, line)
         self.cell = Text("", line, len(row) + 1)
         for _ in range(across):
             if down > 1:
@@ -62,13 +69,15 @@ class _Table:
             self.cell.text = _text(self.words)
         self.cell, self.words = None, []
 
-    def end_row(self) -> None:
+    def end_row(self, line: int) -> None:
         self.end_cell()
         row = self.rows[-1] if self.rows else []
         while any(index >= len(row) for index in self._hanging):
             if len(row) not in self._hanging:
+                self._tally.reserve(1, line)
                 row.append(Text("", row[0].line if row else 1, len(row) + 1))
             self._take_hanging()
+        self._tally.add((cell.text for cell in row), line)
 
     def _take_hanging(self) -> None:
         row = self.rows[-1]
@@ -80,13 +89,12 @@ class _Table:
 
 
 class _Page(HTMLParser):
-    def __init__(self, file: str, headings: tuple[str, ...], line: int) -> None:
+    def __init__(self, file: str, tally: Tally, headings: tuple[str, ...], line: int) -> None:
         super().__init__()
         self.lineno = line
         self.grids: list[Grid] = []
         self._file = file
-        self._tally = Tally(file)
-        self._places = 0
+        self._tally = tally
         self._outline = Outline(headings)
         self._tables: list[_Table] = []
         self._prose: list[str] = []
@@ -148,25 +156,19 @@ class _Page(HTMLParser):
         if len(self._tables) == limits.NESTING:
             raise TableError.at(self._file, TOO_DEEP, self.getpos()[0])
         self._end_prose()
-        self._tables.append(_Table())
-        self._tables[-1].title, self._title = self._title, []
+        self._tables.append(_Table(self._title, self._tally))
+        self._title = []
 
     def _start_in(self, table: _Table, tag: str, attrs: dict[str, str | None]) -> None:
         line = self.getpos()[0]
         if tag in ("tr", "caption") or not table.rows:
-            table.end_row()
-            last = table.rows[-1] if table.rows else []
-            self._tally.add((cell.text for cell in last), line)
-            self._places += len(last) + 1
-            table.rows.append([])
+            table.start_row(line)
         if tag != "tr":
             table.start_cell(line, _span(attrs.get("colspan")), _span(attrs.get("rowspan")))
-        if self._places + len(table.rows[-1]) > _MOST_PLACES:
-            raise TableError.at(self._file, TOO_MANY_CELLS, line)
 
     def _end_table(self) -> None:
         table = self._tables.pop()
-        table.end_row()
+        table.end_row(self.getpos()[0])
         self.grids.append(Grid(self._outline.headings, table.title + table.rows))
         if self._tables:
             # A table inside a cell is also that cell's text.
@@ -176,6 +178,7 @@ class _Page(HTMLParser):
     def _end_prose(self) -> None:
         line = self.getpos()[0]
         if text := _text(self._prose):
+            self._tally.reserve(text.count("\n") + 1, line)
             rows = [[Text(part, line)] for part in text.split("\n")]
             self.grids.append(Grid((), rows))
             # A paragraph that is all bold names the table after it.

@@ -40,7 +40,7 @@ def grids(
             above = [each for each in [*above, *pending] if each.whole][-1:]
             title = [each for each in above if each.source.line in titles]
             yield from _finished(current, [each for each in pending if each not in title], headings)
-            current = _List(line, [[each.source] for each in title])
+            current = _List(line, [[each.source] for each in title], tally)
         elif current and line.roll and not current.is_wrapped(line, pending, next_low):
             current.add(line, pending)
             tally.add([line.roll, line.text], line.source.line)
@@ -54,10 +54,11 @@ def grids(
 class _List:
     """A list being read. `pending` is always the lines since its last row."""
 
-    def __init__(self, first: Line, title: list[Row]) -> None:
+    def __init__(self, first: Line, title: list[Row], tally: Tally) -> None:
         self.first = self._last = first
         self.rows: list[tuple[Line, list[str]]] = [(first, [first.text])]
         self._title = title
+        self._tally = tally
         self._subheadings: dict[int, list[Row]] = {}
 
     def restyled(self, line: Line, pending: list[Line]) -> Line:
@@ -132,6 +133,7 @@ class _List:
         rows = list(header)
         for index, (line, parts) in enumerate(self.rows):
             cells = [line.roll, *split(" ".join(filter(None, parts)))]
+            self._tally.reserve(len(cells), line.source.line)
             rows += [*self._subheadings.get(index, []), [*map(line.source.reworded, cells)]]
         return Grid(headings, rows, self._may_be_prose(headings))
 

@@ -102,7 +102,7 @@ def _section(
     line, counted_to = offset + 1, 0
     for match in _HTML_TABLE.finditer(source):
         line, counted_to = line + source.count("\n", counted_to, match.start()), match.start()
-        yield from html_tables.grids(match[0], file, headings, line)
+        yield from html_tables.grids(match[0], file, tally, headings, line)
     raw = _HTML_TABLE.sub(_blanked, source).split("\n")
     numbered = [Text(line.rstrip(), number) for number, line in enumerate(raw, offset + 1)]
     clean = tidy if is_plain else markdown_text

@@ -31,6 +31,7 @@ def separate(lines: list[Text]) -> Iterator[tuple[bool, list[Text]]]:
 def rows(lines: list[Text], clean: Callable[[str], str], tally: Tally) -> list[Row]:
     found = []
     for line in _unwrapped(lines):
+        tally.reserve(line.text.count("|"), line.line)
         raw = [] if _is_divider(line) else _split(line.text)
         tally.add(raw, line.line)
         if raw or not line.text:

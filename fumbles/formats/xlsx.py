@@ -14,7 +14,6 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from fumbles import limits
 from fumbles.errors import FumbleError, TableError
 from fumbles.formats.grid.cells import Grid, Row, Tally
-from fumbles.loader.charts import TOO_MANY_CELLS
 from fumbles.loader.nodes import Text
 from fumbles.text import one_line, tidy
 
@@ -22,7 +21,6 @@ _MERGED = re.compile(rb"mergeCell\s+ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7
 # A workbook writes a control character, such as a carriage return, as `_x000D_`.
 _CONTROL = re.compile(r"_x00[01][0-9A-F]_")
 _UNNAMED = re.compile(r"(?i)(?:sheet|tabelle|feuil|feuille|hoja) ?\d*")
-_MOST_PLACES = 4 * limits.CELLS
 _LAST_ROW = 1_048_576
 
 
@@ -46,13 +44,13 @@ def _sheets(data: bytes, file: str) -> Iterator[Grid]:
     book = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
     tally = Tally(file)
     for sheet in book.worksheets:
-        rows = _rows(sheet, tally, file)
-        _fill_merged(sheet, rows, file)
+        rows = _rows(sheet, tally)
+        _fill_merged(sheet, rows, tally)
         is_named = len(book.worksheets) > 1 or not _UNNAMED.fullmatch(sheet.title)
         yield Grid((one_line(sheet.title),) * is_named, rows, sheet.sheet_state != "visible")
 
 
-def _rows(sheet: Any, tally: Tally, file: str) -> list[Row]:
+def _rows(sheet: Any, tally: Tally) -> list[Row]:
     sheet.reset_dimensions()
     found: dict[int, dict[int, str]] = {}
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
@@ -62,30 +60,27 @@ def _rows(sheet: Any, tally: Tally, file: str) -> list[Row]:
             found[line] = {i: _text(value) for i, value in enumerate(values) if value is not None}
             tally.add(found[line].values(), line)
     width = max((max(texts) + 1 for texts in found.values()), default=0)
-    if width * len(found) > _MOST_PLACES:
-        raise TableError.at(file, TOO_MANY_CELLS)
+    height = max(found, default=0)
+    tally.reserve(width * len(found) + height - len(found), height)
     names = [f"{sheet.title}!{get_column_letter(index + 1)}" for index in range(width)]
-    rows: list[Row] = [[]] * max(found, default=0)
+    rows: list[Row] = [[]] * height
     for line, texts in found.items():
         cells = enumerate(names)
         rows[line - 1] = [Text(texts.get(i, ""), line, i + 1, f"{name}{line}") for i, name in cells]
     return rows
 
 
-def _fill_merged(sheet: Any, rows: list[Row], file: str) -> None:
+def _fill_merged(sheet: Any, rows: list[Row], tally: Tally) -> None:
     """openpyxl's quick mode does not report merges, and its full mode cannot be held to a limit."""
     with sheet._get_source() as source:
         merges = _MERGED.findall(source.read())
-    places = 0
     for merge in merges:
         left, top, right, bottom = (edge or 1 for edge in range_boundaries(merge.decode()))
         for row in rows[top - 1 : bottom]:
             corner = rows[top - 1][left - 1 : left]
             span = len(row[left - 1 : right]) if corner else 0
             row[left - 1 : left - 1 + span] = corner * span
-            places += span + 1
-        if places > _MOST_PLACES:
-            raise TableError.at(file, TOO_MANY_CELLS)
+            tally.reserve(max(span, 1), top)
 
 
 def _text(value: object) -> str:

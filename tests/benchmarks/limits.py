@@ -34,6 +34,12 @@ def unpacking_to(size):
     return path
 
 
+def with_blanks(places):
+    """A CSV whose rows each have their text in the twentieth column."""
+    rows = [f"{n}{',' * 19}Ow." for n in range(1, places // 20 + 1)]
+    return written(f"{places}.csv", "\n".join(rows).replace(",", "," * (1 + places % 20), 1))
+
+
 def on_die(die):
     return written(f"{die}.yaml", f"die: {die}\nrows: {{100 or less: A, 101+: B}}")
 
@@ -43,6 +49,7 @@ def cases():
     yield "file size", "16 MiB", lambda over: ["roll", of_bytes(limits.FILE_BYTES + over)]
     yield "xlsx size", "64 MiB", lambda over: ["roll", unpacking_to(limits.UNPACKED_BYTES + over)]
     yield "nodes", "1,000,000", lambda over: ["roll", of_nodes(limits.YAML_NODES + over)]
+    yield "blank cells", "2,000,000", lambda over: ["roll", with_blanks(limits.PLACES + over)]
     yield "totals", "100,000", lambda over: ["odds", on_die(f"d{limits.TOTALS + over}")]
     yield "dice", "100 dice", lambda over: ["odds", on_die(f"{limits.DICE + over}d1000")]
     yield "count", "100,000", lambda over: ["roll", "sw", "--count", limits.COUNT + over]

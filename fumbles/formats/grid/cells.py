@@ -51,11 +51,11 @@ class Outline:
 
 
 class Tally:
-    """Stops a reader at the limits. The loader counts exactly; this leaves room for headers."""
+    """Stops a file's reader at the limits. The loader counts exactly; this allows for headers."""
 
     def __init__(self, file: str) -> None:
         self._file = file
-        self._rows = self._cells = self._characters = 0
+        self._rows = self._cells = self._characters = self._places = 0
 
     def add(self, texts: Iterable[str], line: int) -> None:
         sizes = [len(text) for text in texts if text]
@@ -66,6 +66,14 @@ class Tally:
             raise TableError.at(self._file, TOO_MANY_ROWS, line)
         if self._cells > limits.CELLS + _HEADROOM or self._characters > limits.UNPACKED_BYTES:
             raise TableError.at(self._file, TOO_MANY_CELLS, line)
+
+    def reserve(self, places: int, line: int) -> None:
+        """Count places in a grid before they are made: blank or merged, each takes memory."""
+        self._places += places
+        if self._places > limits.PLACES:
+            limit = f"the limit of {limits.PLACES:,} cells, counting blank and merged ones"
+            advice = "delete stray cells far from the table, or split it up"
+            raise TableError.at(self._file, f"the file is over {limit}; {advice}", line)
 
 
 def within_line_limit(text: str, file: str) -> str:
