@@ -84,6 +84,20 @@ def test_blank_cells_count_over_all_of_a_workbooks_sheets(monkeypatch, stray):
         fumbles.load("3.xlsx")
 
 
+def test_formatted_empty_cells_count_only_in_their_hundreds(monkeypatch):
+    monkeypatch.setattr(limits, "PLACES", 100)
+    book = openpyxl.Workbook()
+    book.active.append([1, "A"])
+    book.active.append([2, "B"])
+    for rows in (5, 20):
+        for row in range(1, rows + 1):
+            book.active.cell(row, 1000).number_format = "@"
+        book.save(f"{rows}.xlsx")
+    assert fumbles.roll("5.xlsx", 2).outcomes[0].text == "B"
+    with pytest.raises(fumbles.TableError, match="100 cells, counting blank"):
+        fumbles.load("20.xlsx")
+
+
 def test_lines_and_columns(monkeypatch):
     monkeypatch.setattr(limits, "LINES", 11)
     monkeypatch.setattr(limits, "COLUMNS", 3)

@@ -22,6 +22,7 @@ _MERGED = re.compile(rb"mergeCell\s+ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7
 _CONTROL = re.compile(r"_x00[01][0-9A-F]_")
 _UNNAMED = re.compile(r"(?i)(?:sheet|tabelle|feuil|feuille|hoja) ?\d*")
 _LAST_ROW = 1_048_576
+_PADDING_PER_PLACE = 100
 
 
 def grids(data: bytes, file: str) -> list[Grid]:
@@ -56,6 +57,8 @@ def _rows(sheet: Any, tally: Tally) -> list[Row]:
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if line > _LAST_ROW:
             raise ValueError("it has more rows than a sheet can")
+        # openpyxl pads a row out to its last formatted cell. That takes no memory, but some time.
+        tally.reserve(len(values) // _PADDING_PER_PLACE, line)
         if values.count(None) < len(values):
             found[line] = {i: _text(value) for i, value in enumerate(values) if value is not None}
             tally.add(found[line].values(), line)
