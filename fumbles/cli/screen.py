@@ -167,6 +167,7 @@ def choose(missing: MissingChoiceError, also: Iterable[str] = ()) -> str:
         answer = fold(ask(f"Which {missing.name} ({listed(missing.options)})?"))
         if answer in accepted:
             return answer
+        tell("Answer this first with one of those words, or press Ctrl-C to cancel.")
 
 
 def _console() -> "Console":

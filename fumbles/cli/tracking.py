@@ -85,3 +85,4 @@ def _ask(fact: Input) -> bool | None:
             raise
         if answer in answers:
             return answers[answer]
+        screen.tell("Answer this first: y or n, or just Enter to keep both cases.")

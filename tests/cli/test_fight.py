@@ -120,6 +120,17 @@ def test_a_terminal_shows_the_answer_and_then_asks_the_deciding_fact(cli, keys, 
 
 
 @posix_only
+def test_a_line_that_is_no_answer_is_told_what_is_wanted(cli):
+    terminal = Terminal("roll wall ac 13 @Bran")
+    terminal.wait_for("holds a shield (shield)?")
+    terminal.type("next\n")
+    terminal.wait_for("Answer this first: y or n")
+    terminal.type("n\n")
+    assert terminal.finish() == 0
+    assert [name for name, *_ in effects(cli)] == ["disarmed"]
+
+
+@posix_only
 def test_a_fact_that_decides_no_effect_is_not_asked():
     assert Terminal("roll sw 6 @Bran").finish() == 0
 

@@ -165,6 +165,15 @@ class TestOnATerminal:
         assert terminal.finish() == 0
         assert "Wall · armed, one-on-one · d20 = 5" in terminal.text
 
+    def test_a_line_that_is_no_answer_is_told_what_is_wanted(self):
+        terminal = Terminal("roll wall crowded 5")
+        terminal.wait_for("Which attack")
+        terminal.type("next\n")
+        terminal.wait_for("Answer this first with one of those words")
+        terminal.type("armed\n")
+        assert terminal.finish() == 0
+        assert "Wall · armed, crowded · d20 = 5" in terminal.text
+
     @pytest.mark.parametrize("key", ["\x03", "\x04"])
     def test_leaving_at_a_question_is_quiet(self, key):
         terminal = Terminal("roll wall")
