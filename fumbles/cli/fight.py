@@ -54,8 +54,8 @@ def clear_words(earlier: Sequence[str]) -> list[str]:
         now = state(Store().latest())
         if not earlier:
             return [combatant.name for combatant in now.affected]
-        effects = now.combatant(earlier[0].removeprefix("@")).effects
-        return list(dict.fromkeys(each.effect.name for each in effects if len(earlier) == 1))
+        if len(earlier) == 1:
+            return now.combatant(earlier[0].removeprefix("@")).effect_names
     return []
 
 

@@ -83,22 +83,19 @@ def chosen_tables(
     if system is not None or words or session().system or any(choices.values()):
         table, said = need_table(system, words, die, choices)
         return [table], said, True
-    tables = load_each(list(catalog.known()))
+    tables = [load_or_complain(name) for name in catalog.known()]
     return [table for table in tables if table], [], all(tables)
 
 
-def load_each(systems: Sequence[str], die: str | None = None) -> list[Table | None]:
+def load_or_complain(system: str, die: str | None = None) -> Table | None:
     """None for a table that does not load, whose problems are reported."""
-    tables: list[Table | None] = []
-    for system in systems:
-        try:
-            tables.append(catalog.load(system, die=die))
-        except UsageError:
-            raise
-        except FumbleError as error:
-            screen.complain(error)
-            tables.append(None)
-    return tables
+    try:
+        return catalog.load(system, die=die)
+    except UsageError:
+        raise
+    except FumbleError as error:
+        screen.complain(error)
+        return None
 
 
 def _names_system(word: str, default: Session) -> bool:

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
@@ -144,7 +144,14 @@ def _for_stderr(message: str) -> str:
     return "\n".join(plain(part) for parts in lines for part in parts)
 
 
-def ask(question: str) -> str:
+def ask(question: str, accepted: Collection[str], advice: str) -> str:
+    """Ask until the answer is one of `accepted`, with `advice` after each that is not."""
+    while (answer := fold(_answer_to(question))) not in accepted:
+        tell(advice)
+    return answer
+
+
+def _answer_to(question: str) -> str:
     flush()
     print(_for_stderr(question), end=" ", file=sys.stderr, flush=True)
     answer = ""
@@ -162,12 +169,9 @@ def choose(missing: MissingChoiceError, also: Iterable[str] = ()) -> str:
     """Ask for what is missing on a terminal, and raise it elsewhere."""
     if not is_interactive():
         raise missing
-    accepted = {*missing.options, *also}
-    while True:
-        answer = fold(ask(f"Which {missing.name} ({listed(missing.options)})?"))
-        if answer in accepted:
-            return answer
-        tell("Answer this first with one of those words, or press Ctrl-C to cancel.")
+    question = f"Which {missing.name} ({listed(missing.options)})?"
+    advice = "Answer this first with one of those words, or press Ctrl-C to cancel."
+    return ask(question, {*missing.options, *also}, advice)
 
 
 def _console() -> "Console":

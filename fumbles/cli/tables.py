@@ -40,7 +40,7 @@ def list_tables(as_json: bool) -> int:
     """List each table's name, title, die and words, and where it lives."""
     names, bundled = list(catalog.known()), catalog.bundled()
     screen.warn(catalog.hidden())
-    tables = options.load_each(names)
+    tables = [options.load_or_complain(name) for name in names]
     width = screen.width()
     indent = label_width([[Piece(name)] for name in names], width)
     for name, table in zip(names, tables, strict=True):
@@ -69,7 +69,7 @@ def check(files: Sequence[str], die: str | None) -> int:
     screen.warn([] if files else catalog.hidden())
     status = 0
     for system in systems:
-        [table] = options.load_each([system], die)
+        table = options.load_or_complain(system, die)
         if table is None:
             status = 1
             continue

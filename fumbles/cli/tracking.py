@@ -13,7 +13,6 @@ from fumbles.fight.store import Store
 from fumbles.model import Input, Table
 from fumbles.resolve import Resolver
 from fumbles.situation import Situation
-from fumbles.text import fold
 
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "": None}
 
@@ -75,14 +74,11 @@ def _settled(table: Table, fumble: Fumble) -> Fumble:
 def _ask(fact: Input) -> bool | None:
     answers = {**_ANSWERS, fact.name: True, f"no-{fact.name}": False}
     question = f"{fact.about.rstrip('.?')} ({fact.name})" if fact.about else fact.name
-    while True:
-        try:
-            answer = fold(screen.ask(f"{question}? [y/n, Enter if unsure]"))
-        except EOFError:
-            return None
-        except KeyboardInterrupt:
-            screen.tell("This roll was not recorded.")
-            raise
-        if answer in answers:
-            return answers[answer]
-        screen.tell("Answer this first: y or n, or just Enter to keep both cases.")
+    advice = "Answer this first: y or n, or just Enter to keep both cases."
+    try:
+        return answers[screen.ask(f"{question}? [y/n, Enter if unsure]", answers, advice)]
+    except EOFError:
+        return None
+    except KeyboardInterrupt:
+        screen.tell("This roll was not recorded.")
+        raise

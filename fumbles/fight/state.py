@@ -39,6 +39,10 @@ class Combatant(NamedTuple):
     effects: tuple[Lingering, ...] = ()
 
     @property
+    def effect_names(self) -> list[str]:
+        return list(dict.fromkeys(each.effect.name for each in self.effects))
+
+    @property
     def certain(self) -> list[Effect]:
         return [each.effect for each in self.effects if not each.conditions]
 

@@ -53,7 +53,7 @@ def check_needs(combatant: Combatant, needs: Facts) -> None:
     """An effect with a condition may or may not hold, so it stands in the way of nothing."""
     name = combatant.name
     for effect, wanted in needs.items():
-        if wanted and all(each.effect.name != effect for each in combatant.effects):
+        if wanted and effect not in combatant.effect_names:
             raise FightError(
                 f"{name} is not {effect}, which this roll needs; check the name, or leave it out"
             )
@@ -98,7 +98,7 @@ def _cleared(fight: Fight, who: str, effect: str | None) -> Cleared:
         advice = f"use {listed(names)}" if names else "nobody has any"
         near = "" if fold(who) in fight.combatants else suggestion(who, names)
         raise UsageError(f"{quoted(who)} has no effect to clear{near}; {advice}")
-    held = list(dict.fromkeys(each.effect.name for each in combatant.effects))
+    held = combatant.effect_names
     if effect is not None and fold(effect) not in held:
         unknown = f"{combatant.name} has no effect {quoted(effect)}{suggestion(effect, held)}"
         raise UsageError(f"{unknown}; use {listed(held)}")

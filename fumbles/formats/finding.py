@@ -41,13 +41,11 @@ def find(path: Path, data: bytes, yaml_root: Node | None) -> list[Candidate]:
 def _find_in_text(text: str, suffix: str, file: str) -> list[Candidate]:
     from fumbles.formats import delimited
 
-    if suffix in (".csv", ".tsv", ".tab"):
+    is_plain = suffix not in (".md", ".markdown", ".mdx")
+    if suffix in (".csv", ".tsv", ".tab") or (is_plain and delimited.is_delimited(text)):
         return candidates(delimited.grids(text, file), file)
     from fumbles.formats import markdown
 
-    is_plain = suffix not in (".md", ".markdown", ".mdx")
-    if is_plain and delimited.is_delimited(text):
-        return candidates(delimited.grids(text, file), file)
     # A table in a code fence is an example, unless it is all that the file has.
     found = candidates(markdown.grids(text, file, is_plain), file)
     return found or candidates(markdown.grids(text, file, is_plain, read_fences=True), file)
