@@ -122,19 +122,19 @@ class Chart:
     rows: tuple[Row, ...]
 
     @cached_property
-    def _in_order(self) -> list[tuple[Span, Result]]:
+    def in_order(self) -> list[tuple[Span, Result]]:
         cells = [(span, row.result) for row in self.rows for span in row.spans]
         return sorted(cells, key=lambda cell: cell[0])
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [span.low for span, _ in self._in_order]
+        return [span.low for span, _ in self.in_order]
 
     def look_up(self, total: int) -> tuple[Result, bool]:
         """The result for `total`, and whether that was past an end of the chart."""
         index = bisect_right(self._starts, total) - 1
-        span, result = self._in_order[max(index, 0)]
-        if total > span.high and 0 <= index < len(self._in_order) - 1:
+        span, result = self.in_order[max(index, 0)]
+        if total > span.high and 0 <= index < len(self.in_order) - 1:
             raise UsageError(f"the table has no row for {total}; change --modifier or --die")
         return result, not span.low <= total <= span.high
 

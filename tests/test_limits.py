@@ -100,7 +100,7 @@ def test_formatted_empty_cells_count_only_in_their_hundreds(monkeypatch):
 
 def test_lines_and_columns(monkeypatch):
     monkeypatch.setattr(limits, "LINES", 11)
-    monkeypatch.setattr(limits, "COLUMNS", 3)
+    monkeypatch.setattr(limits, "COMBINATIONS", 3)
     assert load(csv_matrix(10, 3) + "\n,,," * 50, "t.csv").columns
     assert "11 lines" in problems(csv_matrix(11, 3), "t.csv")[0].message
     assert "3 columns" in problems(csv_matrix(10, 4), "t.csv")[0].message

@@ -19,8 +19,8 @@ _NATURAL_ONE = Trigger(Dice(((1, 20),)), (Span(1, 1),))
 
 
 def check_width(reader: Reader, place: Node, columns: int) -> None:
-    if columns > limits.COLUMNS:
-        limit = f"the limit of {limits.COLUMNS:,} columns, or combinations of choices"
+    if columns > limits.COMBINATIONS:
+        limit = f"the limit of {limits.COMBINATIONS:,} columns, or combinations of choices"
         raise reader.refusal(place, f"the table is over {limit}; split it up")
 
 
