@@ -15,8 +15,8 @@ from fumbles.errors import (
     UsageError,
 )
 from fumbles.model import Chart, Clause, Column, Effect, FollowUp, Input, Result, Row, Table
-from fumbles.resolve import Resolver
-from fumbles.situation import read_general_words, read_words
+from fumbles.resolve.resolver import Resolver
+from fumbles.resolve.situation import read_general_words, read_words
 
 __all__ = [
     "Chance",

@@ -10,10 +10,9 @@ from fumbles import catalog
 
 PACKAGE = Path(fumbles.__file__).parent
 LAYERS = [
-    {"model", "answer", "fallbacks", "dice", "ranges", "text", "limits", "errors"},
-    {"loader", "situation", "resolve", "describe", "sections"},
-    {"formats", "chances"},
-    {"catalog", "fight", "home", "saving"},
+    {"errors", "limits", "text"},
+    *({name} for name in ("dice", "model", "answer", "resolve", "chances", "loader", "wording")),
+    *({name} for name in ("formats", "fight", "catalog")),
     {"cli", "api", "__init__", "__main__", "__version__"},
 ]
 LAYER = {name: level for level, names in enumerate(LAYERS) for name in names}

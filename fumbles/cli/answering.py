@@ -3,7 +3,7 @@
 from fumbles.answer import Fumble
 from fumbles.cli import screen
 from fumbles.cli.views import answer
-from fumbles.resolve import Resolver
+from fumbles.resolve.resolver import Resolver
 
 
 def show_answer(resolver: Resolver, fumble: Fumble, as_json: bool) -> None:

@@ -38,7 +38,9 @@ class _LazyGroup(Command, click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
             module, function = COMMANDS[cmd_name][0].split(":")
-            return cast(click.Command, getattr(import_module(f"fumbles.cli.{module}"), function))
+            return cast(
+                click.Command, getattr(import_module(f"fumbles.cli.commands.{module}"), function)
+            )
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None
         unknown = f"{quoted(cmd_name)} is not a command{suggestion(cmd_name, COMMANDS)}"

@@ -12,7 +12,7 @@ from fumbles import catalog
 from fumbles.cli import screen
 from fumbles.errors import FumbleError, MissingChoiceError, UsageError
 from fumbles.model import Table
-from fumbles.situation import meanings, vocabulary
+from fumbles.resolve.situation import meanings, vocabulary
 from fumbles.text import fold, listed, quoted
 
 Function = TypeVar("Function", bound=Callable[..., Any])

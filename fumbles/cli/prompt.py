@@ -9,16 +9,16 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
 from fumbles import catalog
+from fumbles.catalog.home import home, store_path
 from fumbles.cli import screen
-from fumbles.cli.fight import clear_words
+from fumbles.cli.commands.fight import clear_words
 from fumbles.cli.views.fight import brief
 from fumbles.cli.views.layout import Piece, paragraph, plain
 from fumbles.errors import StoreError
 from fumbles.fight.state import Fight, state
 from fumbles.fight.store import Store
-from fumbles.home import home
 from fumbles.model import Table
-from fumbles.situation import vocabulary
+from fumbles.resolve.situation import vocabulary
 from fumbles.text import fold, printable
 
 _BAR_LINES = 3
@@ -47,7 +47,7 @@ def prompted_lines(table: Callable[[], Table | None], commands: Sequence[str]) -
 
 def _fight_and_bar() -> tuple[Fight, str]:
     try:
-        fight = state(Store().latest())
+        fight = state(Store(store_path()).latest())
     except StoreError:
         return Fight(), "the stored fight cannot be read; 'status' says why"
     lines = [plain(line) for line in paragraph([Piece(brief(fight))], screen.width() - 1)]

@@ -1,6 +1,7 @@
 """A roll with a name, which is recorded in the fight."""
 
 from fumbles.answer import Fumble
+from fumbles.catalog.home import store_path
 from fumbles.cli import screen
 from fumbles.cli.answering import show_answer
 from fumbles.cli.views.fight import standing
@@ -11,14 +12,14 @@ from fumbles.fight.events import rolled
 from fumbles.fight.state import Combatant, state
 from fumbles.fight.store import Store
 from fumbles.model import Input, Table
-from fumbles.resolve import Resolver
-from fumbles.situation import Situation
+from fumbles.resolve.resolver import Resolver
+from fumbles.resolve.situation import Situation
 
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "": None}
 
 
 def roll_in_fight(table: Table, situation: Situation, source: DiceSource, as_json: bool) -> None:
-    store = Store()
+    store = Store(store_path())
     combatant, trouble = Combatant(situation.who or ""), None
     try:
         combatant = state(store.latest()).combatant(combatant.name)

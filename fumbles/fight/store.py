@@ -8,7 +8,6 @@ from pathlib import Path
 
 from fumbles.errors import StoreError
 from fumbles.fight.events import Ended, Event, decode, encode
-from fumbles.home import home
 
 FORMAT = 1
 
@@ -41,8 +40,8 @@ class Transaction:
 
 
 class Store:
-    def __init__(self, path: Path | None = None) -> None:
-        self.path = path or home() / "fights.sqlite"
+    def __init__(self, path: Path) -> None:
+        self.path = path
 
     def latest(self) -> list[Event]:
         """The events of the fight that is on, or else of the one that ended last."""

@@ -7,14 +7,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fumbles.dice import D66, Dice, parse_dice, parse_die
+from fumbles.dice.ranges import Span, range_text
 from fumbles.errors import NotationError
 from fumbles.formats import is_foundry
 from fumbles.formats.draft import Candidate, Draft, Options, fields
 from fumbles.formats.markup import html_text
 from fumbles.loader.charts import check_size
+from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Items, Node, Null, Pairs, Text
-from fumbles.loader.reader import Reader
-from fumbles.ranges import Span, range_text
 from fumbles.text import listed, one_line, quoted, tidy
 
 D66_FORMULA = "1d6*10+1d6"
@@ -59,27 +59,27 @@ def _live(documents: Sequence[Node]) -> list[Pairs]:
 
 
 def _draft(table: Pairs, file: str, options: Options) -> Draft:
-    reader = Reader(file)
-    results = reader.items(table.get("results"))
-    check_size(reader, table, len(results), len(results))
+    checker = Checker(file)
+    results = checker.items(table.get("results"))
+    check_size(checker, table, len(results), len(results))
     if not results:
-        raise reader.refusal(table, "this table is empty; add rows")
+        raise checker.refusal(table, "this table is empty; add rows")
     formula = one_line(_text(table, "formula"))
-    entries = list(_entries(results, reader, by_weight=not formula))
-    reader.stop_if_faulty()
+    entries = list(_entries(results, checker, by_weight=not formula))
+    checker.stop_if_faulty()
     weighed = f"d{entries[-1].span.high}+0"
-    die = parse_die(options.die) if options.die else _die(formula or weighed, table, reader)
+    die = parse_die(options.die) if options.die else _die(formula or weighed, table, checker)
     root = fields(
         table,
         title=one_line(_text(table, "name")),
         notes=_plain(_text(table, "description")),
         die=str(die),
-        rows=_rows(entries, die, reader),
+        rows=_rows(entries, die, checker),
     )
-    return Draft(file, root, warnings=tuple(reader.remarks))
+    return Draft(file, root, warnings=tuple(checker.remarks))
 
 
-def _die(formula: str, table: Pairs, reader: Reader) -> Dice:
+def _die(formula: str, table: Pairs, checker: Checker) -> Dice:
     if re.sub(r"[ ()]|\b1(?=d)", "", formula.lower()) in ("d6*10+d6", "10*d6+d6"):
         return D66
     try:
@@ -87,37 +87,37 @@ def _die(formula: str, table: Pairs, reader: Reader) -> Dice:
         return parse_die(re.sub(r"(?i)d66\b", "d066", formula))
     except NotationError as error:
         message = f"cannot roll the formula {quoted(formula)} ({error}); name a die with --die"
-        raise reader.refusal(table.get("formula") or table, message) from None
+        raise checker.refusal(table.get("formula") or table, message) from None
 
 
-def _entries(results: list[Node], reader: Reader, by_weight: bool) -> Iterator[_Entry]:
+def _entries(results: list[Node], checker: Checker, by_weight: bool) -> Iterator[_Entry]:
     high = 0
     for result in results:
         if not isinstance(result, Pairs):
-            reader.problem(result, "this is not a result; export the table from Foundry again")
+            checker.problem(result, "this is not a result; export the table from Foundry again")
             continue
         place = result.get("weight" if by_weight else "range") or result
         if by_weight:
             weight = _whole(result.get("weight") or Text("1"))
             ends = [high + 1, high + weight] if weight is not None else []
         else:
-            ends = [end for end in map(_whole, reader.items(place)) if end is not None]
+            ends = [end for end in map(_whole, checker.items(place)) if end is not None]
         if len(ends) != 2:
             wanted = "a whole 'weight'" if by_weight else "a 'range' of two whole numbers"
-            reader.problem(place, f"this result needs {wanted}; give it one")
+            checker.problem(place, f"this result needs {wanted}; give it one")
         elif ends[0] <= ends[1]:
             high = ends[1]
             text = _result_text(result)
             if not text:
-                reader.problem(place, f"the result for {Span(*ends)} has no text; give it some")
+                checker.problem(place, f"the result for {Span(*ends)} has no text; give it some")
             yield _Entry(Span(*ends), Text(text, place.line, place.column))
         elif not by_weight or ends[1] < high:
-            reader.problem(place, f"the range {ends} is reversed; check both numbers")
+            checker.problem(place, f"the range {ends} is reversed; check both numbers")
     if by_weight and not high:
-        reader.problem(results[0], "no result has any weight; give the table a formula")
+        checker.problem(results[0], "no result has any weight; give the table a formula")
 
 
-def _rows(entries: list[_Entry], die: Dice, reader: Reader) -> Pairs:
+def _rows(entries: list[_Entry], die: Dice, checker: Checker) -> Pairs:
     """Foundry draws every row that holds the total, and rolls again where none does."""
     edges = {die.lowest, die.highest + 1}
     starts: dict[int, list[int]] = {}
@@ -134,7 +134,7 @@ def _rows(entries: list[_Entry], die: Dice, reader: Reader) -> Pairs:
         texts: list[Node] = [entries[index].text for index in drawn]
         place = entries[drawn[-1] if drawn else 0].text
         cells += len(texts)
-        check_size(reader, place, len(rows), cells)
+        check_size(checker, place, len(rows), cells)
         if len(texts) > 1:
             overlaps.append((span, place))
             texts = [fields(place, clauses=Items(texts))]
@@ -148,7 +148,7 @@ def _rows(entries: list[_Entry], die: Dice, reader: Reader) -> Pairs:
     ):
         if found:
             totals = listed((str(span) for span, _ in found), "and")
-            reader.remark(found[0][1], warning.format(totals))
+            checker.remark(found[0][1], warning.format(totals))
     return Pairs(rows, entries[0].text.line)
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from fumbles.dice.ranges import ABOVE, BELOW, try_range
 from fumbles.loader.nodes import Text
-from fumbles.ranges import ABOVE, BELOW, try_range
 
 _DASH = "[-‐‑‒–—―−]"
 _NUMBER = r"[-−]?\d{1,9}(?:,000|,\d{3}(?=[-–—]))?"

@@ -4,13 +4,7 @@ from collections.abc import Sequence
 
 from fumbles import limits
 from fumbles.dice import Dice
-from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Items, Node, Pairs, Text
-from fumbles.loader.reader import Reader
-from fumbles.loader.results import Results
-from fumbles.loader.yaml_nodes import QUOTE_IT
-from fumbles.model import Chart, Row
-from fumbles.ranges import (
+from fumbles.dice.ranges import (
     Range,
     Span,
     counted_from_zero,
@@ -18,6 +12,12 @@ from fumbles.ranges import (
     place_zeros,
     range_text,
 )
+from fumbles.loader.checker import Checker
+from fumbles.loader.inputs import Inputs
+from fumbles.loader.nodes import Items, Node, Pairs, Text
+from fumbles.loader.results import Results
+from fumbles.loader.yaml_nodes import QUOTE_IT
+from fumbles.model import Chart, Row
 from fumbles.text import counted, listed
 
 _Ranges = list[tuple[Range, str]]
@@ -26,28 +26,28 @@ TOO_MANY_ROWS = f"the table is over the limit of {limits.ROWS:,} rows; split it 
 TOO_MANY_CELLS = f"the table is over the limit of {limits.CELLS:,} cells; split it up"
 
 
-def check_size(reader: Reader, place: Node, rows: int, cells: int) -> None:
+def check_size(checker: Checker, place: Node, rows: int, cells: int) -> None:
     if rows > limits.ROWS or cells > limits.CELLS:
-        raise reader.refusal(place, TOO_MANY_ROWS if rows > limits.ROWS else TOO_MANY_CELLS)
+        raise checker.refusal(place, TOO_MANY_ROWS if rows > limits.ROWS else TOO_MANY_CELLS)
 
 
 class Charts:
-    def __init__(self, reader: Reader, inputs: Inputs, results: Results) -> None:
-        self._reader = reader
+    def __init__(self, checker: Checker, inputs: Inputs, results: Results) -> None:
+        self._checker = checker
         self._inputs = inputs
         self._results = results
         self._cells = 0
 
     def read(self, node: Node, dice: Sequence[Dice | str | None]) -> list[Chart]:
         """One chart for each of `dice`: a matrix, where there are several."""
-        reader = self._reader
-        pairs = reader.pairs(node, "'rows'")
+        checker = self._checker
+        pairs = checker.pairs(node, "'rows'")
         self._cells += len(pairs) * len(dice)
-        check_size(reader, node, len(pairs), self._cells)
+        check_size(checker, node, len(pairs), self._cells)
         if isinstance(node, Pairs) and not node.pairs:
-            reader.problem(node, "there are no rows; add some, like '1-3: You slip.'")
+            checker.problem(node, "there are no rows; add some, like '1-3: You slip.'")
         keys = [key for key, _ in pairs]
-        written = [reader.range(key) for key in keys]
+        written = [checker.range(key) for key in keys]
         cells = [self._split(value, len(dice)) for _, value in pairs]
         fitted = {die: self._fit(keys, written, die) for die in dict.fromkeys(dice)}
         return [
@@ -69,11 +69,11 @@ class Charts:
                 named = self._results.named[result.id] is result
                 if by_id.setdefault(result.id, named) != named:
                     clash = f"a row and an entry in 'results' both have the id {result.id}"
-                    self._reader.problem(key, f"{clash}; rename the entry")
+                    self._checker.problem(key, f"{clash}; rename the entry")
         return Chart(die, tuple(rows))
 
     def _split(self, node: Node, width: int) -> list[Node]:
-        cells = self._reader.items(node)
+        cells = self._checker.items(node)
         if width == 1 and isinstance(node, Items):
             only = cells[0] if len(cells) == 1 else None
             is_id = isinstance(only, Text) and only.text in self._results.named
@@ -82,7 +82,7 @@ class Charts:
             return cells
         advice = f"a comma splits text, so {QUOTE_IT}" if len(cells) > width else "give one each"
         found = f"this row has {counted(len(cells), 'cell')} for {width} columns"
-        self._reader.problem(node, f"{found}; {advice}")
+        self._checker.problem(node, f"{found}; {advice}")
         return []
 
     def _fit(
@@ -110,7 +110,7 @@ class Charts:
             if furthest and span.low <= furthest[0].high:
                 shared = Span(span.low, min(span.high, furthest[0].high))
                 first, second = sorted([furthest[1], key], key=lambda node: node.line)
-                self._reader.problem(
+                self._checker.problem(
                     second,
                     f"row {second.text} overlaps row {first.text} on line {first.line}; "
                     f"give {shared} to just one of them",
@@ -130,9 +130,9 @@ class Charts:
             where = listed((f"row {key.text} on line {key.line}" for key in beside), "and")
             if dice is None or dice.reaches(*gap):
                 missing = f"the {dice or 'die'} has no row for {_shown(gap, dice)}, next to {where}"
-                self._reader.problem(beside[-1], f"{missing}; add one, or widen a range")
+                self._checker.problem(beside[-1], f"{missing}; add one, or widen a range")
             elif not dice.is_d66:
-                self._reader.remark(beside[-1], f"a modifier could reach {gap}, which has no row")
+                self._checker.remark(beside[-1], f"a modifier could reach {gap}, which has no row")
 
     def _remark_on_reach(self, keys: list[Text], ranges: list[Range], dice: Dice) -> None:
         lowest, highest = dice.lowest, dice.highest
@@ -144,7 +144,7 @@ class Charts:
         if beyond:
             rows = listed((range_text(spans) for _, spans in beyond), "and")
             message = f"out of the reach of {dice} without a modifier: {rows}"
-            self._reader.remark(beyond[0][0], message)
+            self._checker.remark(beyond[0][0], message)
 
 
 def _shown(gap: Span, dice: Dice | None) -> Span:

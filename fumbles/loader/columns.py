@@ -5,41 +5,41 @@ from math import prod
 
 from fumbles import limits
 from fumbles.dice import Dice
+from fumbles.dice.ranges import Span, parse_range, place_zeros
 from fumbles.loader import keys
 from fumbles.loader.charts import Charts
+from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Node, Pairs, Text
-from fumbles.loader.reader import Fields, Reader
 from fumbles.loader.results import Results
 from fumbles.model import Chart, Column, Result, Trigger
-from fumbles.ranges import Span, parse_range, place_zeros
 from fumbles.text import fold
 
 _NATURAL_ONE = Trigger(Dice(((1, 20),)), (Span(1, 1),))
 
 
-def check_width(reader: Reader, place: Node, columns: int) -> None:
+def check_width(checker: Checker, place: Node, columns: int) -> None:
     if columns > limits.COMBINATIONS:
         limit = f"the limit of {limits.COMBINATIONS:,} columns, or combinations of choices"
-        raise reader.refusal(place, f"the table is over {limit}; split it up")
+        raise checker.refusal(place, f"the table is over {limit}; split it up")
 
 
 class Columns:
-    def __init__(self, reader: Reader, inputs: Inputs, results: Results, charts: Charts) -> None:
-        self._reader = reader
+    def __init__(self, checker: Checker, inputs: Inputs, results: Results, charts: Charts) -> None:
+        self._checker = checker
         self._inputs = inputs
         self._results = results
         self._charts = charts
 
     def read(self, root: Node, table: Fields) -> list[tuple[Column, Node]]:
-        reader = self._reader
-        nodes = reader.items(table.get("columns")) or [Pairs([], root.line, root.column)]
-        check_width(reader, nodes[-1], len(nodes))
-        entries = [(reader.fields(node, "a column", keys.COLUMN), node) for node in nodes]
+        checker = self._checker
+        nodes = checker.items(table.get("columns")) or [Pairs([], root.line, root.column)]
+        check_width(checker, nodes[-1], len(nodes))
+        entries = [(checker.fields(node, "a column", keys.COLUMN), node) for node in nodes]
         trigger = self._trigger(table.get("trigger"), _NATURAL_ONE)
-        faults = len(reader.problems)
+        faults = len(checker.problems)
         whens = [self._when(fields.get("when")) for fields, _ in entries]
-        if len(reader.problems) == faults:
+        if len(checker.problems) == faults:
             self._check_combinations(whens, nodes)
         sources = self._sources(table, entries)
         return [
@@ -50,13 +50,13 @@ class Columns:
     def _column(
         self, fields: Fields, when: dict[str, str], source: Chart | Result, trigger: Trigger | None
     ) -> Column:
-        reader, inputs = self._reader, self._inputs
+        checker, inputs = self._checker, self._inputs
         short = fields.get("short")
-        ruling, ruling_text = reader.ruling(fields.get("ruling"))
+        ruling, ruling_text = checker.ruling(fields.get("ruling"))
         return Column(
             when=when,
-            short=inputs.claim(reader.word(short), short) if short else None,
-            title=reader.title(fields.get("title")),
+            short=inputs.claim(checker.word(short), short) if short else None,
+            title=checker.title(fields.get("title")),
             source=source,
             trigger=self._trigger(fields.get("trigger"), trigger),
             assume=inputs.facts(fields.get("assume")),
@@ -68,19 +68,21 @@ class Columns:
 
     def _sources(self, table: Fields, entries: list[tuple[Fields, Node]]) -> list[Chart | Result]:
         """Each column's fixed result, own rows, or share of the table's rows."""
-        reader = self._reader
+        checker = self._checker
         table_die = self._inputs.die(table.get("die"))
         sources: dict[int, Chart | Result] = {}
         sharing: dict[int, Dice | str | None] = {}
         for index, (fields, node) in enumerate(entries):
             if "result" in fields:
                 for extra in fields.keys() & {"die", "rows"}:
-                    reader.problem(fields[extra], f"a fixed 'result' takes no '{extra}'; keep one")
+                    checker.problem(fields[extra], f"a fixed 'result' takes no '{extra}'; keep one")
                 sources[index] = self._results.cell(fields["result"], "fixed")
                 continue
             for needed, example in (("die", "d20"), ("rows", "{1-20: You slip.}")):
                 if needed not in fields and needed not in table:
-                    reader.problem(node, f"'{needed}' is missing; add it, like {needed}: {example}")
+                    checker.problem(
+                        node, f"'{needed}' is missing; add it, like {needed}: {example}"
+                    )
             die = self._inputs.die(fields["die"]) if "die" in fields else table_die
             if "rows" in fields:
                 sources[index] = self._charts.read(fields["rows"], [die])[0]
@@ -90,23 +92,23 @@ class Columns:
             charts = self._charts.read(table["rows"], list(sharing.values()))
             sources.update(zip(sharing, charts, strict=True))
         elif "rows" in table:
-            reader.problem(table["rows"], "every column has its own rows or result; remove these")
+            checker.problem(table["rows"], "every column has its own rows or result; remove these")
         return [sources.get(index, Chart("", ())) for index in range(len(entries))]
 
     def _when(self, node: Node | None) -> dict[str, str]:
-        reader, choices = self._reader, self._inputs.choices
+        checker, choices = self._checker, self._inputs.choices
         when = {}
-        for key, value in reader.entries(node, "'when'"):
-            if name := reader.one_of(key, choices, "an input with choices"):
-                when[name] = reader.one_of(value, choices[name].choices, f"a choice of {name}")
+        for key, value in checker.entries(node, "'when'"):
+            if name := checker.one_of(key, choices, "an input with choices"):
+                when[name] = checker.one_of(value, choices[name].choices, f"a choice of {name}")
         return {name: choice for name in choices if (choice := when.get(name))}
 
     def _check_combinations(self, whens: list[dict[str, str]], nodes: list[Node]) -> None:
-        reader = self._reader
+        checker = self._checker
         options = {name: found.choices for name, found in self._inputs.choices.items()}
-        check_width(reader, nodes[0], prod(map(len, options.values())))
+        check_width(checker, nodes[0], prod(map(len, options.values())))
         if options and not any(whens):
-            reader.problem(nodes[0], "no column has a 'when'; list 'columns', one for each choice")
+            checker.problem(nodes[0], "no column has a 'when'; list 'columns', one for each choice")
             return
         owners: dict[tuple[str, ...], Node] = {}
         for when, node in zip(whens, nodes, strict=True):
@@ -115,25 +117,25 @@ class Columns:
                 if combination in owners:
                     clash = f"this column and the one on line {owners[combination].line} both serve"
                     served = ", ".join(combination) or "every roll"
-                    reader.problem(node, f"{clash} {served}; give each its own 'when'")
+                    checker.problem(node, f"{clash} {served}; give each its own 'when'")
                     break
                 owners[combination] = node
         for combination in product(*options.values()):
             if combination not in owners:
-                reader.problem(nodes[0], f"no column serves {', '.join(combination)}; add one")
+                checker.problem(nodes[0], f"no column serves {', '.join(combination)}; add one")
 
     def _trigger(self, node: Node | None, default: Trigger | None) -> Trigger | None:
         if node is None:
             return default
         if isinstance(node, Text) and fold(node.text) == "none":
             return None
-        reader = self._reader
-        fields = reader.fields(node, "a trigger", keys.TRIGGER)
+        checker = self._checker
+        fields = checker.fields(node, "a trigger", keys.TRIGGER)
         base = default or _NATURAL_ONE
         die = self._inputs.die(fields.get("die")) or base.die
         dice = self._inputs.default_die(die)
-        spans = reader.parsed(fields.get("range"), parse_range) or base.spans
-        spans = place_zeros([reader.text(fields.get("range"))], [spans], dice)[0]
+        spans = checker.parsed(fields.get("range"), parse_range) or base.spans
+        spans = place_zeros([checker.text(fields.get("range"))], [spans], dice)[0]
         if dice and not any(dice.reaches(*span) for span in spans):
-            reader.problem(node, f"{dice} never rolls this trigger's range; change one of them")
+            checker.problem(node, f"{dice} never rolls this trigger's range; change one of them")
         return Trigger(die, spans)

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 
-from fumbles.fallbacks import EndlessFallbackError, follow
+from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Node
-from fumbles.loader.reader import Reader
 from fumbles.model import Chart, Column, Result
+from fumbles.model.fallbacks import EndlessFallbackError, follow
 
 
 def check_fallbacks(
-    reader: Reader, named: Mapping[str, Result], starts: Iterable[tuple[Result, Node]]
+    checker: Checker, named: Mapping[str, Result], starts: Iterable[tuple[Result, Node]]
 ) -> None:
     for result, node in starts:
         try:
             follow(named, result, {})
         except EndlessFallbackError as error:
-            reader.problem(node, str(error))
+            checker.problem(node, str(error))
 
 
 def check_chains(
-    reader: Reader,
+    checker: Checker,
     named: Mapping[str, Result],
     columns: Iterable[tuple[Column, Node]],
     subtables: Mapping[str, tuple[Chart, Node]],
@@ -30,12 +30,12 @@ def check_chains(
             name = f"column {', '.join(column.when.values())}" if column.when else "the table"
             charts[name] = column.source, node
         elif any(branch.clause.again for branch in follow(named, column.source, {})):
-            reader.problem(node, "this column has no die to roll 'again'; give it a die and rows")
-    _check_endless(reader, named, {**charts, **subtables})
+            checker.problem(node, "this column has no die to roll 'again'; give it a die and rows")
+    _check_endless(checker, named, {**charts, **subtables})
 
 
 def _check_endless(
-    reader: Reader, named: Mapping[str, Result], charts: Mapping[str, tuple[Chart, Node]]
+    checker: Checker, named: Mapping[str, Result], charts: Mapping[str, tuple[Chart, Node]]
 ) -> None:
     """Refuse a chart on which every row leads, whatever the facts, to a chart like itself.
 
@@ -55,7 +55,7 @@ def _check_endless(
         reported.update(path)
         loop = " -> ".join([*path, step])
         message = f"the rolls {loop} never end; give one of them a row that rolls no further"
-        reader.problem(charts[name][1], message)
+        checker.problem(charts[name][1], message)
 
 
 def _onward(name: str, chart: Chart, named: Mapping[str, Result]) -> list[set[str]]:

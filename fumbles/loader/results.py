@@ -6,9 +6,9 @@ from collections.abc import Collection
 from fumbles import limits
 from fumbles.dice import parse_die
 from fumbles.loader import keys
+from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Items, Node, Pairs, Text
-from fumbles.loader.reader import Fields, Reader
 from fumbles.model import LIFETIMES, Clause, Effect, Facts, FollowUp, Result
 from fumbles.text import listed, one_line, quoted, suggestion
 
@@ -18,16 +18,16 @@ _ALWAYS: Facts = {}
 
 class Results:
     def __init__(
-        self, reader: Reader, inputs: Inputs, node: Node | None, subtables: Collection[str]
+        self, checker: Checker, inputs: Inputs, node: Node | None, subtables: Collection[str]
     ) -> None:
-        self._reader = reader
+        self._checker = checker
         self._inputs = inputs
         self._subtables = subtables
         self._effects: dict[str, None] = {}
         self._effect_mentions: list[Node] = []
         self.with_fallbacks: list[tuple[Result, Node]] = []
         entries = {
-            one_line(reader.text(key)): value for key, value in reader.entries(node, "'results'")
+            one_line(checker.text(key)): value for key, value in checker.entries(node, "'results'")
         }
         self._ids = entries.keys()
         self.named = {name: self._result(value, name) for name, value in entries.items()}
@@ -41,32 +41,32 @@ class Results:
             if _LONE_WORD.fullmatch(text):
                 unknown = f"{quoted(text)} is not the id of a result{suggestion(text, self._ids)}"
                 advice = f"use {listed(self._ids)}, or write {{text: {text}}} if it is the text"
-                self._reader.problem(node, f"{unknown}; {advice}")
+                self._checker.problem(node, f"{unknown}; {advice}")
         return self._result(node, own_id)
 
     def effect_name(self, node: Node) -> str:
         """A mention of an effect, to be checked once every effect has been read."""
         self._effect_mentions.append(node)
-        return self._reader.word(node)
+        return self._checker.word(node)
 
     def check_effect_names(self) -> None:
         for node in self._effect_mentions:
-            self._reader.one_of(node, self._effects, "an effect that this table leaves")
+            self._checker.one_of(node, self._effects, "an effect that this table leaves")
 
     def _result(self, node: Node, result_id: str) -> Result:
-        reader = self._reader
+        checker = self._checker
         if not isinstance(node, Pairs):
-            return Result(result_id, None, (Clause(_ALWAYS, reader.prose(node)),))
-        fields = reader.fields(node, "a result", keys.RESULT)
+            return Result(result_id, None, (Clause(_ALWAYS, checker.prose(node)),))
+        fields = checker.fields(node, "a result", keys.RESULT)
         if not node.pairs:
-            reader.problem(node, "this result is empty; give it a 'text'")
-        title = reader.title(fields.pop("title", None))
+            checker.problem(node, "this result is empty; give it a 'text'")
+        title = checker.title(fields.pop("title", None))
         if listed_clauses := fields.pop("clauses", None):
             for name, value in fields.items():
-                reader.problem(value, f"'{name}' stands beside 'clauses'; move it into a clause")
+                checker.problem(value, f"'{name}' stands beside 'clauses'; move it into a clause")
             if isinstance(listed_clauses, Items) and not listed_clauses.items:
-                reader.problem(listed_clauses, "there are no clauses here; add one")
-            clauses = tuple(map(self._listed_clause, reader.items(listed_clauses)))
+                checker.problem(listed_clauses, "there are no clauses here; add one")
+            clauses = tuple(map(self._listed_clause, checker.items(listed_clauses)))
         else:
             clauses = (self._clause(fields),)
         result = Result(result_id, title, clauses)
@@ -76,68 +76,68 @@ class Results:
 
     def _listed_clause(self, node: Node) -> Clause:
         if not isinstance(node, Pairs):
-            return Clause(_ALWAYS, self._reader.prose(node))
-        return self._clause(self._reader.fields(node, "a clause", keys.CLAUSE))
+            return Clause(_ALWAYS, self._checker.prose(node))
+        return self._clause(self._checker.fields(node, "a clause", keys.CLAUSE))
 
     def _clause(self, fields: Fields) -> Clause:
-        reader = self._reader
-        ruling, ruling_text = reader.ruling(fields.get("ruling"))
+        checker = self._checker
+        ruling, ruling_text = checker.ruling(fields.get("ruling"))
         return Clause(
             conditions=self._inputs.facts(fields.get("if")),
-            text=reader.prose(fields.get("text")),
-            kind=reader.word(fields.get("kind")) or None,
-            fallback=reader.one_of(fields.get("as"), self._ids, "the id of a result"),
+            text=checker.prose(fields.get("text")),
+            kind=checker.word(fields.get("kind")) or None,
+            fallback=checker.one_of(fields.get("as"), self._ids, "the id of a result"),
             ruling=ruling,
             ruling_text=ruling_text,
-            rolls=tuple(map(self._follow_up, reader.items(fields.get("rolls")))),
-            effects=tuple(map(self._effect, reader.items(fields.get("effect")))),
-            ends=tuple(map(self.effect_name, reader.items(fields.get("ends")))),
+            rolls=tuple(map(self._follow_up, checker.items(fields.get("rolls")))),
+            effects=tuple(map(self._effect, checker.items(fields.get("effect")))),
+            ends=tuple(map(self.effect_name, checker.items(fields.get("ends")))),
             again=self._again(fields.get("again")),
-            subtable=reader.one_of(fields.get("table"), self._subtables, "a subtable"),
+            subtable=checker.one_of(fields.get("table"), self._subtables, "a subtable"),
         )
 
     def _again(self, node: Node | None) -> int:
-        times = self._reader.integer(node)
+        times = self._checker.integer(node)
         if node and times is not None and not 1 <= times <= limits.CHAINED_ROLLS:
             limit = f"the limit of {limits.CHAINED_ROLLS} chained rolls"
-            self._reader.problem(node, f"cannot roll {times} more times; go from 1 to {limit}")
+            self._checker.problem(node, f"cannot roll {times} more times; go from 1 to {limit}")
         return times or 0
 
     def _follow_up(self, node: Node) -> FollowUp:
-        reader = self._reader
-        fields = reader.fields(node, "a roll", keys.ROLL, required=["label"])
+        checker = self._checker
+        fields = checker.fields(node, "a roll", keys.ROLL, required=["label"])
         if isinstance(node, Pairs) and len(fields.keys() & {"dice", "pick", "step"}) != 1:
-            reader.problem(node, "a roll needs exactly one of dice, pick or step; give it one")
+            checker.problem(node, "a roll needs exactly one of dice, pick or step; give it one")
         for extra, partner in (("half", "dice"), ("ladder", "step")):
             if extra in fields and partner not in fields:
-                reader.problem(fields[extra], f"'{extra}' goes only with '{partner}'; remove it")
-        rungs = [reader.parsed(rung, parse_die) for rung in reader.items(fields.get("ladder"))]
+                checker.problem(fields[extra], f"'{extra}' goes only with '{partner}'; remove it")
+        rungs = [checker.parsed(rung, parse_die) for rung in checker.items(fields.get("ladder"))]
         if "step" in fields and not rungs:
-            reader.problem(node, "'step' needs a 'ladder'; add one like [d4, d6, d8]")
+            checker.problem(node, "'step' needs a 'ladder'; add one like [d4, d6, d8]")
         return FollowUp(
-            label=reader.title(fields.get("label")) or "",
+            label=checker.title(fields.get("label")) or "",
             dice=self._inputs.dice(fields.get("dice")),
-            half=reader.flag(fields.get("half")),
+            half=checker.flag(fields.get("half")),
             pick=self._inputs.names_input(fields.get("pick")),
             step=self._inputs.dice_input(fields.get("step")),
             ladder=tuple(rung for rung in rungs if rung),
         )
 
     def _effect(self, node: Node) -> Effect:
-        reader = self._reader
-        fields = reader.fields(node, "an effect", keys.EFFECT, required=["name"])
-        name = reader.word(fields.get("name"))
+        checker = self._checker
+        fields = checker.fields(node, "an effect", keys.EFFECT, required=["name"])
+        name = checker.word(fields.get("name"))
         if name.startswith("no-"):
-            reader.problem(fields["name"], "'no-' is how an effect is denied; name it without")
+            checker.problem(fields["name"], "'no-' is how an effect is denied; name it without")
         self._effects[name] = None
-        until = reader.one_of(fields.get("until"), LIFETIMES, "a lifetime")
-        totals = reader.entries(fields.get("totals"), "'totals'")
+        until = checker.one_of(fields.get("until"), LIFETIMES, "a lifetime")
+        totals = checker.entries(fields.get("totals"), "'totals'")
         return Effect(
             name=name,
             until=until if until in LIFETIMES else "cleared",
-            totals={one_line(reader.text(key)): reader.integer(n) or 0 for key, n in totals},
-            stacks=reader.flag(fields.get("stacks")),
-            per_target=bool(reader.one_of(fields.get("per"), ["target"], "what 'per' takes")),
+            totals={one_line(checker.text(key)): checker.integer(n) or 0 for key, n in totals},
+            stacks=checker.flag(fields.get("stacks")),
+            per_target=bool(checker.one_of(fields.get("per"), ["target"], "what 'per' takes")),
             implies=self._inputs.facts(fields.get("implies")),
-            note=reader.title(fields.get("note")),
+            note=checker.title(fields.get("note")),
         )

@@ -16,19 +16,19 @@ import openpyxl
 with atheris.instrument_imports(include=["fumbles"]):
     import fumbles
     from fumbles import api, catalog, formats  # noqa: F401
-    from fumbles.cli.play import split
+    from fumbles.cli.commands.play import split
     from fumbles.cli.views import answer, chart, odds
     from fumbles.dice import DiceSource, parse_dice
+    from fumbles.dice.ranges import parse_range, range_text
     from fumbles.formats import delimited, finding, foundry, json_nodes, markdown, xlsx  # noqa: F401
     from fumbles.formats.draft import Options
     from fumbles.formats.exports import EXPORTERS, our_yaml
     from fumbles.formats.exports.flat import Selection
-    from fumbles.ranges import parse_range, range_text
-    from fumbles.situation import read_words
+    from fumbles.resolve.situation import read_words
 
 from tests.formats import test_grid, test_markdown
 from tests.loader import test_problems
-from tests.test_resolve import CHAINED
+from tests.resolve.test_resolver import CHAINED
 
 HTML = "<h2>d3</h2><table><tr><th>d3<th>A<th>B<tr><td>1<td rowspan=2>x<td>y<tr><td>2<td>z<tr>"
 FOUNDRY = '{"name":"A","formula":"1d4","results":[{"text":"[[/r 1d6]]{x}","range":[1,2]},'

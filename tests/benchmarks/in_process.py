@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import fumbles
-from fumbles.cli.play import Game
+from fumbles.cli.commands.play import Game
 from fumbles.fight.events import Ended, rolled
 from fumbles.fight.store import Store
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from fumbles import describe
 from fumbles.answer import Fumble, Outcome, Roll, TableRoll
 from fumbles.cli.views import layout
 from fumbles.cli.views.layout import Line, Piece, hanging, length, paragraph
-from fumbles.describe import Case, source_name
 from fumbles.model import Column, Table
+from fumbles.wording import cases as describe
+from fumbles.wording.cases import Case, source_name
 
 
 def heading(table: Table, column: Column, fumble: Fumble, width: int) -> list[Line]:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from fumbles import describe, sections
 from fumbles.cli.views import layout
 from fumbles.cli.views.answer import case_entry
 from fumbles.cli.views.layout import Line, Piece, beside, hanging, label_width, paragraph
 from fumbles.cli.views.matrix import MatrixColumn, matrix
-from fumbles.describe import Case, as_written, bare_dice
+from fumbles.dice.ranges import range_text
 from fumbles.model import Column, Facts, Input, Table
-from fumbles.ranges import range_text
-from fumbles.situation import vocabulary_summary
+from fumbles.resolve.situation import vocabulary_summary
 from fumbles.text import counted, sentence
+from fumbles.wording import cases as describe
+from fumbles.wording import charts as sections
+from fumbles.wording.cases import Case, as_written, bare_dice
 
 
 def chart(table: Table, columns: Sequence[Column], facts: Facts, width: int) -> list[Line]:

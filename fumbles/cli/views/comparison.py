@@ -7,7 +7,7 @@ from fumbles.cli.views.figures import INDEPENDENT, chances_in, footer, span_text
 from fumbles.cli.views.layout import Line, Piece, paragraph
 from fumbles.cli.views.matrix import MatrixColumn, matrix
 from fumbles.model import Column, Table
-from fumbles.situation import matching_columns
+from fumbles.resolve.situation import matching_columns
 from fumbles.text import listed
 
 _NEVER = Chance(0.0, None)

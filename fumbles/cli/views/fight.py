@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fumbles.cli.views import layout
 from fumbles.cli.views.answer import roll_text
 from fumbles.cli.views.layout import Line, Piece, hanging, paragraph
-from fumbles.describe import condition_text
 from fumbles.fight.events import Cleared, Ended, Event, NextRound, Rolled
 from fumbles.fight.state import Combatant, Fight, Lingering
 from fumbles.fight.steps import Step
 from fumbles.text import listed
+from fumbles.wording.cases import condition_text
 
 NO_FIGHT = "No fight. A roll with a name starts one, such as: fumble roll sw @Bran"
 

@@ -18,11 +18,11 @@ from fumbles.cli.views.figures import (
 )
 from fumbles.cli.views.layout import Line, Piece, length, paragraph
 from fumbles.cli.views.matrix import MatrixColumn, label_margin, matrix, widest_label
-from fumbles.describe import bare_dice
 from fumbles.model import Column, Table, fact_words
-from fumbles.sections import as_matrix
-from fumbles.situation import matching_columns
+from fumbles.resolve.situation import matching_columns
 from fumbles.text import counted, listed, one_line
+from fumbles.wording.cases import bare_dice
+from fumbles.wording.charts import as_matrix
 
 
 class _Series(NamedTuple):

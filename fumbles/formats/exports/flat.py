@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fumbles import sections
 from fumbles.dice import Dice
+from fumbles.dice.ranges import OPEN, Span
 from fumbles.model import Column, Table
-from fumbles.ranges import OPEN, Span
-from fumbles.situation import Situation, needed_die
+from fumbles.resolve.situation import Situation, needed_die
 from fumbles.text import sentence, slug
+from fumbles.wording import charts as sections
 
 _ALWAYS = Dice(((1, 1),))
 

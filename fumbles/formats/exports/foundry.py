@@ -7,8 +7,8 @@ import re
 from fumbles.dice import Dice, split_at_dice
 from fumbles.formats.exports.flat import Document, Selection, flatten, formula
 from fumbles.formats.foundry import D66_FORMULA
-from fumbles.sections import footnotes
 from fumbles.text import entities
+from fumbles.wording.charts import footnotes
 
 _ENRICHED = re.compile(r"[\[\]{@]")
 

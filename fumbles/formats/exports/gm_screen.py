@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import groupby
 
-from fumbles import sections
-from fumbles.describe import RULING, Case, as_written, bare_dice
+from fumbles.dice.ranges import range_text
 from fumbles.formats.exports.flat import Document, Selection, file_stem
 from fumbles.model import Facts
-from fumbles.ranges import range_text
 from fumbles.text import sentence
+from fumbles.wording import charts as sections
+from fumbles.wording.cases import RULING, Case, as_written, bare_dice
 
 _STYLE = """
 @page { margin: 11mm; }

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from fumbles.dice import split_at_dice
+from fumbles.dice.ranges import Span
 from fumbles.formats.exports.flat import Document, FlatTable, Selection, file_stem, flatten, formula
 from fumbles.formats.grid.layout import DITTOS
-from fumbles.ranges import Span
-from fumbles.sections import footnotes
 from fumbles.text import entities
+from fumbles.wording.charts import footnotes
 
 _SIGNS = re.compile(r"[\\`*_\[\]|~$#]|=(?==)|%(?=%)|[<>]|&(?=#?\w+;)")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from fumbles.dice.ranges import try_range
 from fumbles.formats.grid.cells import (
     NOTE,
     Grid,
@@ -18,7 +19,6 @@ from fumbles.formats.grid.cells import (
 )
 from fumbles.formats.grid.headers import heads_count, heads_rolls, stated_dice
 from fumbles.loader.nodes import Text
-from fumbles.ranges import try_range
 from fumbles.text import fold, one_line
 
 _SAMPLE = 300

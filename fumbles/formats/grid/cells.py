@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from fumbles import limits
+from fumbles.dice.ranges import looks_like_date, try_range
 from fumbles.errors import TableError
 from fumbles.loader.charts import TOO_MANY_CELLS, TOO_MANY_ROWS
 from fumbles.loader.nodes import Text
-from fumbles.ranges import looks_like_date, try_range
 
 Row = list[Text]
 """A merged cell is the same object in each place that it covers."""

@@ -4,12 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from fumbles.dice import D66, Dice, parse_die
-from fumbles.formats.draft import Options
-from fumbles.formats.grid.headers import stated_dice
-from fumbles.formats.grid.layout import Strand
-from fumbles.loader.nodes import Text
-from fumbles.loader.reader import Reader
-from fumbles.ranges import (
+from fumbles.dice.ranges import (
     OPEN,
     Range,
     Span,
@@ -17,20 +12,25 @@ from fumbles.ranges import (
     place_zeros,
     range_text,
 )
+from fumbles.formats.draft import Options
+from fumbles.formats.grid.headers import stated_dice
+from fumbles.formats.grid.layout import Strand
+from fumbles.loader.checker import Checker
+from fumbles.loader.nodes import Text
 
 _UPPER_BOUNDS = "'fumble import --upper-bounds' reads each number as the top of its range"
 
 
 def settle(
-    strand: Strand, headings: Sequence[str], options: Options, reader: Reader, advice: Reader
+    strand: Strand, headings: Sequence[str], options: Options, checker: Checker, advice: Checker
 ) -> tuple[Dice, list[Text]]:
     """The die, and each row's range in plain form. `advice` takes hints for a failed load."""
     keys = strand.keys
     texts = [key.text for key in keys]
-    written = [reader.range(key) for key in keys]
+    written = [checker.range(key) for key in keys]
     if not keys:
-        reader.problem(strand.roll_header, "this column has no rolls; fill it in, or remove it")
-    reader.stop_if_faulty()
+        checker.problem(strand.roll_header, "this column has no rolls; fill it in, or remove it")
+    checker.stop_if_faulty()
 
     given = [parse_die(options.die)] if options.die else stated_dice(strand.roll_header.text)
     titled = [die for heading in headings for die in stated_dice(heading)]
@@ -41,7 +41,7 @@ def settle(
     elif skips := _skips(ranges, stated):
         if skips * 2 > len(ranges):
             message = "the rows seem to give only the upper bound of each range"
-            raise reader.refusal(keys[0], f"{message}; {_UPPER_BOUNDS}")
+            raise checker.refusal(keys[0], f"{message}; {_UPPER_BOUNDS}")
         advice.remark(keys[0], f"if the rows give only upper bounds, {_UPPER_BOUNDS}")
 
     proven = _proven(texts, ranges)
@@ -52,20 +52,20 @@ def settle(
             advice.remark(keys[0], f"if the die's faces are read from 0, add --die {die}-1")
         elif proven and proven != die and not options.die:
             hint = f"the header says {die}, but the rows fit {proven}; if that is right"
-            reader.remark(keys[0], f"{hint}, add --die {proven}")
+            checker.remark(keys[0], f"{hint}, add --die {proven}")
     else:
         fitting = [counted_from_zero(texts, ranges, die) for die in titled]
-        die = _unstated(fitting, proven, ranges, keys[0], reader)
+        die = _unstated(fitting, proven, ranges, keys[0], checker)
     return die, [key.reworded(range_text(spans)) for key, spans in zip(keys, ranges, strict=True)]
 
 
 def _unstated(
-    titled: list[Dice], proven: Dice | None, ranges: list[Range], place: Text, reader: Reader
+    titled: list[Dice], proven: Dice | None, ranges: list[Range], place: Text, checker: Checker
 ) -> Dice:
     """The die of a table whose header does not give one."""
     if proven and titled and proven not in titled:
         clash = f"the heading says {titled[0]}, but the rows fit {proven}"
-        raise reader.refusal(place, f"{clash}; say which is right, like --die {proven}")
+        raise checker.refusal(place, f"{clash}; say which is right, like --die {proven}")
     if die := proven or next(iter(titled), None):
         return die
     low, high = min(map(min, ranges)).low, max(span.high for spans in ranges for span in spans)
@@ -74,7 +74,7 @@ def _unstated(
     fits = is_closed and 1 < low <= 10 and not high % low
     example = f"{low}d{high // low}" if fits else "d20" if low <= 1 else "2d6"
     found = f"no die is stated, and rows {extent} prove none"
-    raise reader.refusal(place, f"{found}; name it, like --die {example}")
+    raise checker.refusal(place, f"{found}; name it, like --die {example}")
 
 
 def _proven(texts: list[str], ranges: list[Range]) -> Dice | None:

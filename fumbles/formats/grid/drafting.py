@@ -14,8 +14,8 @@ from fumbles.formats.grid.doubts import check_cells, check_end
 from fumbles.formats.grid.layout import Strand, strands
 from fumbles.formats.grid.legend import beside_legend, read_legend
 from fumbles.loader.charts import check_size
+from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Items, Node, Pairs, Text
-from fumbles.loader.reader import Reader
 from fumbles.text import one_line, slug
 
 _CHOICE = "situation"
@@ -42,17 +42,19 @@ def _text_header(block: Block) -> list[str]:
 
 
 def _draft(block: Block, file: str, options: Options) -> Draft:
-    reader, advice = Reader(file), Reader(file)
-    found = strands(block, reader, options.join)
-    check_size(reader, block.rows[-1][0], len(found[0].rows), sum(len(s.rows) for s in found))
-    check_cells(block, found, reader, advice)
+    checker, advice = Checker(file), Checker(file)
+    found = strands(block, checker, options.join)
+    check_size(checker, block.rows[-1][0], len(found[0].rows), sum(len(s.rows) for s in found))
+    check_cells(block, found, checker, advice)
     headings = [*block.titles, *block.headings[-1:]]
     by_keys = {strand.keys: strand for strand in found}
-    dice = {keys: settle(each, headings, options, reader, advice) for keys, each in by_keys.items()}
+    dice = {
+        keys: settle(each, headings, options, checker, advice) for keys, each in by_keys.items()
+    }
     settled = [dice[strand.keys] for strand in found]
     legend = read_legend(block, found)
     if not options.die and not legend:
-        check_end(block, settled[0][0], reader)
+        check_end(block, settled[0][0], checker)
     cells = [[beside_legend(text, legend) for _, text in strand.rows] for strand in found]
 
     # Columns with the same die and ranges share one matrix; otherwise each has its own rows.
@@ -76,7 +78,7 @@ def _draft(block: Block, file: str, options: Options) -> Draft:
         rows=shared.get("rows"),
         results=fields(block.corner, **legend) if legend else None,
     )
-    return Draft(file, root, warnings=tuple(reader.remarks), advice=tuple(advice.remarks))
+    return Draft(file, root, warnings=tuple(checker.remarks), advice=tuple(advice.remarks))
 
 
 def _chart(die: Dice, keys: list[Text], cells: list[Node]) -> dict[str, Node | str]:

@@ -23,9 +23,9 @@ from fumbles.formats.grid.headers import (
     heads_weights,
     without_dice,
 )
+from fumbles.loader.checker import Checker
 from fumbles.loader.columns import check_width
 from fumbles.loader.nodes import Text
-from fumbles.loader.reader import Reader
 from fumbles.text import fold, one_line
 
 DITTOS = frozenset(
@@ -48,27 +48,27 @@ class Strand(NamedTuple):
         return tuple(key for key, _ in self.rows)
 
 
-def strands(block: Block, reader: Reader, join: bool) -> list[Strand]:
-    _refuse_surplus(block, reader)
-    check_width(reader, block.rows[0][0], len(filled(block.rows[0])) - 1)
+def strands(block: Block, checker: Checker, join: bool) -> list[Strand]:
+    _refuse_surplus(block, checker)
+    check_width(checker, block.rows[0][0], len(filled(block.rows[0])) - 1)
     sheet = _Sheet(block)
     if heads_weights(sheet.head(block.roll).text):
         advice = "give each row its range of the die, like 1-3"
-        raise reader.refusal(sheet.head(block.roll), f"these are weights, not rolls; {advice}")
+        raise checker.refusal(sheet.head(block.roll), f"these are weights, not rolls; {advice}")
     rolls = sheet.roll_columns()
     texts = [index for index in sheet.used if index not in rolls]
     if not texts:
-        raise reader.refusal(block.rows[0][0], "the rows have no text; put it in the next column")
+        raise checker.refusal(block.rows[0][0], "the rows have no text; put it in the next column")
     groups = [
         [index for index in texts if roll < index < following]
         for roll, following in zip(rolls, [*rolls[1:], sheet.used[-1] + 1], strict=True)
     ]
     if len(rolls) == 1:
-        return sheet.read(rolls[0], texts, reader, join)
+        return sheet.read(rolls[0], texts, checker, join)
     if not all(groups):
         return [sheet.read_situation(roll, rolls, texts) for roll in rolls]
     panels = [
-        sheet.read(roll, group, reader, join) for roll, group in zip(rolls, groups, strict=True)
+        sheet.read(roll, group, checker, join) for roll, group in zip(rolls, groups, strict=True)
     ]
     # Panels under the same headers are one long table, set side by side to save space.
     if len({tuple(fold(sheet.head(index).text) for index in group) for group in groups}) > 1:
@@ -79,14 +79,14 @@ def strands(block: Block, reader: Reader, join: bool) -> list[Strand]:
     ]
 
 
-def _refuse_surplus(block: Block, reader: Reader) -> None:
+def _refuse_surplus(block: Block, checker: Checker) -> None:
     width = len(block.header)
     for row in block.rows if width > 1 else ():
         for cell in filled(row[width:])[:1]:
             found = f"this row has more cells than the header's {width}"
             advice = "quote text that holds the separator, or write a pipe as \\|"
-            reader.problem(cell, f"{found}; {advice}")
-    reader.stop_if_faulty()
+            checker.problem(cell, f"{found}; {advice}")
+    checker.stop_if_faulty()
 
 
 class _Sheet:
@@ -121,7 +121,7 @@ class _Sheet:
             self.head(roll), self.head(roll), parts.entries(rows, roll, self._names(texts))
         )
 
-    def read(self, roll: int, texts: list[int], reader: Reader, join: bool) -> list[Strand]:
+    def read(self, roll: int, texts: list[int], checker: Checker, join: bool) -> list[Strand]:
         """The strands that one column of ranges serves."""
         rows = [row for row in self._rows if not is_blank([at(row, i) for i in (roll, *texts)])]
         names = self._names(texts)
@@ -129,7 +129,7 @@ class _Sheet:
             found = f"the rows have {len(texts)} columns of text, and no header names them"
             advice = "add a header, quote text that holds the separator, or use 'import --join'"
             widest = max(rows, key=lambda row: len(filled(row)))
-            raise reader.refusal(at(widest, texts[1]), f"{found}; {advice}")
+            raise checker.refusal(at(widest, texts[1]), f"{found}; {advice}")
         choices = parts.situations(names)
         if join or len(choices) < 2:
             name = self.head(next(iter(choices), texts[0]))

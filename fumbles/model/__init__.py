@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from fumbles.dice import Dice
+from fumbles.dice.ranges import Range, Span
 from fumbles.errors import Problem, UsageError
-from fumbles.ranges import Range, Span
 
 Facts = Mapping[str, bool]
 Lifetime = Literal["next-round", "cleared", "fight"]

@@ -1,7 +1,7 @@
 import pytest
 
 import fumbles
-from fumbles.situation import read_words
+from fumbles.resolve.situation import read_words
 
 
 def situation(line, system="wall"):

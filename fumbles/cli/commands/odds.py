@@ -11,7 +11,7 @@ from fumbles.cli.views.comparison import comparison
 from fumbles.cli.views.odds import report
 from fumbles.errors import UsageError
 from fumbles.model import Table
-from fumbles.situation import read_general_words
+from fumbles.resolve.situation import read_general_words
 from fumbles.text import quoted
 
 

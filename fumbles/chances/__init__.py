@@ -10,9 +10,9 @@ from math import expm1, log1p, log10
 from fumbles import limits
 from fumbles.answer import Json
 from fumbles.errors import UsageError
-from fumbles.fallbacks import follow
 from fumbles.model import Chart, Column, Facts, Result, Table
-from fumbles.situation import Situation, chosen_columns, needed_die
+from fumbles.model.fallbacks import follow
+from fumbles.resolve.situation import Situation, chosen_columns, needed_die
 
 HARMLESS = "harmless"
 ROLL_AGAIN = "roll-again"

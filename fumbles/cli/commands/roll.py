@@ -10,8 +10,8 @@ from fumbles.cli.answering import show_answer
 from fumbles.dice import DiceSource
 from fumbles.errors import MissingChoiceError, UsageError
 from fumbles.model import Table
-from fumbles.resolve import Resolver
-from fumbles.situation import Situation, chosen_column, read_words
+from fumbles.resolve.resolver import Resolver
+from fumbles.resolve.situation import Situation, chosen_column, read_words
 
 
 @click.command(

@@ -10,10 +10,10 @@ from typing import TypeVar
 
 from fumbles import limits
 from fumbles.dice import INLINE, inline_dice
+from fumbles.dice.ranges import Range, parse_range
 from fumbles.errors import NotationError, Problem, TableError
 from fumbles.loader.nodes import Items, Node, Pairs, Text
 from fumbles.loader.yaml_nodes import QUOTE_IT
-from fumbles.ranges import Range, parse_range
 from fumbles.text import fold, listed, one_line, quoted, suggestion, tidy
 
 Fields = dict[str, Node]
@@ -30,7 +30,7 @@ def problem_at(file: str, node: Node, message: str) -> Problem:
     return Problem(file, node.line, node.column, cell + message)
 
 
-class Reader:
+class Checker:
     def __init__(self, file: str) -> None:
         self.file = file
         self.problems: dict[Problem, None] = {}

@@ -12,7 +12,7 @@ from fumbles.cli import INTERRUPTED, app, options, screen
 from fumbles.cli.views.layout import KEY, Piece, hanging
 from fumbles.errors import FumbleError, MissingChoiceError, UsageError
 from fumbles.model import Table
-from fumbles.situation import chosen_column, read_words, vocabulary_summary
+from fumbles.resolve.situation import chosen_column, read_words, vocabulary_summary
 from fumbles.text import fold
 
 HELP = {

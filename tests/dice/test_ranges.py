@@ -1,7 +1,7 @@
 import pytest
 
+from fumbles.dice.ranges import parse_range, range_text
 from fumbles.errors import NotationError
-from fumbles.ranges import parse_range, range_text
 
 
 @pytest.mark.parametrize(

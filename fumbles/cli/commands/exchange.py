@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from fumbles import catalog
+from fumbles.catalog.saving import exists_error, save
 from fumbles.cli import options, screen
 from fumbles.cli.views.chart import size_of
 from fumbles.errors import TableError, UsageError
@@ -17,8 +18,7 @@ from fumbles.formats.draft import Options
 from fumbles.formats.exports import EXPORTERS, our_yaml
 from fumbles.formats.exports.flat import Document, Selection, file_stem
 from fumbles.model import Table
-from fumbles.saving import exists_error, save
-from fumbles.situation import matching_columns, read_general_words, vocabulary_summary
+from fumbles.resolve.situation import matching_columns, read_general_words, vocabulary_summary
 from fumbles.text import fold, listed, quoted, slug
 
 _NAME = re.compile(r"(?![0-9]+$)\w[\w-]{0,99}")

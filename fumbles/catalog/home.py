@@ -10,3 +10,7 @@ def home() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("fumble", appauthor=False)
+
+
+def store_path() -> Path:
+    return home() / "fights.sqlite"

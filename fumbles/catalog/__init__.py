@@ -9,16 +9,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from fumbles import formats
+from fumbles.catalog.home import home
 from fumbles.errors import Problem, UsageError
 from fumbles.formats.draft import Draft, Options
-from fumbles.home import home
 from fumbles.loader.files import read_bytes
 from fumbles.model import Table
 from fumbles.text import fold, listed, quoted, suggestion
 
 System = str | os.PathLike[str]
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 _PATH = re.compile(r"(?!@|[^/\\]*=).*([/\\]|\.[^\W\d]\w*(#|$))")
 
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from fumbles.dice import INLINE, Dice, inline_dice
-from fumbles.fallbacks import follow, joined, still_unknown
 from fumbles.model import Clause, Facts, FollowUp, Result, Table, fact_words
+from fumbles.model.fallbacks import follow, joined, still_unknown
 
 RULING = "(ruling)"
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from fumbles import limits
 from fumbles.answer import Fumble, Outcome, Roll, TableRoll
 from fumbles.dice import INLINE, Dice, DiceSource, inline_dice
+from fumbles.dice.ranges import range_text
 from fumbles.errors import TableError, UsageError
-from fumbles.fallbacks import follow, joined, still_unknown
 from fumbles.model import Chart, Clause, Facts, FollowUp, Result, Table
-from fumbles.ranges import range_text
-from fumbles.situation import Situation, chosen_column, given_dice, needed_die
+from fumbles.model.fallbacks import follow, joined, still_unknown
+from fumbles.resolve.situation import Situation, chosen_column, given_dice, needed_die
 from fumbles.text import listed
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fumbles.fallbacks import still_unknown
 from fumbles.model import Effect, Facts, Result
+from fumbles.model.fallbacks import still_unknown
 
 Json = dict[str, Any]
 

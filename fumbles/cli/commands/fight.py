@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import click
 
+from fumbles.catalog.home import store_path
 from fumbles.cli import options, screen
 from fumbles.cli.views import fight as view
 from fumbles.cli.views.layout import Line, Piece
@@ -37,7 +38,7 @@ def fight(ctx: click.Context, as_json: bool) -> None:
     A roll with a name is recorded, and the first one starts a fight.
     """
     if ctx.invoked_subcommand is None:
-        now = state(Store().latest())
+        now = state(Store(store_path()).latest())
         _show(now, view.status(now, screen.width()), as_json)
 
 
@@ -45,13 +46,13 @@ def fight(ctx: click.Context, as_json: bool) -> None:
 @options.json_option
 def next_round(as_json: bool) -> None:
     """Start the next round, and say what ran out."""
-    _show_step(steps.next_round(Store()), as_json)
+    _show_step(steps.next_round(Store(store_path())), as_json)
 
 
 def clear_words(earlier: Sequence[str]) -> list[str]:
     """What `clear` takes after the `earlier` words: a name, then one of that one's effects."""
     with suppress(StoreError):
-        now = state(Store().latest())
+        now = state(Store(store_path()).latest())
         if not earlier:
             return [combatant.name for combatant in now.affected]
         if len(earlier) == 1:
@@ -70,14 +71,14 @@ def _complete_clear(ctx: click.Context, param: click.Parameter, incomplete: str)
 @options.json_option
 def clear(who: str, effect: str | None, as_json: bool) -> None:
     """Lift one of someone's effects, or all."""
-    _show_step(steps.clear(Store(), who, effect), as_json)
+    _show_step(steps.clear(Store(store_path()), who, effect), as_json)
 
 
 @fight.command(epilog="fumble fight undo")
 @options.json_option
 def undo(as_json: bool) -> None:
     """Take back the last step, whatever it was."""
-    taken = steps.undo(Store())
+    taken = steps.undo(Store(store_path()))
     _show(taken.after, view.undone(taken, screen.width()), as_json)
 
 
@@ -85,7 +86,7 @@ def undo(as_json: bool) -> None:
 @options.json_option
 def end(as_json: bool) -> None:
     """End the fight. Its log stays."""
-    _show_step(steps.end(Store()), as_json)
+    _show_step(steps.end(Store(store_path())), as_json)
 
 
 @fight.command(epilog="fumble fight log\nfumble fight log --all --json")
@@ -93,7 +94,7 @@ def end(as_json: bool) -> None:
 @options.json_option
 def log(every: bool, as_json: bool) -> None:
     """List the fight's rolls by round."""
-    fights = Store().every() if every else {0: Store().latest()}
+    fights = Store(store_path()).every() if every else {0: Store(store_path()).latest()}
     if _wants_json(as_json):
         for number, events in fights.items():
             place = {"fight": number} if every else {}

@@ -8,7 +8,7 @@ from fumbles import catalog
 from fumbles.cli import options, screen
 from fumbles.cli.views import chart
 from fumbles.cli.views.layout import Piece, label_width
-from fumbles.situation import matching_columns, read_general_words, vocabulary
+from fumbles.resolve.situation import matching_columns, read_general_words, vocabulary
 
 
 @click.command(

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fumbles.describe import RULING, Case, followed
 from fumbles.dice import Dice
+from fumbles.dice.ranges import Range, Span, range_text
 from fumbles.model import Chart, Column, Facts, Result, Table
-from fumbles.ranges import Range, Span, range_text
+from fumbles.wording.cases import RULING, Case, followed
 
 _WIDEST_ID = 8
 
