@@ -1,7 +1,26 @@
 """What can go wrong. Every message names the cause and the fix."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from contextvars import ContextVar
+from typing import Literal, NamedTuple
+
+caller: ContextVar[Literal["library", "shell", "prompt"]] = ContextVar("caller", default="library")
+"""Who reads the messages, which decides how a fix is spelt."""
+
+
+def option(name: str, value: object = "") -> str:
+    """An option as the caller writes it: `--die 2d6`, or `die='2d6'` in a program.
+
+    `True` is for an option that takes no value.
+    """
+    if caller.get() == "library":
+        return f"{name.replace('-', '_')}={'' if value == '' else repr(value)}"
+    return f"--{name}" if value is True or value == "" else f"--{name} {value}"
+
+
+def command(words: str) -> str:
+    """A command as the caller types it: `fumble fight undo`, or just `undo` at the prompt."""
+    return words.removeprefix("fight ") if caller.get() == "prompt" else f"fumble {words}"
 
 
 class Problem(NamedTuple):
@@ -30,7 +49,10 @@ class NotationError(UsageError):
 
 
 class MissingChoiceError(UsageError):
-    """The table has several columns, and the words do not say which."""
+    """The words leave out a choice, or an input that the table's own roll needs.
+
+    `options` is empty where the answer is dice or a number.
+    """
 
     def __init__(self, message: str, name: str = "", options: tuple[str, ...] = ()) -> None:
         super().__init__(message)
@@ -63,3 +85,13 @@ class FightError(FumbleError):
 
 class StoreError(FightError):
     """The stored fights cannot be read or written."""
+
+
+class NoHomeError(StoreError):
+    """There is no folder in which to keep fights or the user's tables."""
+
+
+def check_argument(name: str, value: object, kinds: type | tuple[type, ...], wanted: str) -> None:
+    """Refuse an argument of the wrong type. To Python, True is a number; here it is not."""
+    if not isinstance(value, kinds) or (isinstance(value, bool) and kinds is not bool):
+        raise UsageError(f"{name} should be {wanted}, not {repr(value)[:60]}")

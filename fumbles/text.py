@@ -1,5 +1,6 @@
 """Cleaning, comparing and quoting what people type."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import islice
@@ -11,13 +12,30 @@ _HARMLESS = {
     **dict.fromkeys(_CONTROLS + _DIRECTION_OVERRIDES + _NOT_CHARACTERS),
     **dict.fromkeys([0x0B, 0xA0, 0x2028, 0x2029], " "),
 }
+_UNITS = (
+    r"(?i)(\s+(?:(?:more|extra|full|combat|melee|hit) )?)(?:(f)eet|(inch)es|(round|turn|segment"
+    r"|second|minute|hour|day|week|month|year|yard|metre|meter|pace|step|square|point|wound"
+    r"|action|attack|time|arrow|item|level|slot)s)\b"
+)
 _MOST_COMPARED = 1000
 _MOST_LISTED = 30
 
 
 def printable(text: str) -> str:
     """`text` without anything that could steer a terminal. Tabs and line ends stay."""
-    return text if text.isprintable() else text.translate(_HARMLESS)
+    return text if text.isprintable() else _recovered(text).translate(_HARMLESS)
+
+
+def _recovered(text: str) -> str:
+    """Decode what an ASCII locale could not: Python hands over the `ë` of `Zoë` as raw bytes."""
+    try:
+        data = text.encode(errors="surrogateescape")
+    except UnicodeEncodeError:
+        return text
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
 
 
 def tidy(text: str) -> str:
@@ -49,6 +67,10 @@ def sentence(text: str) -> str:
     return text if text.rstrip("\"')”’").endswith(tuple(".!?:;…。")) else text + "."
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def entities(text: str) -> str:
     """`text` as HTML character references, which no markup takes for its own signs."""
     return "".join(f"&#{ord(char)};" for char in text)
@@ -69,6 +91,14 @@ def listed(words: Iterable[str], last: str = "or") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def after_one(text: str) -> str:
+    """`text` as it reads after the number 1: ` rounds.` becomes ` round.`"""
+    unit = re.match(_UNITS, text)
+    if not unit:
+        return text
+    return unit[1] + (unit[3] or unit[4] or f"{unit[2]}oot") + text[unit.end() :]
 
 
 def suggestion(word: str, options: Iterable[str]) -> str:

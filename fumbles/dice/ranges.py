@@ -53,6 +53,10 @@ def range_text(spans: Iterable[Span]) -> str:
     return ", ".join(map(str, spans))
 
 
+def covers(spans: Iterable[Span], total: int) -> bool:
+    return any(low <= total <= high for low, high in spans)
+
+
 def parse_range(text: str) -> Range:
     if spans := _bare_range(text):
         return spans
@@ -138,7 +142,7 @@ def place_zeros(texts: Sequence[str], ranges: Sequence[Range], die: Dice | None)
     zeros = texts[index].count("0")
     others = [span for spans in placed for span in spans if span != (0, 0)]
     highest = max((span.high for span in others), default=0)
-    top = die.highest if die else 10 ** len(str(highest))
+    top = die.highest if die else 10 ** (len(str(highest)) if others else zeros)
     starts_chart = any(spans[0].low == 1 for spans in placed[index + 1 : index + 2] if spans)
     top_is_free = not any(span.low <= top <= span.high for span in others)
     # A spreadsheet trims `00` to `0`, so a lone 0 counts too where only the top is missing.
@@ -149,13 +153,13 @@ def place_zeros(texts: Sequence[str], ranges: Sequence[Range], die: Dice | None)
 
 
 def counted_from_zero(texts: Sequence[str], ranges: Sequence[Range], die: Dice) -> Dice:
-    """`d100-1` for a d100 whose chart runs from 00 to 99; otherwise `die`."""
+    """`z100` for a d100 whose chart runs from 00 to 99; otherwise `die`."""
     if not any(text.startswith("00") for text in texts):
         return die
     spans = [span for spans in ranges for span in spans]
     percentile = die in [Dice(((1, 10**digits),)) for digits in (2, 3, 4)]
     if percentile and spans and (min(spans).low, max(spans).high) == (0, die.highest - 1):
-        return Dice(die.groups, -1)
+        return Dice(die.groups, from_zero=True)
     return die
 
 
