@@ -1,7 +1,7 @@
-"""Nodes to a checked `Table`. Every format ends here, and every load checks everything."""
+"""Turns nodes into a checked `Table`. Every format ends here, and only here is its text parsed."""
 
 from fumbles.loader import keys
-from fumbles.loader.charts import Charts
+from fumbles.loader.charts import NO_CHART, Charts
 from fumbles.loader.checker import Checker
 from fumbles.loader.columns import Columns
 from fumbles.loader.inputs import Inputs
@@ -9,6 +9,7 @@ from fumbles.loader.loops import check_chains, check_fallbacks
 from fumbles.loader.nodes import Node, Pairs
 from fumbles.loader.results import Results
 from fumbles.model import Chart, Table
+from fumbles.model.read_only import ReadOnly
 from fumbles.text import one_line
 
 
@@ -21,10 +22,10 @@ def build_table(root: Node, name: str, file: str) -> Table:
         one_line(checker.text(key)): node
         for key, node in checker.entries(fields.get("subtables"), "'subtables'")
     }
-    inputs = Inputs(checker, fields.get("inputs"))
+    inputs = Inputs(checker, fields.get("inputs"), fields.get("roles"))
     results = Results(checker, inputs, fields.get("results"), subtable_nodes)
     charts = Charts(checker, inputs, results)
-    columns = Columns(checker, inputs, results, charts).read(root, fields)
+    columns = Columns(checker, inputs, results, charts, fields).read(root)
     subtables = {
         title: (_subtable(checker, inputs, charts, node), node)
         for title, node in subtable_nodes.items()
@@ -32,7 +33,8 @@ def build_table(root: Node, name: str, file: str) -> Table:
     title = checker.title(fields.get("title")) or name
     credit = checker.prose(fields.get("credit")) or None
     notes = tuple(map(checker.prose, checker.items(fields.get("notes"))))
-    results.check_effect_names()
+    results.effects.finish(results.picks)
+    inputs.texts.finish(results.picks, inputs.names)
     check_fallbacks(checker, results.named, results.with_fallbacks)
     checker.stop_if_faulty()
     check_chains(checker, results.named, columns, subtables)
@@ -46,8 +48,9 @@ def build_table(root: Node, name: str, file: str) -> Table:
         inputs=inputs.by_name,
         columns=tuple(column for column, _ in columns),
         results=results.named,
-        subtables={title: chart for title, (chart, _) in subtables.items()},
+        subtables=ReadOnly((title, chart) for title, (chart, _) in subtables.items()),
         remarks=tuple(sorted(checker.remarks)),
+        effects=ReadOnly(results.effects.by_name),
     )
 
 
@@ -65,4 +68,4 @@ def _check_format(checker: Checker, root: Node) -> None:
 def _subtable(checker: Checker, inputs: Inputs, charts: Charts, node: Node) -> Chart:
     fields = checker.fields(node, "a subtable", keys.SUBTABLE, required=keys.SUBTABLE)
     die = inputs.die(fields.get("die"))
-    return charts.read(fields["rows"], [die])[0] if "rows" in fields else Chart("", ())
+    return charts.read(fields["rows"], [die])[0] if "rows" in fields else NO_CHART

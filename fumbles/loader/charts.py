@@ -1,9 +1,10 @@
-"""Rows: their ranges, their cells, and that each total has exactly one."""
+"""Reads rows, and checks that each total of the die has exactly one."""
 
 from collections.abc import Sequence
 
 from fumbles import limits
 from fumbles.dice import Dice
+from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import (
     Range,
     Span,
@@ -22,6 +23,11 @@ from fumbles.text import counted, listed
 
 _Ranges = list[tuple[Range, str]]
 
+_EACH = "give one for each, or just one for them all"
+
+NO_CHART = Chart(Dice(()), ())
+"""Stands in for a chart that has a problem, so that the rest of the file can be checked."""
+
 TOO_MANY_ROWS = f"the table is over the limit of {limits.ROWS:,} rows; split it up"
 TOO_MANY_CELLS = f"the table is over the limit of {limits.CELLS:,} cells; split it up"
 
@@ -38,10 +44,12 @@ class Charts:
         self._results = results
         self._cells = 0
 
-    def read(self, node: Node, dice: Sequence[Dice | str | None]) -> list[Chart]:
+    def read(
+        self, node: Node, dice: Sequence[Expression | None], is_modified: bool = False
+    ) -> list[Chart]:
         """One chart for each of `dice`: a matrix, where there are several."""
         checker = self._checker
-        pairs = checker.pairs(node, "'rows'")
+        pairs = checker.pairs(_with_text_keys(node), "'rows'")
         self._cells += len(pairs) * len(dice)
         check_size(checker, node, len(pairs), self._cells)
         if isinstance(node, Pairs) and not node.pairs:
@@ -50,13 +58,15 @@ class Charts:
         written = [checker.range(key) for key in keys]
         cells = [self._split(value, len(dice)) for _, value in pairs]
         fitted = {die: self._fit(keys, written, die) for die in dict.fromkeys(dice)}
+        if not is_modified:
+            self._remark_on_reach(keys, list(fitted.values()))
         return [
             self._chart(*fitted[die], keys, [row[index] if row else None for row in cells])
             for index, die in enumerate(dice)
         ]
 
     def _chart(
-        self, die: Dice | str, ranges: _Ranges, keys: list[Text], cells: list[Node | None]
+        self, die: Expression, ranges: _Ranges, keys: list[Text], cells: list[Node | None]
     ) -> Chart:
         rows = []
         by_id: dict[str, bool] = {}
@@ -78,18 +88,18 @@ class Charts:
             only = cells[0] if len(cells) == 1 else None
             is_id = isinstance(only, Text) and only.text in self._results.named
             return cells if is_id or isinstance(only, Pairs) else [node]
-        if len(cells) == width:
-            return cells
-        advice = f"a comma splits text, so {QUOTE_IT}" if len(cells) > width else "give one each"
+        if len(cells) in (1, width):
+            return cells * (width // len(cells))
+        advice = f"a comma splits text, so {QUOTE_IT}" if len(cells) > width else _EACH
         found = f"this row has {counted(len(cells), 'cell')} for {width} columns"
         self._checker.problem(node, f"{found}; {advice}")
         return []
 
     def _fit(
-        self, keys: list[Text], written: list[Range], die: Dice | str | None
-    ) -> tuple[Dice | str, _Ranges]:
+        self, keys: list[Text], written: list[Range], die: Expression | None
+    ) -> tuple[Expression, _Ranges]:
         """Settle what `00` means for this die, and check the rows against it."""
-        dice = self._inputs.default_die(die)
+        dice = self._inputs.by_default(die)
         texts = [key.text for key in keys]
         ranges = place_zeros(texts, written, dice)
         if isinstance(die, Dice):
@@ -100,9 +110,7 @@ class Charts:
         # A range that could not be read leaves a gap, which is not worth a second message.
         if placed and all(ranges):
             self._check_gaps(placed, dice)
-            if dice and isinstance(die, Dice):
-                self._remark_on_reach(keys, ranges, dice)
-        return die or "", [(spans, range_text(spans)) for spans in ranges]
+        return die or NO_CHART.die, [(spans, range_text(spans)) for spans in ranges]
 
     def _check_overlaps(self, placed: list[tuple[Span, Text]]) -> None:
         furthest = None
@@ -134,17 +142,35 @@ class Charts:
             elif not dice.is_d66:
                 self._checker.remark(beside[-1], f"a modifier could reach {gap}, which has no row")
 
-    def _remark_on_reach(self, keys: list[Text], ranges: list[Range], dice: Dice) -> None:
-        lowest, highest = dice.lowest, dice.highest
+    def _remark_on_reach(self, keys: list[Text], fitted: list[tuple[Expression, _Ranges]]) -> None:
+        """Mention the rows that none of the columns' dice can roll."""
+        dice = [die for die, _ in fitted if isinstance(die, Dice) and not die.is_number]
+        if len(dice) < len(fitted):
+            return
+        lowest, highest = min(die.lowest for die in dice), max(die.highest for die in dice)
         beyond = [
-            (key, spans)
-            for key, spans in zip(keys, ranges, strict=True)
-            if not any(span.low <= highest and span.high >= lowest for span in spans)
+            (key, text)
+            for key, (spans, text) in zip(keys, fitted[0][1], strict=True)
+            if spans and not any(span.low <= highest and span.high >= lowest for span in spans)
         ]
         if beyond:
-            rows = listed((range_text(spans) for _, spans in beyond), "and")
-            message = f"out of the reach of {dice} without a modifier: {rows}"
+            rows = listed((text for _, text in beyond), "and")
+            message = f"out of the reach of {listed(map(str, dice))} without a modifier: {rows}"
             self._checker.remark(beyond[0][0], message)
+
+
+def _with_text_keys(node: Node) -> Node:
+    """`node` with each key that is a list of ranges, such as `[1, 3-4]`, as one text."""
+
+    def as_text(key: Node) -> Node:
+        items = key.items if isinstance(key, Items) else []
+        texts = [item for item in items if isinstance(item, Text)]
+        is_list = texts and len(texts) == len(items)
+        return texts[0].reworded("; ".join(text.text for text in texts)) if is_list else key
+
+    if isinstance(node, Pairs) and any(isinstance(key, Items) for key, _ in node.pairs):
+        return Pairs([(as_text(key), value) for key, value in node.pairs], node.line, node.column)
+    return node
 
 
 def _shown(gap: Span, dice: Dice | None) -> Span:

@@ -1,4 +1,4 @@
-"""Reading values out of nodes, and collecting what is wrong with them.
+"""Takes values out of nodes, and collects what is wrong with them.
 
 A method that meets a fault records it and returns a harmless stand-in, so that one pass over a
 file finds every problem. Each takes None for a key that is absent.
@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from fumbles import limits
-from fumbles.dice import INLINE, inline_dice
-from fumbles.dice.ranges import Range, parse_range
+from fumbles.dice import Dice
+from fumbles.dice.ranges import Range, parse_range, place_zeros
 from fumbles.errors import NotationError, Problem, TableError
 from fumbles.loader.nodes import Items, Node, Pairs, Text
 from fumbles.loader.yaml_nodes import QUOTE_IT
@@ -27,7 +27,7 @@ _INTEGER = re.compile(r"[+-]?[0-9]{1,9}")
 
 def problem_at(file: str, node: Node, message: str) -> Problem:
     cell = f"cell {node.cell}: " if node.cell else ""
-    return Problem(file, node.line, node.column, cell + message)
+    return Problem(node.file or file, node.line, node.column, cell + message)
 
 
 class Checker:
@@ -112,12 +112,9 @@ class Checker:
     def prose(self, node: Node | None, *, may_be_empty: bool = False) -> str:
         """Text meant for people, where YAML may have eaten a part."""
         text = self.text(node, may_be_empty=may_be_empty)
-        if text and isinstance(node, Text):
-            if node.cut:
-                advice = f"{QUOTE_IT}, or put a space after the '#' of a comment"
-                self.problem(node, f"YAML drops everything from ' #' on; {advice}")
-            for dice in INLINE.findall(text) if "[[" in text else ():
-                self.parsed(node.reworded(dice), inline_dice)
+        if text and isinstance(node, Text) and node.cut:
+            advice = f"{QUOTE_IT}, or put a space after the '#' of a comment"
+            self.problem(node, f"YAML drops everything from ' #' on; {advice}")
         return text
 
     def title(self, node: Node | None) -> str | None:
@@ -168,6 +165,14 @@ class Checker:
         except NotationError as error:
             self.problem(key, str(error))
             return ()
+
+    def totals(self, node: Node | None, die: Dice | None = None) -> Range:
+        """A range, or a list of ranges, outside a table's rows. `00` is the top of `die`."""
+        if isinstance(node, Items) and not node.items:
+            self.problem(node, "there is no range here; write one like 7, 2-5 or 16+")
+        found = [(self.text(item), self.parsed(item, parse_range)) for item in self.items(node)]
+        placed = (place_zeros([text], [spans], die)[0] for text, spans in found if spans)
+        return tuple(span for spans in placed for span in spans)
 
     def parsed(self, node: Node | None, parse: Callable[[str], Parsed]) -> Parsed | None:
         text = self.text(node)

@@ -1,35 +1,50 @@
-"""A table's inputs, and the references to them from everywhere else."""
+"""Reads a table's inputs, and each reference to one from elsewhere in the table."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from fumbles.dice import Dice, as_die, parse_dice, parse_die
+from fumbles.dice import Dice
+from fumbles.dice.expressions import Expression
+from fumbles.dice.notation import as_die, parse_dice, parse_expression
 from fumbles.errors import NotationError
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.nodes import Node, Pairs, Text
-from fumbles.model import Facts, Input, InputKind
-from fumbles.text import fold, listed, quoted, suggestion
+from fumbles.loader.texts import Texts
+from fumbles.model import TARGET, Facts, Input, InputKind
+from fumbles.model.read_only import NOTHING, ReadOnly
+from fumbles.text import fold, listed, quoted
 
 _OPTIONS: dict[InputKind, tuple[str, ...]] = {
-    "choices": ("aliases", "default", "ruling"),
-    "fact": ("aliases", "usual"),
-    "names": ("aliases", "usual"),
-    "dice": ("aliases", "default", "ruling"),
+    "choices": ("aliases", "keep", "default", "ruling"),
+    "fact": ("aliases", "keep", "usual", "says"),
+    "names": ("aliases", "keep", "usual", "says", "from"),
+    "dice": ("aliases", "keep", "default", "ruling"),
+    "number": ("aliases", "keep", "default", "ruling"),
 }
+_SIDES = ("allies", "enemies", "anyone")
 
 
 class Inputs:
-    def __init__(self, checker: Checker, node: Node | None) -> None:
+    """`texts` parses the table's text, which can name these inputs."""
+
+    def __init__(self, checker: Checker, node: Node | None, roles: Node | None) -> None:
         self._checker = checker
         self._words: dict[str, Node] = {}
-        self.by_name: dict[str, Input] = {}
-        for key, value in checker.entries(node, "'inputs'"):
-            if found := self._input(key, value):
-                self.by_name[found.name] = found
+        entries = checker.entries(node, "'inputs'")
+        read = [(found, key) for key, value in entries if (found := self._input(key, value))]
+        self.amounts = {found.name: found for found, _ in read if found.is_amount}
+        self.texts = Texts(checker, self.amounts, roles)
+        self.by_name = ReadOnly((found.name, self._with_prose(found, key)) for found, key in read)
         self.choices = self._of_kind("choices")
-        self._dice = self._of_kind("dice")
-        self._names = self._of_kind("names")
-        self._facts = self._of_kind("fact") | self._names
+        self.names = self._of_kind("names")
+        self._facts = self._of_kind("fact") | self.names
+        self._choice_words = {word for each in self.choices.values() for word in each.choices}
+        self._defaults = {
+            name: default if isinstance(default, Dice) else Dice((), int(default))
+            for name, found in self.amounts.items()
+            if (default := found.default) is not None
+        }
 
     def claim(self, word: str, node: Node) -> str:
         """Give `word` its one meaning."""
@@ -40,61 +55,91 @@ class Inputs:
         return word
 
     def facts(self, node: Node | None) -> Facts:
-        return self.conditions(node, lambda name: self._checker.one_of(name, self._facts, "a fact"))
+        return self.conditions(node, self.fact)
+
+    def fact(self, node: Node | None) -> str | None:
+        word = fold(node.text) if isinstance(node, Text) else ""
+        if (
+            node
+            and word not in self._facts
+            and (word in self.choices or word in self._choice_words)
+        ):
+            advice = "give that choice a column, with its own rows or cells"
+            self._checker.problem(node, f"{quoted(word)} is a choice, not a fact; {advice}")
+            return None
+        return self._checker.one_of(node, self._facts, "a fact")
 
     def conditions(self, node: Node | None, name_of: Callable[[Text], str | None]) -> Facts:
         """Read `[magic, no-shield]` or `{magic: yes, shield: no}`."""
         checker = self._checker
-        if isinstance(node, Pairs):
-            stated = [(key, checker.flag(value)) for key, value in checker.entries(node, "facts")]
-        else:
-            stated = []
-            for item in checker.items(node):
-                word = fold(checker.text(item))
-                bare = word.removeprefix("no-")
-                if word:
-                    stated.append((Text(bare, item.line, item.column), bare == word))
         conditions: dict[str, bool] = {}
-        for key, holds in stated:
-            name = name_of(key)
-            if name and conditions.setdefault(name, holds) != holds:
-                checker.problem(key, f"'{name}' and 'no-{name}' cannot both hold; keep one")
-        return conditions
+        stated: list[tuple[Text, Node | bool]] = []
+        if isinstance(node, Pairs):
+            stated += checker.entries(node, "facts")
+        for item in [] if isinstance(node, Pairs) else checker.items(node):
+            if (word := fold(checker.text(item))) and isinstance(item, Text):
+                stated.append((item.reworded(word.removeprefix("no-")), not word.startswith("no-")))
+        for key, value in stated:
+            if name := name_of(key):
+                holds = value if isinstance(value, bool) else checker.flag(value)
+                if conditions.setdefault(name, holds) != holds:
+                    checker.problem(key, f"'{name}' and 'no-{name}' cannot both hold; keep one")
+        return ReadOnly(conditions) if conditions else NOTHING
 
     def names_input(self, node: Node | None) -> str | None:
-        return self._checker.one_of(node, self._names, "a names input")
+        return self._checker.one_of(node, self.names, "a names input")
 
-    def dice_input(self, node: Node | None) -> str | None:
-        return self._checker.one_of(node, self._dice, "a dice input")
+    def dice_input(self, node: Node | None) -> Expression | None:
+        name = node and self._checker.one_of(node, self._of_kind("dice"), "a dice input")
+        return parse_expression(name, [name]) if name else None
 
-    def dice(self, node: Node | None) -> Dice | str | None:
-        """Dice, or the name of a dice input."""
-        return self._checker.parsed(node, lambda text: self._dice_or_name(text, parse_dice))
+    def expression(self, node: Node | None) -> Expression | None:
+        return self._checker.parsed(node, self._expression)
 
-    def die(self, node: Node | None) -> Dice | str | None:
-        """Like `dice`, for dice that rows are looked up with."""
-        return self._checker.parsed(node, self._die_or_name)
+    def die(self, node: Node | None) -> Expression | None:
+        """An expression that rows are looked up with, and so must have dice in it."""
+        return self._checker.parsed(node, self._die)
 
-    def default_die(self, die: Dice | str | None) -> Dice | None:
-        default = self._dice[die].default if isinstance(die, str) else die
-        return default if isinstance(default, Dice) else None
+    def number(self, node: Node | None) -> Expression | None:
+        """An expression of numbers and number inputs alone."""
+        return self._checker.parsed(node, self._number)
 
-    def _die_or_name(self, text: str) -> Dice | str:
-        die = self._dice_or_name(text, parse_die)
-        if default := self.default_die(die):
-            as_die(default)
-        return die
+    def by_default(self, expression: Expression | None) -> Dice | None:
+        """What `expression` comes to where the user gives no input."""
+        return expression.given(self._defaults) if expression else None
 
-    def _dice_or_name(self, text: str, parse: Callable[[str], Dice]) -> Dice | str:
-        if fold(text) in self._dice:
-            return fold(text)
-        if self._dice and not any(char.isdigit() or char == "%" for char in text):
-            unknown = f"{quoted(text)} is not a dice input{suggestion(text, self._dice)}"
-            raise NotationError(f"{unknown}; use {listed(self._dice)}, or dice like 2d6")
-        return parse(text)
+    def _expression(self, text: str) -> Expression:
+        expression = parse_expression(text, self.amounts)
+        self.by_default(expression)
+        return expression
+
+    def _die(self, text: str) -> Expression:
+        expression = self._expression(text)
+        as_die(self.by_default(expression) or self._tried(expression))
+        return expression
+
+    def _number(self, text: str) -> Expression:
+        expression = self._expression(text)
+        if not self._tried(expression).is_number:
+            raise NotationError(
+                f"{quoted(text)} has dice in it; use numbers and number inputs here, "
+                "and add any dice to 'die'"
+            )
+        return expression
+
+    def _tried(self, expression: Expression) -> Dice:
+        """What `expression` comes to with a d6 for each dice input and 0 for each number."""
+        d6, zero = Dice(((1, 6),)), Dice(())
+        stand_ins = {n: d6 if self.amounts[n].kind == "dice" else zero for n in expression.inputs}
+        return expression.given(stand_ins) or zero
 
     def _of_kind(self, kind: InputKind) -> dict[str, Input]:
         return {name: found for name, found in self.by_name.items() if found.kind == kind}
+
+    def _with_prose(self, found: Input, place: Node) -> Input:
+        if found.ruling_text is None:
+            return found
+        return replace(found, ruling_text=self.texts.parsed(found.ruling_text, place))
 
     def _input(self, key: Text, node: Node) -> Input | None:
         checker = self._checker
@@ -117,12 +162,15 @@ class Inputs:
             aliases=self._aliases(fields.get("aliases"), name, kind, choices),
             default=default,
             usual=checker.flag(fields.get("usual")),
-            ruling_text=self._default_ruling(fields, name, default),
+            ruling_text=self._default_ruling(fields, f"{name}={default} unless given."),
+            says=self._says(fields.get("says")),
+            keep=checker.flag(fields.get("keep")),
+            among=checker.one_of(fields.get("from"), _SIDES, "what 'from' takes"),
         )
 
     def _name(self, node: Node, kind: InputKind) -> str:
         name = self._checker.word(node)
-        if name == "target":
+        if name == TARGET:
             self._checker.problem(node, "'target=' names whom the attack was aimed at; rename this")
         if kind in ("fact", "names"):
             if name.startswith("no-"):
@@ -140,7 +188,7 @@ class Inputs:
 
     def _aliases(
         self, node: Node | None, name: str, kind: InputKind, choices: tuple[str, ...]
-    ) -> dict[str, str]:
+    ) -> ReadOnly[str, str]:
         checker = self._checker
         aliases = {}
         for key, value in checker.entries(node, "'aliases'"):
@@ -149,17 +197,28 @@ class Inputs:
                 aliases[alias] = checker.one_of(value, choices, "one of the choices") or ""
             else:
                 aliases[self._name(key, kind)] = checker.one_of(value, [name], "this input") or ""
-        return aliases
+        return ReadOnly(aliases)
 
     def _default(
         self, node: Node | None, kind: InputKind, choices: tuple[str, ...]
-    ) -> str | Dice | None:
+    ) -> str | Dice | int | None:
         if kind == "choices":
             return self._checker.one_of(node, choices, "one of the choices")
+        if kind == "number":
+            return self._checker.integer(node)
         return self._checker.parsed(node, parse_dice) if kind == "dice" else None
 
-    def _default_ruling(self, fields: Fields, name: str, default: str | Dice | None) -> str | None:
+    def _default_ruling(self, fields: Fields, unless_worded: str) -> str | None:
         whole, text = self._checker.ruling(fields.get("ruling"))
         if (whole or text) and "default" not in fields:
             self._checker.problem(fields["ruling"], "an input's ruling is on its default; add one")
-        return f"{name}={default} unless given." if whole else text
+        return unless_worded if whole else text
+
+    def _says(self, node: Node | None) -> tuple[str, ...]:
+        labels = [
+            (self._checker.title(item) or "").rstrip(":") for item in self._checker.items(node)
+        ]
+        if node and len(labels) != 2:
+            advice = "write it like [With a shield, With no shield], and quote any that has a comma"
+            self._checker.problem(node, f"'says' needs two labels, for true and false; {advice}")
+        return tuple(labels)

@@ -3,17 +3,24 @@
 FORMAT = 1
 
 TABLE = (
-    *("format", "title", "credit", "notes", "trigger", "die"),
+    *("format", "extends", "title", "credit", "notes", "roles", "trigger", "die", "modifier"),
     *("inputs", "columns", "rows", "results", "subtables"),
 )
-TRIGGER = ("die", "range")
-INPUT = ("choices", "fact", "names", "dice", "aliases", "default", "usual", "ruling")
+TRIGGER = ("die", "range", "by", "confirm")
+CONFIRM = ("dice", "range")
+INPUT = (
+    *("choices", "fact", "names", "dice", "number"),
+    *("aliases", "default", "usual", "ruling", "says", "keep", "from"),
+)
 COLUMN = (
-    *("when", "short", "title", "die", "rows", "result"),
-    *("assume", "usual", "trigger", "needs", "ruling"),
+    *("when", "short", "title", "die", "modifier", "rows", "result"),
+    *("assume", "usual", "trigger", "needs", "ruling", "softer"),
 )
 SUBTABLE = ("die", "rows")
-CLAUSE = ("if", "text", "kind", "as", "ruling", "rolls", "effect", "ends", "again", "table")
+CLAUSE = ("if", "text", "kind", "as", "ruling", "rolls", "effect", "ends", "again", "skip", "table")
 RESULT = ("title", "clauses", *CLAUSE)
-ROLL = ("label", "dice", "half", "pick", "step", "ladder")
-EFFECT = ("name", "until", "totals", "stacks", "per", "implies", "note")
+ROLL = ("label", "dice", "half", "pass", "sets", "pick", "step", "ladder", "otherwise")
+EFFECT = (
+    *("name", "until", "rounds", "ends-when", "totals", "stacks", "per", "on"),
+    *("implies", "note", "each-round"),
+)

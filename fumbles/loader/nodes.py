@@ -7,14 +7,18 @@ TOO_DEEP = f"this is nested deeper than the limit of {limits.NESTING}; flatten i
 
 
 class Node:
-    """Something at a place in a file. `cell` is that place's name in a spreadsheet."""
+    """Something at a place in a file. `cell` is that place's name in a spreadsheet.
 
-    __slots__ = ("cell", "column", "line")
+    `file` is set only on a node that comes from a table which the one being read extends.
+    """
+
+    __slots__ = ("cell", "column", "file", "line")
 
     def __init__(self, line: int, column: int, cell: str = "") -> None:
         self.line = line
         self.column = column
         self.cell = cell
+        self.file = ""
 
 
 class Text(Node):
@@ -28,7 +32,9 @@ class Text(Node):
         self.cut = False
 
     def reworded(self, text: str) -> "Text":
-        return Text(text, self.line, self.column, self.cell)
+        other = Text(text, self.line, self.column, self.cell)
+        other.file = self.file
+        return other
 
 
 class Null(Text):

@@ -1,19 +1,22 @@
-"""Results, with their clauses, follow-up rolls and effects."""
+"""Reads results and their clauses."""
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from fumbles import limits
-from fumbles.dice import parse_die
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
+from fumbles.loader.effects import Effects
+from fumbles.loader.follow_ups import read_follow_up
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Items, Node, Pairs, Text
-from fumbles.model import LIFETIMES, Clause, Effect, Facts, FollowUp, Result
+from fumbles.loader.texts import duration_in
+from fumbles.model import Clause, Effect, Result
+from fumbles.model.read_only import NOTHING, ReadOnly
 from fumbles.text import listed, one_line, quoted, suggestion
 
 _LONE_WORD = re.compile(r"\w[\w-]*")
-_ALWAYS: Facts = {}
 
 
 class Results:
@@ -23,14 +26,14 @@ class Results:
         self._checker = checker
         self._inputs = inputs
         self._subtables = subtables
-        self._effects: dict[str, None] = {}
-        self._effect_mentions: list[Node] = []
+        self.effects = Effects(checker, inputs)
+        self.picks: dict[str, None] = {}
         self.with_fallbacks: list[tuple[Result, Node]] = []
         entries = {
             one_line(checker.text(key)): value for key, value in checker.entries(node, "'results'")
         }
         self._ids = entries.keys()
-        self.named = {name: self._result(value, name) for name, value in entries.items()}
+        self.named = ReadOnly((name, self._result(value, name)) for name, value in entries.items())
 
     def cell(self, node: Node, own_id: str) -> Result:
         """What a row holds: the id of a named result, a whole result, or just its text."""
@@ -44,56 +47,72 @@ class Results:
                 self._checker.problem(node, f"{unknown}; {advice}")
         return self._result(node, own_id)
 
-    def effect_name(self, node: Node) -> str:
-        """A mention of an effect, to be checked once every effect has been read."""
-        self._effect_mentions.append(node)
-        return self._checker.word(node)
-
-    def check_effect_names(self) -> None:
-        for node in self._effect_mentions:
-            self._checker.one_of(node, self._effects, "an effect that this table leaves")
-
     def _result(self, node: Node, result_id: str) -> Result:
-        checker = self._checker
-        if not isinstance(node, Pairs):
-            return Result(result_id, None, (Clause(_ALWAYS, checker.prose(node)),))
-        fields = checker.fields(node, "a result", keys.RESULT)
-        if not node.pairs:
-            checker.problem(node, "this result is empty; give it a 'text'")
-        title = checker.title(fields.pop("title", None))
-        if listed_clauses := fields.pop("clauses", None):
-            for name, value in fields.items():
-                checker.problem(value, f"'{name}' stands beside 'clauses'; move it into a clause")
-            if isinstance(listed_clauses, Items) and not listed_clauses.items:
-                checker.problem(listed_clauses, "there are no clauses here; add one")
-            clauses = tuple(map(self._listed_clause, checker.items(listed_clauses)))
-        else:
-            clauses = (self._clause(fields),)
-        result = Result(result_id, title, clauses)
+        title, clauses = (
+            self._parts(node) if isinstance(node, Pairs) else (None, [self._text(node)])
+        )
+        if not any(clause.effects or clause.ends for clause in clauses):
+            clauses = [self._with_duration(clause, title, result_id) for clause in clauses]
+        result = Result(result_id, title, tuple(clauses))
         if any(clause.fallback for clause in clauses):
             self.with_fallbacks.append((result, node))
         return result
 
-    def _listed_clause(self, node: Node) -> Clause:
-        if not isinstance(node, Pairs):
-            return Clause(_ALWAYS, self._checker.prose(node))
-        return self._clause(self._checker.fields(node, "a clause", keys.CLAUSE))
+    def _parts(self, node: Pairs) -> tuple[str | None, list[Clause]]:
+        """A result's title, and its list of `clauses` or else the one clause that it is."""
+        checker = self._checker
+        fields = checker.fields(node, "a result", keys.RESULT)
+        if not node.pairs:
+            checker.problem(node, "this result is empty; give it a 'text'")
+        title = checker.title(fields.pop("title", None))
+        clauses = fields.pop("clauses", None)
+        if clauses is None:
+            return title, [self._clause(fields)]
+        for name, value in fields.items():
+            checker.problem(value, f"'{name}' stands beside 'clauses'; move it into a clause")
+        if isinstance(clauses, Items) and not clauses.items:
+            checker.problem(clauses, "there are no clauses here; add one")
+        return title, [
+            self._clause(checker.fields(each, "a clause", keys.CLAUSE))
+            if isinstance(each, Pairs)
+            else self._text(each)
+            for each in checker.items(clauses)
+        ]
+
+    def _text(self, node: Node) -> Clause:
+        text = self._inputs.texts.prose(node)
+        self._inputs.texts.note_bare_dice(text, node)
+        return Clause(NOTHING, text)
 
     def _clause(self, fields: Fields) -> Clause:
-        checker = self._checker
-        ruling, ruling_text = checker.ruling(fields.get("ruling"))
+        checker, inputs = self._checker, self._inputs
+        rolls = [
+            read_follow_up(checker, inputs, each) for each in checker.items(fields.get("rolls"))
+        ]
+        labels = [wanted.label for wanted in rolls]
+        self.picks |= {wanted.label: None for wanted in rolls if wanted.pick}
+        text = inputs.texts.prose(fields.get("text"), labels)
+        if not rolls:
+            inputs.texts.note_bare_dice(text, fields.get("text"))
+        ruling, ruling_text = inputs.texts.ruling(fields.get("ruling"), labels)
+        kinds = list(dict.fromkeys(map(checker.word, checker.items(fields.get("kind")))))
+        if "skip" in fields and "again" not in fields:
+            checker.problem(fields["skip"], "'skip' goes only with 'again'; add that, or remove it")
+        effects = checker.items(fields.get("effect"))
         return Clause(
-            conditions=self._inputs.facts(fields.get("if")),
-            text=checker.prose(fields.get("text")),
-            kind=checker.word(fields.get("kind")) or None,
+            conditions=inputs.facts(fields.get("if")),
+            text=text,
+            kind=kinds[0] if kinds else None,
             fallback=checker.one_of(fields.get("as"), self._ids, "the id of a result"),
             ruling=ruling,
             ruling_text=ruling_text,
-            rolls=tuple(map(self._follow_up, checker.items(fields.get("rolls")))),
-            effects=tuple(map(self._effect, checker.items(fields.get("effect")))),
-            ends=tuple(map(self.effect_name, checker.items(fields.get("ends")))),
+            rolls=tuple(rolls),
+            effects=tuple(self.effects.read(each, labels) for each in effects),
+            ends=tuple(map(self.effects.mention, checker.items(fields.get("ends")))),
             again=self._again(fields.get("again")),
             subtable=checker.one_of(fields.get("table"), self._subtables, "a subtable"),
+            more_kinds=tuple(kinds[1:]),
+            skip=checker.totals(fields.get("skip")),
         )
 
     def _again(self, node: Node | None) -> int:
@@ -103,41 +122,11 @@ class Results:
             self._checker.problem(node, f"cannot roll {times} more times; go from 1 to {limit}")
         return times or 0
 
-    def _follow_up(self, node: Node) -> FollowUp:
-        checker = self._checker
-        fields = checker.fields(node, "a roll", keys.ROLL, required=["label"])
-        if isinstance(node, Pairs) and len(fields.keys() & {"dice", "pick", "step"}) != 1:
-            checker.problem(node, "a roll needs exactly one of dice, pick or step; give it one")
-        for extra, partner in (("half", "dice"), ("ladder", "step")):
-            if extra in fields and partner not in fields:
-                checker.problem(fields[extra], f"'{extra}' goes only with '{partner}'; remove it")
-        rungs = [checker.parsed(rung, parse_die) for rung in checker.items(fields.get("ladder"))]
-        if "step" in fields and not rungs:
-            checker.problem(node, "'step' needs a 'ladder'; add one like [d4, d6, d8]")
-        return FollowUp(
-            label=checker.title(fields.get("label")) or "",
-            dice=self._inputs.dice(fields.get("dice")),
-            half=checker.flag(fields.get("half")),
-            pick=self._inputs.names_input(fields.get("pick")),
-            step=self._inputs.dice_input(fields.get("step")),
-            ladder=tuple(rung for rung in rungs if rung),
-        )
-
-    def _effect(self, node: Node) -> Effect:
-        checker = self._checker
-        fields = checker.fields(node, "an effect", keys.EFFECT, required=["name"])
-        name = checker.word(fields.get("name"))
-        if name.startswith("no-"):
-            checker.problem(fields["name"], "'no-' is how an effect is denied; name it without")
-        self._effects[name] = None
-        until = checker.one_of(fields.get("until"), LIFETIMES, "a lifetime")
-        totals = checker.entries(fields.get("totals"), "'totals'")
-        return Effect(
-            name=name,
-            until=until if until in LIFETIMES else "cleared",
-            totals={one_line(checker.text(key)): checker.integer(n) or 0 for key, n in totals},
-            stacks=checker.flag(fields.get("stacks")),
-            per_target=bool(checker.one_of(fields.get("per"), ["target"], "what 'per' takes")),
-            implies=self._inputs.facts(fields.get("implies")),
-            note=checker.title(fields.get("note")),
-        )
+    def _with_duration(self, clause: Clause, title: str | None, result_id: str) -> Clause:
+        """Most tables have no `effect` keys, but their text says how long something lasts."""
+        found = duration_in(clause.text, title, result_id, self._inputs.amounts)
+        if found is None or clause.fallback:
+            return clause
+        name, rounds = found
+        lasts = Effect(name, "rounds", NOTHING, False, False, NOTHING, clause.text, rounds)
+        return replace(clause, lasts=lasts)

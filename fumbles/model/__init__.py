@@ -1,21 +1,26 @@
-"""A table, as the loader hands it over: checked, complete and frozen."""
+"""What a table says, as the loader hands it over: checked, complete and frozen."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from fumbles.dice import Dice
+from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, Span
-from fumbles.errors import Problem, UsageError
+from fumbles.errors import Problem, UsageError, option
+from fumbles.model.read_only import NOTHING, ReadOnly
 
 Facts = Mapping[str, bool]
-Lifetime = Literal["next-round", "cleared", "fight"]
-InputKind = Literal["choices", "fact", "names", "dice"]
+Lifetime = Literal["next-round", "rounds", "cleared", "fight", "mended"]
+InputKind = Literal["choices", "fact", "names", "dice", "number"]
 
-LIFETIMES: tuple[Lifetime, ...] = ("next-round", "cleared", "fight")
-"""Shortest first."""
+LIFETIMES: tuple[Lifetime, ...] = ("next-round", "cleared", "fight", "mended")
+"""What `until` can say, shortest first. An effect with `rounds` has the lifetime `rounds`."""
+
+WHO, TARGET = "who", "target"
+"""The roles of the one who fumbled, and of the one whom the attack was aimed at."""
 
 
 def fact_words(facts: Facts) -> list[str]:
@@ -25,20 +30,31 @@ def fact_words(facts: Facts) -> list[str]:
 
 @dataclass(frozen=True)
 class Input:
-    """Something that the game master can tell the table."""
+    """Something that the game master can tell the table.
+
+    `says` labels the cases of a fact, true and then false. `keep` is for what belongs to a
+    person. `among` is the table's `from`: the sides that a names input takes its names from.
+    """
 
     name: str
     kind: InputKind
     about: str
     choices: tuple[str, ...]
     aliases: Mapping[str, str]
-    default: str | Dice | None
+    default: str | Dice | int | None
     usual: bool
     ruling_text: str | None
+    says: tuple[str, ...] = ()
+    keep: bool = False
+    among: str | None = None
 
     @property
     def is_fact(self) -> bool:
         return self.kind in ("fact", "names")
+
+    @property
+    def is_amount(self) -> bool:
+        return self.kind in ("dice", "number")
 
     def aliases_of(self, word: str) -> list[str]:
         return [alias for alias, meant in self.aliases.items() if meant == word]
@@ -46,7 +62,7 @@ class Input:
 
 @dataclass(frozen=True)
 class Effect:
-    """What a fumble leaves behind in a tracked fight."""
+    """What a result leaves behind in a fight. `on` is a role, and None for the one who fumbled."""
 
     name: str
     until: Lifetime
@@ -55,23 +71,39 @@ class Effect:
     per_target: bool
     implies: Facts
     note: str | None
+    rounds: Expression | None = None
+    on: str | None = None
+    each_round: str | None = None
+    ends_when: str | None = None
 
 
 @dataclass(frozen=True)
 class FollowUp:
-    """A further roll that a clause calls for. A string names one of the table's inputs."""
+    """A further roll that a clause calls for. It is a save if it has totals that it `passes` on."""
 
     label: str
-    dice: Dice | str | None
+    dice: Expression | None
     half: bool
     pick: str | None
-    step: str | None
+    step: Expression | None
     ladder: tuple[Dice, ...]
+    passes: Range = ()
+    sets: str | None = None
+    otherwise: str | None = None
+
+    @property
+    def descends(self) -> bool:
+        """Whether a step on its ladder leads to a smaller die."""
+        return bool(self.ladder) and self.ladder[-1].highest < self.ladder[0].highest
 
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    """One thing that happens, where its `conditions` hold."""
+    """One thing that happens, where its `conditions` hold.
+
+    `lasts` is the effect that its text suggests with words such as "for 3 rounds", in a result
+    that has no effect of its own.
+    """
 
     conditions: Facts
     text: str = ""
@@ -84,6 +116,13 @@ class Clause:
     ends: tuple[str, ...] = ()
     again: int = 0
     subtable: str | None = None
+    more_kinds: tuple[str, ...] = ()
+    skip: Range = ()
+    lasts: Effect | None = None
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return (self.kind, *self.more_kinds) if self.kind else ()
 
     @property
     def chains(self) -> bool:
@@ -104,38 +143,53 @@ class Row(NamedTuple):
     result: Result
 
 
-class Trigger(NamedTuple):
-    """The roll that makes an attack a fumble."""
+class Confirmation(NamedTuple):
+    """The second roll that makes a fumble of a triggering one, if it lands in `spans`."""
 
-    die: Dice | str
+    dice: Expression
     spans: Range
 
-    def fires_on(self, total: int) -> bool:
-        return any(low <= total <= high for low, high in self.spans)
+
+class Trigger(NamedTuple):
+    """The roll that makes an attack a fumble: a total in `spans`.
+
+    With `by`, `bands` pairs each range of that number with the totals that are a fumble there.
+    """
+
+    die: Expression
+    spans: Range
+    by: Expression | None = None
+    bands: tuple[tuple[Span, Range], ...] = ()
+    confirm: Confirmation | None = None
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A die and its rows. A string for the die names a dice input."""
+    """A die and its rows."""
 
-    die: Dice | str
+    die: Expression
     rows: tuple[Row, ...]
 
     @cached_property
-    def in_order(self) -> list[tuple[Span, Result]]:
+    def in_order(self) -> tuple[tuple[Span, Result], ...]:
         cells = [(span, row.result) for row in self.rows for span in row.spans]
-        return sorted(cells, key=lambda cell: cell[0])
+        return tuple(sorted(cells, key=lambda cell: cell[0]))
 
     @cached_property
     def _starts(self) -> list[int]:
         return [span.low for span, _ in self.in_order]
+
+    def clamped(self, total: int) -> int:
+        """`total`, or the end of the chart if it is past one."""
+        return min(max(total, self.in_order[0][0].low), self.in_order[-1][0].high)
 
     def look_up(self, total: int) -> tuple[Result, bool]:
         """The result for `total`, and whether that was past an end of the chart."""
         index = bisect_right(self._starts, total) - 1
         span, result = self.in_order[max(index, 0)]
         if total > span.high and 0 <= index < len(self.in_order) - 1:
-            raise UsageError(f"the table has no row for {total}; change --modifier or --die")
+            advice = f"change {option('modifier')} or {option('die')}"
+            raise UsageError(f"the table has no row for {total}; {advice}")
         return result, not span.low <= total <= span.high
 
 
@@ -153,6 +207,8 @@ class Column:
     needs: Facts
     ruling: bool
     ruling_text: str | None
+    modifier: Expression | None = None
+    softer: bool = False
 
     @property
     def chart(self) -> Chart | None:
@@ -175,6 +231,18 @@ class Column:
         return ", ".join(self.headings)
 
 
+class Reading(NamedTuple):
+    """How a file in another format was understood.
+
+    `guessed_columns` is set where several columns of text were taken for situations, though
+    they might be parts of one result. `gaps` are totals with no row, which roll again.
+    """
+
+    layout: str
+    guessed_columns: bool = False
+    gaps: tuple[Problem, ...] = ()
+
+
 @dataclass(frozen=True)
 class Table:
     """A whole rule set. `warnings` matter to every roll, `remarks` only to the table's author."""
@@ -190,6 +258,18 @@ class Table:
     subtables: Mapping[str, Chart]
     warnings: tuple[Problem, ...] = ()
     remarks: tuple[Problem, ...] = ()
+    effects: Mapping[str, Effect] = field(default_factory=lambda: NOTHING)
+    reading: Reading | None = None
+
+    @cached_property
+    def default_amounts(self) -> Mapping[str, Dice]:
+        """What each dice or number input holds where none is given."""
+        defaults = {name: each.default for name, each in self.inputs.items() if each.is_amount}
+        return ReadOnly(
+            (name, Dice((), default) if isinstance(default, int) else default)
+            for name, default in defaults.items()
+            if isinstance(default, Dice | int)
+        )
 
     def clauses(self) -> Iterator[Clause]:
         """Every clause, some of them more than once."""

@@ -1,4 +1,4 @@
-"""Following a result through its conditions and `as` fallbacks to the clauses that apply.
+"""Follows a result through its conditions and `as` fallbacks to the clauses that apply.
 
 Rolls, odds, charts and the loader's loop check all come through here, so they cannot disagree.
 """
@@ -16,14 +16,17 @@ class EndlessFallbackError(FumbleError):
 
 
 class Branch(NamedTuple):
-    """A clause at the end of a path, with what the steps to it added."""
+    """A clause that applies, with the open conditions, texts and rulings gathered on the way.
+
+    `via` holds the ids of the results that fell back to it.
+    """
 
     result: Result
     clause: Clause
     unknown: Facts
-    text: str
+    texts: tuple[str, ...]
     ruling: bool
-    ruling_text: str | None
+    ruling_texts: tuple[str, ...]
     via: tuple[str, ...]
 
 
@@ -38,8 +41,8 @@ def still_unknown(conditions: Facts, facts: Facts) -> dict[str, bool] | None:
     return unknown
 
 
-def joined(*texts: str | None) -> str:
-    return " ".join(dict.fromkeys(filter(None, texts)))
+def distinct(*texts: str | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, texts)))
 
 
 def follow(results: Mapping[str, Result], result: Result, facts: Facts) -> list[Branch]:
@@ -78,20 +81,22 @@ class _Walk:
             )
         clause = branch.clause
         if clause.kind or clause.rolls or clause.effects or clause.ends or clause.chains:
-            handed_on = branch._replace(text="", ruling_text=None)
+            # It does something itself, so it is an outcome beside those that it falls back on.
+            handed_on = branch._replace(texts=(), ruling_texts=())
             return [branch, *self.branches(self._results[result_id], handed_on)]
         return self.branches(self._results[result_id], branch) or [branch]
 
 
 def _extend(origin: Branch | None, result: Result, clause: Clause, unknown: Facts) -> Branch:
     if origin is None:
-        return Branch(result, clause, unknown, clause.text, clause.ruling, clause.ruling_text, ())
+        texts, ruling_texts = distinct(clause.text), distinct(clause.ruling_text)
+        return Branch(result, clause, unknown, texts, clause.ruling, ruling_texts, ())
     return Branch(
         result,
         clause,
         {**origin.unknown, **unknown},
-        joined(origin.text, clause.text),
+        distinct(*origin.texts, clause.text),
         origin.ruling or clause.ruling,
-        joined(origin.ruling_text, clause.ruling_text) or None,
+        distinct(*origin.ruling_texts, clause.ruling_text),
         (*origin.via, origin.result.id),
     )
