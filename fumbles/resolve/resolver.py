@@ -1,18 +1,38 @@
-"""A table, a situation and a source of dice, to a fumble. No I/O."""
+"""Rolls a fumble in one column: picks the row, follows its fallbacks, and makes chained rolls."""
 
-import re
-from collections.abc import Callable, Hashable
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.answer import Fumble, Outcome, Roll, TableRoll
-from fumbles.dice import INLINE, Dice, DiceSource, inline_dice
-from fumbles.dice.ranges import range_text
-from fumbles.errors import TableError, UsageError
-from fumbles.model import Chart, Clause, Facts, FollowUp, Result, Table
-from fumbles.model.fallbacks import follow, joined, still_unknown
-from fumbles.resolve.situation import Situation, chosen_column, given_dice, needed_die
-from fumbles.text import listed
+from fumbles.answer import (
+    JUST_A_MISS,
+    ConfirmingRoll,
+    Fumble,
+    Link,
+    Outcome,
+    Roll,
+    TableRoll,
+    Telling,
+)
+from fumbles.answer.marks import unmarked
+from fumbles.dice.expressions import Expression
+from fumbles.dice.ranges import Range, covers, range_text
+from fumbles.dice.source import DiceSource
+from fumbles.errors import TableError, UsageError, option
+from fumbles.model import TARGET, WHO, Chart, Clause, Column, Facts, Result, Table
+from fumbles.model.fallbacks import Branch, distinct, follow, still_unknown
+from fumbles.resolve.follow_ups import ClauseRolls, Scene, SharedRolls
+from fumbles.resolve.situation import Situation, table_roll
+from fumbles.resolve.triggers import confirming_roll, triggering_roll
+from fumbles.text import fold
+
+
+class _Save(NamedTuple):
+    """A fact that a save settled, in a clause that had these open `conditions`."""
+
+    fact: str
+    passed: bool
+    conditions: Facts
 
 
 class _Origin(NamedTuple):
@@ -21,211 +41,235 @@ class _Origin(NamedTuple):
     chart: Chart | None
     unknown: Facts
     ruling: bool
-    ruling_text: str | None
-    via: tuple[str, ...]
+    ruling_texts: tuple[str, ...] = ()
+    via: tuple[str, ...] = ()
+    saves: tuple[_Save, ...] = ()
+    link: Link | None = None
 
 
 class Resolver:
     """Rolls any number of fumbles in one situation."""
 
-    def __init__(self, table: Table, situation: Situation) -> None:
-        self.table = table
-        self.situation = situation
-        self.column = chosen_column(table, situation)
-        self._facts = {**self.column.assume, **situation.facts}
-        self._origin = _Origin(self.column.chart, {}, self.column.ruling, self._column_ruling(), ())
+    def __init__(self, table: Table, column: Column, situation: Situation) -> None:
+        self._table = table
+        self._column = column
+        self._situation = situation
+        self._amounts = situation.amounts_in(table)
+        self._facts = dict(situation.facts_in(column))
+        self._names = {}
+        # Nobody is their own ally or bystander, and the target is never the other enemy.
+        taken = {fold(name) for name in (situation.who, situation.target) if name}
+        for role, names in {**situation.recalled.names, **situation.names}.items():
+            self._names[role] = tuple(each for each in names if fold(each[0]) not in taken)
+            if role in situation.names and not self._names[role]:
+                self._facts[role] = False
+        self._origin = _Origin(column.chart, {}, column.ruling, self._column_rulings())
+        self._own_roll = column.chart and table_roll(table, column, column.chart, situation)
+        self._links: list[Link] = []
         # A result that rolls nothing further comes out the same each time.
-        self._without_rolls: dict[str, tuple[Outcome, ...]] = {}
-        if self.column.chart is None and situation.changes_the_roll:
-            raise UsageError(f"{self._named} has no die to change; drop --modifier and --die")
+        self._without_rolls: dict[str, tuple[tuple[Outcome, ...], dict[str, None]]] = {}
+        if column.chart is None and situation.changes.to_the_roll:
+            advice = f"drop {option('modifier')} and {option('die')}"
+            raise UsageError(f"{self._named} has no die to change; {advice}")
+        if column.trigger is None and situation.changes.confirm is not None:
+            raise UsageError(f"{self._named} is no fumble to confirm; drop {option('confirm')}")
 
     def fumble(self, source: DiceSource) -> Fumble:
-        column = self.column
-        if isinstance(column.source, Chart):
-            roll, result = self._roll_on(column.source, source)
-        else:
-            roll, result = None, column.source
-            self._take_trigger(source)
-        outcomes = self._without_rolls.get(result.id)
-        if outcomes is None:
-            outcomes = tuple(self._outcomes(result, self._origin, source, []))
-            if not any(outcome.rolls for outcome in outcomes):
-                self._without_rolls[result.id] = outcomes
-        if roll is None and source.peek() is not None and column.trigger:
-            raise UsageError(
-                f"{self._named} has no die, so no roll could use {source.peek()}; leave the "
-                f"number out, or give the {range_text(column.trigger.spans)} that was fumbled"
-            )
-        source.finish()
-        who, target = self.situation.who, self.situation.target
-        return Fumble(self.table.name, column.when, roll, result, outcomes, who, target)
+        column, situation = self._column, self._situation
+        self._links = []
+        confirm = self._confirm(source)
+        roll, result = None, column.source
+        if confirm and not confirm.confirmed:
+            result = JUST_A_MISS
+        elif isinstance(result, Chart):
+            roll, result = self._roll_on(result, source)
+        assert isinstance(result, Result)
+        outcomes, used = self._all_outcomes(result, source)
+        if result is not JUST_A_MISS:
+            self._finish(source)
+        missing = tuple(name for name in used if name not in self._amounts)
+        people = situation.who, situation.target
+        fumble = Fumble(
+            self._table.name, column.when, roll, result, outcomes, *people, confirm, missing=missing
+        )
+        if situation.remembered is None:
+            return fumble
+        from fumbles.resolve.unsaid import with_unsaid_words
+
+        return with_unsaid_words(fumble, self._table, column, situation, used)
 
     @property
     def _named(self) -> str:
-        return " ".join([self.table.name, *self.column.when.values()])
+        return " ".join([self._table.name, *self._column.when.values()])
 
-    def _column_ruling(self) -> str | None:
+    def _column_rulings(self) -> tuple[str, ...]:
         """The rulings on the column, and on the defaults that led to it and set its die."""
-        column, situation = self.column, self.situation
-        defaulted = [name for name in column.when if name not in situation.choices]
-        rulings = [self.table.inputs[name].ruling_text for name in defaulted]
-        if column.chart and not situation.die:
-            rulings.append(self._default_ruling(column.chart.die))
-        return joined(column.ruling_text, *rulings) or None
+        column, situation = self._column, self._situation
+        chosen = {**situation.recalled.choices, **situation.choices}
+        on_choices = [self._table.inputs[n].ruling_text for n in column.when if n not in chosen]
+        die = column.chart.die if column.chart and not situation.changes.die else None
+        return distinct(column.ruling_text, *on_choices, *self._on_defaults(die, column.modifier))
 
-    def _default_ruling(self, dice: Dice | str | None) -> str | None:
-        if isinstance(dice, str) and dice not in self.situation.dice:
-            return self.table.inputs[dice].ruling_text
-        return None
+    def _on_defaults(self, *expressions: Expression | None) -> list[str | None]:
+        given = {**self._situation.recalled.amounts, **self._situation.amounts}
+        names = (name for expression in expressions if expression for name in expression.inputs)
+        return [self._table.inputs[name].ruling_text for name in names if name not in given]
 
-    def _take_trigger(self, source: DiceSource) -> None:
-        typed, trigger = source.peek(), self.column.trigger
-        if typed is not None and trigger and trigger.fires_on(typed):
-            source.skip()
-
-    def _roll_on(self, chart: Chart, source: DiceSource) -> tuple[TableRoll, Result]:
-        situation = self.situation
-        die, modifier = None, 0
-        if chart is self.column.source:
-            die, modifier = situation.die, situation.modifier
-        die = die or needed_die(self.table, situation, chart.die)
-        natural, typed = source.roll(die)
-        total = die.total(natural, modifier)
-        result, clamped = chart.look_up(total)
-        return TableRoll(str(die), natural, modifier, total, typed, clamped), result
-
-    def _outcomes(
-        self, result: Result, origin: _Origin, source: DiceSource, chained: list[str]
-    ) -> list[Outcome]:
-        """What comes of `result`. `chained` logs all of the fumble's chained rolls."""
-        outcomes = []
-        shared = _SharedRolls()
-        for branch in follow(self.table.results, result, {**self._facts, **origin.unknown}):
-            clause = branch.clause
-            conditions = {**origin.unknown, **branch.unknown}
-            shared.start_clause(conditions)
-            text, rolls = _roll_in_place(branch.text, source, shared)
-            ruling_text = joined(
-                branch.ruling_text,
-                origin.ruling_text,
-                *(self._default_ruling(wanted.dice or wanted.step) for wanted in clause.rolls),
-            )
-            ruling_text, more = _roll_in_place(ruling_text, source, shared)
-            rolls += more + self._follow_ups(clause.rolls, source, shared)
-            links = self._chain(clause, origin.chart, source, chained) if clause.chains else []
-            outcome = Outcome(
-                id=branch.result.id,
-                title=branch.result.title,
-                conditions=conditions,
-                text=text,
-                kind=clause.kind,
-                ruling=origin.ruling or branch.ruling,
-                ruling_text=ruling_text or None,
-                rolls=(*rolls, *(roll for roll, _, _ in links)),
-                effects=clause.effects,
-                ends=clause.ends,
-                via=origin.via + branch.via,
-            )
-            outcomes.append(outcome)
-            for _, chart, next_result in links:
-                link = _Origin(chart, conditions, outcome.ruling, None, (*outcome.via, outcome.id))
-                outcomes += self._outcomes(next_result, link, source, chained)
-        return outcomes
-
-    def _chain(
-        self, clause: Clause, chart: Chart | None, source: DiceSource, chained: list[str]
-    ) -> list[tuple[Roll, Chart, Result]]:
-        onward = [("again", chart)] * clause.again if chart else []
-        if clause.subtable:
-            onward.append((clause.subtable, self.table.subtables[clause.subtable]))
-        links = []
-        for label, next_chart in onward:
-            chained.append(label)
-            if len(chained) > limits.CHAINED_ROLLS:
-                raise TableError.at(
-                    self.table.file,
-                    f"this fumble went over the limit of {limits.CHAINED_ROLLS} chained rolls "
-                    f"({' -> '.join(chained[:6])} -> ...); make fewer rows roll on",
-                )
-            roll, result = self._roll_on(next_chart, source)
-            detail = roll.die + (f", modifier {roll.modifier:+}" if roll.modifier else "")
-            detail += ", past the end" if roll.clamped else ""
-            detail += f": {result.id} {result.title}" if result.title else ""
-            links.append((Roll(label, roll.total, roll.typed, detail), next_chart, result))
-        return links
-
-    def _follow_ups(
-        self, wanted: tuple[FollowUp, ...], source: DiceSource, shared: "_SharedRolls"
-    ) -> list[Roll]:
-        rolls = [shared.get(each, self._follow_up, each, source) for each in wanted]
-        return [roll for roll in rolls if roll]
-
-    def _follow_up(self, wanted: FollowUp, source: DiceSource) -> Roll | None:
-        """None where its input was not given, which leaves the roll to the game master."""
-        if wanted.pick:
-            names = self.situation.names.get(wanted.pick)
-            if not names:
-                return None
-            name, _ = names[source.pick([weight for _, weight in names])]
-            return Roll(wanted.label, name, False, "at random" if len(names) > 1 else "")
-        dice = given_dice(self.table, self.situation, wanted.dice or wanted.step or "")
-        if dice is None:
+    def _confirm(self, source: DiceSource) -> ConfirmingRoll | None:
+        """The confirming roll, unless the table's die was typed: then there has been one."""
+        column, typed = self._column, source.peek()
+        if column.trigger is None or (typed is not None and column.chart):
             return None
-        if wanted.step:
-            return _step(wanted, dice)
-        return _roll(wanted.label, dice, source, wanted.half)
+        if typed is not None and covers(self._fumbling_totals(), typed):
+            source.skip()
+        test = confirming_roll(self._table, column.trigger, self._situation)
+        if test is None:
+            return None
+        dice, spans = test
+        natural = source.roll_unseen(dice)
+        total = dice.total(natural)
+        return ConfirmingRoll(str(dice), natural, total, range_text(spans), covers(spans, total))
+
+    def _fumbling_totals(self) -> Range:
+        trigger = self._column.trigger
+        return triggering_roll(self._table, trigger, self._situation)[1] if trigger else ()
+
+    def _finish(self, source: DiceSource) -> None:
+        if source.peek() is not None and self._column.trigger and not self._column.chart:
+            raise UsageError(
+                f"{self._named} has no die, so no roll could use {source.peek()}; leave the "
+                f"number out, or give the {range_text(self._fumbling_totals())} that was fumbled"
+            )
+        source.finish()
+
+    def _roll_on(
+        self, chart: Chart, source: DiceSource, skip: Range = ()
+    ) -> tuple[TableRoll, Result]:
+        own = self._own_roll if chart is self._column.source else None
+        die, modifier = own or table_roll(self._table, self._column, chart, self._situation)
+        for _ in range(limits.TOTALS):
+            natural, typed = source.roll(die)
+            total = die.total(natural, modifier)
+            if not is_skipped(chart, skip, total):
+                result, clamped = chart.look_up(total)
+                return TableRoll(str(die), natural, modifier, total, typed, clamped), result
+        raise always_skipped(skip)
+
+    def _all_outcomes(
+        self, result: Result, source: DiceSource
+    ) -> tuple[tuple[Outcome, ...], dict[str, None]]:
+        """All that comes of `result`, and the inputs that its rolls asked for."""
+        if result is JUST_A_MISS:
+            return (), {}
+        if result.id in self._without_rolls:
+            return self._without_rolls[result.id]
+        roles = {WHO: self._situation.who, TARGET: self._situation.target}
+        people = {role: name for role, name in roles.items() if name}
+        scene = Scene(source, self._facts, self._amounts, self._names, people, {})
+        draws = source.draws
+        found = tuple(self._outcomes(result, self._origin, scene)), scene.used
+        if source.draws == draws:
+            self._without_rolls[result.id] = found
+        return found
+
+    def _outcomes(self, result: Result, origin: _Origin, scene: Scene) -> Iterator[Outcome]:
+        shared, saves = SharedRolls(), origin.saves
+        for branch in follow(self._table.results, result, {**self._facts, **origin.unknown}):
+            for conditions in _after_saves({**origin.unknown, **branch.unknown}, saves):
+                shared.start_clause(conditions)
+                outcome, settled = self._outcome(branch, conditions, origin, scene, shared)
+                saves += tuple(_Save(*each, conditions) for each in settled.items())
+                yield outcome
+                via = (*outcome.via, outcome.id)
+                for link in outcome.telling.links:
+                    chart = self._table.subtables[link.subtable] if link.subtable else origin.chart
+                    onward = _Origin(chart, conditions, outcome.ruling, (), via, saves, link)
+                    yield from self._outcomes(link.result, onward, scene)
+
+    def _outcome(
+        self, branch: Branch, conditions: Facts, origin: _Origin, scene: Scene, shared: SharedRolls
+    ) -> tuple[Outcome, Facts]:
+        """What one clause comes to, and the facts that its saves settled."""
+        clause = branch.clause
+        on_defaults = self._on_defaults(*(each.dice or each.step for each in clause.rolls))
+        rulings = distinct(*branch.ruling_texts, *origin.ruling_texts, *on_defaults)
+        rolls = ClauseRolls(scene, shared, clause, branch.texts + rulings)
+        text, ruling_text = rolls.told(branch.texts), rolls.told(rulings)
+        placed = tuple(rolls.placed)
+        suggested = (clause.lasts,) if clause.lasts and self._situation.who else ()
+        effects = tuple(map(rolls.effect, clause.effects or suggested))
+        links = tuple(self._chain(clause, origin.chart, scene.source)) if clause.chains else ()
+        beside = tuple(roll for roll in rolls.made if not any(roll is each for each in placed))
+        outcome = Outcome(
+            id=branch.result.id,
+            title=branch.result.title,
+            conditions=conditions,
+            text=unmarked(text),
+            kind=clause.kind,
+            ruling=origin.ruling or branch.ruling,
+            ruling_text=unmarked(ruling_text) or None,
+            rolls=(*rolls.made, *map(_as_follow_up, links)),
+            effects=effects,
+            ends=clause.ends,
+            via=origin.via + branch.via,
+            kinds=clause.kinds,
+            telling=Telling(text, ruling_text, placed, beside, rolls.unrolled, origin.link, links),
+        )
+        return outcome, rolls.saves
+
+    def _chain(self, clause: Clause, chart: Chart | None, source: DiceSource) -> Iterator[Link]:
+        onward: list[tuple[str | None, Chart, Range]] = []
+        onward += [(None, chart, clause.skip)] * clause.again if chart else []
+        if clause.subtable:
+            onward.append((clause.subtable, self._table.subtables[clause.subtable], ()))
+        for subtable, next_chart, skip in onward:
+            if len(self._links) == limits.CHAINED_ROLLS:
+                path = " -> ".join(link.subtable or "again" for link in self._links[:6])
+                raise TableError.at(
+                    self._table.file,
+                    f"this fumble went over the limit of {limits.CHAINED_ROLLS} chained rolls "
+                    f"({path} -> ...); make fewer rows roll on",
+                )
+            roll, result = self._roll_on(next_chart, source, skip)
+            self._links.append(Link(len(self._links), subtable, roll, result))
+            yield self._links[-1]
 
 
-class _SharedRolls:
-    """Clauses that rule each other out share a roll: the damage is one, whoever takes it."""
-
-    def __init__(self) -> None:
-        self._made: dict[tuple[Hashable, int], tuple[list[Facts], Roll | None]] = {}
-        self._asked: dict[Hashable, int] = {}
-        self._conditions: Facts = {}
-
-    def start_clause(self, conditions: Facts) -> None:
-        self._conditions = conditions
-        self._asked.clear()
-
-    def get(self, name: Hashable, make: Callable[..., Roll | None], *args: object) -> Roll | None:
-        if not self._conditions:
-            return make(*args)
-        self._asked[name] = self._asked.get(name, 0) + 1
-        key = name, self._asked[name]
-        users, roll = self._made.get(key, ([], None))
-        if not users or any(still_unknown(self._conditions, user) is not None for user in users):
-            users, roll = self._made[key] = [], make(*args)
-        users.append(self._conditions)
-        return roll
+def is_skipped(chart: Chart, skip: Range, total: int) -> bool:
+    return bool(skip) and (covers(skip, total) or covers(skip, chart.clamped(total)))
 
 
-def _roll_in_place(text: str, source: DiceSource, shared: _SharedRolls) -> tuple[str, list[Roll]]:
-    rolls: list[Roll] = []
-
-    def rolled(match: re.Match[str]) -> str:
-        dice = inline_dice(match[1])
-        roll = shared.get(dice, _roll, match[1].strip(), dice, source) if dice else None
-        if roll is None:
-            return match[0]
-        rolls.append(roll)
-        return str(roll.value)
-
-    return INLINE.sub(rolled, text) if "[[" in text else text, rolls
+def always_skipped(skip: Range) -> UsageError:
+    advice = f"change {option('modifier')} or {option('die')}, or skip fewer totals"
+    return UsageError(f"every roll lands on {range_text(skip)}, which is skipped; {advice}")
 
 
-def _roll(label: str, dice: Dice, source: DiceSource, half: bool = False) -> Roll:
-    natural, typed = source.roll(dice)
-    total = dice.total(natural)
-    if half:
-        return Roll(label, max(1, total // 2), typed, f"{dice} = {total}, halved")
-    return Roll(label, total, typed, "" if label.endswith(str(dice)) else str(dice))
+def _after_saves(conditions: Facts, saves: Sequence[_Save]) -> list[Facts]:
+    """What is left open of `conditions` once the saves so far are known, if they can still hold.
+
+    That can be several cases, where clauses that rule each other out have each rolled a save.
+    """
+    cases = [conditions]
+    for fact in dict.fromkeys(save.fact for save in saves if save.fact in conditions):
+        latest_first = [save for save in reversed(saves) if save.fact == fact]
+        cases = [left for case in cases for left in _settled(case, fact, latest_first)]
+    return cases
 
 
-def _step(wanted: FollowUp, dice: Dice) -> Roll:
-    if dice not in wanted.ladder:
-        rungs = listed(map(str, wanted.ladder))
-        raise UsageError(f"{wanted.step}={dice} cannot be stepped up; use {rungs}")
-    higher = wanted.ladder[min(wanted.ladder.index(dice) + 1, len(wanted.ladder) - 1)]
-    detail = f"up from {dice}" if higher != dice else "the top"
-    return Roll(wanted.label, str(higher), False, detail)
+def _settled(case: Facts, fact: str, saves: Sequence[_Save]) -> list[Facts]:
+    rest = {name: holds for name, holds in case.items() if name != fact}
+    possible = []
+    for save in saves:
+        if (unknown := still_unknown(save.conditions, rest)) is not None:
+            possible.append((save.passed, {**unknown, **rest}))
+            if not unknown:
+                break
+    return [left for passed, left in possible if passed == case[fact]] if possible else [case]
+
+
+def _as_follow_up(link: Link) -> Roll:
+    roll, result = link.roll, link.result
+    detail = roll.die + (f", modifier {roll.modifier:+}" if roll.modifier else "")
+    detail += ", past the end" if roll.clamped else ""
+    detail += f": {result.id} {result.title}" if result.title else ""
+    return Roll(link.subtable or "again", roll.total, roll.typed, detail)
