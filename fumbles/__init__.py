@@ -10,14 +10,21 @@ from typing import TYPE_CHECKING
 
 __version__ = "1.0.0"
 
+__all__ = [  # noqa: RUF022 (grouped as in the manual)
+    *("load", "odds", "remedies", "roll"),
+    *("Fumble", "Outcome", "Roll", "TableRoll", "Chance", "Odds", "Risk"),
+    *("Chart", "Clause", "Column", "Dice", "Effect", "FollowUp", "Input", "Result", "Row", "Table"),
+    *("FumbleError", "MissingChoiceError", "NotationError", "Problem", "TableError", "UsageError"),
+]
+
 if TYPE_CHECKING:
     from fumbles.api import *  # noqa: F403
 else:
     # The API is imported on first use, so that the command line pays only for what it runs.
     def __getattr__(name: str) -> object:
-        if name in ("load", "roll", "odds", "__all__") or name[0].isupper():
+        if name in __all__:
             return getattr(import_module("fumbles.api"), name)
         raise AttributeError(f"module 'fumbles' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return [*import_module("fumbles.api").__all__, "__version__"]
+        return [*__all__, "__version__"]

@@ -8,22 +8,28 @@ from typing import NamedTuple
 from fumbles.errors import Problem, TableError
 from fumbles.loader import build_table
 from fumbles.loader.nodes import Node, Pairs, Text
-from fumbles.model import Table
+from fumbles.model import Reading, Table
 from fumbles.text import one_line
 
 
 class Options(NamedTuple):
-    """What the user can say about a file that does not say it itself."""
+    """What the user can say about a file that does not say it itself.
+
+    `explicit` is set for an import, which writes out as keys what the loader would infer.
+    """
 
     die: str | None = None
     join: bool = False
     upper_bounds: bool = False
+    layout: str | None = None
+    encoding: str | None = None
+    explicit: bool = False
 
 
 class Draft(NamedTuple):
     """A table that has been read but not checked.
 
-    `source` is the text of a file that is already in our format. `advice` is shown only beside
+    `source` is the text of a file that is already in our format. `hints` are shown only beside
     the loader's problems, if it finds any.
     """
 
@@ -31,14 +37,15 @@ class Draft(NamedTuple):
     root: Node
     source: str | None = None
     warnings: tuple[Problem, ...] = ()
-    advice: tuple[Problem, ...] = ()
+    hints: tuple[Problem, ...] = ()
+    reading: Reading | None = None
 
     def table(self) -> Table:
         try:
             table = build_table(self.root, one_line(Path(self.file).stem), self.file)
         except TableError as error:
-            raise TableError([*error.problems, *self.warnings, *self.advice]) from None
-        return replace(table, warnings=self.warnings)
+            raise TableError([*error.problems, *self.warnings, *self.hints]) from None
+        return replace(table, warnings=self.warnings, reading=self.reading)
 
 
 class Candidate(NamedTuple):

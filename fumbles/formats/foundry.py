@@ -6,7 +6,8 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from fumbles.dice import D66, Dice, parse_dice, parse_die
+from fumbles.dice import D66, Dice
+from fumbles.dice.notation import parse_dice, parse_die
 from fumbles.dice.ranges import Span, range_text
 from fumbles.errors import NotationError
 from fumbles.formats import is_foundry

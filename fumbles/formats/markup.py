@@ -7,7 +7,7 @@ and take `<ally>` for a tag.
 import html
 import re
 
-from fumbles.dice import INLINE
+from fumbles.loader.texts import BRACKETED
 from fumbles.formats.grid.headers import stated_dice
 from fumbles.text import entities, tidy
 
@@ -38,7 +38,7 @@ def html_text(fragment: str) -> str:
 def markdown_text(cell: str) -> str:
     if not _MARKED_UP.search(cell):
         return tidy(cell)
-    text = INLINE.sub(_double_brackets, _UNSEEN.sub("", _LITERAL.sub(_literal, cell)))
+    text = BRACKETED.sub(_double_brackets, _UNSEEN.sub("", _LITERAL.sub(_literal, cell)))
     text = _STRONG.sub(r"\1", _LINK.sub(r"\1", text))
     return _without_tags(_EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from fumbles.dice import D66, Dice, parse_die
+from fumbles.dice import D66, Dice
+from fumbles.dice.notation import parse_die
 from fumbles.dice.ranges import (
     OPEN,
     Range,
@@ -85,7 +86,7 @@ def _proven(texts: list[str], ranges: list[Range]) -> Dice | None:
     if low == 1 and high < OPEN:
         return Dice(((1, high),))
     from_zero = counted_from_zero(texts, ranges, Dice(((1, high + 1),)))
-    return from_zero if from_zero.bonus else None
+    return from_zero if from_zero.from_zero else None
 
 
 def _skips(ranges: list[Range], stated: Dice | None) -> int:

@@ -78,7 +78,7 @@ def _draft(block: Block, file: str, options: Options) -> Draft:
         rows=shared.get("rows"),
         results=fields(block.corner, **legend) if legend else None,
     )
-    return Draft(file, root, warnings=tuple(checker.remarks), advice=tuple(advice.remarks))
+    return Draft(file, root, warnings=tuple(checker.remarks), hints=tuple(advice.remarks))
 
 
 def _chart(die: Dice, keys: list[Text], cells: list[Node]) -> dict[str, Node | str]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from fumbles.dice import Dice, parse_die
+from fumbles.dice import Dice
+from fumbles.dice.notation import parse_die
 from fumbles.errors import NotationError
 from fumbles.text import slug
 
