@@ -11,10 +11,11 @@ notes:
     action alone gives the result.
   - >-
     A jam belongs to a weapon. In a tracked fight, give each of a unit's weapons its own
-    name, such as @Bran/pistol.
+    name, such as who=Bran/pistol.
   - >-
     For the odds of shooting, the number of attacks is the rate of fire.
 
+roles: {who: the unit, target: [the defender, the target]}
 trigger: {die: skill, range: 1}
 
 inputs:
@@ -29,16 +30,19 @@ inputs:
       pen: armour-penetration
   defender-fumbled:
     fact: The defender also rolled a 1
+    says: [If the defender also rolled a 1, If the defender did not roll a 1]
   reeling:
     fact: The target is Reeling
+    says: [If the target is Reeling, If the target is not Reeling]
   skill:
     dice: The die of the test
     default: d8
-    ruling: The test is on a d8 unless skill= gives another die.
+    ruling: The test is on a d8. For another die, add skill=d10 or the like.
+    keep: yes
   reeling-die:
     dice: The die that the target would now roll for its Reeling check
     default: d8
-    ruling: The Reeling die starts as a d8 unless reeling-die= gives another.
+    ruling: A d8 is assumed, as for a soldier who is not yet Reeling; reeling-die=d6 gives another.
 
 columns:
   - when: {action: ranged}
@@ -66,23 +70,22 @@ results:
   jam:
     title: Weapon jams
     text: >-
-      The weapon is useless until fixed. Several 1s in one volley (ROF 2 or more) are one
-      jam. Its owner can spend an Action (half an Impulse) on a Skill check to repair it:
-      2+ fixes it, and 1 wrecks it.
+      The unit's weapon picks this moment to install an update, and is useless until fixed.
+      A repair takes an Action (half an Impulse) and a Skill check: 2+ fixes it, and 1 wrecks
+      it. Several 1s in one volley are one jam.
     kind: broken
-    effect:
-      name: jammed
-      until: cleared
-      note: a repair ends it
+    effect: {name: jammed, ends-when: repaired}
 
   fixed:
     title: Weapon fixed
-    text: The Action is spent, and the weapon works again.
+    text: The unit spends the Action turning it off and on again, and the weapon works.
     ends: jammed
 
   wrecked:
     title: Weapon wrecked
-    text: The Action is spent, and the weapon is lost for this battle.
+    text: >-
+      The unit spends the Action and has three screws left over. The weapon is lost for this
+      battle.
     kind: broken
     ends: jammed
     effect: {name: wrecked, until: fight}
@@ -90,25 +93,24 @@ results:
   whiff:
     title: Attack fails
     clauses:
-      - text: The attack fails.
+      - text: The unit finds the only puddle.
         kind: lost-action
       - if: [no-defender-fumbled]
         text: >-
-          The defender may choose one: break off without suffering a follow-up attack, or
-          counter-attack without taking a Done marker, even if already Done.
+          The defender may either break off with no follow-up attack, or counter-attack
+          without taking a Done marker, even if Done.
         kind: opening
       - if: [defender-fumbled]
-        text: The defender also rolled a 1, and gets neither the break-off nor the counter.
+        text: The defender finds it too, and may neither break off nor counter-attack.
       - if: [reeling]
-        text: >-
-          The target snaps out of Reeling and may remove one Done marker, whatever the
-          defender rolled.
+        text: The target snaps out of Reeling, and may remove one Done marker.
+        ruling: That holds whatever the defender rolled.
 
   glancing:
     title: Glancing hit
     text: >-
-      Still a hit, but the target makes its Reeling check with its die one Factor higher.
-      For a standard soldier who is not already Reeling, a d8 becomes a d10.
+      The shot mostly hits a hat. It still counts, but the target makes the Reeling check one
+      Factor higher, with a [[Reeling die]].
     ruling: Factors run d4, d6, d8, d10, d12, d20, and stop there.
     kind: penalty
     rolls:
@@ -118,5 +120,7 @@ results:
 
   failed:
     title: Feat fails
-    text: The feat fails, always. Even a door that opens on 2+ stays shut.
+    text: >-
+      The unit pushes where it says pull. A 1 always fails, so even a door that opens on 2+
+      stays shut.
     kind: lost-action

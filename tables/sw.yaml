@@ -13,9 +13,10 @@ notes:
     The author warns that fumbles fall hardest on those with several attacks a round, and
     lets the GM soften the result for them. The word multi asks for one example of that.
   - >-
-    Different effects add up. (ruling) The same effect again only renews it, but lost
+    Different effects add up. Ruling: the same effect again only renews it, but lost
     attacks stack.
 
+roles: {who: the attacker, target: the opponent, ally: a nearby ally}
 trigger: {die: d20, range: 1}
 
 inputs:
@@ -24,14 +25,21 @@ inputs:
     default: standard
   weapon:
     fact: The attacker wields a weapon
+    says: [With a weapon, With no weapon]
     usual: yes
+    keep: yes
   spare:
     fact: Another weapon is at hand, or is handed over
+    says: [With a spare, With no spare]
+    keep: yes
   ally:
     names: An ally is nearby
+    says: [With an ally nearby, With no ally nearby]
+    from: allies
     usual: yes
   damage:
     dice: The attack's damage, with its usual bonuses
+    keep: yes
 
 columns:
   - when: {option: standard}
@@ -40,23 +48,23 @@ columns:
     rows: {1: 1, 2: 2, 3: 3, 4: 4, 5: 5, 6: 6}
 
   - when: {option: multi}
-    title: multi (optional rule)
+    title: optional rule for several attacks
     result: multi
     ruling: For those with several attacks a round, this replaces the d6.
+    softer: yes
 
 results:
   1:
     title: Weapon dropped
     clauses:
       - if: [weapon, no-spare]
-        text: Dropped or disarmed. Next round goes on getting this weapon or another.
-        kind: dropped
-        effect:
-          name: disarmed
-          until: next-round
-          note: spends a round getting a weapon
+        text: >-
+          The attacker drops the weapon or is disarmed, and spends next round getting it or
+          another.
+        kind: [dropped, lost-action]
+        effect: {name: disarmed, until: next-round, implies: [no-weapon]}
       - if: [weapon, spare]
-        text: Dropped, but another is at hand or handed over. No round is lost.
+        text: The attacker drops the weapon, but has another at once and loses no round.
         kind: dropped
       - if: [no-weapon]
         text: There is no weapon to drop.
@@ -66,8 +74,8 @@ results:
   2:
     title: Strain
     text: >-
-      A minor injury: -1 on attack and damage rolls, and on no other roll, for the whole
-      combat.
+      The attacker pulls a muscle, and is at -1 on attack and damage rolls for the whole
+      combat. No other roll suffers.
     kind: penalty
     effect:
       name: strained
@@ -77,56 +85,53 @@ results:
   3:
     title: Vision blocked
     text: >-
-      A helm knocked askew, or blood in the eyes: -2 on attack rolls until a round is spent
-      clearing it.
+      The attacker has a helm askew or blood in the eyes, and is at -2 on attack rolls until
+      a round is spent clearing it.
     kind: penalty
     effect:
       name: vision-blocked
-      until: cleared
+      ends-when: a round is spent clearing it
       totals: {attack: -2}
-      note: takes a round to clear
 
   4:
     title: Fall
     text: >-
-      The attacker falls. Next round goes on getting up while dodging, unless they would
-      rather fight lying down, at a penalty that the GM sets.
-    kind: prone
-    effect: {name: prone, until: cleared}
+      The attacker falls, and must spend next round dodging and getting up, or else fight
+      from the ground at a penalty that the GM sets.
+    kind: [prone, lost-action]
+    effect: {name: prone, ends-when: back on their feet}
 
   5:
     title: Off balance
     text: >-
-      The opponent gets +1 to hit the attacker on its next roll only, if that comes by the
+      The opponent gets +1 on the next roll to hit the attacker, if that roll comes by the
       end of next round.
     kind: opening
     effect:
       name: off-balance
       until: next-round
       per: target
-      note: that opponent's next roll is at +1 to hit
+      note: the opponent's next roll is at +1 to hit
 
   6:
     title: Wild blow
     clauses:
       - if: [ally]
-        text: A nearby ally takes half damage.
-        ruling: >-
-          A random ally, with no roll to hit. Halve the damage with its bonuses, round down,
-          at least 1.
+        text: A nearby ally is caught by the blow, and takes [[half damage]] damage.
+        ruling: A random ally, no roll to hit. Halve damage with its bonuses, round down, at least 1.
         kind: stray-hit
         rolls:
           - {label: ally, pick: ally}
-          - {label: half damage, dice: damage, half: yes}
+          - {label: half damage, dice: damage, half: yes, otherwise: half}
       - if: [no-ally]
-        text: The attacker takes half damage.
-        ruling: No roll to hit. Halve the damage with its bonuses, round down, at least 1.
+        text: The attacker is caught by their own blow, and takes [[half damage]] damage.
+        ruling: No roll to hit. Halve damage with its bonuses, round down, at least 1.
         kind: self-harm
         rolls:
-          - {label: half damage, dice: damage, half: yes}
+          - {label: half damage, dice: damage, half: yes, otherwise: half}
 
   multi:
     title: Lost attack
-    text: One of next round's attacks is lost.
+    text: The attacker loses one of next round's attacks.
     kind: lost-action
     effect: {name: lost-attack, until: next-round, stacks: yes}

@@ -22,8 +22,14 @@ notes:
   - >-
     For A, B and C, the GM compares the roll to hit with armour class.
   - >-
-    Different effects add up. (ruling) The same effect again only renews it, but lost
+    Different effects add up. Ruling: the same effect again only renews it, but lost
     attacks stack.
+
+roles:
+  who: the attacker
+  target: the target
+  ally: an ally
+  enemy: another enemy
 
 trigger: {die: d20, range: 1}
 die: d20
@@ -36,32 +42,50 @@ inputs:
     aliases: {one-on-one: isolated}
   weapon:
     fact: The attacker wields a weapon
+    says: [With a weapon, With no weapon]
     usual: yes
   shield:
     fact: The attacker holds a shield
+    says: [With a shield, With no shield]
     usual: yes
+    keep: yes
   item:
     fact: The attacker carries equipment that could fall
+    says: [With loose equipment, With no loose equipment]
     usual: yes
+    keep: yes
   magic:
-    fact: The weapon is magical
+    fact: The attacker's weapon is magical
+    says: [With a magic weapon, With an ordinary weapon]
+    keep: yes
   thrown:
-    fact: The missile is thrown, not shot
+    fact: The attacker's missile is thrown, not shot
+    says: [With a thrown weapon, With a bow]
+    keep: yes
   precarious:
     fact: The attacker's footing is precarious
+    says: [On precarious footing, On firm footing]
   hiding:
     fact: The attacker is hiding in shadows or moving silently
+    says: [When hiding, When not hiding]
   ally:
     names: An ally is within reach
+    says: [With an ally in reach, With no ally in reach]
+    from: allies
     usual: yes
   enemy:
     names: An enemy other than the target is within reach
+    says: [With another enemy in reach, With no other enemy in reach]
+    from: enemies
     usual: yes
   near:
     names: Someone else is near the target or the line of fire
+    says: [With others near, With nobody else near]
+    from: anyone
     usual: yes
   damage:
-    dice: The attack's damage, with the bonuses that the result allows
+    dice: The attacker's damage, with Strength and weapon bonuses
+    keep: yes
 
 columns:
   - when: {attack: missile, situation: isolated}
@@ -116,24 +140,27 @@ results:
   A:
     title: Hit self
     text: >-
-      Roll to hit against the attacker's own armour class, without its Dexterity bonus. Only
-      Strength and weapon bonuses count, to hit and for damage; skill and technique do not.
+      The attacker rolls [[to hit]] to hit their own armour class, without its Dexterity
+      bonus. A hit does [[damage]] damage. Only Strength and weapon bonuses count on either
+      roll, not skill or technique.
     kind: self-harm
     rolls:
       - {label: to hit, dice: d20}
-      - {label: damage, dice: damage}
+      - {label: damage, dice: damage, otherwise: the weapon's}
 
   B:
     title: Hit ally
     clauses:
       - if: [ally]
-        text: An ally is hit.
-        ruling: A random ally, for full damage. Roll to hit with Strength and weapon bonuses.
+        text: >-
+          The attacker strikes at an ally: [[to hit]] to hit, plus Strength and weapon bonuses.
+          A hit does [[damage]] damage.
+        ruling: A random ally, a roll to hit, full damage.
         kind: stray-hit
         rolls:
           - {label: ally, pick: ally}
           - {label: to hit, dice: d20}
-          - {label: damage, dice: damage}
+          - {label: damage, dice: damage, otherwise: full}
       - if: [no-ally]
         as: L
 
@@ -142,24 +169,26 @@ results:
     clauses:
       - if: [near]
         text: >-
-          An ally, enemy or bystander, picked at random by nearness to the target or the line
-          of fire. Roll to hit with Strength and weapon bonuses.
+          The attacker strikes at [[who]], picked at random by nearness to the target or the
+          line of fire: [[to hit]] to hit, plus Strength and weapon bonuses. A hit does
+          [[damage]] damage.
         kind: stray-hit
         rolls:
-          - {label: who, pick: near}
+          - {label: who, pick: near, otherwise: "an ally, enemy or bystander"}
           - {label: to hit, dice: d20}
-          - {label: damage, dice: damage}
+          - {label: damage, dice: damage, otherwise: full}
       - if: [no-near]
-        text: Nobody else is near, so nothing happens.
+        title: Nothing happens
+        text: There is nobody else to hit.
         ruling: yes
 
   D:
     title: Lose next attack
     text: >-
-      The next attack is lost, if the attacker stays in melee or keeps shooting until it is
-      due. Turning to something else voids this, but wastes at least one action.
+      The attacker loses the next attack, if still in melee or still shooting when it is due.
+      Turning to something else avoids that, but wastes at least one action.
     kind: lost-action
-    effect: {name: lost-attack, until: cleared, stacks: yes}
+    effect: {name: lost-attack, ends-when: that attack is due, stacks: yes}
 
   E:
     title: Leave opening
@@ -170,39 +199,40 @@ results:
     title: Get in the way
     clauses:
       - if: [ally]
-        text: The target may strike one of the attacker's allies once, for free.
+        text: The attacker gets in the way, and the target may strike an ally once, for free.
         kind: opening
       - if: [no-ally]
-        text: There is no ally to hinder, so nothing happens.
+        title: Nothing happens
+        text: There is no ally to hinder.
         ruling: yes
 
   G:
     title: Fall down
-    text: The attacker falls.
+    text: The attacker falls to the ground.
     kind: prone
-    effect: {name: prone, until: cleared}
+    effect: {name: prone, ends-when: back on their feet}
 
   H:
     title: Slip
     clauses:
       - if: [precarious]
-        text: The attacker falls.
+        text: The attacker slips and falls.
         kind: prone
-        effect: {name: prone, until: cleared}
+        effect: {name: prone, ends-when: back on their feet}
       - if: [hiding]
-        text: Hide in shadows and move silently are both lost.
+        text: The attacker is no longer hidden in shadows or moving silently.
         kind: penalty
-        effect: {name: revealed, until: cleared}
+        effect: {name: revealed, ends-when: hidden again}
       - if: [no-precarious, no-hiding]
-        text: Nothing comes of it.
+        text: The attacker slips, but nothing comes of it.
 
   I:
     title: Drop weapon
     clauses:
       - if: [weapon]
-        text: The weapon falls.
+        text: The attacker's weapon falls to the ground.
         kind: dropped
-        effect: {name: disarmed, until: cleared}
+        effect: {name: disarmed, ends-when: picked up, implies: [no-weapon]}
       - if: [no-weapon]
         text: There is no weapon to drop.
         as: D
@@ -212,9 +242,9 @@ results:
     title: Drop shield
     clauses:
       - if: [shield]
-        text: The shield falls to the ground.
+        text: The attacker's shield falls to the ground.
         kind: dropped
-        effect: {name: shield-dropped, until: cleared, implies: [no-shield]}
+        effect: {name: shield-dropped, ends-when: picked up, implies: [no-shield]}
       - if: [no-shield]
         as: I
 
@@ -222,9 +252,9 @@ results:
     title: Drop item
     clauses:
       - if: [item]
-        text: A piece of equipment falls.
+        text: A piece of the attacker's equipment falls to the ground.
         kind: dropped
-        effect: {name: item-dropped, until: cleared}
+        effect: {name: item-dropped, ends-when: picked up}
       - if: [no-item]
         as: I
 
@@ -232,19 +262,20 @@ results:
     title: Other enemy's free attack
     clauses:
       - if: [enemy]
-        text: An enemy other than the target may strike the attacker once, for free.
+        text: Another enemy may strike the attacker once, for free.
         kind: opening
       - if: [no-enemy]
-        text: There is no other enemy, so nothing happens.
+        title: Nothing happens
+        text: There is no other enemy to take the chance.
         ruling: yes
 
   M:
     title: Snap bowstring
     clauses:
       - if: [no-thrown]
-        text: The string snaps.
+        text: The attacker's bowstring snaps.
         kind: broken
-        effect: {name: string-snapped, until: cleared}
+        effect: {name: string-snapped, ends-when: restrung}
       - if: [thrown]
         text: There is no string to snap.
         as: I
@@ -254,11 +285,11 @@ results:
     title: Break weapon
     clauses:
       - if: [weapon, no-magic]
-        text: The weapon breaks.
+        text: The attacker's weapon breaks.
         kind: broken
-        effect: {name: weapon-broken, until: cleared}
+        effect: {name: weapon-broken, ends-when: another is drawn, implies: [no-weapon]}
       - if: [weapon, magic]
-        text: Magic keeps it whole.
+        text: A magic weapon does not break.
         as: I
       - if: [no-weapon]
         text: There is no weapon to break.
@@ -272,4 +303,4 @@ results:
 
   P:
     title: Never mind
-    text: Nothing more happens.
+    text: The attack misses, and nothing more happens.

@@ -17,8 +17,11 @@ COLUMN = (
     *("assume", "usual", "trigger", "needs", "ruling", "softer"),
 )
 SUBTABLE = ("die", "rows")
-CLAUSE = ("if", "text", "kind", "as", "ruling", "rolls", "effect", "ends", "again", "skip", "table")
-RESULT = ("title", "clauses", *CLAUSE)
+CLAUSE = (
+    *("title", "if", "text", "kind", "as", "ruling"),
+    *("rolls", "effect", "ends", "again", "skip", "table"),
+)
+RESULT = ("clauses", *CLAUSE)
 ROLL = ("label", "dice", "half", "pass", "sets", "pick", "step", "ladder", "otherwise")
 EFFECT = (
     *("name", "until", "rounds", "ends-when", "totals", "stacks", "per", "on"),

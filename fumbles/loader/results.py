@@ -113,6 +113,7 @@ class Results:
             subtable=checker.one_of(fields.get("table"), self._subtables, "a subtable"),
             more_kinds=tuple(kinds[1:]),
             skip=checker.totals(fields.get("skip")),
+            title=checker.title(fields.get("title")),
         )
 
     def _again(self, node: Node | None) -> int:

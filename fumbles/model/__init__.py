@@ -102,7 +102,7 @@ class Clause:
     """One thing that happens, where its `conditions` hold.
 
     `lasts` is the effect that its text suggests with words such as "for 3 rounds", in a result
-    that has no effect of its own.
+    that has no effect of its own. `title` is for a case that its result's title does not fit.
     """
 
     conditions: Facts
@@ -119,6 +119,7 @@ class Clause:
     more_kinds: tuple[str, ...] = ()
     skip: Range = ()
     lasts: Effect | None = None
+    title: str | None = None
 
     @property
     def kinds(self) -> tuple[str, ...]:

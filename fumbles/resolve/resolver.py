@@ -202,7 +202,7 @@ class Resolver:
         beside = tuple(roll for roll in rolls.made if not any(roll is each for each in placed))
         outcome = Outcome(
             id=branch.result.id,
-            title=branch.result.title,
+            title=clause.title or branch.result.title,
             conditions=conditions,
             text=unmarked(text),
             kind=clause.kind,
