@@ -42,7 +42,7 @@ inputs:
   reeling-die:
     dice: The die that the target would now roll for its Reeling check
     default: d8
-    ruling: A d8 is assumed, as for a soldier who is not yet Reeling; reeling-die=d6 gives another.
+    ruling: This assumes a d8, as for a soldier not yet Reeling; give the real die as reeling-die=d6.
 
 columns:
   - when: {action: ranged}

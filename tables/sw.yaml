@@ -27,7 +27,6 @@ inputs:
     fact: The attacker wields a weapon
     says: [With a weapon, With no weapon]
     usual: yes
-    keep: yes
   spare:
     fact: Another weapon is at hand, or is handed over
     says: [With a spare, With no spare]

@@ -16,8 +16,9 @@ RULING = "\x06"
 ASIDE = "\x0e"
 KEY = "\x0f"
 END = "\x10"
+SUBTABLE = "\x11"
 
-_MARKS = NAME + ROLLED + DICE + TITLE + CASE + RULING + ASIDE + KEY + END
+_MARKS = NAME + ROLLED + DICE + TITLE + CASE + RULING + ASIDE + KEY + END + SUBTABLE
 _WITHOUT_MARKS = dict.fromkeys(map(ord, _MARKS))
 
 

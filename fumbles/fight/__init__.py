@@ -1,1 +1,1 @@
-"""What fumbles leave behind: events, the state that they fold to, and where they are kept."""
+"""The party and what fumbles leave behind: events, the state they add up to, and the store."""

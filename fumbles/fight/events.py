@@ -1,142 +1,136 @@
-"""The steps of a fight, and how each is written down.
+"""The steps of a fight, as plain records.
 
-A roll is kept as it was resolved, with its effects in full, so no later edit to a table can
-change a past fight.
+A roll is kept as it was resolved, with its effects and its words in full, so no later edit to a
+table can change a past fight. Text here has marks, so that a rename can find the names in it.
 """
 
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from fumbles.answer import Fumble, Json, Roll, TableRoll
-from fumbles.model import LIFETIMES, Effect, Facts
+from fumbles.answer import Json
+from fumbles.model import Facts, Lifetime
+from fumbles.model.read_only import NOTHING
 
-Value = TypeVar("Value")
+PARTY = "party"
+"""The side that outlasts a fight."""
+
+
+class Lingering(NamedTuple):
+    """An effect on someone, which holds if its `conditions` do. `labels` words each of those.
+
+    `last_round` is set for one that runs out by itself, and `count` is above 1 for a stack.
+    """
+
+    name: str
+    until: Lifetime
+    totals: Mapping[str, int] = NOTHING
+    stacks: bool = False
+    implies: Facts = NOTHING
+    note: str | None = None
+    each_round: str | None = None
+    ends_when: str | None = None
+    conditions: Facts = NOTHING
+    labels: Mapping[str, str] = NOTHING
+    target: str | None = None
+    last_round: int | None = None
+    count: int = 1
 
 
 class Gain(NamedTuple):
-    effect: Effect
-    conditions: Facts
+    """An effect as it was rolled. `person` is set where it falls on someone else."""
+
+    effect: Lingering
+    per_target: bool = False
+    rounds: int | None = None
+    person: str | None = None
 
 
-@dataclass(frozen=True)
-class Rolled:
-    """`record` is the fumble as `roll --json` prints it."""
+class Told(NamedTuple):
+    """An outcome in words. It is `chained` where a further roll led to it."""
+
+    text: str
+    labels: Mapping[str, str] = NOTHING
+    chained: bool = False
+
+
+class Rolled(NamedTuple):
+    """`record` is the fumble as `roll --json` prints it, and `told` has each of its outcomes.
+
+    `learned` are the answers that the roll asked for and that belong to the person.
+    """
 
     who: str
     target: str | None
     gains: tuple[Gain, ...]
     ends: tuple[str, ...]
     record: Json
-
-    @property
-    def roll(self) -> TableRoll | None:
-        return TableRoll(**self.record["roll"]) if self.record["roll"] else None
-
-    @property
-    def follow_ups(self) -> list[Roll]:
-        return [Roll(**roll) for outcome in self.record["outcomes"] for roll in outcome["rolls"]]
-
-    @property
-    def table(self) -> str:
-        return " ".join([self.record["system"], *self.record["column"].values()])
-
-    @property
-    def result(self) -> str:
-        result = self.record["result"]
-        texts = " ".join(outcome["text"] for outcome in self.record["outcomes"])
-        return f"{result['id']} {result['title'] or texts}"
+    told: tuple[Told, ...]
+    learned: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class NextRound:
-    pass
+class Due(NamedTuple):
+    """What an effect's `each-round` came to."""
+
+    who: str
+    effect: str
+    text: str
 
 
-@dataclass(frozen=True)
-class Cleared:
+class NextRound(NamedTuple):
+    due: tuple[Due, ...] = ()
+
+
+class Cleared(NamedTuple):
     """With no `effect`, all of them."""
 
     who: str
     effect: str | None
 
 
-@dataclass(frozen=True)
-class Ended:
-    pass
+class Added(NamedTuple):
+    """An effect that the game master gave by hand."""
+
+    who: str
+    gain: Gain
 
 
-Event = Rolled | NextRound | Cleared | Ended
-
-_KINDS = {Rolled: "roll", NextRound: "next", Cleared: "clear", Ended: "end"}
-
-
-def rolled(fumble: Fumble, who: str) -> Rolled:
-    outcomes = fumble.outcomes
-    gains = [Gain(effect, each.conditions) for each in outcomes for effect in each.effects]
-    # An effect that only may have ended stays, for the game master to clear.
-    ends = [name for each in outcomes if not each.conditions for name in each.ends]
-    return Rolled(who, fumble.target, tuple(gains), tuple(ends), fumble.to_json())
+class Settled(NamedTuple):
+    who: str
+    facts: Facts
 
 
-def encode(event: Event) -> str:
-    body = {"kind": _KINDS[type(event)], **vars(event)}
-    if isinstance(event, Rolled):
-        body["gains"] = [{**vars(effect), "if": conditions} for effect, conditions in event.gains]
-    return json.dumps(body)
+class Ended(NamedTuple):
+    """`left` are those of the other sides, who go with the fight."""
+
+    left: tuple[str, ...] = ()
 
 
-def decode(text: str) -> Event:
-    """The event that `encode` wrote. Anything else raises ValueError."""
-    try:
-        body = json.loads(text)
-        match body["kind"]:
-            case "roll":
-                return _decode_roll(body)
-            case "clear":
-                return Cleared(_as(str, body["who"]), body["effect"] and _as(str, body["effect"]))
-            case "next":
-                return NextRound()
-            case "end":
-                return Ended()
-            case unknown:
-                raise KeyError(unknown)
-    except (LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise ValueError(f"not an event: {error!r}") from None
+class Member(NamedTuple):
+    name: str
+    side: str | None
+    words: tuple[str, ...]
 
 
-def _decode_roll(body: Json) -> Rolled:
-    event = Rolled(
-        who=_as(str, body["who"]),
-        target=body["target"] and _as(str, body["target"]),
-        gains=tuple(map(_decode_gain, body["gains"])),
-        ends=tuple(_as(str, name) for name in body["ends"]),
-        record=body["record"],
-    )
-    # Reading the record now makes a damaged one fail here, and not in the middle of the log.
-    _ = event.roll, event.follow_ups, event.table, event.result
-    return event
+class Joined(NamedTuple):
+    """People were added or changed. Each has all of their words, not just the new ones."""
+
+    members: tuple[Member, ...]
 
 
-def _decode_gain(body: Json) -> Gain:
-    effect = Effect(
-        name=_as(str, body["name"]),
-        until=LIFETIMES[LIFETIMES.index(body["until"])],
-        totals=_mapping_of(int, body["totals"]),
-        stacks=_as(bool, body["stacks"]),
-        per_target=_as(bool, body["per_target"]),
-        implies=_mapping_of(bool, body["implies"]),
-        note=body["note"] and _as(str, body["note"]),
-    )
-    return Gain(effect, _mapping_of(bool, body["if"]))
+class Removed(NamedTuple):
+    names: tuple[str, ...]
 
 
-def _mapping_of(kind: type[Value], values: Mapping[str, Any]) -> dict[str, Value]:
-    return {name: _as(kind, value) for name, value in values.items()}
+class Renamed(NamedTuple):
+    old: str
+    new: str
 
 
-def _as(kind: type[Value], value: object) -> Value:
-    if not isinstance(value, kind):
-        raise TypeError(f"{value!r} is no {kind.__name__}")
-    return value
+Event = Rolled | NextRound | Cleared | Added | Settled | Ended | Joined | Removed | Renamed
+
+
+class Dated(NamedTuple):
+    """An event and its time, in seconds since 1970. Store format 1 kept no times."""
+
+    event: Event
+    at: int | None = None

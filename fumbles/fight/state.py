@@ -1,134 +1,213 @@
-"""The state of a fight, as a pure fold over its events."""
+"""Who is there and what they suffer, as a pure fold over the events."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
-from fumbles.answer import Json
-from fumbles.fight.events import Cleared, Ended, Event, NextRound, Rolled
-from fumbles.model import LIFETIMES, Effect, Facts
+from fumbles.answer import Json, those_set
+from fumbles.fight import events
+from fumbles.fight.effects import renamed_in, settled, started, with_effect
+from fumbles.fight.events import PARTY, Dated, Gain, Lingering
+from fumbles.model import Facts
+from fumbles.model.read_only import NOTHING
 from fumbles.text import fold
 
 
-class Lingering(NamedTuple):
-    """An effect on someone. `last_round` is set for one that runs out by itself."""
-
-    effect: Effect
-    target: str | None
-    conditions: Facts
-    last_round: int | None
-
-    @property
-    def lifetime(self) -> tuple[int, int]:
-        return LIFETIMES.index(self.effect.until), self.last_round or 0
-
-    def repeats(self, other: "Lingering") -> bool:
-        """The same effect on the same target, under the same condition or with one certain."""
-        return (
-            not self.effect.stacks
-            and self.effect.name == other.effect.name
-            and fold(self.target or "") == fold(other.target or "")
-            and (self.conditions == other.conditions or not (self.conditions and other.conditions))
-        )
-
-
 class Combatant(NamedTuple):
+    """`side` is None for someone who was only ever named in a roll. `joined` is a time."""
+
     name: str
+    side: str | None = None
+    words: tuple[str, ...] = ()
     effects: tuple[Lingering, ...] = ()
+    joined: int | None = None
 
     @property
     def effect_names(self) -> list[str]:
-        return list(dict.fromkeys(each.effect.name for each in self.effects))
+        return list(dict.fromkeys(each.name for each in self.effects))
 
     @property
-    def certain(self) -> list[Effect]:
-        return [each.effect for each in self.effects if not each.conditions]
+    def certain(self) -> list[Lingering]:
+        return [each for each in self.effects if not each.conditions]
+
+    @property
+    def open_facts(self) -> list[str]:
+        return list(dict.fromkeys(name for each in self.effects for name in each.conditions))
 
     @property
     def totals(self) -> dict[str, int]:
         totals: Counter[str] = Counter()
         for effect in self.certain:
-            totals.update(effect.totals)
+            totals.update({name: amount * effect.count for name, amount in effect.totals.items()})
         return dict(totals)
 
-    @property
-    def implied(self) -> Facts:
-        return {name: holds for effect in self.certain for name, holds in effect.implies.items()}
-
-    def without(self, names: Iterable[str]) -> "Combatant":
-        gone = set(names)
-        return self._replace(effects=tuple(e for e in self.effects if e.effect.name not in gone))
+    def keeping(self, effects: Iterable[Lingering]) -> "Combatant":
+        return self._replace(effects=tuple(effects))
 
     def to_json(self) -> Json:
         effects = [
-            {"name": effect.name, "until": effect.until, "target": target, "if": dict(conditions)}
-            for effect, target, conditions, _ in self.effects
+            {"name": each.name, "until": each.until, "target": each.target}
+            | {"if": dict(each.conditions)}
+            | those_set(last_round=each.until == "rounds" and each.last_round)
+            for each in self.effects
+            for _ in range(each.count)
         ]
         return {"name": self.name, "totals": self.totals, "effects": effects}
 
 
 class Fight(NamedTuple):
-    """`round` is None where there is no fight. `combatants` is keyed by folded name."""
+    """`round` is None between fights. `combatants` is keyed by folded name.
+
+    `number` counts the fights so far, and `last_step` is the time of this one's latest step.
+    """
 
     round: int | None = None
-    combatants: Mapping[str, Combatant] = {}
+    combatants: Mapping[str, Combatant] = NOTHING
+    number: int = 0
+    last_step: int | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [combatant.name for combatant in self.combatants.values()]
 
     @property
     def affected(self) -> list[Combatant]:
         return [combatant for combatant in self.combatants.values() if combatant.effects]
 
+    @property
+    def members(self) -> list[Combatant]:
+        """Everyone who has a side, or of whom something is remembered."""
+        return [each for each in self.combatants.values() if each.side or each.words]
+
+    @property
+    def foes(self) -> list[Combatant]:
+        return [each for each in self.combatants.values() if each.side not in (None, PARTY)]
+
     def combatant(self, name: str) -> Combatant:
         return self.combatants.get(fold(name)) or Combatant(name)
+
+    def with_changed(self, *changed: Combatant) -> "Fight":
+        return self._replace(combatants={**self.combatants, **_keyed(changed)})
+
+    def with_only(self, combatants: Iterable[Combatant]) -> "Fight":
+        return self._replace(combatants=_keyed(combatants))
 
     def to_json(self) -> Json:
         return {"round": self.round, "combatants": [each.to_json() for each in self.affected]}
 
 
-def state(events: Iterable[Event]) -> Fight:
-    return reduce(after, events, Fight())
+def state(steps: Iterable[Dated], start: Fight | None = None) -> Fight:
+    return reduce(after, steps, start or Fight())
 
 
-def after(fight: Fight, event: Event) -> Fight:
-    now = fight.round or 1
+def after(fight: Fight, step: Dated) -> Fight:
+    event, at = step
+    if isinstance(event, events.Joined | events.Removed | events.Renamed):
+        return _regrouped(fight, event, at)
+    if isinstance(event, events.Ended):
+        return _ended(fight, event.left)
+    if starts_a_fight(event) and fight.round is None:
+        fight = fight._replace(round=1, number=fight.number + 1)
+    fight = fight._replace(last_step=at)
     match event:
-        case Ended():
-            return Fight()
-        case NextRound():
-            aged = {key: _aged(each, now + 1) for key, each in fight.combatants.items()}
-            return Fight(now + 1, aged)
-        case Cleared(who, effect):
-            old = fight.combatant(who)
-            changed = old.without([effect]) if effect else Combatant(old.name)
-        case Rolled():
-            changed = _fumbled(fight.combatant(event.who), event, now)
-    return Fight(now, {**fight.combatants, fold(changed.name): changed})
+        case events.NextRound():
+            return _next_round(fight)
+        case events.Cleared(who, name):
+            bearer = fight.combatant(who)
+            return fight.with_changed(bearer.keeping(_without(bearer, [name] if name else None)))
+        case events.Settled(who, facts):
+            return _settled(fight, who, facts)
+        case events.Added(who, gain):
+            return _gained(fight, who, gain, None)
+        case events.Rolled():
+            return _fumbled(fight, event)
 
 
-def _aged(combatant: Combatant, now: int) -> Combatant:
-    lasting = (each for each in combatant.effects if (each.last_round or now) >= now)
-    return combatant._replace(effects=tuple(lasting))
+def starts_a_fight(event: events.Event) -> bool:
+    if isinstance(event, events.Added):
+        return event.gain.effect.until != "mended"
+    return isinstance(event, events.Rolled | events.NextRound)
 
 
-def _fumbled(combatant: Combatant, event: Rolled, now: int) -> Combatant:
-    effects = combatant.without(event.ends).effects
-    for effect, conditions in event.gains:
-        target = event.target if effect.per_target else None
-        last_round = now + 1 if effect.until == "next-round" else None
-        effects = _with(effects, Lingering(effect, target, conditions, last_round))
-    return combatant._replace(effects=effects)
+def _keyed(combatants: Iterable[Combatant]) -> dict[str, Combatant]:
+    return {fold(combatant.name): combatant for combatant in combatants}
 
 
-def _with(effects: tuple[Lingering, ...], new: Lingering) -> tuple[Lingering, ...]:
-    """On a repeat, the certain one beats the conditional, and the longer lifetime wins."""
-    repeated = [index for index, old in enumerate(effects) if new.repeats(old)]
-    if not repeated:
-        return (*effects, new)
-    rivals = [new, *(effects[index] for index in repeated)]
-    surest = min(rivals, key=lambda each: len(each.conditions))
-    longest = max(rivals, key=lambda each: each.lifetime)
-    effect = replace(surest.effect, until=longest.effect.until)
-    renewed = Lingering(effect, rivals[-1].target, surest.conditions, longest.last_round)
-    others = [old for index, old in enumerate(effects) if index not in repeated]
-    return (*others[: repeated[0]], renewed, *others[repeated[0] :])
+def _without(bearer: Combatant, names: Iterable[str] | None) -> list[Lingering]:
+    gone = set(bearer.effect_names if names is None else names)
+    return [each for each in bearer.effects if each.name not in gone]
+
+
+def _next_round(fight: Fight) -> Fight:
+    now = (fight.round or 1) + 1
+    aged = (
+        each.keeping(effect for effect in each.effects if (effect.last_round or now) >= now)
+        for each in fight.affected
+    )
+    return fight.with_changed(*aged)._replace(round=now)
+
+
+def _fumbled(fight: Fight, event: events.Rolled) -> Fight:
+    roller = fight.combatant(event.who)
+    roller = roller.keeping(_without(roller, event.ends))
+    words = tuple(dict.fromkeys(roller.words + event.learned))
+    fight = fight.with_changed(roller._replace(words=words))
+    for gain in event.gains:
+        fight = _gained(fight, gain.person or event.who, gain, event.target)
+    return fight
+
+
+def _gained(fight: Fight, who: str, gain: Gain, target: str | None) -> Fight:
+    bearer, effect = fight.combatant(who), started(gain, target, fight.round or 1)
+    return fight.with_changed(bearer.keeping(with_effect(bearer.effects, effect)))
+
+
+def _settled(fight: Fight, who: str, facts: Facts) -> Fight:
+    bearer = fight.combatant(who)
+    return fight.with_changed(bearer.keeping(settled(bearer.effects, facts)))
+
+
+def _ended(fight: Fight, left: Iterable[str]) -> Fight:
+    gone = set(map(fold, left))
+    rested = (
+        each.keeping(effect for effect in each.effects if effect.until == "mended")
+        for key, each in fight.combatants.items()
+        if key not in gone
+    )
+    staying = (each for each in rested if each.side or each.words or each.effects)
+    return Fight(number=fight.number).with_only(staying)
+
+
+def _regrouped(
+    fight: Fight, event: events.Joined | events.Removed | events.Renamed, at: int | None
+) -> Fight:
+    everyone = fight.combatants.values()
+    match event:
+        case events.Joined(members):
+            return fight.with_changed(
+                *(
+                    fight.combatant(name)._replace(name=name, side=side, words=words, joined=at)
+                    for name, side, words in members
+                )
+            )
+        case events.Removed(names):
+            gone = set(map(fold, names))
+            return fight.with_only(each for each in everyone if fold(each.name) not in gone)
+        case events.Renamed(old, new):
+            merged: dict[str, Combatant] = {}
+            for each in everyone:
+                name = new if fold(each.name) == fold(old) else each.name
+                effects = [renamed_in(effect, old, new) for effect in each.effects]
+                renamed = each._replace(name=name).keeping(effects)
+                merged[fold(name)] = _as_one(merged.get(fold(name)), renamed)
+            return fight.with_only(merged.values())
+
+
+def _as_one(first: Combatant | None, second: Combatant) -> Combatant:
+    """Two records of one person, as when a mistyped name is given its right spelling."""
+    if first is None:
+        return second
+    main, other = (second, first) if second.side and not first.side else (first, second)
+    effects = reduce(with_effect, other.effects, main.effects)
+    return main._replace(words=tuple(dict.fromkeys(other.words + main.words)), effects=effects)

@@ -1,105 +1,123 @@
-"""What a game master can do to a fight. Each step checks and writes in one transaction."""
+"""The rules of each step in a fight: what it needs, and the event that it comes to."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+import re
+from collections.abc import Iterator, Mapping
 
-from fumbles.errors import FightError, UsageError
-from fumbles.fight.events import Cleared, Ended, Event, NextRound, Rolled
-from fumbles.fight.state import Combatant, Fight, after, state
-from fumbles.fight.store import Store
-from fumbles.model import Facts
-from fumbles.text import fold, listed, one_line, quoted, suggestion
+from fumbles import limits
+from fumbles.answer import marks
+from fumbles.answer.marks import mark
+from fumbles.dice.notation import parse_dice
+from fumbles.dice.source import DiceSource
+from fumbles.errors import FightError, UsageError, command, option
+from fumbles.fight.events import Added, Cleared, Due, Ended, Gain, Lingering, NextRound, Settled
+from fumbles.fight.party import checked_name, known
+from fumbles.fight.state import Combatant, Fight
+from fumbles.model import LIFETIMES, fact_words
+from fumbles.text import after_one, fold, listed, one_line, quoted, slug, suggestion
+from fumbles.wording.cases import joined, label_of, opening
 
-
-class Step(NamedTuple):
-    event: Event
-    before: Fight
-    after: Fight
-
-
-def record(store: Store, event: Rolled, needs: Facts) -> Step:
-    def allowed(fight: Fight) -> Rolled:
-        combatant = fight.combatant(event.who)
-        check_needs(combatant, needs)
-        return replace(event, who=combatant.name, record={**event.record, "who": combatant.name})
-
-    return _take(store, allowed)
+STALE_SECONDS = 6 * 60 * 60
 
 
-def next_round(store: Store) -> Step:
-    return _take_in_fight(store, lambda _: NextRound())
+def idle_seconds(fight: Fight, now: int) -> int | None:
+    """How long a fight has stood still, if that is so long that it was probably never ended."""
+    idle = now - fight.last_step if fight.round and fight.last_step else 0
+    return idle if idle > STALE_SECONDS else None
 
 
-def end(store: Store) -> Step:
-    return _take_in_fight(store, lambda _: Ended())
+def next_round(fight: Fight, source: DiceSource) -> NextRound:
+    if fight.round is None and not any(each.side for each in fight.members):
+        raise _no_fight()
+    coming = (fight.round or 1) + 1
+    return NextRound(tuple(due for each in fight.affected for due in _due(each, coming, source)))
 
 
-def clear(store: Store, who: str, effect: str | None) -> Step:
-    return _take_in_fight(store, lambda fight: _cleared(fight, one_line(who), effect))
+def ended(fight: Fight, sparing_since: int | None = None) -> Ended:
+    """Foes who were added since that time stay, as they were meant for the next fight."""
+    if fight.round is None and not fight.foes:
+        raise _no_fight()
+    leaving = (f for f in fight.foes if not sparing_since or (f.joined or 0) < sparing_since)
+    return Ended(tuple(foe.name for foe in leaving))
 
 
-def undo(store: Store) -> Step:
-    """Take back the last step, which is returned with the fight on each side of the undoing."""
-    _last(store.latest())
-    with store.transaction() as transaction:
-        events = transaction.events
-        step = Step(_last(events), state(events), state(events[:-1]))
-        transaction.remove_last()
-    return step
-
-
-def check_needs(combatant: Combatant, needs: Facts) -> None:
-    """An effect with a condition may or may not hold, so it stands in the way of nothing."""
-    name = combatant.name
-    for effect, wanted in needs.items():
-        if wanted and effect not in combatant.effect_names:
-            raise FightError(
-                f"{name} is not {effect}, which this roll needs; check the name, or leave it out"
-            )
-        if not wanted and any(each.name == effect for each in combatant.certain):
-            raise FightError(
-                f"{name} is {effect}, which rules out this roll; "
-                "use another name, or lift it with 'fumble fight clear'"
-            )
-
-
-def _take(store: Store, choose: Callable[[Fight], Event]) -> Step:
-    with store.transaction() as transaction:
-        before = state(transaction.events)
-        event = choose(before)
-        transaction.append(event)
-    return Step(event, before, after(before, event))
-
-
-def _take_in_fight(store: Store, choose: Callable[[Fight], Event]) -> Step:
-    # Looking first spares someone who has never fought an empty store.
-    _running(state(store.latest()))
-    return _take(store, lambda fight: choose(_running(fight)))
-
-
-def _running(fight: Fight) -> Fight:
-    if fight.round is None:
-        raise FightError("there is no fight; a roll with a name starts one: fumble roll sw @Bran")
-    return fight
-
-
-def _last(events: Sequence[Event]) -> Event:
-    if not events:
-        raise FightError("there is nothing to undo; only rolls with a name and fight steps can be")
-    return events[-1]
-
-
-def _cleared(fight: Fight, who: str, effect: str | None) -> Cleared:
-    who = who.removeprefix("@")
-    combatant = fight.combatant(who)
-    if not combatant.effects:
-        names = [each.name for each in fight.affected]
-        advice = f"use {listed(names)}" if names else "nobody has any"
-        near = "" if fold(who) in fight.combatants else suggestion(who, names)
-        raise UsageError(f"{quoted(who)} has no effect to clear{near}; {advice}")
-    held = combatant.effect_names
-    if effect is not None and fold(effect) not in held:
-        unknown = f"{combatant.name} has no effect {quoted(effect)}{suggestion(effect, held)}"
+def cleared(fight: Fight, who: str, effect: str | None) -> Cleared:
+    if fight.round is None and not fight.affected:
+        raise _no_fight()
+    who = one_line(who).removeprefix("@")
+    if effect is None and not fight.combatant(who).effects:
+        bearers = [each.name for each in fight.affected if slug(who) in each.effect_names]
+        if len(bearers) == 1:
+            return Cleared(bearers[0], slug(who))
+        if bearers:
+            example = command(f"fight clear {bearers[0]} {slug(who)}")
+            raise UsageError(f"{listed(bearers, 'and')} have that; say who, like '{example}'")
+    bearer = fight.combatant(who)
+    if not bearer.effects:
+        raise _nothing_to_clear(fight, who)
+    held = bearer.effect_names
+    name = effect and next((each for each in held if slug(each) == slug(effect)), None)
+    if effect is not None and not name:
+        unknown = f"{bearer.name} has no effect {quoted(effect)}{suggestion(effect, held)}"
         raise UsageError(f"{unknown}; use {listed(held)}")
-    return Cleared(combatant.name, effect and fold(effect))
+    return Cleared(bearer.name, name)
+
+
+def added(
+    fight: Fight,
+    who: str,
+    name: str,
+    totals: Mapping[str, int],
+    rounds: int | None,
+    until: str | None,
+) -> Added:
+    if not slug(name) or "=" in name:
+        example = command("fight effect Bran dazed attack=-1")
+        raise UsageError(f"{quoted(name)} is no name for an effect; write it like '{example}'")
+    if rounds is not None and until is not None:
+        raise UsageError(f"both {option('rounds')} and {option('until')} say when it ends; keep one")
+    if rounds is not None and not 0 <= rounds <= limits.ATTACKS:
+        raise UsageError(f"an effect lasts from 0 to {limits.ATTACKS:,} rounds; pick a number there")
+    lifetime = next((each for each in LIFETIMES if each == (until or "cleared")), None)
+    if lifetime is None:
+        raise UsageError(f"{quoted(str(until))} is not a lifetime; use {listed(LIFETIMES)}")
+    effect = Lingering(slug(name), lifetime if rounds is None else "rounds", dict(totals))
+    return Added(fight.combatant(checked_name(who)).name, Gain(effect, rounds=rounds))
+
+
+def settled(fight: Fight, who: str, word: str) -> Settled:
+    bearer = known(fight, who)
+    facts = [{name: holds} for name in bearer.open_facts for holds in (True, False)]
+    by_word = {fact_words(fact)[0]: fact for fact in facts}
+    if not by_word:
+        raise UsageError(f"none of {bearer.name}'s effects is in doubt; see '{command('fight')}'")
+    if fold(word) not in by_word:
+        unknown = f"{quoted(word)} settles nothing for {bearer.name}{suggestion(word, by_word)}"
+        raise UsageError(f"{unknown}; use {listed(by_word)}")
+    return Settled(bearer.name, by_word[fold(word)])
+
+
+def _due(bearer: Combatant, coming: int, source: DiceSource) -> Iterator[Due]:
+    def rolled(found: re.Match[str]) -> str:
+        dice = parse_dice(found[1])
+        total = dice.total(source.roll(dice)[0])
+        return mark(marks.ROLLED, total) + (after_one(found[2]) if total == 1 else found[2])
+
+    pattern = f"{marks.DICE}([^{marks.END}]*){marks.END}([^{marks.DICE}]*)"
+    for effect in bearer.effects:
+        if effect.each_round and (effect.last_round or coming) >= coming:
+            label = label_of(effect.conditions, effect.labels) if effect.conditions else ""
+            for _ in range(effect.count):
+                text = joined(opening(label, False), re.sub(pattern, rolled, effect.each_round))
+                yield Due(bearer.name, effect.name, text)
+
+
+def _no_fight() -> FightError:
+    return FightError("there is no fight; a roll with a name, such as who=Bran, starts one")
+
+
+def _nothing_to_clear(fight: Fight, who: str) -> UsageError:
+    names = [each.name for each in fight.affected]
+    effects = [name for each in fight.affected for name in each.effect_names]
+    advice = f"use {listed(names)}" if names else "nobody has any"
+    near = "" if fold(who) in fight.combatants else suggestion(who, [*names, *effects])
+    return UsageError(f"{quoted(who)} has no effect to clear{near}; {advice}")

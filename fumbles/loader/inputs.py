@@ -137,9 +137,8 @@ class Inputs:
         return {name: found for name, found in self.by_name.items() if found.kind == kind}
 
     def _with_prose(self, found: Input, place: Node) -> Input:
-        if found.ruling_text is None:
-            return found
-        return replace(found, ruling_text=self.texts.parsed(found.ruling_text, place))
+        ruling_text = found.ruling_text and self.texts.parsed(found.ruling_text, place)
+        return replace(found, about=self.texts.parsed(found.about, place), ruling_text=ruling_text)
 
     def _input(self, key: Text, node: Node) -> Input | None:
         checker = self._checker

@@ -1,105 +1,79 @@
-"""Results in words, before any roll: what a chart on screen or in another tool says."""
+"""How a case is introduced: its label in English, the mark of a ruling, and a result's name."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Mapping
 
-from fumbles.dice import INLINE, Dice, inline_dice
-from fumbles.model import Clause, Facts, FollowUp, Result, Table, fact_words
-from fumbles.model.fallbacks import follow, joined, still_unknown
+from fumbles.answer import marks
+from fumbles.answer.marks import mark, unmarked
+from fumbles.model import Facts, Input, Table
+from fumbles.text import sentence, slug
 
-RULING = "(ruling)"
-
-
-class Case(NamedTuple):
-    """A clause in words. `source` names the other result that it was taken from."""
-
-    conditions: Facts
-    ruling: bool
-    source: str
-    text: str
-    ruling_text: str | None
-
-    @property
-    def condition(self) -> str:
-        return condition_text(self.conditions)
-
-    @property
-    def opening(self) -> str:
-        """The condition as the start of a sentence: `If shield:`."""
-        return f"I{self.condition[1:]}:" if self.conditions else ""
-
-    def __str__(self) -> str:
-        parts = [
-            self.opening,
-            self.ruling and RULING,
-            self.source and self.source + (":" if self.text else "."),
-            self.text,
-            self.ruling_text and f"{RULING} {self.ruling_text}",
-        ]
-        return " ".join(part for part in parts if isinstance(part, str) and part)
+RULING = mark(marks.RULING, "Ruling:")
+NOTHING_HAPPENS = "Nothing more happens."
 
 
-def condition_text(conditions: Facts) -> str:
-    return f"if {', '.join(fact_words(conditions))}" if conditions else ""
+def case_label(table: Table, conditions: Facts) -> str:
+    """Such as `With a weapon and no spare`."""
+    return label_of(conditions, fact_labels(table, conditions))
 
 
-def source_name(result_id: str, title: str | None) -> str:
-    return f"{title} ({result_id})" if title else result_id
+def fact_labels(table: Table, conditions: Facts) -> dict[str, str]:
+    return {name: _fact_label(table.inputs[name], holds) for name, holds in conditions.items()}
 
 
-def followed(table: Table, result: Result, facts: Facts) -> list[Case]:
-    """The cases of `result` with every fallback followed, so that they stand alone."""
-    return [
-        Case(
-            branch.unknown,
-            branch.ruling,
-            source_name(branch.result.id, branch.result.title) if branch.via else "",
-            joined(branch.text, _further_rolls(branch.clause)),
-            branch.ruling_text,
-        )
-        for branch in follow(table.results, result, facts)
-    ]
+def label_of(conditions: Facts, labels: Mapping[str, str]) -> str:
+    """One label for all of `conditions`, from what `labels` has for each."""
+    first, *rest = [labels.get(name) or _built(name, holds) for name, holds in conditions.items()]
+    opening = first.partition(" ")[0] + " "
+    later = [label.removeprefix(opening) for label in rest]
+    return " and ".join([first, *(label[:1].lower() + label[1:] for label in later)])
 
 
-def as_written(result: Result, facts: Facts) -> list[Case]:
-    """The cases of `result` as a legend has them, where a fallback points at another entry."""
-    return [
-        Case(
-            unknown,
-            clause.ruling,
-            "",
-            joined(
-                clause.text, _further_rolls(clause), clause.fallback and f"As {clause.fallback}."
-            ),
-            clause.ruling_text,
-        )
-        for clause in result.clauses
-        if (unknown := still_unknown(clause.conditions, facts)) is not None
-    ]
+def _fact_label(fact: Input, holds: bool) -> str:
+    if fact.says:
+        return fact.says[not holds]
+    word = fact.name.replace("-", " ")
+    noun = re.search(rf"\ban? {re.escape(word)}\b", fact.about.lower())
+    if noun:
+        return f"With {noun[0]}" if holds else f"With no {word}"
+    return _built(fact.name, holds)
 
 
-def bare_dice(text: str) -> str:
-    """`text` for reading, with `[[1d4]]` as `1d4`."""
-    return INLINE.sub(lambda match: match[1] if inline_dice(match[1]) else match[0], text)
+def _built(name: str, holds: bool) -> str:
+    return f"If {'' if holds else 'not '}{name.replace('-', ' ')}"
 
 
-def _further_rolls(clause: Clause) -> str:
-    sentences = []
-    if clause.rolls:
-        sentences.append(f"Roll: {', '.join(map(_follow_up, clause.rolls))}.")
-    if clause.again and "again" not in clause.text.lower():
-        sentences.append(f"Roll {clause.again} more times." if clause.again > 1 else "Roll again.")
-    if clause.subtable:
-        sentences.append(f"Roll on {clause.subtable}.")
-    return " ".join(sentences)
+def opening(label: str, is_ruling: bool) -> str:
+    """What stands before a case's text: `With no shield:`, `Ruling:`, or both in one."""
+    if label and is_ruling:
+        return f"{mark(marks.CASE, label)} {mark(marks.RULING, '(ruling):')}"
+    return mark(marks.CASE, f"{label}:") if label else RULING * is_ruling
 
 
-def _follow_up(wanted: FollowUp) -> str:
-    if wanted.pick:
-        how = "at random"
-    elif wanted.step:
-        how = "one step up"
-    elif isinstance(wanted.dice, Dice):
-        how = f"half of [[{wanted.dice}]]" if wanted.half else f"[[{wanted.dice}]]"
-    else:
-        how = f"half {wanted.dice}" if wanted.half else str(wanted.dice)
-    return wanted.label if how == wanted.label else f"{wanted.label} ({how})"
+def with_rulings_marked(text: str) -> str:
+    return text.replace("Ruling:", RULING)
+
+
+def letter(result_id: str) -> str:
+    """An id that the rule's author uses, such as Wall's N. Any other is only the file's."""
+    return result_id if result_id.isupper() and len(result_id) <= 3 else ""
+
+
+def lettered(result_id: str, title: str | None) -> str:
+    if title and letter(result_id):
+        return f"{title} ({result_id})"
+    return title or letter(result_id)
+
+
+def as_title(title: str | None) -> str:
+    return mark(marks.TITLE, sentence(title)) if title else ""
+
+
+def beyond_title(text: str, title: str | None) -> str:
+    """`text`, or nothing where it only says the title again."""
+    said = slug(unmarked(text[:200])).removeprefix("the-")
+    return "" if title and said and said == slug(title).removeprefix("the-") else text
+
+
+def joined(*parts: str | None) -> str:
+    return " ".join(filter(None, parts))
