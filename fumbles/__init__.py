@@ -8,10 +8,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
-__all__ = [  # noqa: RUF022 (grouped as in the manual)
-    *("load", "odds", "remedies", "roll"),
+__all__ = [
+    *("load", "odds", "remedies", "roll", "track", "Tracker", "FightError", "StoreError"),
     *("Fumble", "Outcome", "Roll", "TableRoll", "Chance", "Odds", "Risk"),
     *("Chart", "Clause", "Column", "Dice", "Effect", "FollowUp", "Input", "Result", "Row", "Table"),
     *("FumbleError", "MissingChoiceError", "NotationError", "Problem", "TableError", "UsageError"),

@@ -1,30 +1,28 @@
 """The library's functions, and every name that `fumbles` exports."""
 
+import os
 from collections.abc import Iterable
+from pathlib import Path
 
-from fumbles.answer import Fumble, Outcome, Roll, TableRoll
-from fumbles.catalog import load
+from fumbles.answer import Fumble
+from fumbles.catalog import every_table, load
+from fumbles.catalog.home import store_path
 from fumbles.catalog.names import System
-from fumbles.chances import Chance, Odds, Risk
+from fumbles.chances import Odds
 from fumbles.chances.counting import table_odds
 from fumbles.chances.remedies import ATTACKS, ROUNDS, remedy_odds
-from fumbles.dice import Dice
 from fumbles.errors import (
-    FumbleError,
-    MissingChoiceError,
-    NotationError,
-    Problem,
-    TableError,
-    UsageError,
     check_argument,
 )
-from fumbles.model import Chart, Clause, Column, Effect, FollowUp, Input, Result, Row, Table
+from fumbles.fight.store import Store
+from fumbles.fight.tracker import Tracker
+from fumbles.model import Table
 from fumbles.resolve import fumbles
 from fumbles.resolve.situation import Changes, Situation, read_changes
 from fumbles.resolve.words import read_words, without_a_roll
 
 __all__ = [
-    *("load", "odds", "remedies", "roll"),
+    *("load", "odds", "remedies", "roll", "track", "Tracker", "FightError", "StoreError"),
     *("Fumble", "Outcome", "Roll", "TableRoll", "Chance", "Odds", "Risk"),
     *("Chart", "Clause", "Column", "Dice", "Effect", "FollowUp", "Input", "Result", "Row", "Table"),
     *("FumbleError", "MissingChoiceError", "NotationError", "Problem", "TableError", "UsageError"),
@@ -75,6 +73,12 @@ def remedies(
     return remedy_odds(table, without_a_roll(situation), *_attacks(attacks, rounds))
 
 
+def track(store: str | os.PathLike[str] | None = None) -> Tracker:
+    """The party and the fight that the commands use, or those in the file `store`."""
+    check_argument("store", store, (str, os.PathLike, type(None)), "a path")
+    return Tracker(Store(store_path() if store is None else Path(store)), every_table)
+
+
 def _table(system: System | Table, die: str | None = None) -> Table:
     return system if isinstance(system, Table) else load(system, die=die)
 
@@ -111,8 +115,7 @@ def _changes(
 
 
 def _attacks(attacks: int | Iterable[int], rounds: int) -> tuple[list[int], int]:
-    is_several = isinstance(attacks, Iterable) and not isinstance(attacks, str)
-    numbers = list(attacks) if is_several else [attacks]  # type: ignore[arg-type]
+    numbers = list(attacks) if isinstance(attacks, Iterable) else [attacks]
     for number in numbers:
         check_argument("attacks", number, int, "a whole number, or several")
     check_argument("rounds", rounds, int, "a whole number")

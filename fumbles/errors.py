@@ -20,7 +20,13 @@ def option(name: str, value: object = "") -> str:
 
 def command(words: str) -> str:
     """A command as the caller types it: `fumble fight undo`, or just `undo` at the prompt."""
-    return words.removeprefix("fight ") if caller.get() == "prompt" else f"fumble {words}"
+    if caller.get() != "prompt":
+        return f"fumble {words}"
+    return (
+        "status"
+        if words == "fight"
+        else words.removeprefix("fight ").replace("show-table", "table", 1)
+    )
 
 
 class Problem(NamedTuple):

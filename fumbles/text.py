@@ -5,6 +5,12 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
+DITTOS = frozenset(
+    [*'"“”„〃″', "''", "’’", '-"-']
+    + [word + stop for word in ("ditto", "idem", "as above", "same as above") for stop in ("", ".")]
+)
+"""What a cell says to mean the cell above it."""
+
 _CONTROLS = [*range(0x09), *range(0x0C, 0x20), *range(0x7F, 0xA0)]
 _DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _NOT_CHARACTERS = [*range(0xD800, 0xE000), 0xFEFF, 0xFFFE, 0xFFFF]

@@ -47,7 +47,7 @@ columns:
     rows: {1: 1, 2: 2, 3: 3, 4: 4, 5: 5, 6: 6}
 
   - when: {option: multi}
-    title: optional rule for several attacks
+    title: several attacks (optional)
     result: multi
     ruling: For those with several attacks a round, this replaces the d6.
     softer: yes

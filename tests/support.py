@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 
 import fumbles
-
+from fumbles.cli import app
 
 ROOT = Path(__file__).parents[1]
 FUMBLE = [sys.executable, "-m", "fumbles"]
@@ -66,8 +66,6 @@ class Cli:
         self._capsys = capsys
 
     def __call__(self, line):
-        from fumbles.cli import app
-
         status = app.run(shlex.split(line))
         return Run(status, *self._capsys.readouterr())
 

@@ -110,6 +110,9 @@ class Telling(NamedTuple):
     heading: str = ""
 
 
+_UNTOLD = Telling()
+
+
 @dataclass(frozen=True)
 class Outcome:
     """One thing that happens, if its still unknown `conditions` hold.
@@ -129,7 +132,7 @@ class Outcome:
     ends: tuple[str, ...]
     via: tuple[str, ...]
     kinds: tuple[str, ...] = ()
-    telling: Telling = Telling()
+    telling: Telling = _UNTOLD
 
     def to_json(self) -> Json:
         return {

@@ -17,8 +17,9 @@ ASIDE = "\x0e"
 KEY = "\x0f"
 END = "\x10"
 SUBTABLE = "\x11"
+BAR = "\x12"
 
-_MARKS = NAME + ROLLED + DICE + TITLE + CASE + RULING + ASIDE + KEY + END + SUBTABLE
+_MARKS = NAME + ROLLED + DICE + TITLE + CASE + RULING + ASIDE + KEY + END + SUBTABLE + BAR
 _WITHOUT_MARKS = dict.fromkeys(map(ord, _MARKS))
 
 

@@ -1,10 +1,11 @@
 """Finds the table that a name or a path stands for, and looks after the user's own folder."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
-from fumbles.catalog.names import System, locate
-from fumbles.errors import UsageError, check_argument, option
+from fumbles.catalog.names import System, known, locate
+from fumbles.errors import FumbleError, UsageError, check_argument, option
 from fumbles.model import Table
 
 
@@ -20,7 +21,7 @@ def load(
 ) -> Table:
     """A bundled table, one of the user's, or a file. The options say how to read a file."""
     check_argument("system", system, (str, os.PathLike), "a table's name or a path")
-    for name, text in dict(die=die, table=table, layout=layout, encoding=encoding).items():
+    for name, text in {"die": die, "table": table, "layout": layout, "encoding": encoding}.items():
         check_argument(name, text, (str, type(None)), "text")
     check_argument("join", join, bool, "True or False")
     check_argument("upper_bounds", upper_bounds, bool, "True or False")
@@ -29,6 +30,15 @@ def load(
     from fumbles.formats.draft import Options
 
     return table_in(path, selector, Options(die, join, upper_bounds, layout, encoding))
+
+
+def every_table() -> list[Table]:
+    """Every table that has a name and loads."""
+    tables = []
+    for name in known():
+        with suppress(FumbleError):
+            tables.append(load(name))
+    return tables
 
 
 def picked(system: System, table: str | None) -> tuple[Path, str | None]:

@@ -12,6 +12,10 @@ def exists_error(path: Path) -> FileError:
     return FileError(f"{path} already exists; add --force to replace it, or pick another name")
 
 
+def is_folder(output: str) -> bool:
+    return output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112 (never raises)
+
+
 def save(path: Path, text: str, overwrite: bool) -> None:
     try:
         if path.exists() and not path.is_file():

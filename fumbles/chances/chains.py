@@ -91,7 +91,7 @@ class Chains:
 
     def _equation(self, roll: Roll, kind: str, known: Mapping[Roll, Number]) -> _Equation:
         ends, ends_with, links = self._spreads[roll]
-        terms = [
+        terms: list[tuple[Number, Mapping[Roll, int]]] = [
             (
                 chance * _product(known, {r: n for r, n in onward.items() if r in known}),
                 {r: n for r, n in onward.items() if r not in known},
@@ -111,7 +111,7 @@ def _solved(equations: Mapping[Roll, _Equation]) -> Mapping[Roll, Number]:
             return free
         is_float = any(isinstance(value, float) for value in free.values())
         free = {roll: Fraction(round(value * _FINE), _FINE) for roll, value in free.items()}
-        if max(map(abs, change.values())) < (1e-15 if is_float else 100 / _FINE):
+        if max(abs(float(each)) for each in change.values()) < (1e-15 if is_float else 100 / _FINE):
             break
     simple = {roll: Fraction(value).limit_denominator(_SIMPLE) for roll, value in free.items()}
     return simple if _fits(equations, simple) else {roll: float(free[roll]) for roll in free}

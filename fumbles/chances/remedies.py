@@ -7,7 +7,7 @@ from fumbles.chances import HARMLESS, ROLL_AGAIN, Odds
 from fumbles.chances.counting import table_odds
 from fumbles.errors import UsageError, option
 from fumbles.model import Column, Table
-from fumbles.resolve.situation import Situation, chosen_column
+from fumbles.resolve.situation import NO_CHANGES, Situation, chosen_column
 from fumbles.resolve.triggers import triggering_roll
 
 AS_WRITTEN, FIRST_ONLY, CONFIRMED, SOFTER = "as-written", "first-only", "confirmed", "softer"
@@ -60,7 +60,7 @@ def softer_column(table: Table, column: Column) -> Column | None:
 
 
 def mild_kinds(table: Table, softer: Column, situation: Situation) -> list[str]:
-    unchanged = situation._replace(changes=Situation().changes)
+    unchanged = situation._replace(changes=NO_CHANGES)
     [odds] = table_odds(table, unchanged, columns=[softer])
     kinds = (kind for kind, risk in odds.kinds.items() if risk.each.chance)
     return [kind for kind in kinds if kind not in (HARMLESS, ROLL_AGAIN)]

@@ -5,23 +5,34 @@ import os
 import sys
 from contextlib import suppress
 
-INTERRUPTED = 130
-
 
 def main() -> None:
     # Imports make many objects that all stay, so collecting among them only costs start-up time.
     gc.disable()
     try:
-        from fumbles.cli import app, screen
-
-        gc.freeze()
-        gc.enable()
-        screen.prepare_streams()
-        status = app.run(None)
+        status = _run(sys.argv[1:])
     except KeyboardInterrupt:
-        status = INTERRUPTED
+        status = 130
     _flush_or_discard()
+    gc.freeze()
     sys.exit(status)
+
+
+def _run(args: list[str]) -> int:
+    from fumbles.cli import screen
+
+    screen.prepare_streams()
+    # A roll with no options needs no parser, and importing click would add a third to its time.
+    if args[:1] == ["roll"] and not any(arg.startswith("-") for arg in args):
+        from fumbles.cli.rolling import roll
+        from fumbles.cli.session import Request, guarded
+
+        return guarded(lambda: roll(Request(args[1:])))
+    from fumbles.cli import app
+
+    gc.freeze()
+    gc.enable()
+    return app.run(args)
 
 
 def _flush_or_discard() -> None:

@@ -1,4 +1,4 @@
-"""The `fumble` command group, and the one place where errors become messages and exit codes."""
+"""The `fumble` command group."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from fumbles import __version__
-from fumbles.cli import INTERRUPTED, screen
-from fumbles.cli.options import Command, Session
-from fumbles.errors import FumbleError, UsageError
+from fumbles.cli import screen
+from fumbles.cli.options import Command
+from fumbles.cli.session import INTERRUPTED, guarded
+from fumbles.errors import UsageError, caller
 from fumbles.text import listed, quoted, suggestion
 
 if TYPE_CHECKING:
@@ -20,12 +21,15 @@ COMMANDS = {
     "roll": ("roll:roll", "Resolve a fumble."),
     "show-table": ("tables:show_table", "Show a table as a chart."),
     "odds": ("odds:odds", "Show the exact odds of each result."),
-    "fight": ("fight:fight", "Show or move on what fumbles left behind."),
+    "party": ("party:party", "Say who is there, and what to remember of them."),
+    "fight": ("fight:fight", "Track lingering effects, round by round."),
     "play": ("play:play", "Open a prompt that stays beside your screen."),
     "list": ("tables:list_tables", "List the tables and their words."),
-    "check": ("tables:check", "Check table files."),
-    "import": ("exchange:import_table", "Save a file's table among your own."),
-    "export": ("exchange:export", "Write a table for another tool, or to print."),
+    "new": ("own_tables:new", "Start a table of your own."),
+    "edit": ("own_tables:edit", "Change one of your tables in your editor."),
+    "check": ("own_tables:check", "Check table files."),
+    "import": ("importing:import_table", "Save a file's table among your own."),
+    "export": ("exporting:export", "Write a table for another tool, or to print."),
 }
 
 
@@ -68,7 +72,8 @@ class _LazyGroup(Command, click.Group):
     epilog="""
     fumble roll sw
     fumble roll wall armed crowded 13
-    fumble roll murphy ranged @Bran
+    fumble party add Bran armed shield
+    fumble roll wall bran crowded 18
     fumble show-table wall
     fumble odds sw --attacks 1,2,4 --rounds 10
     """,
@@ -81,24 +86,19 @@ def fumble(ctx: click.Context) -> None:
         click.echo(ctx.get_help())
 
 
-def run(args: Sequence[str] | None, session: Session | None = None) -> int:
+def run(args: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
+    return guarded(lambda: _parsed_and_run(args))
+
+
+def _parsed_and_run(args: Sequence[str]) -> int:
     try:
-        status = fumble.main(args, "fumble", standalone_mode=False, obj=session)
-        screen.flush()
-    except FumbleError as error:
-        screen.complain(error)
-        return 2 if isinstance(error, UsageError) else 1
+        status = fumble.main(args, "fumble", standalone_mode=False)
     except click.ClickException as error:
         screen.complain(_click_message(error))
         return error.exit_code
     except click.Abort:
         return INTERRUPTED
-    except BrokenPipeError:
-        return 1
-    except OSError as error:
-        screen.complain(f"cannot write the output ({error.strerror}); check the disk")
-        return 1
     return status if isinstance(status, int) else 0
 
 
@@ -106,4 +106,5 @@ def _click_message(error: click.ClickException) -> str:
     if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
         return "a negative number is not a roll; to subtract from the die, write --modifier -N"
     ctx = error.ctx if isinstance(error, click.UsageError) else None
-    return f"{error.format_message()} See '{ctx.command_path if ctx else 'fumble'} --help'."
+    advice = f"See '{ctx.command_path if ctx else 'fumble'} --help'."
+    return f"{error.format_message()} {'See help.' if caller.get() == 'prompt' else advice}"

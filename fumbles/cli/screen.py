@@ -1,35 +1,29 @@
-"""Everything that reaches the terminal or the pipe, and the questions that come back."""
+"""Everything that reaches the terminal or the pipe. Only a terminal, or a chart, needs rich."""
 
 import codecs
 import io
 import os
 import sys
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
 
-from fumbles.cli.views.layout import Line, Piece, line_length, paragraph, plain
-from fumbles.errors import FumbleError, MissingChoiceError, Problem, TableError
-from fumbles.text import fold, listed, printable
+from fumbles.errors import FumbleError, Problem, TableError
+from fumbles.text import printable
+from fumbles.wording import Line
 
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.text import Text
+WIDEST_PROSE = 100
 
-BOX = 4
-UNLIMITED = sys.maxsize
-
-_WIDEST = 100
 _NARROWEST = 20
-_ASCII = dict(zip("·–—−‘’“”×─█▉▊▋▌▍▎▏▁▂▃▄▅▆▇", "----''\"\"x-#####|||__..::|", strict=True))
+_ASCII = dict(zip("·–—−‘’“”×↳─█▉▊▋▌▍▎▏", "----''\"\"x>-#####|||", strict=True))
 
 
 def prepare_streams() -> None:
     """Let any text be written and read, whatever the terminal's encoding."""
     codecs.register_error("fumble", _nearest_ascii)
-    for name, errors in (("stdout", "fumble"), ("stderr", "fumble"), ("stdin", "replace")):
+    streams = (("stdout", "fumble"), ("stderr", "fumble"), ("stdin", "surrogateescape"))
+    for name, errors in streams:
         stream = getattr(sys, name)
         if stream is None:
             setattr(sys, name, io.TextIOWrapper(io.BytesIO(), errors=errors))
@@ -53,56 +47,51 @@ def is_interactive() -> bool:
     return sys.stdin.isatty() and is_terminal()
 
 
-def width(piped: int = 80) -> int:
-    """The width to lay text out in: `COLUMNS`, else the terminal's, else `piped`."""
-    columns = os.environ.get("COLUMNS", "")
-    if not columns.isdecimal():
-        try:
-            columns = str(os.get_terminal_size(sys.stdout.fileno()).columns or piped)
-        except (OSError, ValueError):
-            return piped
-    return max(_NARROWEST, min(int(columns), _WIDEST))
+def columns() -> int | None:
+    """`COLUMNS`, else the terminal's width. A pipe has none."""
+    given = os.environ.get("COLUMNS", "")
+    try:
+        found = int(given) if given.isdecimal() else os.get_terminal_size(sys.stdout.fileno())[0]
+    except (OSError, ValueError):
+        return None
+    return max(_NARROWEST, found) if found else None
 
 
-def show(lines: Iterable[Line]) -> None:
-    if not is_terminal():
-        sys.stdout.writelines(plain(line) + "\n" for line in lines)
-        return
-    console = _console()
-    from rich.segment import Segment, Segments
-
-    segments = [
-        Segment(printable(text), console.get_style(style) if style else None)
-        for line in lines
-        for text, style in [*line, Piece("\n")]
-    ]
-    console.print(Segments(segments), soft_wrap=True, end="")
+def width() -> int:
+    """The width to lay prose and charts out in."""
+    return min(columns() or 80, WIDEST_PROSE)
 
 
-def card_width() -> int:
-    """The width inside a card. Piped, a clause stays on one line."""
-    return width() - BOX if is_terminal() else width(UNLIMITED)
+def show(lines: Iterable[Line], piped_width: int | None = None) -> None:
+    """In a pipe, a paragraph stays on one line unless `COLUMNS` or `piped_width` is set."""
+    if is_terminal():
+        from fumbles.cli.drawing import draw
+
+        draw(lines)
+    else:
+        limit = width() if columns() else piped_width
+        sys.stdout.writelines(_wrapped(text, limit, lead) + "\n" for text, lead in lines)
 
 
-def show_card(title: Sequence[Line], lines: Sequence[Line]) -> None:
+def show_card(header: Sequence[str], lines: Sequence[Line]) -> None:
     """`lines` in a box on a terminal, and bare elsewhere."""
-    if not is_terminal():
-        show([*title, *lines])
-        return
-    from rich.panel import Panel
+    if is_terminal():
+        from fumbles.cli.drawing import draw_card
 
-    fits_border = len(title) == 1 and line_length(title[0]) + 2 <= card_width()
-    panel = Panel(
-        _rich_text(lines if fits_border else [*title, *lines]),
-        title=_rich_text(title) if fits_border else None,
-        title_align="left",
-        expand=False,
-    )
-    _console().print(panel)
+        draw_card(header, lines)
+    else:
+        show([Line(" · ".join(header)), *lines])
 
 
 def say(text: str) -> None:
-    show(paragraph([Piece(text)], width(UNLIMITED), has_paths=True))
+    """Plain text. A long word is never broken, as it may be a path to copy."""
+    print(_wrapped(text, columns() and width()))
+
+
+def write(text: str) -> None:
+    """A document, always in UTF-8."""
+    flush()
+    sys.stdout.buffer.write(text.encode())
 
 
 def show_json(value: object) -> None:
@@ -129,59 +118,20 @@ def warn(problems: Iterable[Problem], label: str = "warning") -> None:
         tell(str(problem._replace(message=f"{label}: {problem.message}")))
 
 
-def tell(message: str) -> None:
+def tell(message: str, end: str = "\n") -> None:
     """A message for the person, kept apart from the results."""
     with suppress(OSError):
         flush()
     with suppress(OSError):
-        print(_for_stderr(message), file=sys.stderr, flush=True)
+        text = _wrapped(message, width() if sys.stderr.isatty() else None)
+        print(text, end=end, file=sys.stderr, flush=True)
 
 
-def _for_stderr(message: str) -> str:
-    if not sys.stderr.isatty():
-        return printable(message)
-    lines = (paragraph([Piece(line)], width(), 2, has_paths=True) for line in message.split("\n"))
-    return "\n".join(plain(part) for parts in lines for part in parts)
+def _wrapped(text: str, limit: int | None, lead: str = "") -> str:
+    lines = printable(text).split("\n")
+    if limit and any(len(lead + line) > limit for line in lines):
+        from textwrap import TextWrapper
 
-
-def ask(question: str, accepted: Collection[str], advice: str) -> str:
-    """Ask until the answer is one of `accepted`, with `advice` after each that is not."""
-    while (answer := fold(_answer_to(question))) not in accepted:
-        tell(advice)
-    return answer
-
-
-def _answer_to(question: str) -> str:
-    flush()
-    print(_for_stderr(question), end=" ", file=sys.stderr, flush=True)
-    answer = ""
-    try:
-        answer = sys.stdin.readline()
-    finally:
-        if not answer:
-            print(file=sys.stderr)
-    if not answer:
-        raise EOFError
-    return answer.strip()
-
-
-def choose(missing: MissingChoiceError, also: Iterable[str] = ()) -> str:
-    """Ask for what is missing on a terminal, and raise it elsewhere."""
-    if not is_interactive():
-        raise missing
-    question = f"Which {missing.name} ({listed(missing.options)})?"
-    advice = "Answer this first with one of those words, or press Ctrl-C to cancel."
-    return ask(question, {*missing.options, *also}, advice)
-
-
-def _console() -> "Console":
-    from rich.console import Console
-
-    return Console(width=width(), markup=False, emoji=False, highlight=False)
-
-
-def _rich_text(lines: Iterable[Line]) -> "Text":
-    from rich.text import Text
-
-    texts = (Text.assemble(*((printable(text), style) for text, style in line)) for line in lines)
-    return Text("\n").join(texts)
+        wrapper = TextWrapper(limit - len(lead), break_long_words=False, break_on_hyphens=False)
+        lines = [part for line in lines for part in wrapper.wrap(line) or [""]]
+    return (printable(lead) + ("\n" + " " * len(printable(lead))).join(lines)).rstrip()

@@ -67,8 +67,8 @@ def with_name(text: str, old: str, new: str) -> str:
 
 def _stacked(effects: Effects, new: Lingering) -> Effects:
     for index, old in enumerate(effects):
-        if old._replace(count=new.count) == new:
-            higher = old._replace(count=old.count + new.count)
+        if old._replace(height=new.height) == new:
+            higher = old._replace(height=old.height + new.height)
             return (*effects[:index], higher, *effects[index + 1 :])
     return (*effects, new)
 

@@ -18,7 +18,7 @@ PARTY = "party"
 class Lingering(NamedTuple):
     """An effect on someone, which holds if its `conditions` do. `labels` words each of those.
 
-    `last_round` is set for one that runs out by itself, and `count` is above 1 for a stack.
+    `last_round` is set for one that runs out by itself, and `height` is above 1 for a stack.
     """
 
     name: str
@@ -33,7 +33,7 @@ class Lingering(NamedTuple):
     labels: Mapping[str, str] = NOTHING
     target: str | None = None
     last_round: int | None = None
-    count: int = 1
+    height: int = 1
 
 
 class Gain(NamedTuple):

@@ -84,7 +84,9 @@ def history(steps: Iterable[tuple[int, Dated]]) -> list[PastFight]:
                 fight.is_over = True
                 naming = {key: naming[key] for key in naming.keys() - set(map(fold, left))}
             case events.Settled(who, facts):
-                _settle([each for each in fight.entries if fold(each.event.who) == fold(who)], facts)
+                _settle(
+                    [each for each in fight.entries if fold(each.event.who) == fold(who)], facts
+                )
             case events.Renamed(old, new):
                 renamed = naming.pop(fold(old), [])
                 _rename(renamed, old, new)

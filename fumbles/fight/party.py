@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from fumbles import limits
-from fumbles.errors import FightError, NotationError, UsageError, command
+from fumbles.errors import FightError, UsageError, command
 from fumbles.fight.events import PARTY, Joined, Member, Removed, Renamed
 from fumbles.fight.state import Combatant, Fight
 from fumbles.model import Table
@@ -42,13 +42,13 @@ def known(fight: Fight, name: str) -> Combatant:
     name = one_line(name).removeprefix("@")
     if fold(name) not in fight.combatants:
         advice = f"use {listed(fight.names)}" if fight.names else f"see '{command('party')}'"
-        raise UsageError(f"nobody is called {quoted(name)}{suggestion(name, fight.names)}; {advice}")
+        raise UsageError(
+            f"nobody is called {quoted(name)}{suggestion(name, fight.names)}; {advice}"
+        )
     return fight.combatant(name)
 
 
-def joined(
-    fight: Fight, names: Sequence[str], side: str | None, words: "NewWords"
-) -> Joined:
+def joined(fight: Fight, names: Sequence[str], side: str | None, words: "NewWords") -> Joined:
     """Someone who is there already keeps their side, and any word that no new one replaces."""
     if side is not None and not one_line(side):
         raise UsageError("the side has no name; give it one, like foes")

@@ -41,7 +41,7 @@ def _fumble(entry: Entry) -> str:
 def _to_mend(now: Fight) -> list[str]:
     lines = [
         f"- **{_text(bearer.name)}:** {_text(effect.name)}"
-        + f" ×{effect.count}" * (effect.count > 1)
+        + f" ×{effect.height}" * (effect.height > 1)
         + f" ({_text(totals_text(effect.totals))})" * bool(effect.totals)
         for bearer in now.affected
         for effect in bearer.effects

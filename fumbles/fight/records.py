@@ -17,7 +17,7 @@ from fumbles.model import LIFETIMES, Lifetime
 
 Value = TypeVar("Value")
 
-_LIFETIMES: dict[str, Lifetime] = {name: name for name in (*LIFETIMES, "rounds")}  # type: ignore[misc]
+_LIFETIMES: dict[str, Lifetime] = {name: name for name in (*LIFETIMES, "rounds")}
 
 
 def encode(step: Dated) -> str:
@@ -53,7 +53,7 @@ def decode_checkpoint(text: str) -> Fight:
         )
 
 
-def _event_body(event: Event) -> Json:  # noqa: C901 (one case for each kind)
+def _event_body(event: Event) -> Json:
     match event:
         case events.Rolled(who, target, gains, ends, record, told, learned):
             return {
@@ -81,7 +81,7 @@ def _event_body(event: Event) -> Json:  # noqa: C901 (one case for each kind)
             return {"kind": "rename", "old": old, "new": new}
 
 
-def _event(body: Json) -> Event:  # noqa: C901 (one case for each kind)
+def _event(body: Json) -> Event:
     match body["kind"]:
         case "roll":
             return _rolled(body)
@@ -155,7 +155,7 @@ def _effect_body(effect: Lingering) -> Json:
         labels=effect.labels,
         target=effect.target,
         last_round=effect.last_round,
-        count=effect.count > 1 and effect.count,
+        count=effect.height > 1 and effect.height,
     )
 
 
@@ -173,7 +173,7 @@ def _effect(body: Json) -> Lingering:
         labels=_mapping_of(str, body.get("labels", {})),
         target=_maybe(str, body.get("target")),
         last_round=_maybe(int, body.get("last_round")),
-        count=_as(int, body.get("count", 1)),
+        height=_as(int, body.get("count", 1)),
     )
 
 

@@ -6,12 +6,20 @@ from fumbles.answer import Fumble, RolledEffect
 from fumbles.errors import FightError, command
 from fumbles.fight.events import Gain, Lingering, Rolled, Told
 from fumbles.fight.state import Combatant, Fight
-from fumbles.model import Facts, Table
+from fumbles.model import TARGET, Facts, Table
 from fumbles.resolve.situation import Situation, Weighted, matching_columns
 from fumbles.resolve.words import read_remembered
 from fumbles.text import fold
 from fumbles.wording.answers import told
 from fumbles.wording.cases import fact_labels
+
+STALE_SECONDS = 6 * 60 * 60
+
+
+def idle_hours(fight: Fight, now: int) -> int | None:
+    """How long a fight has stood still, if that is so long that it was probably never ended."""
+    idle = now - fight.last_step if fight.round and fight.last_step else 0
+    return idle // 3600 if idle > STALE_SECONDS else None
 
 
 def in_fight(fight: Fight, table: Table, situation: Situation) -> Situation:
@@ -57,6 +65,14 @@ def deciding_facts(table: Table, fumble: Fumble) -> list[str]:
         for name in outcome.conditions
         if outcome.effects or outcome.ends or table.inputs[name].keep
     ]
+
+
+def worth_asking(table: Table, fumble: Fumble) -> list[str]:
+    """What a settled fumble lacks: dice that will be remembered, and a target to bear an effect."""
+    if any(outcome.conditions for outcome in fumble.outcomes):
+        return []
+    needs_target = any(effect.on == TARGET for effect in without_a_bearer(fumble))
+    return [name for name in fumble.missing if table.inputs[name].keep] + [TARGET] * needs_target
 
 
 def without_a_bearer(fumble: Fumble) -> list[RolledEffect]:

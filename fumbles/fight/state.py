@@ -39,7 +39,7 @@ class Combatant(NamedTuple):
     def totals(self) -> dict[str, int]:
         totals: Counter[str] = Counter()
         for effect in self.certain:
-            totals.update({name: amount * effect.count for name, amount in effect.totals.items()})
+            totals.update({name: amount * effect.height for name, amount in effect.totals.items()})
         return dict(totals)
 
     def keeping(self, effects: Iterable[Lingering]) -> "Combatant":
@@ -51,7 +51,7 @@ class Combatant(NamedTuple):
             | {"if": dict(each.conditions)}
             | those_set(last_round=each.until == "rounds" and each.last_round)
             for each in self.effects
-            for _ in range(each.count)
+            for _ in range(each.height)
         ]
         return {"name": self.name, "totals": self.totals, "effects": effects}
 

@@ -16,14 +16,6 @@ from fumbles.model import LIFETIMES, fact_words
 from fumbles.text import after_one, fold, listed, one_line, quoted, slug, suggestion
 from fumbles.wording.cases import joined, label_of, opening
 
-STALE_SECONDS = 6 * 60 * 60
-
-
-def idle_seconds(fight: Fight, now: int) -> int | None:
-    """How long a fight has stood still, if that is so long that it was probably never ended."""
-    idle = now - fight.last_step if fight.round and fight.last_step else 0
-    return idle if idle > STALE_SECONDS else None
-
 
 def next_round(fight: Fight, source: DiceSource) -> NextRound:
     if fight.round is None and not any(each.side for each in fight.members):
@@ -74,9 +66,13 @@ def added(
         example = command("fight effect Bran dazed attack=-1")
         raise UsageError(f"{quoted(name)} is no name for an effect; write it like '{example}'")
     if rounds is not None and until is not None:
-        raise UsageError(f"both {option('rounds')} and {option('until')} say when it ends; keep one")
+        raise UsageError(
+            f"both {option('rounds')} and {option('until')} say when it ends; keep one"
+        )
     if rounds is not None and not 0 <= rounds <= limits.ATTACKS:
-        raise UsageError(f"an effect lasts from 0 to {limits.ATTACKS:,} rounds; pick a number there")
+        raise UsageError(
+            f"an effect lasts from 0 to {limits.ATTACKS:,} rounds; pick a number there"
+        )
     lifetime = next((each for each in LIFETIMES if each == (until or "cleared")), None)
     if lifetime is None:
         raise UsageError(f"{quoted(str(until))} is not a lifetime; use {listed(LIFETIMES)}")
@@ -106,7 +102,7 @@ def _due(bearer: Combatant, coming: int, source: DiceSource) -> Iterator[Due]:
     for effect in bearer.effects:
         if effect.each_round and (effect.last_round or coming) >= coming:
             label = label_of(effect.conditions, effect.labels) if effect.conditions else ""
-            for _ in range(effect.count):
+            for _ in range(effect.height):
                 text = joined(opening(label, False), re.sub(pattern, rolled, effect.each_round))
                 yield Due(bearer.name, effect.name, text)
 

@@ -29,7 +29,7 @@ _UPGRADES = (
     ),
     ("CREATE TABLE checkpoints (event INTEGER PRIMARY KEY, body TEXT NOT NULL)",),
 )
-_TABLES_BY_FORMAT = ([], ["events"], ["checkpoints", "events"])
+_TABLES_BY_FORMAT: tuple[list[str], ...] = ([], ["events"], ["checkpoints", "events"])
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
@@ -49,7 +49,9 @@ class Transaction:
         if self._since_checkpoint >= _STEPS_TO_A_CHECKPOINT:
             self._since_checkpoint = 0
             self._run("DELETE FROM checkpoints WHERE event < (SELECT max(event) FROM checkpoints)")
-            self._run("REPLACE INTO checkpoints VALUES (?, ?)", (event, encode_checkpoint(self.fight)))
+            self._run(
+                "REPLACE INTO checkpoints VALUES (?, ?)", (event, encode_checkpoint(self.fight))
+            )
 
     def remove_last(self) -> Dated | None:
         last = self._run("SELECT id, body FROM events ORDER BY id DESC LIMIT 1").fetchone()

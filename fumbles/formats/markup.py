@@ -7,8 +7,8 @@ and take `<ally>` for a tag.
 import html
 import re
 
-from fumbles.loader.texts import BRACKETED
 from fumbles.formats.grid.headers import stated_dice
+from fumbles.loader.texts import BRACKETED
 from fumbles.text import entities, tidy
 
 BLOCK_TAGS = "p|div|li|ul|ol|h[1-6]|blockquote|section|details|summary|table|thead|tbody|tr|hr"

@@ -135,7 +135,7 @@ class ClauseRolls:
         self, expression: Expression, label: str, following: str, aside: bool = False
     ) -> Roll | None:
         dice, source = self._scene.dice(expression), self._scene.source
-        roll = dice and self._shared.get(dice, lambda: _roll(label, dice, source, aside))
+        roll = self._shared.get(dice, lambda: _roll(label, dice, source, aside)) if dice else None
         if roll:
             self.made.append(roll)
             self._in_text.append((expression, following, roll))
@@ -190,7 +190,8 @@ class ClauseRolls:
             return mark(marks.NAME if wanted.pick else marks.ROLLED, roll.value)
         if roll is None:
             dice = self._scene.dice(part.expression)
-            return mark(marks.DICE, dice) if dice else f"({part.written})"
+            written = part.written if dice is part.expression else dice
+            return mark(marks.DICE, written) if dice else f"({part.written})"
         self.placed.append(roll)
         return mark(marks.ROLLED, roll.value)
 

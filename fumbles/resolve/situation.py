@@ -31,6 +31,9 @@ class Changes(NamedTuple):
         return bool(self.modifier or self.die)
 
 
+NO_CHANGES = Changes()
+
+
 def read_changes(
     modifier: int = 0,
     die: str | None = None,
@@ -66,7 +69,7 @@ class Situation(NamedTuple):
     typed: tuple[int, ...] = ()
     who: str | None = None
     target: str | None = None
-    changes: Changes = Changes()
+    changes: Changes = NO_CHANGES
     implied: Facts = NOTHING
     remembered: "Situation | None" = None
 

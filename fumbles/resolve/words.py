@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 from fumbles.dice import Dice
 from fumbles.errors import NotationError, UsageError, command, option
 from fumbles.model import TARGET, WHO, Input, Table
-from fumbles.resolve.situation import Changes, Situation, Weighted, example_of
+from fumbles.resolve.situation import NO_CHANGES, Changes, Situation, Weighted, example_of
 from fumbles.text import fold, listed, one_line, quoted, suggestion
 
 Meaning = Mapping[str, str | bool]
@@ -123,7 +124,7 @@ class Words:
             raise UsageError("the die is given both as a number and with --roll; keep one form")
         self._typed += map(_as_rolled, numbers)
 
-    def situation(self, changes: Changes = Situation().changes) -> Situation:
+    def situation(self, changes: Changes = NO_CHANGES) -> Situation:
         # Of the names that stand alone, the first fumbled and the second was the target.
         for name in self._bare_names:
             if fold(name) not in map(fold, self._people.values()):
@@ -160,7 +161,7 @@ class Words:
         """Take a known name, a word run into its number as in `ac9`, or dice with no input."""
         stem = word.rstrip("0123456789")
         dice_inputs = [given for given in self._table.inputs.values() if given.kind == "dice"]
-        if fold(word) in map(fold, self._known()):
+        if not self._known_keys().isdisjoint([fold(word), fold(word.partition("/")[0])]):
             self._bare_names.append(word)
         elif fold(stem) in self._meanings:
             self.read([stem, word[len(stem) :]])
@@ -169,6 +170,9 @@ class Words:
         else:
             return False
         return True
+
+    def _known_keys(self) -> set[str]:
+        return set(map(fold, self._known()))
 
     def _give(self, given: Input, value: str, word: str) -> None:
         if given.is_amount:
@@ -201,7 +205,8 @@ class Words:
         name, equals, _ = word.partition("=")
         words = [f"{name}=" for name in (*self._inputs, WHO, TARGET)]
         near = suggestion(name + equals, words if equals else [*vocabulary(table), *self._known()])
-        advice = f"'{command('show-table')}' with the table's name lists its words"
+        system = table.name if Path(table.file).parent.name == "tables" else table.file
+        advice = f"'{command(f'show-table {system}')}' lists its words"
         if not (near or equals):
             advice = f"if it is a name, write {WHO}={word[:30]}"
         return f"{unknown}{near}; {advice}"

@@ -117,7 +117,9 @@ class _Teller:
                 text = joined(cases.opening(label, is_ruling), said or cases.NOTHING_HAPPENS)
                 yield Line(text, lead)
             for ruling in dict.fromkeys(each.telling.ruling_text for each in run):
-                yield from [Line(f"{cases.RULING} {ruling}", lead + "  " * bool(label))] * bool(ruling)
+                yield from [Line(f"{cases.RULING} {ruling}", lead + "  " * bool(label))] * bool(
+                    ruling
+                )
             for link in (link for each in run for link in each.telling.links):
                 yield from self._chained(link, run[0], lead)
 

@@ -23,7 +23,10 @@ def fact_labels(table: Table, conditions: Facts) -> dict[str, str]:
 
 def label_of(conditions: Facts, labels: Mapping[str, str]) -> str:
     """One label for all of `conditions`, from what `labels` has for each."""
-    first, *rest = [labels.get(name) or _built(name, holds) for name, holds in conditions.items()]
+    each = [labels.get(name) or _built(name, holds) for name, holds in conditions.items()]
+    # "With a magic weapon" makes "With a weapon" needless.
+    longer = {label.rpartition(" ")[2] for label in each if re.fullmatch(r"With an? .+ .+", label)}
+    first, *rest = [label for label in each if label.removeprefix("With a ") not in longer]
     opening = first.partition(" ")[0] + " "
     later = [label.removeprefix(opening) for label in rest]
     return " and ".join([first, *(label[:1].lower() + label[1:] for label in later)])

@@ -41,6 +41,10 @@ class Matrix(NamedTuple):
     columns: Sequence[Column]
     legend: list[Entry]
 
+    @property
+    def kinds(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (first_kind(each.result) for each in self.legend))))
+
 
 class Selection:
     """The part of a table that some words pick, in words."""
@@ -78,7 +82,9 @@ class Selection:
             Entry((), result, self._as_written(result, self.situation.facts))
             for result in self._reachable(list(cells))
         ]
-        return Matrix(rolls.pop(), [range_text(row.spans) for row in charts[0].rows], columns, legend)
+        return Matrix(
+            rolls.pop(), [range_text(row.spans) for row in charts[0].rows], columns, legend
+        )
 
     def _reachable(self, cells: list[Result]) -> list[Result]:
         results, ids = self.table.results, {cell.id for cell in cells}
@@ -95,12 +101,14 @@ class Selection:
         # A chart shows both sides of every fact, but for one that tells its columns apart.
         telling = {name: holds for name, holds in column.assume.items() if name in self._disputed}
         entries = self._entries(column.source, {**telling, **self.situation.facts})
-        die = column.chart and column.chart.die
+        die = column.chart.die if column.chart else None
         return Section(column.heading, column, die, _roll_of(column), entries)
 
     def _subtables(self) -> list[Section]:
         return [
-            Section(name, None, chart.die, _name(chart.die), self._entries(chart, self.situation.facts))
+            Section(
+                name, None, chart.die, _name(chart.die), self._entries(chart, self.situation.facts)
+            )
             for name, chart in self.table.subtables.items()
         ]
 
@@ -162,3 +170,8 @@ def _merged(section: Section) -> Section:
         else:
             runs.append(entry)
     return section._replace(entries=runs)
+
+
+def first_kind(result: Result) -> str | None:
+    """The kind that a chart colours `result` by."""
+    return next((clause.kind for clause in result.clauses if clause.kind), None)

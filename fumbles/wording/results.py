@@ -33,7 +33,7 @@ def paragraphs(title: str | None, found: Sequence[Case]) -> list[str]:
             lines[-1] = joined(lines[-1], case.text)
         else:
             lines.append(case.text)
-    return [line for line in lines if line]
+    return [line for line in lines if line] or [cases.NOTHING_HAPPENS]
 
 
 class Describer:
@@ -65,6 +65,10 @@ class Describer:
                 rulings = [self._prose(clause.ruling_text or "", clause)]
                 found.append(self._case(unknown, clause.ruling, text, rulings))
         return found
+
+    def opening_words(self, result: Result) -> str:
+        clause = result.clauses[0]
+        return self._prose(clause.text, clause)
 
     def dice(self, expression: Expression, written: str = "") -> str:
         """Dice that another tool could roll are marked. A formula that lacks an input is not."""
@@ -127,7 +131,9 @@ class Describer:
     def _effect(self, effect: Effect, text: str, clause: Clause) -> str:
         rounds = self.dice(effect.rounds) if effect.rounds else ""
         bearer = f"the {effect.on}" if effect.on else ""
-        return effect_text(effect, text, rounds, bearer, self._prose(effect.each_round or "", clause))
+        return effect_text(
+            effect, text, rounds, bearer, self._prose(effect.each_round or "", clause)
+        )
 
 
 def _written_in(text: str, wanted: FollowUp) -> str:

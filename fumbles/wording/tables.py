@@ -40,7 +40,11 @@ def trigger_notes(columns: Sequence[Column], only_unusual: bool = False) -> list
     headings: dict[Trigger, list[str]] = {}
     for column in columns:
         trigger = column.trigger
-        if trigger and trigger != NATURAL_ONE and (trigger.by or trigger.confirm or not only_unusual):
+        if (
+            trigger
+            and trigger != NATURAL_ONE
+            and (trigger.by or trigger.confirm or not only_unusual)
+        ):
             headings.setdefault(trigger, []).append(column.heading)
     is_general = len(headings) == 1 and all(c.trigger in (*headings, None) for c in columns)
     return [
@@ -83,7 +87,9 @@ def _trigger_text(trigger: Trigger) -> str:
 def _meaning(given: Input) -> str:
     choices = ", ".join(choice + _aliases(given, choice) for choice in given.choices)
     default = "" if given.default is None else f"; {given.default} unless given"
-    return (choices or (given.about or given.kind).rstrip(".") + _aliases(given, given.name)) + default
+    return (
+        choices or (given.about or given.kind).rstrip(".") + _aliases(given, given.name)
+    ) + default
 
 
 def _aliases(given: Input, word: str) -> str:

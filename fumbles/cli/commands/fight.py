@@ -1,125 +1,150 @@
 """`fumble fight` and its steps."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import click
 
-from fumbles.catalog.home import store_path
-from fumbles.cli import options, screen
+from fumbles.answer import marks
+from fumbles.answer.marks import mark, unmarked
+from fumbles.cli import completion, options, screen
+from fumbles.cli.session import session
+from fumbles.cli.tracking import tracker
 from fumbles.cli.views import fight as view
-from fumbles.cli.views.layout import Line, Piece
-from fumbles.errors import StoreError
-from fumbles.fight import steps
-from fumbles.fight.state import Fight, state
-from fumbles.fight.store import Store
-from fumbles.text import fold
+from fumbles.errors import UsageError
+from fumbles.fight.tracker import Step
+from fumbles.model import LIFETIMES
+from fumbles.resolve.words import is_number
+from fumbles.text import fold, one_line, quoted
+from fumbles.wording import Line
 
-
-class _Steps(options.Command, click.Group):
-    command_class = options.Command
+_who = click.argument("who", shell_complete=completion.step_words)
 
 
 @click.group(
-    cls=_Steps,
+    cls=options.Group,
     invoke_without_command=True,
     epilog="""
-    fumble roll sw 3 @Bran
+    fumble roll sw 4 who=Bran
     fumble fight
-    fumble fight clear Bran vision-blocked
+    fumble fight clear prone
     fumble fight next
     """,
 )
 @options.json_option
 @click.pass_context
 def fight(ctx: click.Context, as_json: bool) -> None:
-    """Show the round, and each one's effects, their totals, and what ends them.
+    """Show the round, and everyone's effects with their totals and what ends them.
 
     A roll with a name is recorded, and the first one starts a fight.
     """
-    if ctx.invoked_subcommand is None:
-        now = state(Store(store_path()).latest())
-        _show(now, view.status(now, screen.width()), as_json)
+    if ctx.invoked_subcommand is None and as_json:
+        screen.show_json(tracker().fight().to_json())
+    elif ctx.invoked_subcommand is None:
+        screen.show(view.status(tracker().fight()))
 
 
 @fight.command("next", epilog="fumble fight next")
+@options.seed_option
 @options.json_option
-def next_round(as_json: bool) -> None:
-    """Start the next round, and say what ran out."""
-    _show_step(steps.next_round(Store(store_path())), as_json)
+def next_round(seed: int | None, as_json: bool) -> None:
+    """Start the next round, and say what ran out and what is due."""
+    step = tracker().next_round(session().seed if seed is None else seed)
+    due = [{**each._asdict(), "text": unmarked(each.text)} for each in getattr(step.event, "due")]  # noqa: B009
+    _show(step, as_json, {"due": due} if due else None)
 
 
-def clear_words(earlier: Sequence[str]) -> list[str]:
-    """What `clear` takes after the `earlier` words: a name, then one of that one's effects."""
-    with suppress(StoreError):
-        now = state(Store(store_path()).latest())
-        if not earlier:
-            return [combatant.name for combatant in now.affected]
-        if len(earlier) == 1:
-            return now.combatant(earlier[0].removeprefix("@")).effect_names
-    return []
-
-
-def _complete_clear(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
-    words = clear_words([] if param.name == "who" else [ctx.params["who"]])
-    return [word for word in words if fold(word).startswith(fold(incomplete))]
-
-
-@fight.command(epilog="fumble fight clear Bran prone\nfumble fight clear Bran")
-@click.argument("who", shell_complete=_complete_clear)
-@click.argument("effect", required=False, shell_complete=_complete_clear)
+@fight.command(
+    epilog="fumble fight clear Bran prone\nfumble fight clear prone\nfumble fight clear Bran"
+)
+@_who
+@click.argument("effect", required=False, shell_complete=completion.step_words)
 @options.json_option
 def clear(who: str, effect: str | None, as_json: bool) -> None:
-    """Lift one of someone's effects, or all."""
-    _show_step(steps.clear(Store(store_path()), who, effect), as_json)
+    """Lift one of someone's effects, or all. An effect that only one has needs no name."""
+    _show(tracker().clear(who, effect), as_json)
+
+
+@fight.command(
+    epilog="""
+    fumble fight effect Bran dazed --rounds 2 attack=-1
+    fumble fight effect Odo notched --until mended damage=-1
+    """
+)
+@_who
+@click.argument("name")
+@click.argument("totals", nargs=-1, metavar="[TOTAL=N]...")
+@click.option("--rounds", type=int, metavar="N", help="It lasts through N more rounds.")
+@click.option("--until", type=click.Choice(LIFETIMES), help="When it ends; by default, cleared.")
+@options.json_option
+def effect(
+    who: str, name: str, totals: Sequence[str], rounds: int | None, until: str | None, as_json: bool
+) -> None:
+    """Give someone an effect by hand."""
+    _show(tracker().effect(who, name, dict(map(_total, totals)), rounds, until), as_json)
+
+
+@fight.command(epilog="fumble fight settle Bran no-shield")
+@_who
+@click.argument("fact", shell_complete=completion.step_words)
+@options.json_option
+def settle(who: str, fact: str, as_json: bool) -> None:
+    """Say which case of someone's fumble applied."""
+    _show(tracker().settle(who, fact), as_json)
 
 
 @fight.command(epilog="fumble fight undo")
 @options.json_option
 def undo(as_json: bool) -> None:
     """Take back the last step, whatever it was."""
-    taken = steps.undo(Store(store_path()))
-    _show(taken.after, view.undone(taken, screen.width()), as_json)
+    step = tracker().undo()
+    if options.wants_json(as_json):
+        screen.show_json(step.after.to_json())
+    else:
+        screen.show(view.undone(step))
 
 
 @fight.command(epilog="fumble fight end")
 @options.json_option
 def end(as_json: bool) -> None:
-    """End the fight. Its log stays."""
-    _show_step(steps.end(Store(store_path())), as_json)
+    """End the fight. The party, the log and what must be mended stay."""
+    _show(tracker().end(), as_json)
 
 
 @fight.command(epilog="fumble fight log\nfumble fight log --all --json")
-@click.option("--all", "every", is_flag=True, help="Earlier fights too.")
+@click.option("--all", "every", is_flag=True, help="List earlier fights too.")
 @options.json_option
 def log(every: bool, as_json: bool) -> None:
     """List the fight's rolls by round."""
-    fights = Store(store_path()).every() if every else {0: Store(store_path()).latest()}
-    if _wants_json(as_json):
-        for number, events in fights.items():
-            place = {"fight": number} if every else {}
-            for now, event in view.rolls_by_round(events):
-                screen.show_json({**place, "round": now, **event.record})
-    elif not any(fights.values()):
+    fights, as_json = tracker().log(every), options.wants_json(as_json)
+    if not (fights or as_json):
         screen.say(view.NO_FIGHT)
+    for past in fights:
+        if as_json:
+            for entry in past.entries:
+                screen.show_json(
+                    {"fight": past.number} | entry.to_json() if every else entry.to_json()
+                )
+        else:
+            screen.show([Line(mark(marks.KEY, f"Fight {past.number}"))] * every + view.log(past))
+
+
+@fight.command(epilog="fumble fight recap\nfumble fight recap --all")
+@click.option("--all", "every", is_flag=True, help="Add a tally by person over all fights.")
+def recap(every: bool) -> None:
+    """Print the fight as Markdown, for notes or a chat."""
+    screen.write(tracker().recap(every))
+
+
+def _total(word: str) -> tuple[str, int]:
+    name, _, amount = (part.strip() for part in one_line(word).partition("="))
+    number = amount.replace("−", "-").removeprefix("+")
+    if not (name and is_number(number)):
+        raise UsageError(f"cannot read {quoted(word)} as a total; write it like attack=-1")
+    return fold(name), int(number)
+
+
+def _show(step: Step, as_json: bool, more: dict[str, object] | None = None) -> None:
+    if options.wants_json(as_json):
+        screen.show_json(step.after.to_json() | (more or {}))
     else:
-        for number, events in fights.items():
-            title = [[Piece(f"Fight {number}", "bold underline")]] if every else []
-            screen.show(title + view.log(events, screen.width()))
-
-
-def _wants_json(as_json: bool) -> bool:
-    """`--json` may stand before the step or after it."""
-    parent = click.get_current_context().parent
-    return as_json or bool(parent and parent.params.get("as_json"))
-
-
-def _show_step(taken: steps.Step, as_json: bool) -> None:
-    _show(taken.after, view.step(taken, screen.width()), as_json)
-
-
-def _show(now: Fight, lines: list[Line], as_json: bool) -> None:
-    if _wants_json(as_json):
-        screen.show_json(now.to_json())
-    else:
-        screen.show(lines)
+        screen.show(view.step(step))

@@ -1,14 +1,15 @@
-"""`fumble show-table`, `list` and `check`."""
-
-from collections.abc import Sequence
+"""`fumble show-table` and `fumble list`."""
 
 import click
 
-from fumbles import catalog
-from fumbles.cli import options, screen
+from fumbles.catalog import names
+from fumbles.cli import grids, options, screen
+from fumbles.cli.session import Request, Source, one_or_every_table
 from fumbles.cli.views import chart
-from fumbles.cli.views.layout import Piece, label_width
-from fumbles.resolve.situation import matching_columns, read_general_words, vocabulary
+from fumbles.errors import command
+from fumbles.resolve.words import Words, vocabulary, without_a_roll
+from fumbles.wording.charts import Selection
+from fumbles.wording.tables import dice_of, simplest_first
 
 
 @click.command(
@@ -20,17 +21,21 @@ from fumbles.resolve.situation import matching_columns, read_general_words, voca
     fumble show-table wall armed crowded
     """,
 )
-@options.table_options
-def show_table(
-    words: Sequence[str], system: str | None, die: str | None, **choices: Sequence[str]
-) -> int:
-    """Show a table as a chart, or every table. Words narrow it to some columns."""
-    tables, said, all_loaded = options.chosen_tables(system, words, die, choices)
-    for index, table in enumerate(tables):
-        situation = read_general_words(table, said)
-        columns = matching_columns(table, situation.choices)
-        screen.show([[], []] if index else [])
-        screen.show(chart.chart(table, columns, situation.facts, screen.width()))
+@options.request_options
+def show_table(request: Request) -> int:
+    """Show every table as a chart, or one with its notes and words.
+
+    Words narrow it to some columns.
+    """
+    tables, request, all_loaded = one_or_every_table(request)
+    is_named = request.source.system is not None
+    ours = [table for table in tables if table.name in names.bundled()]
+    for index, table in enumerate([*simplest_first(ours), *tables[len(ours) :]]):
+        situation = without_a_roll(request.read_into(Words(table)).situation())
+        grids.show([grids.BLANK] * bool(index))
+        grids.show(chart.chart(Selection(table, situation), in_full=is_named))
+    if not is_named:
+        screen.say(f"For a table's notes and words: {command('show-table NAME')}")
     return 0 if all_loaded else 1
 
 
@@ -38,42 +43,15 @@ def show_table(
 @options.json_option
 def list_tables(as_json: bool) -> int:
     """List each table's name, title, die and words, and where it lives."""
-    names, bundled = list(catalog.known()), catalog.bundled()
-    screen.warn(catalog.hidden())
-    tables = [options.load_or_complain(name) for name in names]
-    width = screen.width()
-    indent = label_width([[Piece(name)] for name in names], width)
-    for name, table in zip(names, tables, strict=True):
-        if table and as_json:
-            facts = {"name": name, "title": table.title, "die": chart.dice_of(table)}
+    screen.warn(names.hidden())
+    loaded = {name: Source(name).or_complain() for name in names.known()}
+    tables, bundled = {name: table for name, table in loaded.items() if table}, names.bundled()
+    if as_json:
+        for name, table in tables.items():
+            facts = {"name": name, "title": table.title, "die": dice_of(table)}
             place = {"bundled": name in bundled, "file": table.file}
             screen.show_json({**facts, "words": vocabulary(table), **place})
-        elif table:
-            where = "bundled" if name in bundled else table.file
-            screen.show(chart.listing(table, where, indent, width))
-    return 0 if all(tables) else 1
-
-
-@click.command(
-    cls=options.Command,
-    epilog="""
-    fumble check
-    fumble check brawl.yaml notes.md#Fumbles
-    """,
-)
-@click.argument("files", nargs=-1, metavar="[FILE]...", shell_complete=options.complete_systems)
-@options.die_option
-def check(files: Sequence[str], die: str | None) -> int:
-    """Check table files, or every known table, and report all their problems."""
-    systems = files or list(catalog.known())
-    screen.warn([] if files else catalog.hidden())
-    status = 0
-    for system in systems:
-        table = options.load_or_complain(system, die)
-        if table is None:
-            status = 1
-            continue
-        screen.warn(table.warnings)
-        screen.warn(table.remarks, "note")
-        screen.say(f"{system}: ok ({chart.size_of(table)})")
-    return status
+    else:
+        places = [(t, "bundled" if name in bundled else t.file) for name, t in tables.items()]
+        grids.show(chart.listing(places))
+    return 0 if len(tables) == len(loaded) else 1

@@ -1,129 +1,164 @@
 """A table, as `show-table` and `list` draw it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from fumbles.cli.views import layout
-from fumbles.cli.views.answer import case_entry
-from fumbles.cli.views.layout import Line, Piece, beside, hanging, label_width, paragraph
-from fumbles.cli.views.matrix import MatrixColumn, matrix
+from rich.text import Text
+
+from fumbles.answer import marks
+from fumbles.answer.marks import mark
+from fumbles.cli import screen
+from fumbles.cli.drawing import styled
+from fumbles.cli.grids import BLANK, Block, Grid, widest, widest_word
 from fumbles.dice.ranges import range_text
-from fumbles.model import Column, Facts, Input, Table
-from fumbles.resolve.situation import vocabulary_summary
-from fumbles.text import counted, sentence
-from fumbles.wording import cases as describe
-from fumbles.wording import charts as sections
-from fumbles.wording.cases import Case, as_written, bare_dice
+from fumbles.model import Column, Result, Table
+from fumbles.resolve.words import vocabulary_summary
+from fumbles.text import capitalised
+from fumbles.wording import Line, tables
+from fumbles.wording.cases import letter
+from fumbles.wording.charts import Matrix, Section, Selection, column_ruling, first_kind
+
+_COLOURS = ("red", "magenta", "yellow", "blue", "cyan", "green", "bright_red", "bright_magenta")
+_TITLE_WIDTHS = range(30, 13, -1)
+_WIDEST_CHART = 200
+_RULE = 3
+
+_Join = Callable[[Sequence[str]], str]
 
 
-def chart(table: Table, columns: Sequence[Column], facts: Facts, width: int) -> list[Line]:
-    top = paragraph([Piece(table.title, "bold underline")], width)
-    if table.credit:
-        top += paragraph([Piece(table.credit, "italic")], width)
-    grid, lists = sections.arranged(table, columns, facts)
-    blocks = [_matrix(grid, width), _legend(grid, facts, width)] if grid else []
-    blocks += [_section(section, width) for section in lists]
-    blocks += [_notes(table, width), _words(table, width)]
-    return top + [line for block in blocks if block for line in [[], *block]]
+def chart(selection: Selection, in_full: bool) -> Iterator[Block]:
+    """`in_full` gives each case a line of its own, and adds the table's notes and words."""
+    table, join = selection.table, _case_a_line if in_full else " ".join
+    yield Line(f"{mark(marks.KEY, table.title)}  {mark(marks.ASIDE, table.credit or '')}")
+    matrix, sections = selection.arranged()
+    if matrix:
+        colours = _colours(matrix)
+        yield from _matrix(matrix, colours)
+        yield _legend(matrix, colours, join)
+    fixed = [section for section in sections if section.die is None]
+    # Where most columns have no die, the chart is one list of them all.
+    listed = [s for s in sections if s.column] if len(fixed) * 2 > len(selection.columns) else fixed
+    for section in sections:
+        if listed and section is listed[0]:
+            yield _by_choice(listed, table, join)
+        elif not any(section is each for each in listed):
+            yield _by_roll(section, table, join)
+    yield from map(Line, tables.trigger_notes(selection.columns, only_unusual=not in_full))
+    if in_full:
+        notes = [Line(note, "- ") for note in tables.footnotes(table)]
+        words = [(mark(marks.CASE, word), said) for word, said in tables.words_explained(table)]
+        if notes:
+            yield from (BLANK, *notes)
+        if words:
+            yield BLANK
+            yield _labelled(["Word", "Meaning"], words, False)
 
 
-def listing(table: Table, place: str, indent: int, width: int) -> list[Line]:
-    room = width - indent
-    lines = paragraph([Piece(table.title, "bold"), Piece(f" · {dice_of(table)}")], room)
-    if words := vocabulary_summary(table):
-        lines += paragraph([Piece(" ".join(words))], room)
-    lines.append([Piece(place, "dim")])
-    return beside([Piece(table.name, layout.KEY)], lines, indent, width)
+def listing(entries: Sequence[tuple[Table, str]]) -> Iterator[Block]:
+    """Each table with the place where it lives, which is never broken across lines."""
+    indent = min(widest(table.name for table, _ in entries), screen.width() // 4) + 2
+    for table, place in entries:
+        title = f"{mark(marks.TITLE, table.title)} · {tables.dice_of(table)}"
+        yield Line(title, mark(marks.KEY, table.name) + " " * max(2, indent - widest([table.name])))
+        for text in filter(None, [" ".join(vocabulary_summary(table)), mark(marks.ASIDE, place)]):
+            yield Line(text, " " * indent)
 
 
-def dice_of(table: Table) -> str:
-    dice = [str(column.chart.die) if column.chart else "no die" for column in table.columns]
-    return " or ".join(dict.fromkeys(dice))
+def headings(columns: Sequence[Column]) -> list[str]:
+    return ["\n".join(column.headings) for column in columns]
 
 
-def size_of(table: Table) -> str:
-    """`d20, 20 rows, 6 columns`."""
-    rows = max(len(column.results) for column in table.columns)
-    return f"{dice_of(table)}, {counted(rows, 'row')}, {counted(len(table.columns), 'column')}"
+def _by_roll(section: Section, table: Table, join: _Join) -> Grid:
+    is_default = section.column and all(
+        table.inputs[name].default == word for name, word in section.column.when.items()
+    )
+    heading = "Result" if is_default else capitalised(section.heading)
+    rows = [(mark(marks.KEY, range_text(spans)), join(text)) for spans, _, text in section.entries]
+    ruling = [("", ruling)] if (ruling := column_ruling(section.column)) else []
+    return _labelled([section.roll, heading], rows + ruling, True)
 
 
-def headed(column: Column, cells: Sequence[Line]) -> MatrixColumn:
-    *group, last = column.headings or [""]
-    return MatrixColumn(", ".join(group), last, cells)
-
-
-def _matrix(grid: sections.Matrix, width: int) -> list[Line]:
-    columns = [
-        headed(column, [[Piece(result.id)] for result in column.results]) for column in grid.columns
+def _by_choice(sections: Sequence[Section], table: Table, join: _Join) -> Grid:
+    rows = [
+        (
+            mark(marks.KEY, each.heading) + f"\n{range_text(spans)} on {each.roll}" * bool(spans),
+            join([*text, column_ruling(each.column)]),
+        )
+        for each in sections
+        for spans, _, text in each.entries
     ]
-    labels = [[Piece(text, layout.KEY)] for text in grid.ranges]
-    return matrix(str(grid.die), labels, columns, width)
+    choices = ", ".join(name for name, given in table.inputs.items() if given.choices)
+    return _labelled([capitalised(choices), "Result"] if len(rows) > 1 else [], rows, True)
 
 
-def _legend(grid: sections.Matrix, facts: Facts, width: int) -> list[Line]:
-    rows = [(result.id, result.title, as_written(result, facts)) for result in grid.legend]
-    return _keyed(rows, width)
+def _labelled(header: Sequence[str], rows: Sequence[Sequence[str]], is_boxed: bool) -> Grid:
+    labels = [*header[:1], *(row[0] for row in rows)]
+    width = min(max(widest_word(labels), min(widest(labels), 10)), screen.width() // 2)
+    return Grid(header, rows, [width, None], is_boxed)
 
 
-def _section(section: sections.Section, width: int) -> list[Line]:
-    die = f"{section.die} die" if isinstance(section.die, str) else str(section.die or "")
-    lines = paragraph([Piece(" · ".join(filter(None, [section.heading, die])), "bold")], width)
-    if ruling := sections.column_ruling(section.column):
-        lines += paragraph(_marked(ruling), width)
+def _case_a_line(paragraphs: Sequence[str]) -> str:
+    """A title alone would waste a line, so the first case follows it."""
+    first, *rest = [each for each in paragraphs if each] or [""]
+    is_title = (
+        first.startswith(marks.TITLE) and first.count(marks.END) == 1 and first.endswith(marks.END)
+    )
+    return first + (" " if is_title else "\n") * bool(rest) + "\n".join(rest)
+
+
+def _colours(matrix: Matrix) -> dict[str, str]:
+    return {kind: _COLOURS[index % len(_COLOURS)] for index, kind in enumerate(matrix.kinds)}
+
+
+def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Grid]:
+    """Cells have titles where there is room. Columns that do not fit go in a further grid."""
+    room = min(screen.columns() or 80, _WIDEST_CHART)
+    first = widest([matrix.roll, *matrix.ranges])
+    left = room - first - _RULE - 1
+    fitting = (
+        most
+        for most in _TITLE_WIDTHS
+        if sum(_width(column, most) + _RULE for column in matrix.columns) <= left
+    )
+    most = next(fitting, 0 if _has_letters(matrix) else _TITLE_WIDTHS[-1])
+    has_titles = bool(most)
+    parts: list[list[tuple[Column, int]]] = []
+    for column in matrix.columns:
+        width = _width(column, most)
+        if not parts or sum(size + _RULE for _, size in parts[-1]) + width + _RULE > left:
+            parts.append([])
+        parts[-1].append((column, width))
+    labels = [mark(marks.KEY, label) for label in matrix.ranges]
+    for columns, widths in (zip(*part, strict=True) for part in parts):
+        cells = [[_cell(r, has_titles, colours) for r in column.results] for column in columns]
+        header, rows = [matrix.roll, *headings(columns)], list(zip(labels, *cells, strict=True))
+        yield Grid(header, rows, [first, *widths], True, room, None if has_titles else 1)
+
+
+def _legend(matrix: Matrix, colours: Mapping[str, str], join: _Join) -> Grid:
     rows = []
-    for spans, result, cases in sections.merged(section.entries):
-        label = range_text(spans)
-        is_news = spans and result.id not in [label, *(result.title or result.id).split()]
-        named = describe.source_name(result.id, result.title) if is_news else result.title
-        rows.append((label, named, cases))
-    return lines + _keyed(rows, width)
+    for _, result, (first, *rest) in matrix.legend:
+        is_titled = bool(result.title and not letter(result.id))
+        # A title that stands in the key's place is not said again beside it.
+        text = [first.partition(marks.END)[2].strip() if is_titled else first, *rest]
+        rows.append((_cell(result, is_titled, colours), join(list(filter(None, text)))))
+    keys = [key.plain for key, _ in rows]
+    return Grid([], rows, [max(min(widest(keys), 14), widest_word(keys)), None])
 
 
-def _keyed(rows: Sequence[tuple[str, str | None, Sequence[Case]]], width: int) -> list[Line]:
-    """Each key with a title and cases beside it."""
-    indent = label_width([[Piece(key)] for key, _, _ in rows], width)
-    lines = []
-    for key, title, cases in rows:
-        entries = [case_entry(_unrolled(case)) for case in cases]
-        if title and entries and entries[0][1] and not entries[0][0]:
-            entries[0][1][0].insert(0, Piece(sentence(title) + " ", "bold"))
-        elif title:
-            entries.insert(0, ([], [[Piece(title, "bold")]]))
-        body = hanging(entries, width - indent)
-        lines += beside([Piece(key, layout.KEY)], body, indent, width)
-    return lines
+def _has_letters(matrix: Matrix) -> bool:
+    return all(letter(entry.result.id) for entry in matrix.legend)
 
 
-def _unrolled(case: Case) -> Case:
-    ruling_text = case.ruling_text and bare_dice(case.ruling_text)
-    return case._replace(text=bare_dice(case.text), ruling_text=ruling_text)
+def _text(result: Result, has_title: bool) -> str:
+    parts = [letter(result.id), result.title if has_title else ""]
+    return " ".join(filter(None, parts)) or result.id
 
 
-def _marked(text: str) -> Line:
-    before, mark, after = text.partition(describe.RULING)
-    return [Piece(before), Piece(mark, layout.RULING), Piece(after)]
+def _width(column: Column, most_for_a_title: int) -> int:
+    texts = {_text(result, bool(most_for_a_title)) for result in column.results}
+    return max(min(widest(texts), most_for_a_title), widest_word([*texts, *column.headings]))
 
 
-def _notes(table: Table, width: int) -> list[Line]:
-    notes = sections.footnotes(table)
-    return [line for note in notes for line in paragraph([Piece("- "), *_marked(note)], width, 2)]
-
-
-def _words(table: Table, width: int) -> list[Line]:
-    entries = []
-    for name, given in table.inputs.items():
-        meaning = ", ".join(choice + _aliases(given, choice) for choice in given.choices)
-        meaning = meaning or given.about + _aliases(given, name)
-        meaning += f"; {given.default} unless given" if given.default else ""
-        label = name if given.kind == "fact" else f"{name}="
-        entries.append(([Piece(label, layout.CONDITION)], [[Piece(meaning)]]))
-    entries += [
-        ([Piece(column.short, layout.CONDITION)], [[Piece(column.heading)]])
-        for column in table.columns
-        if column.short
-    ]
-    return [[Piece("Words", "bold")], *hanging(entries, width)] if entries else []
-
-
-def _aliases(given: Input, word: str) -> str:
-    others = given.aliases_of(word)
-    return f" (also {', '.join(others)})" if others else ""
+def _cell(result: Result, has_title: bool, colours: Mapping[str, str]) -> Text:
+    colour = colours.get(first_kind(result) or "", "dim" if colours else "")
+    return styled(_text(result, has_title), colour if has_title else f"bold {colour}")

@@ -1,65 +1,91 @@
-"""Every table's odds by kind of harm, on one screen."""
+"""Several tables' odds on one screen, with a row for each column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from fumbles.chances import HARMLESS, Chance, Odds
-from fumbles.cli.views.figures import INDEPENDENT, chances_in, footer, span_text, tiny_cell
-from fumbles.cli.views.layout import Line, Piece, paragraph
-from fumbles.cli.views.matrix import MatrixColumn, matrix
-from fumbles.model import Column, Table
-from fumbles.resolve.situation import matching_columns
-from fumbles.text import listed
+from fumbles.answer import marks
+from fumbles.answer.marks import mark
+from fumbles.chances import HARMLESS, ROLL_AGAIN, Chance, Odds
+from fumbles.cli import screen
+from fumbles.cli.grids import BLANK, Block, Grid, widest, widest_word
+from fumbles.cli.views import figures
+from fumbles.cli.views.figures import chances_in, percent
+from fumbles.errors import command
+from fumbles.model import Table
+from fumbles.resolve.situation import Situation, matching_columns
 
-_NEVER = Chance(0.0, None)
+_BAR = 13
+_FUMBLES = "Fumbles"
 
 
-def comparison(
-    tables: Sequence[tuple[Table, Sequence[Odds]]], over_attacks: bool, width: int
-) -> list[Line]:
-    """Every table against the others, by kind, for one number of attacks."""
-    compared = [(table, odds) for table, odds in tables if odds[0].kinds]
-    kinds = sorted({kind for _, odds in compared for kind in odds[0].kinds}, key=_harmless_last)
-    columns, keys = [], []
-    for table, odds in compared:
-        nicknames = {}
-        for each in odds:
-            column = matching_columns(table, each.column)[0]
-            name = _nickname(table, column) if len(odds) > 1 else ""
-            if name and name != column.heading:
-                nicknames[name] = column.heading
-            chances = chances_in(each.kinds, over_attacks)
-            never = None if over_attacks and each.any_fumble is None else _NEVER
-            cells = [tiny_cell(chances.get(kind, never)) for kind in kinds]
-            columns.append(MatrixColumn(table.name, name, [tiny_cell(each.any_fumble), *cells]))
-        if nicknames:
-            keys.append("; ".join(f"{name}: {full}" for name, full in nicknames.items()) + ".")
-    first = tables[0][1][0]
-    title = span_text(first) if over_attacks else "given a fumble"
-    labels = [[Piece("any fumble" if over_attacks else "an attack", "bold")]]
-    labels += [[Piece(kind)] for kind in kinds]
-    meaning = INDEPENDENT if over_attacks else "The top row is the chance that one attack fumbles."
-    notes = [
-        f"{meaning} Kinds can overlap. The usual facts are assumed: 'fumble odds NAME' lists them."
+class Compared(NamedTuple):
+    """A table's odds in each column that the words leave, for one number of attacks."""
+
+    table: Table
+    situation: Situation
+    odds: Sequence[Odds]
+
+
+def comparison(compared: Sequence[Compared], over_attacks: bool) -> Iterator[Block]:
+    rows: list[tuple[str, Odds | None]] = []
+    for table, situation, odds in compared:
+        name = mark(marks.TITLE, table.title)
+        headings = [column.heading for column in matching_columns(table, situation.choices)]
+        if headings == [""]:
+            rows.append((name, odds[0]))
+        else:
+            rows += [(name, None), *zip((f" {each}" for each in headings), odds, strict=True)]
+    span = figures.span_text(compared[0].odds[0]) if over_attacks else "given a fumble"
+    given = (figures.given_text(table, situation) for table, situation, _ in compared)
+    yield figures.title(f"Harm, {span}", "; ".join(filter(None, dict.fromkeys(given))))
+    yield from (_grid(rows, over_attacks), BLANK)
+    meaning = "Fumbles: the chance for one attack. Harm: the fumbles that cost anything."
+    yield from figures.footer(
+        [
+            figures.INDEPENDENT if over_attacks else meaning,
+            f"Kinds can overlap. '{command('odds NAME')}' has them all, and the facts assumed.",
+        ]
+    )
+
+
+def _grid(rows: Sequence[tuple[str, Odds | None]], over_attacks: bool) -> Grid:
+    width, labels = screen.width(), [label for label, _ in rows]
+    margin = max(min(widest(labels), width * 7 // 20), min(widest_word(labels) + 1, width // 2))
+    harms = [
+        chances_in({"": odds.harm}, over_attacks)[""] if odds and odds.harm else None
+        for _, odds in rows
     ]
-    if left_out := [table.name for table, odds in tables if not odds[0].kinds]:
-        notes.append(f"Left out, since their results give no kinds: {listed(left_out, 'and')}.")
-    heading = paragraph([Piece(f"Every table by kind of harm, {title}", "bold underline")], width)
-    return [
-        *heading,
-        *matrix("", labels, columns, width),
-        [],
-        *footer([" ".join(keys), *notes], width),
+    room = width - margin - len(_FUMBLES) - _BAR - 6
+    top = max((harm.chance for harm in harms if harm), default=1) if over_attacks else 1
+    [bars] = figures.bar_columns([harms], _BAR if room > 16 else 8, top or 1)
+    cells = [
+        [label, _any_fumble(odds), bar, _worst(odds, over_attacks, room)] if odds else [label]
+        for (label, odds), bar in zip(rows, bars, strict=True)
     ]
+    if room > 16:
+        return Grid(["", _FUMBLES, "Harm", "Mostly"], cells, [margin, len(_FUMBLES), _BAR, None])
+    narrow = [[row[0], *row[2:]] for row in cells]
+    return Grid(["", "Harm", "Mostly"], narrow, [margin, 8, None])
 
 
-def _nickname(table: Table, column: Column) -> str:
-    """The shortest way to name `column`."""
-    words = [
-        min([choice, *table.inputs[name].aliases_of(choice)], key=len)
-        for name, choice in column.when.items()
+def _any_fumble(odds: Odds) -> str:
+    figure = odds.any_fumble
+    return (percent(figure.chance, 1) if figure else "-").rjust(len(_FUMBLES))
+
+
+def _worst(odds: Odds, over_attacks: bool, room: int) -> str:
+    """The likeliest kinds of harm, as many as fit on the line."""
+    if not odds.kinds:
+        return mark(marks.ASIDE, "no kinds are given")
+    kinds: list[tuple[str, Chance]] = [
+        (kind, figure)
+        for kind, figure in chances_in(odds.kinds, over_attacks).items()
+        if figure and figure.chance and kind not in (HARMLESS, ROLL_AGAIN)
     ]
-    return column.short or " ".join(words)
-
-
-def _harmless_last(kind: str) -> tuple[bool, str]:
-    return kind == HARMLESS, kind
+    said: list[str] = []
+    for kind, figure in sorted(kinds, key=lambda each: -each[1].chance):
+        more = f"{kind} {percent(figure.chance, int(figure.chance < 0.05))}"
+        if said and widest([", ".join([*said, more])]) > room:
+            break
+        said.append(more)
+    return ", ".join(said)

@@ -1,140 +1,176 @@
-"""A fight: who suffers what, what a step changed, and the log."""
+"""A fight: who suffers what, what a step changed, the party and the log."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from itertools import groupby
 
-from fumbles.cli.views import layout
-from fumbles.cli.views.answer import roll_text
-from fumbles.cli.views.layout import Line, Piece, hanging, paragraph
-from fumbles.fight.events import Cleared, Ended, Event, NextRound, Rolled
-from fumbles.fight.state import Combatant, Fight, Lingering
-from fumbles.fight.steps import Step
-from fumbles.text import listed
-from fumbles.wording.cases import condition_text
+from fumbles.answer import marks
+from fumbles.answer.marks import mark
+from fumbles.cli.views.standing import by_name, how_to_settle, lost, now, until
+from fumbles.errors import command
+from fumbles.fight import events
+from fumbles.fight.events import PARTY, Lingering
+from fumbles.fight.history import Entry, PastFight
+from fumbles.fight.state import Combatant, Fight
+from fumbles.fight.tracker import Step
+from fumbles.model import fact_words
+from fumbles.text import capitalised, counted, listed
+from fumbles.wording import Line
+from fumbles.wording.answers import headline, roll_text
+from fumbles.wording.cases import joined, label_of, opening
+from fumbles.wording.effects import totals_text
 
-NO_FIGHT = "No fight. A roll with a name starts one, such as: fumble roll sw @Bran"
+NO_FIGHT = "No fight is on. A roll with a name, such as who=Bran, starts one."
 
 
-def status(fight: Fight, width: int) -> list[Line]:
+def status(fight: Fight) -> list[Line]:
     if fight.round is None:
-        return paragraph([Piece(NO_FIGHT)], width)
-    return [[Piece(f"Round {fight.round}", "bold")], *_affected(fight, width)]
-
-
-def standing(combatant: Combatant, now: int, width: int) -> list[Line]:
-    """What someone suffers, after their roll."""
-    totals = _totals(combatant.totals) or ("" if combatant.effects else "no effects")
-    head = [Piece(f"{combatant.name} now: ", "bold"), Piece(totals, layout.ROLLED)]
-    return paragraph(head, width) + _effects(combatant, now, width)
-
-
-def step(taken: Step, width: int) -> list[Line]:
-    event, before, after = taken
-    if isinstance(event, Ended):
-        return paragraph(
-            [Piece("The fight is over and its effects are gone. The log stays.")], width
-        )
-    gone = _lost(before, after)
-    verb = "Cleared" if isinstance(event, Cleared) else "Ran out"
-    news = f"{verb}: {gone}." if gone else "Nothing ran out."
-    head, *rest = status(after, width)
-    return [head, *paragraph([Piece(news, layout.RULING if gone else "dim")], width), *rest]
-
-
-def undone(taken: Step, width: int) -> list[Line]:
-    event = taken.event
-    if isinstance(event, Rolled):
-        what = f"{event.who}'s roll ({event.result})"
-    elif isinstance(event, Cleared):
-        what = f"clearing {event.who}"
+        top = Line("No fight is on. Still to be mended:" if fight.affected else NO_FIGHT)
     else:
-        what = "the next round" if isinstance(event, NextRound) else "the end of the fight"
-    news = paragraph([Piece(f"Took back {what}.", layout.RULING)], width)
-    return news + status(taken.after, width)
+        top = Line(_round(fight) + ": nobody has any effects." * (not fight.affected))
+    return [top, *(line for each in fight.affected for line in _suffering(each, fight.round))]
 
 
-def brief(fight: Fight) -> str:
-    """The fight on one line, for the prompt's bar."""
-    if fight.round is None:
-        return "no fight"
-    parts = [f"round {fight.round}"]
-    for combatant in fight.affected:
-        names = [_name(each) + "?" * bool(each.conditions) for each in combatant.effects]
-        totals = f" ({_totals(combatant.totals)})" if combatant.totals else ""
-        parts.append(f"{combatant.name}: {', '.join(names)}{totals}")
-    return " · ".join(parts)
+def step(taken: Step) -> list[Line]:
+    event, before, after = taken
+    match event:
+        case events.NextRound(due):
+            gone = _gone(before, after)
+            news = f" Ran out: {gone}." if gone else " Nothing ran out." * (not due)
+            said = [
+                Line(f"{mark(marks.CASE, f'{d.who}, {d.effect}:')} {d.text}", "  ") for d in due
+            ]
+            return [Line(f"{_round(after)}.{news}"), *said]
+        case events.Cleared(who, _):
+            return [Line(f"Cleared {_gone(before, after)}."), *_now(who, taken)]
+        case events.Added(who, _) | events.Settled(who, _):
+            return _now(who, taken) or [Line(f"That leaves {who} with no effect.")]
+        case events.Ended(left):
+            leaving = f" {_names(left)} left." * bool(left)
+            mended = status(after)[1:]
+            over = f"The fight is over.{leaving}" + " Still to be mended:" * bool(mended)
+            return [Line(over), *mended]
+        case events.Joined(members):
+            return party([after.combatant(member.name) for member in members])
+        case _:
+            return [Line(f"{capitalised(_described(event, done=True))}.")]
 
 
-def rolls_by_round(events: Iterable[Event]) -> Iterator[tuple[int, Rolled]]:
-    now = 1
-    for event in events:
-        now += isinstance(event, NextRound)
-        if isinstance(event, Rolled):
-            yield now, event
+def undone(taken: Step) -> list[Line]:
+    event, _, after = taken
+    news = Line(mark(marks.RULING, f"Took back {_described(event)}."))
+    if isinstance(event, events.Joined | events.Removed | events.Renamed):
+        return [news]
+    if isinstance(event, events.NextRound | events.Ended):
+        return [news, *status(after)]
+    return [news, *_now(event.who, taken)]
 
 
-def log(events: Sequence[Event], width: int) -> list[Line]:
-    rounds: dict[int, list[tuple[Line, list[Line]]]] = {}
-    for now, event in rolls_by_round(events):
-        rounds.setdefault(now, []).append(([Piece(event.who, layout.KEY)], [_logged(event)]))
+def party(members: Sequence[Combatant]) -> list[Line]:
+    """Everyone by side, with neighbours who have the same words on one line."""
+    if not members:
+        example = command("party add Bran armed shield")
+        return [Line(f"Nobody is in the party yet. Add someone like this: {example}")]
     lines = []
-    for now, entries in rounds.items():
-        lines += [[Piece(f"Round {now}", "bold")], *layout.indented(hanging(entries, width - 2), 2)]
-    return lines + ([[Piece("The fight is over.", "dim")]] if isinstance(events[-1], Ended) else [])
+    for side in sorted({m.side: None for m in members}, key=lambda s: (s != PARTY, s is None)):
+        lines.append(Line(mark(marks.TITLE, capitalised(side or "on no side"))))
+        for words, same in groupby((m for m in members if m.side == side), key=lambda m: m.words):
+            names = mark(marks.KEY, ", ".join(member.name for member in same))
+            lines.append(Line(f"{names}: {' '.join(words)}" if words else names, "  "))
+    return lines
 
 
-def _logged(event: Rolled) -> Line:
-    roll = event.roll
-    rolls = [roll_text(roll) + " (typed)" * roll.typed] if roll else []
-    rolls += dict.fromkeys(
-        f"{each.label} {each.value}" + " (typed)" * each.typed for each in event.follow_ups
+def bar(fight: Fight) -> list[str]:
+    """The fight in a few short parts, for the prompt's bar."""
+    parts = [f"round {fight.round}" if fight.round else "no fight"]
+    for each in fight.affected:
+        totals = f" ({totals_text(each.totals)})" if each.totals else ""
+        parts.append(f"{each.name}: {', '.join(by_name(each.effects))}{totals}")
+    return parts
+
+
+def log(fight: PastFight) -> list[Line]:
+    lines = []
+    for number, entries in groupby(fight.entries, key=lambda entry: entry.round):
+        lines.append(Line(mark(marks.TITLE, f"Round {number}")))
+        lines += [Line(_logged(entry), "  ") for entry in entries]
+    closing = joined("Nobody fumbled." * (not lines), "The fight is over." * fight.is_over)
+    return lines + [Line(mark(marks.ASIDE, closing))] * bool(closing)
+
+
+def _logged(entry: Entry) -> str:
+    event, roll = entry.event, entry.roll
+    details = [
+        " ".join([event.record["system"], *event.record["column"].values()]),
+        f"vs {event.target}" if event.target else "",
+        roll_text(roll) + " (typed)" * roll.typed if roll else "",
+        *dict.fromkeys(
+            f"{each['label']} {each.get('value')}" + " (typed)" * bool(each.get("typed"))
+            for outcome in event.record["outcomes"]
+            for each in outcome["rolls"]
+        ),
+    ]
+    what = headline(*entry.titles) or entry.text
+    aside = mark(marks.ASIDE, "".join(f" · {detail}" for detail in details if detail))
+    return f"{mark(marks.KEY, event.who)}  {what}{aside}"
+
+
+def _round(fight: Fight) -> str:
+    return mark(marks.TITLE, f"Round {fight.round}")
+
+
+def _suffering(bearer: Combatant, this_round: int | None) -> list[Line]:
+    totals = mark(marks.ROLLED, totals_text(bearer.totals))
+    lines = [Line(f"{mark(marks.KEY, bearer.name)}  {totals}")]
+    for name, same in by_name(bearer.effects).items():
+        details = dict.fromkeys(_details(effect, this_round) for effect in same)
+        lines.append(Line(f"{mark(marks.TITLE, name)}  {'; '.join(details)}", "  "))
+    hint = how_to_settle(bearer)
+    return lines + [Line(mark(marks.ASIDE, hint), "  ")] * bool(hint)
+
+
+def _details(effect: Lingering, this_round: int | None) -> str:
+    label = label_of(effect.conditions, effect.labels) if effect.conditions else ""
+    lasting = ", ".join(filter(None, [totals_text(effect.totals), until(effect, this_round)]))
+    note = effect.note or (effect.each_round and f"each round: {effect.each_round}")
+    return joined(opening(label, False), lasting, note and mark(marks.ASIDE, f"({note})"))
+
+
+def _now(who: str, taken: Step) -> list[Line]:
+    bearer = taken.after.combatant(who)
+    return [now(bearer, taken.before.combatant(who), taken.after.round)] * bool(bearer.effects)
+
+
+def _gone(before: Fight, after: Fight) -> str:
+    by_person = ((each.name, lost(each, after.combatant(each.name))) for each in before.affected)
+    return "; ".join(f"{name}'s {listed(gone, 'and')}" for name, gone in by_person if gone)
+
+
+def _names(names: Sequence[str]) -> str:
+    return (
+        listed(names, "and")
+        if len(names) < 4
+        else f"{names[0]} and {counted(len(names) - 1, 'other')}"
     )
-    against = [f"vs {event.target}"] if event.target else []
-    details = " · ".join([event.table, *against, *rolls])
-    return [Piece(event.result, "bold"), Piece(f" · {details}")]
 
 
-def _affected(fight: Fight, width: int) -> list[Line]:
-    lines = []
-    for combatant in fight.affected:
-        name, totals = Piece(combatant.name, layout.KEY), _totals(combatant.totals)
-        lines += paragraph([name, Piece(f"  {totals}", layout.ROLLED)], width)
-        lines += _effects(combatant, fight.round or 1, width)
-    return lines or [[Piece("Nobody has any effects.")]]
-
-
-def _effects(combatant: Combatant, now: int, width: int) -> list[Line]:
-    entries = []
-    for each in combatant.effects:
-        condition = [Piece(condition_text(each.conditions) + ": ", layout.CONDITION)]
-        what = "; ".join(filter(None, [_totals(each.effect.totals), _until(each, now)]))
-        note = Piece(f" ({each.effect.note})" if each.effect.note else "", "dim")
-        entries.append(
-            ([Piece(_name(each))], [[*condition * bool(each.conditions), Piece(what), note]])
-        )
-    return layout.indented(hanging(entries, width - 2), 2)
-
-
-def _lost(before: Fight, after: Fight) -> str:
-    lost = []
-    for combatant in before.affected:
-        kept = after.combatant(combatant.name).effects
-        if names := [_name(each) for each in combatant.effects if each not in kept]:
-            lost.append(f"{combatant.name}'s {listed(names, 'and')}")
-    return "; ".join(lost)
-
-
-def _name(lingering: Lingering) -> str:
-    name = lingering.effect.name
-    return f"{name} vs {lingering.target}" if lingering.target else name
-
-
-def _until(lingering: Lingering, now: int) -> str:
-    if lingering.last_round == now:
-        return "until the end of this round"
-    if lingering.last_round:
-        return f"until the end of round {lingering.last_round}"
-    return "until cleared" if lingering.effect.until == "cleared" else "until the fight ends"
-
-
-def _totals(totals: Mapping[str, int]) -> str:
-    return ", ".join(f"{name} {amount:+}" for name, amount in totals.items())
+def _described(event: events.Event, done: bool = False) -> str:
+    match event:
+        case events.Rolled():
+            title, _ = Entry(0, event).titles
+            return f"{event.who}'s roll" + f" ({title})" * bool(title)
+        case events.NextRound():
+            return "the next round"
+        case events.Ended():
+            return "the end of the fight"
+        case events.Cleared(who, effect):
+            return f"clearing {who}'s {effect or 'effects'}"
+        case events.Added(who, gain):
+            return f"{who}'s {gain.effect.name}"
+        case events.Settled(who, facts):
+            return f"settling {listed(fact_words(facts))} for {who}"
+        case events.Joined(members):
+            return f"the change to {_names([member.name for member in members])}"
+        case events.Removed(names):
+            return f"{'removed' if done else 'removing'} {_names(names)}"
+        case events.Renamed(old, new):
+            return f"{'renamed' if done else 'renaming'} {old} to {new}"

@@ -1,10 +1,16 @@
 """Chances as percentages with bars, and the words that go with them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from fumbles.answer import marks
+from fumbles.answer.marks import mark
 from fumbles.chances import Chance, Odds, Risk
-from fumbles.cli.views.layout import Line, Piece, paragraph
+from fumbles.dice.ranges import range_text
+from fumbles.model import Table
+from fumbles.resolve.situation import Situation
 from fumbles.text import counted
+from fumbles.wording import Line
+from fumbles.wording.cases import case_label
 
 INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier fumble."
 
@@ -12,7 +18,6 @@ Chances = Mapping[str, Chance | None]
 
 _LONGEST_BAR = 20
 _EIGHTHS = " ▏▎▍▌▋▊▉"
-_HEIGHTS = " ▁▂▃▄▅▆▇█"
 
 
 def chances_in(risks: Mapping[str, Risk], once: bool) -> Chances:
@@ -23,33 +28,55 @@ def span_text(odds: Odds) -> str:
     return f"at least once in {counted(odds.rounds, 'round')} of {counted(odds.attacks, 'attack')}"
 
 
-def footer(notes: Sequence[str], width: int) -> list[Line]:
-    return [line for note in notes if note for line in paragraph([Piece(note, "dim")], width)]
+def title(*parts: str) -> Line:
+    return Line(mark(marks.KEY, " · ".join(filter(None, parts))))
 
 
-def bar_columns(columns: Sequence[Sequence[Chance | None]], room: int) -> list[list[Line]]:
+def footer(notes: Iterable[str]) -> list[Line]:
+    return [Line(mark(marks.ASIDE, note)) for note in notes if note]
+
+
+def given_text(table: Table, situation: Situation) -> str:
+    """The facts, amounts and changes to the rule that some odds were worked out with."""
+    changes = situation.changes
+    label = case_label(table, situation.facts) if situation.facts else ""
+    parts = [
+        label[:1].lower() + label[1:],
+        *(f"{name} {dice}" for name, dice in situation.amounts.items()),
+        f"modifier {changes.modifier:+}" * bool(changes.modifier),
+        f"on {changes.die}" * bool(changes.die),
+        f"a fumble on {range_text(changes.trigger)}" * bool(changes.trigger),
+        f"attacks on {changes.trigger_die}" * bool(changes.trigger_die),
+        f"confirmed under {changes.confirm}" * (changes.confirm is not None),
+        "first attacks only" * changes.first_only,
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def bar_columns(
+    columns: Sequence[Sequence[Chance | None]], room: int, top: float | None = None
+) -> list[list[str]]:
     """Percentages with bars to one scale, as precise and as long as `room` cells allow."""
-    chances = [figure.chance for column in columns for figure in column if figure]
+    chances = {figure.chance for column in columns for figure in column if figure} or {0.0}
     are_whole = all(percent(chance, 2).endswith(".00%") for chance in chances)
-    decimals = 2 if room > 13 else 1 if room > 8 and not are_whole else 0
+    is_fine = not are_whole and (top is None or top < 0.1)
+    decimals = 2 if room > 15 else 1 if room > 8 and is_fine else 0
     size = max(len(percent(chance, decimals)) for chance in chances)
-    bar, top = min(_LONGEST_BAR, room - size - 2), max(chances)
+    length, longest = min(_LONGEST_BAR, room - size - 1), top or max(chances)
 
-    def cell(chance: float) -> Line:
-        number = Piece(percent(chance, decimals).rjust(size), "" if chance else "dim")
-        return [number, Piece(f" {_bar(chance / top, bar)}" if chance and bar > 0 else "", "red")]
+    def cell(chance: float) -> str:
+        number = percent(chance, decimals).rjust(size)
+        if not chance:
+            return mark(marks.ASIDE, number)
+        return (
+            f"{number} {mark(marks.BAR, _bar(chance / longest, length))}" if length > 0 else number
+        )
 
-    return [[cell(figure.chance) if figure else [] for figure in column] for column in columns]
-
-
-def tiny_cell(figure: Chance | None) -> Line:
-    if figure is None or not figure.chance:
-        return [Piece(" 0%" if figure else "  -", "dim")]
-    height = _HEIGHTS[max(1, round(figure.chance * 8))]
-    return [Piece(percent(figure.chance, 0).rjust(3)), Piece(height, "red")]
+    cells = {chance: cell(chance) for chance in chances}
+    return [[cells[figure.chance] if figure else "" for figure in column] for column in columns]
 
 
-def percent(chance: float, decimals: int) -> str:
+def percent(chance: float, decimals: int = 0) -> str:
     """Rounded, but never to a 0 or a 100 that it is not."""
     text = f"{chance * 100 + 1e-9:.{decimals}f}"
     step = 10**-decimals

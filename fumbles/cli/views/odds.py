@@ -1,72 +1,98 @@
 """One table's odds, by result and by kind."""
 
-from collections.abc import Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from rich.cells import set_cell_size
+
+from fumbles.answer import marks
+from fumbles.answer.marks import mark
 from fumbles.chances import Chance, Odds
-from fumbles.cli.views import layout
-from fumbles.cli.views.chart import headed
-from fumbles.cli.views.figures import (
-    INDEPENDENT,
-    Chances,
-    bar_columns,
-    chances_in,
-    footer,
-    percent,
-    span_text,
-)
-from fumbles.cli.views.layout import Line, Piece, length, paragraph
-from fumbles.cli.views.matrix import MatrixColumn, label_margin, matrix, widest_label
-from fumbles.model import Column, Table, fact_words
-from fumbles.resolve.situation import matching_columns
+from fumbles.cli import screen
+from fumbles.cli.grids import BLANK, Block, Grid, widest, widest_word
+from fumbles.cli.views import figures
+from fumbles.cli.views.chart import headings
+from fumbles.cli.views.figures import Chances, chances_in, percent
+from fumbles.model import Column, Result, Table, fact_words
+from fumbles.resolve.situation import Situation, chosen_columns
 from fumbles.text import counted, listed, one_line
-from fumbles.wording.cases import bare_dice
-from fumbles.wording.charts import as_matrix
+from fumbles.wording import Line
+from fumbles.wording.cases import letter
+from fumbles.wording.results import Describer
+
+_MOST_SIDE_BY_SIDE = 24
+_NARROWEST_FIGURE = 5
 
 
 class _Series(NamedTuple):
     """One column of figures: given a fumble, or else at least `once` over the attacks."""
 
-    group: str
     heading: str
     odds: Odds
     once: bool = False
 
 
-def report(table: Table, odds: Sequence[Odds], over_attacks: bool, width: int) -> list[Line]:
-    """One table by result and by kind: given a fumble, then over the attacks if those are asked."""
-    by_column = groupby(odds, key=lambda each: each.column)
-    groups = [(matching_columns(table, when)[0], list(group)) for when, group in by_column]
-    shown = table.columns if as_matrix(table, table.columns) else [column for column, _ in groups]
-    names = _result_names(shown, widest_label(max(len(groups), len(odds) + 1), width))
-
-    blocks = []
-    if len(groups) == 1:
-        column, group = groups[0]
-        series = [_Series("", "given a fumble" if column.trigger else "of each roll", group[0])]
+def report(
+    table: Table, situation: Situation, odds: Sequence[Odds], over_attacks: bool
+) -> Iterator[Block]:
+    """The odds given a fumble, and then over the attacks if those were asked for."""
+    columns, given = chosen_columns(table, situation), figures.given_text(table, situation)
+    step = len(odds) // len(columns)
+    names = _result_names(table, columns)
+    if len(columns) == 1:
+        [column] = columns
+        series = [_Series("given a fumble" if column.trigger else "of each roll", odds[0])]
         if over_attacks and column.trigger:
-            span = f"at least once in {counted(group[0].rounds, 'round')}"
-            series += [_Series(span, counted(o.attacks, "attack"), o, once=True) for o in group]
-        blocks.append(_block(f"{table.title} · {column.heading}", series, names, width))
+            series += [_Series(counted(each.attacks, "attack"), each, True) for each in odds]
+        yield figures.title(table.title, column.heading, given)
+        if len(series) > 1:
+            rounds = counted(odds[0].rounds, "round")
+            yield Line(f"Under each number of attacks a round: at least once in {rounds}.")
+        yield from _block(series, names)
     else:
-        series = [_column_series(column, group[0]) for column, group in groups]
-        blocks.append(_block(f"{table.title} · given a fumble", series, names, width))
-        for index, each in enumerate(groups[0][1] if over_attacks else ()):
-            series = [_column_series(column, group[index], once=True) for column, group in groups]
-            blocks.append(_block(f"{table.title} · {span_text(each)}", series, names, width))
-    notes = _notes(table, [(column, group[0]) for column, group in groups], over_attacks)
-    return [line for block in blocks for line in [*block, []]] + footer(notes, width)
+        parts = [("given a fumble", 0, False)]
+        parts += [(figures.span_text(odds[n]), n, True) for n in range(step) if over_attacks]
+        for title, index, once in parts:
+            pairs = zip(headings(columns), odds[index::step], strict=True)
+            yield figures.title(table.title, given, title)
+            yield from _block([_Series(heading, each, once) for heading, each in pairs], names)
+    pairs_of = list(zip(columns, odds[::step], strict=True))
+    yield from figures.footer(_notes(table, pairs_of, over_attacks))
 
 
-def _column_series(column: Column, odds: Odds, once: bool = False) -> _Series:
-    group, heading, _ = headed(column, [])
-    return _Series(group, heading, odds, once)
+def _block(series: Sequence[_Series], names: Mapping[str, str]) -> Iterator[Block]:
+    if len(series) > _MOST_SIDE_BY_SIDE:
+        yield from (Line(_on_one_line(each, names)) for each in series)
+        yield BLANK
+        return
+    labels, chances = _rows(series, names)
+    width = screen.width()
+    least = min(widest(labels), max(width // 4 - 1, min(widest_word(labels), width // 3)))
+    needs = [max(_NARROWEST_FIGURE, min(widest_word([s.heading]), width // 3)) for s in series]
+
+    def taken(room: int, some: Sequence[int]) -> int:
+        return sum(max(room, need) + 2 for need in some)
+
+    at_once = max(
+        n for n in range(len(series) + 1) if n < 2 or least + taken(0, sorted(needs)[-n:]) <= width
+    )
+    most = sorted(needs)[-at_once:]
+    margin = max(least, min(widest(labels), width // 2, width - taken(12, most)))
+    room = max(n for n in range(30) if n < 6 or margin + taken(n, most) <= width)
+    cells, shown = figures.bar_columns(chances, room), [_clipped(each, margin) for each in labels]
+    for start in range(0, len(series), at_once):
+        part = slice(start, start + at_once)
+        header = ["", *(each.heading for each in series[part])]
+        rows = list(zip(shown, *cells[part], strict=True))
+        yield from (Grid(header, rows, [margin, *(max(room, n) for n in needs[part])]), BLANK)
 
 
-def _block(title: str, series: list[_Series], names: Mapping[str, Line], width: int) -> list[Line]:
-    labels: list[Line] = []
-    figures: list[list[Chance | None]] = [[] for _ in series]
+def _rows(
+    series: Sequence[_Series], names: Mapping[str, str]
+) -> tuple[list[str], list[list[Chance | None]]]:
+    """The label of each row, and each series' chance in it."""
+    labels: list[str] = []
+    columns: list[list[Chance | None]] = [[] for _ in series]
     parts: tuple[tuple[str, list[Chances]], ...] = (
         ("", [{"any fumble": each.odds.any_fumble} if each.once else {} for each in series]),
         ("By result", [chances_in(each.odds.results, each.once) for each in series]),
@@ -74,54 +100,60 @@ def _block(title: str, series: list[_Series], names: Mapping[str, Line], width: 
     )
     for part, chances in parts:
         keys = list(dict.fromkeys(key for each in chances for key in each))
-        if part == "By result":
-            keys = [key for key in keys if key in names]
+        keys = [key for key in keys if part != "By result" or key in names]
         if part and keys:
-            labels += [[]] * bool(labels) + [[Piece(part, "bold")]]
-        for column, each in zip(figures, chances, strict=True):
+            labels += [""] * bool(labels) + [mark(marks.TITLE, part)]
+        for column, each in zip(columns, chances, strict=True):
             column += [None] * (len(labels) - len(column)) + [each.get(key) for key in keys]
-        labels += [names[key] if part == "By result" else [Piece(key)] for key in keys]
-
-    room = (width - label_margin(labels, len(series), width)) // len(series)
-    columns = [
-        MatrixColumn(each.group, each.heading, cells)
-        for each, cells in zip(series, bar_columns(figures, room), strict=True)
-    ]
-    heading = paragraph([Piece(title.removesuffix(" · "), "bold underline")], width)
-    return heading + matrix("", labels, columns, width)
+        labels += [names[key] if part == "By result" else key for key in keys]
+    return labels, columns
 
 
-def _result_names(columns: Sequence[Column], widest: int) -> dict[str, Line]:
+def _on_one_line(series: _Series, names: Mapping[str, str]) -> str:
+    chances = chances_in(series.odds.results, series.once).items()
+    said = [f"{names[k]} {percent(c.chance, 1)}" for k, c in chances if c and c.chance]
+    return f"{mark(marks.TITLE, one_line(series.heading))}: {'; '.join(said)}"
+
+
+def _clipped(label: str, width: int) -> str:
+    """A row's own text may be cut short. A title is only ever wrapped."""
+    start, is_text, text = label.partition("\t")
+    room = width - widest([start]) - 1
+    if is_text and widest([text]) > room:
+        text = set_cell_size(text, max(room - 3, 0)).rstrip() + "..."
+    return f"{start} {text}".rstrip()
+
+
+def _result_names(table: Table, columns: Sequence[Column]) -> dict[str, str]:
     """A label for each result in `columns`: just the range, where their own texts differ."""
-    words: dict[str, str] = {}
-    for result in (result for column in columns for result in column.results):
-        text = result.title or one_line(bare_dice(result.clauses[0].text))
-        room = widest - length(result.id) - 1
-        if not result.title and length(text) > room:
-            text = text[: max(room - 3, 0)].rstrip() + "..."
-        words[result.id] = text if words.get(result.id, text) == text else ""
-    return {name: [Piece(name, layout.KEY), Piece(f" {text}")] for name, text in words.items()}
+    describer = Describer(table, {})
+    names: dict[str, str] = {}
+    results: dict[int, Result] = {id(r): r for column in columns for r in column.results}
+    for result in results.values():
+        is_shown = table.is_inline(result) or letter(result.id) or result.id.isdecimal()
+        key = mark(marks.KEY, result.id) if is_shown or not result.title else ""
+        if names.get(result.id) != key:
+            text = result.title or one_line(describer.opening_words(result))
+            name = f"{key}{' ' if result.title else chr(9)}{text}".strip()
+            names[result.id] = name if names.get(result.id, name) == name else key
+    return names
 
 
 def _notes(table: Table, columns: list[tuple[Column, Odds]], over_attacks: bool) -> list[str]:
-    notes = []
-    if not columns[0][1].kinds:
-        notes.append(f"There is no view by kind, since no result of {table.name} gives a 'kind'.")
+    if columns[0][1].kinds:
+        notes = [" ".join(["Kinds can overlap.", *_assumptions(columns)])]
     else:
-        notes.append(" ".join(["Kinds can overlap.", *_assumptions(columns)]))
+        notes = [f"There is no view by kind, since no result of {table.name} gives a 'kind'."]
     notes += [
         f"{column.heading or 'This table'} is no fumble, so it has no odds over attacks."
         for column, _ in columns
         if column.trigger is None
     ]
     if over_attacks:
-        return [*notes, INDEPENDENT]
+        return [*notes, figures.INDEPENDENT]
     triggers = {percent(o.any_fumble.chance, 2) for _, o in columns if o.any_fumble}
-    if len(triggers) == 1:
-        notes.append(
-            f"One attack fumbles {triggers.pop()} of the time; see --attacks and --rounds."
-        )
-    return notes
+    hint = "of the time; see --attacks, --rounds and --remedies."
+    return notes + [f"One attack fumbles {each} {hint}" for each in triggers if len(triggers) == 1]
 
 
 def _assumptions(columns: list[tuple[Column, Odds]]) -> list[str]:
@@ -129,8 +161,7 @@ def _assumptions(columns: list[tuple[Column, Odds]]) -> list[str]:
     first = columns[0][1].assumed
     differing: dict[str, list[str]] = {}
     for column, odds in columns:
-        if own := {name: holds for name, holds in odds.assumed.items() if first[name] != holds}:
-            words = ", ".join(fact_words(own))
-            differing.setdefault(words, []).append(column.short or column.heading)
+        if own := {name: holds for name, holds in odds.assumed.items() if first.get(name) != holds}:
+            differing.setdefault(", ".join(fact_words(own)), []).append(f"'{column.heading}'")
     exceptions = [f"In {listed(where, 'and')}: {words}." for words, where in differing.items()]
     return [f"Assumed: {', '.join(fact_words(first))}.", *exceptions] if first else []

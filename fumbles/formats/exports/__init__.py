@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fumbles.formats.exports import foundry, gm_screen, markdown, roll20
-from fumbles.formats.exports.flat import Document, Selection
+from fumbles.formats.exports.flat import Document
+from fumbles.wording.charts import Selection
 
 
 class Exporter(NamedTuple):

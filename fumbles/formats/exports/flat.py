@@ -1,23 +1,20 @@
 """A table as plain one-column tables, for formats that have no matrix and no conditions."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from fumbles.answer import marks
+from fumbles.answer.marks import stretches
 from fumbles.dice import Dice
+from fumbles.dice.notation import parse_dice
 from fumbles.dice.ranges import OPEN, Span
-from fumbles.model import Column, Table
-from fumbles.resolve.situation import Situation, needed_die
-from fumbles.text import sentence, slug
-from fumbles.wording import charts as sections
+from fumbles.resolve.situation import needed_die
+from fumbles.text import slug
+from fumbles.wording import tables
+from fumbles.wording.charts import Section, Selection, column_ruling
 
 _ALWAYS = Dice(((1, 1),))
-
-
-class Selection(NamedTuple):
-    table: Table
-    columns: Sequence[Column]
-    situation: Situation
 
 
 class Document(NamedTuple):
@@ -34,26 +31,56 @@ class FlatRow(NamedTuple):
 
 
 class FlatTable(NamedTuple):
-    """`part` names the column or subtable, and is empty where the table has only one."""
+    """`part` names the column or subtable, and is empty where the table has only one.
+
+    `rules` say what the other tool cannot do by itself: when to roll, and what to add.
+    """
 
     part: str
     stem: str
     die: Dice
     rows: list[FlatRow]
+    rules: list[str]
+    is_subtable: bool
+
+
+class Piece(NamedTuple):
+    """A stretch of a row's text, which may be `dice` to roll or the name of a subtable."""
+
+    text: str
+    dice: Dice | None
+    is_subtable: bool
 
 
 def flatten(selection: Selection) -> list[FlatTable]:
-    table, columns, situation = selection
-    flat = []
+    table, flat = selection.table, []
+    amounts = selection.situation.amounts_in(table)
     stems: Counter[str] = Counter()
-    for section in sections.as_lists(table, columns, situation.facts):
-        part = ", ".join(section.column.when.values()) if section.column else section.heading
-        die = needed_die(table, situation, section.die) if section.die else _ALWAYS
+    for section in selection.sections():
+        column = section.column
+        part = ", ".join(column.when.values()) if column else section.heading
+        die = needed_die(table, amounts, section.die) if section.die else _ALWAYS
         stem = file_stem(f"{table.name} {part}")
         stems[stem] += 1
         stem += f"-{stems[stem]}" if stems[stem] > 1 else ""
-        flat.append(FlatTable(part, stem, die, _rows(section, die)))
+        rules = tables.trigger_notes([column], only_unusual=True) if column else []
+        rules += [f"Roll {section.roll}."] if column and column.chart and column.modifier else []
+        flat.append(FlatTable(part, stem, die, _rows(section, die), rules, column is None))
     return flat
+
+
+def pieces(text: str) -> Iterator[Piece]:
+    plain = ""
+    for words, kinds in stretches(text):
+        if marks.DICE in kinds or marks.SUBTABLE in kinds:
+            yield Piece(plain, None, False)
+            yield Piece(
+                words, parse_dice(words) if marks.DICE in kinds else None, marks.SUBTABLE in kinds
+            )
+            plain = ""
+        else:
+            plain += words
+    yield Piece(plain, None, False)
 
 
 def file_stem(name: str) -> str:
@@ -61,17 +88,32 @@ def file_stem(name: str) -> str:
 
 
 def formula(die: Dice) -> str:
-    """`die` as other tools spell it: with the count of every die, and 66 sides as `d66`."""
-    terms = [f"{count:+}d{sides}" for count, sides in die.groups]
-    bonus = f"{die.bonus:+}" if die.bonus else ""
-    return "".join(terms).lstrip("+") + bonus + (f"*{die.times}" if die.times != 1 else "")
+    """`die` as other tools spell it: every die with its count, and no d66 or z10."""
+    if die.is_d66:
+        return "1d6*10+1d6"
+    kept = f"k{'h' if die.keep > 0 else 'l'}{abs(die.keep)}" if die.keep else ""
+    terms = [f"{count}d{sides}{kept}" for count, sides in die.groups] + list(
+        map(formula, die.parts)
+    )
+    bonus = die.bonus - die.from_zero * sum(abs(die.keep) or count for count, _ in die.groups)
+    text = "+".join([*terms, *[str(bonus)] * bool(bonus)]).replace("+-", "-")
+    is_sum = len(terms) + bool(bonus) > 1
+    for sign, number in [("x", die.times)] * (die.times != 1) + list(die.steps):
+        whole = f"({text})" if is_sum else text
+        worked = {
+            "+": f"{text}{number:+}",
+            "x": f"{whole}*{number}",
+            "/": f"floor({whole}/{number})",
+        }
+        text, is_sum = worked[sign], sign == "+"
+    return text
 
 
-def _rows(section: sections.Section, die: Dice) -> list[FlatRow]:
+def _rows(section: Section, die: Dice) -> list[FlatRow]:
     """Closed ranges in order. The end rows stretch to the die's ends, as they do in a roll."""
-    ruling = sections.column_ruling(section.column)
+    ruling = column_ruling(section.column)
     cells = sorted(
-        (span, "\n".join(filter(None, [_whole_text(entry), ruling])))
+        (span, "\n".join(filter(None, [*entry.paragraphs, ruling])))
         for entry in section.entries
         for span in entry.spans or [Span(1, 1)]
     )
@@ -85,11 +127,3 @@ def _rows(section: sections.Section, die: Dice) -> list[FlatRow]:
         totals = range(max(low, lowest), min(high, highest) + 1)
         rows.append(FlatRow(Span(low, high), sum(ways.get(total, 0) for total in totals), text))
     return rows
-
-
-def _whole_text(entry: sections.Entry) -> str:
-    cases = "\n".join(filter(None, map(str, entry.cases)))
-    title = entry.result.title
-    if title and cases:
-        return sentence(title) + ("\n" if entry.cases[0].conditions else " ") + cases
-    return title or cases or "Nothing happens."

@@ -4,48 +4,38 @@ import html
 import json
 import re
 
-from fumbles.dice import Dice, split_at_dice
-from fumbles.formats.exports.flat import Document, Selection, flatten, formula
-from fumbles.formats.foundry import D66_FORMULA
-from fumbles.text import entities
-from fumbles.wording.charts import footnotes
+from fumbles.formats.exports.flat import Document, flatten, formula, pieces
+from fumbles.wording.charts import Selection
 
-_ENRICHED = re.compile(r"[\[\]{@]")
+# Foundry looks for `[[…]]` and `@Macro[…]` one text node at a time, after decoding entities.
+_OPENS_A_COMMAND = re.compile(r"@(?=\w)|\[(?=\[|$)|^[\[{]|&amp;(?=\w+\[)")
 
 
 def write(selection: Selection) -> list[Document]:
     table = selection.table
-    about = "".join(f"<p>{_html(text)}</p>" for text in [table.credit, *footnotes(table)] if text)
     documents = []
     for flat in flatten(selection):
+        # A draw goes by the range, but the schema refuses a weight of 0.
         results = [
-            {"type": "text", "text": _html(text), "range": list(span), "weight": ways}
+            {"type": "text", "text": _html(text), "range": list(span), "weight": max(ways, 1)}
             for span, ways, text in flat.rows
         ]
+        # The description is posted to chat with every draw, so the table's notes stay out.
+        about = [_html(text) for text in [table.credit, *flat.rules] if text]
         document = {
             "name": f"{table.title}: {flat.part}" if flat.part else table.title,
-            "description": about,
-            "formula": _formula(flat.die),
+            "description": "".join(f"<p>{text}</p>" for text in about),
+            "formula": formula(flat.die),
             "results": results,
         }
         documents.append(Document(flat.stem, json.dumps(document, ensure_ascii=False) + "\n"))
     return documents
 
 
-def _formula(die: Dice) -> str:
-    return D66_FORMULA if die.is_d66 else formula(die)
-
-
 def _html(text: str) -> str:
-    parts = [_live(part, dice) if dice else _escaped(part) for part, dice in split_at_dice(text)]
+    parts = [f"[[{formula(dice)}]]" if dice else _inert(words) for words, dice, _ in pieces(text)]
     return "".join(parts).replace("  ", " &nbsp;").replace("\n", "<br>")
 
 
-def _live(roll: str, dice: Dice) -> str:
-    # To Foundry, `x` explodes a die and `d66` has 66 sides.
-    is_same = re.fullmatch(r"\[\[[0-9dD+* -]+\]\]", roll) and "66" not in roll
-    return roll if is_same else f"[[{_formula(dice)}]]"
-
-
-def _escaped(text: str) -> str:
-    return _ENRICHED.sub(lambda sign: entities(sign[0]), html.escape(text, quote=False))
+def _inert(text: str) -> str:
+    return _OPENS_A_COMMAND.sub(r"<span>\g<0></span>", html.escape(text, quote=False))

@@ -1,56 +1,69 @@
 """Markdown, in the form that Obsidian's Dice Roller reads."""
 
 import re
-from dataclasses import replace
+from collections.abc import Mapping
 
-from fumbles.dice import split_at_dice
+from fumbles.dice import Dice
 from fumbles.dice.ranges import Span
-from fumbles.formats.exports.flat import Document, FlatTable, Selection, file_stem, flatten, formula
-from fumbles.formats.grid.layout import DITTOS
-from fumbles.text import entities
-from fumbles.wording.charts import footnotes
+from fumbles.formats.exports.flat import Document, FlatTable, file_stem, flatten, formula, pieces
+from fumbles.text import DITTOS, entities, printable
+from fumbles.wording import tables
+from fumbles.wording.charts import Selection
 
-_SIGNS = re.compile(r"[\\`*_\[\]|~$#]|=(?==)|%(?=%)|[<>]|&(?=#?\w+;)")
+_SIGNS = r"[\\`*_\[\]|~$#]|=(?==)|%(?=%)|[<>]|&(?=#?\w+;)"
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
 def write(selection: Selection) -> list[Document]:
-    table = selection.table
-    blocks = [f"# {_escaped(table.title)}"]
-    blocks += [_paragraph(text) for text in [table.credit, *footnotes(table)] if text]
-    for number, flat in enumerate(flatten(selection), 1):
-        if flat.part:
-            blocks.append(f"## {_escaped(flat.part)}")
-        blocks += _table(flat, flat.stem if flat.stem.isascii() else f"table-{number}")
-    return [Document(file_stem(table.name), "\n\n".join(blocks) + "\n")]
+    table, flats = selection.table, flatten(selection)
+    note = file_stem(table.name)
+    ids = [flat.stem if flat.stem.isascii() else f"table-{n}" for n, flat in enumerate(flats, 1)]
+    links = {
+        f.part: f"[[{note}^{block}]]" for f, block in zip(flats, ids, strict=True) if f.is_subtable
+    }
+    notes = [table.credit, *tables.footnotes(table), *tables.amount_notes(table)]
+    blocks = [f"# {as_text(table.title)}", *(_paragraph(text) for text in notes if text)]
+    for flat, block_id in zip(flats, ids, strict=True):
+        blocks += [f"## {as_text(flat.part)}"] if flat.part else []
+        blocks += [*map(_paragraph, flat.rules), *_table(flat, links), f"^{block_id}"]
+    return [Document(note, "\n\n".join(blocks) + "\n")]
 
 
-def _table(flat: FlatTable, block_id: str) -> list[str]:
+def as_text(text: str) -> str:
+    """`text` with nothing in it that Markdown or Obsidian would take for markup."""
+    escaped = re.sub(_SIGNS, lambda sign: _ENTITIES.get(sign[0], "\\" + sign[0]), printable(text))
+    return escaped.replace("\n", "<br>")
+
+
+def _table(flat: FlatTable, links: Mapping[str, str]) -> list[str]:
     # Dice Roller misreads a negative range, so the die and its rows move up together.
     shift = 0 if flat.die.is_d66 else max(0, -flat.rows[0].span.low)
-    die = "1d66%" if flat.die.is_d66 else formula(replace(flat.die, bonus=flat.die.bonus + shift))
+    die = _formula(flat.die.worked("+", shift) if shift else flat.die)
     rows = [
-        f"| {Span(low + shift, high + shift)} | {_escaped(text)} |"
+        f"| {Span(low + shift, high + shift)} | {_cell(text, links)} |"
         for (low, high), _, text in flat.rows
     ]
     note = [f"Every total is raised by {shift}, so that none is negative."] if shift else []
-    return [*note, "\n".join([f"| dice: {die} | Result |", "| --- | --- |", *rows]), f"^{block_id}"]
+    return [*note, "\n".join([f"| dice: {die} | Result |", "| --- | --- |", *rows])]
+
+
+def _cell(text: str, links: Mapping[str, str]) -> str:
+    if text.lower() in DITTOS:
+        return entities(text[0]) + text[1:]
+    parts = []
+    for words, dice, is_subtable in pieces(text):
+        if is_subtable:
+            parts.append(f"{as_text(words)}: `dice: {links[words]}`")
+        else:
+            parts.append(f"`dice: {_formula(dice)}`" if dice else as_text(words))
+    return "".join(parts)
+
+
+def _formula(dice: Dice) -> str:
+    return "1d66%" if dice.is_d66 else formula(dice)
 
 
 def _paragraph(text: str) -> str:
     """Escaped so that it cannot open a list either, here or when the file is read back."""
-    escaped = _escaped(text)
-    return escaped if text[0].isalpha() else f"Note: {escaped}"
-
-
-def _escaped(text: str) -> str:
-    if text.lower() in DITTOS:
-        return entities(text[0]) + text[1:]
-    parts = [
-        part if dice else _SIGNS.sub(_escaped_sign, part) for part, dice in split_at_dice(text)
-    ]
-    return "".join(parts).replace("\n", "<br>")
-
-
-def _escaped_sign(sign: re.Match[str]) -> str:
-    return _ENTITIES.get(sign[0], "\\" + sign[0])
+    escaped = as_text(text)
+    return escaped if escaped[0].isalpha() else f"Note: {escaped}"

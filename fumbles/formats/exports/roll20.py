@@ -2,8 +2,9 @@
 
 import re
 
-from fumbles.formats.exports.flat import Document, Selection, file_stem, flatten
+from fumbles.formats.exports.flat import Document, file_stem, flatten, formula, pieces
 from fumbles.text import entities, one_line
+from fumbles.wording.charts import Selection
 
 _ESCAPES = {"[": "<%%91%%>", "]": "<%%93%%>", "--": "<%%-%%>", "<": "&lt;"}
 # Roll20's chat expands `@{…}`, `%{…}`, `?{…}`, `&{…}` and `#macro` before any script sees them.
@@ -14,14 +15,17 @@ def write(selection: Selection) -> list[Document]:
     lines = []
     for flat in flatten(selection):
         lines.append(f"!import-table --{flat.stem} --show")
+        # A table there has no notes, so its rules go with each row.
+        rules = f" ({' '.join(flat.rules)})" if flat.rules else ""
         # A weight of 0 is read as 1, so a row that the die cannot reach is left out.
         lines += [
-            f"!import-table-item --{flat.stem} --{_escaped(text)} --{ways} --"
+            f"!import-table-item --{flat.stem} --{_escaped(text + rules)} --{ways} --"
             for _, ways, text in flat.rows
             if ways
         ]
     return [Document(file_stem(selection.table.name), "\n".join(lines) + "\n")]
 
 
-def _escaped(text: str) -> str:
+def _escaped(marked: str) -> str:
+    text = "".join(f"[[{formula(dice)}]]" if dice else words for words, dice, _ in pieces(marked))
     return _LIVE.sub(lambda sign: _ESCAPES.get(sign[0]) or entities(sign[0]), one_line(text))
