@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 
 __version__ = "1.1.0"
 
-__all__ = [
-    *("load", "odds", "remedies", "roll", "track", "Tracker", "FightError", "StoreError"),
-    *("Fumble", "Outcome", "Roll", "TableRoll", "Chance", "Odds", "Risk"),
-    *("Chart", "Clause", "Column", "Dice", "Effect", "FollowUp", "Input", "Result", "Row", "Table"),
-    *("FumbleError", "MissingChoiceError", "NotationError", "Problem", "TableError", "UsageError"),
-]
+__all__ = [  # noqa: RUF022 (grouped as in the manual)
+    "load", "odds", "remedies", "roll", "track", "Tracker",
+    "Fumble", "Outcome", "Roll", "TableRoll", "Chance", "Odds", "Risk",
+    "Chart", "Clause", "Column", "Dice", "Effect", "FollowUp", "Input", "Result", "Row", "Table",
+    "FumbleError", "FightError", "MissingChoiceError", "NotationError", "Problem", "StoreError",
+    "TableError", "UsageError",
+]  # fmt: skip
 
 if TYPE_CHECKING:
     from fumbles.api import *  # noqa: F403

@@ -4,29 +4,39 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from fumbles.answer import Fumble
+from fumbles.answer import Fumble, Outcome, Roll, TableRoll
 from fumbles.catalog import every_table, load
 from fumbles.catalog.home import store_path
 from fumbles.catalog.names import System
-from fumbles.chances import Odds
+from fumbles.chances import Chance, Odds, Risk
 from fumbles.chances.counting import table_odds
 from fumbles.chances.remedies import ATTACKS, ROUNDS, remedy_odds
+from fumbles.dice import Dice
 from fumbles.errors import (
+    FightError,
+    FumbleError,
+    MissingChoiceError,
+    NotationError,
+    Problem,
+    StoreError,
+    TableError,
+    UsageError,
     check_argument,
 )
 from fumbles.fight.store import Store
 from fumbles.fight.tracker import Tracker
-from fumbles.model import Table
+from fumbles.model import Chart, Clause, Column, Effect, FollowUp, Input, Result, Row, Table
 from fumbles.resolve import fumbles
 from fumbles.resolve.situation import Changes, Situation, read_changes
 from fumbles.resolve.words import read_words, without_a_roll
 
-__all__ = [
-    *("load", "odds", "remedies", "roll", "track", "Tracker", "FightError", "StoreError"),
-    *("Fumble", "Outcome", "Roll", "TableRoll", "Chance", "Odds", "Risk"),
-    *("Chart", "Clause", "Column", "Dice", "Effect", "FollowUp", "Input", "Result", "Row", "Table"),
-    *("FumbleError", "MissingChoiceError", "NotationError", "Problem", "TableError", "UsageError"),
-]
+__all__ = [  # noqa: RUF022 (grouped as in the manual)
+    "load", "odds", "remedies", "roll", "track", "Tracker",
+    "Fumble", "Outcome", "Roll", "TableRoll", "Chance", "Odds", "Risk",
+    "Chart", "Clause", "Column", "Dice", "Effect", "FollowUp", "Input", "Result", "Row", "Table",
+    "FumbleError", "FightError", "MissingChoiceError", "NotationError", "Problem", "StoreError",
+    "TableError", "UsageError",
+]  # fmt: skip
 
 
 def roll(

@@ -22,11 +22,7 @@ def command(words: str) -> str:
     """A command as the caller types it: `fumble fight undo`, or just `undo` at the prompt."""
     if caller.get() != "prompt":
         return f"fumble {words}"
-    return (
-        "status"
-        if words == "fight"
-        else words.removeprefix("fight ").replace("show-table", "table", 1)
-    )
+    return {"fight": "status"}.get(words, words.removeprefix("fight ").removeprefix("show-"))
 
 
 class Problem(NamedTuple):
