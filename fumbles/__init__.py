@@ -5,6 +5,7 @@
 'Drop shield'
 """
 
+# ruff: noqa: F405 (the names in __all__ come from api.py)
 from importlib import import_module
 from typing import TYPE_CHECKING
 

@@ -10,13 +10,20 @@ from fumbles.errors import NotationError
 from fumbles.text import quoted
 
 OPEN = 10**15
-ABOVE = "more|higher|above|over|greater|up(?! to)"
-BELOW = "less|lower|below|under|fewer"
+TO = "to|through|thru|bis|à|a|al|até|till|til|tot|t/m|do|až|до"
+AND = "or|and|oder|und|ou|et|o|y|e|eller|of|lub|или|и"
+ABOVE = (
+    "more|higher|above|over|greater|up(?! to)"
+    "|mehr|höher|plus|más|mais|più|mer|meer|więcej|более|больше|выше"
+)
+BELOW = (
+    "less|lower|below|under|fewer|weniger|moins|menos|meno|mindre|minder|mniej|менее|меньше|ниже"
+)
 
 _NUMBER = r"([+-]?[0-9]{1,9})"
-_CLOSED = rf"{_NUMBER}(?: ?(?:-|to|\.\.\.?|~) ?{_NUMBER})?"
-_AND_UP = rf"{_NUMBER} ?(?:\+|(?:or|and) (?:{ABOVE}))"
-_AND_DOWN = rf"{_NUMBER} ?(?:or|and) (?:{BELOW})"
+_CLOSED = rf"{_NUMBER}(?: ?(?:-|{TO}|\.\.\.?|~) ?{_NUMBER})?"
+_AND_UP = rf"{_NUMBER} ?(?:\+|(?:{AND}) (?:{ABOVE}))"
+_AND_DOWN = rf"{_NUMBER} ?(?:-|(?:{AND}) (?:{BELOW}))"
 _OVER = rf"(?:(>=)|>|(?:{ABOVE})(?: than)?) ?{_NUMBER}"
 _UNDER = rf"(?:(<=|up to)|<|(?:{BELOW})(?: than)?) ?{_NUMBER}"
 _THOUSANDS = r"(?<![0-9,])([1-9]|10),(?=[0-9]{3}(?![0-9,]))"
@@ -152,15 +159,13 @@ def place_zeros(texts: Sequence[str], ranges: Sequence[Range], die: Dice | None)
     return placed
 
 
-def counted_from_zero(texts: Sequence[str], ranges: Sequence[Range], die: Dice) -> Dice:
-    """`z100` for a d100 whose chart runs from 00 to 99; otherwise `die`."""
-    if not any(text.startswith("00") for text in texts):
+def counted_from_zero(ranges: Sequence[Range], die: Dice) -> Dice:
+    """`z100` for a d100 whose chart runs from 00 to 99, and the like; otherwise `die`."""
+    if die not in [Dice(((1, 10**digits),)) for digits in (1, 2, 3, 4)]:
         return die
     spans = [span for spans in ranges for span in spans]
-    percentile = die in [Dice(((1, 10**digits),)) for digits in (2, 3, 4)]
-    if percentile and spans and (min(spans).low, max(spans).high) == (0, die.highest - 1):
-        return Dice(die.groups, from_zero=True)
-    return die
+    is_from_zero = spans and (min(spans).low, max(spans).high) == (0, die.highest - 1)
+    return Dice(die.groups, from_zero=True) if is_from_zero else die
 
 
 def gaps(spans: Iterable[Span], low: int, high: int) -> list[Span]:

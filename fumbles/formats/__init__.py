@@ -1,7 +1,12 @@
-"""Table files of every format, in and out. Each format's module is imported when it is met."""
+"""Table files of every format, in and out.
+
+On the way in, `sources/` turn bytes into cells, `layouts/` each propose a reading of them,
+`choose` picks one, and `drafting` puts it into our own format for the loader.
+"""
 
 from pathlib import Path
 
+from fumbles.errors import Problem
 from fumbles.formats.draft import Draft, Options
 from fumbles.loader.files import decode
 from fumbles.loader.nodes import Items, Node, Pairs
@@ -13,15 +18,16 @@ YAML_SUFFIXES = (".yaml", ".yml")
 def read(path: Path, selector: str | None, data: bytes, options: Options) -> Draft:
     file = str(path)
     root = None
+    warnings: list[Problem] = []
     if path.suffix.lower() in YAML_SUFFIXES:
-        text = decode(data, file)
+        text, warnings = decode(data, file, options.encoding)
         root = parse_yaml(text, file)
         if selector is None and not is_foundry(root):
-            return Draft(file, root, text)
+            return Draft(file, root, text).warned(warnings)
 
-    from fumbles.formats.finding import find, pick
+    from fumbles.formats import finding
 
-    return pick(find(path, data, root), selector, file).read(options)
+    return finding.read(path, selector, data, root, options).warned(warnings)
 
 
 def is_foundry(node: Node) -> bool:

@@ -1,6 +1,6 @@
 """What every reader hands to the loader."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -47,22 +47,8 @@ class Draft(NamedTuple):
             raise TableError([*error.problems, *self.warnings, *self.hints]) from None
         return replace(table, warnings=self.warnings, reading=self.reading)
 
-
-class Candidate(NamedTuple):
-    """One of a file's tables, read only if it is picked.
-
-    `headings` runs from the outermost to its own name. A `doubtful` one, such as a short numbered
-    list, counts only if it is asked for by name or the file has nothing better.
-    """
-
-    headings: tuple[str, ...]
-    line: int
-    read: Callable[[Options], Draft]
-    doubtful: bool = False
-
-    @property
-    def name(self) -> str:
-        return self.headings[-1] if self.headings else ""
+    def warned(self, warnings: Sequence[Problem]) -> "Draft":
+        return self._replace(warnings=(*warnings, *self.warnings))
 
 
 def fields(place: Node, **values: Node | str | None) -> Pairs:

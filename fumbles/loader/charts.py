@@ -103,7 +103,7 @@ class Charts:
         texts = [key.text for key in keys]
         ranges = place_zeros(texts, written, dice)
         if isinstance(die, Dice):
-            die = dice = counted_from_zero(texts, ranges, die)
+            die = dice = counted_from_zero(ranges, die)
         placed = [(span, key) for spans, key in zip(ranges, keys, strict=True) for span in spans]
         placed.sort(key=lambda entry: entry[0])
         self._check_overlaps(placed)

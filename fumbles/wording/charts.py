@@ -75,7 +75,7 @@ class Selection:
             return None
         shapes = {tuple(row.spans for row in chart.rows) for chart in charts}
         cells = {id(cell): cell for column in columns for cell in column.results}.values()
-        rolls = set(map(_roll_of, columns))
+        rolls = set(map(self._roll_of, columns))
         if len(shapes) > 1 or len(rolls) > 1 or any(map(table.is_inline, cells)):
             return None
         legend = [
@@ -102,15 +102,28 @@ class Selection:
         telling = {name: holds for name, holds in column.assume.items() if name in self._disputed}
         entries = self._entries(column.source, {**telling, **self.situation.facts})
         die = column.chart.die if column.chart else None
-        return Section(column.heading, column, die, _roll_of(column), entries)
+        return Section(column.heading, column, die, self._roll_of(column), entries)
 
     def _subtables(self) -> list[Section]:
         return [
             Section(
-                name, None, chart.die, _name(chart.die), self._entries(chart, self.situation.facts)
+                name,
+                None,
+                chart.die,
+                self._name(chart.die),
+                self._entries(chart, self.situation.facts),
             )
             for name, chart in self.table.subtables.items()
         ]
+
+    def _name(self, die: Expression) -> str:
+        """Such as `d20`, or `skill die (d8)` for one that is an input."""
+        dice = die.given(self.situation.amounts_in(self.table)) if die.inputs else None
+        return (f"{die} die" if die.inputs == (die,) else str(die)) + f" ({dice})" * bool(dice)
+
+    def _roll_of(self, column: Column) -> str:
+        modifier = f"+{column.modifier}".replace("+-", "-") if column.modifier else ""
+        return self._name(column.chart.die) + modifier if column.chart else ""
 
     def _entries(self, source: Chart | Result, facts: Facts) -> list[Entry]:
         rows = source.rows if isinstance(source, Chart) else [((), source)]
@@ -123,17 +136,6 @@ def column_ruling(column: Column | None) -> str:
     if column is None or not (column.ruling or column.ruling_text):
         return ""
     return f"{cases.RULING} {column.ruling_text or 'This column is ours, and not the author’s.'}"
-
-
-def _name(die: Expression) -> str:
-    return f"{die} die" if die.inputs == (die,) else str(die)
-
-
-def _roll_of(column: Column) -> str:
-    if column.chart is None:
-        return ""
-    modifier = f"+{column.modifier}".replace("+-", "-") if column.modifier else ""
-    return _name(column.chart.die) + modifier
 
 
 def _shared(sections: list[Section]) -> list[Section]:

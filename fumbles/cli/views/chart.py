@@ -80,7 +80,8 @@ def _by_roll(section: Section, table: Table, join: _Join) -> Grid:
 def _by_choice(sections: Sequence[Section], table: Table, join: _Join) -> Grid:
     rows = [
         (
-            mark(marks.KEY, each.heading) + f"\n{range_text(spans)} on {each.roll}" * bool(spans),
+            mark(marks.KEY, each.heading)
+            + f"\n{range_text(spans)} on the {each.roll}" * bool(spans),
             join([*text, column_ruling(each.column)]),
         )
         for each in sections

@@ -45,11 +45,14 @@ class FlatTable(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """A stretch of a row's text, which may be `dice` to roll or the name of a subtable."""
+    """A stretch of a row's text. `kind` is the mark for dice, a subtable or the row's title."""
 
     text: str
-    dice: Dice | None
-    is_subtable: bool
+    kind: str = ""
+
+    @property
+    def dice(self) -> Dice | None:
+        return parse_dice(self.text) if self.kind == marks.DICE else None
 
 
 def flatten(selection: Selection) -> list[FlatTable]:
@@ -71,16 +74,14 @@ def flatten(selection: Selection) -> list[FlatTable]:
 
 def pieces(text: str) -> Iterator[Piece]:
     plain = ""
-    for words, kinds in stretches(text):
-        if marks.DICE in kinds or marks.SUBTABLE in kinds:
-            yield Piece(plain, None, False)
-            yield Piece(
-                words, parse_dice(words) if marks.DICE in kinds else None, marks.SUBTABLE in kinds
-            )
+    for index, (words, kinds) in enumerate(stretches(text)):
+        kind = kinds[-1:]
+        if kind in (marks.DICE, marks.SUBTABLE) or (kind == marks.TITLE and not index):
+            yield from (Piece(plain), Piece(words, kind))
             plain = ""
         else:
             plain += words
-    yield Piece(plain, None, False)
+    yield Piece(plain)
 
 
 def file_stem(name: str) -> str:

@@ -4,7 +4,8 @@ import html
 import json
 import re
 
-from fumbles.formats.exports.flat import Document, flatten, formula, pieces
+from fumbles.answer import marks
+from fumbles.formats.exports.flat import Document, Piece, flatten, formula, pieces
 from fumbles.wording.charts import Selection
 
 # Foundry looks for `[[…]]` and `@Macro[…]` one text node at a time, after decoding entities.
@@ -33,8 +34,13 @@ def write(selection: Selection) -> list[Document]:
 
 
 def _html(text: str) -> str:
-    parts = [f"[[{formula(dice)}]]" if dice else _inert(words) for words, dice, _ in pieces(text)]
-    return "".join(parts).replace("  ", " &nbsp;").replace("\n", "<br>")
+    return "".join(map(_piece, pieces(text))).replace("  ", " &nbsp;").replace("\n", "<br>")
+
+
+def _piece(piece: Piece) -> str:
+    if piece.dice:
+        return f"[[{formula(piece.dice)}]]"
+    return f"<b>{_inert(piece.text)}</b>" if piece.kind == marks.TITLE else _inert(piece.text)
 
 
 def _inert(text: str) -> str:

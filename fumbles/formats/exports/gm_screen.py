@@ -33,6 +33,7 @@ tr, dl div { break-inside: avoid; }
 dl { columns: 22em; margin: 0; print-color-adjust: exact; }
 dl div { display: flex; align-items: start; gap: .5em; margin-bottom: .2em; }
 dt { font-weight: bold; min-width: 1.3em; text-align: center; }
+.titled dt { display: none; }
 dd { margin: 0; }
 ul { margin: .5em 0 0; padding: .4em 0 0 1.2em; border-top: 1px solid; font-size: .92em; }
 .ruling { color: #8a4b00; }
@@ -85,16 +86,18 @@ def _matrix_and_legend(matrix: Matrix) -> list[str]:
         f"<dd>{_text(chr(10).join(text))}</dd></div>\n"
         for _, result, text in matrix.legend
     )
-    return [_table(head, rows, ' class="matrix"'), f"<dl>\n{entries}</dl>"]
+    is_titled = all(each.result.title and not letter(each.result.id) for each in matrix.legend)
+    titled = ' class="titled"' * is_titled
+    return [_table(head, rows, ' class="matrix"'), f"<dl{titled}>\n{entries}</dl>"]
 
 
 def _cell(result: Result) -> str:
-    key = _key(result)
-    return " ".join(filter(None, [key and f"<b>{key}</b>", escape(result.title or "")]))
+    is_lettered = letter(result.id) and result.title
+    return f"<b>{_key(result)}</b> {escape(result.title or '')}" if is_lettered else _key(result)
 
 
 def _key(result: Result) -> str:
-    return escape(letter(result.id) if result.title else result.id)
+    return escape(letter(result.id) or result.title or result.id)
 
 
 def _tint(result: Result, tints: Mapping[str, str]) -> str:

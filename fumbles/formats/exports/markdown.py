@@ -3,9 +3,18 @@
 import re
 from collections.abc import Mapping
 
+from fumbles.answer import marks
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Span
-from fumbles.formats.exports.flat import Document, FlatTable, file_stem, flatten, formula, pieces
+from fumbles.formats.exports.flat import (
+    Document,
+    FlatTable,
+    Piece,
+    file_stem,
+    flatten,
+    formula,
+    pieces,
+)
 from fumbles.text import DITTOS, entities, printable
 from fumbles.wording import tables
 from fumbles.wording.charts import Selection
@@ -50,13 +59,16 @@ def _table(flat: FlatTable, links: Mapping[str, str]) -> list[str]:
 def _cell(text: str, links: Mapping[str, str]) -> str:
     if text.lower() in DITTOS:
         return entities(text[0]) + text[1:]
-    parts = []
-    for words, dice, is_subtable in pieces(text):
-        if is_subtable:
-            parts.append(f"{as_text(words)}: `dice: {links[words]}`")
-        else:
-            parts.append(f"`dice: {_formula(dice)}`" if dice else as_text(words))
-    return "".join(parts)
+    return "".join(_piece(piece, links) for piece in pieces(text))
+
+
+def _piece(piece: Piece, links: Mapping[str, str]) -> str:
+    text = as_text(piece.text)
+    if piece.dice:
+        return f"`dice: {_formula(piece.dice)}`"
+    if piece.kind == marks.SUBTABLE:
+        return f"{text}: `dice: {links[piece.text]}`"
+    return f"**{text}**" if piece.kind == marks.TITLE else text
 
 
 def _formula(dice: Dice) -> str:

@@ -27,5 +27,5 @@ def write(selection: Selection) -> list[Document]:
 
 
 def _escaped(marked: str) -> str:
-    text = "".join(f"[[{formula(dice)}]]" if dice else words for words, dice, _ in pieces(marked))
+    text = "".join(f"[[{formula(p.dice)}]]" if p.dice else p.text for p in pieces(marked))
     return _LIVE.sub(lambda sign: _ESCAPES.get(sign[0]) or entities(sign[0]), one_line(text))

@@ -6,16 +6,19 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from io import BytesIO
+from posixpath import join, normpath
 from typing import Any
+from xml.etree.ElementTree import fromstring
 
 import openpyxl
 from openpyxl.utils import get_column_letter, range_boundaries
 
 from fumbles import limits
 from fumbles.errors import FumbleError, TableError
-from fumbles.formats.grid.cells import Grid, Row, Tally
-from fumbles.loader.nodes import Text
-from fumbles.text import one_line, tidy
+from fumbles.formats.cells import Cell, Grid, Row
+from fumbles.formats.sources.markup import plain_text
+from fumbles.formats.sources.tally import Tally
+from fumbles.text import one_line, printable
 
 _MERGED = re.compile(rb"mergeCell\s+ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})[\"']")
 # A workbook writes a control character, such as a carriage return, as `_x000D_`.
@@ -38,17 +41,32 @@ def grids(data: bytes, file: str) -> list[Grid]:
 
 
 def _sheets(data: bytes, file: str) -> Iterator[Grid]:
-    with zipfile.ZipFile(BytesIO(data)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
-            limit = f"the limit of {limits.UNPACKED_BYTES // limits.MIB} MiB unpacked"
-            raise TableError.at(file, f"the workbook is over {limit}; save just the table's sheet")
+    archive = zipfile.ZipFile(BytesIO(data))
+    if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
+        limit = f"the limit of {limits.UNPACKED_BYTES // limits.MIB} MiB unpacked"
+        raise TableError.at(file, f"the workbook is over {limit}; save just the table's sheet")
     book = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
-    tally = Tally(file)
+    tally, members = Tally(file), _members(archive)
     for sheet in book.worksheets:
         rows = _rows(sheet, tally)
-        _fill_merged(sheet, rows, tally)
+        _fill_merged(archive.read(members[sheet.title]), rows, tally)
         is_named = len(book.worksheets) > 1 or not _UNNAMED.fullmatch(sheet.title)
-        yield Grid((one_line(sheet.title),) * is_named, rows, sheet.sheet_state != "visible")
+        headings = (one_line(sheet.title),) * is_named
+        yield Grid(headings, rows, doubtful=sheet.sheet_state != "visible")
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The file in the archive that holds each sheet, by the sheet's name."""
+    index = next(name for name in archive.namelist() if re.search(r"workbook\w*\.xml$", name))
+    folder, _, name = index.rpartition("/")
+    relations = fromstring(archive.read(join(folder, "_rels", f"{name}.rels")))
+    targets = {each.get("Id"): join(folder, each.get("Target", "")) for each in relations}
+    return {
+        sheet.get("name", ""): normpath(targets[value]).lstrip("/")
+        for sheet in fromstring(archive.read(index)).iterfind(".//{*}sheet")
+        for key, value in sheet.items()
+        if key.endswith("}id")
+    }
 
 
 def _rows(sheet: Any, tally: Tally) -> list[Row]:
@@ -69,15 +87,13 @@ def _rows(sheet: Any, tally: Tally) -> list[Row]:
     rows: list[Row] = [[]] * height
     for line, texts in found.items():
         cells = enumerate(names)
-        rows[line - 1] = [Text(texts.get(i, ""), line, i + 1, f"{name}{line}") for i, name in cells]
+        rows[line - 1] = [Cell(texts.get(i, ""), line, i + 1, f"{name}{line}") for i, name in cells]
     return rows
 
 
-def _fill_merged(sheet: Any, rows: list[Row], tally: Tally) -> None:
+def _fill_merged(sheet: bytes, rows: list[Row], tally: Tally) -> None:
     """openpyxl's quick mode does not report merges, and its full mode cannot be held to a limit."""
-    with sheet._get_source() as source:
-        merges = _MERGED.findall(source.read())
-    for merge in merges:
+    for merge in _MERGED.findall(sheet):
         left, top, right, bottom = (edge or 1 for edge in range_boundaries(merge.decode()))
         for row in rows[top - 1 : bottom]:
             corner = rows[top - 1][left - 1 : left]
@@ -95,4 +111,4 @@ def _text(value: object) -> str:
         return value.isoformat()[:10]
     if isinstance(value, datetime.time):
         return f"{value.hour}:{value:%M:%S}".removesuffix(":00")
-    return tidy(_CONTROL.sub("", str(value)))
+    return plain_text(printable(_CONTROL.sub("", str(value))).strip())

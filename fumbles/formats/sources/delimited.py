@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from fumbles import limits
-from fumbles.formats.grid.cells import Grid, Row, Tally, is_roll, within_line_limit
-from fumbles.loader.nodes import Text
-from fumbles.text import tidy
+from fumbles.formats.cells import Cell, Grid, Row
+from fumbles.formats.sources.markup import plain_text
+from fumbles.formats.sources.tally import Tally, within_line_limit
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r"(?i)\A\"?sep=(.)\"?[^\n]*")
@@ -37,26 +37,39 @@ def is_delimited(text: str) -> bool:
     if separator == "|" or _score(lines, separator) * 2 < len(lines):
         return False
     # `1, 3, 5  text` is a row of a list, where the comma is followed by more of the range.
-    records = (record for _, record in _records(lines, separator) if len(record) > 1)
-    return separator == "\t" or not any(re.match(r" ?\d+(?:[ .:)]|$)", each[1]) for each in records)
+    records = [record for _, record in _records(lines, separator) if len(record) > 1]
+    is_even = len(set(map(len, records))) == 1 and all(
+        Cell(r[-1]).text[:1].isalpha() for r in records
+    )
+    goes_on = any(re.match(r" ?\d+(?:[ .:)]|$)", record[1]) for record in records)
+    return separator == "\t" or not goes_on or (is_even and len(records[0]) > 2)
 
 
 def _cells(record: list[str], line: int, tally: Tally) -> Row:
     """Blanks far to the right, which some spreadsheets write by the thousand, are left out."""
     end = max(index for index, text in enumerate(record) if text) + 1
     tally.reserve(end, line)
-    return [Text(tidy(text), line, index) for index, text in enumerate(record[: end + 20], 1)]
+    return [Cell(plain_text(text), line, index) for index, text in enumerate(record[: end + 20], 1)]
 
 
 def _likeliest(lines: list[str]) -> str:
-    return max(_SEPARATORS, key=lambda separator: _score(lines, separator))
+    """The separator that sets off the most rolls, or else one that splits every row alike."""
+    return max(_SEPARATORS, key=lambda each: (_score(lines, each), _splits_evenly(lines, each)))
+
+
+def _splits_evenly(lines: list[str], separator: str) -> bool:
+    records = (record for _, record in _records(lines, separator) if any(record))
+    sample = list(islice(records, _SAMPLE))[1:]
+    # A comma with a space after it is a sentence's own.
+    is_prose = any(text[:1] == " " and text[1:2].islower() for r in sample for text in r[1:])
+    return len(set(map(len, sample))) == 1 and len(sample[0]) > 1 and not is_prose
 
 
 def _score(lines: list[str], separator: str) -> int:
     """How many of the first rows this separator splits into a roll and something more."""
     records = (record for _, record in _records(lines, separator) if any(record))
     sample = [[text.strip() for text in record[:50] if text] for record in islice(records, _SAMPLE)]
-    return sum(len(cells) > 1 and any(map(is_roll, cells)) for cells in sample)
+    return sum(len(cells) > 1 and any(Cell(text).is_roll for text in cells) for cells in sample)
 
 
 def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:

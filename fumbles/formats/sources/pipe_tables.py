@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 
-from fumbles.formats.grid.cells import Escaped, Row, Tally, is_roll
+from fumbles.formats.cells import Cell, Row
+from fumbles.formats.sources.tally import Tally
 from fumbles.loader.nodes import Text
 
 _PIPE = re.compile(r"\\.|\[\[[^\[\]]*\]\]|(\|)")
@@ -36,12 +37,14 @@ def rows(lines: list[Text], clean: Callable[[str], str], tally: Tally) -> list[R
         tally.add(raw, line.line)
         if raw or not line.text:
             cells = enumerate(raw, 1)
-            found.append([_kind(cell)(clean(cell), line.line, index) for index, cell in cells])
+            found.append([_cell(text, clean, line.line, index) for index, text in cells])
     return found
 
 
-def _kind(raw: str) -> type[Text]:
-    return Escaped if "\\" in raw or "&#" in raw else Text
+def _cell(raw: str, clean: Callable[[str], str], line: int, column: int) -> Cell:
+    cell = Cell(clean(raw), line, column)
+    cell.is_literal = "\\" in raw or "&#" in raw
+    return cell
 
 
 def _table_start(paragraph: list[Text]) -> int | None:
@@ -51,11 +54,7 @@ def _table_start(paragraph: list[Text]) -> int | None:
             continue
         is_header = any(map(_is_divider, paragraph[index + 1 : index + 2]))
         first_cells = (each.text.partition("|") for each in paragraph[index : index + 2])
-        if (
-            is_header
-            or text[0] == "|"
-            or any(bar and is_roll(a.strip()) for a, bar, _ in first_cells)
-        ):
+        if is_header or text[0] == "|" or any(bar and Cell(a).is_roll for a, bar, _ in first_cells):
             return index
     return None
 

@@ -1,14 +1,21 @@
-"""What the words of a header or a heading say."""
+"""What the words of a header or a heading say.
+
+Columns are told apart by their shape. The words for parts settle only what shape cannot, as
+where Description and Effect both hold sentences.
+"""
 
 import re
-from collections.abc import Sequence
 
 from fumbles.dice import Dice
-from fumbles.dice.notation import parse_die
+from fumbles.dice.notation import DIE_LETTERS, parse_die
 from fumbles.errors import NotationError
 from fumbles.text import slug
 
-_ONE_DIE = r"\d{0,3}[dw](?:\d{1,2},000|\d{1,9}|%)"
+# With no count, T4 or K9 may be a name, so those letters count only with the sides of a real die.
+_ONE_DIE = (
+    rf"(?:(?:\d{{1,3}}[{DIE_LETTERS}z]|[dwкд])(?:\d{{1,2}},000|\d{{1,9}}|%)(?:k[hl]\d?)?"
+    rf"|[{DIE_LETTERS}z](?:100|1[02]|20|66|[468]))"
+)
 _DICE = re.compile(rf"(?i)(?<![^\W_])({_ONE_DIE}(?: ?[+-] ?(?:{_ONE_DIE}|\d{{1,9}}))*)(?![^\W_])")
 _PERCENTILE = re.compile(r"(?i)(?<![\d\w])%|percentile")
 
@@ -19,11 +26,11 @@ def _set(words: str) -> frozenset[str]:
 
 _ROLL_WORDS = _set("""
     roll rolls rolled die dice range total number jet dé dés wurf würfel tirada dado dados tiro
-    rolagem worp rzut
+    rolagem worp rzut slag tärning kast hod бросок кубик
 """)
 _AROUND_ROLLS = _set("a the of and on result score value de du")
 _COUNT_WORDS = _set("id no index row")
-_WEIGHT_WORDS = _set("weight weighting chance odds probability frequency")
+_WEIGHT_WORDS = _set("weight weighting chance odds probability frequency gewicht poids peso")
 _NAME_WORDS = _set("name title nom titre nombre")
 _PROSE_WORDS = _NAME_WORDS | _set("""
     result outcome fumble mishap injury description desc effect detail text note comment remark
@@ -43,7 +50,7 @@ def stated_dice(text: str) -> list[Dice]:
     found = []
     for notation in _DICE.findall(text) or (["d100"] if _PERCENTILE.search(text) else []):
         try:
-            found.append(parse_die(notation.lower().replace("w", "d").replace(",", "")))
+            found.append(parse_die(notation.replace(",", "")))
         except NotationError:
             continue
     return found
@@ -70,11 +77,11 @@ def heads_weights(text: str) -> bool:
     return _only(text, _WEIGHT_WORDS)
 
 
-def heads_rival(text: str, situations: Sequence[str]) -> bool:
-    """Whether the name of a part is one more situation here: Fumble beside Critical, or Save."""
+def heads_rival(text: str, others: list[str]) -> bool:
+    """Whether a header that could name a part is a situation here: Fumble beside Critical."""
     if _only(text, _set("fumble mishap")):
-        return any(re.search(r"(?i)crit|\bhits?\b|\bmiss(?:es)?\b", each) for each in situations)
-    return _only(text, _set("save saving throw")) and len(situations) > 1
+        return bool(others)
+    return _only(text, _set("save saving throw")) and len(others) > 1
 
 
 def heads_name(text: str) -> bool:

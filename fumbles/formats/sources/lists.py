@@ -1,0 +1,172 @@
+"""Lines to grids: each numbered list as two columns, and any other list as one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from fumbles.formats.cells import NOTE, Cell, Grid, Row, joined
+from fumbles.formats.headers import heads_part, stated_dice
+from fumbles.formats.sources.list_lines import Line
+from fumbles.formats.sources.numbering import Run, runs
+from fumbles.formats.sources.tally import Tally
+from fumbles.formats.sources.titles import is_header, preface, titles_above
+
+Headings = tuple[str, ...]
+
+_TABLE_WORDS = re.compile(r"(?i)fumble|crit|mishap|misfire|botch|table|chart")
+_SUBHEADING = re.compile(r"(?:\d+ )?[A-Z][^\s\d:]*(?: [A-Z][^\s\d:]*){0,3}(?<=\w)(?: \d+)?")
+_PAGE_NUMBER = re.compile(
+    r"(?i)[-–—\[ ]*(?:(?:page|seite|p\.) ?)?\d{1,4}(?: (?:of|/) \d+)?[-–—\] ]*"
+)
+_COMMON_DICE = (6, 8, 10, 12, 20, 100)
+
+
+def grids(
+    lines: Sequence[Line], headings: Headings, has_name: bool, tally: Tally, is_whole: bool
+) -> Iterator[Grid]:
+    """`has_name` is set where a heading names what is here, and `is_whole` where this is all."""
+    found = list(runs(lines))
+    tails = [run.lines[run.rows[-1] + 1 if run.rows else 0 :] for run in found]
+    only_bold = has_name and sum(len(run.rows) > 1 for run in found) < 2
+    titles = [
+        # What seemed a list of one row may be a title that starts with a number.
+        titles_above(run.lines, None, only_bold)
+        if len(run.rows) < 2
+        else titles_above(tail, run.lines[run.rows[-1]], only_bold)
+        for run, tail in zip(found[:-1], tails, strict=False)
+    ]
+    for index, (run, tail) in enumerate(zip(found, tails, strict=True)):
+        cut = titles[index][0].cell if index < len(titles) and titles[index] else None
+        own = tail[: next((n for n, line in enumerate(tail) if line.cell is cut), len(tail))]
+        if run.rows and run.lines[0].cell is not cut:
+            ending = _own_ending(run.lines[run.rows[-1]], own)
+            grid = _numbered(run, ending, titles[index - 1], headings, tally)
+            yield grid._replace(preface=preface(tails[index - 1]))
+            own = own[len(ending) :]
+        yield Grid(headings, [[line.whole_cell] for line in own if line.whole], "prose")
+        yield from _bulleted(own, headings, has_name)
+    if (
+        is_whole
+        and not any(line.is_bullet for line in lines)
+        and all(len(r.rows) < 2 for r in found)
+    ):
+        yield from _one_a_line(lines, headings)
+
+
+def may_be_prose(rows: Sequence[Line], names: Sequence[str]) -> bool:
+    """Whether a list may be steps, or amounts such as `- 6 torches`, and no table to roll on."""
+    name = " ".join(names)
+    if stated_dice(name) or (_TABLE_WORDS.search(name) and len(rows) > 3):
+        return False
+    if all(line.low == line.high for line in rows) and rows[0].style in ".)":
+        return len(rows) not in _COMMON_DICE
+    highs = {line.high for line in rows}
+    follow_on = sum(line.low is not None and line.low - 1 in highs for line in rows)
+    return follow_on * 2 < len(rows) - 1 or (len(rows) > 1 and not follow_on)
+
+
+def _numbered(
+    run: Run, ending: list[Line], above: list[Line], headings: Headings, tally: Tally
+) -> Grid:
+    header = next((line for line in above if is_header(line)), None)
+    titles = [line.whole for line in above if not is_header(line)]
+    names = _at_gaps(header.cell) if header else []
+    if header and len(names) < 3:
+        names = [header.cell.with_text(text) for text in [*header.whole.split(maxsplit=1), ""][:2]]
+        titles = titles or [cell.text for cell in names[1:] if not heads_part(cell.text)]
+    repeated = {_without_digits(line.whole) for line in above}
+    rows: list[Row] = [names] if names else []
+    for start, end in pairwise([*run.rows, run.rows[-1] + 1 + len(ending)]):
+        line, *wrapped = run.lines[start:end]
+        texts, subheadings = _sorted_out(line, wrapped, repeated, start == run.rows[-1])
+        text = joined([line.rest, *texts])
+        row = [line.roll_cell, *(_at_gaps(text) if len(names) > 2 else [text])]
+        tally.reserve(len(row), line.cell.line)
+        tally.add([line.roll, text.text], line.cell.line)
+        rows += [row, *subheadings]
+    numbered = [run.lines[place] for place in run.rows]
+    doubtful = may_be_prose(numbered, [*headings[-1:], *(line.whole for line in above)])
+    return Grid(headings, rows, "list", doubtful, titles=tuple(filter(None, titles)))
+
+
+def _sorted_out(
+    row: Line, wrapped: list[Line], repeated: set[str], is_last: bool
+) -> tuple[list[Cell], list[Row]]:
+    """The rest of a row's text, and any subheadings. Page numbers and running heads are dropped."""
+    texts: list[Cell] = []
+    subheadings: list[Row] = []
+    for above, line in pairwise([row, *wrapped]):
+        is_page_number = _PAGE_NUMBER.fullmatch(line.whole) and not above.is_cut_off
+        if not line.whole or is_page_number or _without_digits(line.whole) in repeated:
+            continue
+        stands_apart = above.ends_sentence or not above.whole
+        has_text = bool(row.text or texts) and line.indent <= row.indent
+        if stands_apart and has_text and not is_last and _SUBHEADING.fullmatch(line.whole):
+            subheadings.append([line.cell])
+        else:
+            texts.append(line.whole_cell)
+    return texts, subheadings
+
+
+def _own_ending(last: Line, tail: list[Line]) -> list[Line]:
+    """The lines after a list's last row that are still that row's."""
+    # A row that is only a name has its text in the next paragraph.
+    is_apart, wants_text = False, last.rest.bold[:1] == (last.text,) or not last.text
+    for index, line in enumerate(tail):
+        is_apart = is_apart or not (line.whole or wants_text)
+        wants_text &= not line.whole
+        if line.whole and line.indent <= last.indent + 1 and (is_apart or NOTE.match(line.whole)):
+            return tail[:index]
+    return tail
+
+
+def _bulleted(lines: list[Line], headings: Headings, has_name: bool) -> Iterator[Grid]:
+    """Each list of bullets with no numbers."""
+    items: list[list[Line]] = []
+    start = 0
+    for index, line in enumerate([*lines, None]):
+        goes_on = items and line and (not line.whole or line.indent > items[0][0].indent)
+        if line and (goes_on or (items and not line.is_bullet and lines[index - 1].is_cut_off)):
+            items[-1].append(line)
+        elif line and line.is_bullet:
+            start = start if items else index
+            items.append([line])
+        elif items:
+            above = lines[max(0, start - 20) : start]
+            rows = [
+                [joined([first.cell, *(more.whole_cell for more in rest)])]
+                for first, *rest in items
+            ]
+            titles = tuple(each.whole for each in titles_above(above, None, has_name))
+            yield Grid(headings, rows, "list", True, preface(above), titles=titles)
+            items = []
+
+
+def _one_a_line(lines: Sequence[Line], headings: Headings) -> Iterator[Grid]:
+    """Bare lines, or paragraphs. Where one paragraph has most of the lines, the rest is prose."""
+    paragraphs = [
+        list(same) for is_text, same in groupby(lines, lambda x: bool(x.whole)) if is_text
+    ]
+    longest = max(paragraphs, key=len, default=[])
+    is_one = len(longest) > 2 and len(longest) * 2 > sum(map(len, paragraphs))
+    entries: list[list[Cell]] = []
+    for paragraph in [longest] if is_one else paragraphs:
+        entries.append([paragraph[0].cell])
+        for above, line in pairwise(paragraph):
+            if not is_one or (above.is_cut_off and not line.whole[0].isupper()):
+                entries[-1].append(line.cell)
+            else:
+                entries.append([line.cell])
+    before = [line for line in lines if is_one and line.cell.line < longest[0].cell.line]
+    titles = tuple(line.whole for line in titles_above(before, None, False))
+    if len(entries) > 2:
+        rows = [[joined(cells)] for cells in entries]
+        yield Grid(headings, rows, "list", True, preface(before), titles=titles)
+
+
+def _at_gaps(cell: Cell) -> list[Cell]:
+    return [cell.with_text(text) for text in re.split(r" {2,}", cell.text)]
+
+
+def _without_digits(text: str) -> str:
+    return re.sub(r"\d+\W*$|^\W*\d+ ", "", text).strip().casefold() or text
