@@ -1,9 +1,9 @@
 """Finds the column in which a grid's rows have their numbers."""
 
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
-from fumbles.formats.cells import Cell, Row, follows, is_blank, text_at
+from fumbles.formats.cells import Cell, Row, at, follows, is_blank, text_at
 from fumbles.formats.headers import heads_count, heads_rolls, stated_dice
 
 _SAMPLE = 300
@@ -22,8 +22,9 @@ def roll_column(grid_rows: Sequence[Row]) -> int | None:
 
     def likelihood(index: int) -> tuple[bool, ...]:
         """A die above it counts for most, and then numbers that run on from row to row."""
-        above = [text_at(row, index) for row in rows[:_HEADER_ROWS]]
-        headers = [text for text in above if heads_rolls(text)]
+        cells = (at(row, index) for row in rows[:_HEADER_ROWS])
+        above = takewhile(lambda cell: not cell.spans, cells)
+        headers = [cell.text for cell in above if heads_rolls(cell.text)]
         if any(stated_dice(text) and text != "%" for text in headers):
             return (True,) * 5
         runs_on, rises = _order_of(columns[index])

@@ -36,8 +36,9 @@ def title_and_text(cell: Cell) -> tuple[str | None, str]:
     if not (0 < len(name) <= _LONGEST_TITLE and cell.text.startswith(name)):
         return None, cell.text
     text = re.sub(r"^(?:[.:!]|\s*[-–—:](?=\s)|\s*—)?\s*", "", rest)
-    is_set_off = name[-1] in ".:!?" or text != rest.lstrip(" ") or not text[:1].islower()
-    if not (text and is_set_off and re.match(r"\W", rest) and text[0] not in ",;’'"):
+    starts_anew = text[:1].isalnum() and not text[0].islower()
+    is_set_off = name[-1] in ".:!?" or text != rest.lstrip(" ") or starts_anew
+    if not (text and is_set_off and re.match(r"\W", rest)):
         return None, cell.text
     return one_line(name).rstrip(".:-–— ") + "!" * rest.startswith("!") or None, text
 

@@ -9,7 +9,7 @@ from fumbles.answer import JUST_A_MISS, Fumble, Link, Outcome, Roll, RolledEffec
 from fumbles.answer.marks import END, ROLLED, mark, unmarked
 from fumbles.model import WHO, Input, Result, Table
 from fumbles.model.prose import Role, parts_of
-from fumbles.text import capitalised, counted, listed, one_line, sentence
+from fumbles.text import after_one, capitalised, counted, listed, one_line, sentence
 from fumbles.wording import Line, cases
 from fumbles.wording.cases import joined
 
@@ -152,14 +152,31 @@ def _said(outcome: Outcome, title_so_far: str | None) -> str:
     beside = [
         roll for roll in telling.beside if roll.detail or not _holds(" ".join(notes), roll.value)
     ]
+    bare = [roll for roll in beside if _is_written_in(outcome.text, roll)]
     return joined(
         cases.as_title(outcome.title) if outcome.title != title_so_far else "",
         _with_details(sentence(text) if text and (beside or notes) else text, telling.placed),
-        *(_roll_sentence(roll) for roll in beside if roll.label != "rounds"),
+        _bare_dice_sentence(bare),
+        *(_roll_sentence(roll) for roll in beside if roll.label != "rounds" and roll not in bare),
         *(_unrolled_sentence(*each) for each in telling.unrolled),
         *(_effect_sentence(each, outcome) for each in outcome.effects),
         *notes,
     )
+
+
+def _is_written_in(text: str, roll: Roll) -> bool:
+    """Whether `roll` is for dice that the text has in so many words, such as `1d4 rounds`."""
+    is_dice = roll.label in text and re.match(r"\d*[^\W\d][\d%]", roll.label)
+    return bool(is_dice and not roll.against)
+
+
+def _bare_dice_sentence(rolls: Sequence[Roll]) -> str:
+    said = []
+    for roll in rolls:
+        dice, *unit = re.split(r"(?= [^\W\d]{2})", roll.label, maxsplit=1)
+        words = after_one("".join(unit)) if roll.value == 1 else "".join(unit)
+        said.append(f"{mark(ROLLED, roll.value)}{words}{_detail(dice, roll)}")
+    return f"Rolled: {', '.join(said)}." if said else ""
 
 
 def _holds(text: str, value: object) -> bool:

@@ -49,7 +49,8 @@ class Describer:
         found = []
         for branch in follow(self._table.results, result, facts):
             source = cases.lettered(branch.result.id, branch.result.title) if branch.via else ""
-            text = joined(cases.as_title(source), self._said(branch.clause, branch.texts, result))
+            title = branch.clause.title or source
+            text = joined(cases.as_title(title), self._said(branch.clause, branch.texts, result))
             rulings = [self._prose(each, branch.clause) for each in branch.ruling_texts]
             found.append(self._case(branch.unknown, branch.ruling, text, rulings))
         return found

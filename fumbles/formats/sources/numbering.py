@@ -146,7 +146,8 @@ class _List:
         is_bare = line.style == " " and line.low == line.high
         reads_on = line.style == " " and line.text[:1].islower() and not first.text[:1].islower()
         is_penalty = is_bare and line.low < 0 < (self._last.high or 0)
-        is_footer = line.text.isupper() and not (first.text.isupper() or self._is_next(line))
+        is_shouted = line.text.isupper() and len(line.text) > 5 and not first.text.isupper()
+        is_footer = is_shouted and not self._is_next(line)
         if reads_on or is_penalty or (is_bare and is_footer) or (not line.text and first.text):
             return _Doubt.STRONG
         return (
