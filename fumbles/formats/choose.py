@@ -96,10 +96,11 @@ def _is_a_date(text: str) -> bool:
 
 
 def _check_header(sheet: Sheet, checker: Checker) -> None:
-    """Ragged rows with no header are more likely text with a stray separator than columns."""
+    """With no header, uneven rows or cells that read on are text with a stray separator in it."""
     texts = sheet.others(sheet.roll or 0)
-    is_ragged = any(not at(row, index).text for row in sheet.rows for index in texts)
-    if len(texts) > 1 and is_ragged and not any(sheet.head(index).text for index in texts):
+    is_uneven = len(set(map(len, sheet.rows))) > 1
+    reads_on = all(cell.text[:1].islower() for index in texts[1:2] for cell in sheet.sample(index))
+    if texts[1:] and (is_uneven or reads_on) and not any(sheet.head(i).text for i in texts):
         found = f"the rows have {len(texts)} columns of text, and no header names them"
         advice = f"add a header, quote text that holds the separator, or add {option('join', True)}"
         widest = max(sheet.rows, key=lambda row: len(filled(row)))

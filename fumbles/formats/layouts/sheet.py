@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fumbles.dice import Dice
 from fumbles.formats.blocks import Block
-from fumbles.formats.cells import Cell, Row, at, text_at
+from fumbles.formats.cells import Cell, Row, at, joined, text_at
 from fumbles.formats.headers import heads_count, heads_part, heads_rolls, without_dice
 from fumbles.text import DITTOS, fold, one_line
 
@@ -47,7 +47,7 @@ class Sheet:
 
     def __init__(self, block: Block, join: bool, is_forced: bool) -> None:
         self.roll = block.roll
-        self.rows = _without_dittos(block.rows)
+        self.rows = _without_dittos(_unwrapped(block))
         self.join = join
         self.is_forced = is_forced
         self._header = block.header or [block.rows[0][0].with_text("")]
@@ -89,6 +89,20 @@ class Sheet:
             and heads_count(self.head(index).text)
             and all(text_at(row, index).isdigit() for row in self.rows)
         )
+
+
+def _unwrapped(block: Block) -> list[Row]:
+    """The rows, with any that only finishes the sentences of the row above joined to it."""
+    rows = block.rows[:1]
+    for row in block.rows[1:]:
+        has_no_roll = block.roll is not None and not text_at(row, block.roll)
+        pairs = list(zip(rows[-1], row, strict=False)) if has_no_roll else []
+        ends = [(above.text[-1:], cell.text[0]) for above, cell in pairs if cell.text]
+        if ends and all(end not in ".!?" and start.islower() for end, start in ends):
+            rows[-1] = [joined(pair) for pair in pairs] + rows[-1][len(row) :]
+        else:
+            rows.append(row)
+    return rows
 
 
 def _without_dittos(rows: list[Row]) -> list[Row]:

@@ -109,7 +109,9 @@ class _Page(HTMLParser):
         elif _BLOCK.fullmatch(tag):
             self._break()
             self._is_preformatted &= tag != "pre"
-            self._lists = self._lists[:-1] if tag in ("ol", "ul") else self._lists
+            if tag in ("ol", "ul") and self._lists:
+                self._lists.pop()
+                self._end_paragraph()
 
     def handle_data(self, data: str) -> None:
         self._icon = ""
@@ -169,7 +171,6 @@ class _Page(HTMLParser):
             self._words.append(BLOCK_EDGE + "\n".join(lines) + BLOCK_EDGE)
 
     def _end_prose(self) -> None:
-        """The words so far become lines. Outside a list, a blank line ends the paragraph."""
         marked, line = marked_text(self._prose), self.getpos()[0]
         self._prose = []
         if not Cell(marked).text:
@@ -179,7 +180,11 @@ class _Page(HTMLParser):
             item, self._item = self._item, None
             indent = 4 * (len(self._lists) - (item is not None))
             self.parts.append(as_line(Cell((item or "") + text.strip(), line), indent, item == ""))
-        self.parts += [] if self._lists else [as_line(Cell("", line))]
+        self._end_paragraph()
+
+    def _end_paragraph(self) -> None:
+        if not (self._lists or self._tables):
+            self.parts.append(as_line(Cell("", self.getpos()[0])))
 
 
 def _is_hidden(attributes: dict[str, str | None]) -> bool:
