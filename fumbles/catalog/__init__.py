@@ -4,7 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from fumbles.catalog.names import System, known, locate
+from fumbles.catalog.compiled import bundled_table
+from fumbles.catalog.names import System, known, locate, our_folder
 from fumbles.errors import FumbleError, UsageError, check_argument, option
 from fumbles.model import Table
 
@@ -26,10 +27,15 @@ def load(
     check_argument("join", join, bool, "True or False")
     check_argument("upper_bounds", upper_bounds, bool, "True or False")
     path, selector = picked(system, table)
-    from fumbles.catalog.reading import table_in
-    from fumbles.formats.draft import Options
 
-    return table_in(path, selector, Options(die, join, upper_bounds, layout, encoding))
+    def read() -> Table:
+        from fumbles.catalog.reading import table_in
+        from fumbles.formats.draft import Options
+
+        return table_in(path, selector, Options(die, join, upper_bounds, layout, encoding))
+
+    is_bundled = path.parent == our_folder() and not (selector or encoding)
+    return bundled_table(path, read) if is_bundled else read()
 
 
 def every_table() -> list[Table]:

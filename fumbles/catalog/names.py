@@ -17,12 +17,12 @@ _PATH = r"(?!@|[^/\\]*=).*([/\\]|\.[^\W\d]\w*(#|$))"
 
 
 def bundled() -> dict[str, Path]:
-    return _tables_in(_our_folder())
+    return _tables_in(our_folder())
 
 
 def examples() -> dict[str, Path]:
     """Tables to start from with `fumble new`. They are not systems."""
-    return _tables_in(_our_folder() / "examples")
+    return _tables_in(our_folder() / "examples")
 
 
 def user_folder() -> Path:
@@ -101,7 +101,7 @@ def _how_to_copy(name: str) -> str | None:
     return f"it is an example, so make it yours with '{copy}'" if fold(name) in examples() else None
 
 
-def _our_folder() -> Path:
+def our_folder() -> Path:
     installed = PACKAGE / "tables"
     return installed if installed.is_dir() else PACKAGE.parent / "tables"
 
