@@ -4,7 +4,7 @@ import json
 
 from hypothesis import strategies as st
 
-from fumbles.dice import parse_die
+from fumbles.dice.notation import parse_die
 
 DICE = ["d2", "d6", "d20", "d100", "2d6", "3d4", "d66", "d3-2", "1d8+1d6-1", "d4-d4", "d066"]
 AWKWARD = [

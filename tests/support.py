@@ -16,6 +16,7 @@ import fumbles
 from fumbles.cli import app
 
 ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
 FUMBLE = [sys.executable, "-m", "fumbles"]
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and signals")
@@ -40,9 +41,12 @@ def problems(text, name="table.yaml", **options):
 
 
 def rows(table, column=0):
-    """Each row's id and text."""
-    results = table.columns[column].results
-    return {result.id: " ".join(clause.text for clause in result.clauses) for result in results}
+    """Each row's id and text, with any title before it in angle brackets."""
+    return {
+        result.id: f"<{result.title}> " * bool(result.title)
+        + " ".join(clause.text for clause in result.clauses)
+        for result in table.columns[column].results
+    }
 
 
 class Run(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import fumbles
-from fumbles import catalog
+from fumbles.catalog.names import bundled
 
 PACKAGE = Path(fumbles.__file__).parent
 LAYERS = [
@@ -40,7 +40,7 @@ def test_imports_point_one_way():
             assert own == "cli" or package not in ("click", "rich", "prompt_toolkit"), source
 
 
-@pytest.mark.parametrize("system", catalog.bundled())
+@pytest.mark.parametrize("system", bundled())
 def test_no_python_names_a_table_or_a_part_of_one(system):
     table = fumbles.load(system)
     names = {system, *table.inputs, *(name for name in table.results if len(name) > 1)}

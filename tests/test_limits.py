@@ -9,7 +9,7 @@ import pytest
 
 import fumbles
 from fumbles import limits
-from fumbles.dice import parse_dice
+from fumbles.dice.notation import parse_dice
 from tests.support import load, problems, write
 
 

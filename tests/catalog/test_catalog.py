@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import fumbles
-from fumbles import catalog
+from fumbles.catalog.names import is_path
 from tests.support import load, write
 
 TABLE = "title: Mine\ndie: d2\nrows: {1-2: Ow.}"
@@ -30,7 +30,7 @@ def test_a_path_as_text_or_as_an_object(name):
 
 @pytest.mark.parametrize("word", ["@Bran/pistol", "@Mr.T", "ally=a/b", "crowded", "13"])
 def test_words_that_are_not_paths(word):
-    assert not catalog.is_path(word)
+    assert not is_path(word)
 
 
 def test_an_edit_is_seen_at_once():

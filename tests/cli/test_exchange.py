@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import fumbles
-from fumbles import catalog
+from fumbles.catalog.names import known
 from fumbles.formats.exports.our_yaml import SCHEMA
 from tests.support import rows, write
 
@@ -15,7 +15,7 @@ MATRIX = "d2,Melee,Ranged\n1,Slip: ow #2,no\n2,[[1d4]] rounds,1:30"
 def test_import_says_what_it_understood_and_the_table_rolls_by_name(cli, home):
     run = cli(f"import {write(MATRIX, 'Our Chart.csv')!r}")
     assert run.out.startswith(
-        "Imported our-chart: Our Chart (d2, 2 rows, 2 columns)\nWords: melee|ranged"
+        "Imported our-chart: Our Chart (d2, 2 rows, 2 columns; layout situations-across)\nWords: melee|ranged"
     )
     first_line = (home / "tables" / "our-chart.yaml").read_text("utf-8").splitlines()[0]
     assert first_line == f"# yaml-language-server: $schema={SCHEMA.as_uri()}"
@@ -41,7 +41,7 @@ def test_upper_bounds(cli):
 def test_a_bundled_table_is_copied_with_its_comments(cli):
     assert cli("import wall").status == 2
     cli("import wall --name my-wall")
-    copy, original = (catalog.known()[name].read_text("utf-8") for name in ("my-wall", "wall"))
+    copy, original = (known()[name].read_text("utf-8") for name in ("my-wall", "wall"))
     assert copy.splitlines()[1:] == original.splitlines()[1:]
 
 
@@ -103,5 +103,5 @@ def test_a_name_that_the_file_system_cannot_hold(cli):
 def test_a_blank_cell_can_be_mended_by_hand_too(cli):
     write("d2,Melee,Ranged\n1,,B\n2,C,D", "t.csv")
     run = cli("import t.csv -o mend.yaml")
-    assert (run.status, "import --join" in run.err) == (1, True)
-    assert '- ""\n    - B' in Path("mend.yaml").read_text("utf-8")
+    assert (run.status, "--join" in run.err) == (1, True)
+    assert "- ''\n  - B" in Path("mend.yaml").read_text("utf-8")

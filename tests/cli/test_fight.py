@@ -40,7 +40,7 @@ def test_next_says_what_ran_out_and_undo_brings_it_back(cli):
 def test_end_clears_all_keeps_the_log_and_can_be_undone(cli):
     cli("roll sw 2 @Bran")
     assert cli("fight end --json").json == NO_FIGHT
-    assert "Bran  2 Strain · sw standard · d6 = 2 (typed)" in cli("fight log").out
+    assert "Bran  Strain · sw standard · d6 = 2 (typed)" in cli("fight log").out
     cli("roll sw 4 @Orc")
     assert [(each["round"], each["who"]) for each in cli("fight log --json").objects] == [
         (1, "Orc")
@@ -59,7 +59,7 @@ def test_a_conditional_effect_is_shown_and_left_out_of_the_totals(cli):
     cli("roll table.yaml @Bran")
     write("no longer a table")
     assert cli("fight --json").json["combatants"][0]["totals"] == {}
-    assert "soaked  if wet: attack -1; until cleared" in cli("fight").out
+    assert "soaked?  If wet: attack -1, until cleared" in cli("fight").out
 
 
 def test_a_dropped_shield_cannot_be_dropped_again(cli):
@@ -122,7 +122,7 @@ def test_a_terminal_shows_the_answer_and_then_asks_the_deciding_fact(cli, keys, 
 @posix_only
 def test_a_line_that_is_no_answer_is_told_what_is_wanted(cli):
     terminal = Terminal("roll wall ac 13 @Bran")
-    terminal.wait_for("holds a shield (shield)?")
+    terminal.wait_for("Bran holds a shield (shield)?")
     terminal.type("next\n")
     terminal.wait_for("Answer this first: y or n")
     terminal.type("n\n")

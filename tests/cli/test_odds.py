@@ -1,5 +1,6 @@
 import pytest
 
+from fumbles.cli.views.figures import percent
 from tests.support import write
 
 
@@ -28,15 +29,9 @@ def test_the_text_has_bars_and_says_what_it_assumed(cli):
     assert "independent" in out
 
 
-def test_the_comparison_fits_one_screen(cli):
-    lines = cli("odds").out.splitlines()
-    assert len(lines) <= 23
-    assert lines[1].replace("─", "").split() == ["murphy", "sw", "wall"]
-
-
-def test_a_table_without_kinds_is_left_out_with_a_word_on_why(cli, home):
+def test_a_table_without_kinds_says_so(cli, home):
     write("die: d2\nrows: {1-2: A}", str(home / "tables" / "ours.yaml"))
-    assert "give no kinds: ours" in cli("odds").out
+    assert "no kinds are given" in cli("odds").out
     assert "no view by kind" in cli("odds ours").out
 
 
@@ -49,3 +44,30 @@ def test_attacks_out_of_bounds(cli, options):
 @pytest.mark.parametrize("words", ["--attacks two", "--attacks 1,", "3", "@Bran"])
 def test_what_odds_cannot_take(cli, words):
     assert cli(f"odds sw {words}").status == 2
+
+
+def test_several_systems_are_compared_with_the_words_that_each_has(cli):
+    found = cli("odds sw wall ac no-ally --json").objects
+    assert [(each["system"], "ally" in each["assumed"]) for each in found] == [
+        ("sw", False),
+        ("wall", False),
+    ]
+    assert "did you mean 'crowded'" in cli("odds wall sw crowdd").err
+
+
+def test_remedies_as_json(cli):
+    found = cli("odds sw --remedies --json").objects
+    any_fumble = {(o["remedy"], o["attacks"]): o["any_fumble"]["chance"] for o in found}
+    assert len(found) == 12
+    assert any_fumble["as-written", 4] == pytest.approx(1 - 0.95**40)
+    assert any_fumble["first-only", 4] == pytest.approx(1 - 0.95**10)
+    assert any_fumble["confirmed", 2] == pytest.approx(1 - 0.975**20)
+    assert found[-1]["harm"]["at_least_once"]["chance"] == 0
+
+
+@pytest.mark.parametrize(
+    ("chance", "decimals", "text"),
+    [(0.125, 0, "13%"), (0.004, 0, "<1%"), (0.9996, 1, ">99.9%"), (0, 1, "0.0%"), (1, 0, "100%")],
+)
+def test_a_percentage_is_never_rounded_to_never_or_always(chance, decimals, text):
+    assert percent(chance, decimals) == text

@@ -1,6 +1,8 @@
+import re
 import subprocess
 
 import pytest
+from rich.text import Text
 
 from tests.support import FUMBLE, Terminal, posix_only, process, write
 
@@ -8,7 +10,8 @@ MARKUP = 'die: d1\ntitle: "[red]:skull:"\nrows:\n  1: "[fire] [/round] :skull: \
 
 
 def test_the_json(cli):
-    shared = {"kind": "dropped", "ruling": False, "ruling_text": None, "rolls": [], "ends": []}
+    shared = {"kind": "dropped", "kinds": ["dropped"], "ruling": False, "ruling_text": None}
+    shared |= {"rolls": [], "ends": []}
     roll = {"die": "d20", "natural": 13, "modifier": 0, "total": 13}
     assert cli("roll wall armed crowded 13 --json").json == {
         "system": "wall",
@@ -17,10 +20,11 @@ def test_the_json(cli):
         "result": {"id": "J", "title": "Drop shield"},
         "outcomes": [
             {"id": "J", "title": "Drop shield", "if": {"shield": True}, **shared}
-            | {"text": "The shield falls to the ground."}
+            | {"text": "The attacker's shield falls to the ground.", "via": []}
             | {"effects": [{"name": "shield-dropped", "until": "cleared"}]},
             {"id": "I", "title": "Drop weapon", "if": {"shield": False}, **shared}
-            | {"text": "The weapon falls.", "effects": [{"name": "disarmed", "until": "cleared"}]},
+            | {"text": "The attacker's weapon falls to the ground.", "via": ["J"]}
+            | {"effects": [{"name": "disarmed", "until": "cleared"}]},
         ],
     }
     assert cli("roll murphy feat --json").json["roll"] is None
@@ -41,17 +45,24 @@ def test_a_first_word_that_reads_both_ways(cli, monkeypatch, home):
     assert cli("roll ac magic").status == cli("roll --system magic").status == 0
 
 
-def test_the_authors_cell_comes_before_the_marked_ruling(cli):
-    _, cell, ruling = cli("roll wall unarmed isolated 11").out.splitlines()
-    assert cell == "I  Drop weapon"
-    assert ruling.startswith("(ruling) Lose next attack (D): There is no weapon to drop.")
+def test_the_headline_is_what_happened_and_the_authors_cell_comes_second(cli):
+    _, headline, ruling = cli("roll wall unarmed isolated 11").out.splitlines()
+    assert headline == "Lose next attack · instead of Drop weapon (I)"
+    assert ruling.startswith("Ruling: There is no weapon to drop.")
+
+
+def test_brief_is_one_line(cli):
+    assert cli("roll wall ac 18 magic --brief who=Bran").out == (
+        "Bran · Wall · armed, crowded · d20 = 18 (N): Drop weapon · instead of Break weapon (N). "
+        "A magic weapon does not break. Bran's weapon falls to the ground.\n"
+    )
 
 
 def test_die_modifier_and_total_are_shown_apart(cli):
     write("die: d100\nrows: {1-99: Low., 00: High.}")
     assert cli("roll table.yaml 95 --modifier 20").out.splitlines() == [
         "table · d100 rolled 95, modifier +20, total 115",
-        "100  High.",
+        "High.",
         "115 is past the end of the table, so the end row applies.",
     ]
 
@@ -98,16 +109,38 @@ def test_a_bad_table_is_exit_1(cli):
     assert (run.status, run.out, run.err[:15]) == (1, "", "table.yaml:1:1:")
 
 
-def test_a_roll_writes_nothing_and_imports_little(home):
+@pytest.mark.parametrize(
+    ("line", "needed"),
+    [
+        ("roll wall mc", set()),
+        ("roll wall mc --json", {"click"}),
+        ("roll ours.yaml", {"yaml", "fumbles.loader"}),
+        ("--help", {"click"}),
+    ],
+)
+def test_a_roll_writes_nothing_and_imports_little(home, line, needed):
     write("die: d1\nrows: {1: A}", "ours.yaml")
-    for line in ("roll wall mc", "roll wall mc --json", "roll ours.yaml", "--help"):
-        report = process(line, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-        imported = {entry.rpartition("|")[2].strip() for entry in report.splitlines()}
-        assert {"click", "yaml"} <= imported
-        heavy = {"rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it", "openpyxl"}
-        ours = {f"fumbles.{name}" for name in ("chances", "fight", "formats.finding", "sections")}
-        assert imported & (heavy | ours | {"fractions", "difflib"}) == set()
+    process(line)
+    report = process(line, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    imported = {entry.rpartition("|")[2].strip() for entry in report.splitlines()}
+    heavy = {"click", "yaml", "rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it"}
+    ours = {f"fumbles.{name}" for name in ("chances", "fight", "formats.finding", "loader")}
+    assert imported & (heavy | ours | {"fractions", "difflib", "openpyxl"}) == needed
     assert not home.exists()
+
+
+def test_a_name_keeps_its_accent_in_an_ascii_locale(cli):
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    process("roll sw 2 @Zoë", env=ascii_only)
+    assert cli("fight log --json").json["who"] == "Zoë"
+
+
+@pytest.mark.parametrize("line", ["list", "odds", "show-table", "check", "roll wall ac9"])
+def test_with_no_home_folder_the_bundled_tables_work(cli, monkeypatch, line):
+    monkeypatch.setenv("FUMBLE_HOME", "~nobody-at-all")
+    assert cli(line).status == 0
+    run = cli("roll sw 2 who=Bran")
+    assert ("Strain" in run.out, "not recorded; set FUMBLE_HOME" in run.err) == (True, True)
 
 
 def test_a_closed_pipe_is_quiet():
@@ -142,6 +175,12 @@ class TestOnATerminal:
         assert "[red]:skull:" in terminal.text
         assert "[fire] [/round] :skull: [31" in terminal.text
 
+    def test_a_name_with_an_emoji_keeps_the_box_straight(self):
+        terminal = Terminal("roll sw 4 who=🧙火", 45)
+        assert terminal.finish() == 0
+        box = [line for line in terminal.raw.decode().splitlines() if re.search("[╭│╰]", line)]
+        assert {Text.from_ansi(line).cell_len for line in box} == {45}
+
     def test_no_color(self):
         coloured, plain = Terminal("roll sw 6"), Terminal("roll sw 6", env={"NO_COLOR": "1"})
         assert (coloured.finish(), plain.finish()) == (0, 0)
@@ -157,8 +196,8 @@ class TestOnATerminal:
         terminal = Terminal("roll 5")
         for question, answer in (
             ("system", "wall"),
-            ("attack", "ARMED"),
-            ("situation", "one-on-one"),
+            ("attack", "AR"),
+            ("situation", "one"),
         ):
             terminal.wait_for(f"Which {question}")
             terminal.type(f"{answer}\n")

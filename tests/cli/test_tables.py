@@ -22,25 +22,6 @@ def test_everything_fits_the_width(cli, monkeypatch, columns, line):
     assert 30 < max(len(row) + row.count("火") for row in run.out.splitlines()) <= columns
 
 
-def test_the_matrix_has_its_heading_legend_terms_and_credit(cli):
-    out = cli("show-table wall").out
-    lines = [line.replace("─", "").split() for line in out.splitlines()]
-    assert ["missile", "armed", "unarmed"] in lines
-    assert ["d20", "isolated", "target", "crowded", *["one-on-one", "crowded"] * 2] in lines
-    assert ["16", "P", "P", "N", "L", "N", "L"] in lines
-    for phrase in ("Daniel S. Wall", "O  Trivial injury.", "An ally is anyone", "(ruling)"):
-        assert phrase in out
-
-
-def test_one_column_lists_ranges_in_words(cli):
-    assert "\n2-4    Never mind (P). Nothing more happens.\n" in cli("show-table wall mi").out
-
-
-def test_the_d6_chart_shows_its_optional_rule_and_every_case(cli):
-    out = cli("show-table sw").out
-    assert ("multi (optional rule)" in out, "if no-weapon" in out) == (True, True)
-
-
 def test_list_says_where_each_table_lives_and_goes_on_past_a_broken_one(cli, home):
     ours = write("title: Ours\ndie: 2d6\nrows: {2-12: A}", str(home / "tables" / "ours.yaml"))
     assert cli("list --json").objects[-1] == {
@@ -79,6 +60,10 @@ def test_version(cli):
         ("roll wall armed cr", ["crowded"]),
         ("odds --system murphy sk", ["skill="]),
         ("roll wall --attack m", ["missile"]),
+        ("roll sw br", ["Bran"]),
+        ("roll sw 5 --target b", ["Bran"]),
+        ("party remove b", ["Bran"]),
+        ("new ours --from he", ["heroic"]),
         ("fight clear b", ["Bran"]),
         ("fight clear bran s", ["strained"]),
     ],
@@ -88,3 +73,8 @@ def test_shell_completion(cli, typed, offers):
     request = {"COMP_WORDS": f"fumble {typed}", "COMP_CWORD": str(len(typed.split()))}
     run = process("", env={"_FUMBLE_COMPLETE": "bash_complete", **request})
     assert run.out.split() == [f"plain,{offer}" for offer in offers]
+
+
+def test_an_output_option_completes_files():
+    request = {"COMP_WORDS": "fumble export sw -o ou", "COMP_CWORD": "4"}
+    assert process("", env={"_FUMBLE_COMPLETE": "bash_complete", **request}).out == "file,ou\n"

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fumbles.dice import D66, DiceSource, inline_dice, parse_dice, parse_die
+from fumbles.dice import D66
+from fumbles.dice.notation import parse_dice, parse_die, parse_inline
+from fumbles.dice.source import DiceSource
 from fumbles.errors import NotationError, UsageError
 
 
@@ -50,7 +52,7 @@ def test_what_cannot_be_a_tables_die(text):
 
 @pytest.mark.parametrize("text", ["Prone", "12", "/save con"])
 def test_anything_else_in_double_brackets_is_text(text):
-    assert inline_dice(text) is None
+    assert parse_inline(text) is None
 
 
 @given(st.text("0123456789dD%+-x* ", max_size=12) | st.text(max_size=8))

@@ -3,25 +3,31 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fumbles
-from fumbles.fight import steps
-from fumbles.fight.events import Cleared, Ended, NextRound, decode, encode, rolled
-from fumbles.fight.state import state
+from fumbles.fight.events import Cleared, Dated, Ended, NextRound
+from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
+from fumbles.fight.rolls import rolled
+from fumbles.fight.state import state as folded
 from fumbles.fight.store import Store
+from fumbles.fight.tracker import Tracker
+from tests.support import load
 
 NEXT = NextRound()
 
 
 def roll(line, who="Bran"):
-    return rolled(fumbles.roll(*line.split(), seed=1), who)
+    system, *words = line.split()
+    table = fumbles.load(system)
+    return rolled(table, fumbles.roll(table, *words, seed=1), who)
+
+
+def state(events):
+    return folded(Dated(roll(each) if isinstance(each, str) else each) for each in events)
 
 
 def effects(*events):
-    found = state(roll(each) if isinstance(each, str) else each for each in events).combatant(
-        "bran"
-    )
     return [
         (each["name"], each["until"], *filter(None, [each["target"], each["if"]]))
-        for each in found.to_json()["effects"]
+        for each in state(events).combatant("bran").to_json()["effects"]
     ]
 
 
@@ -65,9 +71,36 @@ def test_effects_under_different_conditions_are_kept_apart():
     ]
 
 
-def test_only_a_certain_effect_implies_a_fact():
-    assert state([roll("wall ac 13 shield")]).combatant("Bran").implied == {"shield": False}
-    assert state([roll("wall ac 13")]).combatant("Bran").implied == {}
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_renewed_effect_is_kept_or_replaced_whole(order):
+    load("""
+        die: d2
+        rows:
+          1: {effect: {name: hurt, until: fight, totals: {attack: -4}}}
+          2: {effect: {name: hurt, until: next-round, totals: {attack: -1}}}
+    """)
+    fight = state([*["table.yaml 1", "table.yaml 2"][::order], NEXT, NEXT])
+    assert fight.combatant("Bran").totals == {"attack": -4}
+
+
+def test_of_two_that_last_as_long_the_later_stays():
+    load("""
+        die: d2
+        rows:
+          1: {effect: {name: hurt, totals: {attack: -4}}}
+          2: {effect: {name: hurt, totals: {attack: -1}}}
+    """)
+    assert state(["table.yaml 1", "sw 4", "table.yaml 2"]).combatant("Bran").totals == {
+        "attack": -1
+    }
+    assert effects("table.yaml 1", "sw 4", "table.yaml 2")[0][0] == "hurt"
+
+
+def test_a_conditional_effect_never_pushes_out_a_certain_one():
+    assert effects("sw 1 no-spare", "wall ac 13")[::2] == [
+        ("disarmed", "next-round"),
+        ("disarmed", "cleared", {"shield": False}),
+    ]
 
 
 def test_clearing_one_effect_or_all():
@@ -93,13 +126,18 @@ events = st.lists(
 
 @settings(max_examples=40)
 @given(events, events)
-def test_any_steps_and_as_many_undos_change_nothing(tmp_path_factory, earlier, later):
+def test_any_steps_and_as_many_undos_change_nothing(tmp_path_factory, monkeypatch, earlier, later):
+    monkeypatch.setattr("fumbles.fight.store._STEPS_TO_A_CHECKPOINT", 2)
     store = Store(tmp_path_factory.mktemp("fight") / "fights.sqlite")
     for event in earlier + later:
         with store.transaction() as transaction:
-            transaction.append(event)
-    assert state(store.latest()) == state(earlier + later)
+            transaction.append(Dated(event))
+    assert (
+        store.fight()
+        == state(earlier + later)
+        == decode_checkpoint(encode_checkpoint(store.fight()))
+    )
     for event in reversed(later):
-        assert steps.undo(store).event == event == decode(encode(event))
-    assert state(store.latest()) == state(earlier)
-    assert [event for fight in store.every().values() for event in fight] == earlier
+        assert Tracker(store).undo().event == event == decode(encode(Dated(event))).event
+    assert store.fight() == state(earlier)
+    assert [step.event for _, step in store.steps(every=True)] == earlier

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import FUMBLE, posix_only, process, write
+from tests.support import FUMBLE, Terminal, posix_only, process, write
 
 FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
 
@@ -39,10 +39,10 @@ def assert_shown_but_not_recorded(run, store):
     assert str(store) in run.err
 
 
-def test_twenty_writers_at_once_all_land(cli):
-    assert at_once(*(f"roll sw 2 @Orc{n}" for n in range(20))) == [0] * 20
+def test_forty_writers_at_once_all_land(cli):
+    assert at_once(*(f"roll sw 2 @Orc{n}" for n in range(40))) == [0] * 40
     assert {each["who"] for each in cli("fight log --json").objects} == {
-        f"Orc{n}" for n in range(20)
+        f"Orc{n}" for n in range(40)
     }
 
 
@@ -110,7 +110,7 @@ DAMAGE = {
     "a bad type": lambda store: sql(store, "UPDATE events SET body = replace(body, '-2', '[]')"),
     "no table": lambda store: sql(store, "DROP TABLE events"),
     "another program's": lambda store: sql(store, "PRAGMA application_id = 7"),
-    "newer": lambda store: sql(store, "PRAGMA user_version = 2"),
+    "newer": lambda store: sql(store, "PRAGMA user_version = 3"),
 }
 
 
@@ -139,3 +139,74 @@ def test_a_store_of_format_1_opens_whole(cli, store):
     }
     assert [each["fight"] for each in cli("fight log --all --json").objects] == [1] + [2] * 6
     assert cli("roll sw 4 @Bran").status == 0
+
+
+def test_format_1_is_read_as_it_is_and_upgraded_by_the_first_step(cli, store):
+    shutil.copy(FORMAT_1, store)
+    log, fight = cli("fight log --all --json").objects, cli("fight --json").json
+    assert "Strain" in cli("fight recap --all").out
+    assert store.read_bytes() == FORMAT_1.read_bytes()
+    cli("party add Bran shield")
+    assert sql(store, "PRAGMA user_version") == [(2,)]
+    cli("fight undo")
+    assert (cli("fight log --all --json").objects, cli("fight --json").json) == (log, fight)
+    steps = len(sql(store, "SELECT id FROM events"))
+    assert [cli("fight undo").status for _ in range(steps + 1)] == [0] * steps + [1]
+
+
+def test_a_step_that_is_refused_does_not_upgrade_the_store(cli, store):
+    shutil.copy(FORMAT_1, store)
+    assert cli("fight clear nobody").status == 2
+    assert store.read_bytes() == FORMAT_1.read_bytes()
+
+
+def test_a_store_of_format_2_opens_whole(cli, store, snapshot):
+    shutil.copy(FORMAT_1.with_name("format-2.sqlite"), store)
+    assert sql(store, "SELECT count(*) FROM checkpoints") == [(1,)]
+    shown = [cli(line).out for line in ("party", "fight", "fight log --all")]
+    assert "\n".join(shown) == snapshot
+    sql(store, "DELETE FROM checkpoints")
+    assert [cli(line).out for line in ("party", "fight", "fight log --all")] == shown
+
+
+def test_a_damaged_checkpoint_costs_nothing(cli, store):
+    shutil.copy(FORMAT_1.with_name("format-2.sqlite"), store)
+    fight = cli("fight --json").json
+    sql(store, "UPDATE checkpoints SET body = '{}'")
+    assert cli("fight --json").json == fight
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_store_restored_from_an_sql_dump(cli, store, version):
+    shutil.copy(FORMAT_1.with_name(f"format-{version}.sqlite"), store)
+    fight = cli("fight --json").json
+    with closing(sqlite3.connect(store)) as connection:
+        dump = "\n".join(connection.iterdump())
+    store.unlink()
+    with closing(sqlite3.connect(store)) as connection:
+        connection.executescript(dump)
+    assert cli("fight --json").json == fight
+    assert cli("fight next --json").json["round"] == fight["round"] + 1
+
+
+def test_another_programs_table_of_events_is_left_alone(cli, store):
+    sql(store, "CREATE TABLE events (id, day)")
+    assert_shown_but_not_recorded(cli("roll sw 2 @Bran"), store)
+
+
+def test_a_damaged_store_does_not_stop_a_shorthand(cli, store):
+    store.write_text("my notes\n" * 500)
+    assert cli("roll wall ac9").status == 0
+    assert "damaged" in cli("roll wall ac bran").err
+
+
+@posix_only
+def test_a_locked_store_says_that_it_waits_and_stops_at_ctrl_c(cli, store):
+    cli("roll sw 2 @Bran")
+    with closing(sqlite3.connect(store, isolation_level=None)) as holder:
+        holder.execute("BEGIN EXCLUSIVE")
+        terminal = Terminal("fight next")
+        terminal.wait_for("waiting")
+        terminal.type("\x03")
+        assert terminal.finish() == 130
+    assert cli("fight --json").json["round"] == 1

@@ -1,31 +1,38 @@
+import html
 import json
 import os
 import re
 import shutil
 import subprocess
-from collections import Counter
 from pathlib import Path
 
 import pypdf
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import fumbles
-from fumbles.dice import INLINE, inline_dice
+from fumbles.dice.notation import parse_inline
+from fumbles.formats.exports import EXPORTERS
+from fumbles.loader.texts import BRACKETED
 from tests.strategies import text_tables
-from tests.support import load, write
+from tests.support import CASES, load, rows, write
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 HOSTILE = "<script>alert(1)</script> a | b\n!import-table --x [[/r 1d6]] @{gm|hp} <%%91%%>"
 
 
-def odds_by_text(table):
-    [odds] = fumbles.odds(table)
-    found = Counter()
-    for result in table.columns[0].results:
-        text = INLINE.sub(lambda m: str(inline_dice(m[1]) or m[0]), result.clauses[0].text)
-        found[text] += odds.results[result.id].each.exact
-    return found
+def by_face(table, has_brackets=True):
+    """Each total's title and text, with all dice written one way."""
+    chart = table.columns[0].chart
+
+    def said(total):
+        result, _ = chart.look_up(total)
+        text = result.clauses[0].text
+        if not has_brackets:
+            return re.sub(r"\[\[(1d4)\]\]| ", r"\1", text), result.title
+        return BRACKETED.sub(lambda m: f"<{parse_inline(m[1]) or m[0]}>", text), result.title
+
+    return [(ways, said(total)) for total, ways in sorted(chart.die.ways().items())]
 
 
 @pytest.fixture
@@ -34,16 +41,78 @@ def hostile():
     return write(json.dumps(table))
 
 
-@pytest.mark.parametrize(("kind", "name"), [("markdown", "b.md"), ("foundry", "b.json")])
+@pytest.mark.parametrize(
+    ("kind", "name"), [("markdown", "b.md"), ("foundry", "b.json"), ("html", "b.html")]
+)
+@settings(max_examples=60)
 @given(source=text_tables())
 def test_an_export_reads_back_the_same_and_so_does_its_import(cli, kind, name, source):
-    expected = odds_by_text(load(source.encode()))
-    assert (
-        odds_by_text(load(cli(f"export table.yaml --format {kind}").out.encode(), name)) == expected
-    )
-    assert (
-        odds_by_text(load(cli(f"export {name} --format yaml").out.encode(), "b.yaml")) == expected
-    )
+    is_live = kind != "html"
+    expected = by_face(load(source.encode()), is_live)
+    exported = cli(f"export table.yaml --format {kind}").out
+    assert by_face(load(exported.encode(), name), is_live) == expected
+    imported = cli(f"export {name} --format yaml").out
+    assert by_face(load(imported.encode(), "b.yaml"), is_live) == expected
+
+
+def test_the_bundled_tables_read_back_from_their_pages(cli):
+    for system in ("wall", "murphy"):
+        cli(f"export {system} -o {system}.html")
+    assert fumbles.roll("wall.html", "armed-crowded", 18).result.title == "Break weapon"
+    assert fumbles.roll("murphy.html#ranged").result.title == "Weapon jams"
+    assert fumbles.roll("murphy.html#repair", 8).result.title == "Weapon fixed"
+
+
+def test_no_foundry_weight_is_0_and_its_description_is_the_credit(cli):
+    document = cli(f"export {CASES}/exports/beyond-the-die.yaml --format foundry").json
+    assert min(result["weight"] for result in document["results"]) == 1
+    description = cli("export wall ac --format foundry").json["description"]
+    assert description == "<p>Daniel S. Wall's fumble matrix for first-edition D&amp;D.</p>"
+
+
+def test_no_text_node_holds_a_whole_foundry_command(cli):
+    document = cli(f"export {CASES}/exports/commands-in-text.yaml --format foundry").json
+    nodes = [html.unescape(n) for r in document["results"] for n in re.split("<[^>]*>", r["text"])]
+    assert "@Macro[" in "".join(nodes)
+    assert not [node for node in nodes if re.search(r"@\w+\[|\[\[/", node)]
+
+
+@pytest.mark.parametrize(("kind", "name"), [("markdown", "b.md"), ("foundry", "b.json")])
+@pytest.mark.parametrize("dice", ["1d4", "d66", "d066", "2d4x10", "(d8+2)/2", "4d6kh3"])
+def test_dice_stay_live_on_a_round_trip(cli, kind, name, dice):
+    write(f"die: d1\nrows: {{1: 'Take [[{dice}]].'}}")
+    exported = cli(f"export table.yaml --format {kind}").out
+    assert ("`dice: " in exported, "[[" in exported) == (kind == "markdown", kind == "foundry")
+    assert by_face(load(exported, name)) == by_face(fumbles.load("table.yaml"))
+
+
+def test_a_subtable_chains_in_obsidians_way_and_back(cli):
+    cli(f"export {CASES}/rules/skill.yaml -o skill.md")
+    assert "`dice: [[skill^skill-wounds]]`" in Path("skill.md").read_text("utf-8")
+    hurt, wound = fumbles.roll("skill.md#1", 9, 1).outcomes
+    assert (hurt.text, wound.text) == ("You are hurt. Roll on wounds.", "A knee gives way.")
+
+
+def test_a_lone_quote_reads_back_from_html(cli):
+    cli(f"export {CASES}/exports/ditto.yaml -o ditto.html")
+    assert rows(fumbles.load("ditto.html"))["2"] == '"'
+
+
+@pytest.mark.parametrize("command", ["show-table", *(f"export --format {k}" for k in EXPORTERS)])
+@pytest.mark.parametrize(
+    ("case", "phrases"),
+    [
+        ("saves", ["d20+dex, needing 12+", "On a failure:", "(damage/2)"]),
+        ("timed", ["Bleeding for 2 rounds", "Each round:", "The target is heartened"]),
+        ("skill", ["97-100 with skill 21-40", "Roll twice more. Reroll any 10."]),
+        ("confirm", ["d20+bonus-ac then comes to -1 or less"]),
+        ("luck", ["d8-luck"]),
+    ],
+)
+def test_every_rule_is_worded_in_every_chart_and_export(cli, command, case, phrases):
+    shown = cli(f"{command} {CASES}/rules/{case}.yaml").out
+    words = " ".join(re.sub(r"│|</?[bi]>", " ", shown).split())
+    assert [phrase for phrase in phrases if phrase not in words] == []
 
 
 @pytest.mark.parametrize("kind", ["markdown", "foundry"])
@@ -54,8 +123,8 @@ def test_each_column_is_a_table_with_its_whole_text(cli, kind):
     )
     selector = "unarmed-isolated" if kind == "markdown" else "5"
     text = fumbles.roll(f"{path}#{selector}", 13).outcomes[0].text
-    assert text.startswith("Drop shield.\nIf shield: The shield falls")
-    assert "If no-shield: (ruling) Lose next attack (D): There is no weapon" in text
+    assert text.startswith("With a shield: The attacker's shield falls")
+    assert "With no shield (ruling): Lose next attack (D). There is no weapon" in text
 
 
 @pytest.mark.parametrize("system", ["sw", "murphy"])
@@ -63,7 +132,7 @@ def test_each_column_is_a_table_with_its_whole_text(cli, kind):
 def test_no_ruling_loses_its_mark(cli, system, kind):
     exported = cli(f"export {system} --format {kind}").out
     ruling = "There is no weapon to drop" if system == "sw" else "Factors run"
-    assert re.search(rf"\(ruling\)[^.]*{ruling}", exported)
+    assert re.search(rf"(\(ruling\)|Ruling):.{{0,60}}{ruling}", exported)
 
 
 def test_markdown_suits_dice_roller(cli):

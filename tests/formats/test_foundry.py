@@ -29,7 +29,8 @@ def read(document, **options):
 @pytest.mark.parametrize(("name", "dump"), [("t.json", json.dumps), ("t.yml", yaml.safe_dump)])
 def test_every_version(result, name, dump):
     document = {"name": "Ours", "formula": "1d4", "results": [{**result, "range": [1, 4]}]}
-    assert rows(load(dump(document), name)) == {"1-4": "Slip: ow 💀"}
+    titled = bool(result.get("description"))
+    assert rows(load(dump(document), name)) == {"1-4": "<Slip> ow 💀" if titled else "Slip: ow 💀"}
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def test_every_version(result, name, dump):
         ("[[/r 1d8#Direction]] [[/r 2d6]]{Far}", "Direction ([[1d8]]) Far ([[2d6]])"),
         ("[[/damage 3d10 type=force]]", "[[3d10]] force"),
         ("[[/save con dc=15]], [[/r 1d6 + @mod]]{more}", "save con dc=15, more"),
-        ("[[/r 1d6[fire] + 1d4[cold]]] [[/r 2d20kh]]", "[[1d6 + 1d4]] fire cold 2d20kh"),
+        ("[[/r 1d6[fire] + 1d4[cold]]] [[/r 2d20kh]]", "[[1d6 + 1d4]] fire cold [[2d20kh]]"),
         ("@Template[burst|distance:1.5]", "Template (burst|distance:1.5)"),
         ("@UUID[Compendium.x.y]{Prone}", "Prone"),
     ],
@@ -73,7 +74,7 @@ def test_the_two_kinds_of_d66(formula, die):
 
 def test_a_formula_that_we_cannot_roll_asks_for_a_die():
     document = table(([1, 4], "A"), formula="1d4 + @level")
-    assert "--die" in problems(json.dumps(document), "t.json")[0].message
+    assert "die=" in problems(json.dumps(document), "t.json")[0].message
     assert rows(read(document, die="d4")) == {"1-4": "A"}
 
 

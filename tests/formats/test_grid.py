@@ -62,8 +62,8 @@ def test_an_ordinary_file_gives_the_same_table(variant):
         ("d66,x\n11-21,A\n22-66,B", "d66"),
         ("d66,x\n1-9,A\n10-66,B", "d066"),
         ("Roll,x\n01-99,A\n00,B", "d100"),
-        ("Roll,x\n00-49,A\n50-99,B", "d100-1"),
-        ("d100,x\n00,A\n01-99,B", "d100-1"),
+        ("Roll,x\n00-49,A\n50-99,B", "z100"),
+        ("d100,x\n00,A\n01-99,B", "z100"),
     ],
 )
 def test_the_die(source, die):
@@ -73,8 +73,8 @@ def test_the_die(source, die):
 @pytest.mark.parametrize(
     ("source", "line", "phrase"),
     [
-        ("Roll,x\n2-6,A\n7-12,B", 2, "--die 2d6"),
-        ("Roll,x\n1-19,A\n20+,B", 2, "--die"),
+        ("Roll,x\n2-6,A\n7-12,B", 2, "die='2d6'"),
+        ("Roll,x\n1-19,A\n20+,B", 2, "die="),
         ("Fumbles (d20)\nRoll,x\n1-3,A\n4-6,B", 3, "heading says d20, but the rows fit d6"),
         ("d20,x\n1-3,A\n4-6,B", 3, "no row for 7-20"),
         ("d6,x\n3-Jan,A\n4-6,B", 2, "is a date"),
@@ -92,9 +92,9 @@ def test_the_die(source, die):
         ("1,You slip, and fall\n2,B", 1, "no header"),
         ("d2,Melee,Ranged\n1,,A\n2,B,C", 2, "empty"),
         ("d2,x\n1,#NAME?\n2,B", 2, "spreadsheet's error"),
-        ("d100,x\n10,A\n45,B\n00,C", 2, "import --upper-bounds"),
+        ("d100,x\n10,A\n45,B\n00,C", 2, "upper_bounds=True"),
         ("Roll,x\n1,A\n2-100001,B", 1, "limit of 100,000 totals"),
-        ("Result,Weight\nA,3\nB,2\nC,1", 1, "weights, not rolls"),
+        ("Result,Weight\nA,3\nB,2\nC,1-2", 2, "not all are numbers"),
         ("Name,Cost\nSword,a lot", 0, "no table"),
         ("d6,Effect\n", 0, "no table"),
     ],
@@ -116,12 +116,12 @@ def test_a_subheading_is_passed_over_aloud():
 
 def test_parts_of_one_result_are_joined():
     table = load("d2,Name,Description,Duration,Notes\n1,Slip,You fall,2,-\n2,,Ow!,,Rare", "t.csv")
-    assert rows(table) == {"1": "Slip. You fall. Duration: 2", "2": "Ow! Rare"}
+    assert rows(table) == {"1": "<Slip> You fall. Duration: 2", "2": "Ow! Rare"}
 
 
 def test_a_name_leads_wherever_its_column_stands():
     assert rows(load("d1,Effect,Remarks,Name\n1,You fall,Rare,Slip", "t.csv")) == {
-        "1": "Slip. You fall. Rare"
+        "1": "<Slip> You fall. Rare"
     }
 
 
@@ -146,10 +146,6 @@ def test_which_columns_are_situations(header, results):
     table = load(f"d1,{header}\n1,{','.join('ABCD'[: header.count(',') + 1])}", "t.csv")
     words = table.inputs["situation"].choices
     assert {word: fumbles.roll(table, word).outcomes[0].text for word in words} == results
-
-
-def test_a_d10_counted_from_zero_gets_the_die_to_use():
-    assert "--die d10-1" in problems("d10,x\n0-4,A\n5-9,B", "t.csv")[-1].message
 
 
 def test_a_situation_with_its_own_ranges():

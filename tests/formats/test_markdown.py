@@ -138,7 +138,7 @@ def test_lists(source, expected):
         ("1. A\n2. B\nx. C", 3, "'x' is not a range"),
         ("1-5: A.\n6-9: B.\nA perfect 10: C.", 3, "'A perfect 10' is not a range"),
         (TABLE + "| Any other roll | Fall. |", 6, "is not a range"),
-        ("1. A\n2. B\n4. C", 3, "no row for 3"),
+        ("# d20\n1. A\n2. B\n4. C", 4, "no row for 3"),
         ("1. A\n2. B\n2. C\n3. D", 3, "overlaps"),
     ],
 )
@@ -150,7 +150,7 @@ def test_a_row_that_cannot_be_read_is_never_skipped(source, line, phrase):
 @pytest.mark.parametrize(
     ("cell", "text"),
     [
-        ("**Slip.** You *fall*, _hard_.", "Slip. You fall, hard."),
+        ("**Slip.** You *fall*, _hard_.", "<Slip> You fall, hard."),
         ("2*1d4*3 and snake_case_name", "2*1d4*3 and snake_case_name"),
         ("Hit <ally><br><b>now</b> &amp; R&D", "Hit <ally>\nnow & R&D"),
         ("[[Prone|prone]] or [[Stunned]] or [blind](a_(b).md)", "prone or Stunned or blind"),

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fumbles
-from fumbles import catalog
+from fumbles.catalog.names import bundled
 from fumbles.formats.exports.our_yaml import SCHEMA
 from fumbles.loader import keys, yaml_nodes
 from tests.support import load, problems, rows
@@ -27,10 +27,10 @@ def test_zeros_at_the_end_are_the_top(source):
     assert fumbles.roll(load(f"die: d100\nrows: {source}"), "00").outcomes[0].text == "B"
 
 
-@pytest.mark.parametrize("die", ["d100", "d100-1"])
+@pytest.mark.parametrize("die", ["d100", "z100"])
 def test_a_chart_that_starts_at_zeros_runs_from_zero(die):
     table = load(f"die: {die}\nrows: {{00: A, 01-99: B}}")
-    assert (str(table.columns[0].chart.die), rows(table)) == ("d100-1", {"0": "A", "1-99": "B"})
+    assert (str(table.columns[0].chart.die), rows(table)) == ("z100", {"0": "A", "1-99": "B"})
 
 
 @pytest.mark.parametrize("text", ["no", "off", "1:30", "010", "null", "~", "1e3", "2024-01-03"])
@@ -115,7 +115,7 @@ def test_the_schema_and_the_loader_agree_on_keys():
 
 @pytest.mark.parametrize("name", ["sw", "wall", "murphy"])
 def test_the_bundled_tables_fit_the_schema(name):
-    table = json.loads(json.dumps(yaml.safe_load(catalog.bundled()[name].read_bytes())))
+    table = json.loads(json.dumps(yaml.safe_load(bundled()[name].read_bytes())))
     validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_bytes()))
     validator.validate(table)
     assert not validator.is_valid({**table, "titel": "A"})
@@ -127,7 +127,7 @@ SCRAPS = ["", "x", "[]", "{}", "[a, [b]]", "{a: {b: c}}", "no", "-1", "d0", "A",
 @settings(max_examples=300)
 @given(st.sampled_from(["sw", "wall", "murphy"]), st.randoms(use_true_random=False))
 def test_any_damaged_table_gives_a_result_or_our_error(name, random):
-    lines = catalog.bundled()[name].read_text("utf-8").split("\n")
+    lines = bundled()[name].read_text("utf-8").split("\n")
     for _ in range(random.randint(1, 3)):
         index = random.randrange(len(lines))
         key = lines[index].partition(":")[0]

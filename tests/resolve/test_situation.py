@@ -1,11 +1,11 @@
 import pytest
 
 import fumbles
-from fumbles.resolve.situation import read_words
+from fumbles.resolve.words import Words
 
 
 def situation(line, system="wall"):
-    return read_words(fumbles.load(system), line.split())
+    return Words(fumbles.load(system)).read(line.split()).situation()
 
 
 def test_words_come_in_any_order_and_case():
@@ -14,7 +14,7 @@ def test_words_come_in_any_order_and_case():
     assert read.facts == {"shield": False, "near": True}
     assert read.names == {"near": (("Odo", 2), ("Orc", 1))}
     assert (read.typed, read.who, read.target) == ((13,), "Bran", "Odo")
-    assert str(read.dice["damage"]) == "d8"
+    assert str(read.amounts["damage"]) == "d8"
 
 
 def test_saying_a_thing_twice_is_no_contradiction():

@@ -16,7 +16,7 @@ def test_a_page_with_two_tables():
         """,
         "t.html",
     )
-    expected = {"1": "Slip. You fall & slide.\nOw <b>.", "2": "One\ntwo"}
+    expected = {"1": "<Slip> You fall & slide.\nOw <b>.", "2": "One\ntwo"}
     assert rows(fumbles.load("t.html#Fumbles")) == expected
 
 

@@ -1,0 +1,104 @@
+"""The prompt's shorthands, and the questions that a terminal asks about a named roll."""
+
+import time
+
+import pytest
+
+from tests.support import CASES, Terminal, posix_only, process, write
+
+TIMED = (CASES / "rules" / "timed.yaml").as_posix()
+
+
+def words_of(cli, name):
+    return next(each["words"] for each in cli("party --json").objects if each["name"] == name)
+
+
+def test_the_shorthands(cli):
+    lines = ["party Bran armed shield magic 1d8+3", "foes orc1-6 armed", "bran 18", "ac9", "n"]
+    lines += ["effect orc2 dazed --rounds 2", "rename orc2 Gor", "remove orc6", "settle gor x"]
+    run = process("play wall", "\n".join(lines))
+    assert words_of(cli, "Bran") == ["armed", "shield", "magic", "damage=1d8+3"]
+    assert [each["side"] for each in cli("party --json").objects] == ["party"] + ["foes"] * 5
+    assert [each["name"] for each in cli("fight --json").json["combatants"]] == ["Bran", "Gor"]
+    assert ("Fall down" in run.out, "Round 2." in run.out) == (True, True)
+    assert run.err == "fumble: none of Gor's effects is in doubt; see 'status'\n"
+
+
+def test_a_new_command_gives_way_to_a_word_of_the_table():
+    write("die: d1\ninputs: {party: {fact: A party}}\nrows: {1: {if: party, text: Cake.}}")
+    assert "Cake." in process("play table.yaml", "party").out
+
+
+def test_use_takes_the_options_for_reading():
+    write("Roll,x\n2-6,Low\n7-12,High", "t.csv")
+    assert "High" in process("play", "use t.csv --die 2d6\n7").out
+
+
+@posix_only
+class TestOnATerminal:
+    def test_what_belongs_to_a_person_is_asked_once(self, cli):
+        cli("party add Bran ac")
+        terminal = Terminal("play wall", 45)
+        for keys, expected in [
+            ("bran 13\r", "Bran holds a shield"),
+            ("y\n", "Remembered for Bran: shield."),
+            ("bran 1\r", "(damage)?"),
+            ("1d8\n", "Remembered for Bran: damage=1d8."),
+        ]:
+            terminal.wait_for("wall>", terminal.text.count("Remembered for") + 1)
+            terminal.type(keys)
+            terminal.wait_for(expected)
+        terminal.type("\x04")
+        assert terminal.finish() == 0
+        assert words_of(cli, "Bran") == ["armed", "crowded", "shield", "damage=1d8"]
+        assert Terminal("roll wall bran 1").finish() == 0
+
+    def test_a_whole_line_at_a_question_is_run(self, cli):
+        terminal = Terminal("play wall")
+        terminal.wait_for("wall>")
+        terminal.type("ac 13 @Bran\r")
+        terminal.wait_for("(shield)?")
+        terminal.type("ac9 @Odo\n")
+        terminal.wait_for("Odo: prone")
+        terminal.type("\x04")
+        assert terminal.finish() == 0
+        assert [each["who"] for each in cli("fight log --json").objects] == ["Bran", "Odo"]
+
+    @pytest.mark.parametrize(("answer", "who"), [("", "Bran"), ("n", "Brna")])
+    def test_a_near_name_is_asked_about(self, cli, answer, who):
+        cli("party add Bran")
+        terminal = Terminal("roll sw 2 @Brna")
+        terminal.wait_for("Did you mean Bran?")
+        terminal.type(f"{answer}\n")
+        assert (terminal.finish(), cli("fight log --json").json["who"]) == (0, who)
+
+    def test_the_target_is_asked_for_where_an_effect_falls_on_it(self, cli):
+        cli("party add Bran")
+        cli("party add Gorbag --side foes")
+        terminal = Terminal(f"roll {TIMED} 4 bran")
+        terminal.wait_for("Who was the target?")
+        terminal.type("g\n")
+        assert terminal.finish() == 0
+        assert cli("fight --json").json["combatants"][0]["name"] == "Gorbag"
+
+    def test_an_old_fight_can_be_ended_first_and_tonights_foes_stay(self, cli, monkeypatch):
+        yesterday = time.time() - 86_400
+        with monkeypatch.context() as then:
+            then.setattr(time, "time", lambda: yesterday)
+            cli("party add rat --side foes")
+            cli("roll sw 2 @Bran")
+        cli("party add orc --side foes")
+        terminal = Terminal("roll sw 4 @Bran")
+        terminal.wait_for("24 hours ago. End it first?")
+        terminal.type("y\n")
+        assert terminal.finish() == 0
+        assert [each["fight"] for each in cli("fight log --all --json").objects] == [1, 2]
+        assert [each["name"] for each in cli("party --json").objects] == ["orc"]
+
+    def test_a_number_that_the_tables_roll_needs_is_asked_for(self, cli):
+        write("die: d2\nmodifier: luck\ninputs: {luck: {number: Luck, keep: yes}}\nrows: {1-2: Ow}")
+        assert "add it, like luck=2" in cli("roll table.yaml").err
+        terminal = Terminal("roll table.yaml 1 @Bran")
+        terminal.wait_for("Luck (luck)?")
+        terminal.type("-1\n")
+        assert (terminal.finish(), words_of(cli, "Bran")) == (0, ["luck=-1"])

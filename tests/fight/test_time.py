@@ -1,0 +1,148 @@
+"""Effects that run out, come due or outlast the fight, and putting them right by hand."""
+
+import time
+
+import pytest
+
+import fumbles
+from tests.support import CASES, write
+
+TIMED = (CASES / "rules" / "timed.yaml").as_posix()
+
+
+def held(cli):
+    found = cli("fight --json").json["combatants"]
+    return {each["name"]: [effect["name"] for effect in each["effects"]] for each in found}
+
+
+def test_an_effect_of_three_rounds_lasts_through_round_four(cli):
+    [outcome] = cli(f"roll {TIMED} 1 3 @A --json").json["outcomes"]
+    assert outcome["text"] == "A is at -2 to hit for 3 rounds."
+    assert (outcome["effects"][0]["until"], outcome["effects"][0]["rounds"]) == ("rounds", 3)
+    assert cli("fight --json").json["combatants"][0]["effects"][0]["last_round"] == 4
+    assert [bool(cli("fight next --json").json["combatants"]) for _ in range(4)] == [1, 1, 1, 0]
+
+
+def test_each_round_is_rolled_for_each_of_a_stack_while_it_lasts(cli):
+    cli(f"roll {TIMED} 2 @A")
+    assert "bleeding ×2" in cli(f"roll {TIMED} 2 @A").out
+    due = [cli(f"fight next --seed {n} --json").json.get("due", []) for n in (1, 2, 3)]
+    assert [[each["text"] for each in some] for some in due] == [
+        ["A loses 1 hit point.", "A loses 4 hit points."],
+        ["A loses 4 hit points.", "A loses 4 hit points."],
+        [],
+    ]
+
+
+def test_a_stack_adds_up(cli):
+    write("die: d1\nrows: {1: {effect: {name: cut, stacks: yes, totals: {attack: -2}}}}")
+    for _ in range(3):
+        cli("roll table.yaml @A")
+    assert cli("fight --json").json["combatants"][0]["totals"] == {"attack": -6}
+
+
+def test_what_must_be_mended_outlasts_the_fight_until_it_is_cleared(cli):
+    cli("party add orc --side foes")
+    for words in ("3 @A", "1 @A", "3 orc"):
+        cli(f"roll {TIMED} {words}")
+    cli("fight end")
+    assert (cli("fight --json").json["round"], held(cli)) == (None, {"A": ["notched"]})
+    assert cli("fight clear notched --json").json == {"round": None, "combatants": []}
+    assert cli("fight effect A scarred --until mended --json").json["round"] is None
+
+
+def test_an_effect_on_the_target_needs_the_targets_name(cli):
+    assert "To track heartened, name the target." in cli(f"roll {TIMED} 4 @A").out
+    assert held(cli) == {}
+    cli(f"roll {TIMED} 4 @A target=B")
+    assert held(cli) == {"B": ["heartened"]}
+
+
+def test_an_effect_on_a_pick(cli):
+    write("""
+        die: d1
+        inputs: {ally: {names: Allies}}
+        rows: {1: {rolls: {label: friend, pick: ally}, effect: {name: cross, on: friend}}}
+    """)
+    cli("roll table.yaml @A ally=B")
+    assert held(cli) == {"B": ["cross"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("t.yaml", "die: d1\nrows: {1: You are dazed for 3 rounds.}", "1"),
+        ("t.yaml", "die: d1\nrows: {1: You are dazed for 1d4 rounds.}", "1 3"),
+        ("t.csv", "d1,x\n1,You take 1d4 damage and are dazed for 1d4 rounds.", "1 2 3"),
+    ],
+)
+def test_a_duration_in_a_rows_text_is_tracked(cli, name, text, words):
+    assert "tracked for 3 rounds" in cli(f"roll {write(text, name)} {words} @A").out
+    [effect] = cli("fight --json").json["combatants"][0]["effects"]
+    assert (effect["name"], effect["last_round"]) == ("dazed", 4)
+    assert cli(f"roll {name} --json").json["outcomes"][0]["effects"] == []
+
+
+def test_an_effect_by_hand(cli):
+    cli("fight effect Bran 'Out Cold' --rounds 0 attack=-1 AC=+2")
+    [bran] = cli("fight --json").json["combatants"]
+    assert (bran["totals"], bran["effects"][0]["last_round"]) == ({"attack": -1, "ac": 2}, 1)
+    assert "Ran out: Bran's out-cold." in cli("fight next").out
+
+
+@pytest.mark.parametrize(
+    ("line", "phrase"),
+    [
+        ("effect Bran attack=-1", "no name for an effect"),
+        ("effect Bran x attack", "like attack=-1"),
+        ("effect Bran x --rounds -1", "from 0 to"),
+        ("effect Bran x --rounds 1 --until fight", "keep one"),
+        ("settle Bran shield", "none of Bran's effects is in doubt"),
+        ("settle Odo sheild", "did you mean 'shield'"),
+        ("settle Pim shield", "nobody is called"),
+        ("clear prone", "Bran and Odo have that"),
+        ("clear pron", "did you mean 'prone'"),
+    ],
+)
+def test_what_cannot_be_put_right(cli, line, phrase):
+    for words in ("9 @Bran", "9 @Odo", "13 @Odo"):
+        cli(f"roll wall ac {words}")
+    run = cli(f"fight {line}")
+    assert (run.status, phrase in run.err) == (2, True), run.err
+
+
+def test_settling_reaches_the_effects_and_the_log(cli):
+    cli("roll wall ac 13 @Odo")
+    cli("roll wall ac 13 @Bran")
+    cli("fight settle bran no-shield")
+    assert held(cli) == {"Odo": ["shield-dropped", "disarmed"], "Bran": ["disarmed"]}
+    log = cli("fight log").out
+    assert "Odo  Drop shield ·" in log
+    assert "Bran  Drop weapon · instead of Drop shield (J)" in log
+
+
+def test_a_roll_says_when_the_fight_is_over_six_hours_old(cli, monkeypatch):
+    start = time.time()
+    for hours, expected in [(0, ""), (5.9, ""), (13, "7 hours"), (100, "3 days")]:
+        monkeypatch.setattr(time, "time", lambda hours=hours: start + hours * 3600)
+        cli("party add Bran")
+        told = cli("roll sw 2 bran").err
+        assert (bool(told), expected in told) == (bool(expected), True)
+
+
+def test_names_and_text_stay_text_in_a_recap(cli):
+    write("die: d1\nrows: {1: '<b>_Ow_</b> @everyone [x](y)'}")
+    cli("roll table.yaml 'who=*A*'")
+    assert cli("fight recap").out.endswith(
+        "- **\\*A\\*:** &lt;b&gt;\\_Ow\\_&lt;/b&gt; \\@everyone \\[x\\](y)\n"
+    )
+
+
+def test_the_library_can_do_what_the_commands_do(cli):
+    tracker, wall = fumbles.track(), fumbles.load("wall")
+    tracker.add("Bran", "ac", "shield")
+    assert tracker.roll(wall, "bran", 13).outcomes[0].id == "J"
+    assert tracker.next_round().after.round == 2
+    assert held(cli) == {"Bran": ["shield-dropped"]}
+    with pytest.raises(fumbles.UsageError, match="nobody is named"):
+        tracker.roll(wall, "ac")

@@ -1,0 +1,140 @@
+"""Every bundled answer, whole, as snapshots; and the rules by which any answer is worded."""
+
+import re
+from itertools import product
+
+import pytest
+
+import fumbles
+from fumbles.answer.marks import unmarked
+from fumbles.cli import screen
+from fumbles.model import fact_words
+from fumbles.wording import answers
+from tests.support import CASES, load
+
+NAMES = {"who": "Bran", "target": "Orc", "ally": "Odo", "enemy": "Gor", "near": "Pim"}
+SYSTEMS = ["sw", "wall", "murphy"]
+
+
+def lines(table, *words, **options):
+    table = fumbles.load(table) if not isinstance(table, fumbles.Table) else table
+    body = answers.body(table, fumbles.roll(table, *words, **options))
+    return [lead + unmarked(text) for text, lead in body]
+
+
+def every_cell(table):
+    """The words for each result in each column, but not for one that is the same elsewhere."""
+    found = {}
+    for column in table.columns:
+        cells = (
+            [([spans[0].low], result) for spans, result in column.chart.rows]
+            if column.chart
+            else [([], column.source)]
+        )
+        for number, result in cells:
+            found.setdefault((result.id, *column.assume.items()), [*column.when.values(), *number])
+    return found.values()
+
+
+def with_names(table, words, absent=()):
+    names = [
+        f"{role}={name}" for role, name in NAMES.items() if role in ("who", "target", *table.inputs)
+    ]
+    damage = ["damage=1d8+3"] * ("damage" in table.inputs)
+    return [*words, *(name for name in names if name.split("=")[0] not in absent), *damage]
+
+
+def settled(table, words):
+    outcomes = fumbles.roll(table, *words).outcomes
+    facts = list(dict.fromkeys(name for outcome in outcomes for name in outcome.conditions))
+    for values in product([True, False], repeat=len(facts)):
+        given = dict(zip(facts, values, strict=True))
+        absent = [name for name, holds in given.items() if not holds]
+        yield [*words, *fact_words(given)]
+        yield with_names(table, [*words, *fact_words(given)], absent)
+
+
+@pytest.fixture
+def card(monkeypatch, capsys):
+    def drawn(table, words, columns):
+        monkeypatch.setattr(screen, "is_terminal", lambda: True)
+        monkeypatch.setenv("COLUMNS", str(columns))
+        fumble = fumbles.roll(table, *words, seed=1)
+        screen.show_card(answers.header(table, fumble), answers.body(table, fumble))
+        return capsys.readouterr().out
+
+    return drawn
+
+
+@pytest.mark.parametrize("columns", [80, 45])
+@pytest.mark.parametrize("names", ["nameless", "named"])
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_result(card, snapshot, system, names, columns):
+    table = fumbles.load(system)
+    cells = [with_names(table, words) if names == "named" else words for words in every_cell(table)]
+    assert "".join(card(table, words, columns) for words in cells) == snapshot
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_settled_answer_is_five_lines_at_most_and_breaks_no_word(card, system):
+    table = fumbles.load(system)
+    for words in (each for cell in every_cell(table) for each in settled(table, cell)):
+        wide, narrow = card(table, words, 80), card(table, words, 45)
+        assert wide.count("\n") - 2 <= 5, wide
+        assert re.findall(r"[\w'+-]+", narrow) == re.findall(r"[\w'+-]+", wide)
+        assert "no-" not in wide
+
+
+def test_a_chained_roll_stands_under_what_caused_it():
+    assert lines(CASES / "rules/skill.yaml", 10, 9, 10, 1, 2) == [
+        "Twice as bad.",
+        "  ↳ d10 = 9: You are hurt.",
+        "      ↳ Wounds, d4 = 2: A cut hand.",
+        "  ↳ d10 = 1: You fall.",
+    ]
+
+
+def test_a_save_is_shown_against_its_number():
+    assert lines(CASES / "rules/saves.yaml", 3, 8, "dex=3", "who=Bran")[1] == (
+        "Dexterity save: 11 (d20+3) against 12+, a failure. Bran falls."
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "words", "expected"),
+    [
+        ("'Dazed for [[1d4]] rounds.'", [1], ["Dazed for 1 round (1d4)."]),
+        ("'Fly [[1d4]] feet and fall.'", [2], ["Fly 2 feet (1d4) and fall."]),
+        ("{title: Attack fails, text: The attack fails.}", [], ["Attack fails"]),
+        ("{text: Ow., rolls: {label: harm, dice: damage+1}}", [], ["Ow. Harm: roll damage+1."]),
+        ("{text: Ow., rolls: {label: harm, dice: d6}}", [4], ["Ow. Harm: 4 (d6)."]),
+        ("{text: Ow., effect: {name: x, note: 'lose [[1d4]] teeth'}}", [3], ["Ow. Lose 3 teeth."]),
+        ("{text: Ow., effect: {name: dazed, rounds: 1d4}}", [3], ["Ow. Dazed for 3 rounds."]),
+        ("{effect: {name: sore, totals: {attack: -1}}}", [], ["Sore until cleared (attack -1)."]),
+        ("{if: wet, text: Mud.}", ["no-wet"], ["Nothing more happens."]),
+        (
+            "{clauses: [{if: wet, text: Mud.}, {if: [no-wet, no-hat], text: Sun.}]}",
+            [],
+            [
+                "If wet: Mud.",
+                "If not wet and with no hat: Sun.",
+                "To settle it, add wet or no-wet, and hat or no-hat.",
+            ],
+        ),
+        ("The attacker's hat and the attackers.", ["who=[b]"], ["[b]'s hat and the attackers."]),
+    ],
+)
+def test_how_a_row_is_told(row, words, expected):
+    table = load(f"""
+        die: d1
+        roles: {{who: the attacker}}
+        inputs: {{wet: {{fact: It rains}}, hat: {{fact: Wears a hat}}, damage: {{dice: Damage}}}}
+        rows:
+          1: {row}
+    """)
+    assert lines(table, 1, *words) == expected
+
+
+def test_a_fumble_that_is_not_confirmed_is_just_a_miss():
+    told = {lines("sw", confirm=1, seed=seed)[0] for seed in range(5)}
+    assert told == {"Just a miss"}
