@@ -12,7 +12,8 @@ from rich.console import Console
 from rich.text import Text
 
 WIDTH = 76
-LINES = ("roll wall armed crowded 13", "roll sw 2 @Bran")
+SET_UP = ("party add Bran armed shield magic damage=1d8+3", "party add Odo missile no-shield")
+LINES = ("roll wall bran crowded 18", "roll wall bran crowded 3 ally --seed 2")
 
 
 def output(line: str, home: str) -> Text:
@@ -26,8 +27,14 @@ def output(line: str, home: str) -> Text:
 def main() -> None:
     console = Console(record=True, width=WIDTH, file=StringIO())
     with tempfile.TemporaryDirectory() as home:
+        for line in SET_UP:
+            output(line, home)
         for line in LINES:
-            console.print(Text(f"$ fumble {line}", "bold"), output(line, home), sep="\n")
+            console.print(
+                Text(f"$ fumble {line.partition(' --seed')[0]}", "bold"),
+                output(line, home),
+                sep="\n",
+            )
     svg = console.export_svg(title="fumble", unique_id="fumble")
     self_contained = re.sub(r"(?s)\s*@font-face \{.*?\}", "", svg)
     Path(__file__).with_name("roll.svg").write_text(self_contained, encoding="utf-8")

@@ -72,7 +72,7 @@ results:
     text: >-
       The unit's weapon picks this moment to install an update, and is useless until fixed.
       A repair takes an Action (half an Impulse) and a Skill check: 2+ fixes it, and 1 wrecks
-      it. Several 1s in one volley are one jam.
+      it. Several 1s in one volley (ROF 2 or more) are one jam.
     kind: broken
     effect: {name: jammed, ends-when: repaired}
 

@@ -1,7 +1,11 @@
 """The examples in the README, the manual and --help, run as written."""
 
 import doctest
+import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import click
@@ -14,6 +18,7 @@ from tests.support import ROOT, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+WITH_COMMANDS = [page for page in PAGES if "```console" in page.read_text("utf-8")]
 BLOCK = re.compile(r"(?ms)^```(\w+)\n(.*?)^```$")
 
 
@@ -26,26 +31,56 @@ def commands(group=app.fumble, path="fumble"):
             yield from commands(command, f"{path} {name}")
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if "```" in page.read_text("utf-8")], ids=lambda page: page.name
-)
+def examples(page):
+    """Each command of a page and its output, with the page's files written on the way."""
+    for language, text in BLOCK.findall(page.read_text("utf-8")):
+        if language in ("yaml", "markdown") and (name := re.match(r"(?:#|<!--) (\w+\.\w+)", text)):
+            write(text, name[1])
+        elif language == "console":
+            yield from (example.partition("\n")[::2] for example in text.split("$ fumble")[1:])
+
+
+def assert_as_shown(expected, shown):
+    shown = shown.replace("out\\", "out/")
+    assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), shown
+
+
+@pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
 def test_the_examples_of_a_page(cli, monkeypatch, page):
     monkeypatch.setenv("COLUMNS", "80")
-    for language, text in BLOCK.findall(page.read_text("utf-8")):
-        if language in ("yaml", "markdown"):
-            write(text, re.search(r"\w+\.\w+", text)[0])
-        elif language == "pycon":
-            examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
-            assert doctest.DocTestRunner().run(examples).failed == 0
-        elif language == "console":
-            for example in text.split("$ fumble")[1:]:
-                line, _, expected = example.partition("\n")
-                status, out, err = cli(line)
-                shown = (out + err).replace("out\\", "out/")
-                assert (status == 0) != expected.startswith("fumble: "), err
-                assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), (
-                    shown
-                )
+    for line, expected in examples(page):
+        status, out, err = cli(line)
+        assert (status == 0) != expected.startswith("fumble: "), err
+        assert_as_shown(expected, err + out)
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
+@pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
+def test_the_examples_of_a_page_in_powershell(monkeypatch, page):
+    found = list(examples(page))
+    write("\n".join(f"fumble {line}; Write-Output '===='" for line, _ in found), "page.ps1")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    for name, value in {
+        "COLUMNS": "80",
+        "PYTHONUTF8": "1",
+        "POWERSHELL_TELEMETRY_OPTOUT": "1",
+    }.items():
+        monkeypatch.setenv(name, value)
+    command = ["pwsh", "-NoProfile", "-NonInteractive", "-File", "page.ps1"]
+    shown = subprocess.check_output(command, stderr=subprocess.STDOUT, encoding="utf-8")
+    for (_, expected), output in zip(found, shown.split("====\n")[:-1], strict=True):
+        assert_as_shown(expected, output)
+
+
+def test_the_librarys_examples():
+    text = "\n".join(text for language, text in BLOCK.findall(MANUAL) if language == "pycon")
+    found = doctest.DocTestParser().get_doctest(text, {}, "library.md", "library.md", 0)
+    assert doctest.DocTestRunner().run(found) == (0, len(found.examples))
+
+
+def test_nothing_teaches_a_name_that_powershell_would_swallow():
+    epilogs = [command.epilog for _, command in commands()]
+    assert not re.search(r"fumble .* @\w", "\n".join([MANUAL, app.fumble.epilog, *epilogs]))
 
 
 def test_the_examples_in_help(cli):
@@ -53,7 +88,11 @@ def test_the_examples_in_help(cli):
     epilogs = [app.fumble.epilog, *(command.epilog for _, command in commands())]
     lines = [line.split(maxsplit=1)[1] for text in epilogs for line in text.strip().splitlines()]
     for line in lines:
-        if not re.search(r"^play|\.(yaml|md|xlsx|csv)", line):
+        if not re.search(r"^play|^edit|\.(yaml|md|xlsx|csv)", line):
+            for step in ("fight end", "party add Odo", "party add orc1-3", "roll sw 2 @Brna"):
+                cli(step)
+            cli("party add Bran shield=")
+            cli("roll wall ac 13 @Bran")
             cli("roll sw 4 @Bran")
             run = cli(line)
             assert run.status == 0, (line, run.err)

@@ -13,7 +13,7 @@ def home() -> Path:
     except (KeyError, RuntimeError):
         path = None
     # A `~` that could not be expanded would otherwise become a folder of that name.
-    if path is None or path.parts[:1] == ("~",):
+    if path is None or str(path).startswith("~"):
         raise NoHomeError(
             "set FUMBLE_HOME to a folder for fumble to use, as you have no home folder"
         )

@@ -12,13 +12,12 @@ from fumbles.errors import option
 from fumbles.formats.blocks import Block
 from fumbles.formats.cells import Cell, filled
 from fumbles.formats.draft import Options
-from fumbles.formats.headers import stated_dice
+from fumbles.formats.headers import COMMON_SIDES, stated_dice
 from fumbles.formats.layouts.sheet import Proposal, Situation
 from fumbles.loader.checker import Checker
 from fumbles.text import quoted
 
-_COMMON_SIDES = (4, 6, 8, 10, 12, 20, 100)
-_OWNED_SIDES = {*range(1, 9), *_COMMON_SIDES, 14, 16, 24, 30, 1000, 10_000, 100_000}
+_OWNED_SIDES = {*range(1, 9), *COMMON_SIDES, 14, 16, 24, 30, 1000, 10_000, 100_000}
 
 
 class Settled(NamedTuple):
@@ -119,11 +118,11 @@ def _unstated(
 
 def _check_owned(die: Dice, block: Block, place: Cell, checker: Checker) -> None:
     sides, below = die.groups[0][1], [cell for row in block.below[:1] for cell in filled(row)]
-    if sides + 1 in _COMMON_SIDES and below:
+    if sides + 1 in COMMON_SIDES and below:
         taken = f"the die is taken for a {die}, and {quoted(below[0].text)} for a note"
         checker.remark(below[0], f"{taken}; if that is a row, give it a number like the others")
     elif sides not in _OWNED_SIDES and sides <= limits.TOTALS:
-        nearest = f"d{max(each for each in _COMMON_SIDES if each < sides)}"
+        nearest = f"d{max(each for each in COMMON_SIDES if each < sides)}"
         advice = f"name the right one, like {option('die', nearest)}"
         checker.remark(place, f"the rows fit a {die}, but there is no {die}; {advice}")
 
@@ -151,7 +150,9 @@ def _covered_once(spans: Sequence[Span], die: Dice | None) -> float:
 def _few_gaps(ranges: list[Range], die: Dice) -> list[Span]:
     spans = [span for each in ranges for span in each]
     missing = [gap for gap in gaps(spans, die.lowest, die.highest) if die.reaches(*gap)]
-    return missing if missing and _covered_once(spans, die) > 0.5 else []
+    if not missing or any(a.high >= b.low for a, b in pairwise(sorted(spans))):
+        return []
+    return missing if _covered_once(spans, die) > 0.5 else []
 
 
 def _skips(ranges: list[Range], stated: Dice | None) -> int:

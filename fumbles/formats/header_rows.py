@@ -1,7 +1,7 @@
 """Finds a table's header among the rows above its first result."""
 
 from fumbles.formats.cells import Grid, Row, at, filled, is_blank, text_at
-from fumbles.formats.headers import heads_part, heads_rolls, stated_dice
+from fumbles.formats.headers import COMMON_SIDES, heads_part, heads_rolls, stated_dice
 from fumbles.text import fold, one_line
 
 
@@ -58,7 +58,9 @@ def unnumbered_header(rows: list[Row], grid: Grid) -> tuple[list[str], Row, list
     for row in rows[:3]:
         text = one_line(filled(row)[0].text)
         is_alone = width > 1 and len(filled(row)) == 1
-        if not (is_alone or (width == 1 and _stands_out(text, rows[len(titles) + 1 :]))):
+        if not (
+            is_alone or (width == 1 and _stands_out(text, rows[len(titles) + 1 :], not titles))
+        ):
             break
         titles.append(text)
     rows = rows[len(titles) :]
@@ -70,8 +72,12 @@ def unnumbered_header(rows: list[Row], grid: Grid) -> tuple[list[str], Row, list
     return [title for title in titles if not heads_part(title)], [], rows
 
 
-def _stands_out(text: str, below: list[Row]) -> bool:
-    """Whether a first line is a name or a header, and not one more result."""
+def _stands_out(text: str, below: list[Row], is_first: bool) -> bool:
+    """Whether a line at the top is a name or a header, and not one more result."""
+    if text[-1] in ".!?" or heads_part(text) or heads_rolls(text):
+        return text[-1] not in ".!?"
+    names_the_die = any(die.highest == len(below) for die in stated_dice(text))
     are_sentences = len(below) > 1 and all(filled(row)[0].text[-1] in ".!?" for row in below)
-    is_label = text.endswith(":") or heads_part(text) or (stated_dice(text) and len(text) < 40)
-    return text[-1] not in ".!?" and bool(is_label or are_sentences)
+    completes_a_die = len(below) + 1 in COMMON_SIDES
+    is_name = (are_sentences or text.endswith(":")) and not completes_a_die
+    return is_first and len(text) < 60 and (names_the_die or is_name)

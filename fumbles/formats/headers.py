@@ -11,6 +11,8 @@ from fumbles.dice.notation import DIE_LETTERS, parse_die
 from fumbles.errors import NotationError
 from fumbles.text import slug
 
+COMMON_SIDES = (4, 6, 8, 10, 12, 20, 100)
+
 # With no count, T4 or K9 may be a name, so those letters count only with the sides of a real die.
 _ONE_DIE = (
     rf"(?:(?:\d{{1,3}}[{DIE_LETTERS}z]|[dwкд])(?:\d{{1,2}},000|\d{{1,9}}|%)(?:k[hl]\d?)?"

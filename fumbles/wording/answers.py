@@ -199,7 +199,7 @@ def _effect_sentence(effect: RolledEffect, outcome: Outcome) -> str:
     # A duration that was rolled is always told, unless the text has that very roll.
     if any(roll.label == "rounds" for roll in outcome.telling.beside):
         text = "."
-    bearer = effect.person or (effect.on and f"the {effect.on}") or ""
+    bearer = mark(marks.NAME, effect.person or "") or (effect.on and f"The {effect.on}") or ""
     return effect_text(effect, text, str(effect.rounds), bearer, effect.each_round or "")
 
 

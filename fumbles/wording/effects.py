@@ -37,7 +37,7 @@ def effect_text(effect: Effect, text: str, rounds: str, bearer: str, each_round:
         else until_text(effect.until, effect.ends_when)
     )
     name = effect.name.replace("-", " ")
-    state = f"{capitalised(bearer)} is {name}" if bearer else capitalised(name)
+    state = f"{bearer} is {name}" if bearer else capitalised(name)
     totals = f" ({totals_text(effect.totals)})" if effect.totals else ""
     return joined(
         f"{state} {lasting}{totals}." * is_unsaid,

@@ -131,7 +131,7 @@ class Describer:
 
     def _effect(self, effect: Effect, text: str, clause: Clause) -> str:
         rounds = self.dice(effect.rounds) if effect.rounds else ""
-        bearer = f"the {effect.on}" if effect.on else ""
+        bearer = f"The {effect.on}" if effect.on else ""
         return effect_text(
             effect, text, rounds, bearer, self._prose(effect.each_round or "", clause)
         )

@@ -7,7 +7,7 @@ import io
 import sys
 import tempfile
 import zipfile
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 import atheris
@@ -15,20 +15,27 @@ import openpyxl
 
 with atheris.instrument_imports(include=["fumbles"]):
     import fumbles
-    from fumbles import api, catalog, formats  # noqa: F401
-    from fumbles.cli.commands.play import split
-    from fumbles.cli.views import answer, chart, odds
-    from fumbles.dice import DiceSource, parse_dice
+    from fumbles import api, formats  # noqa: F401
+    from fumbles.catalog.names import bundled, examples
+    from fumbles.cli import grids
+    from fumbles.cli.game import split
+    from fumbles.cli.views import chart, odds
+    from fumbles.dice.notation import parse_dice
     from fumbles.dice.ranges import parse_range, range_text
-    from fumbles.formats import delimited, finding, foundry, json_nodes, markdown, xlsx  # noqa: F401
+    from fumbles.dice.source import DiceSource
+    from fumbles.formats import finding  # noqa: F401
     from fumbles.formats.draft import Options
     from fumbles.formats.exports import EXPORTERS, our_yaml
-    from fumbles.formats.exports.flat import Selection
-    from fumbles.resolve.situation import read_words
+    from fumbles.formats.layouts import LAYOUTS
+    from fumbles.formats.sources import delimited, foundry, json_nodes, markdown, xlsx  # noqa: F401
+    from fumbles.resolve.situation import Situation
+    from fumbles.wording import answers
+    from fumbles.wording.charts import Selection
 
 from tests.formats import test_grid, test_markdown
 from tests.loader import test_problems
 from tests.resolve.test_resolver import CHAINED
+from tests.support import CASES
 
 HTML = "<h2>d3</h2><table><tr><th>d3<th>A<th>B<tr><td>1<td rowspan=2>x<td>y<tr><td>2<td>z<tr>"
 FOUNDRY = '{"name":"A","formula":"1d4","results":[{"text":"[[/r 1d6]]{x}","range":[1,2]},'
@@ -40,11 +47,11 @@ SHEET = (
     + '</sheetData><mergeCells><mergeCell ref="B1:B2"/></mergeCells></worksheet>'
 )
 SEEDS = {
-    "dice": ["1d8+1d6-1", "d66", "1d4x10", "d%"],
+    "dice": ["1d8+1d6-1", "d66", "1d4x10", "d%", "(2d20kl1+z10)/2"],
     "ranges": ["96-00", "-3 - -1", "1, 3, 5", "0 or less", "3-Jan"],
     "words": ["ac 13 no-shield @Bran near=Odo:2,Orc damage=1d8+2", "mc 3 target='A B'"],
     "yaml": [CHAINED, *(case[0] for case in test_problems.CASES.values())]
-    + [path.read_bytes() for path in catalog.bundled().values()],
+    + [path.read_bytes() for path in (*bundled().values(), *examples().values())],
     "csv": [*test_grid.SAME.values(), ',M,,N,\nd2,a,b,a,b\n1,A,B,A,B\n2,B,B,",A\n\nA,x\nB = y'],
     "md": [*test_markdown.SAME.values(), test_markdown.NOTES],
     "txt": list(test_markdown.SAME.values()),
@@ -56,7 +63,7 @@ SEEDS = {
 
 def dice(data):
     found = parse_dice(data.decode(errors="replace"))
-    assert parse_dice(str(found)) == found
+    assert str(parse_dice(str(found))) == str(found)
     assert DiceSource(1).roll(found)[0] in found.naturals
 
 
@@ -66,27 +73,31 @@ def ranges(data):
 
 
 def words(data):
-    answer.body(fumbles.roll("wall", *split(data.decode(errors="replace")), seed=1), 40)
+    fumble = fumbles.roll("wall", *split(data.decode(errors="replace")), seed=1)
+    answers.body(fumbles.load("wall"), fumble)
 
 
 def table_file(data, suffix):
     """Read it, then do with it all that the commands do."""
-    path = Path(f"fuzz.{suffix}")
-    options = Options(join=len(data) % 7 == 0, upper_bounds=len(data) % 11 == 0)
-    draft = formats.read(path, "1" if len(data) % 2 else None, data, options)
-    saved = our_yaml.write(draft, name_schema=False)
+    path, size = Path(f"fuzz.{suffix}"), len(data)
+    layout = list(LAYOUTS)[size % len(LAYOUTS)] if size % 5 == 0 else None
+    options = Options(None, size % 7 == 0, size % 11 == 0, layout, explicit=size % 3 == 0)
+    draft = formats.read(path, "1" if size % 2 and suffix != "yaml" else None, data, options)
+    saved = our_yaml.write(draft)
     table = draft.table()
     try:
         copy = formats.read(Path("fuzz.yaml"), None, saved.encode(), Options()).table()
     except fumbles.FumbleError as error:
         raise AssertionError(f"its import does not load: {error}") from error
     assert [each.results for each in copy.columns] == [each.results for each in table.columns]
-    chart.chart(table, table.columns, {}, 50)
-    for column in table.columns:
-        answer.body(fumbles.roll(table, *column.when.values(), seed=1), 40)
-    odds.report(table, fumbles.odds(table, attacks=[1, 2]), True, 50)
+    selection = Selection(table, Situation())
+    with redirect_stdout(io.StringIO()):
+        grids.show(chart.chart(selection, in_full=True))
+        for column in table.columns:
+            answers.body(table, fumbles.roll(table, *column.when.values(), "@A", seed=1))
+        grids.show(odds.report(table, Situation(), fumbles.odds(table, attacks=[1, 2]), True))
     for exporter in EXPORTERS.values():
-        exporter.write(Selection(table, table.columns, read_words(table, [])))
+        exporter.write(selection)
 
 
 def workbook(sheet):
@@ -118,7 +129,8 @@ def main():
             parse(data)
 
     corpus = Path(tempfile.mkdtemp(prefix=f"fuzz-{target}-"))
-    for number, seed in enumerate(SEEDS[target]):
+    cases = [path.read_bytes() for path in CASES.glob(f"*/*.{target}")]
+    for number, seed in enumerate([*SEEDS[target], *cases]):
         (corpus / str(number)).write_bytes(seed if isinstance(seed, bytes) else seed.encode())
     flags = [f"-artifact_prefix={corpus}-", "-timeout=10", *sys.argv[2:]]
     atheris.Setup([sys.argv[0], str(corpus), *flags], try_one)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import statistics
 import sys
 import time
@@ -9,8 +10,11 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import fumbles
-from fumbles.cli.commands.play import Game
-from fumbles.fight.events import Ended, rolled
+from fumbles.catalog.names import examples
+from fumbles.cli.game import Game
+from fumbles.cli.session import Source
+from fumbles.fight.events import Dated, Ended, NextRound
+from fumbles.fight.rolls import rolled
 from fumbles.fight.store import Store
 
 
@@ -30,23 +34,37 @@ class Screen(io.StringIO):
 
 def prompt_ms(line):
     game = Game(None)
-    game.use("wall")
+    game.use(Source("wall"))
     with redirect_stdout(Screen()):
-        return median_ms(lambda: game.answer(line))
+        return median_ms(lambda: game.play([line]))
 
 
-def fill_with_ended_fights(folder, events):
-    event = rolled(fumbles.roll("sw", 2), "Bran")
-    store = Store(Path(folder, "fights.sqlite"))
-    for _ in range(events // 100):
-        with store.transaction() as transaction:
-            for each in [*[event] * 99, Ended()]:
-                transaction.append(each)
+def fill(folder, events):
+    with Store(Path(folder, "fights.sqlite")).transaction() as transaction:
+        for event in events:
+            transaction.append(Dated(event, int(time.time())))
 
 
-fill_with_ended_fights(sys.argv[1], 100_000)
-odds = [
-    median_ms(lambda name=name: fumbles.odds(name, attacks=100))
-    for name in ("sw", "wall", "murphy")
-]
-print(json.dumps([max(odds), prompt_ms("ac 13"), prompt_ms("ac 9 @Bran")]))
+def named_line_ms(folder, steps):
+    """With a party of 50, that many steps into one fight."""
+    os.environ["FUMBLE_HOME"] = str(folder)
+    fumbles.track().add("hero1-50", "armed", "shield", "magic", "damage=1d8+3")
+    wall = fumbles.load("wall")
+    rolls = [
+        rolled(wall, fumbles.roll(wall, "ac", 1 + n % 20, "shield", "item", "magic"), f"hero{n}")
+        for n in range(1, 51)
+    ]
+    fill(folder, (rolls[n % 50] if n % 7 else NextRound() for n in range(steps)))
+    return prompt_ms("hero7 crowded 9")
+
+
+def odds_ms(systems):
+    return max(median_ms(lambda each=each: fumbles.odds(each, attacks=100)) for each in systems)
+
+
+veteran = Path(sys.argv[1])
+strain = rolled(fumbles.load("sw"), fumbles.roll("sw", 2), "Bran")
+fill(veteran, [*[strain] * 99, Ended()] * 1000)
+figures = [odds_ms(["sw", "wall", "murphy"]), odds_ms(examples().values()), prompt_ms("ac 13")]
+figures += [named_line_ms(veteran.with_name(f"steps-{n}"), n) for n in (1000, 5000)]
+print(json.dumps(figures))

@@ -72,11 +72,63 @@ def cases():
         yield f"cells, {suffix}", "500,000", cells(suffix)
 
 
+def many_columns(count, die, rows, more=""):
+    ways = [f"w{n}" for n in range(count)]
+    columns = "".join(f"- when: {{way: {way}}}\n" for way in ways)
+    source = f"die: {die}\ninputs: {{way: {{choices: [{', '.join(ways)}]}}}}\ncolumns:\n{columns}"
+    return written("wide.yaml", f"{source}rows:\n{rows}\n{more}")
+
+
+def many_results(count):
+    results = "".join(f"  r{n}: {{text: Ow., kind: hurt}}\n" for n in range(count))
+    cells = ", ".join(f"r{n}" for n in range(count))
+    return many_columns(count, "d1", f"  1: [{cells}]", f"results:\n{results}")
+
+
+def shared_fallback(count):
+    rows = "".join(f"  {n}: {{as: big}}\n" for n in range(1, count + 1))
+    clauses = "    - Ow.\n" * count
+    return written(
+        "deep.yaml", f"die: d{count}\nrows:\n{rows}results:\n  big:\n    clauses:\n{clauses}"
+    )
+
+
+# Each cost that once grew too fast, with its size, and the command at any size.
+GROWTH = {
+    "odds, 100d1000 in columns": (
+        41,
+        lambda n: ["odds", many_columns(n, "100d1000", "  100+: Ow.")],
+    ),
+    "odds, columns of a CSV": (
+        4000,
+        lambda n: ["odds", big_tables.write(Path(), "csv", 6, n, SHORT)],
+    ),
+    "odds, columns by results": (1000, lambda n: ["odds", many_results(n)]),
+    "rows on one long result": (3000, lambda n: ["check", shared_fallback(n)]),
+}
+
+
+def growth():
+    """Twice the size should take about twice as long. More than three times fails."""
+    for name, (size, command) in GROWTH.items():
+        half, whole = (
+            weigh([sys.executable, "-m", "fumbles", *command(n)], 10**9) for n in (size // 2, size)
+        )
+        is_right = not (half.status or whole.status) and whole.seconds < 3 * half.seconds
+        print(
+            f"{name:26} {size:5} take {whole.seconds:4.1f} s {whole.megabytes:4.0f} MB, "
+            f"half of them {half.seconds:4.1f} s  {'ok' if is_right else 'FAILED ' + whole.message[-200:]}",
+            flush=True,
+        )
+        yield not is_right
+
+
 def main():
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["FUMBLE_HOME"] = folder
+        failures += sum(growth())
         for name, words, command in cases():
             under, over = (
                 weigh([sys.executable, "-m", "fumbles", *command(n)], 10**9) for n in (0, 1)

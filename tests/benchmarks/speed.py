@@ -45,7 +45,10 @@ def start_up(scripts, folder):
     report_ratio("`roll wall mc`, piped", roll, floor, 1)
     report_ratio("the same, `--json`", Command([*roll.args, "--json"]), floor, 1)
     drawn = [each._replace(on_terminal=True) for each in (roll, floor)]
-    report_ratio("the same, on a terminal", *drawn, 1.25)
+    report_ratio("the same, on a terminal", *drawn, 1)
+    report_ratio(
+        "a named roll, against an unnamed one", Command([*roll.args, "who=Bran"]), roll, 1.15
+    )
     peak = weigh(roll.args).megabytes
     report("memory of the piped roll", "40 MB", f"{peak:.0f} MB", peak <= 40)
     report_ratio("`--help`", Command([fumble, "--help"]), floor, 1)
@@ -62,9 +65,9 @@ def start_up(scripts, folder):
 
     rival = folder / "rival.yaml"
     rival.write_text("name: Fumbles\ntable:\n" + "".join(f"- Result {n}\n" for n in range(20)))
-    report_ratio("`gametables`, on 20 rows", Command([scripts / "gametables", rival]), floor)
-    libraries = Command([scripts / "python", "-c", "import click, yaml"])
-    report_ratio("importing click and yaml, and no more", libraries, floor)
+    gametables = Command([scripts / "gametables", rival])
+    report_ratio("`gametables`, on 20 rows", gametables, floor)
+    report_ratio("`roll wall mc`, piped, against `gametables`", roll, gametables, 1)
     report_ratio("`dice 1d20`", Command([scripts / "dice", "1d20"]), floor)
 
 
@@ -80,13 +83,18 @@ def throughput(fumble):
 
 def odds_and_fights(scripts, folder):
     script = [scripts / "python", HERE / "in_process.py", folder / "veteran"]
-    odds, plain, named = json.loads(subprocess.check_output(script))
-    report("odds of the slowest table, 100 attacks", "10 ms", f"{odds:.1f} ms", odds < 10)
-    report("an answer at the prompt", "20 ms", f"{plain:.1f} ms", plain <= 20)
-    report("the same with a name, recorded", "20 ms", f"{named:.1f} ms", named <= 20)
+    odds, examples, plain, named, later = json.loads(subprocess.check_output(script))
+    for what, most, took in [
+        ("odds of the slowest bundled table, 100 attacks", 10, odds),
+        ("odds of the slowest example table", 50, examples),
+        ("an answer at the prompt", 20, plain),
+        ("the same with a name, a party of 50, and 1,000 steps in the fight", 20, named),
+        ("the same after 5,000 steps", 20, later),
+    ]:
+        report(what, f"{most} ms", f"{took:.1f} ms", took <= most)
     veteran, novice = (
         Command(
-            [scripts / "fumble", "roll", "sw", "2", "@Bran"], {"FUMBLE_HOME": str(folder / name)}
+            [scripts / "fumble", "roll", "sw", "2", "who=Bran"], {"FUMBLE_HOME": str(folder / name)}
         )
         for name in ("veteran", "novice")
     )

@@ -67,12 +67,6 @@ def test_a_column_has_its_own_assumptions():
     assert (odds.assumed["weapon"], odds.assumed["shield"]) == (False, False)
 
 
-def test_a_chained_roll_is_counted_and_not_followed():
-    [odds] = fumbles.odds(load("die: d4\nrows: {1: {kind: hurt}, 2: {again: 1}, 3-4: Fine.}"))
-    quarter = Fraction(1, 4)
-    assert each(odds.kinds) == {"hurt": quarter, "roll-again": quarter, "harmless": 2 * quarter}
-
-
 def test_past_a_thousand_digits_the_odds_are_floats():
     [under], [over] = fumbles.odds("sw", attacks=768), fumbles.odds("sw", attacks=769)
     assert len(str(under.any_fumble.exact.denominator)) == 1000

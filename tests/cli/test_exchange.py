@@ -15,7 +15,8 @@ MATRIX = "d2,Melee,Ranged\n1,Slip: ow #2,no\n2,[[1d4]] rounds,1:30"
 def test_import_says_what_it_understood_and_the_table_rolls_by_name(cli, home):
     run = cli(f"import {write(MATRIX, 'Our Chart.csv')!r}")
     assert run.out.startswith(
-        "Imported our-chart: Our Chart (d2, 2 rows, 2 columns; layout situations-across)\nWords: melee|ranged"
+        "Imported our-chart: Our Chart (d2, 2 rows, 2 columns; layout situations-across)\n"
+        "Words: melee|ranged"
     )
     first_line = (home / "tables" / "our-chart.yaml").read_text("utf-8").splitlines()[0]
     assert first_line == f"# yaml-language-server: $schema={SCHEMA.as_uri()}"

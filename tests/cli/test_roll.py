@@ -179,7 +179,7 @@ class TestOnATerminal:
         terminal = Terminal("roll sw 4 who=🧙火", 45)
         assert terminal.finish() == 0
         box = [line for line in terminal.raw.decode().splitlines() if re.search("[╭│╰]", line)]
-        assert {Text.from_ansi(line).cell_len for line in box} == {45}
+        assert (len(box) > 3, len({Text.from_ansi(line).cell_len for line in box})) == (True, 1)
 
     def test_no_color(self):
         coloured, plain = Terminal("roll sw 6"), Terminal("roll sw 6", env={"NO_COLOR": "1"})

@@ -44,7 +44,7 @@ def test_what_is_not_dice(text):
         parse_dice(text)
 
 
-@pytest.mark.parametrize("text", ["6", "d6x10"])
+@pytest.mark.parametrize("text", ["6", "2x3"])
 def test_what_cannot_be_a_tables_die(text):
     with pytest.raises(NotationError):
         parse_die(text)

@@ -39,7 +39,7 @@ def test_forms(text, plain):
 
 
 @pytest.mark.parametrize(
-    "text", ["21_22", "seven", "1-", "1.5", "1-2-3", "-1---1", "-1--+1x", "1 2", "9" * 5000]
+    "text", ["21_22", "seven", "1--", "1.5", "1-2-3", "-1---1", "-1--+1x", "1 2", "9" * 5000]
 )
 def test_what_is_no_range(text):
     with pytest.raises(NotationError, match="is not a range"):

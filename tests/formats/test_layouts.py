@@ -3,6 +3,7 @@
 import html
 import json
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -84,12 +85,20 @@ def as_list(grid, sign):
     return "\n".join(sign.join(row) for row in grid[1:])
 
 
+def as_markdown(grid):
+    return "\n".join(f"|{'|'.join(row)}|" for row in [grid[0], ["-"] * len(grid[0]), *grid[1:]])
+
+
+def as_html(grid):
+    return "<table>" + "".join("<tr><td>" + "<td>".join(map(html.escape, row)) for row in grid)
+
+
 WRITERS = {
     "csv": lambda grid: "\n".join(",".join(row) for row in grid),
     "tsv": lambda grid: "\n".join("\t".join(row) for row in grid),
-    "md": lambda grid: "\n".join(f"|{'|'.join(row)}|" for row in [grid[0], ["-"] * len(grid[0]), *grid[1:]]),
-    "html": lambda grid: "<table>" + "".join("<tr><td>" + "<td>".join(map(html.escape, row)) for row in grid) + "</table>",
-}  # fmt: skip
+    "md": as_markdown,
+    "html": as_html,
+}
 
 
 def assert_right_or_warned_of(path, chart, words):
@@ -106,8 +115,6 @@ def assert_right_or_warned_of(path, chart, words):
 def test_any_table_in_any_layout_and_file(layout, chart, suffix):
     grid, words = laid_out(layout, *chart)
     if suffix == "xlsx":
-        import openpyxl
-
         book = openpyxl.Workbook()
         for row in grid:
             book.active.append(row)
@@ -144,10 +151,8 @@ def test_a_close_choice_is_warned_of_once_and_an_option_settles_it(cli):
     ],
 )
 def test_an_option_that_does_not_fit(cli, options, phrase):
-    assert (
-        phrase
-        in cli(f"roll {write('d2,x,y~1,A,B~2,C,D'.replace('~', chr(10)), 't.csv')} {options}").err
-    )
+    write("d2,x,y\n1,A,B\n2,C,D", "t.csv")
+    assert phrase in cli(f"roll t.csv {options}").err
 
 
 @pytest.mark.parametrize("command", ["roll", "odds", "show-table", "check", "export"])

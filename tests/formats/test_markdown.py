@@ -138,7 +138,7 @@ def test_lists(source, expected):
         ("1. A\n2. B\nx. C", 3, "'x' is not a range"),
         ("1-5: A.\n6-9: B.\nA perfect 10: C.", 3, "'A perfect 10' is not a range"),
         (TABLE + "| Any other roll | Fall. |", 6, "is not a range"),
-        ("# d20\n1. A\n2. B\n4. C", 4, "no row for 3"),
+        ("d20  x\n1. A\n2. B\n4. C", 4, "no row for 3"),
         ("1. A\n2. B\n2. C\n3. D", 3, "overlaps"),
     ],
 )

@@ -34,7 +34,7 @@ CASES = {
     "an open quote": (ONE + '"Ouch\n', 3, "never closed"),
     "a comma in braces": (ONE + "{text: You slip, and fall}", 3, "quotes"),
     "a comma in a matrix": (BOTH + "rows:\n  1: [You slip, and fall, Ow.]", 7, "3 cells", "quotes"),
-    "a short matrix row": (BOTH + "rows:\n  1: [Ow.]", 7, "1 cell for 2 columns"),
+    "a short matrix row": (BOTH + "rows:\n  1: []", 7, "0 cells for 2 columns"),
     "a tab": ("die: d1\nrows:\n\t1: A.", 3, "tab"),
     "an empty row": (ONE, 3, "empty"),
     "no die": ("rows: {1: A.}", 1, "'die' is missing"),

@@ -5,7 +5,10 @@ import pytest
 import fumbles
 from tests.support import load, problems, write
 
-INPUTS = "inputs: {n: {number: N}, wet: {fact: Rain}, way: {choices: [up]}}\ncolumns: {when: {way: up}}\n"
+INPUTS = """
+inputs: {n: {number: N}, wet: {fact: Rain}, way: {choices: [up]}}
+columns: {when: {way: up}}
+"""
 
 
 @pytest.mark.parametrize(
@@ -52,7 +55,9 @@ def test_check_points_out_dice_that_will_not_be_rolled(cli, text, phrase):
 
 def test_a_table_whose_every_path_is_too_long_is_refused():
     chain = "".join(f"  t{n}: {{die: d1, rows: {{1: {{table: t{n + 1}}}}}}}\n" for n in range(100))
-    source = f"die: d1\nrows: {{1: {{table: t0}}}}\nsubtables:\n{chain}  t100: {{die: d1, rows: {{1: A}}}}"
+    source = (
+        "die: d1\nrows: {1: {table: t0}}\nsubtables:\n  t100: {die: d1, rows: {1: A}}\n" + chain
+    )
     assert "100 chained rolls" in problems(source)[0].message
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 from contextlib import suppress
 
 import jsonschema
@@ -8,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fumbles
-from fumbles.catalog.names import bundled
+from fumbles.catalog.names import bundled, examples
 from fumbles.formats.exports.our_yaml import SCHEMA
 from fumbles.loader import keys, yaml_nodes
-from tests.support import load, problems, rows
+from tests.support import CASES, load, problems, rows
 
 
 def test_padded_ranges():
@@ -104,6 +105,7 @@ def test_without_the_c_parser(monkeypatch):
 def test_the_schema_and_the_loader_agree_on_keys():
     schema = json.loads(SCHEMA.read_bytes())
     parts = {**schema["$defs"], "table": schema, "trigger": schema["$defs"]["trigger"]["anyOf"][1]}
+    parts["confirm"] = parts["trigger"]["properties"]["confirm"]["anyOf"][1]
     in_schema = {
         name: set(part["properties"]) for name, part in parts.items() if "properties" in part
     }
@@ -113,9 +115,15 @@ def test_the_schema_and_the_loader_agree_on_keys():
     assert in_schema == in_loader
 
 
-@pytest.mark.parametrize("name", ["sw", "wall", "murphy"])
-def test_the_bundled_tables_fit_the_schema(name):
-    table = json.loads(json.dumps(yaml.safe_load(bundled()[name].read_bytes())))
+@pytest.mark.parametrize(
+    "path",
+    [*bundled().values(), *examples().values(), *sorted((CASES / "rules").iterdir())],
+    ids=lambda path: path.stem,
+)
+def test_our_tables_fit_the_schema(path):
+    # An editor reads YAML 1.2, where the key `on` is no truth value.
+    source = re.sub(r"\bon: (?=target)", '"on": ', path.read_text("utf-8"))
+    table = json.loads(json.dumps(yaml.safe_load(source)))
     validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_bytes()))
     validator.validate(table)
     assert not validator.is_valid({**table, "titel": "A"})

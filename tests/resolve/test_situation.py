@@ -49,7 +49,7 @@ def test_contradictions(line):
         ("damge=d6", "did you mean 'damage='"),
         ("damage", "did you mean 'damage='"),
         ("attack=misile", "did you mean 'missile'"),
-        ("+2", "--modifier 2"),
+        ("+2", "modifier=2"),
         ("damage=lots", "not dice"),
         ("ally=Odo,", "no space between"),
         ("near=Odo:0", "1 or more"),

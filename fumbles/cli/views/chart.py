@@ -59,7 +59,9 @@ def listing(entries: Sequence[tuple[Table, str]]) -> Iterator[Block]:
     for table, place in entries:
         title = f"{mark(marks.TITLE, table.title)} · {tables.dice_of(table)}"
         yield Line(title, mark(marks.KEY, table.name) + " " * max(2, indent - widest([table.name])))
-        for text in filter(None, [" ".join(vocabulary_summary(table)), mark(marks.ASIDE, place)]):
+        room = screen.width() - indent
+        words = (w.replace("|", "| ") if len(w) > room else w for w in vocabulary_summary(table))
+        for text in filter(None, [" ".join(words), mark(marks.ASIDE, place)]):
             yield Line(text, " " * indent)
 
 

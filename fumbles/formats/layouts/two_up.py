@@ -63,4 +63,4 @@ def _inside_the_text(sheet: Sheet, roll: int) -> Proposal | None:
         wanted = second.spans[-1].high + 1
         gaps.append(len(found[1]))
     situation = Situation(whole.name, whole.roll_header, left + right)
-    return Proposal([situation], len(left + right), is_doubtful=min(gaps) < 2) if gaps else None
+    return Proposal([situation], len(left + right), is_doubtful=min(gaps) < 2) if gaps[1:] else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from fumbles.formats.cells import NOTE, Cell, Grid, Row, joined
-from fumbles.formats.headers import heads_part, stated_dice
+from fumbles.formats.headers import COMMON_SIDES, heads_part, stated_dice
 from fumbles.formats.sources.list_lines import Line
 from fumbles.formats.sources.numbering import Run, runs
 from fumbles.formats.sources.tally import Tally
@@ -18,7 +18,6 @@ _SUBHEADING = re.compile(r"(?:\d+ )?[A-Z][^\s\d:]*(?: [A-Z][^\s\d:]*){0,3}(?<=\w
 _PAGE_NUMBER = re.compile(
     r"(?i)[-–—\[ ]*(?:(?:page|seite|p\.) ?)?\d{1,4}(?: (?:of|/) \d+)?[-–—\] ]*"
 )
-_COMMON_DICE = (6, 8, 10, 12, 20, 100)
 
 
 def grids(
@@ -59,7 +58,7 @@ def may_be_prose(rows: Sequence[Line], names: Sequence[str]) -> bool:
     if stated_dice(name) or (_TABLE_WORDS.search(name) and len(rows) > 3):
         return False
     if all(line.low == line.high for line in rows) and rows[0].style in ".)":
-        return len(rows) not in _COMMON_DICE
+        return len(rows) not in COMMON_SIDES[1:]
     highs = {line.high for line in rows}
     follow_on = sum(line.low is not None and line.low - 1 in highs for line in rows)
     return follow_on * 2 < len(rows) - 1 or (len(rows) > 1 and not follow_on)

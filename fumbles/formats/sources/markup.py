@@ -92,7 +92,8 @@ def _literal(match: re.Match[str]) -> str:
     if code.startswith("dice:") and (table := BRACKETED.search(formula)):
         return link(_shielded(table[1]), _shielded(table[0]))
     if code.startswith("dice:") and stated_dice(code):
-        return _shielded(f"[[{ours(formula)}]]")
+        # Without the % after it, a d66 there has 66 sides.
+        return _shielded("[[" + ours(re.sub(r"d66\b(?!%)", "d066", formula)) + "]]")
     return _shielded(match[1] or code)
 
 
