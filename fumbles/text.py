@@ -113,6 +113,7 @@ def suggestion(word: str, options: Iterable[str]) -> str:
 
     spellings = {fold(option): option for option in islice(options, _MOST_COMPARED)}
     typed = fold(word[:100])
-    near = get_close_matches(typed, spellings, n=1)
-    near = near or [option for option in spellings if typed and option.startswith(typed)]
+    close = get_close_matches(typed, spellings, n=1)
+    longer = [option for option in spellings if typed and option.startswith(typed)]
+    near = longer + close if len(typed) < 3 else close + longer
     return f" (did you mean {quoted(spellings[near[0]])}?)" if near else ""

@@ -58,8 +58,8 @@ results:
     clauses:
       - if: [weapon, no-spare]
         text: >-
-          The attacker drops the weapon or is disarmed, and spends next round getting it or
-          another.
+          The attacker drops the weapon or is disarmed, and spends next round getting it back
+          or finding another.
         kind: [dropped, lost-action]
         effect: {name: disarmed, until: next-round, implies: [no-weapon]}
       - if: [weapon, spare]

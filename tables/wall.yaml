@@ -140,8 +140,8 @@ results:
   A:
     title: Hit self
     text: >-
-      The attacker rolls [[to hit]] to hit their own armour class, without its Dexterity
-      bonus. A hit does [[damage]] damage. Only Strength and weapon bonuses count on either
+      The attacker rolls [[to hit]] to hit, against their own armour class without its
+      Dexterity bonus. A hit does [[damage]] damage. Only Strength and weapon bonuses count on either
       roll, not skill or technique.
     kind: self-harm
     rolls:

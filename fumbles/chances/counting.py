@@ -60,7 +60,10 @@ class _Counter:
         kinds = [kind for clause in clauses for kind in clause.kinds]
         chains = [ROLL_AGAIN] * any(clause.chains for clause in clauses)
         self._kinds = list(dict.fromkeys([*kinds, *chains, HARMLESS])) if kinds else []
-        self._saved = {wanted.sets for clause in clauses for wanted in clause.rolls}
+        saves = [wanted for clause in clauses for wanted in clause.rolls if wanted.sets]
+        amounts = situation.amounts_in(table)
+        self._saved = {wanted.sets for wanted in saves}
+        self._unrolled = {w.sets for w in saves if w.dice and w.dice.given(amounts) is None}
         self._usual = {name: fact.usual for name, fact in table.inputs.items() if fact.is_fact}
         self._courses: dict[tuple[tuple[str, bool], ...], Courses] = {}
 
@@ -69,6 +72,8 @@ class _Counter:
         usual = {**self._usual, **column.usual}
         facts = {name: holds for name, holds in usual.items() if name not in self._saved}
         facts |= situation.facts_in(column)
+        # A save that lacks its number cannot be weighed, so its fact is assumed after all.
+        assumed = {name: usual[name] for name in usual if name in self._unrolled} | facts
         results = self._by_result(column)
         kinds = self._by_kind(column, facts, usual) if self._kinds else {}
         harm = kinds.pop(_COUNTED_HARM, None)
@@ -89,7 +94,7 @@ class _Counter:
                 column=column.when,
                 attacks=number,
                 rounds=rounds,
-                assumed={name: facts[name] for name in facts if name not in situation.facts},
+                assumed={name: assumed[name] for name in assumed if name not in situation.facts},
                 any_fumble=None if trigger is None else _at_least_once(trigger, tries),
                 results=dict.fromkeys([*listed, *table.results], never)
                 | {name: risk(each) for name, each in results.items()},

@@ -6,7 +6,7 @@ from random import getrandbits
 
 from fumbles.answer import Fumble
 from fumbles.cli import asking, rolling, screen
-from fumbles.cli.tracking import tracker
+from fumbles.cli.tracking import tracker, warn_if_mistyped
 from fumbles.cli.views import standing as view
 from fumbles.errors import StoreError, command
 from fumbles.fight import rolls
@@ -14,7 +14,7 @@ from fumbles.fight.state import Fight
 from fumbles.model import TARGET, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import Words
-from fumbles.text import counted, quoted
+from fumbles.text import counted
 
 
 class NamedRoll:
@@ -61,11 +61,7 @@ class NamedRoll:
         if near and self._may_ask:
             question = f"Nobody is called {name}. Did you mean {near}?"
             return near if asking.yes_or_no(question, default=True) else name
-        if near:
-            mend = command(f"party rename {name} {near}")
-            screen.complain(
-                f"{quoted(name)} is new (did you mean {quoted(near)}?); '{mend}' mends it"
-            )
+        warn_if_mistyped(name, fight.names)
         return name
 
     def _rolled(self, fight: Fight, seed: int) -> Fumble:

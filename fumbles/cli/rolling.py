@@ -64,7 +64,12 @@ def completed(
                 raise
             from fumbles.cli.asking import missing_word
 
-            word = missing_word(table, missing, situation.who)
+            try:
+                word = missing_word(table, missing, situation.who)
+            except EOFError:
+                if session().takes_line:
+                    screen.tell("That roll was left unmade.")
+                raise
             situation = situation.also(Words(table).read([word]).situation())
             on_answer(word, situation)
 

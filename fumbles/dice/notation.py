@@ -24,9 +24,10 @@ _WORD_END = r"(?!\w)|(?=x[0-9])"
 _SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/"})
 _TERM = rf"[0-9]{{0,3}}[{DIE_LETTERS}](?:[0-9]{{1,5}}|%)"
 _BARE = (
-    r"(?i)\[\[.*?\]\]|(?:\b(roll(?:s|ing)? )?(an? |the |your ))?(?<![\w.'-])"
+    r"(?i)\[\[.*?\]\]|~~.*?~~|<(?:s|del)>.*?</"
+    r"|(?:\b(roll(?:s|ing)? )?(an? |the |your ))?(?<![\w.'-])"
     rf"({_TERM}(?: ?[+-] ?{_TERM}|[+-][0-9]{{1,4}}| [+-] [0-9]{{1,4}})*(?: ?[x*×] ?[0-9]{{1,4}})?)"
-    r"(?![\w%])"
+    r"(?![\w%]|[+-][^\W\d]| (?:damage |hit )?die\b)"
 )
 
 
@@ -74,7 +75,8 @@ def parse_inline(text: str, inputs: Collection[str] = ()) -> Expression | None:
 def bare_dice(text: str) -> Iterator[tuple[str, Dice]]:
     """The dice outside `[[…]]` that `text` asks to roll, each as written and as read.
 
-    In "1d4 rounds" and "roll a d6" they are asked for. In "a d8 becomes a d10" they are not.
+    In "1d4 rounds" and "roll a d6" they are asked for. In "a d8 becomes a d10" they are not,
+    nor where they are struck out.
     """
     for verb, article, written in (match.groups() for match in re.finditer(_BARE, text)):
         # With no count, T4 or K9 is more likely a name than a die.

@@ -11,8 +11,8 @@ from fumbles.answer import Json
 from fumbles.model import Facts, Lifetime
 from fumbles.model.read_only import NOTHING
 
-PARTY = "party"
-"""The side that outlasts a fight."""
+PARTY, FOES = "party", "foes"
+"""The side that outlasts a fight, and the usual name of the other one."""
 
 
 class Lingering(NamedTuple):

@@ -103,7 +103,7 @@ def near_name(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is one slip away from. Names that differ in a number are not."""
     typed = fold(name)
     spellings = {fold(each): each for each in known}
-    if typed in spellings or len(typed) < 3:
+    if typed in spellings or len(typed) < 3 or "/" in typed:
         return None
     near = (
         each

@@ -115,5 +115,7 @@ def _nothing_to_clear(fight: Fight, who: str) -> UsageError:
     names = [each.name for each in fight.affected]
     effects = [name for each in fight.affected for name in each.effect_names]
     advice = f"use {listed(names)}" if names else "nobody has any"
-    near = "" if fold(who) in fight.combatants else suggestion(who, [*names, *effects])
-    return UsageError(f"{quoted(who)} has no effect to clear{near}; {advice}")
+    if fold(who) in fight.combatants:
+        return UsageError(f"{quoted(who)} has no effect to clear; {advice}")
+    unknown = f"nobody is called {quoted(who)}, or has that effect"
+    return UsageError(f"{unknown}{suggestion(who, [*names, *effects])}; {advice}")

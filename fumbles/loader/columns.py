@@ -101,7 +101,8 @@ class Columns:
             charts = self._charts.read(table["rows"], list(sharing.values()), is_modified)
             sources.update(zip(sharing, charts, strict=True))
         elif "rows" in table and not table["rows"].file:
-            checker.problem(table["rows"], "every column has its own rows or result; remove these")
+            advice = "remove these, or change an entry under 'results'"
+            checker.problem(table["rows"], f"every column has its own rows or result; {advice}")
         return [sources.get(index, NO_CHART) for index in range(len(entries))]
 
     def _when(self, node: Node | None) -> _When:

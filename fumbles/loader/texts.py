@@ -15,8 +15,9 @@ from fumbles.text import fold, listed, one_line, quoted, slug, suggestion
 BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,1000})\]\]")
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_FILLERS = ("you", "youre", "your", "the", "a", "an")
 _DURATION = (
-    r"(?i)(?:(\w{1,30}) )?\bfor (?:the next |another )?"
+    r"(?i)\b(?:for|duration:|lasts) (?:the next |another )?"
     r"(?:\[\[([^\[\]]{1,100})\]\]|(\w{1,9}(?: ?[+-] ?\w{1,9})?)) (?:more |full |combat )?rounds?\b"
 )
 _LIKE_DICE = rf"(?i)(?<![^\W\d])[{DIE_LETTERS}z] ?[0-9%]"
@@ -112,12 +113,22 @@ def duration_in(
     match = re.search(_DURATION, text) if "round" in text.lower() else None
     if not match:
         return None
-    state, count = fold(match[1] or ""), fold(match[2] or match[3])
+    count = fold(match[1] or match[2])
     count = "1" if count == "a" else str(_NUMBERS.index(count) + 1) if count in _NUMBERS else count
     try:
         rounds = parse_expression(count, amounts)
     except NotationError:
         return None
-    is_state = state.endswith("ed") or state in ("prone", "blind", "deaf", "unconscious")
-    name = slug(title or "") or (state if is_state else f"row-{slug(row)}")
-    return (name if name[0].isalpha() and not name.startswith("no-") else f"row-{name}"), rounds
+    name = slug(title or "") or _name_in(text[: match.start()]) or f"row-{slug(row)}"
+    return (name if name[0].isalpha() and not name.startswith("no-") else f"has-{name}"), rounds
+
+
+def _name_in(lead: str) -> str:
+    """`dazed` from "You are dazed", but `ally-is-blinded` where it befalls someone else."""
+    clause = re.split(r"(?i)[.!?;,] |\b(?:and|but) ", BRACKETED.sub("", lead[-200:]).strip(" ."))[
+        -1
+    ]
+    words = [word for word in slug(clause).split("-") if word and word not in _FILLERS]
+    while words[:1] in (["is"], ["are"], ["attacker"]):
+        words.pop(0)
+    return "-".join(words[-4:])

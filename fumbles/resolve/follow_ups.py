@@ -10,13 +10,13 @@ from fumbles.dice.expressions import Amounts, Expression
 from fumbles.dice.ranges import covers, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.errors import UsageError
-from fumbles.model import Clause, Effect, Facts, FollowUp
+from fumbles.model import TARGET, WHO, Clause, Effect, Facts, FollowUp
 from fumbles.model.fallbacks import still_unknown
 from fumbles.model.prose import Inline, Part, Placed, Role, parts_of
 from fumbles.resolve.situation import Weighted
 from fumbles.text import after_one, listed
 
-_MOST_NAMED = 6
+_MOST_NAMED = 3
 
 
 class Scene(NamedTuple):
@@ -162,7 +162,8 @@ class ClauseRolls:
         roll = self._shared.get(wanted, lambda: _follow_up(wanted, self._scene))
         if roll:
             self.made.append(roll)
-        if roll and wanted.pick:
+        # A pick may be labelled `who`, and is then still not the one who fumbled.
+        if roll and wanted.pick and wanted.label not in (WHO, TARGET):
             self._scene.people[wanted.label] = str(roll.value)
         elif roll and wanted.dice and not wanted.half and wanted.label in self._clause.text:
             self._in_text.append((wanted.dice, wanted.label, roll))
@@ -180,7 +181,8 @@ class ClauseRolls:
         if isinstance(part, str):
             return part
         if isinstance(part, Role):
-            self._place(part.key)
+            if part.key not in (WHO, TARGET):
+                self._place(part.key)
             return self._named(part.key) or part.phrase
         if isinstance(part, Placed):
             wanted, roll = self._by_label[part.label]

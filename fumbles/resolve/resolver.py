@@ -22,7 +22,7 @@ from fumbles.errors import TableError, UsageError, option
 from fumbles.model import TARGET, WHO, Chart, Clause, Column, Facts, Result, Table
 from fumbles.model.fallbacks import Branch, distinct, follow, still_unknown
 from fumbles.resolve.follow_ups import ClauseRolls, Scene, SharedRolls
-from fumbles.resolve.situation import Situation, table_roll
+from fumbles.resolve.situation import Situation, example_of, table_roll
 from fumbles.resolve.triggers import confirming_roll, triggering_roll
 from fumbles.text import fold
 
@@ -85,9 +85,9 @@ class Resolver:
             roll, result = self._roll_on(result, source)
         assert isinstance(result, Result)
         outcomes, used = self._all_outcomes(result, source)
-        if result is not JUST_A_MISS:
-            self._finish(source)
         missing = tuple(name for name in used if name not in self._amounts)
+        if result is not JUST_A_MISS:
+            self._finish(source, missing)
         people = situation.who, situation.target
         fumble = Fumble(
             self._table.name, column.when, roll, result, outcomes, *people, confirm, missing=missing
@@ -134,7 +134,11 @@ class Resolver:
         trigger = self._column.trigger
         return triggering_roll(self._table, trigger, self._situation)[1] if trigger else ()
 
-    def _finish(self, source: DiceSource) -> None:
+    def _finish(self, source: DiceSource, missing: Sequence[str]) -> None:
+        if source.peek() is not None and missing:
+            example = example_of(self._table.inputs[missing[0]])
+            unused = f"no roll was left to use {source.peek()}, as {missing[0]} was not given"
+            raise UsageError(f"{unused}; add it, like {example}, or leave the number out")
         if source.peek() is not None and self._column.trigger and not self._column.chart:
             raise UsageError(
                 f"{self._named} has no die, so no roll could use {source.peek()}; leave the "

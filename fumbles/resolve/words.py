@@ -207,8 +207,8 @@ class Words:
         near = suggestion(name + equals, words if equals else [*vocabulary(table), *self._known()])
         system = table.name if Path(table.file).parent.name == "tables" else table.file
         advice = f"'{command(f'show-table {system}')}' lists its words"
-        if not (near or equals):
-            advice = f"if it is a name, write {WHO}={word[:30]}"
+        if not equals and (not near or near == suggestion(word, self._known())):
+            advice = f"if it is a new name, write {WHO}={word[:30]}"
         return f"{unknown}{near}; {advice}"
 
 

@@ -155,7 +155,9 @@ def _said(outcome: Outcome, title_so_far: str | None) -> str:
     bare = [roll for roll in beside if _is_written_in(outcome.text, roll)]
     return joined(
         cases.as_title(outcome.title) if outcome.title != title_so_far else "",
-        _with_details(sentence(text) if text and (beside or notes) else text, telling.placed),
+        _with_details(
+            sentence(text) if text and (beside or outcome.effects) else text, telling.placed
+        ),
         _bare_dice_sentence(bare),
         *(_roll_sentence(roll) for roll in beside if roll.label != "rounds" and roll not in bare),
         *(_unrolled_sentence(*each) for each in telling.unrolled),

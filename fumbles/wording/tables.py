@@ -62,7 +62,7 @@ def footnotes(table: Table) -> list[str]:
 def amount_notes(table: Table) -> list[str]:
     """What each number that a formula can name stands for."""
     numbers = (given for given in table.inputs.values() if given.kind == "number")
-    return [f"In a roll, {given.name} stands for: {_meaning(given)}." for given in numbers]
+    return [f"The number {given.name}: {_meaning(given)}." for given in numbers]
 
 
 def words_explained(table: Table) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,6 @@
 # yaml-language-server: $schema=../../fumbles/table.schema.json
+# Each row names a result for each column. The results below say what happens.
+# Change any of it. Dice in [[ ]] are rolled for you, and an effect is tracked in a fight.
 format: 1
 title: Heroic fumbles
 credit: An example that comes with fumble, for d20 fantasy games.

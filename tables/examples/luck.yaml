@@ -1,4 +1,6 @@
 # yaml-language-server: $schema=../../fumbles/table.schema.json
+# Each kind of armour rolls its own die on the same rows.
+# Change any of it. Dice in [[ ]] are rolled for you, and an effect is tracked in a fight.
 format: 1
 title: Luck and armour
 credit: An example that comes with fumble, for old-school games.

@@ -1,4 +1,6 @@
 # yaml-language-server: $schema=../../fumbles/table.schema.json
+# The trigger sets the chance of a fumble by skill. The last two rows lead to more rolls.
+# Change any of it. Dice in [[ ]] are rolled for you, and an effect is tracked in a fight.
 format: 1
 title: Percentile fumbles
 credit: An example that comes with fumble, for games that roll under a skill on a d100.

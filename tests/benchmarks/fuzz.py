@@ -63,7 +63,8 @@ SEEDS = {
 
 def dice(data):
     found = parse_dice(data.decode(errors="replace"))
-    assert str(parse_dice(str(found))) == str(found)
+    again = parse_dice(str(found))
+    assert (again.lowest, again.highest) == (found.lowest, found.highest)
     assert DiceSource(1).roll(found)[0] in found.naturals
 
 

@@ -115,9 +115,10 @@ def growth():
             weigh([sys.executable, "-m", "fumbles", *command(n)], 10**9) for n in (size // 2, size)
         )
         is_right = not (half.status or whole.status) and whole.seconds < 3 * half.seconds
+        verdict = "ok" if is_right else f"FAILED {whole.message[-200:]}"
         print(
             f"{name:26} {size:5} take {whole.seconds:4.1f} s {whole.megabytes:4.0f} MB, "
-            f"half of them {half.seconds:4.1f} s  {'ok' if is_right else 'FAILED ' + whole.message[-200:]}",
+            f"half of them {half.seconds:4.1f} s  {verdict}",
             flush=True,
         )
         yield not is_right

@@ -142,3 +142,20 @@ def test_an_example_rolls_as_its_odds_say(path):
     assert {kind: count / 1500 for kind, count in seen.items()} == pytest.approx(
         {kind: odds.kinds[kind].each.chance for kind in seen}, abs=0.035
     )
+
+
+def test_a_save_that_lacks_its_number_is_said_to_be_assumed(cli):
+    table = load("""
+        die: d1
+        inputs: {dex: {number: Dex}, ok: {fact: Saved}}
+        rows:
+          1:
+            clauses:
+              - rolls: {label: s, dice: d20+dex, pass: 11+, sets: ok}
+              - {if: no-ok, kind: a}
+    """)
+    assert [fumbles.odds(table, *words)[0].assumed for words in ([], ["dex=0"])] == [
+        {"ok": False},
+        {},
+    ]
+    assert "To weigh the saves, add dex=2." in cli("odds table.yaml").out

@@ -201,3 +201,11 @@ def test_every_step_can_be_undone(cli, party, line):
     assert (cli(line).status, seen() != before) == (0, True)
     assert cli("fight undo").out.startswith("Took back")
     assert seen() == before
+
+
+@pytest.mark.parametrize(
+    "line", ["party add Brna", "fight effect Brna x", "party add A --side foe"]
+)
+def test_a_near_name_is_warned_of_outside_a_roll_too(cli, party, line):
+    run = cli(line)
+    assert (run.status, "did you mean" in run.err) == (0, True)

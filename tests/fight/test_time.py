@@ -1,5 +1,6 @@
 """Effects that run out, come due or outlast the fight, and putting them right by hand."""
 
+import json
 import time
 
 import pytest
@@ -146,3 +147,24 @@ def test_the_library_can_do_what_the_commands_do(cli):
     assert held(cli) == {"Bran": ["shield-dropped"]}
     with pytest.raises(fumbles.UsageError, match="nobody is named"):
         tracker.roll(wall, "ac")
+
+
+@pytest.mark.parametrize("words", ["rounds=3", "--rounds 3d1"])
+def test_other_ways_to_give_the_rounds(cli, words):
+    [bran] = cli(f"fight effect Bran dazed {words} --json").json["combatants"]
+    assert (bran["totals"], bran["effects"][0]["last_round"]) == ({}, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Your ally is blinded for two rounds.", "ally-is-blinded"),
+        ("You trip, and are at a loss for 2 rounds.", "at-loss"),
+        ("Stunned. Duration: 2 rounds", "stunned"),
+        ("For 2 rounds, you limp.", "row-1"),
+    ],
+)
+def test_what_an_effect_in_a_rows_text_is_called(cli, text, name):
+    write(f"d1,x\n1,{json.dumps(text)}", "t.csv")
+    cli("roll t.csv @A")
+    assert held(cli) == {"A": [name]}

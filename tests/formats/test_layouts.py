@@ -183,6 +183,9 @@ def test_the_reading_options_work_on_every_command(cli, command):
         ),
         ("t.txt", "1. [b]Trip:[/b] Ow\n2. Oh", {"1": "<Trip> Ow", "2": "Oh"}),
         ("t.html", "<ol><li>Ow<li>Oh</ol><div>By us.</div>", {"1": "Ow", "2": "Oh"}),
+        ("t.txt", "1. Ow\n2. Oh\nHouse rule: be kind.", {"1": "Ow", "2": "Oh"}),
+        ("t.txt", "Ow\n2 teeth go\nOh\nAh", {"1": "Ow", "2": "2 teeth go", "3": "Oh", "4": "Ah"}),
+        ("t.html", "<ol><li>1d6<sup>2</sup><li><s>A</s> B</ol>", {"1": "1d6[2]", "2": "~~A~~ B"}),
         ("t.html", "<dl><dt>1<dd>Ow<dt>2<dd>Oh</dl>", {"1": "Ow", "2": "Oh"}),
     ],
 )
@@ -208,6 +211,20 @@ def test_other_ways_to_keep_a_table(name, source, expected):
 )
 def test_a_row_chains_only_where_it_clearly_means_this_table(text, times, skips):
     assert sayings.rolls_again(text) == (times, skips)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Take 1d4 damage, and fly 2d6x5 feet.", ["1d4 damage", "2d6x5 feet"]),
+        ("Roll a d6 for the limb.", ["d6"]),
+        ("Take ~~2d6~~ 1d6.", ["1d6"]),
+        ("Your 1d8 damage die becomes a d6.", []),
+        ("Save on d20+dex, or lose a K9 and [[1d4]] coins.", []),
+    ],
+)
+def test_which_dice_in_a_row_are_rolled(text, labels):
+    assert [label for label, _ in sayings.dice_in(text)] == labels
 
 
 def test_a_table_that_mostly_rolls_again_does_not_chain():

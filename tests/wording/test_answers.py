@@ -85,6 +85,10 @@ def test_a_settled_answer_is_five_lines_at_most_and_breaks_no_word(card, system)
         assert "no-" not in wide
 
 
+def test_a_pick_labelled_who_is_not_the_one_who_fumbled():
+    assert lines("wall", "ac", 4, "who=Bran", "near=Odo")[1].startswith("Bran strikes at Odo,")
+
+
 def test_a_chained_roll_stands_under_what_caused_it():
     assert lines(CASES / "rules/skill.yaml", 10, 9, 10, 1, 2) == [
         "Twice as bad.",

@@ -8,9 +8,12 @@ from fumbles.answer import marks
 from fumbles.answer.marks import mark, unmarked
 from fumbles.cli import completion, options, screen
 from fumbles.cli.session import session
-from fumbles.cli.tracking import tracker
+from fumbles.cli.tracking import tracker, warn_if_mistyped
 from fumbles.cli.views import fight as view
+from fumbles.dice.notation import parse_dice
+from fumbles.dice.source import DiceSource
 from fumbles.errors import UsageError
+from fumbles.fight.events import NextRound
 from fumbles.fight.tracker import Step
 from fumbles.model import LIFETIMES
 from fumbles.resolve.words import is_number
@@ -49,7 +52,8 @@ def fight(ctx: click.Context, as_json: bool) -> None:
 def next_round(seed: int | None, as_json: bool) -> None:
     """Start the next round, and say what ran out and what is due."""
     step = tracker().next_round(session().seed if seed is None else seed)
-    due = [{**each._asdict(), "text": unmarked(each.text)} for each in getattr(step.event, "due")]  # noqa: B009
+    assert isinstance(step.event, NextRound)
+    due = [{**each._asdict(), "text": unmarked(each.text)} for each in step.event.due]
     _show(step, as_json, {"due": due} if due else None)
 
 
@@ -73,14 +77,19 @@ def clear(who: str, effect: str | None, as_json: bool) -> None:
 @_who
 @click.argument("name")
 @click.argument("totals", nargs=-1, metavar="[TOTAL=N]...")
-@click.option("--rounds", type=int, metavar="N", help="It lasts through N more rounds.")
+@click.option("--rounds", metavar="N", help="It lasts through N more rounds; N may be dice.")
 @click.option("--until", type=click.Choice(LIFETIMES), help="When it ends; by default, cleared.")
 @options.json_option
 def effect(
-    who: str, name: str, totals: Sequence[str], rounds: int | None, until: str | None, as_json: bool
+    who: str, name: str, totals: Sequence[str], rounds: str | None, until: str | None, as_json: bool
 ) -> None:
     """Give someone an effect by hand."""
-    _show(tracker().effect(who, name, dict(map(_total, totals)), rounds, until), as_json)
+    lasting = [word for word in totals if fold(word).startswith("rounds=")]
+    rounds = lasting[-1].partition("=")[2] if lasting else rounds
+    amounts = dict(_total(word) for word in totals if word not in lasting)
+    step = tracker().effect(who, name, amounts, None if rounds is None else _rolled(rounds), until)
+    warn_if_mistyped(who.removeprefix("@"), step.before.names)
+    _show(step, as_json)
 
 
 @fight.command(epilog="fumble fight settle Bran no-shield")
@@ -135,11 +144,18 @@ def recap(every: bool) -> None:
     screen.write(tracker().recap(every))
 
 
+def _rolled(text: str) -> int:
+    dice = parse_dice(text)
+    return dice.total(DiceSource(session().seed).roll(dice)[0])
+
+
 def _total(word: str) -> tuple[str, int]:
     name, _, amount = (part.strip() for part in one_line(word).partition("="))
     number = amount.replace("−", "-").removeprefix("+")
     if not (name and is_number(number)):
-        raise UsageError(f"cannot read {quoted(word)} as a total; write it like attack=-1")
+        raise UsageError(
+            f"cannot read {quoted(word)} as a total; write it like attack=-1 or rounds=2"
+        )
     return fold(name), int(number)
 
 

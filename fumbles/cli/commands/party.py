@@ -5,10 +5,13 @@ from collections.abc import Sequence
 import click
 
 from fumbles.cli import completion, options, screen
-from fumbles.cli.tracking import tracker
+from fumbles.cli.tracking import tracker, warn_if_mistyped
 from fumbles.cli.views import fight as view
+from fumbles.fight.events import FOES, PARTY
+from fumbles.fight.rolls import near_name
 from fumbles.fight.state import Fight
 from fumbles.fight.tracker import Step
+from fumbles.text import quoted
 
 _who = click.argument("who", metavar="NAME", shell_complete=completion.step_words)
 
@@ -53,7 +56,12 @@ def add(
     A new word replaces an old one about the same thing, and shield= forgets about the shield.
     Use --system for the words of a table that is a file.
     """
-    _show(tracker(system).add(who, *words, side=side), as_json)
+    step = tracker(system).add(who, *words, side=side)
+    warn_if_mistyped(who.removeprefix("@"), step.before.names)
+    sides = {PARTY, FOES, *(each.side or "" for each in step.before.members)}
+    if near := near_name(side or "", sides):
+        screen.complain(f"the side {side} is new (did you mean {quoted(near)}?)")
+    _show(step, as_json)
 
 
 @party.command(epilog="fumble party remove Odo\nfumble party remove orc1-3")

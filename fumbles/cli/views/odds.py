@@ -14,7 +14,7 @@ from fumbles.cli.views import figures
 from fumbles.cli.views.chart import headings
 from fumbles.cli.views.figures import Chances, chances_in, percent
 from fumbles.model import Column, Result, Table, fact_words
-from fumbles.resolve.situation import Situation, chosen_columns
+from fumbles.resolve.situation import Situation, chosen_columns, example_of
 from fumbles.text import counted, listed, one_line
 from fumbles.wording import Line
 from fumbles.wording.cases import letter
@@ -144,6 +144,9 @@ def _notes(table: Table, columns: list[tuple[Column, Odds]], over_attacks: bool)
         notes = [" ".join(["Kinds can overlap.", *_assumptions(columns)])]
     else:
         notes = [f"There is no view by kind, since no result of {table.name} gives a 'kind'."]
+    saves = {roll.sets: roll.dice for clause in table.clauses() for roll in clause.rolls}
+    unweighed = {n for fact in columns[0][1].assumed if (d := saves.get(fact)) for n in d.inputs}
+    notes += [f"To weigh the saves, add {example_of(table.inputs[n])}." for n in sorted(unweighed)]
     notes += [
         f"{column.heading or 'This table'} is no fumble, so it has no odds over attacks."
         for column, _ in columns

@@ -34,7 +34,9 @@ def remedies(table: Table, situation: Situation, odds: Sequence[Odds]) -> Iterat
     yield _bars(groups, [[each.any_fumble for each in same] for _, same in groups])
     if odds[0].harm:
         mild = listed(remedy.mild_kinds(table, softer, situation)) if softer else ""
-        harm = f"anything worse than {mild}" if mild else "one that does any harm"
+        harm = (
+            f"a fumble worse than the softer option's {mild}" if mild else "one that does any harm"
+        )
         yield from (BLANK, Line(f"The chance of {harm}:"))
         yield _bars(
             groups, [[o.harm.at_least_once if o.harm else None for o in same] for _, same in groups]

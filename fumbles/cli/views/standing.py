@@ -35,7 +35,10 @@ def now(bearer: Combatant, before: Combatant, this_round: int | None) -> Line:
     """Totals and effects on one line. Only those that are new say how long they last."""
     new = {each.name for each in bearer.certain if each not in before.effects}
     effects = [
-        joined(name, mark(marks.ASIDE, until(same[-1], this_round)) if same[-1].name in new else "")
+        joined(
+            name,
+            mark(marks.ASIDE, f"({until(same[-1], this_round)})") if same[-1].name in new else "",
+        )
         for name, same in by_name(bearer.effects).items()
     ]
     parts = [mark(marks.ROLLED, totals_text(bearer.totals)), ", ".join(effects)]

@@ -13,7 +13,7 @@ from fumbles.formats.sources import document
 from fumbles.formats.sources.document import Heading, Part, Table
 from fumbles.formats.sources.html_tables import BLOCK_EDGE, LITERAL, TableReader, marked_text
 from fumbles.formats.sources.list_lines import as_line
-from fumbles.formats.sources.markup import BLOCK_TAGS, icon
+from fumbles.formats.sources.markup import BLOCK_TAGS, icon, with_footnotes_apart
 from fumbles.formats.sources.tally import Tally
 from fumbles.loader.nodes import TOO_DEEP
 from fumbles.text import one_line, printable
@@ -21,7 +21,11 @@ from fumbles.text import one_line, printable
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN = ("script", "style", "title", "template", "button")
 _BLOCK = re.compile(f"{BLOCK_TAGS}|pre")
-_EMPHATIC = ("b", "strong", "summary")
+# Struck-out text is shown as such, since it would otherwise read as if it applied.
+_SIGNS = {
+    **dict.fromkeys(("b", "strong", "summary", *_HEADINGS), (marks.TITLE, marks.END)),
+    **dict.fromkeys(("s", "del", "strike"), ("~~", "~~")),
+}
 _TABLES = {"table": "tr", "dl": "dt"}
 _CELLS = ("td", "th", "caption", "dt", "dd")
 _WIDEST_SPAN = 1000
@@ -48,7 +52,7 @@ def parts(text: str, file: str, tally: Tally, line: int = 1) -> list[Part]:
     try:
         # A reference to a quote is marked, since the parser would not tell it from a ditto mark.
         # The last tag flushes the text before it, so all that is left over was never closed.
-        page.feed(re.sub(r"(?<=>)(?=&#\d)", LITERAL, text) + "<p>")
+        page.feed(re.sub(r"(?<=>)(?=&#\d)", LITERAL, with_footnotes_apart(text)) + "<p>")
         if page.rawdata:
             raise ValueError("a tag, quote or comment is never closed")
         page.close()
@@ -89,12 +93,11 @@ class _Page(HTMLParser):
             self._start_block(tag, attributes)
         elif tag in ("br", "img"):
             self._words.append("\n" if tag == "br" else icon(attributes) * bool(self._tables))
-        if tag in _EMPHATIC or tag in _HEADINGS:
-            self._words.append(marks.TITLE)
+        self._words.append(_SIGNS.get(tag, ("", ""))[0])
 
     def handle_endtag(self, tag: str) -> None:
         self._words.append(self._icon * (not self._unseen_until))
-        self._words.append(marks.END * (tag in _EMPHATIC or tag in _HEADINGS))
+        self._words.append(_SIGNS.get(tag, ("", ""))[1])
         self._icon = ""
         if tag in (self._unseen_until, "td", "th"):
             self._unseen_until = None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from fumbles.formats.cells import NOTE, Cell, Grid, Row, joined
+from fumbles.formats.cells import NOTE, Cell, Grid, Row, follows, joined
 from fumbles.formats.headers import COMMON_SIDES, heads_part, stated_dice
 from fumbles.formats.sources.list_lines import Line
 from fumbles.formats.sources.numbering import Run, runs
@@ -15,6 +15,7 @@ Headings = tuple[str, ...]
 
 _TABLE_WORDS = re.compile(r"(?i)fumble|crit|mishap|misfire|botch|table|chart")
 _SUBHEADING = re.compile(r"(?:\d+ )?[A-Z][^\s\d:]*(?: [A-Z][^\s\d:]*){0,3}(?<=\w)(?: \d+)?")
+_LABELLED = re.compile(r"[A-Z][\w .]{1,20}: ")
 _PAGE_NUMBER = re.compile(
     r"(?i)[-–—\[ ]*(?:(?:page|seite|p\.) ?)?\d{1,4}(?: (?:of|/) \d+)?[-–—\] ]*"
 )
@@ -25,6 +26,10 @@ def grids(
 ) -> Iterator[Grid]:
     """`has_name` is set where a heading names what is here, and `is_whole` where this is all."""
     found = list(runs(lines))
+    if is_whole and _has_no_numbering(lines, found):
+        yield Grid(headings, [[line.cell] for line in lines if line.whole], "prose")
+        yield from _one_a_line(lines, headings)
+        return
     tails = [run.lines[run.rows[-1] + 1 if run.rows else 0 :] for run in found]
     only_bold = has_name and sum(len(run.rows) > 1 for run in found) < 2
     titles = [
@@ -38,18 +43,22 @@ def grids(
         cut = titles[index][0].cell if index < len(titles) and titles[index] else None
         own = tail[: next((n for n, line in enumerate(tail) if line.cell is cut), len(tail))]
         if run.rows and run.lines[0].cell is not cut:
-            ending = _own_ending(run.lines[run.rows[-1]], own)
+            ending = _own_ending(run, own)
             grid = _numbered(run, ending, titles[index - 1], headings, tally)
             yield grid._replace(preface=preface(tails[index - 1]))
             own = own[len(ending) :]
         yield Grid(headings, [[line.whole_cell] for line in own if line.whole], "prose")
         yield from _bulleted(own, headings, has_name)
-    if (
-        is_whole
-        and not any(line.is_bullet for line in lines)
-        and all(len(r.rows) < 2 for r in found)
-    ):
-        yield from _one_a_line(lines, headings)
+
+
+def _has_no_numbering(lines: Sequence[Line], found: Sequence[Run]) -> bool:
+    """Whether any numbers that start a line are only amounts, as in `2 teeth are lost`."""
+    rows = [run.lines[place] for run in found for place in run.rows]
+    written = [line for line in lines if line.whole]
+    are_amounts = all(line.style == " " and line.text[:1].islower() for line in rows)
+    run_on = any(follows(above.high, below.low) for above, below in pairwise(rows))
+    is_few = are_amounts and not run_on and len(rows) * 2 < len(written)
+    return is_few and not any(line.is_bullet for line in written)
 
 
 def may_be_prose(rows: Sequence[Line], names: Sequence[str]) -> bool:
@@ -107,14 +116,18 @@ def _sorted_out(
     return texts, subheadings
 
 
-def _own_ending(last: Line, tail: list[Line]) -> list[Line]:
+def _own_ending(run: Run, tail: list[Line]) -> list[Line]:
     """The lines after a list's last row that are still that row's."""
+    last = run.lines[run.rows[-1]]
+    # Where no other row has a second line, one with a label of its own is a note on the table.
+    is_unwrapped = sum(bool(line.whole) for line in run.lines[: run.rows[-1]]) < len(run.rows)
     # A row that is only a name has its text in the next paragraph.
     is_apart, wants_text = False, last.rest.bold[:1] == (last.text,) or not last.text
     for index, line in enumerate(tail):
         is_apart = is_apart or not (line.whole or wants_text)
         wants_text &= not line.whole
-        if line.whole and line.indent <= last.indent + 1 and (is_apart or NOTE.match(line.whole)):
+        is_note = NOTE.match(line.whole) or (is_unwrapped and _LABELLED.match(line.whole))
+        if line.whole and line.indent <= last.indent + 1 and (is_apart or is_note):
             return tail[:index]
     return tail
 

@@ -26,6 +26,7 @@ _INLINE_TAG = re.compile(rf"(?i)</?(?:{_INLINE_TAGS}){_ATTRIBUTES}|<!--[^<]*?-->
 _BOLD_TAG = re.compile(rf"(?i)<(b|strong|h[1-6]){_ATTRIBUTES}((?:[^<]|<(?!/?\1\b)){{0,500}}+)</\1>")
 _ICON = re.compile(r"(?i)<(span|i)(\s[^<>]{1,500})></\1>|<img(\s[^<>]{1,2000})>")
 _FORUM_CODE = re.compile(r"(?i)\[(/?)(b|i|u)\]|\[/?(?:color|size|font|center|url)(?:=[^\[\]]*)?\]")
+_FOOTNOTE = re.compile(r"(?i)<sup[^<>]{0,200}>(?:<a[^<>]{0,500}>)?(\d{1,3})(?:</a>)?</sup>")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
 
 _MARKED_UP = re.compile(r"[\\`*_\[<&=^]")
@@ -68,8 +69,14 @@ def icon(attributes: Mapping[str, str | None]) -> str:
     return "" if is_layout or not name else name if name.isdigit() else f"[{name}]"
 
 
+def with_footnotes_apart(text: str) -> str:
+    """`1d6<sup>2</sup>` as `1d6[2]`, which cannot be taken for 1d62."""
+    return _FOOTNOTE.sub(r"[\1]", text)
+
+
 def _without_tags(text: str) -> str:
     if "<" in text:
+        text = with_footnotes_apart(text)
         text = _BOLD_TAG.sub(lambda tag: bold(tag[2]) + "\n" * (tag[1][0] in "hH"), text)
         text = _BLOCKS.sub("\n", _CELL_END.sub(" ", _ICON.sub(_icon, text)))
         text = _INLINE_TAG.sub("", _BREAK.sub("\n", text))
