@@ -70,7 +70,8 @@ def _unnumbered(grid: Grid) -> list[Block]:
     block = Block(grid, [*grid.titles, *above], header, None, rows, True)
     dice = stated_dice(" ".join([*block.names, *(cell.text for cell in header)]))
     block.doubtful = not any((die.lowest, die.highest) == (1, len(rows)) for die in dice)
-    return [block] if len(rows) > 1 else []
+    has_text = any(not cell.is_roll for row in rows for cell in filled(row))
+    return [block] if len(rows) > 1 and has_text else []
 
 
 def _split(grid: Grid) -> list[Block]:

@@ -44,6 +44,7 @@ def test_every_version(result, name, dump):
         ("[[/r 1d6[fire] + 1d4[cold]]] [[/r 2d20kh]]", "[[1d6 + 1d4]] fire cold [[2d20kh]]"),
         ("@Template[burst|distance:1.5]", "Template (burst|distance:1.5)"),
         ("@UUID[Compendium.x.y]{Prone}", "Prone"),
+        ("\x1b[32mFine\x1b[0m", "Fine"),
     ],
 )
 def test_text(html, text):

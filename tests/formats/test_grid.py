@@ -97,6 +97,7 @@ def test_the_die(source, die):
         ("Result,Weight\nA,3\nB,2\nC,1-2", 2, "not all are numbers"),
         ("Name,Cost\nSword,a lot", 0, "no table"),
         ("d6,Effect\n", 0, "no table"),
+        ("d6\n1-2\n3-5\n6", 0, "no table"),
     ],
 )
 def test_a_doubtful_file_gets_a_message_at_its_own_line(source, line, phrase):

@@ -72,7 +72,9 @@ def until(effect: Lingering, this_round: int | None) -> str:
 
 
 def lost(before: Combatant, after: Combatant) -> list[str]:
-    return list(by_name(each for each in before.effects if each not in after.effects))
+    gone = by_name(each for each in before.effects if each not in after.effects)
+    left = {name_of(each) for each in after.effects if each.stacks}
+    return [name + " (not all of it)" * (name_of(same[0]) in left) for name, same in gone.items()]
 
 
 def how_to_settle(bearer: Combatant) -> str:

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from fumbles.formats.cells import Grid
 
-_COLOUR_CODE = rb"\x1b\[[0-9;]{0,40}[A-Za-z]"
+COLOUR_CODE = r"\x1b\[[0-9;]{0,40}[A-Za-z]"
 
 
 def without_colour_codes(data: bytes) -> bytes:
     """What was saved from a terminal has these. In UTF-16, the same bytes could be letters."""
-    return re.sub(_COLOUR_CODE, b"", data) if b"\x1b" in data and b"\0" not in data else data
+    return (
+        re.sub(COLOUR_CODE.encode(), b"", data) if b"\x1b" in data and b"\0" not in data else data
+    )
 
 
 def text_grids(text: str, path: Path) -> Iterable[Grid]:

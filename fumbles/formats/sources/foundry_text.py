@@ -5,6 +5,7 @@ import re
 from fumbles.dice.notation import parse_dice
 from fumbles.errors import NotationError
 from fumbles.formats.cells import link
+from fumbles.formats.sources import COLOUR_CODE
 from fumbles.formats.sources.markup import html_text, ours
 from fumbles.text import printable
 
@@ -16,7 +17,8 @@ _EXPLODING = re.compile(r"(?i)d[0-9]+x")
 
 
 def marked_text(html: str) -> str:
-    return html_text(_ROLL.sub(_inline_roll, _LINK.sub(_link_text, printable(html))))
+    plain = printable(re.sub(COLOUR_CODE, "", html))
+    return html_text(_ROLL.sub(_inline_roll, _LINK.sub(_link_text, plain)))
 
 
 def our_formula(formula: str) -> str:
