@@ -2,8 +2,7 @@
 format: 1
 title: Murphy's Law
 credit: >-
-  A house rule for a science-fiction skirmish wargame. Neither its author nor the game is
-  named.
+  A house rule, by an unknown author, for an unnamed science-fiction skirmish wargame.
 
 notes:
   - >-

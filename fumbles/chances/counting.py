@@ -58,7 +58,7 @@ class _Counter:
         self._mild = {*mild, HARMLESS, ROLL_AGAIN}
         clauses = list(table.clauses())
         kinds = [kind for clause in clauses for kind in clause.kinds]
-        chains = [ROLL_AGAIN] * any(clause.chains for clause in clauses)
+        chains = [ROLL_AGAIN] if any(clause.chains for clause in clauses) else []
         self._kinds = list(dict.fromkeys([*kinds, *chains, HARMLESS])) if kinds else []
         saves = [wanted for clause in clauses for wanted in clause.rolls if wanted.sets]
         amounts = situation.amounts_in(table)
@@ -164,8 +164,8 @@ class _Counter:
         return Spread(ends, ends_with, links)
 
     def _tagged(self, kinds: frozenset[str]) -> frozenset[str]:
-        tags = [_ANY_HARM] * bool(kinds - {HARMLESS, ROLL_AGAIN})
-        return kinds.union(tags, [_COUNTED_HARM] * bool(kinds - self._mild))
+        tags = [_ANY_HARM] if kinds - {HARMLESS, ROLL_AGAIN} else []
+        return kinds.union(tags, [_COUNTED_HARM] if kinds - self._mild else [])
 
     def _trigger_chance(self, column: Column) -> Fraction | None:
         if column.trigger is None:

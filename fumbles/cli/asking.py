@@ -71,7 +71,7 @@ def amount(table: Table, given: Input, who: str | None, may_skip: bool) -> str:
         Words(table).read(filter(None, [word]))
         return word
 
-    hint = f"like {example_of(given).partition('=')[2]}" + ", Enter to skip" * may_skip
+    hint = f"like {example_of(given).partition('=')[2]}" + (", Enter to skip" if may_skip else "")
     return ask(f"{wording.question(given, who)}? [{hint}]", read)
 
 

@@ -21,7 +21,7 @@ def for_a_roll(table: Table | None, fight: "Fight", partial: str) -> list[str]:
     if "=" in partial:
         start = partial[: max(partial.rfind("="), partial.rfind(",")) + 1]
         return [start + name for name in fight.names]
-    people = ["@" * partial.startswith("@") + name for name in fight.names]
+    people = [("@" if partial.startswith("@") else "") + name for name in fight.names]
     return [*(vocabulary(table) if table else []), *people, f"{WHO}=", f"{TARGET}="]
 
 

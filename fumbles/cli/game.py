@@ -50,7 +50,6 @@ _YIELDING = {
     **{step: ["party", step] for step in ("rename", "remove")},
     **{name: [name] for name in ("party", "new", "edit")},
 }
-_OWN = ("use", "help", "?", "quit", "exit")
 
 FIRST_WORDS = [*_COMMANDS, *_YIELDING, "use", "help", "quit"]
 
@@ -91,12 +90,10 @@ class Game:
         if first == "foes" and not rest:
             return ["party"]
         is_name = rest and rest[0] not in ("add", "remove", "rename") and rest[0][:1] != "-"
-        return [*start, *["add"] * bool(first == "party" and is_name), *rest]
+        return [*start, *(["add"] if first == "party" and is_name else []), *rest]
 
     def _answer(self, words: list[str]) -> None:
-        is_own = words and fold(words[0]) in _OWN
-        seed = int(self._seeds.random() * 2**53) if self._seeds and not is_own else None
-        before = session.current.set(Session(self._source, seed, self._takes_line))
+        before = session.current.set(Session(self._source, None, self._takes_line))
         try:
             status = session.guarded(lambda: self._run(words))
         finally:
@@ -113,6 +110,8 @@ class Game:
         else:
             if not words:
                 self._check_enter()
+            seed = int(self._seeds.random() * 2**53) if self._seeds else None
+            session.current.set(session.session()._replace(seed=seed))
             return app.run(self.command_line(words))
         return 0
 
@@ -121,7 +120,7 @@ class Game:
         starts = {*FIRST_WORDS, *map(fold, completion.stored_fight().names)}
         is_line = len(words) > 1 or bool(words and fold(words[0].removeprefix("@")) in starts)
         is_line |= bool(self.table and fold(line).rstrip("0123456789") in meanings(self.table))
-        self._waiting += [line] * is_line
+        self._waiting += [line] if is_line else []
         return is_line
 
     def _check_enter(self) -> None:

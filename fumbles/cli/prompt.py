@@ -96,7 +96,7 @@ class _Completer(Completer):
         if command in ("fight", "party") and rest:
             words = [word for word in rest[1:] if word not in ("--side", "foes")]
             found = completion.for_a_step(rest[0], words, self._fight)
-            return ["@" * partial.startswith("@") + word for word in found]
+            return [("@" if partial.startswith("@") else "") + word for word in found]
         table = self._game.table
         for_a_roll = completion.for_a_roll(table, self._fight, partial)
         return [*for_a_roll, *([] if earlier else FIRST_WORDS), *([] if table else names.known())]

@@ -20,7 +20,7 @@ from fumbles.wording import answers
 Form = Literal["card", "brief", "json"]
 
 
-class Options(NamedTuple):
+class RollOptions(NamedTuple):
     rolled: Sequence[str] = ()
     who: str | None = None
     target: str | None = None
@@ -31,7 +31,7 @@ class Options(NamedTuple):
     form: Form = "card"
 
 
-def roll(request: Request, options: Options = Options()) -> None:  # noqa: B008 (a tuple)
+def roll(request: Request, options: RollOptions = RollOptions()) -> None:  # noqa: B008 (a tuple)
     table, request = one_table(request)
     situation = _situation(table, request, options)
     seed = session().seed if options.seed is None else options.seed
@@ -83,7 +83,7 @@ def show(table: Table, fumble: Fumble, form: Form) -> None:
         screen.show_card(answers.header(table, fumble), answers.body(table, fumble))
 
 
-def _situation(table: Table, request: Request, options: Options) -> Situation:
+def _situation(table: Table, request: Request, options: RollOptions) -> Situation:
     trouble: list[StoreError] = []
 
     @cache

@@ -135,7 +135,7 @@ class Dice:
         terms = [*(self._group_text(*group) for group in self.groups), *map(str, self.parts)]
         terms += [str(self.bonus)] if self.bonus or not terms else []
         text, is_sum = "+".join(terms).replace("+-", "-"), len(terms) > 1
-        for sign, number in [("x", self.times)] * (self.times != 1) + list(self.steps):
+        for sign, number in ([("x", self.times)] if self.times != 1 else []) + list(self.steps):
             if sign == "+":
                 text, is_sum = f"{text}{number:+}", True
             else:
@@ -144,7 +144,7 @@ class Dice:
         return text
 
     def _group_text(self, count: int, sides: int) -> str:
-        number = "-" * (count < 0) + (str(abs(count)) if abs(count) > 1 else "")
+        number = ("-" if count < 0 else "") + (str(abs(count)) if abs(count) > 1 else "")
         kept = f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" if self.keep else ""
         return f"{number}{'z' if self.from_zero else 'd'}{'066' if sides == 66 else sides}{kept}"
 

@@ -108,8 +108,8 @@ class _Parser:
         sign, is_first = self._take("[+-]"), True
         while sign or is_first:
             self._product(depth, is_first)
-            self._program += [Operation("-")] * bool(sign and sign[0] == "-")
-            self._program += [Operation("+")] * (not is_first)
+            self._program += [Operation("-")] if sign and sign[0] == "-" else []
+            self._program += [Operation("+")] if not is_first else []
             sign, is_first = self._take("[+-]"), False
 
     def _product(self, depth: int, is_first: bool) -> None:

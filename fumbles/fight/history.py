@@ -19,7 +19,7 @@ from fumbles.wording.answers import what_happened
 
 
 @dataclass
-class Entry:
+class Logged:
     """One fumble in a log."""
 
     round: int
@@ -60,7 +60,7 @@ class PastFight:
 
     number: int
     started: int | None
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Logged] = field(default_factory=list)
     rounds: int = 1
     is_over: bool = False
 
@@ -68,14 +68,14 @@ class PastFight:
 def history(steps: Iterable[tuple[int, Dated]]) -> list[PastFight]:
     fights: dict[int, PastFight] = {}
     # The entries that name each person. Those of a foe who has left are not a later namesake's.
-    naming: dict[str, list[Entry]] = {}
+    naming: dict[str, list[Logged]] = {}
     for number, (event, at) in steps:
         if starts_a_fight(event):
             fights.setdefault(number, PastFight(number, at))
         fight = fights.get(number) or PastFight(number, at)
         match event:
             case events.Rolled():
-                fight.entries.append(Entry(fight.rounds, event))
+                fight.entries.append(Logged(fight.rounds, event))
                 for name in _names_in(event):
                     naming.setdefault(name, []).append(fight.entries[-1])
             case events.NextRound():
@@ -100,7 +100,7 @@ def _names_in(event: Rolled) -> set[str]:
     return set(map(fold, [event.who, event.target or "", *marked, *others]))
 
 
-def _settle(entries: Iterable[Entry], facts: Facts) -> None:
+def _settle(entries: Iterable[Logged], facts: Facts) -> None:
     for entry in entries:
         event = entry.event
         kept = [
@@ -112,7 +112,7 @@ def _settle(entries: Iterable[Entry], facts: Facts) -> None:
         entry.event = event._replace(record=record, told=tuple(told for _, told in kept))
 
 
-def _rename(entries: Iterable[Entry], old: str, new: str) -> None:
+def _rename(entries: Iterable[Logged], old: str, new: str) -> None:
     whole_word = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)")
 
     def changed(value: Any, is_in_text: bool, key: str = "") -> Any:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from fumbles.answer import marks
 from fumbles.answer.marks import stretches
-from fumbles.fight.history import Entry, PastFight
+from fumbles.fight.history import Logged, PastFight
 from fumbles.fight.state import Fight
 from fumbles.formats.exports.markdown import as_text
 from fumbles.text import counted, fold, one_line, sentence
@@ -31,7 +31,7 @@ def _fight(fight: PastFight) -> list[str]:
     return blocks if fight.entries else [*blocks, "Nobody fumbled."]
 
 
-def _fumble(entry: Entry) -> str:
+def _fumble(entry: Logged) -> str:
     title, _ = entry.titles
     text = "".join(text for text, kinds in stretches(entry.text) if marks.ASIDE not in kinds)
     said = joined(title and sentence(title), text) or NOTHING_HAPPENS
@@ -41,8 +41,8 @@ def _fumble(entry: Entry) -> str:
 def _to_mend(now: Fight) -> list[str]:
     lines = [
         f"- **{_text(bearer.name)}:** {_text(effect.name)}"
-        + f" ×{effect.height}" * (effect.height > 1)
-        + f" ({_text(totals_text(effect.totals))})" * bool(effect.totals)
+        + (f" ×{effect.height}" if effect.height > 1 else "")
+        + (f" ({_text(totals_text(effect.totals))})" if effect.totals else "")
         for bearer in now.affected
         for effect in bearer.effects
         if effect.until == "mended"
@@ -51,14 +51,14 @@ def _to_mend(now: Fight) -> list[str]:
 
 
 def _tally(fights: Sequence[PastFight]) -> list[str]:
-    people: dict[str, list[Entry]] = {}
+    people: dict[str, list[Logged]] = {}
     for entry in (entry for fight in fights for entry in fight.entries):
         people.setdefault(fold(entry.event.who), []).append(entry)
     lines = []
     for entries in sorted(people.values(), key=len, reverse=True):
         titles = Counter(filter(None, (entry.titles[0] for entry in entries)))
-        common = [t + f" ×{n}" * (n > 1) for t, n in titles.most_common(_MOST_COMMON)]
-        detail = f" ({', '.join(common)}{', ...' * (len(titles) > _MOST_COMMON)})" * bool(titles)
+        common = [t + (f" ×{n}" if n > 1 else "") for t, n in titles.most_common(_MOST_COMMON)]
+        detail = f" ({', '.join(common)}{', ...' * (len(titles) > _MOST_COMMON)})" if titles else ""
         total = counted(len(entries), "fumble") + detail
         lines.append(f"- **{_text(entries[-1].event.who)}:** {_text(total)}")
     return [f"## Tally over {counted(len(fights), 'fight')}", "\n".join(lines)] if lines else []

@@ -72,7 +72,9 @@ def worth_asking(table: Table, fumble: Fumble) -> list[str]:
     if any(outcome.conditions for outcome in fumble.outcomes):
         return []
     needs_target = any(effect.on == TARGET for effect in without_a_bearer(fumble))
-    return [name for name in fumble.missing if table.inputs[name].keep] + [TARGET] * needs_target
+    return [name for name in fumble.missing if table.inputs[name].keep] + (
+        [TARGET] if needs_target else []
+    )
 
 
 def without_a_bearer(fumble: Fumble) -> list[RolledEffect]:

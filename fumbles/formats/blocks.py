@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from fumbles.formats.cells import NOTE, Cell, Grid, Row, at, filled, is_blank, text_at
+from fumbles.formats.cells import NOTE, Cell, Cells, Grid, at, filled, is_blank, text_at
 from fumbles.formats.header_rows import header_rows, merged_header, unnumbered_header
 from fumbles.formats.headers import heads_rolls, stated_dice
 from fumbles.formats.roll_column import roll_column
@@ -19,12 +19,12 @@ class Block:
 
     grid: Grid
     titles: list[str]
-    header: Row
+    header: Cells
     roll: int | None
-    rows: list[Row]
+    rows: list[Cells]
     doubtful: bool
-    subheadings: list[Row] = field(default_factory=list)
-    below: list[Row] = field(default_factory=list)
+    subheadings: list[Cells] = field(default_factory=list)
+    below: list[Cells] = field(default_factory=list)
 
     @property
     def corner(self) -> Cell:
@@ -35,7 +35,7 @@ class Block:
         """What it is called, nearest first."""
         return [*self.titles, *self.grid.headings[-1:]]
 
-    def roll_in(self, row: Row) -> Cell:
+    def roll_in(self, row: Cells) -> Cell:
         return at(row, self.roll or 0)
 
 
@@ -79,7 +79,7 @@ def _split(grid: Grid) -> list[Block]:
     if roll is None:
         return []
     blocks: list[Block] = []
-    pending: list[Row] = []
+    pending: list[Cells] = []
     for row in grid.rows:
         if not _is_data(row, roll) or not (blocks or len(filled(row)) > 1):
             pending.append(row)
@@ -102,19 +102,19 @@ def _split(grid: Grid) -> list[Block]:
     return blocks
 
 
-def _is_data(row: Row, roll: int) -> bool:
+def _is_data(row: Cells, roll: int) -> bool:
     cell = at(row, roll)
     return cell.is_roll or (cell.kind == "dash" and any(each.is_roll for each in row))
 
 
-def _starts_anew(block: Block, pending: list[Row], row: Row) -> bool:
+def _starts_anew(block: Block, pending: list[Cells], row: Cells) -> bool:
     headers = [each for each in pending if heads_rolls(block.roll_in(each).text)]
     start = block.roll_in(row).low
     restarts = start is not None and start == block.roll_in(block.rows[0]).low
     return restarts or any(_texts(each) != _texts(block.header) for each in headers)
 
 
-def _open(grid: Grid, roll: int, pending: list[Row], first: Row) -> tuple[Block, list[Row]]:
+def _open(grid: Grid, roll: int, pending: list[Cells], first: Cells) -> tuple[Block, list[Cells]]:
     """The table that `first` is a row of, and what in `pending` came before that table."""
     top, bottom = header_rows(pending, roll)
     header = merged_header(pending[top:bottom], roll)
@@ -135,7 +135,7 @@ def _open(grid: Grid, roll: int, pending: list[Row], first: Row) -> tuple[Block,
     return block, pending[:start]
 
 
-def _bridge(block: Block, between: list[Row]) -> None:
+def _bridge(block: Block, between: list[Cells]) -> None:
     """Drop blank rows and subheadings. Keep any other row, so that the loader reports it."""
     for row in between:
         cells = filled(row)
@@ -149,7 +149,7 @@ def _bridge(block: Block, between: list[Row]) -> None:
             block.rows.append(row)
 
 
-def _close(block: Block, after: list[Row]) -> None:
+def _close(block: Block, after: list[Cells]) -> None:
     """Set the notes under a table aside. Keep any other row, so that the loader reports it."""
     is_apart = False
     for row in after:
@@ -164,7 +164,7 @@ def _close(block: Block, after: list[Row]) -> None:
         (block.below if is_note else block.rows).append(row)
 
 
-def _is_cut_at_a_comma(block: Block, row: Row) -> bool:
+def _is_cut_at_a_comma(block: Block, row: Cells) -> bool:
     """Whether `row` is one sentence over two cells, in a table whose texts start with a capital."""
     beside = (block.roll or 0) + 1
     roll, rest, usual = (
@@ -197,7 +197,7 @@ def _absorb(first: Block, second: Block) -> None:
     first.grid = first.grid._replace(headings=shared or first.grid.headings)
 
 
-def _texts(row: Row) -> list[str]:
+def _texts(row: Cells) -> list[str]:
     texts = [fold(cell.text) for cell in row]
     while texts and not texts[-1]:
         texts.pop()

@@ -24,7 +24,7 @@ _BOLD = re.compile(f"{marks.TITLE}([^{marks.END}]*){marks.END}")
 _LONGEST_RANGE = 200
 
 
-class Link(NamedTuple):
+class Reference(NamedTuple):
     """`label` is what the cell's text shows. With `is_roll`, that is only the link's address."""
 
     target: str
@@ -57,9 +57,11 @@ class Cell(Text):
 
     def fill(self, marked: str) -> None:
         self.bold: tuple[str, ...] = ()
-        self.links: tuple[Link, ...] = ()
+        self.links: tuple[Reference, ...] = ()
         if not marked.isprintable():
-            self.links = tuple(Link(tidy(to), tidy(label)) for to, label in _LINK.findall(marked))
+            self.links = tuple(
+                Reference(tidy(to), tidy(label)) for to, label in _LINK.findall(marked)
+            )
             marked = _LINK.sub(r"\2", marked)
             self.bold = tuple(filter(None, map(tidy, _BOLD.findall(marked)[:2])))
         self.text = tidy(marked)
@@ -115,7 +117,7 @@ class Cell(Text):
         return "dice" if _DICE.fullmatch(text) else "text"
 
 
-Row = list[Cell]
+Cells = list[Cell]
 """A merged cell is the same object in each place that it covers."""
 
 
@@ -127,7 +129,7 @@ class Grid(NamedTuple):
     """
 
     headings: tuple[str, ...]
-    rows: list[Row]
+    rows: list[Cells]
     shape: Literal["table", "list", "prose"] = "table"
     doubtful: bool = False
     preface: str = ""
@@ -146,16 +148,16 @@ def joined(cells: Sequence[Cell], between: str = " ") -> Cell:
     return whole
 
 
-def at(row: Row, index: int) -> Cell:
+def at(row: Cells, index: int) -> Cell:
     """The cell at `index`, which is blank past the end of a short row."""
     return row[index] if index < len(row) else Cell("", row[0].line if row else 1, index + 1)
 
 
-def text_at(row: Row, index: int) -> str:
+def text_at(row: Cells, index: int) -> str:
     return row[index].text if index < len(row) else ""
 
 
-def filled(row: Row) -> Row:
+def filled(row: Cells) -> Cells:
     return [cell for cell in dict.fromkeys(row) if cell.text]
 
 

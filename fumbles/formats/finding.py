@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from fumbles.errors import Problem, TableError, UsageError, option
-from fumbles.formats import from_grids, sources
+from fumbles.formats import drafting, from_grids, sources
 from fumbles.formats.draft import Draft, Options
-from fumbles.formats.drafting import Drafter
 from fumbles.formats.found import Candidate
 from fumbles.formats.headers import without_dice
 from fumbles.loader.files import decode
@@ -27,7 +26,7 @@ def read(
     candidates, warnings = _find(path, data, yaml_root, options)
     found = pick(candidates, selector, str(path)).read(options)
     draft = (
-        found if isinstance(found, Draft) else Drafter(str(path), candidates, options).draft(found)
+        found if isinstance(found, Draft) else drafting.draft(found, str(path), candidates, options)
     )
     return draft.warned(warnings)
 

@@ -12,7 +12,7 @@ from fumbles.model import Reading
 from fumbles.model.read_only import NOTHING
 
 
-class Entry(NamedTuple):
+class FoundRow(NamedTuple):
     """A row. With no `results` it is a gap, and rolls again; with several, all of them apply."""
 
     place: Cell
@@ -20,21 +20,21 @@ class Entry(NamedTuple):
     results: tuple[Cell, ...]
 
 
-class Rows(NamedTuple):
+class FoundChart(NamedTuple):
     name: Cell
     die: Dice
-    entries: list[Entry]
+    entries: list[FoundRow]
 
 
 class Found(NamedTuple):
     """`onward` are its own subtables. `hints` are shown only if it fails to load."""
 
     title: str
-    columns: list[Rows]
+    columns: list[FoundChart]
     reading: Reading
     warnings: Sequence[Problem]
     hints: Sequence[Problem] = ()
-    onward: Sequence[Rows] = ()
+    onward: Sequence[FoundChart] = ()
     legend: Mapping[str, Cell] = NOTHING
     notes: str = ""
 

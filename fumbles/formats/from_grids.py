@@ -11,7 +11,7 @@ from fumbles.formats.cells import Cell, Grid, filled
 from fumbles.formats.choose import choose
 from fumbles.formats.die import Settled, settle
 from fumbles.formats.draft import Options
-from fumbles.formats.found import Candidate, Entry, Found, Rows
+from fumbles.formats.found import Candidate, Found, FoundChart, FoundRow
 from fumbles.formats.layouts.sheet import Situation
 from fumbles.formats.legend import read_legend
 from fumbles.loader.charts import check_size
@@ -51,17 +51,19 @@ def _read(block: Block, file: str, options: Options) -> Found:
     # Situations that share their column of rolls are settled once.
     settled: dict[tuple[Cell, ...], Settled] = {}
 
-    def rows(situation: Situation, how: Options) -> Rows:
+    def rows(situation: Situation, how: Options) -> FoundChart:
         keys = tuple(key for key, _ in situation.entries)
         if keys not in settled:
             settled[keys] = settle(situation, block, how, checker, hints)
             _report_gaps(settled[keys], keys, checker, gaps)
         die, ranges, missing = settled[keys]
         entries = [
-            Entry(key, spans, (cell,))
+            FoundRow(key, spans, (cell,))
             for (key, cell), spans in zip(situation.entries, ranges, strict=True)
         ]
-        return Rows(situation.name, die, entries + [Entry(keys[0], (gap,), ()) for gap in missing])
+        return FoundChart(
+            situation.name, die, entries + [FoundRow(keys[0], (gap,), ()) for gap in missing]
+        )
 
     columns = [rows(situation, options) for situation in situations]
     onward = [rows(situation, Options()) for situation in proposal.onward]

@@ -1,11 +1,11 @@
 """Finds a table's header among the rows above its first result."""
 
-from fumbles.formats.cells import Grid, Row, at, filled, is_blank, text_at
+from fumbles.formats.cells import Cells, Grid, at, filled, is_blank, text_at
 from fumbles.formats.headers import COMMON_SIDES, heads_part, heads_rolls, stated_dice
 from fumbles.text import fold, one_line
 
 
-def header_rows(pending: list[Row], roll: int) -> tuple[int, int]:
+def header_rows(pending: list[Cells], roll: int) -> tuple[int, int]:
     """Where in `pending` the header starts and ends. It may have no rows, or two."""
     places = [index for index, row in enumerate(pending) if not is_blank(row)]
     named = [index for index in places if heads_rolls(text_at(pending[index], roll))]
@@ -25,17 +25,17 @@ def header_rows(pending: list[Row], roll: int) -> tuple[int, int]:
     return (top - 1 if needs_groups and len(filled(above)) > 1 else top), top + 1
 
 
-def _are_subheads(cells: Row) -> bool:
+def _are_subheads(cells: Cells) -> bool:
     return len(cells) > 1 and not any(cell.text.endswith((".", "!")) for cell in cells)
 
 
-def _could_head(row: Row, roll: int) -> bool:
+def _could_head(row: Cells, roll: int) -> bool:
     text = text_at(row, roll)
     has_more = len(filled(row)) > 1 or (not text and row[0] is not filled(row)[0])
     return has_more and not text[:1].isdigit()
 
 
-def merged_header(rows: list[Row], roll: int) -> Row:
+def merged_header(rows: list[Cells], roll: int) -> Cells:
     """One header from two, where each group in the upper row runs on until the next."""
     if len(rows) < 2:
         return rows[0] if rows else []
@@ -51,7 +51,7 @@ def merged_header(rows: list[Row], roll: int) -> Row:
     return header
 
 
-def unnumbered_header(rows: list[Row], grid: Grid) -> tuple[list[str], Row, list[Row]]:
+def unnumbered_header(rows: list[Cells], grid: Grid) -> tuple[list[str], Cells, list[Cells]]:
     """The titles, the header and the results of rows that have no numbers to tell them by."""
     width = max((len(filled(row)) for row in rows[:50]), default=0)
     titles: list[str] = []
@@ -72,7 +72,7 @@ def unnumbered_header(rows: list[Row], grid: Grid) -> tuple[list[str], Row, list
     return [title for title in titles if not heads_part(title)], [], rows
 
 
-def _stands_out(text: str, below: list[Row], is_first: bool) -> bool:
+def _stands_out(text: str, below: list[Cells], is_first: bool) -> bool:
     """Whether a line at the top is a name or a header, and not one more result."""
     if text[-1] in ".!?" or heads_part(text) or heads_rolls(text):
         return text[-1] not in ".!?"

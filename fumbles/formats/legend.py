@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from fumbles.formats.cells import NOTE, Cell, Row, filled, joined
+from fumbles.formats.cells import NOTE, Cell, Cells, filled, joined
 
 _CODE = re.compile(r"[A-Z]{1,2}")
 _ENTRY = re.compile(
@@ -11,7 +11,7 @@ _ENTRY = re.compile(
 )
 
 
-def read_legend(below: Sequence[Row], cells: Sequence[Cell]) -> dict[str, Cell]:
+def read_legend(below: Sequence[Cells], cells: Sequence[Cell]) -> dict[str, Cell]:
     """What the rows `below` a table say of its cells, if they explain most of them."""
     rows = [row for row in map(filled, below) if row]
     legend = {row[0].text: row[1] for row in rows if len(row) == 2}
@@ -36,7 +36,7 @@ def is_code(text: str) -> bool:
     return bool(_CODE.fullmatch(text))
 
 
-def _unwrapped(rows: Sequence[Row]) -> list[Cell]:
+def _unwrapped(rows: Sequence[Cells]) -> list[Cell]:
     """Each row as a line of text. One that follows an entry directly is the rest of that entry."""
     lines: list[Cell] = []
     last_line = 0

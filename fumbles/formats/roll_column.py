@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from itertools import islice, pairwise, takewhile
 
-from fumbles.formats.cells import Cell, Row, at, follows, is_blank, text_at
+from fumbles.formats.cells import Cell, Cells, at, follows, is_blank, text_at
 from fumbles.formats.headers import heads_count, heads_rolls, stated_dice
 
 _SAMPLE = 300
 _HEADER_ROWS = 20
 
 
-def roll_column(grid_rows: Sequence[Row]) -> int | None:
+def roll_column(grid_rows: Sequence[Cells]) -> int | None:
     rows = list(islice((row for row in grid_rows if len(row) > 1 and not is_blank(row)), _SAMPLE))
     columns: dict[int, list[Cell]] = {}
     for row in rows:
@@ -44,7 +44,7 @@ def _order_of(cells: Sequence[Cell]) -> tuple[bool, bool]:
     return runs_on, sum(high < low for high, low in steps) * 4 >= len(steps) * 3
 
 
-def _only_counts(rows: Sequence[Row], index: int) -> bool:
+def _only_counts(rows: Sequence[Cells], index: int) -> bool:
     """Whether a column is mere row numbers, beside one with real ranges."""
     others = [text_at(row, index) for row in rows if not text_at(row, index).isdigit()]
     has_ranges = any(cell.kind == "range" for row in rows for cell in row[index + 1 : index + 2])

@@ -40,7 +40,7 @@ def title_and_text(cell: Cell) -> tuple[str | None, str]:
     is_set_off = name[-1] in ".:!?" or text != rest.lstrip(" ") or starts_anew
     if not (text and is_set_off and re.match(r"\W", rest)):
         return None, cell.text
-    return one_line(name).rstrip(".:-–— ") + "!" * rest.startswith("!") or None, text
+    return one_line(name).rstrip(".:-–— ") + ("!" if rest.startswith("!") else "") or None, text
 
 
 def with_our_dice(text: str) -> str:

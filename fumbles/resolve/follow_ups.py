@@ -216,7 +216,7 @@ def formula(wanted: FollowUp) -> str:
     """What a game master would roll by hand for `wanted`."""
     dice = str(wanted.dice or wanted.step or wanted.pick)
     passing = f", {range_text(wanted.passes)} to pass" if wanted.passes else ""
-    return f"half of {dice}" * wanted.half + dice * (not wanted.half) + passing
+    return (f"half of {dice}" if wanted.half else dice) + passing
 
 
 def _follow_up(wanted: FollowUp, scene: Scene) -> Roll | None:

@@ -8,6 +8,7 @@ from itertools import groupby
 from fumbles.answer import JUST_A_MISS, Fumble, Link, Outcome, Roll, RolledEffect, TableRoll, marks
 from fumbles.answer.marks import END, ROLLED, mark, unmarked
 from fumbles.model import WHO, Input, Result, Table
+from fumbles.model.fallbacks import distinct
 from fumbles.model.prose import Role, parts_of
 from fumbles.text import after_one, capitalised, counted, listed, one_line, sentence
 from fumbles.wording import Line, cases
@@ -55,7 +56,7 @@ def brief(table: Table, fumble: Fumble) -> str:
 def told(outcome: Outcome) -> str:
     """One outcome on its own, as a log keeps it."""
     said = _said(outcome, outcome.title)
-    return joined(cases.RULING * outcome.ruling, said) if said else ""
+    return joined(cases.opening("", outcome.ruling), said) if said else ""
 
 
 def question(given: Input, who: str | None) -> str:
@@ -73,8 +74,8 @@ def what_happened(result: Result, titles: Iterable[str | None]) -> tuple[str | N
 
     `titles` are those of its outcomes that are certain.
     """
-    distinct = set(titles)
-    if len(distinct) == 1 and (title := distinct.pop()) and title != result.title:
+    different = set(titles)
+    if len(different) == 1 and (title := different.pop()) and title != result.title:
         return title, cases.lettered(result.id, result.title)
     return result.title, ""
 
@@ -116,10 +117,8 @@ class _Teller:
             if said or label:
                 text = joined(cases.opening(label, is_ruling), said or cases.NOTHING_HAPPENS)
                 yield Line(text, lead)
-            for ruling in dict.fromkeys(each.telling.ruling_text for each in run):
-                yield from [Line(f"{cases.RULING} {ruling}", lead + "  " * bool(label))] * bool(
-                    ruling
-                )
+            for ruling in distinct(*(each.telling.ruling_text for each in run)):
+                yield Line(f"{cases.RULING} {ruling}", f"{lead}  " if label else lead)
             for link in (link for each in run for link in each.telling.links):
                 yield from self._chained(link, run[0], lead)
 
@@ -254,8 +253,8 @@ def _assumed(fumble: Fumble) -> str:
         f"{roll.total} is past the end of the table, so the end row applies."
         if roll and roll.clamped
         else "",
-        f"Remembered: {', '.join(fumble.remembered)}." * bool(fumble.remembered),
-        f"From an effect: {', '.join(fumble.implied)}." * bool(fumble.implied),
+        f"Remembered: {', '.join(fumble.remembered)}." if fumble.remembered else "",
+        f"From an effect: {', '.join(fumble.implied)}." if fumble.implied else "",
     )
 
 

@@ -50,7 +50,9 @@ def opening(label: str, is_ruling: bool) -> str:
     """What stands before a case's text: `With no shield:`, `Ruling:`, or both in one."""
     if label and is_ruling:
         return f"{mark(marks.CASE, label)} {mark(marks.RULING, '(ruling):')}"
-    return mark(marks.CASE, f"{label}:") if label else RULING * is_ruling
+    if label:
+        return mark(marks.CASE, f"{label}:")
+    return RULING if is_ruling else ""
 
 
 def with_rulings_marked(text: str) -> str:

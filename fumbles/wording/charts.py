@@ -119,7 +119,7 @@ class Selection:
     def _name(self, die: Expression) -> str:
         """Such as `d20`, or `skill die (d8)` for one that is an input."""
         dice = die.given(self.situation.amounts_in(self.table)) if die.inputs else None
-        return (f"{die} die" if die.inputs == (die,) else str(die)) + f" ({dice})" * bool(dice)
+        return (f"{die} die" if die.inputs == (die,) else str(die)) + (f" ({dice})" if dice else "")
 
     def _roll_of(self, column: Column) -> str:
         modifier = f"+{column.modifier}".replace("+-", "-") if column.modifier else ""

@@ -40,6 +40,6 @@ def effect_text(effect: Effect, text: str, rounds: str, bearer: str, each_round:
     state = f"{bearer} is {name}" if bearer else capitalised(name)
     totals = f" ({totals_text(effect.totals)})" if effect.totals else ""
     return joined(
-        f"{state} {lasting}{totals}." * is_unsaid,
+        f"{state} {lasting}{totals}." if is_unsaid else "",
         each_round and f"{mark(marks.CASE, 'Each round:')} {sentence(each_round)}",
     )

@@ -81,7 +81,7 @@ class Describer:
     def _case(self, conditions: Facts, is_ruling: bool, text: str, rulings: list[str]) -> Case:
         label = cases.case_label(self._table, conditions) if conditions else ""
         ruling = joined(*rulings)
-        text = text or cases.NOTHING_HAPPENS * bool(label)
+        text = text or (cases.NOTHING_HAPPENS if label else "")
         opening = cases.opening(label, is_ruling)
         return Case(label, joined(opening, text, ruling and f"{cases.RULING} {ruling}"))
 
@@ -121,7 +121,7 @@ class Describer:
 
     def _how(self, wanted: FollowUp) -> str:
         if wanted.dice:
-            return "half of " * wanted.half + self.dice(wanted.dice)
+            return ("half of " if wanted.half else "") + self.dice(wanted.dice)
         if not wanted.step:
             return "someone at random"
         start, ladder = wanted.step.given(self._shown), wanted.ladder

@@ -69,7 +69,8 @@ def words_explained(table: Table) -> Iterator[tuple[str, str]]:
     for name, given in table.inputs.items():
         yield name if given.kind == "fact" else f"{name}=", _meaning(given)
     shorts = [f"{column.short}: {column.heading}" for column in table.columns if column.short]
-    yield from [("for short", "; ".join(shorts))] if shorts else []
+    if shorts:
+        yield "for short", "; ".join(shorts)
 
 
 def _trigger_text(trigger: Trigger) -> str:

@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["fumbles"]):
     import fumbles
     from fumbles import api, formats  # noqa: F401
     from fumbles.catalog.names import bundled, examples
-    from fumbles.cli import grids
+    from fumbles.cli import tabular
     from fumbles.cli.game import split
     from fumbles.cli.views import chart, odds
     from fumbles.dice.notation import parse_dice
@@ -93,10 +93,10 @@ def table_file(data, suffix):
     assert [each.results for each in copy.columns] == [each.results for each in table.columns]
     selection = Selection(table, Situation())
     with redirect_stdout(io.StringIO()):
-        grids.show(chart.chart(selection, in_full=True))
+        tabular.show(chart.chart(selection, in_full=True))
         for column in table.columns:
             answers.body(table, fumbles.roll(table, *column.when.values(), "@A", seed=1))
-        grids.show(odds.report(table, Situation(), fumbles.odds(table, attacks=[1, 2]), True))
+        tabular.show(odds.report(table, Situation(), fumbles.odds(table, attacks=[1, 2]), True))
     for exporter in EXPORTERS.values():
         exporter.write(selection)
 

@@ -1,5 +1,6 @@
 """The prompt's shorthands, and the questions that a terminal asks about a named roll."""
 
+import json
 import time
 
 import pytest
@@ -22,6 +23,12 @@ def test_the_shorthands(cli):
     assert [each["name"] for each in cli("fight --json").json["combatants"]] == ["Bran", "Gor"]
     assert ("Fall down" in run.out, "Round 2." in run.out) == (True, True)
     assert run.err == "fumble: none of Gor's effects is in doubt; see 'status'\n"
+
+
+def test_a_seed_gives_the_prompt_the_rolls_of_the_first_release():
+    run = process("play wall --seed 1", "\nhelp\nac --json\nuse wall\nac --json\nmc --json")
+    rolled = [json.loads(line) for line in run.out.splitlines() if line.startswith("{")]
+    assert [each["roll"]["natural"] for each in rolled] == [6, 14, 3]
 
 
 def test_a_new_command_gives_way_to_a_word_of_the_table():
@@ -52,6 +59,20 @@ class TestOnATerminal:
         assert terminal.finish() == 0
         assert words_of(cli, "Bran") == ["armed", "crowded", "shield", "damage=1d8"]
         assert Terminal("roll wall bran 1").finish() == 0
+
+    def test_tab_completes_names_and_what_a_step_takes(self, cli):
+        cli("roll wall ac 13 @Bran")
+        terminal = Terminal("play wall")
+        terminal.wait_for("wall>")
+        for keys, expected in [
+            ("se\t", "settle"),
+            (" b\t", "settle Bran"),
+            (" n\t", "Bran no-shield"),
+        ]:
+            terminal.type(keys)
+            terminal.wait_for(expected)
+        terminal.type("\x03\x04")
+        assert terminal.finish() == 0
 
     def test_a_whole_line_at_a_question_is_run(self, cli):
         terminal = Terminal("play wall")

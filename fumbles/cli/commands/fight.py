@@ -134,7 +134,9 @@ def log(every: bool, as_json: bool) -> None:
                     {"fight": past.number} | entry.to_json() if every else entry.to_json()
                 )
         else:
-            screen.show([Line(mark(marks.KEY, f"Fight {past.number}"))] * every + view.log(past))
+            screen.show(
+                ([Line(mark(marks.KEY, f"Fight {past.number}"))] if every else []) + view.log(past)
+            )
 
 
 @fight.command(epilog="fumble fight recap\nfumble fight recap --all")

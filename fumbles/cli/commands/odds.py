@@ -121,18 +121,18 @@ def _situation(table: Table, request: Request, changes: Changes) -> Situation:
 
 
 def _show(found: list[Found], compares: bool, step: int, over_attacks: bool) -> None:
-    from fumbles.cli import grids
+    from fumbles.cli import tabular
     from fumbles.cli.views.comparison import Compared, comparison
     from fumbles.cli.views.odds import report
 
     if not compares:
-        grids.show(report(*found[0], over_attacks))
+        tabular.show(report(*found[0], over_attacks))
         return
     order = simplest_first([table for table, _, _ in found])
     found.sort(key=lambda each: [table is each[0] for table in order].index(True))
     for index in range(step):
         compared = [Compared(table, said, entries[index::step]) for table, said, entries in found]
-        grids.show([*[grids.BLANK] * bool(index), *comparison(compared, over_attacks)])
+        tabular.show([*([tabular.BLANK] if index else []), *comparison(compared, over_attacks)])
 
 
 def _show_remedies(found: Found, as_json: bool) -> None:
@@ -140,10 +140,10 @@ def _show_remedies(found: Found, as_json: bool) -> None:
         for each in found[2]:
             screen.show_json(each.to_json())
         return
-    from fumbles.cli import grids
+    from fumbles.cli import tabular
     from fumbles.cli.views.remedies import remedies
 
-    grids.show(remedies(*found))
+    tabular.show(remedies(*found))
 
 
 def _numbers(text: str) -> list[int]:

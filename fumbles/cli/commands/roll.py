@@ -43,4 +43,4 @@ def roll(request: Request, brief: bool, as_json: bool, **more: Any) -> None:
     if brief and as_json:
         raise UsageError("--brief and --json are two forms of the answer; keep one")
     form: rolling.Form = "json" if as_json else "brief" if brief else "card"
-    rolling.roll(request, rolling.Options(form=form, **more))
+    rolling.roll(request, rolling.RollOptions(form=form, **more))

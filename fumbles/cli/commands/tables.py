@@ -3,7 +3,7 @@
 import click
 
 from fumbles.catalog import names
-from fumbles.cli import grids, options, screen
+from fumbles.cli import options, screen, tabular
 from fumbles.cli.session import Request, Source, one_or_every_table
 from fumbles.cli.views import chart
 from fumbles.errors import command
@@ -32,8 +32,8 @@ def show_table(request: Request) -> int:
     ours = [table for table in tables if table.name in names.bundled()]
     for index, table in enumerate([*simplest_first(ours), *tables[len(ours) :]]):
         situation = without_a_roll(request.read_into(Words(table)).situation())
-        grids.show([grids.BLANK] * bool(index))
-        grids.show(chart.chart(Selection(table, situation), in_full=is_named))
+        tabular.show([tabular.BLANK] if index else [])
+        tabular.show(chart.chart(Selection(table, situation), in_full=is_named))
     if not is_named:
         screen.say(f"For a table's notes and words: {command('show-table NAME')}")
     return 0 if all_loaded else 1
@@ -53,5 +53,5 @@ def list_tables(as_json: bool) -> int:
             screen.show_json({**facts, "words": vocabulary(table), **place})
     else:
         places = [(t, "bundled" if name in bundled else t.file) for name, t in tables.items()]
-        grids.show(chart.listing(places))
+        tabular.show(chart.listing(places))
     return 0 if len(tables) == len(loaded) else 1

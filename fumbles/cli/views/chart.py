@@ -8,7 +8,7 @@ from fumbles.answer import marks
 from fumbles.answer.marks import mark
 from fumbles.cli import screen
 from fumbles.cli.drawing import styled
-from fumbles.cli.grids import BLANK, Block, Grid, widest, widest_word
+from fumbles.cli.tabular import BLANK, Block, Tabular, widest, widest_word
 from fumbles.dice.ranges import range_text
 from fumbles.model import Column, Result, Table
 from fumbles.resolve.words import vocabulary_summary
@@ -69,7 +69,7 @@ def headings(columns: Sequence[Column]) -> list[str]:
     return ["\n".join(column.headings) for column in columns]
 
 
-def _by_roll(section: Section, table: Table, join: _Join) -> Grid:
+def _by_roll(section: Section, table: Table, join: _Join) -> Tabular:
     is_default = section.column and all(
         table.inputs[name].default == word for name, word in section.column.when.items()
     )
@@ -79,11 +79,11 @@ def _by_roll(section: Section, table: Table, join: _Join) -> Grid:
     return _labelled([section.roll, heading], rows + ruling, True)
 
 
-def _by_choice(sections: Sequence[Section], table: Table, join: _Join) -> Grid:
+def _by_choice(sections: Sequence[Section], table: Table, join: _Join) -> Tabular:
     rows = [
         (
             mark(marks.KEY, each.heading)
-            + f"\n{range_text(spans)} on the {each.roll}" * bool(spans),
+            + (f", {range_text(spans)} on the {each.roll}" if spans else ""),
             join([*text, column_ruling(each.column)]),
         )
         for each in sections
@@ -93,10 +93,10 @@ def _by_choice(sections: Sequence[Section], table: Table, join: _Join) -> Grid:
     return _labelled([capitalised(choices), "Result"] if len(rows) > 1 else [], rows, True)
 
 
-def _labelled(header: Sequence[str], rows: Sequence[Sequence[str]], is_boxed: bool) -> Grid:
+def _labelled(header: Sequence[str], rows: Sequence[Sequence[str]], is_boxed: bool) -> Tabular:
     labels = [*header[:1], *(row[0] for row in rows)]
     width = min(max(widest_word(labels), min(widest(labels), 10)), screen.width() // 2)
-    return Grid(header, rows, [width, None], is_boxed)
+    return Tabular(header, rows, [width, None], is_boxed)
 
 
 def _case_a_line(paragraphs: Sequence[str]) -> str:
@@ -105,14 +105,14 @@ def _case_a_line(paragraphs: Sequence[str]) -> str:
     is_title = (
         first.startswith(marks.TITLE) and first.count(marks.END) == 1 and first.endswith(marks.END)
     )
-    return first + (" " if is_title else "\n") * bool(rest) + "\n".join(rest)
+    return (first + (" " if is_title else "\n") + "\n".join(rest)).strip()
 
 
 def _colours(matrix: Matrix) -> dict[str, str]:
     return {kind: _COLOURS[index % len(_COLOURS)] for index, kind in enumerate(matrix.kinds)}
 
 
-def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Grid]:
+def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Tabular]:
     """Cells have titles where there is room. Columns that do not fit go in a further grid."""
     room = min(screen.columns() or 80, _WIDEST_CHART)
     first = widest([matrix.roll, *matrix.ranges])
@@ -134,10 +134,10 @@ def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Grid]:
     for columns, widths in (zip(*part, strict=True) for part in parts):
         cells = [[_cell(r, has_titles, colours) for r in column.results] for column in columns]
         header, rows = [matrix.roll, *headings(columns)], list(zip(labels, *cells, strict=True))
-        yield Grid(header, rows, [first, *widths], True, room, None if has_titles else 1)
+        yield Tabular(header, rows, [first, *widths], True, room, None if has_titles else 1)
 
 
-def _legend(matrix: Matrix, colours: Mapping[str, str], join: _Join) -> Grid:
+def _legend(matrix: Matrix, colours: Mapping[str, str], join: _Join) -> Tabular:
     rows = []
     for _, result, (first, *rest) in matrix.legend:
         is_titled = bool(result.title and not letter(result.id))
@@ -145,7 +145,7 @@ def _legend(matrix: Matrix, colours: Mapping[str, str], join: _Join) -> Grid:
         text = [first.partition(marks.END)[2].strip() if is_titled else first, *rest]
         rows.append((_cell(result, is_titled, colours), join(list(filter(None, text)))))
     keys = [key.plain for key, _ in rows]
-    return Grid([], rows, [max(min(widest(keys), 14), widest_word(keys)), None])
+    return Tabular([], rows, [max(min(widest(keys), 14), widest_word(keys)), None])
 
 
 def _has_letters(matrix: Matrix) -> bool:

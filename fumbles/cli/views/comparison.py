@@ -7,7 +7,7 @@ from fumbles.answer import marks
 from fumbles.answer.marks import mark
 from fumbles.chances import HARMLESS, ROLL_AGAIN, Chance, Odds
 from fumbles.cli import screen
-from fumbles.cli.grids import BLANK, Block, Grid, widest, widest_word
+from fumbles.cli.tabular import BLANK, Block, Tabular, widest, widest_word
 from fumbles.cli.views import figures
 from fumbles.cli.views.figures import chances_in, percent
 from fumbles.errors import command
@@ -48,7 +48,7 @@ def comparison(compared: Sequence[Compared], over_attacks: bool) -> Iterator[Blo
     )
 
 
-def _grid(rows: Sequence[tuple[str, Odds | None]], over_attacks: bool) -> Grid:
+def _grid(rows: Sequence[tuple[str, Odds | None]], over_attacks: bool) -> Tabular:
     width, labels = screen.width(), [label for label, _ in rows]
     margin = max(min(widest(labels), width * 7 // 20), min(widest_word(labels) + 1, width // 2))
     harms = [
@@ -63,9 +63,9 @@ def _grid(rows: Sequence[tuple[str, Odds | None]], over_attacks: bool) -> Grid:
         for (label, odds), bar in zip(rows, bars, strict=True)
     ]
     if room > 16:
-        return Grid(["", _FUMBLES, "Harm", "Mostly"], cells, [margin, len(_FUMBLES), _BAR, None])
+        return Tabular(["", _FUMBLES, "Harm", "Mostly"], cells, [margin, len(_FUMBLES), _BAR, None])
     narrow = [[row[0], *row[2:]] for row in cells]
-    return Grid(["", "Harm", "Mostly"], narrow, [margin, 8, None])
+    return Tabular(["", "Harm", "Mostly"], narrow, [margin, 8, None])
 
 
 def _any_fumble(odds: Odds) -> str:

@@ -9,7 +9,7 @@ from fumbles.cli.views.standing import by_name, how_to_settle, lost, now, until
 from fumbles.errors import command
 from fumbles.fight import events
 from fumbles.fight.events import PARTY, Lingering
-from fumbles.fight.history import Entry, PastFight
+from fumbles.fight.history import Logged, PastFight
 from fumbles.fight.state import Combatant, Fight
 from fumbles.fight.tracker import Step
 from fumbles.model import fact_words
@@ -26,7 +26,7 @@ def status(fight: Fight) -> list[Line]:
     if fight.round is None:
         top = Line("No fight is on. Still to be mended:" if fight.affected else NO_FIGHT)
     else:
-        top = Line(_round(fight) + ": nobody has any effects." * (not fight.affected))
+        top = Line(_round(fight) + ("" if fight.affected else ": nobody has any effects."))
     return [top, *(line for each in fight.affected for line in _suffering(each, fight.round))]
 
 
@@ -35,7 +35,7 @@ def step(taken: Step) -> list[Line]:
     match event:
         case events.NextRound(due):
             gone = _gone(before, after)
-            news = f" Ran out: {gone}." if gone else " Nothing ran out." * (not due)
+            news = f" Ran out: {gone}." if gone else (" Nothing ran out." if not due else "")
             said = [
                 Line(f"{mark(marks.CASE, f'{d.who}, {d.effect}:')} {d.text}", "  ") for d in due
             ]
@@ -45,9 +45,9 @@ def step(taken: Step) -> list[Line]:
         case events.Added(who, _) | events.Settled(who, _):
             return _now(who, taken) or [Line(f"That leaves {who} with no effect.")]
         case events.Ended(left):
-            leaving = f" {_names(left)} left." * bool(left)
+            leaving = f" {_names(left)} left." if left else ""
             mended = status(after)[1:]
-            over = f"The fight is over.{leaving}" + " Still to be mended:" * bool(mended)
+            over = f"The fight is over.{leaving}" + (" Still to be mended:" if mended else "")
             return [Line(over), *mended]
         case events.Joined(members):
             return party([after.combatant(member.name) for member in members])
@@ -93,18 +93,20 @@ def log(fight: PastFight) -> list[Line]:
     for number, entries in groupby(fight.entries, key=lambda entry: entry.round):
         lines.append(Line(mark(marks.TITLE, f"Round {number}")))
         lines += [Line(_logged(entry), "  ") for entry in entries]
-    closing = joined("Nobody fumbled." * (not lines), "The fight is over." * fight.is_over)
-    return lines + [Line(mark(marks.ASIDE, closing))] * bool(closing)
+    closing = joined(
+        "Nobody fumbled." if not lines else "", "The fight is over." if fight.is_over else ""
+    )
+    return lines + ([Line(mark(marks.ASIDE, closing))] if closing else [])
 
 
-def _logged(entry: Entry) -> str:
+def _logged(entry: Logged) -> str:
     event, roll = entry.event, entry.roll
     details = [
         " ".join([event.record["system"], *event.record["column"].values()]),
         f"vs {event.target}" if event.target else "",
-        roll_text(roll) + " (typed)" * roll.typed if roll else "",
+        roll_text(roll) + (" (typed)" if roll.typed else "") if roll else "",
         *dict.fromkeys(
-            f"{each['label']} {each.get('value')}" + " (typed)" * bool(each.get("typed"))
+            f"{each['label']} {each.get('value')}" + (" (typed)" if each.get("typed") else "")
             for outcome in event.record["outcomes"]
             for each in outcome["rolls"]
         ),
@@ -125,7 +127,7 @@ def _suffering(bearer: Combatant, this_round: int | None) -> list[Line]:
         details = dict.fromkeys(_details(effect, this_round) for effect in same)
         lines.append(Line(f"{mark(marks.TITLE, name)}  {'; '.join(details)}", "  "))
     hint = how_to_settle(bearer)
-    return lines + [Line(mark(marks.ASIDE, hint), "  ")] * bool(hint)
+    return lines + ([Line(mark(marks.ASIDE, hint), "  ")] if hint else [])
 
 
 def _details(effect: Lingering, this_round: int | None) -> str:
@@ -137,7 +139,7 @@ def _details(effect: Lingering, this_round: int | None) -> str:
 
 def _now(who: str, taken: Step) -> list[Line]:
     bearer = taken.after.combatant(who)
-    return [now(bearer, taken.before.combatant(who), taken.after.round)] * bool(bearer.effects)
+    return [now(bearer, taken.before.combatant(who), taken.after.round)] if bearer.effects else []
 
 
 def _gone(before: Fight, after: Fight) -> str:
@@ -156,8 +158,8 @@ def _names(names: Sequence[str]) -> str:
 def _described(event: events.Event, done: bool = False) -> str:
     match event:
         case events.Rolled():
-            title, _ = Entry(0, event).titles
-            return f"{event.who}'s roll" + f" ({title})" * bool(title)
+            title, _ = Logged(0, event).titles
+            return f"{event.who}'s roll" + (f" ({title})" if title else "")
         case events.NextRound():
             return "the next round"
         case events.Ended():

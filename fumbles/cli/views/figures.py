@@ -43,12 +43,12 @@ def given_text(table: Table, situation: Situation) -> str:
     parts = [
         label[:1].lower() + label[1:],
         *(f"{name} {dice}" for name, dice in situation.amounts.items()),
-        f"modifier {changes.modifier:+}" * bool(changes.modifier),
-        f"on {changes.die}" * bool(changes.die),
-        f"a fumble on {range_text(changes.trigger)}" * bool(changes.trigger),
-        f"attacks on {changes.trigger_die}" * bool(changes.trigger_die),
-        f"confirmed under {changes.confirm}" * (changes.confirm is not None),
-        "first attacks only" * changes.first_only,
+        f"modifier {changes.modifier:+}" if changes.modifier else "",
+        f"on {changes.die}" if changes.die else "",
+        f"a fumble on {range_text(changes.trigger)}" if changes.trigger else "",
+        f"attacks on {changes.trigger_die}" if changes.trigger_die else "",
+        f"confirmed under {changes.confirm}" if changes.confirm is not None else "",
+        "first attacks only" if changes.first_only else "",
     ]
     return ", ".join(filter(None, parts))
 

@@ -9,7 +9,7 @@ from fumbles.answer import marks
 from fumbles.answer.marks import mark
 from fumbles.chances import Chance, Odds
 from fumbles.cli import screen
-from fumbles.cli.grids import BLANK, Block, Grid, widest, widest_word
+from fumbles.cli.tabular import BLANK, Block, Tabular, widest, widest_word
 from fumbles.cli.views import figures
 from fumbles.cli.views.chart import headings
 from fumbles.cli.views.figures import Chances, chances_in, percent
@@ -21,7 +21,8 @@ from fumbles.wording.cases import letter
 from fumbles.wording.results import Describer
 
 _MOST_SIDE_BY_SIDE = 24
-_NARROWEST_FIGURE = 5
+_NARROWEST_FIGURE, _FIGURE_AND_BAR, _WIDEST_FIGURE = 5, 12, 30
+_GAP = 2
 
 
 class _Series(NamedTuple):
@@ -66,25 +67,33 @@ def _block(series: Sequence[_Series], names: Mapping[str, str]) -> Iterator[Bloc
         yield BLANK
         return
     labels, chances = _rows(series, names)
-    width = screen.width()
-    least = min(widest(labels), max(width // 4 - 1, min(widest_word(labels), width // 3)))
-    needs = [max(_NARROWEST_FIGURE, min(widest_word([s.heading]), width // 3)) for s in series]
-
-    def taken(room: int, some: Sequence[int]) -> int:
-        return sum(max(room, need) + 2 for need in some)
-
-    at_once = max(
-        n for n in range(len(series) + 1) if n < 2 or least + taken(0, sorted(needs)[-n:]) <= width
-    )
-    most = sorted(needs)[-at_once:]
-    margin = max(least, min(widest(labels), width // 2, width - taken(12, most)))
-    room = max(n for n in range(30) if n < 6 or margin + taken(n, most) <= width)
+    needs = [max(_NARROWEST_FIGURE, widest_word([each.heading])) for each in series]
+    margin, room, at_once = _fitted(labels, needs, screen.width())
     cells, shown = figures.bar_columns(chances, room), [_clipped(each, margin) for each in labels]
     for start in range(0, len(series), at_once):
         part = slice(start, start + at_once)
         header = ["", *(each.heading for each in series[part])]
         rows = list(zip(shown, *cells[part], strict=True))
-        yield from (Grid(header, rows, [margin, *(max(room, n) for n in needs[part])]), BLANK)
+        widths = [min(max(room, need), screen.width() // 2) for need in needs[part]]
+        yield from (Tabular(header, rows, [margin, *widths]), BLANK)
+
+
+def _fitted(labels: Sequence[str], needs: Sequence[int], width: int) -> tuple[int, int, int]:
+    """The width of the labels, the room for each figure, and how many columns fit side by side.
+
+    `needs` are the widths that the columns' headings need.
+    """
+    widest_first = sorted(needs, reverse=True)
+
+    def taken(columns: int, room: int) -> int:
+        return sum(max(room, need) + _GAP for need in widest_first[:columns])
+
+    least = min(widest(labels), max(width // 4 - 1, min(widest_word(labels), width // 3)))
+    fitting = [count for count in range(1, len(needs) + 1) if least + taken(count, 0) <= width]
+    at_once = max(fitting, default=1)
+    margin = max(least, min(widest(labels), width // 2, width - taken(at_once, _FIGURE_AND_BAR)))
+    rooms = [room for room in range(_WIDEST_FIGURE) if margin + taken(at_once, room) <= width]
+    return margin, max([_NARROWEST_FIGURE, *rooms]), at_once
 
 
 def _rows(
@@ -102,7 +111,7 @@ def _rows(
         keys = list(dict.fromkeys(key for each in chances for key in each))
         keys = [key for key in keys if part != "By result" or key in names]
         if part and keys:
-            labels += [""] * bool(labels) + [mark(marks.TITLE, part)]
+            labels += ([""] if labels else []) + [mark(marks.TITLE, part)]
         for column, each in zip(columns, chances, strict=True):
             column += [None] * (len(labels) - len(column)) + [each.get(key) for key in keys]
         labels += [names[key] if part == "By result" else key for key in keys]

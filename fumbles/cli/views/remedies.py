@@ -6,7 +6,7 @@ from itertools import groupby
 from fumbles.chances import Chance, Odds
 from fumbles.chances import remedies as remedy
 from fumbles.cli import screen
-from fumbles.cli.grids import BLANK, Block, Grid, widest
+from fumbles.cli.tabular import BLANK, Block, Tabular, widest
 from fumbles.cli.views import figures
 from fumbles.model import Table
 from fumbles.resolve.situation import Situation, chosen_column
@@ -52,10 +52,10 @@ def remedies(table: Table, situation: Situation, odds: Sequence[Odds]) -> Iterat
     )
 
 
-def _bars(groups: list[tuple[str, list[Odds]]], chances: list[list[Chance | None]]) -> Grid:
+def _bars(groups: list[tuple[str, list[Odds]]], chances: list[list[Chance | None]]) -> Tabular:
     labels, first = [label for label, _ in groups], groups[0][1]
     margin = min(widest(labels), screen.width() // 4)
     cells = figures.bar_columns(chances, min(15, (screen.width() - margin) // len(first) - 2), 1)
     header = ["", *(counted(each.attacks, "attack") for each in first)]
     rows = [[label, *row] for label, row in zip(labels, cells, strict=True)]
-    return Grid(header, rows, [margin, *[None] * len(first)])
+    return Tabular(header, rows, [margin, *[None] * len(first)])

@@ -23,12 +23,12 @@ def after_roll(step: Step, untracked: Sequence[RolledEffect]) -> list[Line]:
     lines = [now(bearer, before.combatant(bearer.name), after.round) for bearer in bearers]
     gone = lost(before.combatant(event.who), after.combatant(event.who)) if event.ends else []
     foot = joined(
-        f"{event.who} is no longer {listed(gone, 'and')}." * bool(gone),
-        f"Remembered for {event.who}: {', '.join(event.learned)}." * bool(event.learned),
+        f"{event.who} is no longer {listed(gone, 'and')}." if gone else "",
+        f"Remembered for {event.who}: {', '.join(event.learned)}." if event.learned else "",
         *(f"To track {each.name}, name the {each.on}." for each in untracked),
         *(how_to_settle(each) for each in bearers if any(g.effect.conditions for g in event.gains)),
     )
-    return lines + [Line(mark(marks.ASIDE, foot))] * bool(foot)
+    return lines + ([Line(mark(marks.ASIDE, foot))] if foot else [])
 
 
 def now(bearer: Combatant, before: Combatant, this_round: int | None) -> Line:
@@ -51,7 +51,9 @@ def by_name(effects: Iterable[Lingering]) -> dict[str, list[Lingering]]:
     for each in effects:
         groups.setdefault((name_of(each), bool(each.conditions)), []).append(each)
     return {
-        name + "?" * is_open + times(sum(each.height for each in same if each.stacks)): same
+        name
+        + ("?" if is_open else "")
+        + times(sum(each.height for each in same if each.stacks)): same
         for (name, is_open), same in groups.items()
     }
 
@@ -74,7 +76,10 @@ def until(effect: Lingering, this_round: int | None) -> str:
 def lost(before: Combatant, after: Combatant) -> list[str]:
     gone = by_name(each for each in before.effects if each not in after.effects)
     left = {name_of(each) for each in after.effects if each.stacks}
-    return [name + " (not all of it)" * (name_of(same[0]) in left) for name, same in gone.items()]
+    return [
+        name + (" (not all of it)" if name_of(same[0]) in left else "")
+        for name, same in gone.items()
+    ]
 
 
 def how_to_settle(bearer: Combatant) -> str:

@@ -97,9 +97,9 @@ def formula(die: Dice) -> str:
         map(formula, die.parts)
     )
     bonus = die.bonus - die.from_zero * sum(abs(die.keep) or count for count, _ in die.groups)
-    text = "+".join([*terms, *[str(bonus)] * bool(bonus)]).replace("+-", "-")
+    text = "+".join([*terms, *([str(bonus)] if bonus else [])]).replace("+-", "-")
     is_sum = len(terms) + bool(bonus) > 1
-    for sign, number in [("x", die.times)] * (die.times != 1) + list(die.steps):
+    for sign, number in ([("x", die.times)] if die.times != 1 else []) + list(die.steps):
         whole = f"({text})" if is_sum else text
         worked = {
             "+": f"{text}{number:+}",

@@ -76,7 +76,7 @@ def _matrix_and_legend(matrix: Matrix) -> list[str]:
         for group, members in groupby(groups)
     )
     lower = _heads([matrix.roll, *(column.headings[-1] for column in matrix.columns)])
-    head = f"<tr><td></td>{upper}</tr>\n" * any(groups) + f"<tr>{lower}</tr>"
+    head = (f"<tr><td></td>{upper}</tr>\n" if any(groups) else "") + f"<tr>{lower}</tr>"
     rows = [
         _heads([label]) + "".join(f"<td{_tint(r, tints)}>{_cell(r)}</td>" for r in row)
         for label, *row in zip(matrix.ranges, *(c.results for c in matrix.columns), strict=True)
@@ -87,7 +87,7 @@ def _matrix_and_legend(matrix: Matrix) -> list[str]:
         for _, result, text in matrix.legend
     )
     is_titled = all(each.result.title and not letter(each.result.id) for each in matrix.legend)
-    titled = ' class="titled"' * is_titled
+    titled = ' class="titled"' if is_titled else ""
     return [_table(head, rows, ' class="matrix"'), f"<dl{titled}>\n{entries}</dl>"]
 
 

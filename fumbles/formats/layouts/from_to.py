@@ -7,7 +7,7 @@ From  To  Effect
 
 from itertools import pairwise
 
-from fumbles.formats.cells import Row, at
+from fumbles.formats.cells import Cells, at
 from fumbles.formats.layouts import parts
 from fumbles.formats.layouts.sheet import Proposal, Sheet
 from fumbles.text import fold
@@ -38,7 +38,7 @@ def _is_a_pair(sheet: Sheet, low: int) -> bool:
     return sheet.is_forced or (is_chain and all(a <= b for a, b in numbers))
 
 
-def _with_one_range(row: Row, index: int) -> Row:
+def _with_one_range(row: Cells, index: int) -> Cells:
     low, high = at(row, index), at(row, index + 1)
     joint = low.with_text(f"{low.text} to {high.text}") if high.text else low
     return [*row[:index], joint, *row[index + 1 :]]

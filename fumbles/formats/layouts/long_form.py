@@ -7,7 +7,7 @@ Roll  Weapon  Effect
 4-6   bow     The arrow wobbles.
 """
 
-from fumbles.formats.cells import Cell, Row, at
+from fumbles.formats.cells import Cell, Cells, at
 from fumbles.formats.layouts import parts
 from fumbles.formats.layouts.sheet import Proposal, Sheet
 from fumbles.text import fold
@@ -35,10 +35,10 @@ def propose(sheet: Sheet) -> Proposal | None:
     return None
 
 
-def _by_category(rows: list[Row], category: int) -> dict[Cell, list[Row]]:
+def _by_category(rows: list[Cells], category: int) -> dict[Cell, list[Cells]]:
     """A blank cell is in the category of the one above."""
     names: dict[str, Cell] = {}
-    groups: dict[Cell, list[Row]] = {}
+    groups: dict[Cell, list[Cells]] = {}
     current = at(rows[0], category)
     for row in rows:
         current = at(row, category) if at(row, category).text else current

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fumbles.dice import Dice
 from fumbles.formats.blocks import Block
-from fumbles.formats.cells import Cell, Row, at, joined, text_at
+from fumbles.formats.cells import Cell, Cells, at, joined, text_at
 from fumbles.formats.headers import heads_count, heads_part, heads_rolls, without_dice
 from fumbles.text import DITTOS, fold, one_line
 
@@ -91,7 +91,7 @@ class Sheet:
         )
 
 
-def _unwrapped(block: Block) -> list[Row]:
+def _unwrapped(block: Block) -> list[Cells]:
     """The rows, with any that only finishes the sentences of the row above joined to it."""
     rows = block.rows[:1]
     for row in block.rows[1:]:
@@ -105,7 +105,7 @@ def _unwrapped(block: Block) -> list[Row]:
     return rows
 
 
-def _without_dittos(rows: list[Row]) -> list[Row]:
+def _without_dittos(rows: list[Cells]) -> list[Cells]:
     done = rows[:1]
     for row in rows[1:]:
         copy = list(row)

@@ -8,7 +8,7 @@ d6    1-3   4-6
 from itertools import pairwise
 
 from fumbles.dice import Dice
-from fumbles.formats.cells import Link, at
+from fumbles.formats.cells import Reference, at
 from fumbles.formats.headers import stated_dice
 from fumbles.formats.layouts.sheet import Entries, Proposal, Sheet, Situation
 
@@ -31,7 +31,7 @@ def propose(sheet: Sheet) -> Proposal | None:
         cells = [(head, at(row, index)) for head, index in zip(heads, texts, strict=True)]
         onward.append(Situation(name, corner, cells, second))
         pointer = key.with_text(f"[[{name.text}]]")
-        pointer.links = (Link(name.text, pointer.text),)
+        pointer.links = (Reference(name.text, pointer.text),)
         entries.append((key, pointer))
     # Headers such as 1-4, 5-10 and 11-20 may be levels, unless the corner names their die.
     last = entries[-1][0].spans

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from fumbles import limits
-from fumbles.formats.cells import Cell, Grid, Row
+from fumbles.formats.cells import Cell, Cells, Grid
 from fumbles.formats.sources.markup import plain_text
 from fumbles.formats.sources.tally import Tally, within_line_limit
 
@@ -20,7 +20,7 @@ def grids(text: str, file: str) -> list[Grid]:
     lines = within_line_limit(_DECLARED.sub("", text), file).split("\n")
     separator = declared[1] if declared and declared[1] in _SEPARATORS else _likeliest(lines)
     tally = Tally(file)
-    rows: list[Row] = []
+    rows: list[Cells] = []
     for line, record in _records(lines, separator):
         tally.add(record, line)
         if any(record):
@@ -45,7 +45,7 @@ def is_delimited(text: str) -> bool:
     return separator == "\t" or not goes_on or (is_even and len(records[0]) > 2)
 
 
-def _cells(record: list[str], line: int, tally: Tally) -> Row:
+def _cells(record: list[str], line: int, tally: Tally) -> Cells:
     """Blanks far to the right, which some spreadsheets write by the thousand, are left out."""
     end = max(index for index, text in enumerate(record) if text) + 1
     tally.reserve(end, line)

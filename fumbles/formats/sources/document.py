@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from fumbles.formats.cells import Cell, Grid, Row, follows, joined
+from fumbles.formats.cells import Cell, Cells, Grid, follows, joined
 from fumbles.formats.sources import lists
-from fumbles.formats.sources.list_lines import Line, as_line
+from fumbles.formats.sources.list_lines import TextLine, as_line
 from fumbles.formats.sources.tally import Tally
 from fumbles.formats.sources.titles import preface, titles_above
 from fumbles.text import one_line
@@ -19,12 +19,12 @@ class Heading(NamedTuple):
     cell: Cell
 
 
-class Table(NamedTuple):
-    rows: list[Row]
+class TableRows(NamedTuple):
+    rows: list[Cells]
     anchor: str = ""
 
 
-Part = Heading | Line | Table
+Part = Heading | TextLine | TableRows
 
 
 class _Section(NamedTuple):
@@ -32,7 +32,7 @@ class _Section(NamedTuple):
 
     outer: tuple[str, ...]
     heading: Heading | None
-    parts: list[Line | Table]
+    parts: list[TextLine | TableRows]
 
     @property
     def headings(self) -> tuple[str, ...]:
@@ -64,11 +64,11 @@ def _sections(parts: Iterable[Part], around: tuple[str, ...]) -> list[_Section]:
 
 
 def _grids_in(section: _Section, tally: Tally) -> Iterator[Grid]:
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     # Under a heading of its own, a table needs no other name, so only a bold line gives it one.
-    has_name = bool(section.heading) and sum(isinstance(p, Table) for p in section.parts) < 2
+    has_name = bool(section.heading) and sum(isinstance(p, TableRows) for p in section.parts) < 2
     for part in section.parts:
-        if isinstance(part, Line):
+        if isinstance(part, TextLine):
             lines.append(part)
             continue
         yield from lists.grids(lines, section.headings, has_name, tally, is_whole=False)
@@ -114,7 +114,7 @@ def _all_bold(cell: Cell) -> Cell:
 
 def _text_of(section: _Section) -> list[Cell] | None:
     """None for a section that holds a table or a numbered list, and so is no row."""
-    lines = [part for part in section.parts if isinstance(part, Line)]
+    lines = [part for part in section.parts if isinstance(part, TextLine)]
     has_list = sum(bool(line.roll) for line in lines) > _MOST_NUMBERED_IN_A_ROW
     if has_list or len(lines) < len(section.parts):
         return None

@@ -11,9 +11,9 @@ from fumbles.dice.notation import parse_die
 from fumbles.dice.ranges import Span
 from fumbles.errors import NotationError, option
 from fumbles.formats import is_foundry
-from fumbles.formats.cells import Cell, Link, bold
+from fumbles.formats.cells import Cell, Reference, bold
 from fumbles.formats.draft import Draft, Options
-from fumbles.formats.found import Candidate, Entry, Found, Rows
+from fumbles.formats.found import Candidate, Found, FoundChart, FoundRow
 from fumbles.formats.sources.foundry_text import marked_text, our_formula
 from fumbles.loader.charts import check_size
 from fumbles.loader.checker import Checker
@@ -73,7 +73,7 @@ def _read(table: Pairs, file: str, options: Options) -> Found:
     weighed = f"d{found[-1].span.high}"
     die = parse_die(options.die) if options.die else _die(formula or weighed, table, checker)
     name = Cell(one_line(_text(table, "name")), table.line, table.column)
-    rows = Rows(name, die, _entries(found, die, checker))
+    rows = FoundChart(name, die, _entries(found, die, checker))
     notes = Cell(marked_text(_text(table, "description"))).text
     return Found(name.text, [rows], Reading("foundry"), [*checker.remarks], notes=notes)
 
@@ -116,14 +116,14 @@ def _results(results: list[Node], checker: Checker, by_weight: bool) -> Iterator
         checker.problem(results[0], "no result has any weight; give the table a formula")
 
 
-def _entries(results: list[_Result], die: Dice, checker: Checker) -> list[Entry]:
+def _entries(results: list[_Result], die: Dice, checker: Checker) -> list[FoundRow]:
     """Foundry draws every row that holds the total, and rolls again where none does."""
     edges = {die.lowest, die.highest + 1}
     starts: dict[int, list[int]] = {}
     for index, (span, _) in enumerate(results):
         starts.setdefault(span.low, []).append(index)
         edges.add(span.high + 1)
-    entries: list[Entry] = []
+    entries: list[FoundRow] = []
     drawn: list[int] = []
     cells = 0
     for low, following in pairwise(sorted(edges | set(starts))):
@@ -133,7 +133,7 @@ def _entries(results: list[_Result], die: Dice, checker: Checker) -> list[Entry]
         cells += len(drawn)
         check_size(checker, place, len(entries), cells)
         if drawn or die.reaches(*span):
-            entries.append(Entry(place, (span,), tuple(results[index].cell for index in drawn)))
+            entries.append(FoundRow(place, (span,), tuple(results[index].cell for index in drawn)))
     overlaps = [entry for entry in entries if len(entry.results) > 1]
     for found, warning in (
         (overlaps, "rows overlap at {}; as in Foundry, all of them apply"),
@@ -158,7 +158,7 @@ def _cell(result: Pairs, place: Node) -> Cell:
     address = (
         _text(result, "documentUuid") or _text(result, "documentId") or _text(result, "resultId")
     )
-    cell.links += (Link(address.rpartition(".")[2], ""),) if address else ()
+    cell.links += (Reference(address.rpartition(".")[2], ""),) if address else ()
     return cell
 
 

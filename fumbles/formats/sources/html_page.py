@@ -10,7 +10,7 @@ from fumbles.errors import TableError
 from fumbles.formats.cells import Cell, Grid
 from fumbles.formats.headers import stated_dice
 from fumbles.formats.sources import document
-from fumbles.formats.sources.document import Heading, Part, Table
+from fumbles.formats.sources.document import Heading, Part, TableRows
 from fumbles.formats.sources.html_tables import BLOCK_EDGE, LITERAL, TableReader, marked_text
 from fumbles.formats.sources.list_lines import as_line
 from fumbles.formats.sources.markup import BLOCK_TAGS, icon, with_footnotes_apart
@@ -37,7 +37,7 @@ _ROWS_IN_A_SCRIPT = (
 def grids(text: str, file: str) -> Iterator[Grid]:
     tally = Tally(file)
     found = parts(text, file, tally)
-    has_rows = any(isinstance(part, Table) or getattr(part, "roll", "") for part in found)
+    has_rows = any(isinstance(part, TableRows) or getattr(part, "roll", "") for part in found)
     if not has_rows and re.search(_ROWS_IN_A_SCRIPT, text):
         message = "the rows seem to be inside a script; paste them into a text file, one a line"
         raise TableError.at(file, message)
@@ -92,11 +92,12 @@ class _Page(HTMLParser):
         elif _BLOCK.fullmatch(tag):
             self._start_block(tag, attributes)
         elif tag in ("br", "img"):
-            self._words.append("\n" if tag == "br" else icon(attributes) * bool(self._tables))
+            picture = icon(attributes) if self._tables else ""
+            self._words.append("\n" if tag == "br" else picture)
         self._words.append(_SIGNS.get(tag, ("", ""))[0])
 
     def handle_endtag(self, tag: str) -> None:
-        self._words.append(self._icon * (not self._unseen_until))
+        self._words.append("" if self._unseen_until else self._icon)
         self._words.append(_SIGNS.get(tag, ("", ""))[1])
         self._icon = ""
         if tag in (self._unseen_until, "td", "th"):
@@ -119,7 +120,7 @@ class _Page(HTMLParser):
     def handle_data(self, data: str) -> None:
         self._icon = ""
         if not self._unseen_until:
-            self._words.extend([LITERAL] * data.startswith(LITERAL))
+            self._words.extend([LITERAL] if data.startswith(LITERAL) else [])
             text = printable(data)
             self._words.append(text if self._is_preformatted else re.sub("[\n\t]", " ", text))
 
@@ -167,7 +168,7 @@ class _Page(HTMLParser):
     def _end_table(self) -> None:
         table = self._tables.pop()
         table.end_row(self.getpos()[0])
-        self.parts.append(Table(table.rows))
+        self.parts.append(TableRows(table.rows))
         if self._tables:
             # A table inside a cell is also that cell's text.
             lines = (" ".join(cell.text for cell in dict.fromkeys(row)) for row in table.rows)

@@ -2,7 +2,7 @@
 
 import re
 
-from fumbles.formats.cells import Cell, Row
+from fumbles.formats.cells import Cell, Cells
 from fumbles.formats.sources.tally import Tally
 
 BLOCK_EDGE = "\0"
@@ -20,7 +20,7 @@ def marked_text(words: list[str]) -> str:
 
 class TableReader:
     def __init__(self, tally: Tally) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[Cells] = []
         self.cell: Cell | None = None
         self.words: list[str] = []
         self._hanging: dict[int, tuple[Cell, int]] = {}

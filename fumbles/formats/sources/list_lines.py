@@ -33,7 +33,7 @@ _LONE_WORD = re.compile(r"([^\s.:)]{1,8})([.:)])\s+")
 _WRAP_WIDTH = 40
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     """`cell` is the line without its bullet. `style` is the sign between `roll` and `text`."""
 
     cell: Cell
@@ -77,19 +77,19 @@ class Line(NamedTuple):
         return len(self.whole) >= _WRAP_WIDTH and not self.ends_sentence
 
 
-def parse(raw: str, number: int, clean: Callable[[str], str]) -> Line:
+def parse(raw: str, number: int, clean: Callable[[str], str]) -> TextLine:
     spaced, bare = raw.expandtabs(4), raw.strip()
     bullet = _BULLET.match(bare)
     cell = Cell(clean(bare[bullet.end() :] if bullet else bare), number)
     return as_line(cell, len(spaced) - len(spaced.lstrip()), bool(bullet))
 
 
-def as_line(cell: Cell, indent: int = 0, is_bullet: bool = False) -> Line:
-    line = Line(cell, indent, is_bullet, cell.text)
+def as_line(cell: Cell, indent: int = 0, is_bullet: bool = False) -> TextLine:
+    line = TextLine(cell, indent, is_bullet, cell.text)
     return numbered(line, *_STYLES) if any(char.isdigit() for char in cell.text[:5]) else line
 
 
-def numbered(line: Line, *styles: str) -> Line:
+def numbered(line: TextLine, *styles: str) -> TextLine:
     """`line` with its roll split off, in whichever of `styles` reads the longest range."""
     matches = [
         (found, style) for style in styles if (found := _STYLES[style].match(line.cell.text))
@@ -99,19 +99,19 @@ def numbered(line: Line, *styles: str) -> Line:
     return _with_roll(line, *max(matches, key=lambda each: len(each[0][1])))
 
 
-def with_worded_roll(line: Line, style: str) -> Line:
+def with_worded_roll(line: TextLine, style: str) -> TextLine:
     """`line` as a row, if it starts like `Nat 20: …` or like the typo `21_22 …`."""
     match = _GARBLED.match(line.text) or _IN_WORDS[style].match(line.text)
     return _with_roll(line, match, style) if match else line
 
 
-def with_any_roll(line: Line, style: str) -> Line:
+def with_any_roll(line: TextLine, style: str) -> TextLine:
     """`line` as a row whose roll cannot be read, if it starts like `six: …`."""
     match = _LONE_WORD.match(line.text)
     return line._replace(roll=match[1]) if match and match[2] == style else line
 
 
-def _with_roll(line: Line, match: re.Match[str], style: str) -> Line:
+def _with_roll(line: TextLine, match: re.Match[str], style: str) -> TextLine:
     spans = try_range(match[1])
     low, high = (spans[0].low, spans[-1].high) if spans else (None, None)
-    return Line(*line[:3], match.string[match.end() :], match[1], style, low, high)
+    return TextLine(*line[:3], match.string[match.end() :], match[1], style, low, high)

@@ -1,17 +1,17 @@
-"""Lines to grids: each numbered list as two columns, and any other list as one."""
+"""Lines to grids: each numbered list as two columns, with its title and without page furniture."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-from fumbles.formats.cells import NOTE, Cell, Grid, Row, follows, joined
+from fumbles.formats.cells import NOTE, Cell, Cells, Grid, follows, joined
 from fumbles.formats.headers import COMMON_SIDES, heads_part, stated_dice
-from fumbles.formats.sources.list_lines import Line
+from fumbles.formats.sources import plain_lists
+from fumbles.formats.sources.list_lines import TextLine
 from fumbles.formats.sources.numbering import Run, runs
+from fumbles.formats.sources.plain_lists import Headings
 from fumbles.formats.sources.tally import Tally
 from fumbles.formats.sources.titles import is_header, preface, titles_above
-
-Headings = tuple[str, ...]
 
 _TABLE_WORDS = re.compile(r"(?i)fumble|crit|mishap|misfire|botch|table|chart")
 _SUBHEADING = re.compile(r"(?:\d+ )?[A-Z][^\s\d:]*(?: [A-Z][^\s\d:]*){0,3}(?<=\w)(?: \d+)?")
@@ -22,13 +22,13 @@ _PAGE_NUMBER = re.compile(
 
 
 def grids(
-    lines: Sequence[Line], headings: Headings, has_name: bool, tally: Tally, is_whole: bool
+    lines: Sequence[TextLine], headings: Headings, has_name: bool, tally: Tally, is_whole: bool
 ) -> Iterator[Grid]:
     """`has_name` is set where a heading names what is here, and `is_whole` where this is all."""
     found = list(runs(lines))
     if is_whole and _has_no_numbering(lines, found):
         yield Grid(headings, [[line.cell] for line in lines if line.whole], "prose")
-        yield from _one_a_line(lines, headings)
+        yield from plain_lists.bare(lines, headings)
         return
     tails = [run.lines[run.rows[-1] + 1 if run.rows else 0 :] for run in found]
     only_bold = has_name and sum(len(run.rows) > 1 for run in found) < 2
@@ -48,10 +48,10 @@ def grids(
             yield grid._replace(preface=preface(tails[index - 1]))
             own = own[len(ending) :]
         yield Grid(headings, [[line.whole_cell] for line in own if line.whole], "prose")
-        yield from _bulleted(own, headings, has_name)
+        yield from plain_lists.bulleted(own, headings, has_name)
 
 
-def _has_no_numbering(lines: Sequence[Line], found: Sequence[Run]) -> bool:
+def _has_no_numbering(lines: Sequence[TextLine], found: Sequence[Run]) -> bool:
     """Whether any numbers that start a line are only amounts, as in `2 teeth are lost`."""
     rows = [run.lines[place] for run in found for place in run.rows]
     written = [line for line in lines if line.whole]
@@ -61,7 +61,7 @@ def _has_no_numbering(lines: Sequence[Line], found: Sequence[Run]) -> bool:
     return is_few and not any(line.is_bullet for line in written)
 
 
-def may_be_prose(rows: Sequence[Line], names: Sequence[str]) -> bool:
+def may_be_prose(rows: Sequence[TextLine], names: Sequence[str]) -> bool:
     """Whether a list may be steps, or amounts such as `- 6 torches`, and no table to roll on."""
     name = " ".join(names)
     if stated_dice(name) or (_TABLE_WORDS.search(name) and len(rows) > 3):
@@ -74,7 +74,7 @@ def may_be_prose(rows: Sequence[Line], names: Sequence[str]) -> bool:
 
 
 def _numbered(
-    run: Run, ending: list[Line], above: list[Line], headings: Headings, tally: Tally
+    run: Run, ending: list[TextLine], above: list[TextLine], headings: Headings, tally: Tally
 ) -> Grid:
     header = next((line for line in above if is_header(line)), None)
     titles = [line.whole for line in above if not is_header(line)]
@@ -83,7 +83,7 @@ def _numbered(
         names = [header.cell.with_text(text) for text in [*header.whole.split(maxsplit=1), ""][:2]]
         titles = titles or [cell.text for cell in names[1:] if not heads_part(cell.text)]
     repeated = {_without_digits(line.whole) for line in above}
-    rows: list[Row] = [names] if names else []
+    rows: list[Cells] = [names] if names else []
     for start, end in pairwise([*run.rows, run.rows[-1] + 1 + len(ending)]):
         line, *wrapped = run.lines[start:end]
         texts, subheadings = _sorted_out(line, wrapped, repeated, start == run.rows[-1])
@@ -98,11 +98,11 @@ def _numbered(
 
 
 def _sorted_out(
-    row: Line, wrapped: list[Line], repeated: set[str], is_last: bool
-) -> tuple[list[Cell], list[Row]]:
+    row: TextLine, wrapped: list[TextLine], repeated: set[str], is_last: bool
+) -> tuple[list[Cell], list[Cells]]:
     """The rest of a row's text, and any subheadings. Page numbers and running heads are dropped."""
     texts: list[Cell] = []
-    subheadings: list[Row] = []
+    subheadings: list[Cells] = []
     for above, line in pairwise([row, *wrapped]):
         is_page_number = _PAGE_NUMBER.fullmatch(line.whole) and not above.is_cut_off
         if not line.whole or is_page_number or _without_digits(line.whole) in repeated:
@@ -116,7 +116,7 @@ def _sorted_out(
     return texts, subheadings
 
 
-def _own_ending(run: Run, tail: list[Line]) -> list[Line]:
+def _own_ending(run: Run, tail: list[TextLine]) -> list[TextLine]:
     """The lines after a list's last row that are still that row's."""
     last = run.lines[run.rows[-1]]
     # Where no other row has a second line, one with a label of its own is a note on the table.
@@ -130,50 +130,6 @@ def _own_ending(run: Run, tail: list[Line]) -> list[Line]:
         if line.whole and line.indent <= last.indent + 1 and (is_apart or is_note):
             return tail[:index]
     return tail
-
-
-def _bulleted(lines: list[Line], headings: Headings, has_name: bool) -> Iterator[Grid]:
-    """Each list of bullets with no numbers."""
-    items: list[list[Line]] = []
-    start = 0
-    for index, line in enumerate([*lines, None]):
-        goes_on = items and line and (not line.whole or line.indent > items[0][0].indent)
-        if line and (goes_on or (items and not line.is_bullet and lines[index - 1].is_cut_off)):
-            items[-1].append(line)
-        elif line and line.is_bullet:
-            start = start if items else index
-            items.append([line])
-        elif items:
-            above = lines[max(0, start - 20) : start]
-            rows = [
-                [joined([first.cell, *(more.whole_cell for more in rest)])]
-                for first, *rest in items
-            ]
-            titles = tuple(each.whole for each in titles_above(above, None, has_name))
-            yield Grid(headings, rows, "list", True, preface(above), titles=titles)
-            items = []
-
-
-def _one_a_line(lines: Sequence[Line], headings: Headings) -> Iterator[Grid]:
-    """Bare lines, or paragraphs. Where one paragraph has most of the lines, the rest is prose."""
-    paragraphs = [
-        list(same) for is_text, same in groupby(lines, lambda x: bool(x.whole)) if is_text
-    ]
-    longest = max(paragraphs, key=len, default=[])
-    is_one = len(longest) > 2 and len(longest) * 2 > sum(map(len, paragraphs))
-    entries: list[list[Cell]] = []
-    for paragraph in [longest] if is_one else paragraphs:
-        entries.append([paragraph[0].cell])
-        for above, line in pairwise(paragraph):
-            if not is_one or (above.is_cut_off and not line.whole[0].isupper()):
-                entries[-1].append(line.cell)
-            else:
-                entries.append([line.cell])
-    before = [line for line in lines if is_one and line.cell.line < longest[0].cell.line]
-    titles = tuple(line.whole for line in titles_above(before, None, False))
-    if len(entries) > 2:
-        rows = [[joined(cells)] for cells in entries]
-        yield Grid(headings, rows, "list", True, preface(before), titles=titles)
 
 
 def _at_gaps(cell: Cell) -> list[Cell]:

@@ -14,7 +14,7 @@ from markdown_it.token import Token
 
 from fumbles.formats.cells import Cell, Grid
 from fumbles.formats.sources import document, html_page, list_lines, pipe_tables
-from fumbles.formats.sources.document import Heading, Part, Table
+from fumbles.formats.sources.document import Heading, Part, TableRows
 from fumbles.formats.sources.markup import markdown_text, plain_text
 from fumbles.formats.sources.tally import Tally, within_line_limit
 from fumbles.loader.nodes import Text
@@ -47,7 +47,8 @@ def _parts(lines: list[str], is_plain: bool, tally: Tally, file: str) -> Iterato
     headings = _mark_structure(lines, is_plain)
     starts = sorted({0, *headings})
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-        yield from [headings[start]] if start in headings else []
+        if start in headings:
+            yield headings[start]
         source, line, done = "\n".join(lines[start:end]), start + 1, 0
         for block in _HTML_BLOCK.finditer(source):
             before = source[done : block.start()]
@@ -71,7 +72,7 @@ def _text_parts(source: str, first_line: int, is_plain: bool, tally: Tally) -> I
     for is_table, run in pipe_tables.separate(lines):
         if is_table:
             anchor = next((ids[line.line] for line in run if line.line in ids), "")
-            yield Table(pipe_tables.rows(run, clean, tally), anchor)
+            yield TableRows(pipe_tables.rows(run, clean, tally), anchor)
         else:
             yield from (list_lines.parse(line.text, line.line, clean) for line in run)
 

@@ -77,7 +77,7 @@ def with_footnotes_apart(text: str) -> str:
 def _without_tags(text: str) -> str:
     if "<" in text:
         text = with_footnotes_apart(text)
-        text = _BOLD_TAG.sub(lambda tag: bold(tag[2]) + "\n" * (tag[1][0] in "hH"), text)
+        text = _BOLD_TAG.sub(lambda tag: bold(tag[2]) + ("\n" if tag[1][0] in "hH" else ""), text)
         text = _BLOCKS.sub("\n", _CELL_END.sub(" ", _ICON.sub(_icon, text)))
         text = _INLINE_TAG.sub("", _BREAK.sub("\n", text))
     return _ENTITY.sub(lambda entity: printable(html.unescape(entity[0])), text)

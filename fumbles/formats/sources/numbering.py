@@ -10,7 +10,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from fumbles.formats.cells import NOTE, follows
-from fumbles.formats.sources.list_lines import Line, numbered, with_any_roll, with_worded_roll
+from fumbles.formats.sources.list_lines import TextLine, numbered, with_any_roll, with_worded_roll
 
 _LONGEST_ROW = 50
 
@@ -25,13 +25,13 @@ class _Doubt(IntEnum):
 class Run(NamedTuple):
     """The lines from a list's first row to the next list's. `rows` are places in `lines`."""
 
-    lines: list[Line]
+    lines: list[TextLine]
     rows: list[int]
 
 
-def runs(lines: Sequence[Line]) -> Iterator[Run]:
+def runs(lines: Sequence[TextLine]) -> Iterator[Run]:
     """First the lines above every list, with no rows, and then each list."""
-    above: list[Line] = []
+    above: list[TextLine] = []
     current: _List | None = None
     for line in lines:
         line = current.restyled(line) if current else line
@@ -46,13 +46,13 @@ def runs(lines: Sequence[Line]) -> Iterator[Run]:
 
 
 class _List:
-    def __init__(self, first: Line) -> None:
+    def __init__(self, first: TextLine) -> None:
         self._first = self._last = first
         self._lines = [first]
         self._doubts = {0: _Doubt.NONE}
-        self._since_a_number: list[Line] = []
+        self._since_a_number: list[TextLine] = []
 
-    def restyled(self, line: Line) -> Line:
+    def restyled(self, line: TextLine) -> TextLine:
         """`line` read in this list's style, or as a row whose roll is not a plain number."""
         style = self._first.style
         if line.roll:
@@ -68,7 +68,7 @@ class _List:
             return line._replace(roll=line.text.partition(":")[0])
         return line if is_apart or is_cut else with_any_roll(line, style)
 
-    def ends_before(self, line: Line) -> bool:
+    def ends_before(self, line: TextLine) -> bool:
         first, between = self._first, self._since_a_number
         is_textless = not line.text and bool(first.text)
         if line.low is None or is_textless or self._is_next(line) or self._is_nested(line):
@@ -87,7 +87,7 @@ class _List:
             and not between[-1].is_cut_off
         )
 
-    def add(self, line: Line) -> None:
+    def add(self, line: TextLine) -> None:
         if line.roll:
             doubt = self._doubts[len(self._lines)] = self._doubt(line)
             self._since_a_number = []
@@ -137,7 +137,7 @@ class _List:
             return 10 ** len(line.roll), 10 ** len(line.roll)
         return line.low or 0, line.high or 0
 
-    def _doubt(self, line: Line) -> _Doubt:
+    def _doubt(self, line: TextLine) -> _Doubt:
         first, above = self._first, self._lines[-1]
         if line.low is not None and self._is_nested(line):
             return _Doubt.NESTED
@@ -157,12 +157,12 @@ class _List:
     def _is_apart(self) -> bool:
         return not all(line.whole for line in self._since_a_number)
 
-    def _is_next(self, line: Line) -> bool:
+    def _is_next(self, line: TextLine) -> bool:
         return follows(self._last.high, line.low)
 
-    def _is_nested(self, line: Line) -> bool:
+    def _is_nested(self, line: TextLine) -> bool:
         deeper = line.indent - self._last.indent
         return deeper > 2 or (deeper == 2 and not self._is_next(line))
 
-    def _differs(self, line: Line) -> bool:
+    def _differs(self, line: TextLine) -> bool:
         return (line.style, line.is_bullet) != (self._first.style, self._first.is_bullet)

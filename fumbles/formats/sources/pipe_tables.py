@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 
-from fumbles.formats.cells import Cell, Row
+from fumbles.formats.cells import Cell, Cells
 from fumbles.formats.sources.tally import Tally
 from fumbles.loader.nodes import Text
 
@@ -29,7 +29,7 @@ def separate(lines: list[Text]) -> Iterator[tuple[bool, list[Text]]]:
     return iter(runs)
 
 
-def rows(lines: list[Text], clean: Callable[[str], str], tally: Tally) -> list[Row]:
+def rows(lines: list[Text], clean: Callable[[str], str], tally: Tally) -> list[Cells]:
     found = []
     for line in _unwrapped(lines):
         tally.reserve(line.text.count("|"), line.line)

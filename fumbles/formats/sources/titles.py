@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 
 from fumbles.formats.headers import heads_rolls, stated_dice
-from fumbles.formats.sources.list_lines import Line
+from fumbles.formats.sources.list_lines import TextLine
 
 _MOST_LINES = 6
 _MOST_SENTENCES = 2
 
 
-def titles_above(lines: Sequence[Line], row_above: Line | None, only_bold: bool) -> list[Line]:
+def titles_above(
+    lines: Sequence[TextLine], row_above: TextLine | None, only_bold: bool
+) -> list[TextLine]:
     """The name and any header at the end of `lines`, past a sentence or two of introduction.
 
     `row_above` is the row that `lines` follow. Its wrapped end is no title.
     """
-    found: list[Line] = []
+    found: list[TextLine] = []
     sentences = 0
     places = [index for index in range(len(lines))[-_MOST_LINES * 3 :] if lines[index].whole]
     for index in reversed(places[-_MOST_LINES:]):
@@ -31,7 +33,7 @@ def titles_above(lines: Sequence[Line], row_above: Line | None, only_bold: bool)
     return found
 
 
-def is_header(line: Line) -> bool:
+def is_header(line: TextLine) -> bool:
     """Whether `line` is like `d6  Effect`: a die or the word roll, and then a few words."""
     first, *rest = line.whole.split(maxsplit=12) or [""]
     is_die = bool(stated_dice(first)) or not stated_dice(line.whole)
@@ -39,11 +41,11 @@ def is_header(line: Line) -> bool:
     return heads_rolls(first) and is_die and is_short and not line.whole.endswith((".", ":", "!"))
 
 
-def preface(lines: Sequence[Line]) -> str:
+def preface(lines: Sequence[TextLine]) -> str:
     return " ".join([line.whole for line in lines[-_MOST_LINES * 2 :] if line.whole][-3:])
 
 
-def _is_name(line: Line) -> bool:
+def _is_name(line: TextLine) -> bool:
     text, words = line.whole, len(line.whole.split())
     if line.is_bold:
         return not line.is_bullet

@@ -15,7 +15,7 @@ from openpyxl.utils import get_column_letter, range_boundaries
 
 from fumbles import limits
 from fumbles.errors import FumbleError, TableError
-from fumbles.formats.cells import Cell, Grid, Row
+from fumbles.formats.cells import Cell, Cells, Grid
 from fumbles.formats.sources.markup import plain_text
 from fumbles.formats.sources.tally import Tally
 from fumbles.text import one_line, printable
@@ -69,7 +69,7 @@ def _members(archive: zipfile.ZipFile) -> dict[str, str]:
     }
 
 
-def _rows(sheet: Any, tally: Tally) -> list[Row]:
+def _rows(sheet: Any, tally: Tally) -> list[Cells]:
     sheet.reset_dimensions()
     found: dict[int, dict[int, str]] = {}
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
@@ -84,14 +84,14 @@ def _rows(sheet: Any, tally: Tally) -> list[Row]:
     height = max(found, default=0)
     tally.reserve(width * len(found) + height - len(found), height)
     names = [f"{sheet.title}!{get_column_letter(index + 1)}" for index in range(width)]
-    rows: list[Row] = [[]] * height
+    rows: list[Cells] = [[]] * height
     for line, texts in found.items():
         cells = enumerate(names)
         rows[line - 1] = [Cell(texts.get(i, ""), line, i + 1, f"{name}{line}") for i, name in cells]
     return rows
 
 
-def _fill_merged(sheet: bytes, rows: list[Row], tally: Tally) -> None:
+def _fill_merged(sheet: bytes, rows: list[Cells], tally: Tally) -> None:
     """openpyxl's quick mode does not report merges, and its full mode cannot be held to a limit."""
     for merge in _MERGED.findall(sheet):
         left, top, right, bottom = (edge or 1 for edge in range_boundaries(merge.decode()))

@@ -18,7 +18,7 @@ from fumbles.wording import Line
 _MOST_CELLS = 2_000
 
 
-class Grid(NamedTuple):
+class Tabular(NamedTuple):
     """Rows of marked text. A column with no entry in `widths` takes the room that is left."""
 
     header: Sequence[str]
@@ -29,7 +29,7 @@ class Grid(NamedTuple):
     centred_from: int | None = None
 
 
-Block = Line | Grid
+Block = Line | Tabular
 BLANK = Line("")
 
 
@@ -48,12 +48,12 @@ def show(blocks: Iterable[Block]) -> None:
         elif len(block.rows) * len(block.widths) <= _MOST_CELLS:
             _draw(block)
         else:
-            rows = [block.header] * bool(block.header) + list(block.rows)
+            rows = ([block.header] if block.header else []) + list(block.rows)
             lines = ("  ".join(unmarked(str(cell)).replace("\n", " ") for cell in r) for r in rows)
             sys.stdout.writelines(line.rstrip() + "\n" for line in lines)
 
 
-def _draw(grid: Grid) -> None:
+def _draw(grid: Tabular) -> None:
     table = Table(
         box=box.ROUNDED if grid.is_boxed else None,
         show_header=bool(grid.header),
