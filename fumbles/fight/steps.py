@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from fumbles import limits
 from fumbles.answer import marks
 from fumbles.answer.marks import mark
-from fumbles.dice.notation import parse_dice
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError, command, option
 from fumbles.fight.events import Added, Cleared, Due, Ended, Gain, Lingering, NextRound, Settled
@@ -94,6 +93,8 @@ def settled(fight: Fight, who: str, word: str) -> Settled:
 
 def _due(bearer: Combatant, coming: int, source: DiceSource) -> Iterator[Due]:
     def rolled(found: re.Match[str]) -> str:
+        from fumbles.dice.notation import parse_dice
+
         dice = parse_dice(found[1])
         total = dice.total(source.roll(dice)[0])
         return mark(marks.ROLLED, total) + (after_one(found[2]) if total == 1 else found[2])

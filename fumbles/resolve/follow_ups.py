@@ -17,6 +17,7 @@ from fumbles.resolve.situation import Weighted
 from fumbles.text import after_one, listed
 
 _MOST_NAMED = 3
+_ONE = mark(marks.ROLLED, 1)
 
 
 class Scene(NamedTuple):
@@ -171,10 +172,9 @@ class ClauseRolls:
 
     def _filled(self, text: str, inline: Mapping[int, Roll]) -> str:
         pieces: list[str] = []
-        one = mark(marks.ROLLED, 1)
         for index, part in enumerate(parts_of(text)):
             piece = self._piece(part, inline.get(index))
-            pieces.append(after_one(piece) if pieces and pieces[-1] == one else piece)
+            pieces.append(after_one(piece) if pieces and pieces[-1] == _ONE else piece)
         return "".join(pieces)
 
     def _piece(self, part: Part, roll: Roll | None) -> str:
@@ -209,7 +209,8 @@ class ClauseRolls:
         if role not in self._by_label and self._clause.conditions.get(role):
             names = [mark(marks.NAME, name) for name, _ in self._scene.names.get(role, ())]
             return listed(names) if len(names) <= _MOST_NAMED else ""
-        return mark(marks.NAME, self._scene.people.get(role, ""))
+        name = self._scene.people.get(role)
+        return mark(marks.NAME, name) if name else ""
 
 
 def formula(wanted: FollowUp) -> str:

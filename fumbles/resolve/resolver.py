@@ -63,6 +63,13 @@ class Resolver:
             self._names[role] = tuple(each for each in names if fold(each[0]) not in taken)
             if role in situation.names and not self._names[role]:
                 self._facts[role] = False
+        given = {**situation.recalled.amounts, **situation.amounts}
+        self._default_rulings = {
+            name: each.ruling_text
+            for name, each in table.inputs.items()
+            if each.ruling_text and name not in given
+        }
+        self._branches: dict[str, list[Branch]] = {}
         self._origin = _Origin(column.chart, {}, column.ruling, self._column_rulings())
         self._own_roll = column.chart and table_roll(table, column, column.chart, situation)
         self._links: list[Link] = []
@@ -111,9 +118,7 @@ class Resolver:
         return distinct(column.ruling_text, *on_choices, *self._on_defaults(die, column.modifier))
 
     def _on_defaults(self, *expressions: Expression | None) -> list[str | None]:
-        given = {**self._situation.recalled.amounts, **self._situation.amounts}
-        names = (name for expression in expressions if expression for name in expression.inputs)
-        return [self._table.inputs[name].ruling_text for name in names if name not in given]
+        return [self._default_rulings.get(n) for each in expressions if each for n in each.inputs]
 
     def _confirm(self, source: DiceSource) -> ConfirmingRoll | None:
         """The confirming roll, unless the table's die was typed: then there has been one."""
@@ -178,7 +183,7 @@ class Resolver:
 
     def _outcomes(self, result: Result, origin: _Origin, scene: Scene) -> Iterator[Outcome]:
         shared, saves = SharedRolls(), origin.saves
-        for branch in follow(self._table.results, result, {**self._facts, **origin.unknown}):
+        for branch in self._followed(result, origin):
             for conditions in _after_saves({**origin.unknown, **branch.unknown}, saves):
                 shared.start_clause(conditions)
                 outcome, settled = self._outcome(branch, conditions, origin, scene, shared)
@@ -189,6 +194,13 @@ class Resolver:
                     chart = self._table.subtables[link.subtable] if link.subtable else origin.chart
                     onward = _Origin(chart, conditions, outcome.ruling, (), via, saves, link)
                     yield from self._outcomes(link.result, onward, scene)
+
+    def _followed(self, result: Result, origin: _Origin) -> list[Branch]:
+        if origin is not self._origin:
+            return follow(self._table.results, result, {**self._facts, **origin.unknown})
+        if result.id not in self._branches:
+            self._branches[result.id] = follow(self._table.results, result, self._facts)
+        return self._branches[result.id]
 
     def _outcome(
         self, branch: Branch, conditions: Facts, origin: _Origin, scene: Scene, shared: SharedRolls
