@@ -149,6 +149,12 @@ def test_which_columns_are_situations(header, results):
     assert {word: fumbles.roll(table, word).outcomes[0].text for word in words} == results
 
 
+def test_very_many_parts_each_go_with_the_situation_on_their_left():
+    header = ",".join(f"way{n},Notes {n}" for n in range(25))
+    table = load(f"d1,{header}\n1" + ",You slip and fall over there.,rare" * 25, "t.csv")
+    assert rows(table, 7) == {"1": "You slip and fall over there. Notes 7: rare"}
+
+
 def test_a_situation_with_its_own_ranges():
     table = load("Melee,Ranged,Effect\n--,1,Snap\n1-4,2-3,Drop\n5-6,--,Fall\n--,4,Jam", "t.csv")
     assert rows(table, 0) == {"1-4": "Drop", "5-6": "Fall"}

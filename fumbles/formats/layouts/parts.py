@@ -4,6 +4,7 @@ Situations look alike. Parts do not: a short name stands beside a sentence, or a
 numbers beside both.
 """
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -13,6 +14,8 @@ from fumbles.formats.layouts.joining import entries
 from fumbles.formats.layouts.shapes import shape_of
 from fumbles.formats.layouts.sheet import Sheet, Situation
 from fumbles.text import fold
+
+_MOST_SHARED = 20
 
 
 def situations(
@@ -42,7 +45,8 @@ def across(
 def situation_columns(sheet: Sheet, texts: Sequence[int]) -> dict[int, list[int]]:
     """Each column that is a situation, with all the columns that make up its results.
 
-    A part belongs to every situation, unless its header ties it to the one on its left.
+    A part belongs to every situation, unless its header ties it to the one on its left, or
+    there are too many parts for that to be meant.
     """
     if len(texts) < 2:
         return {}
@@ -64,7 +68,11 @@ def situation_columns(sheet: Sheet, texts: Sequence[int]) -> dict[int, list[int]
         longest = max(shapes.values())
         mains = [index for index in mains if not shapes[index].is_part_beside(longest)]
     shared = sorted(headers.keys() - owners.keys() - set(mains))
-    columns = {main: [main, *shared] for main in sorted(mains)}
+    mains.sort()
+    if mains and len(shared) > _MOST_SHARED:
+        owners |= {index: mains[max(bisect(mains, index) - 1, 0)] for index in shared}
+        shared = []
+    columns = {main: [main, *shared] for main in mains}
     for index, owner in owners.items():
         columns[owner].append(index)
     return {main: sorted(own) for main, own in columns.items()}

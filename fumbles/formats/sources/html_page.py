@@ -29,8 +29,9 @@ _SIGNS = {
 _TABLES = {"table": "tr", "dl": "dt"}
 _CELLS = ("td", "th", "caption", "dt", "dd")
 _WIDEST_SPAN = 1000
-_ROWS_IN_A_SCRIPT = (
-    r"""(?is)<script\b[^<]{0,100000}?\[\s*(?:\{[^{}]*\}\s*,\s*|(["'`])[^\n]{8,}?\1\s*,\s*){3}"""
+# An array that opens with three texts, or with three objects.
+_ARRAY = (
+    r"""\[\s*+(?:(?:\{[^{}]{1,2000}+\}|"[^"]{8,2000}+"|'[^']{8,2000}+'|`[^`]{8,2000}+`),\s*+){3}"""
 )
 
 
@@ -38,7 +39,7 @@ def grids(text: str, file: str) -> Iterator[Grid]:
     tally = Tally(file)
     found = parts(text, file, tally)
     has_rows = any(isinstance(part, TableRows) or getattr(part, "roll", "") for part in found)
-    if not has_rows and re.search(_ROWS_IN_A_SCRIPT, text):
+    if not has_rows and "<script" in text.lower() and re.search(_ARRAY, text):
         message = "the rows seem to be inside a script; paste them into a text file, one a line"
         raise TableError.at(file, message)
     for grid in document.grids(found, tally):

@@ -137,4 +137,4 @@ def _at_gaps(cell: Cell) -> list[Cell]:
 
 
 def _without_digits(text: str) -> str:
-    return re.sub(r"\d+\W*$|^\W*\d+ ", "", text).strip().casefold() or text
+    return re.sub(r"\d+\W*$|^\W*\d+ ", "", text[:200]).strip().casefold() or text
