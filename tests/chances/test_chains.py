@@ -159,3 +159,92 @@ def test_a_save_that_lacks_its_number_is_said_to_be_assumed(cli):
         {},
     ]
     assert "To weigh the saves, add dex=2." in cli("odds table.yaml").out
+
+
+def test_a_loop_through_two_charts_is_solved_exactly():
+    found = each(
+        load("""
+        die: d3
+        rows: {1: {kind: a}, 2: {table: x}, 3: Fine.}
+        subtables:
+          x: {die: d4, rows: {1: {kind: b}, 2: {table: y}, 3: {again: 1}, 4: Fine.}}
+          y: {die: d3, rows: {1: {kind: a}, 2: {table: x}, 3: {kind: c}}}
+    """)
+    )
+    # In x, a = y/3 and y = 1/3 + a/3, so a = 1/8; in the same way b = 3/8 and c = 1/8.
+    assert [found[kind].exact for kind in "abc"] == [Fraction(n, 24) for n in (9, 3, 1)]
+
+
+@pytest.mark.parametrize(
+    ("passes", "failing"), [("3+", "5/8"), ("1", "5/8"), ("2-3", "1/2"), ("0 or less", "1")]
+)
+def test_a_halved_save(passes, failing):
+    table = load(f"""
+        die: d1
+        inputs: {{ok: {{fact: Saved}}}}
+        rows:
+          1:
+            clauses:
+              - rolls: {{label: s, dice: d8, half: yes, pass: {passes}, sets: ok}}
+              - {{if: no-ok, kind: a}}
+    """)
+    assert each(table)["a"].exact == enumerated(table)["a"] == Fraction(failing)
+
+
+def test_rows_that_differ_only_in_a_save_are_counted_apart():
+    row = (
+        "{{clauses: [{{rolls: {{label: s, dice: d4, pass: {}, sets: ok}}}}, {{if: ok, kind: a}}]}}"
+    )
+    rows = f"rows:\n  1: {row.format(1)}\n  2: {row.format('1-3')}"
+    table = load("die: d2\ninputs: {ok: {fact: Ok}}\n" + rows)
+    assert each(table)["a"].exact == Fraction(1, 2)
+
+
+def test_a_skip_covers_the_totals_past_the_end_too():
+    table = load("die: d4\nrows: {1: {kind: a}, 2-3: Fine., 4: {again: 1, skip: 4}}")
+    assert each(table, modifier=-1)["a"].exact == Fraction(1, 2)
+    assert each(table, modifier=1)["harmless"].exact == 1
+    assert each(table, die="d6")["a"].exact == Fraction(1, 6) + Fraction(1, 2) * Fraction(1, 3)
+    for call in (fumbles.odds, fumbles.roll):
+        with pytest.raises(fumbles.UsageError, match="every roll lands on 4"):
+            call(table, modifier=3)
+
+
+def test_a_modifier_that_reaches_a_gap_has_no_odds():
+    table = load("die: d2\nrows: {1: A, 2: B, 5: C}")
+    with pytest.raises(fumbles.UsageError, match="no row for 3"):
+        fumbles.odds(table, modifier=1)
+    assert fumbles.odds(table, modifier=4)[0].results["5"].each.exact == 1
+
+
+@pytest.mark.parametrize("options", [{"trigger": 21}, {"trigger_die": "2d6"}])
+def test_a_trigger_that_cannot_be_rolled(options):
+    with pytest.raises(fumbles.UsageError, match="never rolls"):
+        fumbles.odds("sw", **options)
+
+
+def test_remedies_take_the_number_to_hit_and_the_nearest_softer_column():
+    table = load("""
+        die: d1
+        inputs: {way: {choices: [a, b]}, mode: {choices: [hard, soft]}}
+        columns:
+          - when: {mode: hard}
+          - {when: {way: a, mode: soft}, softer: yes}
+          - {when: {way: b, mode: soft}, softer: yes}
+        rows: {1: Ow.}
+    """)
+    found = fumbles.remedies("sw", attacks=1, rounds=1, confirm=6)
+    assert [odds.any_fumble.exact for odds in found] == [Fraction(1, n) for n in (20, 20, 80, 20)]
+    assert fumbles.remedies(table, "hard")[-1].column["mode"] == "soft"
+    assert {odds.remedy for odds in fumbles.remedies("wall", "ac")} == {
+        *("as-written", "first-only", "confirmed")
+    }
+    with pytest.raises(fumbles.UsageError, match="repair is no fumble"):
+        fumbles.remedies("murphy", "repair")
+
+
+def test_a_chance_that_is_no_fraction_is_null_in_json(cli):
+    load("die: d4\ntrigger: {range: 1-20}\nrows: {1-3: {kind: a}, 4: {again: 2}}")
+    found = cli("odds table.yaml --attacks 100 --rounds 100 --json").json["kinds"]
+    assert found["harmless"]["at_least_once"]["chance"] == 0
+    assert cli("odds sw --attacks 1000 --json").json["any_fumble"]["exact"] is None

@@ -1,5 +1,6 @@
 from collections import Counter
 from contextlib import suppress
+from itertools import product
 
 import icepool
 import pytest
@@ -99,3 +100,22 @@ def test_picks_follow_their_weights():
 def test_a_number_that_the_dice_cannot_show(text, number):
     with pytest.raises(UsageError, match=f"not {number}"):
         DiceSource(typed=[number]).roll(parse_dice(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "reaches"),
+    [
+        *[("d4x10", (11, 19), False), ("d4x10", (20, 20), True), ("d4x10", (41, 99), False)],
+        *[("d66", (17, 20), False), ("d2x10+d2x3", (14, 15), False), ("d6", (6, 9), True)],
+    ],
+)
+def test_which_totals_dice_reach(text, span, reaches):
+    assert parse_dice(text).reaches(*span) == reaches
+
+
+@pytest.mark.parametrize("text", ["3d4kl2", "3d4kh2", "5d3kh3", "4d5kl1"])
+def test_kept_dice_against_every_throw(text):
+    count, sides, kept = int(text[0]), int(text[2]), int(text[-1])
+    throws = product(range(1, sides + 1), repeat=count)
+    expected = Counter(sum(sorted(throw, reverse="h" in text)[:kept]) for throw in throws)
+    assert parse_dice(text).ways() == expected

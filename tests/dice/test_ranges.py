@@ -1,6 +1,7 @@
 import pytest
 
-from fumbles.dice.ranges import parse_range, range_text
+from fumbles.dice.notation import parse_dice
+from fumbles.dice.ranges import parse_range, place_zeros, range_text
 from fumbles.errors import NotationError
 
 
@@ -57,3 +58,31 @@ def test_a_date_is_named(text):
 def test_a_reversed_range_is_named():
     with pytest.raises(NotationError, match="73 to 9 is reversed"):
         parse_range("73-9")
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [("00+", "100+"), ("1-00", "1-100"), ("0-5", "0-5"), ("1, 3, 5, 00", "1, 3, 5, 100")],
+)
+def test_zeros_in_a_range(text, plain):
+    assert range_text(parse_range(text)) == plain
+
+
+@pytest.mark.parametrize(
+    ("texts", "die", "zero"),
+    [
+        (["1-99", "00"], None, 100),
+        (["1-9", "0"], None, 10),
+        (["1-999", "0"], None, 1000),
+        (["1-5", "0"], None, 0),
+        (["1-50", "00"], None, 100),
+        (["00"], None, 100),
+        (["00", "1-99"], None, 0),
+        (["00", "51-99", "1-50"], None, 100),
+        (["1-19", "00"], "d20", 20),
+        (["1-9", "00"], "z10", 0),
+    ],
+)
+def test_where_a_row_of_zeros_belongs(texts, die, zero):
+    placed = place_zeros(texts, list(map(parse_range, texts)), die and parse_dice(die))
+    assert placed[next(i for i, text in enumerate(texts) if not text.strip("0"))] == ((zero, zero),)

@@ -3,10 +3,11 @@
 import pytest
 
 import fumbles
-from fumbles.fight.rolls import near_name
+from fumbles.fight.rolls import deciding_facts, near_name, worth_asking
 from tests.support import CASES
 
 LUCK = (CASES / "rules" / "luck.yaml").as_posix()
+TIMED = (CASES / "rules" / "timed.yaml").as_posix()
 
 
 @pytest.fixture
@@ -209,3 +210,58 @@ def test_every_step_can_be_undone(cli, party, line):
 def test_a_near_name_is_warned_of_outside_a_roll_too(cli, party, line):
     run = cli(line)
     assert (run.status, "did you mean" in run.err) == (0, True)
+
+
+def test_a_rename_reaches_notes_and_what_is_due_and_can_be_renamed_again(cli):
+    cli(f"roll {TIMED} 2 @bran")
+    cli("roll sw 5 @Orc bran")
+    for line in ("rename bran BRAN", "rename @bran Gor", "rename gor Pim"):
+        assert cli(f"party {line}").status == 0
+    assert "(Pim's next roll" in cli("fight").out
+    assert "Pim, bleeding: Pim loses" in cli("fight next").out
+    assert "vs Pim" in cli("fight log").out
+
+
+def test_a_merge_keeps_the_side_and_words_of_whichever_has_them(cli):
+    cli("roll sw 2 @Brna")
+    cli("party add Bran shield")
+    cli("party rename Brna Bran")
+    assert members(cli) == {"Bran": ("party", "shield")}
+
+
+def test_someone_with_no_words_stays_and_has_no_sideless_allies(cli):
+    for line in ("party add Bran", "party add Odo", "roll sw 2 @Stranger"):
+        cli(line)
+    picks = (cli(f"roll wall ac 2 bran/bow --seed {n} --json").json for n in range(8))
+    assert {each["outcomes"][0]["rolls"][0]["value"] for each in picks} == {"Odo"}
+    cli("fight end")
+    assert list(members(cli)) == ["Bran", "Odo"]
+
+
+def test_remembered_amounts_are_named_only_where_they_were_used(cli):
+    cli(f"party add Bran light luck=+1 damage=d6 --system {LUCK}")
+    assert cli(f"roll {LUCK} bran --json").json["remembered"] == ["light", "luck=1"]
+    assert "remembered" not in cli(f"roll {LUCK} bran bare luck=2 --json").json
+
+
+def test_a_column_is_left_open_only_where_every_one_agrees(cli, party):
+    assert cli("roll wall bran 9 --json").json["column"] == {"attack": "armed"}
+    assert [cli(f"roll wall {words}").status for words in ("bran", "armed 9", "bran 21")] == [2] * 3
+
+
+def test_what_a_terminal_would_ask_about():
+    wall, timed = fumbles.load("wall"), fumbles.load(TIMED)
+    asked = [worth_asking(wall, fumbles.roll(wall, "ac", n)) for n in (1, 3, 9)]
+    assert (asked, worth_asking(timed, fumbles.roll(timed, 4))) == (
+        [["damage"], [], []],
+        ["target"],
+    )
+    deciding = [set(deciding_facts(wall, fumbles.roll(wall, "mc", n))) for n in (9, 3)]
+    assert deciding == [{"precarious", "hiding"}, set()]
+
+
+def test_what_a_roll_learns_is_stored_with_it_and_outlasts_the_fight(cli):
+    tracker, wall = fumbles.track(), fumbles.load("wall")
+    tracker.record(wall, fumbles.roll(wall, "ac", 9, "@Bran"), ["shield"])
+    tracker.end()
+    assert members(cli) == {"Bran": (None, "shield")}

@@ -6,6 +6,7 @@ import time
 import pytest
 
 import fumbles
+from fumbles.fight.records import decode_checkpoint, encode_checkpoint
 from tests.support import CASES, write
 
 TIMED = (CASES / "rules" / "timed.yaml").as_posix()
@@ -168,3 +169,63 @@ def test_what_an_effect_in_a_rows_text_is_called(cli, text, name):
     write(f"d1,x\n1,{json.dumps(text)}", "t.csv")
     cli("roll t.csv @A")
     assert held(cli) == {"A": [name]}
+
+
+def test_a_checkpoint_holds_all_of_the_fight(cli):
+    tracker = fumbles.track()
+    cli("party add orc --side foes")
+    for words in ("2 @A", "2 @A", "3 @A"):
+        cli(f"roll {TIMED} {words}")
+    for words in ("wall ac 13 @B", "sw 5 @A orc"):
+        cli(f"roll {words}")
+    fight = tracker.fight()
+    assert fight.last_step
+    assert fight.combatant("orc").joined
+    assert decode_checkpoint(encode_checkpoint(fight)) == fight
+
+
+def test_a_round_can_pass_before_anyone_has_fumbled(cli):
+    cli("party add Bran")
+    assert cli("fight next --json").json["round"] == 2
+    assert cli("fight recap").out.endswith("Nobody fumbled.\n")
+
+
+def test_ending_an_old_fight_can_spare_those_who_have_just_come(cli, monkeypatch):
+    for name, now in (("rat", 1000), ("orc", 2000)):
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        cli(f"party add {name} --side foes")
+    assert fumbles.track().end(sparing_since=2000).after.names == ["orc"]
+
+
+def test_what_is_due_from_a_doubtful_effect_says_its_case(cli):
+    write("""
+        die: d1
+        inputs: {wet: {fact: Rain, says: [In the rain, When dry]}}
+        rows: {1: {if: wet, effect: {name: rust, each-round: It creaks.}}}
+    """)
+    cli("roll table.yaml @A")
+    assert "A, rust: In the rain: It creaks." in cli("fight next").out
+
+
+def test_an_effect_still_implies_its_fact_in_another_table(cli):
+    cli("roll wall ac 18 no-magic @A")
+    assert cli("roll sw 1 a --json").json["outcomes"][0]["id"] == "multi"
+
+
+def test_a_recap_has_chained_rolls_stacks_and_a_short_tally(cli):
+    write("""
+        die: d6
+        rows:
+          1: {title: Twice, again: 1}
+          2: {title: Dent, effect: {name: dent, until: mended, stacks: yes}}
+          3: {title: Slip}
+          4-6: {title: Trip}
+    """)
+    cli("roll table.yaml 3 @A")
+    cli("fight end")
+    for words in ("1 2", "2", "4", "4"):
+        cli(f"roll table.yaml {words} @A")
+    recap = cli("fight recap --all").out
+    assert "- **A:** Twice. Dent. Dent until mended.\n" in recap
+    assert "- **A:** dent ×2\n" in recap
+    assert recap.endswith("over 2 fights\n\n- **A:** 5 fumbles (Trip ×2, Slip, Twice, ...)\n")

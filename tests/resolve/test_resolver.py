@@ -113,3 +113,78 @@ def test_another_die():
 def test_numbers_and_dice_that_do_not_fit(words, message):
     with pytest.raises(fumbles.UsageError, match=message):
         fumbles.roll(*words)
+
+
+def test_dice_that_the_first_release_left_unrolled_do_not_shift_its_rolls():
+    def totals(note):
+        table = load(f"""
+            die: d1
+            rows: {{1: {{table: more, effect: {{name: x, note: "{note}"}}}}}}
+            subtables: {{more: {{die: d100, rows: {{1-100: B}}}}}}
+        """)
+        return [fumbles.roll(table, seed=seed).outcomes[0].rolls[-1].value for seed in range(5)]
+
+    assert totals("lose [[1d6]] teeth") == totals("lose teeth")
+
+
+def test_an_effect_takes_the_dice_that_its_text_gives_in_rounds():
+    table = load("""
+        die: d1
+        rows:
+          1:
+            text: Take [[1d4]] damage, sleep [[1d4]] rounds, and lose [[1d4]] coins.
+            effect: {name: asleep, rounds: 1d4, note: "lost [[1d4]] coins"}
+    """)
+    [effect] = fumbles.roll(table, 1, 2, 3, 4).outcomes[0].effects
+    assert (effect.rounds, effect.note) == (3, "lost 4 coins")
+
+
+def test_cases_that_rule_each_other_out_share_their_rolls_in_order():
+    table = load("""
+        die: d1
+        inputs: {wet: {fact: Rain}}
+        rows:
+          1:
+            clauses:
+              - {if: wet, text: "[[d6]] [[d6]] [[d8]]"}
+              - {if: no-wet, text: "[[d8]] [[d6]] [[d6]]"}
+    """)
+    assert texts(fumbles.roll(table, 1, 2, 3, 8)) == ["2 3 8", "8 2 3"]
+
+
+def test_each_case_follows_its_own_save():
+    table = load("""
+        die: d1
+        inputs: {wet: {fact: Rain}, ok: {fact: Saved}}
+        rows:
+          1:
+            clauses:
+              - {if: wet, text: Wet., rolls: {label: s, dice: d6, pass: 4+, sets: ok}}
+              - {if: no-wet, text: Dry., rolls: {label: s, dice: d8, pass: 4+, sets: ok}}
+              - {if: ok, text: Up.}
+              - {if: no-ok, text: Down.}
+    """)
+    found = [(each.text, each.conditions) for each in fumbles.roll(table, 1, 2, 5).outcomes[2:]]
+    assert found == [("Up.", {"wet": False}), ("Down.", {"wet": True})]
+
+
+@pytest.mark.parametrize(
+    ("line", "rolls"),
+    [
+        ("wall ac 2 9 near=A", [("who", "A", False, ""), ("to hit", 9, True, "d20")]),
+        ("sw 6 ally=A:1,A", [("ally", "A", False, "at random")]),
+        ("murphy pen reeling-die=d20", [("Reeling die", "d20", False, "the top")]),
+    ],
+)
+def test_how_each_roll_came_about(line, rolls):
+    [outcome] = fumbles.roll(*line.split()).outcomes
+    assert [(r.label, r.value, r.typed, r.detail) for r in outcome.rolls] == rolls
+
+
+def test_how_a_chained_roll_came_about():
+    table = load("die: d4\nrows: {1-2: {again: 1}, 3-4: {title: Fine}}")
+    details = [
+        fumbles.roll(table, 1, 4, modifier=modifier).outcomes[0].rolls[0].detail
+        for modifier in (0, 1)
+    ]
+    assert details == ["d4: 3-4 Fine", "d4, modifier +1, past the end: 3-4 Fine"]

@@ -115,6 +115,11 @@ def test_a_save_is_shown_against_its_number():
         ("{text: Ow., effect: {name: x, note: 'lose [[1d4]] teeth'}}", [3], ["Ow. Lose 3 teeth."]),
         ("{text: Ow., effect: {name: dazed, rounds: 1d4}}", [3], ["Ow. Dazed for 3 rounds."]),
         ("{effect: {name: sore, totals: {attack: -1}}}", [], ["Sore until cleared (attack -1)."]),
+        (
+            "{rolls: {label: grit, dice: damage, half: yes, pass: 3+}}",
+            [],
+            ["Grit: roll half of damage, 3+ to pass."],
+        ),
         ("{if: wet, text: Mud.}", ["no-wet"], ["Nothing more happens."]),
         (
             "{clauses: [{if: wet, text: Mud.}, {if: [no-wet, no-hat], text: Sun.}]}",
