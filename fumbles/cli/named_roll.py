@@ -11,10 +11,10 @@ from fumbles.cli.views import standing as view
 from fumbles.errors import StoreError, command
 from fumbles.fight import rolls
 from fumbles.fight.state import Fight
-from fumbles.model import TARGET, Table
+from fumbles.model import TARGET, Table, fact_words
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import Words
-from fumbles.text import counted
+from fumbles.text import counted, fold
 
 
 class NamedRoll:
@@ -82,7 +82,7 @@ class NamedRoll:
         return next(rolling.completed(self._table, self._situation, seed))
 
     def _ask_target(self, fight: Fight) -> None:
-        names = {name.casefold(): name for name in fight.names}
+        names = {fold(name): name for name in fight.names}
         advice = "Type the start of a name that the fight knows, or just Enter to skip."
         read = asking.one_of({**names, "": None}, advice)
         target = asking.ask("Who was the target? [Enter to skip]", read)
@@ -91,9 +91,7 @@ class NamedRoll:
     def _learn(self, word: str, situation: Situation) -> None:
         self._situation = situation
         said = Words(self._table).read([word]).situation()
-        if any(
-            self._table.inputs[name].keep for name in (*said.choices, *said.facts, *said.amounts)
-        ):
+        if any(self._table.inputs[name].keep for name in said.inputs_given):
             self._learned.append(word)
 
     def _record(self, fumble: Fumble) -> None:
@@ -122,7 +120,7 @@ class NamedRoll:
                 holds = asking.whether(self._table.inputs[name], fumble.who)
                 if holds is not None:
                     fumble = fumble.given({name: holds})
-                    self._learn(name if holds else f"no-{name}", self._situation)
+                    self._learn(fact_words({name: holds})[0], self._situation)
         except EOFError:
             pass
         except KeyboardInterrupt:

@@ -35,6 +35,9 @@ class DiceSource:
         self._aside = self._aside or Random(None if self._seed is None else str(self._seed)).random
         return _natural(dice, self._aside), False
 
+    def total(self, dice: Dice) -> int:
+        return dice.total(self.roll(dice)[0])
+
     def roll_unseen(self, dice: Dice) -> int:
         """The natural of a roll that no typed number feeds."""
         return _natural(dice, self._random)

@@ -127,9 +127,7 @@ class NewWords:
 
     def _inputs_set_by(self, word: str) -> set[tuple[str, str]]:
         return {
-            (table.file, name)
-            for table, said in self._meanings(word)
-            for name in (*said.choices, *said.facts, *said.amounts)
+            (table.file, name) for table, said in self._meanings(word) for name in said.inputs_given
         }
 
     def _unknown(self, word: str) -> UsageError:

@@ -12,7 +12,7 @@ from fumbles.fight.state import Fight
 from fumbles.formats.exports.markdown import as_text
 from fumbles.text import counted, fold, one_line, sentence
 from fumbles.wording.cases import NOTHING_HAPPENS, joined
-from fumbles.wording.effects import totals_text
+from fumbles.wording.effects import times, totals_text
 
 _MOST_COMMON = 3
 
@@ -41,7 +41,7 @@ def _fumble(entry: Logged) -> str:
 def _to_mend(now: Fight) -> list[str]:
     lines = [
         f"- **{_text(bearer.name)}:** {_text(effect.name)}"
-        + (f" ×{effect.height}" if effect.height > 1 else "")
+        + times(effect.height)
         + (f" ({_text(totals_text(effect.totals))})" if effect.totals else "")
         for bearer in now.affected
         for effect in bearer.effects
@@ -57,7 +57,7 @@ def _tally(fights: Sequence[PastFight]) -> list[str]:
     lines = []
     for entries in sorted(people.values(), key=len, reverse=True):
         titles = Counter(filter(None, (entry.titles[0] for entry in entries)))
-        common = [t + (f" ×{n}" if n > 1 else "") for t, n in titles.most_common(_MOST_COMMON)]
+        common = [title + times(count) for title, count in titles.most_common(_MOST_COMMON)]
         detail = f" ({', '.join(common)}{', ...' * (len(titles) > _MOST_COMMON)})" if titles else ""
         total = counted(len(entries), "fumble") + detail
         lines.append(f"- **{_text(entries[-1].event.who)}:** {_text(total)}")

@@ -95,8 +95,7 @@ def _due(bearer: Combatant, coming: int, source: DiceSource) -> Iterator[Due]:
     def rolled(found: re.Match[str]) -> str:
         from fumbles.dice.notation import parse_dice
 
-        dice = parse_dice(found[1])
-        total = dice.total(source.roll(dice)[0])
+        total = source.total(parse_dice(found[1]))
         return mark(marks.ROLLED, total) + (after_one(found[2]) if total == 1 else found[2])
 
     pattern = f"{marks.DICE}([^{marks.END}]*){marks.END}([^{marks.DICE}]*)"

@@ -279,6 +279,9 @@ class Table:
         for result in [*self.results.values(), *filter(self.is_inline, cells)]:
             yield from result.clauses
 
+    def are_defaults(self, choices: Mapping[str, str]) -> bool:
+        return all(self.inputs[name].default == word for name, word in choices.items())
+
     def is_inline(self, result: Result) -> bool:
         """Whether `result` is written out in its row, and so takes its range as its id."""
         return self.results.get(result.id) is not result

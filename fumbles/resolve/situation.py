@@ -77,6 +77,10 @@ class Situation(NamedTuple):
     def recalled(self) -> "Situation":
         return self.remembered or _NOTHING_SAID
 
+    @property
+    def inputs_given(self) -> tuple[str, ...]:
+        return *self.choices, *self.facts, *self.amounts
+
     def facts_in(self, column: Column) -> Facts:
         return {**self.recalled.facts, **column.assume, **self.implied, **self.facts}
 

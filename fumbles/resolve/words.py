@@ -53,6 +53,11 @@ def is_number(word: str) -> bool:
     return digits.isascii() and digits.isdigit() and len(digits) < 10
 
 
+def signed_number(text: str) -> int | None:
+    digits = text.replace("−", "-").removeprefix("+")
+    return int(digits) if is_number(digits) else None
+
+
 def read_words(table: Table, words: Iterable[str | int], changes: Changes) -> Situation:
     return Words(table).read(words).situation(changes)
 
@@ -225,9 +230,8 @@ def _as_rolled(word: str) -> int:
 
 
 def _amount(given: Input, value: str) -> Dice:
-    number = value.replace("−", "-").removeprefix("+")
-    if is_number(number):
-        return Dice((), int(number))
+    if (number := signed_number(value)) is not None:
+        return Dice((), number)
     if given.kind == "number":
         raise NotationError(f"{quoted(value)} is not a whole number; write {example_of(given)}")
     from fumbles.dice.notation import parse_dice

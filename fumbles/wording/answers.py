@@ -234,7 +234,7 @@ def _unrolled_sentence(label: str, formula: str) -> str:
 
 
 def _column_heading(table: Table, fumble: Fumble) -> str:
-    if all(table.inputs[name].default == word for name, word in fumble.column.items()):
+    if table.are_defaults(fumble.column):
         return ""
     headings = (column.heading for column in table.columns if column.when == fumble.column)
     return next(headings, ", ".join(fumble.column.values()))

@@ -1,6 +1,7 @@
 """How a table is set out as a chart: one matrix with a legend, or a list for each column."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from fumbles.dice.expressions import Expression
@@ -41,9 +42,10 @@ class Matrix(NamedTuple):
     columns: Sequence[Column]
     legend: list[Entry]
 
-    @property
-    def kinds(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, (first_kind(each.result) for each in self.legend))))
+    def colours(self, palette: Sequence[str]) -> dict[str, str]:
+        """A colour for each kind in the legend."""
+        kinds = dict.fromkeys(filter(None, (first_kind(each.result) for each in self.legend)))
+        return dict(zip(kinds, cycle(palette)))
 
 
 class Selection:

@@ -20,6 +20,10 @@ def totals_text(totals: Mapping[str, int]) -> str:
     return ", ".join(f"{name} {amount:+}" for name, amount in totals.items())
 
 
+def times(count: int) -> str:
+    return f" ×{count}" if count > 1 else ""
+
+
 def until_text(until: str, ends_when: str | None) -> str:
     return f"until {ends_when}" if ends_when and until in ("cleared", "mended") else _UNTIL[until]
 

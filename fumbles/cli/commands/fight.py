@@ -16,7 +16,7 @@ from fumbles.errors import UsageError
 from fumbles.fight.events import NextRound
 from fumbles.fight.tracker import Step
 from fumbles.model import LIFETIMES
-from fumbles.resolve.words import is_number
+from fumbles.resolve.words import signed_number
 from fumbles.text import fold, one_line, quoted
 from fumbles.wording import Line
 
@@ -87,7 +87,8 @@ def effect(
     lasting = [word for word in totals if fold(word).startswith("rounds=")]
     rounds = lasting[-1].partition("=")[2] if lasting else rounds
     amounts = dict(_total(word) for word in totals if word not in lasting)
-    step = tracker().effect(who, name, amounts, None if rounds is None else _rolled(rounds), until)
+    rolled = None if rounds is None else DiceSource(session().seed).total(parse_dice(rounds))
+    step = tracker().effect(who, name, amounts, rolled, until)
     warn_if_mistyped(who.removeprefix("@"), step.before.names)
     _show(step, as_json)
 
@@ -146,19 +147,14 @@ def recap(every: bool) -> None:
     screen.write(tracker().recap(every))
 
 
-def _rolled(text: str) -> int:
-    dice = parse_dice(text)
-    return dice.total(DiceSource(session().seed).roll(dice)[0])
-
-
 def _total(word: str) -> tuple[str, int]:
     name, _, amount = (part.strip() for part in one_line(word).partition("="))
-    number = amount.replace("−", "-").removeprefix("+")
-    if not (name and is_number(number)):
+    number = signed_number(amount)
+    if not name or number is None:
         raise UsageError(
             f"cannot read {quoted(word)} as a total; write it like attack=-1 or rounds=2"
         )
-    return fold(name), int(number)
+    return fold(name), number
 
 
 def _show(step: Step, as_json: bool, more: dict[str, object] | None = None) -> None:

@@ -31,7 +31,7 @@ def chart(selection: Selection, in_full: bool) -> Iterator[Block]:
     yield Line(f"{mark(marks.KEY, table.title)}  {mark(marks.ASIDE, table.credit or '')}")
     matrix, sections = selection.arranged()
     if matrix:
-        colours = _colours(matrix)
+        colours = matrix.colours(_COLOURS)
         yield from _matrix(matrix, colours)
         yield _legend(matrix, colours, join)
     fixed = [section for section in sections if section.die is None]
@@ -70,9 +70,7 @@ def headings(columns: Sequence[Column]) -> list[str]:
 
 
 def _by_roll(section: Section, table: Table, join: _Join) -> Tabular:
-    is_default = section.column and all(
-        table.inputs[name].default == word for name, word in section.column.when.items()
-    )
+    is_default = section.column and table.are_defaults(section.column.when)
     heading = "Result" if is_default else capitalised(section.heading)
     rows = [(mark(marks.KEY, range_text(spans)), join(text)) for spans, _, text in section.entries]
     ruling = [("", ruling)] if (ruling := column_ruling(section.column)) else []
@@ -106,10 +104,6 @@ def _case_a_line(paragraphs: Sequence[str]) -> str:
         first.startswith(marks.TITLE) and first.count(marks.END) == 1 and first.endswith(marks.END)
     )
     return (first + (" " if is_title else "\n") + "\n".join(rest)).strip()
-
-
-def _colours(matrix: Matrix) -> dict[str, str]:
-    return {kind: _COLOURS[index % len(_COLOURS)] for index, kind in enumerate(matrix.kinds)}
 
 
 def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Tabular]:

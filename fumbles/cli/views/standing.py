@@ -11,7 +11,7 @@ from fumbles.fight.tracker import Step
 from fumbles.text import listed
 from fumbles.wording import Line
 from fumbles.wording.cases import joined
-from fumbles.wording.effects import totals_text, until_text
+from fumbles.wording.effects import times, totals_text, until_text
 
 
 def after_roll(step: Step, untracked: Sequence[RolledEffect]) -> list[Line]:
@@ -60,10 +60,6 @@ def by_name(effects: Iterable[Lingering]) -> dict[str, list[Lingering]]:
 
 def name_of(effect: Lingering) -> str:
     return f"{effect.name} vs {effect.target}" if effect.target else effect.name
-
-
-def times(count: int) -> str:
-    return f" ×{count}" if count > 1 else ""
 
 
 def until(effect: Lingering, this_round: int | None) -> str:

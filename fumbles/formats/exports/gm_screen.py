@@ -69,7 +69,7 @@ def write(selection: Selection) -> list[Document]:
 
 
 def _matrix_and_legend(matrix: Matrix) -> list[str]:
-    tints = {kind: _TINTS[index % len(_TINTS)] for index, kind in enumerate(matrix.kinds)}
+    tints = matrix.colours(_TINTS)
     groups = [", ".join(column.headings[:-1]) for column in matrix.columns]
     upper = "".join(
         f'<th colspan="{len(list(members))}">{escape(group)}</th>'

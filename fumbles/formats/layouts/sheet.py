@@ -111,7 +111,8 @@ def _without_dittos(rows: list[Cells]) -> list[Cells]:
         copy = list(row)
         for index, cell in enumerate(row):
             if len(cell.text) < 15 and cell.text.lower() in DITTOS and not cell.is_literal:
-                copy[index] = cell.with_text("")
-                copy[index].text, copy[index].bold = (above := at(done[-1], index)).text, above.bold
+                above = at(done[-1], index)
+                copy[index] = cell.with_text(above.text)
+                copy[index].bold = above.bold
         done.append(copy)
     return done
