@@ -1,5 +1,6 @@
 """Ways to write a table and to run fumble: in this process, as a real one, or on a terminal."""
 
+import gc
 import json
 import os
 import shlex
@@ -9,11 +10,12 @@ import textwrap
 import time
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import pytest
 
 import fumbles
-from fumbles.cli import app
+from fumbles.cli import main
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
@@ -66,12 +68,21 @@ class Run(NamedTuple):
 
 
 class Cli:
+    """Runs a command line in this process, through the same entry point as the installed script."""
+
     def __init__(self, capsys):
         self._capsys = capsys
 
     def __call__(self, line):
-        status = app.run(shlex.split(line))
-        return Run(status, *self._capsys.readouterr())
+        arguments = ["fumble", *shlex.split(line)]
+        try:
+            with patch.object(sys, "argv", arguments), pytest.raises(SystemExit) as ended:
+                main()
+        finally:
+            # The entry point expects the process to end, and leaves the collector as it suits that.
+            gc.unfreeze()
+            gc.enable()
+        return Run(ended.value.code, *self._capsys.readouterr())
 
 
 def process(line, stdin="", env=None, **options):
