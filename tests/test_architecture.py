@@ -11,8 +11,9 @@ from fumbles.catalog.names import bundled
 PACKAGE = Path(fumbles.__file__).parent
 LAYERS = [
     {"errors", "limits", "text"},
-    *({name} for name in ("dice", "model", "answer", "resolve", "chances", "loader", "wording")),
-    *({name} for name in ("formats", "fight", "catalog")),
+    *({name} for name in ("dice", "spans", "hints", "model", "answer", "resolve")),
+    *({name} for name in ("chances", "loader", "wording")),
+    *({name} for name in ("readers", "exports", "fight", "catalog")),
     {"cli", "api", "__init__", "__main__", "__version__"},
 ]
 LAYER = {name: level for level, names in enumerate(LAYERS) for name in names}

@@ -30,7 +30,7 @@ def load(
 
     def read() -> Table:
         from fumbles.catalog.reading import table_in
-        from fumbles.formats.draft import Options
+        from fumbles.readers.draft import Options
 
         return table_in(path, selector, Options(die, join, upper_bounds, layout, encoding))
 

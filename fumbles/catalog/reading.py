@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from fumbles import formats
+from fumbles import readers
 from fumbles.catalog.names import base_of
 from fumbles.errors import FumbleError, caller
-from fumbles.formats.draft import Draft, Options
 from fumbles.loader.extending import extended
 from fumbles.loader.files import read_bytes
 from fumbles.loader.nodes import Node
 from fumbles.model import Table
+from fumbles.readers.draft import Draft, Options
 
 Bases = dict[str, tuple[Path, bytes]]
 """Each table that was extended, by name, with its file and what that held."""
@@ -30,7 +30,7 @@ def table_in(path: Path, selector: str | None, options: Options) -> Table:
     if table is None or not _are_unchanged(bases):
         bases = {}
         with _collector_paused():
-            table = whole(formats.read(path, selector, data, options), bases).table()
+            table = whole(readers.read(path, selector, data, options), bases).table()
     for old in list(_recent)[: 1 - _MOST_REMEMBERED]:
         _recent.pop(old, None)
     _recent[key] = table, bases
@@ -40,7 +40,7 @@ def table_in(path: Path, selector: str | None, options: Options) -> Table:
 def draft_of(path: Path, selector: str | None, options: Options) -> Draft:
     """The table as it was read, before the loader's checks."""
     with _collector_paused():
-        return formats.read(path, selector, read_bytes(path), options)
+        return readers.read(path, selector, read_bytes(path), options)
 
 
 def checked(draft: Draft, bases: Bases) -> Table:
@@ -54,7 +54,7 @@ def whole(draft: Draft, bases: Bases) -> Draft:
     def find_base(name: str) -> tuple[str, Node]:
         path, data = bases[name] = _base(name)
         is_itself = path.resolve() == Path(draft.file).resolve()
-        return draft.file if is_itself else str(path), formats.read(
+        return draft.file if is_itself else str(path), readers.read(
             path, None, data, Options()
         ).root
 

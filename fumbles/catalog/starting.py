@@ -8,9 +8,9 @@ from fumbles.catalog import load, names
 from fumbles.catalog.reading import draft_of
 from fumbles.catalog.saving import exists_error, save
 from fumbles.errors import FileError, UsageError, command, option
-from fumbles.formats.draft import Options
-from fumbles.formats.exports import our_yaml
+from fumbles.exports import our_yaml
 from fumbles.loader.nodes import Pairs, Text
+from fumbles.readers.draft import Options
 from fumbles.text import capitalised, fold, quoted
 
 _NAME = r"(?![0-9]+$)\w[\w-]{0,99}"

@@ -7,9 +7,9 @@ from itertools import groupby
 
 from fumbles.answer import marks
 from fumbles.answer.marks import stretches
+from fumbles.exports.markdown import as_text
 from fumbles.fight.history import Logged, PastFight
 from fumbles.fight.state import Fight
-from fumbles.formats.exports.markdown import as_text
 from fumbles.text import counted, fold, one_line, sentence
 from fumbles.wording.cases import NOTHING_HAPPENS, joined
 from fumbles.wording.effects import times, totals_text

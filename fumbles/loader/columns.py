@@ -13,8 +13,8 @@ from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Items, Node, Pairs
 from fumbles.loader.results import Results
-from fumbles.loader.triggers import NATURAL_ONE, read_trigger
-from fumbles.model import Chart, Column, Result
+from fumbles.loader.triggers import read_trigger
+from fumbles.model import NATURAL_ONE, Chart, Column, Result
 from fumbles.model.read_only import NOTHING, ReadOnly
 
 _When = dict[str, list[str]]

@@ -8,10 +8,8 @@ from fumbles.loader import keys
 from fumbles.loader.checker import Checker
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Node, Pairs, Text
-from fumbles.model import Confirmation, Trigger
+from fumbles.model import NATURAL_ONE, Confirmation, Trigger
 from fumbles.text import fold
-
-NATURAL_ONE = Trigger(Dice(((1, 20),)), (Span(1, 1),))
 
 
 def read_trigger(

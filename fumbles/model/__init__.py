@@ -164,6 +164,10 @@ class Trigger(NamedTuple):
     confirm: Confirmation | None = None
 
 
+NATURAL_ONE = Trigger(Dice(((1, 20),)), (Span(1, 1),))
+"""The trigger of a table that names none."""
+
+
 @dataclass(frozen=True)
 class Chart:
     """A die and its rows."""

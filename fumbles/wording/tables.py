@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from fumbles.dice import Dice
 from fumbles.dice.ranges import range_text
-from fumbles.loader.triggers import NATURAL_ONE
-from fumbles.model import Column, Input, Table, Trigger
+from fumbles.model import NATURAL_ONE, Column, Input, Table, Trigger
 from fumbles.text import counted
 from fumbles.wording.cases import RULING, joined, with_rulings_marked
 

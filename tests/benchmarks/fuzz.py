@@ -15,7 +15,7 @@ import openpyxl
 
 with atheris.instrument_imports(include=["fumbles"]):
     import fumbles
-    from fumbles import api, formats  # noqa: F401
+    from fumbles import api, readers  # noqa: F401
     from fumbles.catalog.names import bundled, examples
     from fumbles.cli import tabular
     from fumbles.cli.game import split
@@ -23,16 +23,17 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.dice.notation import parse_dice
     from fumbles.dice.ranges import parse_range, range_text
     from fumbles.dice.source import DiceSource
-    from fumbles.formats import finding  # noqa: F401
-    from fumbles.formats.draft import Options
-    from fumbles.formats.exports import EXPORTERS, our_yaml
-    from fumbles.formats.layouts import LAYOUTS
-    from fumbles.formats.sources import delimited, foundry, json_nodes, markdown, xlsx  # noqa: F401
+    from fumbles.exports import EXPORTERS, our_yaml
+    from fumbles.readers import finding  # noqa: F401
+    from fumbles.readers.draft import Options
+    from fumbles.readers.layouts import LAYOUTS
+    from fumbles.readers.sources import delimited, foundry, json_nodes, markdown, xlsx  # noqa: F401
     from fumbles.resolve.situation import Situation
     from fumbles.wording import answers
     from fumbles.wording.charts import Selection
 
 from tests.formats import test_grid, test_markdown
+
 from tests.loader import test_problems
 from tests.resolve.test_resolver import CHAINED
 from tests.support import CASES
@@ -85,11 +86,11 @@ def table_file(data, suffix):
     path, size = Path(f"fuzz.{suffix}"), len(data)
     layout = list(LAYOUTS)[size % len(LAYOUTS)] if size % 5 == 0 else None
     options = Options(None, size % 7 == 0, size % 11 == 0, layout, explicit=size % 3 == 0)
-    draft = formats.read(path, "1" if size % 2 and suffix != "yaml" else None, data, options)
+    draft = readers.read(path, "1" if size % 2 and suffix != "yaml" else None, data, options)
     saved = our_yaml.write(draft)
     table = draft.table()
     try:
-        copy = formats.read(Path("fuzz.yaml"), None, saved.encode(), Options()).table()
+        copy = readers.read(Path("fuzz.yaml"), None, saved.encode(), Options()).table()
     except fumbles.FumbleError as error:
         raise AssertionError(f"its import does not load: {error}") from error
     assert [each.results for each in copy.columns] == [each.results for each in table.columns]

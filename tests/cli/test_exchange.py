@@ -6,7 +6,7 @@ import pytest
 
 import fumbles
 from fumbles.catalog.names import known
-from fumbles.formats.exports.our_yaml import SCHEMA
+from fumbles.exports.our_yaml import SCHEMA
 from tests.support import rows, write
 
 MATRIX = "d2,Melee,Ranged\n1,Slip: ow #2,no\n2,[[1d4]] rounds,1:30"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import fumbles
 from fumbles.catalog.names import bundled, examples
-from fumbles.formats.exports.our_yaml import SCHEMA
+from fumbles.exports.our_yaml import SCHEMA
 from fumbles.loader import keys, yaml_nodes
 from tests.support import CASES, load, problems, rows
 

@@ -11,8 +11,8 @@ from fumbles.cli import completion, options, screen
 from fumbles.cli.commands.importing import draft_of
 from fumbles.cli.session import Request, one_table, with_named_system
 from fumbles.errors import UsageError
-from fumbles.formats.exports import EXPORTERS, our_yaml
-from fumbles.formats.exports.flat import Document
+from fumbles.exports import EXPORTERS, our_yaml
+from fumbles.exports.flat import Document
 from fumbles.resolve.words import Words, without_a_roll
 from fumbles.text import listed
 from fumbles.wording.charts import Selection

@@ -11,10 +11,10 @@ from fumbles.catalog.starting import place_for
 from fumbles.cli import completion, options, screen
 from fumbles.cli.session import Source
 from fumbles.errors import TableError, UsageError, command
-from fumbles.formats.draft import Draft, Options
-from fumbles.formats.exports import our_yaml
-from fumbles.formats.exports.flat import file_stem
+from fumbles.exports import our_yaml
+from fumbles.exports.flat import file_stem
 from fumbles.model import Table
+from fumbles.readers.draft import Draft, Options
 from fumbles.resolve.words import vocabulary_summary
 from fumbles.text import fold, slug
 from fumbles.wording.tables import size_of

@@ -1,0 +1,189 @@
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pypdf
+import pytest
+from hypothesis import given, settings
+
+import fumbles
+from fumbles.dice.notation import parse_inline
+from fumbles.exports import EXPORTERS
+from fumbles.loader.texts import BRACKETED
+from tests.strategies import text_tables
+from tests.support import CASES, load, rows, write
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+HOSTILE = "<script>alert(1)</script> a | b\n!import-table --x [[/r 1d6]] @{gm|hp} <%%91%%>"
+
+
+def by_face(table, has_brackets=True):
+    """Each total's title and text, with all dice written one way."""
+    chart = table.columns[0].chart
+
+    def said(total):
+        result, _ = chart.look_up(total)
+        text = result.clauses[0].text
+        if not has_brackets:
+            return re.sub(r"\[\[(1d4)\]\]| ", r"\1", text), result.title
+        return BRACKETED.sub(lambda m: f"<{parse_inline(m[1]) or m[0]}>", text), result.title
+
+    return [(ways, said(total)) for total, ways in sorted(chart.die.ways().items())]
+
+
+@pytest.fixture
+def hostile():
+    table = {"title": HOSTILE, "notes": HOSTILE, "die": "d2", "rows": {"1-2": HOSTILE, "3": "Far"}}
+    return write(json.dumps(table))
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("markdown", "b.md"), ("foundry", "b.json"), ("html", "b.html")]
+)
+@settings(max_examples=60)
+@given(source=text_tables())
+def test_an_export_reads_back_the_same_and_so_does_its_import(cli, kind, name, source):
+    is_live = kind != "html"
+    expected = by_face(load(source.encode()), is_live)
+    exported = cli(f"export table.yaml --format {kind}").out
+    assert by_face(load(exported.encode(), name), is_live) == expected
+    imported = cli(f"export {name} --format yaml").out
+    assert by_face(load(imported.encode(), "b.yaml"), is_live) == expected
+
+
+def test_the_bundled_tables_read_back_from_their_pages(cli):
+    for system in ("wall", "murphy"):
+        cli(f"export {system} -o {system}.html")
+    assert fumbles.roll("wall.html", "armed-crowded", 18).result.title == "Break weapon"
+    assert fumbles.roll("murphy.html#ranged").result.title == "Weapon jams"
+    assert fumbles.roll("murphy.html#repair", 8).result.title == "Weapon fixed"
+
+
+def test_no_foundry_weight_is_0_and_its_description_is_the_credit(cli):
+    document = cli(f"export {CASES}/exports/beyond-the-die.yaml --format foundry").json
+    assert min(result["weight"] for result in document["results"]) == 1
+    description = cli("export wall ac --format foundry").json["description"]
+    assert description == "<p>Daniel S. Wall's fumble matrix for first-edition D&amp;D.</p>"
+
+
+def test_no_text_node_holds_a_whole_foundry_command(cli):
+    document = cli(f"export {CASES}/exports/commands-in-text.yaml --format foundry").json
+    nodes = [html.unescape(n) for r in document["results"] for n in re.split("<[^>]*>", r["text"])]
+    assert "@Macro[" in "".join(nodes)
+    assert not [node for node in nodes if re.search(r"@\w+\[|\[\[/", node)]
+
+
+@pytest.mark.parametrize(("kind", "name"), [("markdown", "b.md"), ("foundry", "b.json")])
+@pytest.mark.parametrize("dice", ["1d4", "d66", "d066", "2d4x10", "(d8+2)/2", "4d6kh3"])
+def test_dice_stay_live_on_a_round_trip(cli, kind, name, dice):
+    write(f"die: d1\nrows: {{1: 'Take [[{dice}]].'}}")
+    exported = cli(f"export table.yaml --format {kind}").out
+    assert ("`dice: " in exported, "[[" in exported) == (kind == "markdown", kind == "foundry")
+    assert by_face(load(exported, name)) == by_face(fumbles.load("table.yaml"))
+
+
+def test_a_subtable_chains_in_obsidians_way_and_back(cli):
+    cli(f"export {CASES}/rules/skill.yaml -o skill.md")
+    assert "`dice: [[skill^skill-wounds]]`" in Path("skill.md").read_text("utf-8")
+    hurt, wound = fumbles.roll("skill.md#1", 9, 1).outcomes
+    assert (hurt.text, wound.text) == ("You are hurt. Roll on wounds.", "A knee gives way.")
+
+
+def test_a_lone_quote_reads_back_from_html(cli):
+    cli(f"export {CASES}/exports/ditto.yaml -o ditto.html")
+    assert rows(fumbles.load("ditto.html"))["2"] == '"'
+
+
+@pytest.mark.parametrize("command", ["show-table", *(f"export --format {k}" for k in EXPORTERS)])
+@pytest.mark.parametrize(
+    ("case", "phrases"),
+    [
+        ("saves", ["d20+dex, needing 12+", "On a failure:", "(damage/2)"]),
+        ("timed", ["Bleeding for 2 rounds", "Each round:", "The target is heartened"]),
+        ("skill", ["97-100 with skill 21-40", "Roll twice more. Reroll any 10."]),
+        ("confirm", ["d20+bonus-ac then comes to -1 or less"]),
+        ("luck", ["d8-luck"]),
+    ],
+)
+def test_every_rule_is_worded_in_every_chart_and_export(cli, command, case, phrases):
+    shown = cli(f"{command} {CASES}/rules/{case}.yaml").out
+    words = " ".join(re.sub(r"│|</?[bi]>", " ", shown).split())
+    assert [phrase for phrase in phrases if phrase not in words] == []
+
+
+@pytest.mark.parametrize("kind", ["markdown", "foundry"])
+def test_each_column_is_a_table_with_its_whole_text(cli, kind):
+    path = write(
+        cli(f"export wall --format {kind}").out.encode(),
+        "wall.md" if kind == "markdown" else "wall.db",
+    )
+    selector = "unarmed-isolated" if kind == "markdown" else "5"
+    text = fumbles.roll(f"{path}#{selector}", 13).outcomes[0].text
+    assert text.startswith("With a shield: The attacker's shield falls")
+    assert "With no shield (ruling): Lose next attack (D). There is no weapon" in text
+
+
+@pytest.mark.parametrize("system", ["sw", "murphy"])
+@pytest.mark.parametrize("kind", ["markdown", "foundry", "roll20", "html"])
+def test_no_ruling_loses_its_mark(cli, system, kind):
+    exported = cli(f"export {system} --format {kind}").out
+    ruling = "There is no weapon to drop" if system == "sw" else "Factors run"
+    assert re.search(rf"(\(ruling\)|Ruling):.{{0,60}}{ruling}", exported)
+
+
+def test_markdown_suits_dice_roller(cli):
+    write("die: d100\nrows: {0 or less: Never, 01-95: A, 96-00: B, 101+: C}")
+    assert cli("export table.yaml --format markdown").out.endswith(
+        "| dice: 1d100 | Result |\n| --- | --- |\n"
+        "| 0 | Never |\n| 1-95 | A |\n| 96-100 | B |\n| 101 | C |\n\n^table\n"
+    )
+
+
+def test_foundry_and_roll20_weigh_rows_by_their_ways(cli):
+    write("die: 2d6\nrows: {2-6: A, 7: B, 8+: C}")
+    assert cli("export table.yaml --format foundry").json["results"][1:] == [
+        {"type": "text", "text": "B", "range": [7, 7], "weight": 6},
+        {"type": "text", "text": "C", "range": [8, 12], "weight": 15},
+    ]
+    lines = cli("export table.yaml --format roll20").out.splitlines()
+    assert lines[::2] == ["!import-table --table --show", "!import-table-item --table --B --6 --"]
+
+
+def test_text_stays_text_in_roll20(cli, hostile):
+    _, item = cli(f"export {hostile} --format roll20").out.splitlines()
+    _, _, text, weight, _ = re.split(r"\s+--", item)
+    assert (weight, re.search(r"\[|@\{|<script", text), text.count("<%%91%%>")) == ("2", None, 2)
+
+
+@pytest.mark.parametrize("kind", ["markdown", "foundry", "html"])
+def test_no_live_html(cli, hostile, kind):
+    exported = cli(f"export {hostile} --format {kind}").out
+    if kind == "foundry":  # Foundry shows a table's name as plain text.
+        exported = json.dumps({**json.loads(exported), "name": ""})
+    assert "<script" not in exported
+    assert "&lt;script" in exported
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+@pytest.mark.parametrize("paper", ["A4", "letter"])
+@pytest.mark.parametrize("system", ["sw", "wall", "murphy"])
+def test_a_bundled_table_prints_on_one_page(cli, system, paper):
+    page = cli(f"export {system} --format html").out
+    assert not re.search(r"src=|href=|url\(|@import", page)
+    write(page.replace("@page {", f"@page {{ size: {paper};").encode(), "page.html")
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync"
+    flags += " --disable-background-networking --disable-component-update --no-pdf-header-footer"
+    flags += " --no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
+    places = [
+        f"--user-data-dir={Path.cwd() / 'profile'}",
+        f"--print-to-pdf={Path.cwd() / 'page.pdf'}",
+    ]
+    command = [CHROMIUM, *flags.split(), *places, Path("page.html").resolve().as_uri()]
+    subprocess.run(command, check=True, capture_output=True, timeout=120)
+    [sheet] = pypdf.PdfReader("page.pdf").pages
+    assert round(sheet.mediabox.height) == {"A4": 842, "letter": 792}[paper]
+    assert fumbles.load(system).title in sheet.extract_text()

@@ -1,0 +1,240 @@
+"""Choosing a layout, and what a row's words are taken to say."""
+
+import html
+import json
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fumbles
+from fumbles.readers import sayings
+from fumbles.readers.layouts import LAYOUTS
+from tests.support import load, rows, write
+
+WORDS = [
+    "7 Fire",
+    "8 HP",
+    "1d4 damage",
+    "at 2:30",
+    "DC 12:",
+    "3-4 yards",
+    "-2 to hit",
+    "a goose",
+    "5",
+]
+texts = st.builds(
+    lambda verb, middle, end: f"{verb} {' '.join(middle)}{end}",
+    st.sampled_from(["Take", "Lose", "You get", "Note well:"]),
+    st.lists(st.sampled_from(WORDS), min_size=1, max_size=3),
+    st.sampled_from([".", ".", ""]),
+)
+
+
+@st.composite
+def charts(draw):
+    """A die's sides, and for each row its ends and two texts."""
+    sides = draw(st.sampled_from([4, 6, 8, 12, 20, 100]))
+    cuts = sorted(draw(st.sets(st.integers(1, sides - 1), min_size=3, max_size=7)))
+    ends = zip([0, *cuts], [*cuts, sides], strict=True)
+    return sides, [(low + 1, high, draw(texts), draw(texts)) for low, high in ends]
+
+
+def span(low, high):
+    return f"{low}-{high}" if high > low else str(low)
+
+
+def laid_out(layout, sides, chart):
+    """The grid, and the words that pick each row's first text."""
+    die, half = f"d{sides}", (len(chart) + 1) // 2
+    pairs = [[span(low, high), text] for low, high, text, _ in chart]
+    others = [[span(low, high), text] for low, high, _, text in chart]
+    faces = [text for low, high, text, _ in chart for _ in range(low, high + 1)]
+    right = [*pairs[half:], ["", ""]]
+    return {
+        "plain": ([[die, "Effect"], *pairs], []),
+        "situations-across": (
+            [[die, "Axe", "Bow"], *([*p, o[1]] for p, o in zip(pairs, others, strict=True))],
+            ["axe"],
+        ),
+        "from-to": ([["From", "To", "Effect"], *([str(a), str(b), t] for a, b, t, _ in chart)], []),
+        "two-up": (
+            [[die, "Effect"] * 2, *(a + b for a, b in zip(pairs[:half], right, strict=False))],
+            [],
+        ),
+        "situation-ranges": ([["Axe", "Bow", "Effect"], *([r, r, t] for r, t in pairs)], ["bow"]),
+        "long-form": (
+            [
+                [die, "Weapon", "Effect"],
+                *([r, "axe", t] for r, t in pairs),
+                *([r, "bow", t] for r, t in others),
+            ],
+            ["axe"],
+        ),
+        "two-axes": (
+            [[die, "1", f"2-{sides}"], *([*p, o[1]] for p, o in zip(pairs, others, strict=True))],
+            [1],
+        ),
+        "weights": ([["Effect", "Weight"], *([t, str(b - a + 1)] for a, b, t, _ in chart)], []),
+        "one-a-line": ([["Effect"], *([text] for text in faces)], []),
+    }[layout]
+
+
+def as_list(grid, sign):
+    return "\n".join(sign.join(row) for row in grid[1:])
+
+
+def as_markdown(grid):
+    return "\n".join(f"|{'|'.join(row)}|" for row in [grid[0], ["-"] * len(grid[0]), *grid[1:]])
+
+
+def as_html(grid):
+    return "<table>" + "".join("<tr><td>" + "<td>".join(map(html.escape, row)) for row in grid)
+
+
+WRITERS = {
+    "csv": lambda grid: "\n".join(",".join(row) for row in grid),
+    "tsv": lambda grid: "\n".join("\t".join(row) for row in grid),
+    "md": as_markdown,
+    "html": as_html,
+}
+
+
+def assert_right_or_warned_of(path, chart, words):
+    table = fumbles.load(path)
+    for low, high, text, _ in chart:
+        for face in (low, high):
+            outcome = fumbles.roll(table, face, *words).outcomes[-1]
+            assert outcome.text == text or table.warnings
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@settings(max_examples=30)
+@given(chart=charts(), suffix=st.sampled_from([*WRITERS, "xlsx"]))
+def test_any_table_in_any_layout_and_file(layout, chart, suffix):
+    grid, words = laid_out(layout, *chart)
+    if suffix == "xlsx":
+        book = openpyxl.Workbook()
+        for row in grid:
+            book.active.append(row)
+        book.save("t.xlsx")
+    else:
+        write(WRITERS[suffix](grid), f"t.{suffix}")
+    assert_right_or_warned_of(f"t.{suffix}", chart[1], words)
+
+
+@settings(max_examples=150)
+@given(
+    charts(), st.sampled_from([". ", ": ", " ", ") ", " - ", "\t"]), st.sampled_from(["txt", "md"])
+)
+def test_any_table_as_a_list(chart, sign, suffix):
+    path = write(as_list(laid_out("plain", *chart)[0], sign), f"t.{suffix}")
+    assert_right_or_warned_of(path, chart[1], [])
+
+
+def test_a_close_choice_is_warned_of_once_and_an_option_settles_it(cli):
+    write("d6,1-10,11-20\n1-3,Trip,Drop\n4-6,Miss,Break", "t.csv")
+    run = cli("check t.csv")
+    assert ("layout situations-across" in run.out, run.err.count("--layout two-axes")) == (True, 1)
+    run = cli("roll t.csv 2 15 --layout two-a")
+    assert ("Drop" in run.out, run.err) == (True, "")
+
+
+@pytest.mark.parametrize(
+    ("options", "phrase"),
+    [
+        ("--layout plian", "did you mean 'plain'"),
+        ("--layout long-form", "is not set out as long-form"),
+        ("--encoding latin-99", "is not an encoding"),
+        ("--encoding rot13", "is not an encoding"),
+    ],
+)
+def test_an_option_that_does_not_fit(cli, options, phrase):
+    write("d2,x,y\n1,A,B\n2,C,D", "t.csv")
+    assert phrase in cli(f"roll t.csv {options}").err
+
+
+@pytest.mark.parametrize("command", ["roll", "odds", "show-table", "check", "export"])
+def test_the_reading_options_work_on_every_command(cli, command):
+    write("Roll,Melee,Ranged\n10,A,B\n45,C,D\n00,E,F", "t.csv")
+    assert cli(f"{command} t.csv").status == 1
+    assert cli(f"{command} t.csv --upper-bounds --join").status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "expected"),
+    [
+        ("t.md", "# Slips (d2)\n- Trip\n- Drop\n  it", {"1": "Trip", "2": "Drop it"}),
+        ("t.md", "## 1-3: Trip\nOw.\n\n## 4. Drop\nOh.", {"1-3": "<Trip> Ow.", "4": "<Drop> Oh."}),
+        ("t.md", "# d2\n## Trip\nOw.\n## Drop\nOh.", {"1": "<Trip> Ow.", "2": "<Drop> Oh."}),
+        ("t.md", "Roll 2d4.\n\n2-4: Ow\n5-8: Oh", {"2-4": "Ow", "5-8": "Oh"}),
+        ("t.csv", "Effect,Chance\nOw,62.5%\nNo,0%\nOh,37.5%", {"1-125": "Ow", "126-200": "Oh"}),
+        (
+            "t.csv",
+            "2W4,x\n4-,Ow\n5 bis 6,Oh\n7 oder mehr,Ah",
+            {"4 or less": "Ow", "5-6": "Oh", "7+": "Ah"},
+        ),
+        ("t.csv", "1,Ow,\n2,Oh,rare", {"1": "Ow", "2": "Oh. rare"}),
+        (
+            "t.txt",
+            "| 1 | You slip and |\n|   | fall |\n| 2 | Oh |",
+            {"1": "You slip and fall", "2": "Oh"},
+        ),
+        ("t.txt", "1. [b]Trip:[/b] Ow\n2. Oh", {"1": "<Trip> Ow", "2": "Oh"}),
+        ("t.html", "<ol><li>Ow<li>Oh</ol><div>By us.</div>", {"1": "Ow", "2": "Oh"}),
+        ("t.txt", "1. Ow\n2. Oh\nHouse rule: be kind.", {"1": "Ow", "2": "Oh"}),
+        ("t.txt", "Ow\n2 teeth go\nOh\nAh", {"1": "Ow", "2": "2 teeth go", "3": "Oh", "4": "Ah"}),
+        ("t.html", "<ol><li>1d6<sup>2</sup><li><s>A</s> B</ol>", {"1": "1d6[2]", "2": "~~A~~ B"}),
+        ("t.html", "<dl><dt>1<dd>Ow<dt>2<dd>Oh</dl>", {"1": "Ow", "2": "Oh"}),
+    ],
+)
+def test_other_ways_to_keep_a_table(name, source, expected):
+    table = load(source, name)
+    assert (rows(table), table.warnings) == (expected, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "times", "skips"),
+    [
+        ("Roll again.", 1, False),
+        ("Ouch! Roll twice, ignoring this result.", 2, True),
+        ("You trip and roll three more times on this table.", 3, False),
+        ("Roll on this table twice and apply both.", 2, False),
+        ("Roll again on the injury table.", 0, False),
+        ("If you fail, roll again.", 0, False),
+        ("Roll twice and take the lower.", 0, False),
+        ("Make an attack roll. Roll again.", 0, False),
+        ("Reroll the damage.", 0, False),
+        ("Roll again at +20.", 0, False),
+    ],
+)
+def test_a_row_chains_only_where_it_clearly_means_this_table(text, times, skips):
+    assert sayings.rolls_again(text) == (times, skips)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Take 1d4 damage, and fly 2d6x5 feet.", ["1d4 damage", "2d6x5 feet"]),
+        ("Roll a d6 for the limb.", ["d6"]),
+        ("Take ~~2d6~~ 1d6.", ["1d6"]),
+        ("Your 1d8 damage die becomes a d6.", []),
+        ("Save on d20+dex, or lose a K9 and [[1d4]] coins.", []),
+    ],
+)
+def test_which_dice_in_a_row_are_rolled(text, labels):
+    assert [label for label, _ in sayings.dice_in(text)] == labels
+
+
+def test_a_table_that_mostly_rolls_again_does_not_chain():
+    assert len(fumbles.roll(load("1. Roll twice.\n2. Ow.", "t.txt"), 1).outcomes) == 1
+
+
+def test_a_foundry_result_may_be_another_table_of_the_pack():
+    def table(name, **result):
+        return json.dumps({"_id": name, "name": name, "formula": "1d1", "results": [result]})
+
+    pointer = table("Top", type="document", text="Wounds", documentId="Wounds", range=[1, 1])
+    write(pointer + "\n" + table("Wounds", text="Ow.", range=[1, 1]), "pack.db")
+    assert [each.text for each in fumbles.roll("pack.db#Top").outcomes] == ["Wounds", "Ow."]
