@@ -33,13 +33,26 @@ class Problem(NamedTuple):
     column: int
     message: str
 
+    @property
+    def placed(self) -> str:
+        """The message, with its spans, after the place of the fault."""
+        if self.line:
+            return f"{self.file}:{self.line}:{self.column}: " + self.message
+        return f"{self.file}: " + self.message
+
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
-        return f"{place}: {self.message}"
+        return str(self.placed)
 
 
 class FumbleError(Exception):
     """The base of every error that fumble raises."""
+
+    @property
+    def message(self) -> str:
+        """The cause and the fix. Unlike `str(error)`, it keeps the hints in it as spans."""
+        if self.args and isinstance(self.args[0], str):
+            return self.args[0]
+        return str(self)
 
 
 class UsageError(FumbleError):

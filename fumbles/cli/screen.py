@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 
-from fumbles.errors import FumbleError, Problem, TableError
+from fumbles.errors import FumbleError, Problem, TableError, caller
+from fumbles.hints import for_prompt, for_shell
 from fumbles.text import printable
 from fumbles.wording import Line
 
@@ -110,16 +111,23 @@ def flush() -> None:
 
 
 def complain(error: FumbleError | str) -> None:
-    tell(str(error) if isinstance(error, TableError) else f"fumble: {error}")
+    if isinstance(error, TableError):
+        for problem in error.problems:
+            tell(problem.placed)
+    elif isinstance(error, FumbleError):
+        tell("fumble: " + error.message)
+    else:
+        tell("fumble: " + error)
 
 
 def warn(problems: Iterable[Problem], label: str = "warning") -> None:
     for problem in problems:
-        tell(str(problem._replace(message=f"{label}: {problem.message}")))
+        tell(problem._replace(message=f"{label}: " + problem.message).placed)
 
 
 def tell(message: str, end: str = "\n") -> None:
     """A message for the person, kept apart from the results."""
+    message = for_prompt(message) if caller.get() == "prompt" else for_shell(message)
     with suppress(OSError):
         flush()
     with suppress(OSError):

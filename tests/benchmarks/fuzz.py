@@ -32,7 +32,7 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.wording import answers
     from fumbles.wording.charts import Selection
 
-from tests.formats import test_grid, test_markdown
+from tests.readers import test_grid, test_markdown
 
 from tests.loader import test_problems
 from tests.resolve.test_resolver import CHAINED

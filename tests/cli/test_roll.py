@@ -124,7 +124,7 @@ def test_a_roll_writes_nothing_and_imports_little(home, line, needed):
     report = process(line, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     imported = {entry.rpartition("|")[2].strip() for entry in report.splitlines()}
     heavy = {"click", "yaml", "rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it"}
-    ours = {f"fumbles.{name}" for name in ("chances", "fight", "formats.finding", "loader")}
+    ours = {f"fumbles.{name}" for name in ("chances", "fight", "readers", "loader")}
     assert imported & (heavy | ours | {"fractions", "difflib", "openpyxl"}) == needed
     assert not home.exists()
 

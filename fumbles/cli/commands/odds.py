@@ -106,7 +106,7 @@ def _counted(
         except UsageError as error:
             if len(tables) == 1:
                 raise
-            screen.complain(f"{table.name} is left out: {error}")
+            screen.complain(f"{table.name} is left out: " + error.message)
     return found
 
 

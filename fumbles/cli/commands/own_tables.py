@@ -84,7 +84,7 @@ def _passes(source: Source) -> bool:
     screen.warn(table.remarks, "note")
     gaps = table.reading.gaps if table.reading else ()
     for gap in gaps:
-        screen.tell(str(gap))
+        screen.tell(gap.placed)
     if not gaps:
         screen.say(f"{source.system}: ok ({size_of(table)})")
     return not gaps
