@@ -1,28 +1,18 @@
-"""What can go wrong. Every message names the cause and the fix."""
+"""What can go wrong. Every message names the cause and the fix.
+
+A fix that is an option or a command is a span in the message (see `hints.py`), so that whoever
+shows the error can spell it for their reader.
+"""
 
 from collections.abc import Iterable
-from contextvars import ContextVar
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-caller: ContextVar[Literal["library", "shell", "prompt"]] = ContextVar("caller", default="library")
-"""Who reads the messages, which decides how a fix is spelt."""
+_LONGEST_VALUE_SHOWN = 60
 
 
 def option(name: str, value: object = "") -> str:
-    """An option as the caller writes it: `--die 2d6`, or `die='2d6'` in a program.
-
-    `True` is for an option that takes no value.
-    """
-    if caller.get() == "library":
-        return f"{name.replace('-', '_')}={'' if value == '' else repr(value)}"
+    """An option as a command line writes it, for the modules that have no hints yet."""
     return f"--{name}" if value is True or value == "" else f"--{name} {value}"
-
-
-def command(words: str) -> str:
-    """A command as the caller types it: `fumble fight undo`, or just `undo` at the prompt."""
-    if caller.get() != "prompt":
-        return f"fumble {words}"
-    return {"fight": "status"}.get(words, words.removeprefix("fight ").removeprefix("show-"))
 
 
 class Problem(NamedTuple):
@@ -76,7 +66,7 @@ class MissingChoiceError(UsageError):
 
 
 class TableError(FumbleError):
-    """A table cannot be read or rolled on."""
+    """A table cannot be read or rolled on. `problems` has each fault that was found."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = tuple(problems)
@@ -87,7 +77,10 @@ class TableError(FumbleError):
 
     @classmethod
     def at(cls, file: str, message: str, line: int = 0, column: int = 1) -> "TableError":
-        return cls([Problem(file, line, column if line else 0, message)])
+        """The error for one problem: at a line, or with no `line` of the file as a whole."""
+        if not line:
+            column = 0
+        return cls([Problem(file, line, column, message)])
 
 
 class FileError(FumbleError):
@@ -108,5 +101,6 @@ class NoHomeError(StoreError):
 
 def check_argument(name: str, value: object, kinds: type | tuple[type, ...], wanted: str) -> None:
     """Refuse an argument of the wrong type. To Python, True is a number; here it is not."""
-    if not isinstance(value, kinds) or (isinstance(value, bool) and kinds is not bool):
-        raise UsageError(f"{name} should be {wanted}, not {repr(value)[:60]}")
+    is_a_stray_bool = isinstance(value, bool) and kinds is not bool
+    if is_a_stray_bool or not isinstance(value, kinds):
+        raise UsageError(f"{name} should be {wanted}, not {repr(value)[:_LONGEST_VALUE_SHOWN]}")

@@ -18,6 +18,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, Self, TypeVar
 
 from fumbles.dice import Dice
+from fumbles.text import after_one
 
 
 class Text(str):
@@ -119,9 +120,12 @@ class Run(NamedTuple):
     words: str
     spans: tuple[Text, ...]
 
-    def is_in(self, kind: type[Text]) -> bool:
-        """Whether the words stand in a span of that kind."""
-        return any(isinstance(span, kind) for span in self.spans)
+    @property
+    def innermost(self) -> Text | None:
+        """The span that the words directly stand in, if any."""
+        if not self.spans:
+            return None
+        return self.spans[-1]
 
 
 def parts_in(text: str) -> tuple[str, ...]:
@@ -163,6 +167,19 @@ def joined(*texts: str | None, between: str = " ") -> Text:
     for text in filter(None, texts):
         parts += [between, text]
     return Text(*parts[1:])
+
+
+def agreeing(parts: Iterable[str]) -> Text:
+    """`parts` as one text, where a unit agrees with the roll before it: 1 round, but 2 rounds."""
+    agreed = []
+    follows_a_one = False
+    for part in parts:
+        if follows_a_one and not isinstance(part, Text):
+            agreed.append(after_one(part))
+        else:
+            agreed.append(part)
+        follows_a_one = isinstance(part, RolledValue) and part == "1"
+    return Text(*agreed)
 
 
 def _flattened(texts: Iterable[str]) -> tuple[str, ...]:

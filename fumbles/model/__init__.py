@@ -66,11 +66,11 @@ class Effect:
 
     name: str
     until: Lifetime
-    totals: Mapping[str, int]
-    stacks: bool
-    per_target: bool
-    implies: Facts
-    note: str | None
+    totals: Mapping[str, int] = field(default_factory=lambda: NOTHING)
+    stacks: bool = False
+    per_target: bool = False
+    implies: Facts = field(default_factory=lambda: NOTHING)
+    note: str | None = None
     rounds: Expression | None = None
     on: str | None = None
     each_round: str | None = None

@@ -1,10 +1,10 @@
 """Makes the rolls that one clause calls for, and puts them and people's names into its text."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from fumbles.answer import Roll, RolledEffect, marks
-from fumbles.answer.marks import mark, unmarked
+from fumbles.answer import Roll, RolledEffect, Unrolled
 from fumbles.dice import Dice
 from fumbles.dice.expressions import Amounts, Expression
 from fumbles.dice.ranges import covers, range_text
@@ -13,249 +13,370 @@ from fumbles.errors import UsageError
 from fumbles.model import TARGET, WHO, Clause, Effect, Facts, FollowUp
 from fumbles.model.fallbacks import still_unknown
 from fumbles.model.prose import Inline, Part, Placed, Role, parts_of
-from fumbles.resolve.situation import Weighted
-from fumbles.text import after_one, listed
+from fumbles.resolve.situation import Candidates
+from fumbles.spans import LiveDice, Name, RolledValue, Text, agreeing, joined
+from fumbles.text import listed
+
+DURATION = "rounds"
+"""The label of the roll for how long an effect lasts."""
 
 _MOST_NAMED = 3
-_ONE = mark(marks.ROLLED, 1)
+_LETTERS_THAT_TELL_A_UNIT = 5
 
 
 class Scene(NamedTuple):
     """What all the clauses of one fumble share.
 
-    `people` has the name for each role so far, and `used` the inputs that any roll asked for.
+    `people` has the name for each role so far. `inputs_used` gathers, in order, the dice and
+    number inputs that any roll asked for.
     """
 
     source: DiceSource
     facts: Facts
     amounts: Amounts
-    names: Mapping[str, Weighted]
+    names: Mapping[str, Candidates]
     people: dict[str, str]
-    used: dict[str, None]
+    inputs_used: dict[str, None]
 
     def dice(self, expression: Expression) -> Dice | None:
-        self.used.update(dict.fromkeys(expression.inputs))
+        """The dice that `expression` comes to, or None if an input of it was not given."""
+        self.inputs_used.update(dict.fromkeys(expression.inputs))
         return expression.given(self.amounts)
 
 
+class _SharedRoll(NamedTuple):
+    """A roll, and the conditions of each clause that has it."""
+
+    roll: Roll | None
+    users: list[Facts]
+
+    def is_free_for(self, conditions: Facts) -> bool:
+        """Whether a clause with `conditions` can hold only where none of the users does."""
+        return all(still_unknown(conditions, user) is None for user in self.users)
+
+
 class SharedRolls:
-    """Clauses that rule each other out share a roll: the damage is one, whoever takes it."""
+    """Lets clauses that rule each other out share a roll: the damage is one, whoever takes it."""
 
     def __init__(self) -> None:
-        self._made: dict[tuple[Hashable, int], tuple[list[Facts], Roll | None]] = {}
-        self._asked: dict[Hashable, int] = {}
+        self._made: dict[tuple[Hashable, int], _SharedRoll] = {}
+        self._times_asked: dict[Hashable, int] = {}
         self._conditions: Facts = {}
 
     def start_clause(self, conditions: Facts) -> None:
+        """Turn to the next clause, which holds under `conditions`."""
         self._conditions = conditions
-        self._asked.clear()
+        self._times_asked.clear()
 
-    def get(self, name: Hashable, make: Callable[[], Roll | None]) -> Roll | None:
+    def get(self, wanted: Hashable, make: Callable[[], Roll | None]) -> Roll | None:
+        """The roll that a rival clause made for `wanted`, or else a new one from `make`."""
         if not self._conditions:
             return make()
-        self._asked[name] = self._asked.get(name, 0) + 1
-        key = name, self._asked[name]
-        users, roll = self._made.get(key, ([], None))
-        if not users or any(still_unknown(self._conditions, user) is not None for user in users):
-            users, roll = self._made[key] = [], make()
-        users.append(self._conditions)
-        return roll
+        # A clause that wants the same dice twice shares its first with a first, and so on.
+        self._times_asked[wanted] = self._times_asked.get(wanted, 0) + 1
+        key = wanted, self._times_asked[wanted]
+        shared = self._made.get(key)
+        if shared is None or not shared.is_free_for(self._conditions):
+            shared = _SharedRoll(make(), users=[])
+            self._made[key] = shared
+        shared.users.append(self._conditions)
+        return shared.roll
+
+
+class _Made(NamedTuple):
+    """A follow-up and what it came to. `roll` is None where it could not or need not be made."""
+
+    wanted: FollowUp
+    roll: Roll | None
+
+
+class _Mention(NamedTuple):
+    """Dice that a clause's text speaks of, with the words that say what they are for."""
+
+    expression: Expression
+    purpose: str
+    roll: Roll
 
 
 class ClauseRolls:
-    """The rolls of one clause, made in the order in which typed numbers feed them.
+    """Rolls all that one clause calls for, in the order in which typed numbers feed the rolls.
 
     That is the dice in its texts, then its follow-ups, then any that only its effects have.
+    `made` has every roll so far. `text` and `ruling_text` have their rolls and names in place.
     """
 
     def __init__(
-        self, scene: Scene, shared: SharedRolls, clause: Clause, texts: Sequence[str]
+        self,
+        scene: Scene,
+        shared: SharedRolls,
+        clause: Clause,
+        texts: Sequence[str],
+        rulings: Sequence[str],
     ) -> None:
         self._scene = scene
         self._shared = shared
         self._clause = clause
-        self.made: list[Roll] = []
-        self.placed: list[Roll] = []
-        self._in_text: list[tuple[Expression, str, Roll]] = []
-        self._inline = {text: self._roll_inline(text) for text in texts}
-        self._follow_ups = [(wanted, self._follow_up(wanted)) for wanted in clause.rolls]
-        self._by_label = {wanted.label: (wanted, roll) for wanted, roll in self._follow_ups}
+        self._mentions: list[_Mention] = []
+        self._placed: list[Roll] = []
         self._placed_labels: set[str] = set()
+        self.made: list[Roll] = []
+
+        inline = {text: self._roll_inline(text, self._new_roll) for text in (*texts, *rulings)}
+        self._follow_ups = [_Made(wanted, self._follow_up(wanted)) for wanted in clause.rolls]
+        self._by_label = {made.wanted.label: made for made in self._follow_ups}
+        self.text = joined(*(self._filled(text, inline[text]) for text in texts))
+        self.ruling_text = joined(*(self._filled(text, inline[text]) for text in rulings))
+        # A roll that only an effect's note holds is still told beside the text.
+        self._placed_in_text = tuple(self._placed)
+
+    @property
+    def beside(self) -> tuple[Roll, ...]:
+        """The rolls that the texts do not hold."""
+        placed = {id(roll) for roll in self._placed_in_text}
+        return tuple(roll for roll in self.made if id(roll) not in placed)
 
     @property
     def saves(self) -> Facts:
-        rolled = ((wanted.sets, roll) for wanted, roll in self._follow_ups)
-        return {fact: bool(roll.passed) for fact, roll in rolled if fact and roll}
+        """Whether each save was passed, by the fact that it sets."""
+        return {
+            wanted.sets: bool(roll.passed)
+            for wanted, roll in self._follow_ups
+            if wanted.sets and roll
+        }
 
     @property
-    def unrolled(self) -> tuple[tuple[str, str], ...]:
-        """Each follow-up whose dice were not given and that no text places, with its formula."""
-        return tuple(
-            (wanted.label, formula(wanted))
-            for wanted, roll in self._follow_ups
-            if wanted.dice and not roll and wanted.sets not in self._scene.facts
-            if wanted.label not in self._placed_labels
-        )
-
-    def told(self, texts: Sequence[str]) -> str:
-        """`texts` as one, with marks, with their rolls and names in place."""
-        return " ".join(self._filled(text, self._inline[text]) for text in texts)
+    def unrolled(self) -> tuple[Unrolled, ...]:
+        """Each follow-up whose dice were not given, and that no text has a place for."""
+        unrolled = []
+        for wanted, roll in self._follow_ups:
+            is_lacking = wanted.dice and not roll and wanted.sets not in self._scene.facts
+            if is_lacking and wanted.label not in self._placed_labels:
+                unrolled.append(Unrolled(wanted.label, _formula(wanted)))
+        return tuple(unrolled)
 
     def effect(self, effect: Effect) -> RolledEffect:
-        rounds = self._same_or_new(effect.rounds, "rounds") if effect.rounds else None
-        note = effect.note and self._filled(effect.note, self._roll_inline(effect.note, True))
-        return RolledEffect(
-            name=effect.name,
-            until="cleared" if effect.rounds and not rounds else effect.until,
-            totals=effect.totals,
-            stacks=effect.stacks,
-            per_target=effect.per_target,
-            implies=effect.implies,
-            note=note and unmarked(note),
-            rounds=max(0, int(rounds.value)) if rounds else None,
-            on=effect.on,
-            each_round=effect.each_round and self._filled(effect.each_round, {}),
-            ends_when=effect.ends_when,
-            person=self._scene.people.get(effect.on or ""),
-            inferred=effect is self._clause.lasts,
-            marked_note=note,
-        )
+        """One of the clause's effects, with its dice rolled and its people named."""
+        values = dict(vars(effect))
+        if effect.rounds:
+            values["rounds"] = self._duration(effect.rounds)
+            if values["rounds"] is None:
+                values["until"] = "cleared"
+        if effect.note:
+            rolls = self._roll_inline(effect.note, self._same_or_new_roll)
+            values["note"] = self._filled(effect.note, rolls)
+        if effect.each_round:
+            values["each_round"] = self._filled(effect.each_round, rolls={})
+        if effect.on:
+            values["person"] = self._scene.people.get(effect.on)
+        return RolledEffect(**values, inferred=effect is self._clause.lasts)
 
-    def _roll_inline(self, text: str, is_note: bool = False) -> dict[int, Roll]:
+    # Making the rolls.
+
+    def _duration(self, rounds: Expression) -> int | None:
+        roll = self._same_or_new_roll(rounds, DURATION, "")
+        if roll is None:
+            return None
+        return max(0, int(roll.value))
+
+    def _roll_inline(
+        self, text: str, make: Callable[[Expression, str, str], Roll | None]
+    ) -> dict[int, Roll]:
         """The rolls for the dice in `text`, each by its place among the text's parts."""
-        parts, rolls = parts_of(text), {}
+        parts = parts_of(text)
+        rolls = {}
         for index, part in enumerate(parts):
-            if isinstance(part, Inline):
-                following = "".join(each for each in parts[index + 1 :][:1] if type(each) is str)
-                make = self._same_or_new if is_note else self._new
-                if roll := make(part.expression, part.written, following):
-                    rolls[index] = roll
+            if not isinstance(part, Inline):
+                continue
+            roll = make(part.expression, part.written, _words_after(parts, index))
+            if roll:
+                rolls[index] = roll
         return rolls
 
-    def _new(
-        self, expression: Expression, label: str, following: str, aside: bool = False
+    def _new_roll(
+        self, expression: Expression, label: str, purpose: str, aside: bool = False
     ) -> Roll | None:
-        dice, source = self._scene.dice(expression), self._scene.source
-        roll = self._shared.get(dice, lambda: _roll(label, dice, source, aside)) if dice else None
+        dice = self._scene.dice(expression)
+        if dice is None:
+            return None
+        roll = self._shared.get(dice, lambda: _rolled(label, dice, self._scene.source, aside))
         if roll:
             self.made.append(roll)
-            self._in_text.append((expression, following, roll))
+            self._mentions.append(_Mention(expression, purpose, roll))
         return roll
 
-    def _same_or_new(self, expression: Expression, label: str, following: str = "") -> Roll | None:
+    def _same_or_new_roll(self, expression: Expression, label: str, purpose: str) -> Roll | None:
         """An effect's dice are the same roll as the same dice in the clause's text.
 
         Where the text has them twice, the word after them decides: `1d4 damage` or `1d4 rounds`.
         """
         dice = self._scene.dice(expression)
         if dice and dice.is_number:
-            return Roll(label, dice.bonus, False, "")
-        unit = (following or label).strip()[:5]
-        same = [(unit in after, roll) for each, after, roll in self._in_text if each == expression]
-        if same:
-            return max(same, key=lambda found: found[0])[1]
-        return self._new(expression, label, following or label, aside=True)
+            return Roll(label, dice.bonus, typed=False, detail="")
+        purpose = purpose or label
+        same_dice = [mention for mention in self._mentions if mention.expression == expression]
+        if not same_dice:
+            return self._new_roll(expression, label, purpose, aside=True)
+        unit = purpose.strip()[:_LETTERS_THAT_TELL_A_UNIT]
+        for mention in same_dice:
+            if unit in mention.purpose:
+                return mention.roll
+        return same_dice[0].roll
 
     def _follow_up(self, wanted: FollowUp) -> Roll | None:
         """None where its input was not given, or for a save whose fact is known already."""
         if wanted.sets in self._scene.facts:
             return None
         roll = self._shared.get(wanted, lambda: _follow_up(wanted, self._scene))
-        if roll:
-            self.made.append(roll)
+        if roll is None:
+            return None
+        self.made.append(roll)
         # A pick may be labelled `who`, and is then still not the one who fumbled.
-        if roll and wanted.pick and wanted.label not in (WHO, TARGET):
+        if wanted.pick and wanted.label not in (WHO, TARGET):
             self._scene.people[wanted.label] = str(roll.value)
-        elif roll and wanted.dice and not wanted.half and wanted.label in self._clause.text:
-            self._in_text.append((wanted.dice, wanted.label, roll))
+        elif wanted.dice and not wanted.half and wanted.label in self._clause.text:
+            self._mentions.append(_Mention(wanted.dice, wanted.label, roll))
         return roll
 
-    def _filled(self, text: str, inline: Mapping[int, Roll]) -> str:
-        pieces: list[str] = []
+    # Putting them into the text.
+
+    def _filled(self, text: str, rolls: Mapping[int, Roll]) -> Text:
+        pieces = []
         for index, part in enumerate(parts_of(text)):
-            piece = self._piece(part, inline.get(index))
-            pieces.append(after_one(piece) if pieces and pieces[-1] == _ONE else piece)
-        return "".join(pieces)
+            if isinstance(part, Role):
+                pieces.append(self._for_role(part))
+            elif isinstance(part, Placed):
+                pieces.append(self._for_follow_up(part.label))
+            elif isinstance(part, Inline):
+                pieces.append(self._for_dice(part, rolls.get(index)))
+            else:
+                pieces.append(part)
+        return agreeing(pieces)
 
-    def _piece(self, part: Part, roll: Roll | None) -> str:
-        if isinstance(part, str):
-            return part
-        if isinstance(part, Role):
-            if part.key not in (WHO, TARGET):
-                self._place(part.key)
-            return self._named(part.key) or part.phrase
-        if isinstance(part, Placed):
-            wanted, roll = self._by_label[part.label]
-            self._place(part.label)
-            if roll is None:
-                return wanted.otherwise or f"({formula(wanted)})"
-            return mark(marks.NAME if wanted.pick else marks.ROLLED, roll.value)
-        if roll is None:
-            dice = self._scene.dice(part.expression)
-            written = part.written if dice is part.expression else dice
-            return mark(marks.DICE, written) if dice else f"({part.written})"
-        self.placed.append(roll)
-        return mark(marks.ROLLED, roll.value)
-
-    def _place(self, label: str) -> None:
-        wanted, roll = self._by_label.get(label, (None, None))
-        # A save is always shown against its number, even where the text has its total.
-        if wanted and not wanted.passes:
-            self._placed_labels.add(label)
-            self.placed += [roll] if roll else []
-
-    def _named(self, role: str) -> str:
+    def _for_role(self, role: Role) -> str:
         """Who stands in a role. For a names input with no pick, that is all whom it could be."""
-        if role not in self._by_label and self._clause.conditions.get(role):
-            names = [mark(marks.NAME, name) for name, _ in self._scene.names.get(role, ())]
-            return listed(names) if len(names) <= _MOST_NAMED else ""
-        name = self._scene.people.get(role)
-        return mark(marks.NAME, name) if name else ""
+        is_picked = role.key in self._by_label
+        if is_picked and role.key not in (WHO, TARGET):
+            self._place(self._by_label[role.key])
+        if not is_picked and self._clause.conditions.get(role.key):
+            return _any_of(self._scene.names.get(role.key, ())) or role.phrase
+        return Name(self._scene.people.get(role.key, "")) or role.phrase
+
+    def _for_follow_up(self, label: str) -> str:
+        made = self._by_label[label]
+        self._place(made)
+        if made.roll is None:
+            return made.wanted.otherwise or f"({_formula(made.wanted)})"
+        if made.wanted.pick:
+            return Name(str(made.roll.value))
+        if made.wanted.passes:
+            return RolledValue(made.roll.value)
+        return _with_origin(made.roll)
+
+    def _for_dice(self, inline: Inline, roll: Roll | None) -> str:
+        if roll:
+            self._placed.append(roll)
+            return _with_origin(roll)
+        dice = self._scene.dice(inline.expression)
+        if dice is None:
+            return f"({inline.written})"
+        if dice is inline.expression:
+            return LiveDice(dice, inline.written)
+        return LiveDice(dice)
+
+    def _place(self, made: _Made) -> None:
+        # A save is always shown against its number, even where the text has its total.
+        if made.wanted.passes:
+            return
+        self._placed_labels.add(made.wanted.label)
+        if made.roll:
+            self._placed.append(made.roll)
 
 
-def formula(wanted: FollowUp) -> str:
+def _words_after(parts: Sequence[Part], index: int) -> str:
+    """The plain words that directly follow the part at `index`."""
+    if index + 1 == len(parts):
+        return ""
+    following = parts[index + 1]
+    if isinstance(following, str):
+        return following
+    return ""
+
+
+def _with_origin(roll: Roll) -> RolledValue:
+    return RolledValue(roll.value, origin=roll.detail or roll.label)
+
+
+def _any_of(candidates: Candidates) -> str:
+    """`Odo, Pim or Wren`, or nothing where there are too many to say."""
+    names = [Name(candidate.name) for candidate in candidates]
+    if not 1 <= len(names) <= _MOST_NAMED:
+        return ""
+    *others, last = names
+    return joined(joined(*others, between=", "), last, between=" or ")
+
+
+def _formula(wanted: FollowUp) -> str:
     """What a game master would roll by hand for `wanted`."""
-    dice = str(wanted.dice or wanted.step or wanted.pick)
-    passing = f", {range_text(wanted.passes)} to pass" if wanted.passes else ""
-    return (f"half of {dice}" if wanted.half else dice) + passing
+    formula = str(wanted.dice or wanted.step or wanted.pick)
+    if wanted.half:
+        formula = f"half of {formula}"
+    if wanted.passes:
+        formula += f", {range_text(wanted.passes)} to pass"
+    return formula
 
 
 def _follow_up(wanted: FollowUp, scene: Scene) -> Roll | None:
     if wanted.pick:
-        names = scene.names.get(wanted.pick)
-        if not names:
-            return None
-        name, _ = names[scene.source.pick([weight for _, weight in names])]
-        return Roll(wanted.label, name, False, "at random" if len(names) > 1 else "")
+        return _picked(wanted.label, scene.names.get(wanted.pick, ()), scene.source)
     expression = wanted.dice or wanted.step
-    dice = scene.dice(expression) if expression else None
+    if not expression:
+        return None
+    dice = scene.dice(expression)
     if dice is None:
         return None
     if wanted.step:
         return _stepped(wanted, dice)
-    roll = _roll(wanted.label, dice, scene.source)
-    total = total_of(wanted, int(roll.value))
-    detail = f"{dice} = {roll.value}, halved" if wanted.half else roll.detail
-    if not wanted.passes:
-        return Roll(roll.label, total, roll.typed, detail)
-    passed = covers(wanted.passes, total)
-    return Roll(roll.label, total, roll.typed, detail, range_text(wanted.passes), passed)
+    roll = _rolled(wanted.label, dice, scene.source)
+    if wanted.half:
+        half = max(1, int(roll.value) // 2)
+        roll = replace(roll, value=half, detail=f"{dice} = {roll.value}, halved")
+    if wanted.passes:
+        passed = covers(wanted.passes, int(roll.value))
+        roll = replace(roll, against=range_text(wanted.passes), passed=passed)
+    return roll
 
 
-def total_of(wanted: FollowUp, rolled: int) -> int:
-    return max(1, rolled // 2) if wanted.half else rolled
-
-
-def _roll(label: str, dice: Dice, source: DiceSource, aside: bool = False) -> Roll:
+def _rolled(label: str, dice: Dice, source: DiceSource, aside: bool = False) -> Roll:
     natural, typed = source.roll(dice, aside)
-    return Roll(label, dice.total(natural), typed, "" if label.endswith(str(dice)) else str(dice))
+    detail = str(dice)
+    if label.endswith(detail):
+        detail = ""
+    return Roll(label, dice.total(natural), typed=typed, detail=detail)
+
+
+def _picked(label: str, candidates: Candidates, source: DiceSource) -> Roll | None:
+    if not candidates:
+        return None
+    index = source.pick([candidate.weight for candidate in candidates])
+    detail = ""
+    if len(candidates) > 1:
+        detail = "at random"
+    return Roll(label, candidates[index].name, typed=False, detail=detail)
 
 
 def _stepped(wanted: FollowUp, dice: Dice) -> Roll:
+    """The die after `dice` on the follow-up's ladder. The last one stays as it is."""
     ladder = wanted.ladder
-    way, end = ("down", "the bottom") if wanted.descends else ("up", "the top")
+    way = "up"
+    end = "the top"
+    if wanted.descends:
+        way = "down"
+        end = "the bottom"
     if dice not in ladder:
         rungs = listed(map(str, ladder))
         raise UsageError(f"{wanted.step}={dice} cannot be stepped {way}; use {rungs}")
-    stepped = ladder[min(ladder.index(dice) + 1, len(ladder) - 1)]
-    return Roll(wanted.label, str(stepped), False, f"{way} from {dice}" if stepped != dice else end)
+    rung = min(ladder.index(dice) + 1, len(ladder) - 1)
+    stepped = ladder[rung]
+    if stepped == dice:
+        return Roll(wanted.label, str(stepped), typed=False, detail=end)
+    return Roll(wanted.label, str(stepped), typed=False, detail=f"{way} from {dice}")

@@ -6,33 +6,31 @@ from typing import NamedTuple
 from fumbles import limits
 from fumbles.answer import (
     JUST_A_MISS,
+    ChainedRoll,
     ConfirmingRoll,
     Fumble,
-    Link,
     Outcome,
     Roll,
     TableRoll,
     Telling,
 )
-from fumbles.answer.marks import unmarked
 from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, covers, range_text
 from fumbles.dice.source import DiceSource
-from fumbles.errors import TableError, UsageError, option
-from fumbles.model import TARGET, WHO, Chart, Clause, Column, Facts, Result, Table
-from fumbles.model.fallbacks import Branch, distinct, follow, still_unknown
+from fumbles.errors import TableError, UsageError
+from fumbles.hints import Option
+from fumbles.model import TARGET, WHO, Chart, Clause, Column, Facts, Result, Table, Trigger
+from fumbles.model.fallbacks import Branch, distinct, follow
+from fumbles.resolve import column_dice
+from fumbles.resolve.column_dice import ChartRoll
 from fumbles.resolve.follow_ups import ClauseRolls, Scene, SharedRolls
-from fumbles.resolve.situation import Situation, example_of, table_roll
-from fumbles.resolve.triggers import confirming_roll, triggering_roll
+from fumbles.resolve.saves import Save, after_saves
+from fumbles.resolve.situation import Candidates, Situation, example_of
+from fumbles.resolve.unsaid import with_unsaid_words
+from fumbles.spans import Text
 from fumbles.text import fold
 
-
-class _Save(NamedTuple):
-    """A fact that a save settled, in a clause that had these open `conditions`."""
-
-    fact: str
-    passed: bool
-    conditions: Facts
+_STEPS_SHOWN_OF_A_LONG_CHAIN = 6
 
 
 class _Origin(NamedTuple):
@@ -43,157 +41,176 @@ class _Origin(NamedTuple):
     ruling: bool
     ruling_texts: tuple[str, ...] = ()
     via: tuple[str, ...] = ()
-    saves: tuple[_Save, ...] = ()
-    link: Link | None = None
+    saves: tuple[Save, ...] = ()
+    cause: ChainedRoll | None = None
+
+
+class _Consequences(NamedTuple):
+    """All that comes of a result, and the dice and number inputs that its rolls asked for."""
+
+    outcomes: tuple[Outcome, ...] = ()
+    inputs_used: tuple[str, ...] = ()
 
 
 class Resolver:
-    """Rolls any number of fumbles in one situation."""
+    """Rolls any number of fumbles in one column and one situation."""
 
     def __init__(self, table: Table, column: Column, situation: Situation) -> None:
         self._table = table
         self._column = column
         self._situation = situation
         self._amounts = situation.amounts_in(table)
+        self._names = _others(situation)
         self._facts = dict(situation.facts_in(column))
-        self._names = {}
-        # Nobody is their own ally or bystander, and the target is never the other enemy.
-        taken = {fold(name) for name in (situation.who, situation.target) if name}
-        for role, names in {**situation.recalled.names, **situation.names}.items():
-            self._names[role] = tuple(each for each in names if fold(each[0]) not in taken)
-            if role in situation.names and not self._names[role]:
+        for role in situation.names:
+            if not self._names[role]:
                 self._facts[role] = False
-        given = {**situation.recalled.amounts, **situation.amounts}
-        self._default_rulings = {
-            name: each.ruling_text
-            for name, each in table.inputs.items()
-            if each.ruling_text and name not in given
-        }
+        self._origin = _Origin(
+            chart=column.chart,
+            unknown={},
+            ruling=column.ruling,
+            ruling_texts=self._column_rulings(),
+        )
+        self._own_roll: ChartRoll | None = None
+        if column.chart:
+            self._own_roll = column_dice.table_roll(table, column, column.chart, situation)
+        self._check_changes()
+        self._chained: list[ChainedRoll] = []
         self._branches: dict[str, list[Branch]] = {}
-        self._origin = _Origin(column.chart, {}, column.ruling, self._column_rulings())
-        self._own_roll = column.chart and table_roll(table, column, column.chart, situation)
-        self._links: list[Link] = []
-        # A result that rolls nothing further comes out the same each time.
-        self._without_rolls: dict[str, tuple[tuple[Outcome, ...], dict[str, None]]] = {}
-        if column.chart is None and situation.changes.to_the_roll:
-            advice = f"drop {option('modifier')} and {option('die')}"
-            raise UsageError(f"{self._named} has no die to change; {advice}")
-        if column.trigger is None and situation.changes.confirm is not None:
-            raise UsageError(f"{self._named} is no fumble to confirm; drop {option('confirm')}")
+        self._unchanging: dict[str, _Consequences] = {}
 
     def fumble(self, source: DiceSource) -> Fumble:
-        column, situation = self._column, self._situation
-        self._links = []
+        """Roll one fumble, with the dice that `source` gives."""
+        self._chained = []
         confirm = self._confirm(source)
-        roll, result = None, column.source
         if confirm and not confirm.confirmed:
-            result = JUST_A_MISS
-        elif isinstance(result, Chart):
+            return self._answer(None, JUST_A_MISS, _Consequences(), confirm)
+        roll = None
+        result = self._column.source
+        if isinstance(result, Chart):
             roll, result = self._roll_on(result, source)
-        assert isinstance(result, Result)
-        outcomes, used = self._all_outcomes(result, source)
-        missing = tuple(name for name in used if name not in self._amounts)
-        if result is not JUST_A_MISS:
-            self._finish(source, missing)
-        people = situation.who, situation.target
+        consequences = self._consequences(result, source)
+        fumble = self._answer(roll, result, consequences, confirm)
+        self._check_all_used(source, fumble.missing)
+        return fumble
+
+    def _answer(
+        self,
+        roll: TableRoll | None,
+        result: Result,
+        consequences: _Consequences,
+        confirm: ConfirmingRoll | None,
+    ) -> Fumble:
+        used = consequences.inputs_used
         fumble = Fumble(
-            self._table.name, column.when, roll, result, outcomes, *people, confirm, missing=missing
+            system=self._table.name,
+            column=self._column.when,
+            roll=roll,
+            result=result,
+            outcomes=consequences.outcomes,
+            who=self._situation.who,
+            target=self._situation.target,
+            confirm=confirm,
+            missing=tuple(name for name in used if name not in self._amounts),
         )
-        if situation.remembered is None:
+        if self._situation.remembered is None:
             return fumble
-        from fumbles.resolve.unsaid import with_unsaid_words
+        return with_unsaid_words(fumble, self._table, self._column, self._situation, used)
 
-        return with_unsaid_words(fumble, self._table, column, situation, used)
-
-    @property
-    def _named(self) -> str:
-        return " ".join([self._table.name, *self._column.when.values()])
-
-    def _column_rulings(self) -> tuple[str, ...]:
-        """The rulings on the column, and on the defaults that led to it and set its die."""
-        column, situation = self._column, self._situation
-        chosen = {**situation.recalled.choices, **situation.choices}
-        on_choices = [self._table.inputs[n].ruling_text for n in column.when if n not in chosen]
-        die = column.chart.die if column.chart and not situation.changes.die else None
-        return distinct(column.ruling_text, *on_choices, *self._on_defaults(die, column.modifier))
-
-    def _on_defaults(self, *expressions: Expression | None) -> list[str | None]:
-        return [self._default_rulings.get(n) for each in expressions if each for n in each.inputs]
+    # The roll on the chart, and the one that confirms it.
 
     def _confirm(self, source: DiceSource) -> ConfirmingRoll | None:
         """The confirming roll, unless the table's die was typed: then there has been one."""
-        column, typed = self._column, source.peek()
-        if column.trigger is None or (typed is not None and column.chart):
-            return None
-        if typed is not None and covers(self._fumbling_totals(), typed):
-            source.skip()
-        test = confirming_roll(self._table, column.trigger, self._situation)
-        if test is None:
-            return None
-        dice, spans = test
-        natural = source.roll_unseen(dice)
-        total = dice.total(natural)
-        return ConfirmingRoll(str(dice), natural, total, range_text(spans), covers(spans, total))
-
-    def _fumbling_totals(self) -> Range:
         trigger = self._column.trigger
-        return triggering_roll(self._table, trigger, self._situation)[1] if trigger else ()
+        if trigger is None:
+            return None
+        typed = source.peek()
+        if typed is not None:
+            if self._column.chart:
+                return None
+            # With no die of its own, the column may be given the 1 that was fumbled.
+            if covers(self._fumbling_totals(trigger), typed):
+                source.skip()
+        check = column_dice.confirming_roll(self._table, trigger, self._situation)
+        if check is None:
+            return None
+        natural = source.roll_unseen(check.dice)
+        total = check.dice.total(natural)
+        return ConfirmingRoll(
+            dice=str(check.dice),
+            natural=natural,
+            total=total,
+            against=range_text(check.totals),
+            confirmed=covers(check.totals, total),
+        )
 
-    def _finish(self, source: DiceSource, missing: Sequence[str]) -> None:
-        if source.peek() is not None and missing:
-            example = example_of(self._table.inputs[missing[0]])
-            unused = f"no roll was left to use {source.peek()}, as {missing[0]} was not given"
-            raise UsageError(f"{unused}; add it, like {example}, or leave the number out")
-        if source.peek() is not None and self._column.trigger and not self._column.chart:
-            raise UsageError(
-                f"{self._named} has no die, so no roll could use {source.peek()}; leave the "
-                f"number out, or give the {range_text(self._fumbling_totals())} that was fumbled"
-            )
-        source.finish()
+    def _fumbling_totals(self, trigger: Trigger) -> Range:
+        return column_dice.triggering_roll(self._table, trigger, self._situation).totals
 
     def _roll_on(
         self, chart: Chart, source: DiceSource, skip: Range = ()
     ) -> tuple[TableRoll, Result]:
-        own = self._own_roll if chart is self._column.source else None
-        die, modifier = own or table_roll(self._table, self._column, chart, self._situation)
+        die, modifier = self._dice_for(chart)
         for _ in range(limits.TOTALS):
             natural, typed = source.roll(die)
             total = die.total(natural, modifier)
-            if not is_skipped(chart, skip, total):
-                result, clamped = chart.look_up(total)
-                return TableRoll(str(die), natural, modifier, total, typed, clamped), result
-        raise always_skipped(skip)
+            if column_dice.is_skipped(chart, skip, total):
+                continue
+            result, clamped = chart.look_up(total)
+            roll = TableRoll(
+                die=str(die),
+                natural=natural,
+                modifier=modifier,
+                total=total,
+                typed=typed,
+                clamped=clamped,
+            )
+            return roll, result
+        raise column_dice.always_skipped(skip)
 
-    def _all_outcomes(
-        self, result: Result, source: DiceSource
-    ) -> tuple[tuple[Outcome, ...], dict[str, None]]:
-        """All that comes of `result`, and the inputs that its rolls asked for."""
-        if result is JUST_A_MISS:
-            return (), {}
-        if result.id in self._without_rolls:
-            return self._without_rolls[result.id]
+    def _dice_for(self, chart: Chart) -> ChartRoll:
+        if self._own_roll and chart is self._column.source:
+            return self._own_roll
+        return column_dice.table_roll(self._table, self._column, chart, self._situation)
+
+    # What comes of a result.
+
+    def _consequences(self, result: Result, source: DiceSource) -> _Consequences:
+        if result.id in self._unchanging:
+            return self._unchanging[result.id]
         roles = {WHO: self._situation.who, TARGET: self._situation.target}
-        people = {role: name for role, name in roles.items() if name}
-        scene = Scene(source, self._facts, self._amounts, self._names, people, {})
-        draws = source.draws
-        found = tuple(self._outcomes(result, self._origin, scene)), scene.used
-        if source.draws == draws:
-            self._without_rolls[result.id] = found
-        return found
+        scene = Scene(
+            source=source,
+            facts=self._facts,
+            amounts=self._amounts,
+            names=self._names,
+            people={role: name for role, name in roles.items() if name},
+            inputs_used={},
+        )
+        draws_before = source.draws
+        outcomes = tuple(self._outcomes(result, self._origin, scene))
+        consequences = _Consequences(outcomes, tuple(scene.inputs_used))
+        if source.draws == draws_before:
+            # A result that rolls nothing further comes out the same each time.
+            self._unchanging[result.id] = consequences
+        return consequences
 
     def _outcomes(self, result: Result, origin: _Origin, scene: Scene) -> Iterator[Outcome]:
-        shared, saves = SharedRolls(), origin.saves
+        """The outcome of each clause that applies, followed by those of its chained rolls."""
+        shared = SharedRolls()
+        saves = origin.saves
         for branch in self._followed(result, origin):
-            for conditions in _after_saves({**origin.unknown, **branch.unknown}, saves):
+            for conditions in after_saves({**origin.unknown, **branch.unknown}, saves):
                 shared.start_clause(conditions)
-                outcome, settled = self._outcome(branch, conditions, origin, scene, shared)
-                saves += tuple(_Save(*each, conditions) for each in settled.items())
+                rulings = self._rulings(branch, origin)
+                rolls = ClauseRolls(scene, shared, branch.clause, branch.texts, rulings)
+                outcome = self._outcome(branch, conditions, origin, rolls, scene.source)
                 yield outcome
-                via = (*outcome.via, outcome.id)
-                for link in outcome.telling.links:
-                    chart = self._table.subtables[link.subtable] if link.subtable else origin.chart
-                    onward = _Origin(chart, conditions, outcome.ruling, (), via, saves, link)
-                    yield from self._outcomes(link.result, onward, scene)
+                for fact, passed in rolls.saves.items():
+                    saves += (Save(fact, passed, conditions),)
+                for chained in outcome.telling.chained:
+                    onward = self._onward(chained, outcome, origin.chart, saves)
+                    yield from self._outcomes(chained.result, onward, scene)
 
     def _followed(self, result: Result, origin: _Origin) -> list[Branch]:
         if origin is not self._origin:
@@ -203,89 +220,174 @@ class Resolver:
         return self._branches[result.id]
 
     def _outcome(
-        self, branch: Branch, conditions: Facts, origin: _Origin, scene: Scene, shared: SharedRolls
-    ) -> tuple[Outcome, Facts]:
-        """What one clause comes to, and the facts that its saves settled."""
+        self,
+        branch: Branch,
+        conditions: Facts,
+        origin: _Origin,
+        rolls: ClauseRolls,
+        source: DiceSource,
+    ) -> Outcome:
         clause = branch.clause
-        on_defaults = self._on_defaults(*(each.dice or each.step for each in clause.rolls))
-        rulings = distinct(*branch.ruling_texts, *origin.ruling_texts, *on_defaults)
-        rolls = ClauseRolls(scene, shared, clause, branch.texts + rulings)
-        text, ruling_text = rolls.told(branch.texts), rolls.told(rulings)
-        placed = tuple(rolls.placed)
-        suggested = (clause.lasts,) if clause.lasts and self._situation.who else ()
-        effects = tuple(map(rolls.effect, clause.effects or suggested))
-        links = tuple(self._chain(clause, origin.chart, scene.source)) if clause.chains else ()
-        beside = tuple(roll for roll in rolls.made if not any(roll is each for each in placed))
-        outcome = Outcome(
+        effects = clause.effects
+        if not effects and clause.lasts and self._situation.who:
+            effects = (clause.lasts,)
+        rolled_effects = tuple(rolls.effect(effect) for effect in effects)
+        chained = tuple(self._chain(clause, origin.chart, source))
+        telling = Telling(
+            text=rolls.text,
+            ruling_text=rolls.ruling_text,
+            beside=rolls.beside,
+            unrolled=rolls.unrolled,
+            cause=origin.cause,
+            chained=chained,
+        )
+        return Outcome(
             id=branch.result.id,
             title=clause.title or branch.result.title,
             conditions=conditions,
-            text=unmarked(text),
+            text=str(rolls.text),
             kind=clause.kind,
             ruling=origin.ruling or branch.ruling,
-            ruling_text=unmarked(ruling_text) or None,
-            rolls=(*rolls.made, *map(_as_follow_up, links)),
-            effects=effects,
+            ruling_text=str(rolls.ruling_text) or None,
+            rolls=(*rolls.made, *map(_as_follow_up, chained)),
+            effects=rolled_effects,
             ends=clause.ends,
             via=origin.via + branch.via,
             kinds=clause.kinds,
-            telling=Telling(text, ruling_text, placed, beside, rolls.unrolled, origin.link, links),
+            telling=telling,
         )
-        return outcome, rolls.saves
 
-    def _chain(self, clause: Clause, chart: Chart | None, source: DiceSource) -> Iterator[Link]:
-        onward: list[tuple[str | None, Chart, Range]] = []
-        onward += [(None, chart, clause.skip)] * clause.again if chart else []
+    # Chained rolls.
+
+    def _chain(
+        self, clause: Clause, chart: Chart | None, source: DiceSource
+    ) -> Iterator[ChainedRoll]:
+        """The rolls again on `chart` that `clause` calls for, and then its roll on a subtable."""
+        if chart:
+            for _ in range(clause.again):
+                yield self._chained_roll(chart, source, skip=clause.skip)
         if clause.subtable:
-            onward.append((clause.subtable, self._table.subtables[clause.subtable], ()))
-        for subtable, next_chart, skip in onward:
-            if len(self._links) == limits.CHAINED_ROLLS:
-                path = " -> ".join(link.subtable or "again" for link in self._links[:6])
-                raise TableError.at(
-                    self._table.file,
-                    f"this fumble went over the limit of {limits.CHAINED_ROLLS} chained rolls "
-                    f"({path} -> ...); make fewer rows roll on",
-                )
-            roll, result = self._roll_on(next_chart, source, skip)
-            self._links.append(Link(len(self._links), subtable, roll, result))
-            yield self._links[-1]
+            subtable = self._table.subtables[clause.subtable]
+            yield self._chained_roll(subtable, source, name=clause.subtable)
+
+    def _chained_roll(
+        self, chart: Chart, source: DiceSource, name: str | None = None, skip: Range = ()
+    ) -> ChainedRoll:
+        if len(self._chained) == limits.CHAINED_ROLLS:
+            raise self._endless_chain()
+        roll, result = self._roll_on(chart, source, skip)
+        chained = ChainedRoll(number=len(self._chained), subtable=name, roll=roll, result=result)
+        self._chained.append(chained)
+        return chained
+
+    def _onward(
+        self, chained: ChainedRoll, outcome: Outcome, chart: Chart | None, saves: tuple[Save, ...]
+    ) -> _Origin:
+        """Where the result of a roll that `outcome` made on or from `chart` comes from."""
+        if chained.subtable:
+            chart = self._table.subtables[chained.subtable]
+        return _Origin(
+            chart=chart,
+            unknown=outcome.conditions,
+            ruling=outcome.ruling,
+            via=(*outcome.via, outcome.id),
+            saves=saves,
+            cause=chained,
+        )
+
+    # Rulings.
+
+    def _column_rulings(self) -> tuple[str, ...]:
+        """The rulings on the column, and on the defaults that led to it and set its die."""
+        column = self._column
+        situation = self._situation
+        rulings = [column.ruling_text]
+        for name in column.when:
+            if name not in situation.choices and name not in situation.recalled.choices:
+                rulings.append(self._table.inputs[name].ruling_text)
+        if column.chart and not situation.changes.die:
+            rulings += self._rulings_on_defaults(column.chart.die)
+        rulings += self._rulings_on_defaults(column.modifier)
+        return distinct(*rulings)
+
+    def _rulings(self, branch: Branch, origin: _Origin) -> tuple[str, ...]:
+        """The rulings on a clause, on the way to it, and on the defaults that it rolls."""
+        rulings: list[str | None] = [*branch.ruling_texts, *origin.ruling_texts]
+        for follow_up in branch.clause.rolls:
+            rulings += self._rulings_on_defaults(follow_up.dice or follow_up.step)
+        return distinct(*rulings)
+
+    def _rulings_on_defaults(self, expression: Expression | None) -> list[str | None]:
+        if not expression:
+            return []
+        given = {*self._situation.amounts, *self._situation.recalled.amounts}
+        defaulted = [name for name in expression.inputs if name not in given]
+        return [self._table.inputs[name].ruling_text for name in defaulted]
+
+    # What is refused.
+
+    @property
+    def _column_name(self) -> str:
+        return " ".join([self._table.name, *self._column.when.values()])
+
+    def _check_changes(self) -> None:
+        changes = self._situation.changes
+        if self._column.chart is None and changes.to_the_roll:
+            cause = f"{self._column_name} has no die to change"
+            raise UsageError(Text(f"{cause}; drop ", Option("modifier"), " and ", Option("die")))
+        if self._column.trigger is None and changes.confirm is not None:
+            cause = f"{self._column_name} is no fumble to confirm"
+            raise UsageError(Text(f"{cause}; drop ", Option("confirm")))
+
+    def _check_all_used(self, source: DiceSource, missing: Sequence[str]) -> None:
+        """Refuse a typed number that no roll used, and say why none did."""
+        spare = source.peek()
+        if spare is None:
+            return
+        if missing:
+            example = example_of(self._table.inputs[missing[0]])
+            raise UsageError(
+                f"no roll was left to use {spare}, as {missing[0]} was not given; "
+                f"add it, like {example}, or leave the number out"
+            )
+        if self._column.trigger and not self._column.chart:
+            fumbled = range_text(self._fumbling_totals(self._column.trigger))
+            raise UsageError(
+                f"{self._column_name} has no die, so no roll could use {spare}; "
+                f"leave the number out, or give the {fumbled} that was fumbled"
+            )
+        source.finish()
+
+    def _endless_chain(self) -> TableError:
+        first_steps = self._chained[:_STEPS_SHOWN_OF_A_LONG_CHAIN]
+        path = " -> ".join(chained.label for chained in first_steps)
+        return TableError.at(
+            self._table.file,
+            f"this fumble went over the limit of {limits.CHAINED_ROLLS} chained rolls "
+            f"({path} -> ...); make fewer rows roll on",
+        )
 
 
-def is_skipped(chart: Chart, skip: Range, total: int) -> bool:
-    return bool(skip) and (covers(skip, total) or covers(skip, chart.clamped(total)))
+def _others(situation: Situation) -> dict[str, Candidates]:
+    """Whom each names input may stand for.
 
-
-def always_skipped(skip: Range) -> UsageError:
-    advice = f"change {option('modifier')} or {option('die')}, or skip fewer totals"
-    return UsageError(f"every roll lands on {range_text(skip)}, which is skipped; {advice}")
-
-
-def _after_saves(conditions: Facts, saves: Sequence[_Save]) -> list[Facts]:
-    """What is left open of `conditions` once the saves so far are known, if they can still hold.
-
-    That can be several cases, where clauses that rule each other out have each rolled a save.
+    Nobody is their own ally or bystander, and the target is never the other enemy.
     """
-    cases = [conditions]
-    for fact in dict.fromkeys(save.fact for save in saves if save.fact in conditions):
-        latest_first = [save for save in reversed(saves) if save.fact == fact]
-        cases = [left for case in cases for left in _settled(case, fact, latest_first)]
-    return cases
+    taken = {fold(name) for name in (situation.who, situation.target) if name}
+    others = {}
+    for role, candidates in {**situation.recalled.names, **situation.names}.items():
+        others[role] = tuple(each for each in candidates if fold(each.name) not in taken)
+    return others
 
 
-def _settled(case: Facts, fact: str, saves: Sequence[_Save]) -> list[Facts]:
-    rest = {name: holds for name, holds in case.items() if name != fact}
-    possible = []
-    for save in saves:
-        if (unknown := still_unknown(save.conditions, rest)) is not None:
-            possible.append((save.passed, {**unknown, **rest}))
-            if not unknown:
-                break
-    return [left for passed, left in possible if passed == case[fact]] if possible else [case]
-
-
-def _as_follow_up(link: Link) -> Roll:
-    roll, result = link.roll, link.result
-    detail = roll.die + (f", modifier {roll.modifier:+}" if roll.modifier else "")
-    detail += ", past the end" if roll.clamped else ""
-    detail += f": {result.id} {result.title}" if result.title else ""
-    return Roll(link.subtable or "again", roll.total, roll.typed, detail)
+def _as_follow_up(chained: ChainedRoll) -> Roll:
+    """A chained roll, as it is listed among the rolls of the outcome that made it."""
+    roll = chained.roll
+    detail = roll.die
+    if roll.modifier:
+        detail += f", modifier {roll.modifier:+}"
+    if roll.clamped:
+        detail += ", past the end"
+    if chained.result.title:
+        detail += f": {chained.result.id} {chained.result.title}"
+    return Roll(chained.label, roll.total, typed=roll.typed, detail=detail)

@@ -5,15 +5,23 @@ from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.dice import Dice
-from fumbles.dice.expressions import Amounts, Expression
-from fumbles.dice.ranges import Range
+from fumbles.dice.expressions import Amounts
+from fumbles.dice.notation import parse_die
+from fumbles.dice.ranges import Range, parse_range, place_zeros
 from fumbles.errors import MissingChoiceError, UsageError
-from fumbles.model import Chart, Column, Facts, Input, Table
+from fumbles.model import Column, Facts, Input, Table
 from fumbles.model.read_only import NOTHING
 from fumbles.text import listed
 
-Weighted = tuple[tuple[str, int], ...]
-"""Names to pick from, each with its weight."""
+
+class Candidate(NamedTuple):
+    """Someone whom a pick may fall on, `weight` times as often as on someone of weight 1."""
+
+    name: str
+    weight: int = 1
+
+
+Candidates = tuple[Candidate, ...]
 
 
 class Changes(NamedTuple):
@@ -28,6 +36,7 @@ class Changes(NamedTuple):
 
     @property
     def to_the_roll(self) -> bool:
+        """Whether any of them is a change to the roll on the chart."""
         return bool(self.modifier or self.die)
 
 
@@ -42,29 +51,47 @@ def read_changes(
     confirm: int | None = None,
     first_only: bool = False,
 ) -> Changes:
-    if max(abs(modifier), abs(confirm or 0)) > limits.MODIFIER:
-        what = "the modifier" if abs(modifier) > limits.MODIFIER else "the number to confirm"
-        raise UsageError(f"{what} is over the limit of {limits.MODIFIER:,}; use a smaller one")
-    if die is None and trigger is None and trigger_die is None:
-        return Changes(modifier, confirm=confirm, first_only=first_only)
-    from fumbles.dice.notation import parse_die
-    from fumbles.dice.ranges import parse_range, place_zeros
+    """Check and parse the options that change a rule."""
+    _check_size("the modifier", modifier)
+    _check_size("the number to confirm", confirm or 0)
+    return Changes(
+        modifier=modifier,
+        trigger=_totals_in(trigger),
+        die=_die_in(die),
+        trigger_die=_die_in(trigger_die),
+        confirm=confirm,
+        first_only=first_only,
+    )
 
-    spans = () if trigger is None else place_zeros([trigger], [parse_range(trigger)], None)[0]
-    dice = [None if text is None else parse_die(text) for text in (die, trigger_die)]
-    return Changes(modifier, dice[0], spans, dice[1], confirm, first_only)
+
+def _check_size(what: str, number: int) -> None:
+    if abs(number) > limits.MODIFIER:
+        raise UsageError(f"{what} is over the limit of {limits.MODIFIER:,}; use a smaller one")
+
+
+def _totals_in(text: str | None) -> Range:
+    if text is None:
+        return ()
+    [totals] = place_zeros([text], [parse_range(text)], None)
+    return totals
+
+
+def _die_in(text: str | None) -> Dice | None:
+    if text is None:
+        return None
+    return parse_die(text)
 
 
 class Situation(NamedTuple):
     """What was said about one fumble, and in a fight what is known without being said.
 
     What is said beats what an effect has `implied`, which beats what the column assumes, which
-    beats what is `remembered` of the one who fumbled.
+    beats what is `remembered` of the one who fumbled. Outside a fight, `remembered` is None.
     """
 
     choices: Mapping[str, str] = NOTHING
     facts: Facts = NOTHING
-    names: Mapping[str, Weighted] = NOTHING
+    names: Mapping[str, Candidates] = NOTHING
     amounts: Amounts = NOTHING
     typed: tuple[int, ...] = ()
     who: str | None = None
@@ -75,16 +102,25 @@ class Situation(NamedTuple):
 
     @property
     def recalled(self) -> "Situation":
+        """What is remembered, which is an empty situation outside a fight."""
         return self.remembered or _NOTHING_SAID
 
     @property
     def inputs_given(self) -> tuple[str, ...]:
+        """The names of the inputs that were given a value."""
         return *self.choices, *self.facts, *self.amounts
 
+    @property
+    def is_of_one_roll(self) -> bool:
+        """Whether it has a rolled number or a person, which only a single fumble can have."""
+        return bool(self.typed or self.who or self.target)
+
     def facts_in(self, column: Column) -> Facts:
+        """Every fact that is known for a roll in `column`, from whichever source wins."""
         return {**self.recalled.facts, **column.assume, **self.implied, **self.facts}
 
     def amounts_in(self, table: Table) -> Amounts:
+        """What each dice or number input holds, whether said, remembered or by default."""
         return {**table.default_amounts, **self.recalled.amounts, **self.amounts}
 
     def also(self, more: "Situation") -> "Situation":
@@ -101,69 +137,49 @@ _NOTHING_SAID = Situation()
 
 
 def matching_columns(table: Table, choices: Mapping[str, str]) -> list[Column]:
-    return [
-        column
-        for column in table.columns
-        if all(column.when.get(name, choice) == choice for name, choice in choices.items())
-    ]
+    """The columns that none of `choices` rules out."""
+    return [column for column in table.columns if _allows(column, choices)]
 
 
 def chosen_columns(table: Table, situation: Situation) -> list[Column]:
     """The columns left by the choices that were made or remembered, and by the defaults."""
-    defaults = {
-        name: given.default
-        for name, given in table.inputs.items()
-        if isinstance(given.default, str)
-    }
-    return matching_columns(table, {**defaults, **situation.recalled.choices, **situation.choices})
+    choices = {}
+    for name, given in table.inputs.items():
+        if isinstance(given.default, str):
+            choices[name] = given.default
+    choices.update(situation.recalled.choices)
+    choices.update(situation.choices)
+    return matching_columns(table, choices)
 
 
 def chosen_column(table: Table, situation: Situation) -> Column:
+    """The one column that the choices leave. It is an error if they leave several."""
     columns = chosen_columns(table, situation)
     if len(columns) == 1:
         return columns[0]
-    missing = [
-        given
-        for name, given in table.inputs.items()
-        if len({column.when.get(name) for column in columns} - {None}) > 1
-    ]
+    missing = [given for given in table.inputs.values() if _tells_apart(given, columns)]
     needs = listed((f"the {given.name} ({listed(given.choices)})" for given in missing), "and")
     example = " ".join(given.choices[0] for given in missing)
     message = f"{table.name} needs {needs}; add your choice, like '{example}'"
     raise MissingChoiceError(message, missing[0].name, missing[0].choices)
 
 
-def needed(table: Table, amounts: Amounts, expression: Expression) -> Dice:
-    """What `expression` comes to, where nothing can go on without it."""
-    dice = expression.given(amounts)
-    if dice is None:
-        name = next(name for name in expression.inputs if name not in amounts)
-        advice = f"add it, like {example_of(table.inputs[name])}"
-        raise MissingChoiceError(f"{table.name} needs to know {name}; {advice}", name)
-    return dice
+def _allows(column: Column, choices: Mapping[str, str]) -> bool:
+    return all(column.when.get(name, choice) == choice for name, choice in choices.items())
 
 
-def needed_die(table: Table, amounts: Amounts, expression: Expression) -> Dice:
-    die = needed(table, amounts, expression)
-    if die.is_number:
-        raise UsageError(f"'{die}' is a number, not a die; give {expression} dice like d20 or 2d6")
-    return die
+def _tells_apart(given: Input, columns: list[Column]) -> bool:
+    choices = {column.when[given.name] for column in columns if given.name in column.when}
+    return len(choices) > 1
 
 
-def table_roll(
-    table: Table, column: Column, chart: Chart, situation: Situation
-) -> tuple[Dice, int]:
-    """The die and the modifier for a roll on `chart`. Neither is changed for a subtable."""
-    amounts, changes = situation.amounts_in(table), situation.changes
-    if chart is not column.source:
-        return needed_die(table, amounts, chart.die), 0
-    own = needed(table, amounts, column.modifier).bonus if column.modifier else 0
-    written = chart.die.given(amounts)
-    # Asking for a d100 on a chart that runs from 00 asks for the same dice, read as they fall.
-    is_same = written and written.from_zero and changes.die == Dice(written.groups)
-    die = changes.die if changes.die and not is_same else needed_die(table, amounts, chart.die)
-    return die, changes.modifier + own
+def example_value(given: Input) -> str:
+    """A value that a dice or number input could take."""
+    if given.kind == "number":
+        return "2"
+    return "d6"
 
 
 def example_of(given: Input) -> str:
-    return f"{given.name}={'2' if given.kind == 'number' else 'd6'}"
+    """A word that would give a dice or number input a value, such as `damage=d6`."""
+    return f"{given.name}={example_value(given)}"

@@ -12,38 +12,68 @@ from fumbles.resolve.situation import Situation
 def with_unsaid_words(
     fumble: Fumble, table: Table, column: Column, situation: Situation, used: Iterable[str]
 ) -> Fumble:
-    """`used` holds the dice and number inputs that the fumble's follow-ups asked for."""
-    links = (link for outcome in fumble.outcomes for link in outcome.telling.links)
-    results = [fumble.result, *(link.result for link in links)]
-    facts, recalled = situation.facts_in(column), situation.recalled
+    """`fumble`, with the words that nobody typed and that made a difference to it.
 
-    def that_mattered(unsaid: Facts, without: Situation) -> list[str]:
-        lesser, words = without.facts_in(column), []
-        for name, holds in unsaid.items():
-            others = {key: facts[key] for key in facts if key != name}
-            others |= {name: lesser[name]} if name in lesser else {}
-            if others != facts and any(
-                follow(table.results, result, others) != follow(table.results, result, facts)
-                for result in results
-            ):
-                words += fact_words({name: holds})
-        return words
+    `used` holds the dice and number inputs that its follow-ups asked for.
+    """
+    known = situation.facts_in(column)
+    if_forgotten = situation._replace(remembered=None).facts_in(column)
+    if_unaffected = situation._replace(implied={}).facts_in(column)
+    remembered = (
+        *_remembered_choices(table, column, situation),
+        *_deciding(table, fumble, situation.recalled.facts, known, if_forgotten),
+        *_remembered_amounts(situation, {*used, *_inputs_rolled(fumble, column)}),
+    )
+    implied = _deciding(table, fumble, situation.implied, known, if_unaffected)
+    return replace(fumble, remembered=remembered, implied=tuple(implied))
 
-    choices = [
-        choice
-        for name, choice in recalled.choices.items()
-        if name in column.when and name not in situation.choices
-        if choice != table.inputs[name].default
-    ]
-    rolled = [column.chart.die, column.modifier] if column.chart and fumble.roll else []
-    if fumble.confirm and column.trigger and column.trigger.confirm:
-        rolled.append(column.trigger.confirm.dice)
-    needed = {*used, *(name for each in rolled if each for name in each.inputs)}
-    amounts = [
+
+def _remembered_choices(table: Table, column: Column, situation: Situation) -> list[str]:
+    words = []
+    for name, choice in situation.recalled.choices.items():
+        is_used = name in column.when and name not in situation.choices
+        if is_used and choice != table.inputs[name].default:
+            words.append(choice)
+    return words
+
+
+def _remembered_amounts(situation: Situation, needed: set[str]) -> list[str]:
+    return [
         f"{name}={dice}"
-        for name, dice in recalled.amounts.items()
+        for name, dice in situation.recalled.amounts.items()
         if name in needed and name not in situation.amounts
     ]
-    kept = that_mattered(recalled.facts, situation._replace(remembered=None))
-    implied = that_mattered(situation.implied, situation._replace(implied={}))
-    return replace(fumble, remembered=(*choices, *kept, *amounts), implied=tuple(implied))
+
+
+def _inputs_rolled(fumble: Fumble, column: Column) -> set[str]:
+    """The dice and number inputs that went into the roll on the chart and the confirming roll."""
+    inputs: set[str] = set()
+    if fumble.roll and column.chart:
+        inputs.update(column.chart.die.inputs)
+        if column.modifier:
+            inputs.update(column.modifier.inputs)
+    if fumble.confirm and column.trigger and column.trigger.confirm:
+        inputs.update(column.trigger.confirm.dice.inputs)
+    return inputs
+
+
+def _deciding(
+    table: Table, fumble: Fumble, unsaid: Facts, known: Facts, without_them: Facts
+) -> list[str]:
+    """The words for each of the `unsaid` facts that the fumble would differ without."""
+    deciding = {}
+    for name, holds in unsaid.items():
+        otherwise = {other: value for other, value in known.items() if other != name}
+        if name in without_them:
+            otherwise[name] = without_them[name]
+        if otherwise != known and _differs(table, fumble, known, otherwise):
+            deciding[name] = holds
+    return fact_words(deciding)
+
+
+def _differs(table: Table, fumble: Fumble, facts: Facts, other_facts: Facts) -> bool:
+    results = [fumble.result, *(chained.result for chained in fumble.chained)]
+    return any(
+        follow(table.results, result, facts) != follow(table.results, result, other_facts)
+        for result in results
+    )

@@ -1,21 +1,36 @@
 """Reads the words of a command, such as `crowded no-shield 13`, as a situation."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, Self, TypeVar
 
 from fumbles.dice import Dice
-from fumbles.errors import NotationError, UsageError, command, option
+from fumbles.dice.notation import parse_dice, parse_inline
+from fumbles.errors import NotationError, UsageError
+from fumbles.hints import Command, Option
 from fumbles.model import TARGET, WHO, Input, Table
-from fumbles.resolve.situation import NO_CHANGES, Changes, Situation, Weighted, example_of
+from fumbles.resolve.situation import (
+    NO_CHANGES,
+    Candidate,
+    Candidates,
+    Changes,
+    Situation,
+    example_of,
+)
+from fumbles.spans import Text
 from fumbles.text import fold, listed, one_line, quoted, suggestion
 
 Meaning = Mapping[str, str | bool]
+"""What a word sets: a choice, or True or False for a fact, by the input's name."""
+
 Value = TypeVar("Value")
 
-_YES_OR_NO = {"yes": True, "no": False}
+YES_OR_NO = {"yes": True, "no": False}
+
+_MOST_DIGITS = 9
+_LONGEST_NAME_SUGGESTED = 30
+_ALL_ZEROS = {"00": 100, "000": 1000, "0000": 10_000}
+_SUMMARIES = {"fact": "[no-]{}", "names": "[no-]{}[=NAMES]", "dice": "{}=DICE", "number": "{}=N"}
 
 
 def meanings(table: Table) -> dict[str, Meaning]:
@@ -27,55 +42,100 @@ def meanings(table: Table) -> dict[str, Meaning]:
             words |= {alias: {name: choice} for alias, choice in given.aliases.items()}
         elif given.is_fact:
             for word in (name, *given.aliases):
-                words |= {word: {name: True}, f"no-{word}": {name: False}}
-    return words | {column.short: column.when for column in table.columns if column.short}
+                words[word] = {name: True}
+                words[f"no-{word}"] = {name: False}
+    words |= {column.short: column.when for column in table.columns if column.short}
+    return words
 
 
 def vocabulary(table: Table) -> list[str]:
     """Every word of the table. Those that take a value end in `=`."""
-    inputs = table.inputs.values()
-    valued = [given.name for given in inputs if given.is_amount or given.kind == "names"]
-    return [*meanings(table), *(f"{name}=" for name in valued)]
+    words = list(meanings(table))
+    for given in table.inputs.values():
+        if given.is_amount or given.kind == "names":
+            words.append(f"{given.name}=")
+    return words
 
 
 def vocabulary_summary(table: Table) -> list[str]:
-    """The words in brief, with one entry for each input."""
-    forms = {"fact": "[no-]{}", "names": "[no-]{}[=NAMES]", "dice": "{}=DICE", "number": "{}=N"}
+    """The table's words in brief, with one entry for each input."""
     inputs = table.inputs.values()
-    choices = ["|".join(given.choices) for given in inputs if given.kind == "choices"]
-    shorts = "|".join(column.short for column in table.columns if column.short)
-    others = [forms[given.kind].format(given.name) for given in inputs if given.kind != "choices"]
-    return [*choices, *filter(None, [shorts]), *others]
+    summary = ["|".join(given.choices) for given in inputs if given.kind == "choices"]
+    shorts = [column.short for column in table.columns if column.short]
+    if shorts:
+        summary.append("|".join(shorts))
+    for given in inputs:
+        if given.kind != "choices":
+            summary.append(_SUMMARIES[given.kind].format(given.name))
+    return summary
 
 
 def is_number(word: str) -> bool:
-    digits = word.removeprefix("-")
-    return digits.isascii() and digits.isdigit() and len(digits) < 10
+    """Whether `word` is a whole number, perhaps with a minus, and short enough to be a roll."""
+    return _are_digits(word.removeprefix("-"), most=_MOST_DIGITS)
 
 
 def signed_number(text: str) -> int | None:
-    digits = text.replace("−", "-").removeprefix("+")
-    return int(digits) if is_number(digits) else None
+    """The number in text such as `+2` or `-1`, or None if it is something else."""
+    number = text.replace("−", "-").removeprefix("+")
+    if not is_number(number):
+        return None
+    return int(number)
 
 
-def read_words(table: Table, words: Iterable[str | int], changes: Changes) -> Situation:
+def are_dice(word: str) -> bool:
+    """Whether `word` is dice, such as `1d8+3`."""
+    has_a_digit = any(char.isdigit() for char in word)
+    return has_a_digit and parse_inline(word) is not None
+
+
+def read_words(
+    table: Table, words: Iterable[str | int], changes: Changes = NO_CHANGES
+) -> Situation:
+    """The situation that `words` describe. Any that the table does not have is an error."""
     return Words(table).read(words).situation(changes)
 
 
-def without_a_roll(situation: Situation) -> Situation:
-    """`situation`, for a question about the table and not about one fumble."""
-    if situation.typed or situation.who or situation.target:
-        raise UsageError("a rolled number, a name or target= belongs to a roll; leave it out here")
-    return situation
+def understood(table: Table, word: str) -> Situation | None:
+    """What `table` makes of one word, or None if it cannot read it."""
+    words = Words(table)
+    try:
+        if words.take(one_line(word)):
+            return words.situation()
+    except UsageError:
+        pass
+    return None
 
 
 def read_remembered(table: Table, words: Iterable[str]) -> Situation:
     """What `table` makes of someone's words. It passes over any that it does not have."""
     situation = Situation()
     for word in words:
-        with suppress(UsageError):
-            situation = situation.also(Words(table, explains=False).read([word]).situation())
+        said = understood(table, word)
+        if said is not None:
+            situation = situation.also(said)
     return situation
+
+
+def without_a_roll(situation: Situation) -> Situation:
+    """`situation`, for a question about the table and not about one fumble."""
+    if situation.is_of_one_roll:
+        raise UsageError("a rolled number, a name or target= belongs to a roll; leave it out here")
+    return situation
+
+
+class _Settings(Generic[Value]):
+    """Values by name, which no later word may contradict."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Value] = {}
+        self._set_by: dict[str, str] = {}
+
+    def set(self, name: str, value: Value, word: str) -> None:
+        """Take the value that `word` gives."""
+        earlier = self._set_by.setdefault(name, word)
+        if self.values.setdefault(name, value) != value:
+            raise UsageError(f"{quoted(earlier)} and {quoted(word)} contradict; keep one of them")
 
 
 class Words:
@@ -84,42 +144,61 @@ class Words:
     `known` gives the names that need no `@`. It is called only for a word that the table lacks.
     """
 
-    def __init__(
-        self, table: Table, known: Callable[[], Collection[str]] = tuple, explains: bool = True
-    ) -> None:
+    def __init__(self, table: Table, known: Callable[[], Collection[str]] = tuple) -> None:
         self._table = table
         self._known = known
-        self._explains = explains
         self._meanings = meanings(table)
         self._inputs = dict(table.inputs)
         for given in table.inputs.values():
             if given.kind != "choices":
                 self._inputs |= dict.fromkeys(given.aliases, given)
-        self._settings: dict[str, str | bool] = {}
-        self._names: dict[str, Weighted] = {}
-        self._amounts: dict[str, Dice] = {}
-        self._people: dict[str, str] = {}
+        self._choices: _Settings[str] = _Settings()
+        self._facts: _Settings[bool] = _Settings()
+        self._names: _Settings[Candidates] = _Settings()
+        self._amounts: _Settings[Dice] = _Settings()
+        self._people: _Settings[str] = _Settings()
         self._bare_names: list[str] = []
         self._typed: list[int] = []
-        self._said_by: dict[tuple[int, str], str] = {}
 
-    def read(self, words: Iterable[str | int]) -> "Words":
-        for word in words:
-            self._add(one_line(str(word)))
+    def read(self, words: Iterable[str | int]) -> Self:
+        """Take each of `words`, and refuse any that means nothing here."""
+        for typed in words:
+            word = one_line(str(typed))
+            if not self.take(word):
+                raise self._unknown(word)
         return self
+
+    def take(self, word: str) -> bool:
+        """Take one word, and say whether it meant anything."""
+        name, equals, value = word.partition("=")
+        name = fold(name)
+        if is_number(word):
+            self._typed.append(_as_rolled(word))
+        elif word.startswith("@"):
+            self.name(WHO, word, word)
+        elif equals and name in self._inputs:
+            self._give(self._inputs[name], value.strip(), word)
+        elif equals and name in (WHO, TARGET):
+            self.name(name, value, word)
+        elif fold(word) in self._meanings:
+            self._mean(self._meanings[fold(word)], word)
+        else:
+            return self._take_shorthand(word)
+        return True
 
     def choose(self, name: str, value: str) -> None:
         """Take an option such as `--attack missile`."""
         if name not in self._inputs:
-            raise UsageError(self._unknown(f"{name}={value}"))
-        self._give(self._inputs[name], one_line(value), option(name, value))
+            raise self._unknown(f"{name}={value}")
+        self._give(self._inputs[name], one_line(value), f"--{name} {value}")
 
     def name(self, role: str, name: str, said: str) -> None:
+        """Take the name of the one who fumbled, or of the target. `said` is how it was given."""
         name = one_line(name).removeprefix("@").strip()
         if not name:
             raise UsageError(f"{quoted(said)} names nobody; write it like {role}=Bran")
-        if fold(self._people.get(role, "")) != fold(name):
-            self._set(self._people, role, name, said)
+        if fold(self._people.values.get(role, "")) != fold(name):
+            self._people.set(role, name, said)
 
     def rolled_by_hand(self, numbers: Collection[str]) -> None:
         """Take each `--roll N`."""
@@ -130,112 +209,124 @@ class Words:
         self._typed += map(_as_rolled, numbers)
 
     def situation(self, changes: Changes = NO_CHANGES) -> Situation:
-        # Of the names that stand alone, the first fumbled and the second was the target.
-        for name in self._bare_names:
-            if fold(name) not in map(fold, self._people.values()):
-                self.name(TARGET if WHO in self._people else WHO, name, name)
-        settings = self._settings.items()
+        """All that the words so far have said."""
+        self._cast_bare_names()
         return Situation(
-            choices={name: value for name, value in settings if isinstance(value, str)},
-            facts={name: value for name, value in settings if isinstance(value, bool)},
-            names=self._names,
-            amounts=self._amounts,
+            choices=self._choices.values,
+            facts=self._facts.values,
+            names=self._names.values,
+            amounts=self._amounts.values,
             typed=tuple(self._typed),
-            who=self._people.get(WHO),
-            target=self._people.get(TARGET),
+            who=self._people.values.get(WHO),
+            target=self._people.values.get(TARGET),
             changes=changes,
         )
 
-    def _add(self, word: str) -> None:
-        name, equals, value = word.partition("=")
-        if is_number(word):
-            self._typed.append(_as_rolled(word))
-        elif word.startswith("@"):
-            self.name(WHO, word, word)
-        elif equals and fold(name) in self._inputs:
-            self._give(self._inputs[fold(name)], value.strip(), word)
-        elif equals and fold(name) in (WHO, TARGET):
-            self.name(fold(name), value, word)
-        elif fold(word) in self._meanings:
-            for setting, meaning in self._meanings[fold(word)].items():
-                self._set(self._settings, setting, meaning, word)
-        elif not self._take_shorthand(word):
-            raise UsageError(self._unknown(word) if self._explains else word)
+    def _cast_bare_names(self) -> None:
+        """Of the names that stand alone, the first fumbled and the second was the target."""
+        people = self._people.values
+        for name in self._bare_names:
+            if fold(name) in map(fold, people.values()):
+                continue
+            if WHO in people:
+                self.name(TARGET, name, name)
+            else:
+                self.name(WHO, name, name)
 
     def _take_shorthand(self, word: str) -> bool:
         """Take a known name, a word run into its number as in `ac9`, or dice with no input."""
         stem = word.rstrip("0123456789")
-        dice_inputs = [given for given in self._table.inputs.values() if given.kind == "dice"]
-        if not self._known_keys().isdisjoint([fold(word), fold(word.partition("/")[0])]):
+        dice_inputs = self._dice_inputs()
+        if self._is_known_name(word):
             self._bare_names.append(word)
         elif fold(stem) in self._meanings:
-            self.read([stem, word[len(stem) :]])
+            self.read([stem, word.removeprefix(stem)])
         elif len(dice_inputs) == 1 and are_dice(word):
             self._give(dice_inputs[0], word, word)
         else:
             return False
         return True
 
-    def _known_keys(self) -> set[str]:
-        return set(map(fold, self._known()))
+    def _is_known_name(self, word: str) -> bool:
+        """Whether `word` is someone's name, or as in `Bran/pistol` starts with one."""
+        known = set(map(fold, self._known()))
+        owner, _, _ = word.partition("/")
+        return fold(word) in known or fold(owner) in known
+
+    def _dice_inputs(self) -> list[Input]:
+        return [given for given in self._table.inputs.values() if given.kind == "dice"]
+
+    def _mean(self, meaning: Meaning, word: str) -> None:
+        for name, value in meaning.items():
+            if isinstance(value, bool):
+                self._facts.set(name, value, word)
+            else:
+                self._choices.set(name, value, word)
 
     def _give(self, given: Input, value: str, word: str) -> None:
         if given.is_amount:
-            self._set(self._amounts, given.name, _amount(given, value), word)
+            self._amounts.set(given.name, _amount(given, value), word)
         elif given.kind == "choices":
-            self._set(self._settings, given.name, _choice(given, value), word)
-        elif fold(value) in _YES_OR_NO:
-            self._set(self._settings, given.name, _YES_OR_NO[fold(value)], word)
+            self._choices.set(given.name, _choice(given, value), word)
+        elif fold(value) in YES_OR_NO:
+            self._facts.set(given.name, YES_OR_NO[fold(value)], word)
         elif given.kind == "names":
-            self._set(self._settings, given.name, True, word)
-            self._set(self._names, given.name, _weighted(given.name, value), word)
+            self._facts.set(given.name, True, word)
+            self._names.set(given.name, _candidates(given, value), word)
         else:
             raise UsageError(f"{given.name} takes no value; write {given.name} or no-{given.name}")
 
-    def _set(self, values: dict[str, Value], name: str, value: Value, word: str) -> None:
-        earlier = self._said_by.setdefault((id(values), name), word)
-        if values.setdefault(name, value) != value:
-            raise UsageError(f"{quoted(earlier)} and {quoted(word)} contradict; keep one of them")
-
-    def _unknown(self, word: str) -> str:
-        table = self._table
-        unknown = f"{quoted(word)} is not a word of this table, {table.name}"
-        if re.fullmatch(r"\+[0-9]+", word):
-            return f"{unknown}; to add it to the roll, write {option('modifier', int(word[1:10]))}"
+    def _unknown(self, word: str) -> UsageError:
+        """The error for a word that means nothing here, with a guess at what was meant."""
+        unknown = f"{quoted(word)} is not a word of this table, {self._table.name}"
+        if word.startswith("+") and _are_digits(word.removeprefix("+"), most=len(word)):
+            modifier = int(word.removeprefix("+")[:_MOST_DIGITS])
+            advice = Text("to add it to the roll, write ", Option("modifier", modifier))
+            return UsageError(Text(f"{unknown}; ", advice))
         if are_dice(word):
-            uses = [f"{name}={word}" for name, each in table.inputs.items() if each.kind == "dice"]
-            return (
-                f"{unknown}; say what the dice are for, with {listed([*uses, option('die', word)])}"
+            return UsageError(
+                Text(f"{unknown}; say what the dice are for, with ", self._uses(word))
             )
+        see_the_table = Text("'", Command(f"show-table {self._system()}"), "' lists its words")
         name, equals, _ = word.partition("=")
-        words = [f"{name}=" for name in (*self._inputs, WHO, TARGET)]
-        near = suggestion(name + equals, words if equals else [*vocabulary(table), *self._known()])
-        system = table.name if Path(table.file).parent.name == "tables" else table.file
-        advice = f"'{command(f'show-table {system}')}' lists its words"
-        if not equals and (not near or near == suggestion(word, self._known())):
-            advice = f"if it is a new name, write {WHO}={word[:30]}"
-        return f"{unknown}{near}; {advice}"
+        if equals:
+            near = suggestion(f"{name}=", [f"{each}=" for each in (*self._inputs, WHO, TARGET)])
+            return UsageError(Text(f"{unknown}{near}; ", see_the_table))
+        near = suggestion(word, [*vocabulary(self._table), *self._known()])
+        if near and near != suggestion(word, self._known()):
+            return UsageError(Text(f"{unknown}{near}; ", see_the_table))
+        as_a_name = f"{WHO}={word[:_LONGEST_NAME_SUGGESTED]}"
+        return UsageError(f"{unknown}{near}; if it is a new name, write {as_a_name}")
+
+    def _uses(self, dice: str) -> Text:
+        """The ways to give `dice` a purpose."""
+        words = ", ".join(f"{given.name}={dice}" for given in self._dice_inputs())
+        if not words:
+            return Option("die", dice)
+        return Text(f"{words} or ", Option("die", dice))
+
+    def _system(self) -> str:
+        """What the table is called on a command line."""
+        if Path(self._table.file).parent.name == "tables":
+            return self._table.name
+        return self._table.file
 
 
-def are_dice(word: str) -> bool:
-    if not any(map(str.isdigit, word)):
-        return False
-    from fumbles.dice.notation import parse_inline
-
-    return parse_inline(word) is not None
+def _are_digits(text: str, most: int) -> bool:
+    return text.isascii() and text.isdigit() and len(text) <= most
 
 
 def _as_rolled(word: str) -> int:
-    return 10 ** len(word) if word in ("00", "000", "0000") else int(word)
+    """The number that a die showed. Percentile dice show 100 as 00."""
+    return _ALL_ZEROS.get(word, int(word))
 
 
 def _amount(given: Input, value: str) -> Dice:
-    if (number := signed_number(value)) is not None:
-        return Dice((), number)
+    number = signed_number(value)
+    if number is not None:
+        return Dice(groups=(), bonus=number)
     if given.kind == "number":
         raise NotationError(f"{quoted(value)} is not a whole number; write {example_of(given)}")
-    from fumbles.dice.notation import parse_dice
-
     return parse_dice(value)
 
 
@@ -248,14 +339,16 @@ def _choice(given: Input, value: str) -> str:
     return choice
 
 
-def _weighted(input_name: str, value: str) -> Weighted:
-    names = []
+def _candidates(given: Input, value: str) -> Candidates:
+    """The names in a value such as `Odo:2,Pim`."""
+    candidates = []
     for entry in value.split(","):
         name, colon, weight = (part.strip() for part in entry.partition(":"))
-        if not name or (colon and not (is_number(weight) and int(weight) > 0)):
+        is_weight = is_number(weight) and int(weight) > 0
+        if not name or (colon and not is_weight):
             raise UsageError(
                 f"cannot read {quoted(value)} as names; write them with no space between, and "
-                f"with weights of 1 or more, like {input_name}=Odo,Pim or {input_name}=Odo:2,Pim"
+                f"with weights of 1 or more, like {given.name}=Odo,Pim or {given.name}=Odo:2,Pim"
             )
-        names.append((name, int(weight or 1)))
-    return tuple(names)
+        candidates.append(Candidate(name, int(weight or 1)))
+    return tuple(candidates)

@@ -1,0 +1,187 @@
+"""A whole answer: the fumble, its outcomes, and the effects that they leave."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Json, Roll, TableRoll
+from fumbles.errors import UsageError
+from fumbles.model import TARGET, Effect, Facts, Result
+from fumbles.model.fallbacks import still_unknown
+
+JUST_A_MISS = Result("miss", "Just a miss", ())
+"""The result of a fumble that its confirming roll did not confirm."""
+
+
+@dataclass(frozen=True)
+class RolledEffect(Effect):
+    """An effect with its dice rolled and its people named.
+
+    `person` is the one whom it falls on, where `on` names a role and that name is known. An
+    effect is `inferred` where only the text spoke of it.
+    """
+
+    rounds: int | None = None  # type: ignore[assignment]
+    person: str | None = None
+    inferred: bool = False
+
+    @property
+    def lacks_a_bearer(self) -> bool:
+        """Whether it falls on someone who was not named, and so cannot be tracked."""
+        return bool(self.on) and not self.person
+
+    def to_json(self) -> Json:
+        """The effect as `--json` prints it."""
+        body: Json = {"name": self.name, "until": self.until}
+        if self.until == "rounds":
+            body["rounds"] = self.rounds
+        body |= without_empty(totals=dict(self.totals), stacks=self.stacks)
+        if self.per_target:
+            body["per"] = TARGET
+        body |= without_empty(on=self.on, person=self.person)
+        if self.note:
+            body["note"] = str(self.note)
+        return body
+
+
+class Unrolled(NamedTuple):
+    """A roll that is left to the game master, since its dice were not given."""
+
+    label: str
+    formula: str
+
+
+class Telling(NamedTuple):
+    """What it takes to put an outcome into words, beyond its own fields.
+
+    The texts have spans for their names and rolls, and `beside` are the rolls that they do not
+    hold. `cause` is the chained roll that led to the outcome, and `chained` are those that it
+    made. `heading` names its column, where an answer shows several.
+    """
+
+    text: str = ""
+    ruling_text: str = ""
+    beside: tuple[Roll, ...] = ()
+    unrolled: tuple[Unrolled, ...] = ()
+    cause: ChainedRoll | None = None
+    chained: tuple[ChainedRoll, ...] = ()
+    heading: str = ""
+
+
+_UNTOLD = Telling()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One thing that happens, if its still unknown `conditions` hold.
+
+    `via` lists the results that led here, and is empty for a clause of the rolled cell itself.
+    """
+
+    id: str
+    title: str | None
+    conditions: Facts
+    text: str
+    kind: str | None
+    ruling: bool
+    ruling_text: str | None
+    rolls: tuple[Roll, ...]
+    effects: tuple[RolledEffect, ...]
+    ends: tuple[str, ...]
+    via: tuple[str, ...]
+    kinds: tuple[str, ...] = ()
+    telling: Telling = _UNTOLD
+
+    def to_json(self) -> Json:
+        """The outcome as `--json` prints it."""
+        return {
+            "id": self.id,
+            "title": self.title,
+            "if": dict(self.conditions),
+            "text": self.text,
+            "kind": self.kind,
+            "kinds": list(self.kinds),
+            "ruling": self.ruling,
+            "ruling_text": self.ruling_text,
+            "rolls": [roll.to_json() for roll in self.rolls],
+            "effects": [effect.to_json() for effect in self.effects],
+            "ends": list(self.ends),
+            "via": list(self.via),
+        }
+
+
+@dataclass(frozen=True)
+class Fumble:
+    """The whole answer: the author's cell as `result`, and what comes of it as `outcomes`.
+
+    `remembered` and `implied` are the words that nobody typed and that changed it: those of the
+    party, and those that follow from an effect. `missing` are the dice and number inputs that a
+    follow-up lacked.
+    """
+
+    system: str
+    column: Mapping[str, str]
+    roll: TableRoll | None
+    result: Result
+    outcomes: tuple[Outcome, ...]
+    who: str | None
+    target: str | None
+    confirm: ConfirmingRoll | None = None
+    remembered: tuple[str, ...] = ()
+    implied: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+
+    @property
+    def effects(self) -> list[RolledEffect]:
+        """The effects of every outcome, certain or not."""
+        return [effect for outcome in self.outcomes for effect in outcome.effects]
+
+    @property
+    def chained(self) -> list[ChainedRoll]:
+        """The rolls on a subtable, and the rolls again, of every outcome."""
+        return [roll for outcome in self.outcomes for roll in outcome.telling.chained]
+
+    @property
+    def open_facts(self) -> list[str]:
+        """The facts that some outcome still hangs on."""
+        names = (name for outcome in self.outcomes for name in outcome.conditions)
+        return list(dict.fromkeys(names))
+
+    def given(self, facts: Facts) -> "Fumble":
+        """This fumble, with the same dice, once `facts` are known."""
+        _check_facts(facts)
+        possible = []
+        for outcome in self.outcomes:
+            unknown = still_unknown(outcome.conditions, facts)
+            if unknown is not None:
+                possible.append(replace(outcome, conditions=unknown))
+        return replace(self, outcomes=tuple(possible))
+
+    def to_json(self) -> Json:
+        """The fumble as `--json` prints it."""
+        body: Json = {
+            "system": self.system,
+            "column": dict(self.column),
+            "roll": None,
+            "result": {"id": self.result.id, "title": self.result.title},
+            "outcomes": [outcome.to_json() for outcome in self.outcomes],
+        }
+        if self.roll:
+            body["roll"] = self.roll.to_json()
+        body |= without_empty(who=self.who, target=self.target)
+        if self.confirm:
+            body["confirm"] = self.confirm.to_json()
+        body |= without_empty(remembered=list(self.remembered), implied=list(self.implied))
+        return body
+
+
+def without_empty(**values: object) -> Json:
+    """The keys of a JSON object that are left out when they have nothing to say."""
+    return {key: value for key, value in values.items() if value}
+
+
+def _check_facts(facts: object) -> None:
+    if isinstance(facts, Mapping) and all(type(holds) is bool for holds in facts.values()):
+        return
+    example = "{'shield': False}"
+    raise UsageError(f"facts should map names to True or False, like {example}: {facts!r}")

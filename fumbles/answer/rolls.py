@@ -1,0 +1,88 @@
+"""The single rolls that a fumble is made of."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from fumbles.model import Result
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class TableRoll:
+    """The roll that picked a row.
+
+    `total` includes the die's flat bonus and the modifier. A roll is `typed` if it was made by
+    hand, and `clamped` if its total is past an end of the chart.
+    """
+
+    die: str
+    natural: int
+    modifier: int
+    total: int
+    typed: bool
+    clamped: bool
+
+    def to_json(self) -> Json:
+        """The roll as `--json` prints it."""
+        return dict(vars(self))
+
+
+@dataclass(frozen=True)
+class Roll:
+    """A further roll that an outcome called for: a number, a picked name or a stepped die.
+
+    `detail` says how it came about. A save also has the totals that it was rolled `against`, and
+    whether it `passed`.
+    """
+
+    label: str
+    value: int | str
+    typed: bool
+    detail: str
+    against: str | None = None
+    passed: bool | None = None
+
+    def to_json(self) -> Json:
+        """The roll as `--json` prints it."""
+        body: Json = {
+            "label": self.label,
+            "value": self.value,
+            "typed": self.typed,
+            "detail": self.detail,
+        }
+        if self.against:
+            body["pass"] = self.against
+            body["passed"] = self.passed
+        return body
+
+
+class ConfirmingRoll(NamedTuple):
+    """The roll that decides whether there is a fumble at all: one if it lands in `against`."""
+
+    dice: str
+    natural: int
+    total: int
+    against: str
+    confirmed: bool
+
+    def to_json(self) -> Json:
+        """The roll as `--json` prints it."""
+        return {"natural": self.natural, "confirmed": self.confirmed}
+
+
+class ChainedRoll(NamedTuple):
+    """A roll that a result called for, on a subtable or again on its own chart.
+
+    `number` tells it from the fumble's other chained rolls. `subtable` is None for a roll again.
+    """
+
+    number: int
+    subtable: str | None
+    roll: TableRoll
+    result: Result
+
+    @property
+    def label(self) -> str:
+        """What the roll is called among an outcome's rolls."""
+        return self.subtable or "again"
