@@ -1,1 +1,1 @@
-"""The party and what fumbles leave behind: events, the state they add up to, and the store."""
+"""The party and its effects: events, their fold, the rules of each step, and the store."""

@@ -1,25 +1,77 @@
-"""How effects start, repeat and are settled."""
+"""The effects that linger on someone, and how they start, repeat and are settled."""
 
-import re
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
-from fumbles.answer import marks
-from fumbles.answer.marks import mark
-from fumbles.fight.events import Gain, Lingering
+from fumbles.answer import Json, RolledEffect
 from fumbles.model import LIFETIMES, Facts
 from fumbles.model.fallbacks import still_unknown
+from fumbles.spans import Name, Text, replaced
 from fumbles.text import fold
 
+
+@dataclass(frozen=True)
+class Lingering(RolledEffect):
+    """An effect in a fight. It has every key of the table's effect, and adds the fight's own.
+
+    It holds if its `conditions` do, and `labels` words each of those. Once it has `started`,
+    `target` is the opponent that it is against, and `last_round` is set if it runs out by
+    itself. `height` is above 1 for a stack.
+    """
+
+    conditions: Facts = field(default_factory=dict)
+    labels: Mapping[str, str] = field(default_factory=dict)
+    target: str | None = None
+    last_round: int | None = None
+    height: int = 1
+
+    @classmethod
+    def of(cls, effect: RolledEffect, conditions: Facts, labels: Mapping[str, str]) -> "Lingering":
+        """What a fight keeps of a rolled effect. It has no use for how the table came by it."""
+        lingering = cls(**vars(effect), conditions=conditions, labels=labels)
+        return replace(lingering, on=None, inferred=False)
+
+    def started(self, this_round: int, target: str | None) -> "Lingering":
+        """The effect once it has landed on its bearer, after an attack on `target`."""
+        last_round = None
+        if self.until == "next-round":
+            last_round = this_round + 1
+        elif self.rounds is not None:
+            last_round = this_round + self.rounds
+        if not self.per_target:
+            target = None
+        # What only said where and when it lands is dropped, so that like effects are equal.
+        landed = replace(self, per_target=False, rounds=None, person=None)
+        return replace(landed, target=target, last_round=last_round)
+
+    def lasts_into(self, round_number: int) -> bool:
+        """Whether it still holds in that round."""
+        return self.last_round is None or self.last_round >= round_number
+
+    def renamed(self, old: str, new: str) -> "Lingering":
+        """The effect with `new` as the name of whoever was called `old`."""
+        changes: Json = {}
+        for key, value in vars(self).items():
+            if isinstance(value, Text):
+                changes[key] = with_name(value, old, new)
+        if self.target and fold(self.target) == fold(old):
+            changes["target"] = new
+        return replace(self, **changes)
+
+    def to_json(self) -> Json:
+        """The effect as `fight --json` prints it."""
+        body: Json = {
+            "name": self.name,
+            "until": self.until,
+            "target": self.target,
+            "if": dict(self.conditions),
+        }
+        if self.until == "rounds" and self.last_round:
+            body["last_round"] = self.last_round
+        return body
+
+
 Effects = tuple[Lingering, ...]
-
-
-def started(gain: Gain, target: str | None, now: int) -> Lingering:
-    rounds = 1 if gain.effect.until == "next-round" else gain.rounds
-    return gain.effect._replace(
-        target=target if gain.per_target else None,
-        last_round=None if rounds is None else now + rounds,
-    )
 
 
 def with_effect(effects: Effects, new: Lingering) -> Effects:
@@ -31,59 +83,58 @@ def with_effect(effects: Effects, new: Lingering) -> Effects:
         return _stacked(effects, new)
     if any(_covers(old, new) and not _covers(new, old) for old in effects):
         return effects
-    covered = [index for index, old in enumerate(effects) if _covers(new, old)]
-    if not covered:
-        return (*effects, new)
-    others = [old for index, old in enumerate(effects) if index not in covered]
-    renewed = new._replace(target=effects[covered[0]].target)
-    return (*others[: covered[0]], renewed, *others[covered[0] :])
+    kept = [old for old in effects if not _covers(new, old)]
+    for place, old in enumerate(effects):
+        if _covers(new, old):
+            # It takes the place of the first one that it renews, and its spelling of the target.
+            kept.insert(place, replace(new, target=old.target))
+            return tuple(kept)
+    return (*effects, new)
 
 
 def settled(effects: Iterable[Lingering], facts: Facts) -> Effects:
-    possible = (
-        effect._replace(conditions=unknown)
-        for effect in effects
-        if (unknown := still_unknown(effect.conditions, facts)) is not None
-    )
-    return reduce(with_effect, possible, ())
-
-
-def renamed_in(effect: Lingering, old: str, new: str) -> Lingering:
-    return effect._replace(
-        target=new if fold(effect.target or "") == fold(old) else effect.target,
-        note=effect.note and with_name(effect.note, old, new),
-        each_round=effect.each_round and with_name(effect.each_round, old, new),
-    )
+    """What is left of `effects` once `facts` are known."""
+    left: Effects = ()
+    for effect in effects:
+        unknown = still_unknown(effect.conditions, facts)
+        if unknown is not None:
+            left = with_effect(left, replace(effect, conditions=unknown))
+    return left
 
 
 def with_name(text: str, old: str, new: str) -> str:
-    """`text` with `new` wherever `old` is marked as a name."""
-    return re.sub(
-        mark(marks.NAME, f"([^{marks.END}]*)"),
-        lambda name: mark(marks.NAME, new) if fold(name[1]) == fold(old) else name[0],
-        text,
-    )
+    """`text` with `new` wherever it names the one who was called `old`."""
+
+    def renamed(name: Name) -> Name:
+        if fold(name) == fold(old):
+            return Name(new)
+        return name
+
+    return replaced(text, Name, renamed)
 
 
 def _stacked(effects: Effects, new: Lingering) -> Effects:
-    for index, old in enumerate(effects):
-        if old._replace(height=new.height) == new:
-            higher = old._replace(height=old.height + new.height)
-            return (*effects[:index], higher, *effects[index + 1 :])
+    stacks = list(effects)
+    for place, old in enumerate(effects):
+        if old.name == new.name and replace(old, height=new.height) == new:
+            stacks[place] = replace(old, height=old.height + new.height)
+            return tuple(stacks)
     return (*effects, new)
 
 
 def _covers(one: Lingering, other: Lingering) -> bool:
     """Whether `one` is the same effect, holds whenever `other` does, and lasts as long."""
-    return (
-        one.name == other.name
-        and fold(one.target or "") == fold(other.target or "")
-        and (not one.conditions or one.conditions == other.conditions)
-        and _lifetime(one) >= _lifetime(other)
-    )
+    if one.name != other.name:
+        return False
+    if fold(one.target or "") != fold(other.target or ""):
+        return False
+    if one.conditions and one.conditions != other.conditions:
+        return False
+    return _lifetime(one) >= _lifetime(other)
 
 
 def _lifetime(effect: Lingering) -> tuple[int, int]:
+    """A key that orders effects by how long they last. Any that counts rounds is the shorter."""
     if effect.last_round is not None:
         return 0, effect.last_round
     return LIFETIMES.index(effect.until), 0

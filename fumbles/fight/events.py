@@ -1,71 +1,56 @@
 """The steps of a fight, as plain records.
 
 A roll is kept as it was resolved, with its effects and its words in full, so no later edit to a
-table can change a past fight. Text here has marks, so that a rename can find the names in it.
+table can change a past fight. Its text keeps its spans, so that a rename can find the names in it.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from fumbles.answer import Json
-from fumbles.model import Facts, Lifetime
-from fumbles.model.read_only import NOTHING
+from fumbles.fight.effects import Lingering
+from fumbles.model import Facts
 
-PARTY, FOES = "party", "foes"
-"""The side that outlasts a fight, and the usual name of the other one."""
+PARTY = "party"
+"""The side that outlasts a fight."""
 
-
-class Lingering(NamedTuple):
-    """An effect on someone, which holds if its `conditions` do. `labels` words each of those.
-
-    `last_round` is set for one that runs out by itself, and `height` is above 1 for a stack.
-    """
-
-    name: str
-    until: Lifetime
-    totals: Mapping[str, int] = NOTHING
-    stacks: bool = False
-    implies: Facts = NOTHING
-    note: str | None = None
-    each_round: str | None = None
-    ends_when: str | None = None
-    conditions: Facts = NOTHING
-    labels: Mapping[str, str] = NOTHING
-    target: str | None = None
-    last_round: int | None = None
-    height: int = 1
-
-
-class Gain(NamedTuple):
-    """An effect as it was rolled. `person` is set where it falls on someone else."""
-
-    effect: Lingering
-    per_target: bool = False
-    rounds: int | None = None
-    person: str | None = None
+FOES = "foes"
+"""The usual name of the other side."""
 
 
 class Told(NamedTuple):
-    """An outcome in words. It is `chained` where a further roll led to it."""
+    """An outcome in words, with a label for each of its conditions.
+
+    It is `chained` where a further roll led to it.
+    """
 
     text: str
-    labels: Mapping[str, str] = NOTHING
-    chained: bool = False
+    labels: Mapping[str, str]
+    chained: bool
 
 
-class Rolled(NamedTuple):
-    """`record` is the fumble as `roll --json` prints it, and `told` has each of its outcomes.
+@dataclass(frozen=True)
+class Rolled:
+    """Someone fumbled.
 
-    `learned` are the answers that the roll asked for and that belong to the person.
+    `gains` are the effects that it starts, on them or on each one's `person`, and `ends` names
+    those of theirs that it ends. `record` is the fumble as `roll --json` prints it, and `told` has
+    each of its outcomes. `learned` are the answers that it asked for and that belong to them.
     """
 
     who: str
     target: str | None
-    gains: tuple[Gain, ...]
+    gains: tuple[Lingering, ...]
     ends: tuple[str, ...]
     record: Json
     told: tuple[Told, ...]
     learned: tuple[str, ...] = ()
+
+    @property
+    def outcomes(self) -> list[tuple[Json, Told]]:
+        """Each outcome of the record, with its words."""
+        return list(zip(self.record["outcomes"], self.told, strict=True))
 
 
 class Due(NamedTuple):
@@ -75,53 +60,75 @@ class Due(NamedTuple):
     effect: str
     text: str
 
+    def to_json(self) -> Json:
+        """What came due, as `fight next --json` prints it."""
+        return {"who": self.who, "effect": self.effect, "text": str(self.text)}
 
-class NextRound(NamedTuple):
+
+@dataclass(frozen=True)
+class NextRound:
+    """A round began."""
+
     due: tuple[Due, ...] = ()
 
 
-class Cleared(NamedTuple):
-    """With no `effect`, all of them."""
+@dataclass(frozen=True)
+class Cleared:
+    """One of someone's effects was lifted, or with no `effect` all of them."""
 
     who: str
     effect: str | None
 
 
-class Added(NamedTuple):
-    """An effect that the game master gave by hand."""
+@dataclass(frozen=True)
+class Added:
+    """The game master gave someone an effect by hand."""
 
     who: str
-    gain: Gain
+    gain: Lingering
 
 
-class Settled(NamedTuple):
+@dataclass(frozen=True)
+class Settled:
+    """The game master said which case of someone's fumble applied."""
+
     who: str
     facts: Facts
 
 
-class Ended(NamedTuple):
-    """`left` are those of the other sides, who go with the fight."""
+@dataclass(frozen=True)
+class Ended:
+    """The fight ended. `left` are those of the other sides, who go with it."""
 
     left: tuple[str, ...] = ()
 
 
 class Member(NamedTuple):
+    """Someone's side, and the words that are remembered of them."""
+
     name: str
     side: str | None
     words: tuple[str, ...]
 
 
-class Joined(NamedTuple):
+@dataclass(frozen=True)
+class Joined:
     """People were added or changed. Each has all of their words, not just the new ones."""
 
     members: tuple[Member, ...]
 
 
-class Removed(NamedTuple):
+@dataclass(frozen=True)
+class Removed:
+    """People were removed, with their effects."""
+
     names: tuple[str, ...]
 
 
-class Renamed(NamedTuple):
+@dataclass(frozen=True)
+class Renamed:
+    """Someone was given another name, which may be one that is known already."""
+
     old: str
     new: str
 
@@ -134,3 +141,10 @@ class Dated(NamedTuple):
 
     event: Event
     at: int | None = None
+
+
+def starts_a_fight(event: Event) -> bool:
+    """Whether `event` can happen only in a fight, and so starts one if none is on."""
+    if isinstance(event, Added):
+        return event.gain.until != "mended"
+    return isinstance(event, Rolled | NextRound)

@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from fumbles.answer import Json, TableRoll, marks
-from fumbles.answer.marks import mark, stretches
+from fumbles.answer import Json, TableRoll
 from fumbles.fight import events
 from fumbles.fight.effects import with_name
-from fumbles.fight.events import Dated, Rolled
-from fumbles.fight.state import starts_a_fight
-from fumbles.model import Facts, Result
+from fumbles.fight.events import Dated, Rolled, starts_a_fight
+from fumbles.model import Facts
 from fumbles.model.fallbacks import still_unknown
+from fumbles.spans import Name, spans_of
 from fumbles.text import fold
-from fumbles.wording import cases
-from fumbles.wording.answers import what_happened
+
+
+class Numbered(NamedTuple):
+    """A stored step, with the number of the fight in or after which it was taken."""
+
+    fight: int
+    step: Dated
 
 
 @dataclass
@@ -27,36 +32,20 @@ class Logged:
 
     @property
     def roll(self) -> TableRoll | None:
+        """The roll that picked the row, if the column has a die."""
         roll = self.event.record["roll"]
-        return TableRoll(**roll) if roll else None
-
-    @property
-    def titles(self) -> tuple[str | None, str]:
-        """The title of what happened, and the author's own where that is another."""
-        record = self.event.record
-        certain = [
-            outcome["title"]
-            for outcome, told in zip(record["outcomes"], self.event.told, strict=True)
-            if not (outcome["if"] or told.chained)
-        ]
-        return what_happened(Result(record["result"]["id"], record["result"]["title"], ()), certain)
-
-    @property
-    def text(self) -> str:
-        said, title = [], self.titles[0]
-        for outcome, told in zip(self.event.record["outcomes"], self.event.told, strict=True):
-            label = cases.label_of(outcome["if"], told.labels) if outcome["if"] else ""
-            own = outcome["title"] if told.chained or outcome["title"] != title else None
-            said += [cases.opening(label, False), cases.as_title(own), told.text]
-        return cases.joined(*said)
+        if not roll:
+            return None
+        return TableRoll(**roll)
 
     def to_json(self) -> Json:
+        """The fumble as `fight log --json` prints it."""
         return {"round": self.round, **self.event.record}
 
 
 @dataclass
 class PastFight:
-    """`started` is a time, and is None for a fight that was stored without one."""
+    """The log of one fight. `started` is a time, or None for a fight stored without one."""
 
     number: int
     started: int | None
@@ -65,72 +54,104 @@ class PastFight:
     is_over: bool = False
 
 
-def history(steps: Iterable[tuple[int, Dated]]) -> list[PastFight]:
+def history(steps: Iterable[Numbered]) -> list[PastFight]:
+    """The log of each fight that `steps` tell of."""
     fights: dict[int, PastFight] = {}
     # The entries that name each person. Those of a foe who has left are not a later namesake's.
     naming: dict[str, list[Logged]] = {}
     for number, (event, at) in steps:
+        fight = fights.get(number) or PastFight(number, started=at)
         if starts_a_fight(event):
-            fights.setdefault(number, PastFight(number, at))
-        fight = fights.get(number) or PastFight(number, at)
+            fights[number] = fight
         match event:
             case events.Rolled():
-                fight.entries.append(Logged(fight.rounds, event))
-                for name in _names_in(event):
-                    naming.setdefault(name, []).append(fight.entries[-1])
+                entry = Logged(fight.rounds, event)
+                fight.entries.append(entry)
+                for name in _people_in(event):
+                    naming.setdefault(name, []).append(entry)
             case events.NextRound():
                 fight.rounds += 1
             case events.Ended(left):
                 fight.is_over = True
-                naming = {key: naming[key] for key in naming.keys() - set(map(fold, left))}
+                _forget(naming, left)
             case events.Settled(who, facts):
-                _settle(
-                    [each for each in fight.entries if fold(each.event.who) == fold(who)], facts
-                )
+                _settle(fight, who, facts)
             case events.Renamed(old, new):
-                renamed = naming.pop(fold(old), [])
-                _rename(renamed, old, new)
-                naming.setdefault(fold(new), []).extend(renamed)
+                _rename(naming, old, new)
     return list(fights.values())
 
 
-def _names_in(event: Rolled) -> set[str]:
-    marked = (text for t in event.told for text, kinds in stretches(t.text) if marks.NAME in kinds)
-    others = (gain.person or "" for gain in event.gains)
-    return set(map(fold, [event.who, event.target or "", *marked, *others]))
+def _people_in(roll: Rolled) -> set[str]:
+    names = [roll.who, roll.target, *_names_told(roll), *(gain.person for gain in roll.gains)]
+    return {fold(name) for name in names if name}
 
 
-def _settle(entries: Iterable[Logged], facts: Facts) -> None:
+def _names_told(roll: Rolled) -> list[Name]:
+    return [name for told in roll.told for name in spans_of(Name, told.text)]
+
+
+def _forget(naming: dict[str, list[Logged]], names: Iterable[str]) -> None:
+    for name in names:
+        naming.pop(fold(name), None)
+
+
+def _settle(fight: PastFight, who: str, facts: Facts) -> None:
+    for entry in fight.entries:
+        if fold(entry.event.who) == fold(who):
+            entry.event = _settled(entry.event, facts)
+
+
+def _settled(roll: Rolled, facts: Facts) -> Rolled:
+    outcomes = []
+    words = []
+    for outcome, told in roll.outcomes:
+        unknown = still_unknown(outcome["if"], facts)
+        if unknown is not None:
+            outcomes.append({**outcome, "if": unknown})
+            words.append(told)
+    return replace(roll, record={**roll.record, "outcomes": outcomes}, told=tuple(words))
+
+
+def _rename(naming: dict[str, list[Logged]], old: str, new: str) -> None:
+    entries = naming.pop(fold(old), [])
     for entry in entries:
-        event = entry.event
-        kept = [
-            ({**outcome, "if": unknown}, told)
-            for outcome, told in zip(event.record["outcomes"], event.told, strict=True)
-            if (unknown := still_unknown(outcome["if"], facts)) is not None
-        ]
-        record = {**event.record, "outcomes": [outcome for outcome, _ in kept]}
-        entry.event = event._replace(record=record, told=tuple(told for _, told in kept))
+        entry.event = _renamed(entry.event, old, new)
+    naming.setdefault(fold(new), []).extend(entries)
 
 
-def _rename(entries: Iterable[Logged], old: str, new: str) -> None:
+def _renamed(roll: Rolled, old: str, new: str) -> Rolled:
+    record = deepcopy(roll.record)
+    _rename_people(record, old, new)
+    if old in _names_told(roll):
+        _rename_in_text(record, old, new)
+    told = tuple(each._replace(text=with_name(each.text, old, new)) for each in roll.told)
+    roll = replace(roll, record=record, told=told)
+    if fold(roll.who) == fold(old):
+        roll = replace(roll, who=new)
+    if roll.target and fold(roll.target) == fold(old):
+        roll = replace(roll, target=new)
+    return roll
+
+
+def _rename_people(record: Json, old: str, new: str) -> None:
+    """Change each value of a JSON record that is someone's name."""
+    places = [(record, "who"), (record, "target")]
+    for outcome in record["outcomes"]:
+        places += [(roll, "value") for roll in outcome["rolls"]]
+        places += [(effect, "person") for effect in outcome.get("effects", [])]
+    for holder, key in places:
+        name = holder.get(key)
+        if isinstance(name, str) and fold(name) == fold(old):
+            holder[key] = new
+
+
+def _rename_in_text(record: Json, old: str, new: str) -> None:
+    """A JSON record's text is plain, so there a name can be found only as a whole word."""
     whole_word = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)")
-
-    def changed(value: Any, is_in_text: bool, key: str = "") -> Any:
-        if isinstance(value, dict):
-            return {key: changed(each, is_in_text, key) for key, each in value.items()}
-        if isinstance(value, list):
-            return [changed(each, is_in_text) for each in value]
-        if key in ("who", "target", "person", "value") and fold(str(value)) == fold(old):
-            return new
-        is_text = is_in_text and key in ("text", "note") and value
-        return whole_word.sub(lambda _: new, value) if is_text else value
-
-    for entry in entries:
-        event = entry.event
-        is_in_text = any(mark(marks.NAME, old) in told.text for told in event.told)
-        entry.event = event._replace(
-            who=changed(event.who, False, "who"),
-            target=changed(event.target, False, "target"),
-            record=changed(event.record, is_in_text),
-            told=tuple(told._replace(text=with_name(told.text, old, new)) for told in event.told),
-        )
+    places = []
+    for outcome in record["outcomes"]:
+        places.append((outcome, "text"))
+        places += [(effect, "note") for effect in outcome.get("effects", [])]
+    for holder, key in places:
+        if holder.get(key):
+            holder[key] = whole_word.sub(lambda _: new, holder[key])

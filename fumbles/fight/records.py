@@ -1,70 +1,78 @@
 """How events and checkpoints are written in the store, as JSON.
 
-Every key is spelt out here, so that a change to a class cannot change what is stored. Format 2
-only adds to format 1, so one reader serves both. Damaged data raises `ValueError`.
+Each key of an event is spelt out here, so that a change to a class cannot change what is stored.
+An effect is the exception: it is stored field by field, and a field that has its default is left
+out. So a new key of an effect needs no line here, and older records read as having its default.
+
+Format 2 only adds to format 1, so one reader serves both. Damaged data raises `ValueError`.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from dataclasses import fields
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
-from fumbles.answer import Json, TableRoll, those_set
+from fumbles.answer import Json, TableRoll
 from fumbles.fight import events
-from fumbles.fight.events import Dated, Due, Event, Gain, Lingering, Member, Told
+from fumbles.fight.effects import Lingering
+from fumbles.fight.events import Dated, Due, Event, Member, Told
+from fumbles.fight.marks import from_marks, to_marks
 from fumbles.fight.state import Combatant, Fight
-from fumbles.model import LIFETIMES, Lifetime
 
 Value = TypeVar("Value")
 
-_LIFETIMES: dict[str, Lifetime] = {name: name for name in (*LIFETIMES, "rounds")}
+_EFFECT_TYPES = {field.name: field.type for field in fields(Lingering)}
+_EFFECT_DEFAULTS = vars(Lingering(name="", until="cleared"))
+_STORED_AS = {"conditions": "if", "height": "count"}
+_ALWAYS_STORED = ("name", "until", "conditions")
+_STORED_UNTIL_IT_STARTS = ("per_target", "rounds", "person")
 
 
 def encode(step: Dated) -> str:
+    """A step as the body of a row in `events`."""
     return json.dumps({**_event_body(step.event), "at": step.at})
 
 
 def decode(text: str) -> Dated:
+    """The step in the body of a row in `events`."""
     with _damage_as_value_error():
         body = json.loads(text)
-        return Dated(_event(body), _maybe(int, body.get("at")))
+        return Dated(_event(body), at=_maybe(int, body.get("at")))
 
 
 def encode_checkpoint(fight: Fight) -> str:
-    combatants = [
-        _member_body(Member(each.name, each.side, each.words))
-        | {"effects": list(map(_effect_body, each.effects)), "joined": each.joined}
-        for each in fight.combatants.values()
-    ]
-    place = {"round": fight.round, "number": fight.number, "last_step": fight.last_step}
-    return json.dumps({**place, "combatants": combatants})
+    """A fight as the body of a row in `checkpoints`."""
+    body = {
+        "round": fight.round,
+        "number": fight.number,
+        "last_step": fight.last_step,
+        "combatants": [_combatant_body(each) for each in fight.combatants.values()],
+    }
+    return json.dumps(body)
 
 
 def decode_checkpoint(text: str) -> Fight:
+    """The fight in the body of a row in `checkpoints`."""
     with _damage_as_value_error():
         body = json.loads(text)
-        return Fight(
+        fight = Fight(
             round=_maybe(int, body["round"]),
             number=_as(int, body["number"]),
             last_step=_maybe(int, body["last_step"]),
-        ).with_only(
-            Combatant(*_member(each), tuple(map(_effect, each["effects"])), each["joined"])
-            for each in body["combatants"]
         )
+        return fight.with_only(map(_combatant, body["combatants"]))
+
+
+# Events.
 
 
 def _event_body(event: Event) -> Json:
     match event:
-        case events.Rolled(who, target, gains, ends, record, told, learned):
-            return {
-                **{"kind": "roll", "who": who, "target": target, "ends": ends, "record": record},
-                "gains": list(map(_gain_body, gains)),
-                "told": [{"text": t.text, "labels": t.labels, "chained": t.chained} for t in told],
-                "learned": learned,
-            }
+        case events.Rolled():
+            return _rolled_body(event)
         case events.NextRound(due):
-            said = [{"who": each.who, "effect": each.effect, "text": each.text} for each in due]
-            return {"kind": "next", "due": said}
+            return {"kind": "next", "due": [_due_body(each) for each in due]}
         case events.Cleared(who, effect):
             return {"kind": "clear", "who": who, "effect": effect}
         case events.Added(who, gain):
@@ -74,7 +82,7 @@ def _event_body(event: Event) -> Json:
         case events.Ended(left):
             return {"kind": "end", "left": left}
         case events.Joined(members):
-            return {"kind": "join", "members": list(map(_member_body, members))}
+            return {"kind": "join", "members": [_member_body(each) for each in members]}
         case events.Removed(names):
             return {"kind": "remove", "names": names}
         case events.Renamed(old, new):
@@ -86,121 +94,191 @@ def _event(body: Json) -> Event:
         case "roll":
             return _rolled(body)
         case "next":
-            due = (_texts([d["who"], d["effect"], d["text"]]) for d in body.get("due", ()))
-            return events.NextRound(tuple(Due(*each) for each in due))
+            return events.NextRound(tuple(map(_due, body.get("due", []))))
         case "clear":
             return events.Cleared(_as(str, body["who"]), _maybe(str, body["effect"]))
         case "effect":
-            return events.Added(_as(str, body["who"]), _gain(body["gain"]))
+            return events.Added(_as(str, body["who"]), _effect(body["gain"]))
         case "settle":
             return events.Settled(_as(str, body["who"]), _mapping_of(bool, body["facts"]))
         case "end":
-            return events.Ended(_texts(body.get("left", [])))
+            return events.Ended(_strings(body.get("left", [])))
         case "join":
             return events.Joined(tuple(map(_member, body["members"])))
         case "remove":
-            return events.Removed(_texts(body["names"]))
+            return events.Removed(_strings(body["names"]))
         case "rename":
             return events.Renamed(_as(str, body["old"]), _as(str, body["new"]))
         case unknown:
             raise KeyError(unknown)
 
 
+def _rolled_body(roll: events.Rolled) -> Json:
+    return {
+        "kind": "roll",
+        "who": roll.who,
+        "target": roll.target,
+        "ends": roll.ends,
+        "record": roll.record,
+        "gains": [_gain_body(gain) for gain in roll.gains],
+        "told": [_told_body(told) for told in roll.told],
+        "learned": roll.learned,
+    }
+
+
 def _rolled(body: Json) -> events.Rolled:
-    record = _checked_record(body["record"])
+    record = body["record"]
+    _check_record(record)
+    # Format 1 kept no words beside the record's own.
     told = body.get("told") or [{"text": outcome["text"]} for outcome in record["outcomes"]]
+    if len(told) != len(record["outcomes"]):
+        raise ValueError("a roll's words do not match its outcomes")
     return events.Rolled(
         who=_as(str, body["who"]),
         target=_maybe(str, body["target"]),
-        gains=tuple(map(_gain, body["gains"])),
-        ends=_texts(body["ends"]),
+        gains=tuple(map(_effect, body["gains"])),
+        ends=_strings(body["ends"]),
         record=record,
-        told=tuple(
-            Told(_as(str, t["text"]), _mapping_of(str, t.get("labels", {})), bool(t.get("chained")))
-            for t, _ in zip(told, record["outcomes"], strict=True)
-        ),
-        learned=_texts(body.get("learned", [])),
+        told=tuple(map(_told, told)),
+        learned=_strings(body.get("learned", [])),
     )
 
 
-def _checked_record(record: Json) -> Json:
+def _check_record(record: Json) -> None:
     """Read all that a log will read, so that a damaged record fails here and not halfway there."""
-    result, roll = record["result"], record["roll"]
-    _texts([record["system"], *record["column"].values(), result["id"], result["title"] or ""])
-    _as(int, TableRoll(**roll).modifier if roll else 0)
+    _as(str, record["system"])
+    _mapping_of(str, record["column"])
+    _as(str, record["result"]["id"])
+    _maybe(str, record["result"]["title"])
+    if record["roll"]:
+        _as(int, TableRoll(**record["roll"]).modifier)
     for outcome in record["outcomes"]:
-        _texts([outcome["title"] or "", *(each["label"] for each in outcome["rolls"])])
+        _maybe(str, outcome["title"])
         _mapping_of(bool, outcome["if"])
-    return record
+        for roll in outcome["rolls"]:
+            _as(str, roll["label"])
 
 
-def _gain_body(gain: Gain) -> Json:
-    more = {"per_target": gain.per_target, "rounds": gain.rounds, "person": gain.person}
-    return _effect_body(gain.effect) | more
+def _told_body(told: Told) -> Json:
+    return {"text": to_marks(told.text), "labels": told.labels, "chained": told.chained}
 
 
-def _gain(body: Json) -> Gain:
-    rounds, person = _maybe(int, body.get("rounds")), _maybe(str, body.get("person"))
-    return Gain(_effect(body), _as(bool, body["per_target"]), rounds, person)
-
-
-def _effect_body(effect: Lingering) -> Json:
-    return {"name": effect.name, "until": effect.until, "if": effect.conditions} | those_set(
-        totals=effect.totals,
-        stacks=effect.stacks,
-        implies=effect.implies,
-        note=effect.note,
-        each_round=effect.each_round,
-        ends_when=effect.ends_when,
-        labels=effect.labels,
-        target=effect.target,
-        last_round=effect.last_round,
-        count=effect.height > 1 and effect.height,
-    )
-
-
-def _effect(body: Json) -> Lingering:
-    return Lingering(
-        name=_as(str, body["name"]),
-        until=_LIFETIMES[body["until"]],
-        totals=_mapping_of(int, body.get("totals", {})),
-        stacks=_as(bool, body.get("stacks", False)),
-        implies=_mapping_of(bool, body.get("implies", {})),
-        note=_maybe(str, body.get("note")),
-        each_round=_maybe(str, body.get("each_round")),
-        ends_when=_maybe(str, body.get("ends_when")),
-        conditions=_mapping_of(bool, body["if"]),
+def _told(body: Json) -> Told:
+    return Told(
+        text=from_marks(_as(str, body["text"])),
         labels=_mapping_of(str, body.get("labels", {})),
-        target=_maybe(str, body.get("target")),
-        last_round=_maybe(int, body.get("last_round")),
-        height=_as(int, body.get("count", 1)),
+        chained=bool(body.get("chained")),
     )
 
 
-def _member_body(member: Member) -> Json:
+def _due_body(due: Due) -> Json:
+    return {"who": due.who, "effect": due.effect, "text": to_marks(due.text)}
+
+
+def _due(body: Json) -> Due:
+    return Due(
+        who=_as(str, body["who"]),
+        effect=_as(str, body["effect"]),
+        text=from_marks(_as(str, body["text"])),
+    )
+
+
+# People.
+
+
+def _member_body(member: Member | Combatant) -> Json:
     return {"name": member.name, "side": member.side, "words": member.words}
 
 
 def _member(body: Json) -> Member:
-    return Member(_as(str, body["name"]), _maybe(str, body["side"]), _texts(body["words"]))
+    return Member(
+        name=_as(str, body["name"]),
+        side=_maybe(str, body["side"]),
+        words=_strings(body["words"]),
+    )
+
+
+def _combatant_body(combatant: Combatant) -> Json:
+    effects = [_effect_body(effect) for effect in combatant.effects]
+    return {**_member_body(combatant), "effects": effects, "joined": combatant.joined}
+
+
+def _combatant(body: Json) -> Combatant:
+    name, side, words = _member(body)
+    effects = tuple(map(_effect, body["effects"]))
+    return Combatant(name, side, words, effects, joined=body["joined"])
+
+
+# Effects.
+
+
+def _gain_body(gain: Lingering) -> Json:
+    return _effect_body(gain) | _fields_of(gain, _STORED_UNTIL_IT_STARTS)
+
+
+def _effect_body(effect: Lingering) -> Json:
+    names = list(_ALWAYS_STORED)
+    for name, default in _EFFECT_DEFAULTS.items():
+        if name not in _STORED_UNTIL_IT_STARTS and getattr(effect, name) != default:
+            names.append(name)
+    return _fields_of(effect, names)
+
+
+def _fields_of(effect: Lingering, names: Iterable[str]) -> Json:
+    body = {}
+    for name in names:
+        value = getattr(effect, name)
+        if isinstance(value, str):
+            value = to_marks(value)
+        body[_STORED_AS.get(name, name)] = value
+    return body
+
+
+def _effect(body: Json) -> Lingering:
+    values = {}
+    for name, annotation in _EFFECT_TYPES.items():
+        key = _STORED_AS.get(name, name)
+        if key in body:
+            values[name] = _field(annotation, body[key])
+    return Lingering(**values)
+
+
+def _field(annotation: Any, value: Any) -> Any:
+    """A stored value of an effect, checked against the type that its field declares."""
+    origin = get_origin(annotation)
+    if origin is Literal:
+        if value not in get_args(annotation):
+            raise KeyError(value)
+        return value
+    if origin is Mapping:
+        _, kind = get_args(annotation)
+        return _mapping_of(kind, value)
+    if isinstance(_as(annotation, value), str):
+        return from_marks(value)
+    return value
+
+
+# Checking what was read.
+
+
+def _as(kind: type[Value], value: object) -> Value:
+    if not isinstance(value, kind):
+        raise TypeError(f"{value!r} is no {getattr(kind, '__name__', kind)}")
+    return value
+
+
+def _maybe(kind: type[Value], value: object) -> Value | None:
+    if value is None:
+        return None
+    return _as(kind, value)
 
 
 def _mapping_of(kind: type[Value], values: Mapping[str, Any]) -> dict[str, Value]:
     return {name: _as(kind, value) for name, value in values.items()}
 
 
-def _texts(values: object) -> tuple[str, ...]:
+def _strings(values: object) -> tuple[str, ...]:
     return tuple(_as(str, value) for value in _as(list, values))
-
-
-def _maybe(kind: type[Value], value: object) -> Value | None:
-    return None if value is None else _as(kind, value)
-
-
-def _as(kind: type[Value], value: object) -> Value:
-    if not isinstance(value, kind):
-        raise TypeError(f"{value!r} is no {kind.__name__}")
-    return value
 
 
 @contextmanager

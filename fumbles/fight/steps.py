@@ -1,56 +1,67 @@
 """The rules of each step in a fight: what it needs, and the event that it comes to."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 from fumbles import limits
-from fumbles.answer import marks
-from fumbles.answer.marks import mark
 from fumbles.dice.source import DiceSource
-from fumbles.errors import FightError, UsageError, command, option
-from fumbles.fight.events import Added, Cleared, Due, Ended, Gain, Lingering, NextRound, Settled
+from fumbles.errors import FightError, UsageError
+from fumbles.fight.effects import Lingering
+from fumbles.fight.events import Added, Cleared, Due, Ended, NextRound, Settled
 from fumbles.fight.party import checked_name, known
 from fumbles.fight.state import Combatant, Fight
-from fumbles.model import LIFETIMES, fact_words
-from fumbles.text import after_one, fold, listed, one_line, quoted, slug, suggestion
-from fumbles.wording.cases import joined, label_of, opening
+from fumbles.hints import Command, Option
+from fumbles.model import LIFETIMES, Facts, Lifetime
+from fumbles.spans import LiveDice, RolledValue, Text, agreeing, parts_in
+from fumbles.text import fold, listed, one_line, quoted, slug, suggestion
 
 
-def next_round(fight: Fight, source: DiceSource) -> NextRound:
-    if fight.round is None and not any(each.side for each in fight.members):
+def next_round(
+    fight: Fight, source: DiceSource, worded: Callable[[Lingering, str], str]
+) -> NextRound:
+    """Start the next round, and roll whatever is due in it.
+
+    `worded` gives the text that is stored, from an effect and what its `each-round` came to.
+    """
+    if fight.round is None and not any(member.side for member in fight.members):
         raise _no_fight()
-    coming = (fight.round or 1) + 1
-    return NextRound(tuple(due for each in fight.affected for due in _due(each, coming, source)))
+    due = []
+    for bearer in fight.affected:
+        for effect in bearer.effects:
+            if not (effect.each_round and effect.lasts_into(fight.this_round + 1)):
+                continue
+            for _ in range(effect.height):
+                text = worded(effect, _with_dice_rolled(effect.each_round, source))
+                due.append(Due(bearer.name, effect.name, text))
+    return NextRound(tuple(due))
 
 
 def ended(fight: Fight, sparing_since: int | None = None) -> Ended:
-    """Foes who were added since that time stay, as they were meant for the next fight."""
+    """End the fight. Foes who were added since that time stay, as they are meant for the next."""
     if fight.round is None and not fight.foes:
         raise _no_fight()
-    leaving = (f for f in fight.foes if not sparing_since or (f.joined or 0) < sparing_since)
+    leaving = fight.foes
+    if sparing_since:
+        leaving = [foe for foe in leaving if (foe.joined or 0) < sparing_since]
     return Ended(tuple(foe.name for foe in leaving))
 
 
 def cleared(fight: Fight, who: str, effect: str | None) -> Cleared:
+    """Lift one of someone's effects, or all. `who` may be an effect that only one person has."""
     if fight.round is None and not fight.affected:
         raise _no_fight()
     who = one_line(who).removeprefix("@")
-    if effect is None and not fight.combatant(who).effects:
-        bearers = [each.name for each in fight.affected if slug(who) in each.effect_names]
-        if len(bearers) == 1:
-            return Cleared(bearers[0], slug(who))
-        if bearers:
-            example = command(f"fight clear {bearers[0]} {slug(who)}")
-            raise UsageError(f"{listed(bearers, 'and')} have that; say who, like '{example}'")
     bearer = fight.combatant(who)
-    if not bearer.effects:
+    if bearer.effects and effect is None:
+        return Cleared(bearer.name, effect=None)
+    if bearer.effects and effect is not None:
+        return Cleared(bearer.name, _held(bearer, effect))
+    bearers = [each.name for each in fight.affected if slug(who) in each.effect_names]
+    if effect is not None or not bearers:
         raise _nothing_to_clear(fight, who)
-    held = bearer.effect_names
-    name = effect and next((each for each in held if slug(each) == slug(effect)), None)
-    if effect is not None and not name:
-        unknown = f"{bearer.name} has no effect {quoted(effect)}{suggestion(effect, held)}"
-        raise UsageError(f"{unknown}; use {listed(held)}")
-    return Cleared(bearer.name, name)
+    if len(bearers) > 1:
+        example = Command(f"fight clear {bearers[0]} {slug(who)}")
+        raise UsageError(Text(f"{listed(bearers, 'and')} have that; say who, like '", example, "'"))
+    return Cleared(bearers[0], slug(who))
 
 
 def added(
@@ -61,50 +72,71 @@ def added(
     rounds: int | None,
     until: str | None,
 ) -> Added:
+    """Give someone an effect by hand."""
     if not slug(name) or "=" in name:
-        example = command("fight effect Bran dazed attack=-1")
-        raise UsageError(f"{quoted(name)} is no name for an effect; write it like '{example}'")
-    if rounds is not None and until is not None:
-        raise UsageError(
-            f"both {option('rounds')} and {option('until')} say when it ends; keep one"
-        )
-    if rounds is not None and not 0 <= rounds <= limits.ATTACKS:
-        raise UsageError(
-            f"an effect lasts from 0 to {limits.ATTACKS:,} rounds; pick a number there"
-        )
-    lifetime = next((each for each in LIFETIMES if each == (until or "cleared")), None)
-    if lifetime is None:
-        raise UsageError(f"{quoted(str(until))} is not a lifetime; use {listed(LIFETIMES)}")
-    effect = Lingering(slug(name), lifetime if rounds is None else "rounds", dict(totals))
-    return Added(fight.combatant(checked_name(who)).name, Gain(effect, rounds=rounds))
+        cause = f"{quoted(name)} is no name for an effect"
+        example = Command("fight effect Bran dazed attack=-1")
+        raise UsageError(Text(f"{cause}; write it like '", example, "'"))
+    lifetime = _lifetime(rounds, until)
+    effect = Lingering(name=slug(name), until=lifetime, totals=dict(totals), rounds=rounds)
+    return Added(fight.combatant(checked_name(who)).name, effect)
 
 
 def settled(fight: Fight, who: str, word: str) -> Settled:
+    """Settle a fact that one of someone's effects hangs on."""
     bearer = known(fight, who)
-    facts = [{name: holds} for name in bearer.open_facts for holds in (True, False)]
-    by_word = {fact_words(fact)[0]: fact for fact in facts}
-    if not by_word:
-        raise UsageError(f"none of {bearer.name}'s effects is in doubt; see '{command('fight')}'")
-    if fold(word) not in by_word:
-        unknown = f"{quoted(word)} settles nothing for {bearer.name}{suggestion(word, by_word)}"
-        raise UsageError(f"{unknown}; use {listed(by_word)}")
-    return Settled(bearer.name, by_word[fold(word)])
+    meanings = settling_words(bearer)
+    if not meanings:
+        cause = f"none of {bearer.name}'s effects is in doubt"
+        raise UsageError(Text(f"{cause}; see '", Command("fight"), "'"))
+    if fold(word) not in meanings:
+        unknown = f"{quoted(word)} settles nothing for {bearer.name}{suggestion(word, meanings)}"
+        raise UsageError(f"{unknown}; use {listed(meanings)}")
+    return Settled(bearer.name, meanings[fold(word)])
 
 
-def _due(bearer: Combatant, coming: int, source: DiceSource) -> Iterator[Due]:
-    def rolled(found: re.Match[str]) -> str:
-        from fumbles.dice.notation import parse_dice
+def settling_words(bearer: Combatant) -> dict[str, Facts]:
+    """Each word that would settle one of the bearer's effects, with the fact that it states."""
+    words: dict[str, Facts] = {}
+    for name in bearer.open_facts:
+        words[name] = {name: True}
+        words[f"no-{name}"] = {name: False}
+    return words
 
-        total = source.total(parse_dice(found[1]))
-        return mark(marks.ROLLED, total) + (after_one(found[2]) if total == 1 else found[2])
 
-    pattern = f"{marks.DICE}([^{marks.END}]*){marks.END}([^{marks.DICE}]*)"
-    for effect in bearer.effects:
-        if effect.each_round and (effect.last_round or coming) >= coming:
-            label = label_of(effect.conditions, effect.labels) if effect.conditions else ""
-            for _ in range(effect.height):
-                text = joined(opening(label, False), re.sub(pattern, rolled, effect.each_round))
-                yield Due(bearer.name, effect.name, text)
+def _with_dice_rolled(text: str, source: DiceSource) -> Text:
+    parts: list[str] = []
+    for part in parts_in(text):
+        if isinstance(part, LiveDice):
+            parts.append(RolledValue(source.total(part.dice)))
+        else:
+            parts.append(part)
+    return agreeing(parts)
+
+
+def _held(bearer: Combatant, typed: str) -> str:
+    """The name of the bearer's effect that `typed` means."""
+    names = bearer.effect_names
+    for name in names:
+        if slug(name) == slug(typed):
+            return name
+    unknown = f"{bearer.name} has no effect {quoted(typed)}{suggestion(typed, names)}"
+    raise UsageError(f"{unknown}; use {listed(names)}")
+
+
+def _lifetime(rounds: int | None, until: str | None) -> Lifetime:
+    if rounds is None:
+        lifetime = until or "cleared"
+        if lifetime not in LIFETIMES:
+            raise UsageError(f"{quoted(str(until))} is not a lifetime; use {listed(LIFETIMES)}")
+        return lifetime
+    if until is not None:
+        both = Text("both ", Option("rounds"), " and ", Option("until"))
+        raise UsageError(both + " say when it ends; keep one")
+    if not 0 <= rounds <= limits.ATTACKS:
+        most = f"{limits.ATTACKS:,}"
+        raise UsageError(f"an effect lasts from 0 to {most} rounds; pick a number there")
+    return "rounds"
 
 
 def _no_fight() -> FightError:
@@ -112,10 +144,12 @@ def _no_fight() -> FightError:
 
 
 def _nothing_to_clear(fight: Fight, who: str) -> UsageError:
-    names = [each.name for each in fight.affected]
-    effects = [name for each in fight.affected for name in each.effect_names]
-    advice = f"use {listed(names)}" if names else "nobody has any"
-    if fold(who) in fight.combatants:
+    names = [bearer.name for bearer in fight.affected]
+    advice = "nobody has any"
+    if names:
+        advice = f"use {listed(names)}"
+    if fight.knows(who):
         return UsageError(f"{quoted(who)} has no effect to clear; {advice}")
+    effects = [name for bearer in fight.affected for name in bearer.effect_names]
     unknown = f"nobody is called {quoted(who)}, or has that effect"
     return UsageError(f"{unknown}{suggestion(who, [*names, *effects])}; {advice}")

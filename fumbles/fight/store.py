@@ -7,19 +7,24 @@ that a long history need not be folded again; one that is missing or damaged cos
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple, Self
 
-from fumbles.errors import StoreError
-from fumbles.fight.events import Dated
+from fumbles.errors import FightError, StoreError
+from fumbles.fight.events import Dated, Event
+from fumbles.fight.history import Numbered
 from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
-from fumbles.fight.state import Fight, after, state
+from fumbles.fight.state import Fight, Step, after, after_all
 
 FORMAT = 2
 
+_UNMADE = 0
+_FIRST_WITH_CHECKPOINTS = 2
 _APPLICATION_ID = int.from_bytes(b"fmbl")
-_PATIENCE_SECONDS = 30
+_SPELL_SECONDS = 0.1
 _QUIET_SECONDS = 1
+_PATIENCE_SECONDS = 30
 _STEPS_TO_A_CHECKPOINT = 25
 # What each format adds to the one before.
 _UPGRADES = (
@@ -30,127 +35,186 @@ _UPGRADES = (
     ("CREATE TABLE checkpoints (event INTEGER PRIMARY KEY, body TEXT NOT NULL)",),
 )
 _TABLES_BY_FORMAT: tuple[list[str], ...] = ([], ["events"], ["checkpoints", "events"])
+_COLUMNS_OF_EVENTS = ["id", "fight", "body"]
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
-class Transaction:
-    """The `fight` as it stands, which no other process can change until this is over."""
+class Store(NamedTuple):
+    """Where the fights are kept. `on_wait` is called if another program keeps that locked."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._run = connection.execute
-        self._connection = connection
-        self.fight, self._since_checkpoint = _folded(connection, FORMAT)
+    path: Path
+    on_wait: Callable[[], None] | None = None
 
-    def append(self, step: Dated) -> None:
-        self.fight = after(self.fight, step)
-        row = self.fight.number, encode(step)
-        event = self._run("INSERT INTO events (fight, body) VALUES (?, ?)", row).lastrowid
-        self._since_checkpoint += 1
-        if self._since_checkpoint >= _STEPS_TO_A_CHECKPOINT:
-            self._since_checkpoint = 0
-            self._run("DELETE FROM checkpoints WHERE event < (SELECT max(event) FROM checkpoints)")
-            self._run(
-                "REPLACE INTO checkpoints VALUES (?, ?)", (event, encode_checkpoint(self.fight))
-            )
-
-    def remove_last(self) -> Dated | None:
-        last = self._run("SELECT id, body FROM events ORDER BY id DESC LIMIT 1").fetchone()
-        if last is None:
-            return None
-        self._run("DELETE FROM events WHERE id = ?", last[:1])
-        self._run("DELETE FROM checkpoints WHERE event >= ?", last[:1])
-        self.fight, self._since_checkpoint = _folded(self._connection, FORMAT)
-        return decode(last[1])
+    def visit(self) -> "Visit":
+        """Start one command's use of the store. Close it afterwards, or use it in a `with`."""
+        return Visit(self)
 
 
-class Store:
-    """`on_wait` is called once if another program keeps the store locked for a while."""
+class _Folded(NamedTuple):
+    """The fight after the last event, and how many events there are since the last checkpoint.
 
-    def __init__(self, path: Path, on_wait: Callable[[], None] = lambda: None) -> None:
-        self.path = path
-        self._on_wait = on_wait
+    `version` is SQLite's data version, which changes when another connection writes.
+    """
 
-    def exists(self) -> bool:
-        with self._errors_named():
-            return self.path.exists()
+    fight: Fight
+    since_checkpoint: int
+    version: int
+
+
+class _Stamp(NamedTuple):
+    """Which program a database belongs to, and which of its formats it is in."""
+
+    owner: int
+    format: int
+
+
+class Visit:
+    """One command's use of the store.
+
+    It holds no lock between calls, so the game master may take their time over a question. The
+    fight is folded once, and again only if another program has written in the meantime.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._path = store.path
+        self._on_wait = store.on_wait
+        self._connection: sqlite3.Connection | None = None
+        self._folded: _Folded | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
 
     def fight(self) -> Fight:
-        with self._reading() as (connection, version):
-            return _folded(connection, version)[0] if connection else Fight()
+        """The fight as this visit last saw it. A store that is not there yet is not made."""
+        if self._folded:
+            return self._folded.fight
+        with self._reading() as found_format:
+            if found_format == _UNMADE:
+                return Fight()
+            self._folded = _fold(self._database, found_format)
+            return self._folded.fight
 
-    def steps(self, every: bool) -> list[tuple[int, Dated]]:
-        """The steps of the latest fight or of `every` one, each with its fight's number."""
-        latest = "" if every else "WHERE fight = (SELECT max(fight) FROM events)"
-        with self._reading() as (connection, _):
-            query = f"SELECT fight, body FROM events {latest} ORDER BY id"
-            rows = connection.execute(query) if connection else ()
-            return [(int(fight), decode(body)) for fight, body in rows]
+    def steps(self, every: bool) -> list[Numbered]:
+        """The steps of the latest fight, or of `every` one."""
+        query = "SELECT fight, body FROM events"
+        if not every:
+            query += " WHERE fight = (SELECT max(fight) FROM events)"
+        with self._reading() as found_format:
+            if found_format == _UNMADE:
+                return []
+            rows = self._database.execute(f"{query} ORDER BY id")
+            return [Numbered(int(fight), decode(body)) for fight, body in rows]
+
+    def take(self, choose: Callable[[Fight], Event]) -> Step:
+        """Store the event that `choose` makes of the fight, which nobody can change meanwhile."""
+        if not self._exists():
+            # A step that is refused should not leave an empty store behind.
+            choose(Fight())
+        with self.transaction() as transaction:
+            before = transaction.fight
+            event = choose(before)
+            transaction.append(Dated(event, at=int(time.time())))
+        return Step(event, before, transaction.fight)
+
+    def take_back(self) -> Step:
+        """Remove the last event. The step's `after` is the fight without it."""
+        if not self._exists():
+            raise _nothing_to_undo()
+        with self.transaction() as transaction:
+            before = transaction.fight
+            event = transaction.remove_last()
+        return Step(event, before, transaction.fight)
 
     @contextmanager
-    def transaction(self) -> Iterator[Transaction]:
-        """All that is done inside lands, or none of it. That includes making or upgrading it."""
+    def transaction(self) -> Iterator["Transaction"]:
+        """Lock the store to write. All that is done inside lands, or none, even its upgrade."""
         with self._errors_named():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self._connect() as connection:
-                self._patiently(connection, "BEGIN IMMEDIATE")
-                for upgrade in _UPGRADES[self._format_of(connection) :]:
-                    for statement in upgrade:
-                        connection.execute(statement)
-                if _stamp(connection) != (_APPLICATION_ID, FORMAT):
-                    connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                    connection.execute(f"PRAGMA user_version = {FORMAT}")
-                yield Transaction(connection)
-                self._patiently(connection, "COMMIT")
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with self._locked("BEGIN IMMEDIATE"):
+                _upgrade(self._database, self._format())
+                transaction = Transaction(self._database, self._current())
+                yield transaction
+                self._patiently("COMMIT")
+        self._folded = transaction.folded
+
+    def close(self) -> None:
+        """Let go of the file."""
+        if self._connection:
+            self._connection.close()
+
+    def _current(self) -> _Folded:
+        if self._folded and self._folded.version == _pragma(self._database, "data_version"):
+            return self._folded
+        return _fold(self._database, FORMAT)
+
+    def _exists(self) -> bool:
+        with self._errors_named():
+            return self._path.exists()
+
+    @property
+    def _database(self) -> sqlite3.Connection:
+        if self._connection is None:
+            # SQLite takes a file of one byte for an empty one, and would write over it.
+            if self._path.is_file() and self._path.stat().st_size == 1:
+                raise sqlite3.DatabaseError("file is not a database")
+            self._connection = sqlite3.connect(
+                self._path, timeout=_SPELL_SECONDS, isolation_level=None
+            )
+        return self._connection
 
     @contextmanager
-    def _reading(self) -> Iterator[tuple[sqlite3.Connection | None, int]]:
-        """A connection and the store's format, or None where there is nothing to read yet."""
-        with self._errors_named():
-            if not self.path.exists():
-                yield None, 0
-                return
-            with self._connect() as connection:
-                connection.execute("BEGIN")
-                self._patiently(connection, "SELECT count(*) FROM sqlite_master")
-                version = self._format_of(connection)
-                yield connection if version else None, version
+    def _reading(self) -> Iterator[int]:
+        """Keep writers out, and give the format that the store is in."""
+        if not self._exists():
+            yield _UNMADE
+            return
+        with self._errors_named(), self._locked("BEGIN"):
+            # A reader takes its lock with its first query.
+            self._patiently("SELECT count(*) FROM sqlite_master")
+            yield self._format()
 
-    def _connect(self) -> closing[sqlite3.Connection]:
-        # SQLite takes a file of one byte for an empty one, and would write over it.
-        if self.path.is_file() and self.path.stat().st_size == 1:
-            raise sqlite3.DatabaseError("file is not a database")
-        return closing(sqlite3.connect(self.path, timeout=0.1, isolation_level=None))
+    @contextmanager
+    def _locked(self, begin: str) -> Iterator[None]:
+        self._patiently(begin)
+        try:
+            yield
+        finally:
+            self._database.rollback()
 
-    def _patiently(self, connection: sqlite3.Connection, statement: str) -> None:
+    def _patiently(self, statement: str) -> None:
         """Wait for a lock in short spells, since Ctrl-C cannot stop SQLite's own waiting."""
-        start, has_said = time.monotonic(), False
+        start = time.monotonic()
+        has_said = False
         while True:
             try:
-                connection.execute(statement).fetchall()
+                self._database.execute(statement).fetchall()
                 return
             except sqlite3.OperationalError as error:
                 waited = time.monotonic() - start
                 if _code(error) not in _BUSY or waited > _PATIENCE_SECONDS:
                     raise
-                if waited > _QUIET_SECONDS and not has_said:
+                if waited > _QUIET_SECONDS and self._on_wait and not has_said:
                     has_said = True
                     self._on_wait()
 
-    def _format_of(self, connection: sqlite3.Connection) -> int:
-        """0 for a store that is still to be made. One that is not ours to write is refused."""
-        owner, version = _stamp(connection)
-        if owner == _APPLICATION_ID and version > FORMAT:
+    def _format(self) -> int:
+        """The format that the store is in. One that is not ours to write is refused."""
+        stamp = _stamp(self._database)
+        if stamp.owner == _APPLICATION_ID and stamp.format > FORMAT:
             raise StoreError(
-                f"{self.path} is format {version}, newer than the format {FORMAT} that this "
+                f"{self._path} is format {stamp.format}, newer than the format {FORMAT} that this "
                 "fumble reads; upgrade fumble, or set FUMBLE_HOME to another folder"
             )
-        if owner == _APPLICATION_ID and version > 0:
-            return version
+        if stamp.owner == _APPLICATION_ID and stamp.format > _UNMADE:
+            return stamp.format
         # An SQL dump loses the stamp, so a store that was restored from one is known by its shape.
-        tables = _names(connection, "sqlite_master WHERE type != 'index' ORDER BY name")
-        columns = _names(connection, "pragma_table_info('events')")
-        is_ours = tables in _TABLES_BY_FORMAT and columns in ([], ["id", "fight", "body"])
-        if owner or version or not is_ours:
+        tables = _names(self._database, "sqlite_master WHERE type != 'index' ORDER BY name")
+        columns = _names(self._database, "pragma_table_info('events')")
+        has_our_shape = tables in _TABLES_BY_FORMAT and columns in ([], _COLUMNS_OF_EVENTS)
+        if stamp.owner or stamp.format or not has_our_shape:
             raise sqlite3.DatabaseError("it is another program's database")
         return _TABLES_BY_FORMAT.index(tables)
 
@@ -159,46 +223,122 @@ class Store:
         try:
             yield
         except (OSError, sqlite3.Error, ValueError) as error:
-            raise StoreError(self._explained(error)) from None
-
-    def _explained(self, error: Exception) -> str:
-        code = _code(error)
-        if code in _BUSY:
-            return f"{self.path} is locked by another program; close that, and try again"
-        if isinstance(error, OSError) or (
-            isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR
-        ):
-            return (
-                f"cannot use {self.path} ({getattr(error, 'strerror', None) or error}); make room "
-                "or allow writing there, or set FUMBLE_HOME to another folder"
-            )
-        return (
-            f"{self.path} is damaged ({error}), and was left as it is; "
-            "restore it from a backup, or move it aside to start afresh"
-        )
+            raise StoreError(_explained(error, self._path)) from None
 
 
-def _folded(connection: sqlite3.Connection, version: int) -> tuple[Fight, int]:
-    """The state now, and how many steps it took to get there from a checkpoint."""
-    event, start = 0, Fight()
-    latest = "SELECT event, body FROM checkpoints ORDER BY event DESC LIMIT 1"
-    if version > 1 and (checkpoint := connection.execute(latest).fetchone()):
-        with suppress(ValueError):
-            event, start = checkpoint[0], decode_checkpoint(checkpoint[1])
-    rows = connection.execute("SELECT body FROM events WHERE id > ? ORDER BY id", (event,))
+class Transaction:
+    """Changes to the store, which no other process can make until this is over."""
+
+    def __init__(self, database: sqlite3.Connection, folded: _Folded) -> None:
+        self._database = database
+        self.folded = folded
+
+    @property
+    def fight(self) -> Fight:
+        """The fight with the changes so far."""
+        return self.folded.fight
+
+    def append(self, step: Dated) -> None:
+        """Add a step, and now and then a checkpoint."""
+        fight = after(self.fight, step)
+        insert = "INSERT INTO events (fight, body) VALUES (?, ?)"
+        event_id = self._database.execute(insert, (fight.number, encode(step))).lastrowid
+        since_checkpoint = self.folded.since_checkpoint + 1
+        if since_checkpoint >= _STEPS_TO_A_CHECKPOINT:
+            self._keep_checkpoint(event_id, fight)
+            since_checkpoint = 0
+        self.folded = self.folded._replace(fight=fight, since_checkpoint=since_checkpoint)
+
+    def remove_last(self) -> Event:
+        """Remove the last step, and give its event."""
+        query = "SELECT id, body FROM events ORDER BY id DESC LIMIT 1"
+        last = self._database.execute(query).fetchone()
+        if last is None:
+            raise _nothing_to_undo()
+        event_id, body = last
+        self._database.execute("DELETE FROM events WHERE id = ?", (event_id,))
+        self._database.execute("DELETE FROM checkpoints WHERE event >= ?", (event_id,))
+        self.folded = _fold(self._database, FORMAT)
+        return decode(body).event
+
+    def _keep_checkpoint(self, event_id: int | None, fight: Fight) -> None:
+        """The checkpoint before this one stays too, for when an undo removes this one."""
+        older = "event < (SELECT max(event) FROM checkpoints)"
+        self._database.execute(f"DELETE FROM checkpoints WHERE {older}")
+        row = event_id, encode_checkpoint(fight)
+        self._database.execute("REPLACE INTO checkpoints VALUES (?, ?)", row)
+
+
+def _fold(database: sqlite3.Connection, found_format: int) -> _Folded:
+    event_id = 0
+    start = Fight()
+    if found_format >= _FIRST_WITH_CHECKPOINTS:
+        event_id, start = _last_checkpoint(database)
+    rows = database.execute("SELECT body FROM events WHERE id > ? ORDER BY id", (event_id,))
     steps = [decode(body) for (body,) in rows]
-    return state(steps, start), len(steps)
+    return _Folded(
+        fight=after_all(start, steps),
+        since_checkpoint=len(steps),
+        version=_pragma(database, "data_version"),
+    )
 
 
-def _stamp(connection: sqlite3.Connection) -> tuple[int, int]:
-    [owner] = connection.execute("PRAGMA application_id").fetchone()
-    [version] = connection.execute("PRAGMA user_version").fetchone()
-    return owner, version
+def _last_checkpoint(database: sqlite3.Connection) -> tuple[int, Fight]:
+    """The id of an event and the fight after it, or else the time before any event."""
+    query = "SELECT event, body FROM checkpoints ORDER BY event DESC LIMIT 1"
+    row = database.execute(query).fetchone()
+    if row is None:
+        return 0, Fight()
+    event_id, body = row
+    try:
+        return event_id, decode_checkpoint(body)
+    except ValueError:
+        return 0, Fight()
 
 
-def _names(connection: sqlite3.Connection, source: str) -> list[str]:
-    return [name for (name,) in connection.execute(f"SELECT name FROM {source}")]
+def _upgrade(database: sqlite3.Connection, found_format: int) -> None:
+    for statements in _UPGRADES[found_format:]:
+        for statement in statements:
+            database.execute(statement)
+    if _stamp(database) != _Stamp(_APPLICATION_ID, FORMAT):
+        database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _stamp(database: sqlite3.Connection) -> _Stamp:
+    return _Stamp(_pragma(database, "application_id"), _pragma(database, "user_version"))
+
+
+def _pragma(database: sqlite3.Connection, name: str) -> int:
+    [value] = database.execute(f"PRAGMA {name}").fetchone()
+    return int(value)
+
+
+def _names(database: sqlite3.Connection, source: str) -> list[str]:
+    return [name for (name,) in database.execute(f"SELECT name FROM {source}")]
+
+
+def _nothing_to_undo() -> FightError:
+    return FightError("there is nothing to undo; a roll with no name is never recorded")
+
+
+def _explained(error: Exception, path: Path) -> str:
+    code = _code(error)
+    if code in _BUSY:
+        return f"{path} is locked by another program; close that, and try again"
+    is_a_disk_fault = isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR
+    if isinstance(error, OSError) or is_a_disk_fault:
+        reason = getattr(error, "strerror", None) or error
+        return (
+            f"cannot use {path} ({reason}); make room or allow writing there, "
+            "or set FUMBLE_HOME to another folder"
+        )
+    return (
+        f"{path} is damaged ({error}), and was left as it is; "
+        "restore it from a backup, or move it aside to start afresh"
+    )
 
 
 def _code(error: Exception) -> int:
+    """SQLite's primary result code, which is the low byte of its extended one."""
     return int(getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)) & 0xFF
