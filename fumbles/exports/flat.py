@@ -4,36 +4,32 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fumbles.answer import marks
-from fumbles.answer.marks import stretches
 from fumbles.dice import Dice
-from fumbles.dice.notation import parse_dice
 from fumbles.dice.ranges import OPEN, Span
-from fumbles.resolve.situation import needed_die
-from fumbles.text import slug
+from fumbles.exports.documents import file_stem
+from fumbles.resolve.column_dice import needed_die
+from fumbles.spans import Link, LiveDice, Text, Title, joined, runs
 from fumbles.wording import tables
 from fumbles.wording.charts import Section, Selection, column_ruling
 
+# A column with no die is exported as a d1 with one row.
 _ALWAYS = Dice(((1, 1),))
-
-
-class Document(NamedTuple):
-    """A file to write. `stem` is its name in a folder."""
-
-    stem: str
-    text: str
+_ITS_ONLY_ROW = Span(1, 1)
 
 
 class FlatRow(NamedTuple):
+    """A closed range of totals, the number of `ways` to roll one of them, and what happens."""
+
     span: Span
     ways: int
     text: str
 
 
 class FlatTable(NamedTuple):
-    """`part` names the column or subtable, and is empty where the table has only one.
+    """One column or subtable, which stands alone.
 
-    `rules` say what the other tool cannot do by itself: when to roll, and what to add.
+    `part` names it, and is empty where the table has only one. `rules` say what the other tool
+    cannot do by itself: when to roll, and what to add.
     """
 
     part: str
@@ -44,87 +40,140 @@ class FlatTable(NamedTuple):
     is_subtable: bool
 
 
-class Piece(NamedTuple):
-    """A stretch of a row's text. `kind` is the mark for dice, a subtable or the row's title."""
-
-    text: str
-    kind: str = ""
-
-    @property
-    def dice(self) -> Dice | None:
-        return parse_dice(self.text) if self.kind == marks.DICE else None
-
-
 def flatten(selection: Selection) -> list[FlatTable]:
-    table, flat = selection.table, []
+    """A flat table for each column and subtable of `selection`."""
+    table = selection.table
     amounts = selection.situation.amounts_in(table)
+    flat = []
     stems: Counter[str] = Counter()
     for section in selection.sections():
-        column = section.column
-        part = ", ".join(column.when.values()) if column else section.heading
-        die = needed_die(table, amounts, section.die) if section.die else _ALWAYS
+        part = section.heading
+        if section.column:
+            part = ", ".join(section.column.when.values())
         stem = file_stem(f"{table.name} {part}")
         stems[stem] += 1
-        stem += f"-{stems[stem]}" if stems[stem] > 1 else ""
-        rules = tables.trigger_notes([column], only_unusual=True) if column else []
-        rules += [f"Roll {section.roll}."] if column and column.chart and column.modifier else []
-        flat.append(FlatTable(part, stem, die, _rows(section, die), rules, column is None))
+        if stems[stem] > 1:
+            stem += f"-{stems[stem]}"
+        die = _ALWAYS
+        if section.die:
+            die = needed_die(table, amounts, section.die)
+        flat.append(
+            FlatTable(
+                part=part,
+                stem=stem,
+                die=die,
+                rows=_rows(section, die),
+                rules=_rules(section),
+                is_subtable=section.column is None,
+            )
+        )
     return flat
 
 
-def pieces(text: str) -> Iterator[Piece]:
+def pieces(text: str) -> Iterator[str]:
+    """A row's text with only the spans that other tools have: dice, links, and its own title.
+
+    All that stands between them is one plain string, so that it can be escaped as a whole.
+    """
     plain = ""
-    for index, (words, kinds) in enumerate(stretches(text)):
-        kind = kinds[-1:]
-        if kind in (marks.DICE, marks.SUBTABLE) or (kind == marks.TITLE and not index):
-            yield from (Piece(plain), Piece(words, kind))
+    for index, run in enumerate(runs(text)):
+        span = run.innermost
+        is_own_title = index == 0 and isinstance(span, Title)
+        if span and (is_own_title or isinstance(span, LiveDice | Link)):
+            yield plain
+            yield span
             plain = ""
         else:
-            plain += words
-    yield Piece(plain)
-
-
-def file_stem(name: str) -> str:
-    return slug(name) or "table"
+            plain += run.words
+    yield plain
 
 
 def formula(die: Dice) -> str:
     """`die` as other tools spell it: every die with its count, and no d66 or z10."""
     if die.is_d66:
         return "1d6*10+1d6"
-    kept = f"k{'h' if die.keep > 0 else 'l'}{abs(die.keep)}" if die.keep else ""
-    terms = [f"{count}d{sides}{kept}" for count, sides in die.groups] + list(
-        map(formula, die.parts)
-    )
-    bonus = die.bonus - die.from_zero * sum(abs(die.keep) or count for count, _ in die.groups)
-    text = "+".join([*terms, *([str(bonus)] if bonus else [])]).replace("+-", "-")
-    is_sum = len(terms) + bool(bonus) > 1
-    for sign, number in ([("x", die.times)] if die.times != 1 else []) + list(die.steps):
-        whole = f"({text})" if is_sum else text
-        worked = {
-            "+": f"{text}{number:+}",
-            "x": f"{whole}*{number}",
-            "/": f"floor({whole}/{number})",
-        }
-        text, is_sum = worked[sign], sign == "+"
+    terms = _terms(die)
+    text = "+".join(terms).replace("+-", "-")
+    is_sum = len(terms) > 1
+    steps = list(die.steps)
+    if die.times != 1:
+        steps.insert(0, ("x", die.times))
+    for sign, number in steps:
+        text = _worked(text, is_sum, sign, number)
+        is_sum = sign == "+"
     return text
+
+
+def _terms(die: Dice) -> list[str]:
+    terms = [f"{count}d{sides}{_keeping(die)}" for count, sides in die.groups]
+    terms += map(formula, die.parts)
+    bonus = die.bonus
+    if die.from_zero:
+        # Other tools number faces from 1, so each die that counts shows one too many.
+        bonus -= sum(abs(die.keep) or count for count, _ in die.groups)
+    if bonus:
+        terms.append(str(bonus))
+    return terms
+
+
+def _keeping(die: Dice) -> str:
+    if die.keep > 0:
+        return f"kh{die.keep}"
+    if die.keep < 0:
+        return f"kl{-die.keep}"
+    return ""
+
+
+def _worked(text: str, is_sum: bool, sign: str, number: int) -> str:
+    if sign == "+":
+        return f"{text}{number:+}"
+    if is_sum:
+        text = f"({text})"
+    if sign == "x":
+        return f"{text}*{number}"
+    return f"floor({text}/{number})"
+
+
+def _rules(section: Section) -> list[str]:
+    column = section.column
+    if column is None:
+        return []
+    rules = tables.trigger_notes([column], only_unusual=True)
+    if column.chart and column.modifier:
+        rules.append(f"Roll {section.roll}.")
+    return rules
 
 
 def _rows(section: Section, die: Dice) -> list[FlatRow]:
     """Closed ranges in order. The end rows stretch to the die's ends, as they do in a roll."""
     ruling = column_ruling(section.column)
-    cells = sorted(
-        (span, "\n".join(filter(None, [*entry.paragraphs, ruling])))
-        for entry in section.entries
-        for span in entry.spans or [Span(1, 1)]
-    )
-    lowest, highest, ways = die.lowest, die.highest, die.ways()
+    texts: dict[Span, Text] = {}
+    for entry in section.entries:
+        text = joined(*entry.paragraphs, ruling, between="\n")
+        texts |= dict.fromkeys(entry.spans or [_ITS_ONLY_ROW], text)
+    in_order = sorted(texts)
+    lowest = die.lowest
+    highest = die.highest
+    ways = die.ways()
     rows = []
-    for index, ((low, high), text) in enumerate(cells):
-        if index == 0:
-            low = min(lowest, high if low == -OPEN else low)
-        if index == len(cells) - 1:
-            high = max(highest, low if high == OPEN else high)
-        totals = range(max(low, lowest), min(high, highest) + 1)
-        rows.append(FlatRow(Span(low, high), sum(ways.get(total, 0) for total in totals), text))
+    for written in in_order:
+        span = written
+        if written == in_order[0]:
+            span = _down_to(lowest, span)
+        if written == in_order[-1]:
+            span = _up_to(highest, span)
+        reachable = range(max(span.low, lowest), min(span.high, highest) + 1)
+        rows.append(FlatRow(span, sum(ways.get(total, 0) for total in reachable), texts[written]))
     return rows
+
+
+def _down_to(lowest: int, span: Span) -> Span:
+    if span.low == -OPEN:
+        return Span(min(lowest, span.high), span.high)
+    return Span(min(lowest, span.low), span.high)
+
+
+def _up_to(highest: int, span: Span) -> Span:
+    if span.high == OPEN:
+        return Span(span.low, max(highest, span.low))
+    return Span(span.low, max(highest, span.high))

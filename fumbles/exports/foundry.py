@@ -4,8 +4,10 @@ import html
 import json
 import re
 
-from fumbles.answer import marks
-from fumbles.exports.flat import Document, Piece, flatten, formula, pieces
+from fumbles.exports.documents import Document
+from fumbles.exports.flat import FlatRow, FlatTable, flatten, formula, pieces
+from fumbles.model import Table
+from fumbles.spans import LiveDice, Title, joined
 from fumbles.wording.charts import Selection
 
 # Foundry looks for `[[…]]` and `@Macro[…]` one text node at a time, after decoding entities.
@@ -13,35 +15,41 @@ _OPENS_A_COMMAND = re.compile(r"@(?=\w)|\[(?=\[|$)|^[\[{]|&amp;(?=\w+\[)")
 
 
 def write(selection: Selection) -> list[Document]:
-    table = selection.table
-    documents = []
-    for flat in flatten(selection):
+    """A RollTable for each column and subtable."""
+    return [_roll_table(selection.table, flat) for flat in flatten(selection)]
+
+
+def _roll_table(table: Table, flat: FlatTable) -> Document:
+    # The description is posted to chat with every draw, so the table's notes stay out.
+    about = [f"<p>{_html(text)}</p>" for text in (table.credit, *flat.rules) if text]
+    body = {
+        "name": joined(table.title, flat.part, between=": "),
+        "description": "".join(about),
+        "formula": formula(flat.die),
+        "results": [_result(row) for row in flat.rows],
+    }
+    return Document(flat.stem, json.dumps(body, ensure_ascii=False) + "\n")
+
+
+def _result(row: FlatRow) -> dict[str, object]:
+    return {
+        "type": "text",
+        "text": _html(row.text),
+        "range": [row.span.low, row.span.high],
         # A draw goes by the range, but the schema refuses a weight of 0.
-        results = [
-            {"type": "text", "text": _html(text), "range": list(span), "weight": max(ways, 1)}
-            for span, ways, text in flat.rows
-        ]
-        # The description is posted to chat with every draw, so the table's notes stay out.
-        about = [_html(text) for text in [table.credit, *flat.rules] if text]
-        document = {
-            "name": f"{table.title}: {flat.part}" if flat.part else table.title,
-            "description": "".join(f"<p>{text}</p>" for text in about),
-            "formula": formula(flat.die),
-            "results": results,
-        }
-        documents.append(Document(flat.stem, json.dumps(document, ensure_ascii=False) + "\n"))
-    return documents
+        "weight": max(row.ways, 1),
+    }
 
 
 def _html(text: str) -> str:
-    return "".join(map(_piece, pieces(text))).replace("  ", " &nbsp;").replace("\n", "<br>")
+    markup = "".join(map(_rendered, pieces(text)))
+    return markup.replace("  ", " &nbsp;").replace("\n", "<br>")
 
 
-def _piece(piece: Piece) -> str:
-    if piece.dice:
+def _rendered(piece: str) -> str:
+    if isinstance(piece, LiveDice):
         return f"[[{formula(piece.dice)}]]"
-    return f"<b>{_inert(piece.text)}</b>" if piece.kind == marks.TITLE else _inert(piece.text)
-
-
-def _inert(text: str) -> str:
-    return _OPENS_A_COMMAND.sub(r"<span>\g<0></span>", html.escape(text, quote=False))
+    inert = _OPENS_A_COMMAND.sub(r"<span>\g<0></span>", html.escape(piece, quote=False))
+    if isinstance(piece, Title):
+        return f"<b>{inert}</b>"
+    return inert

@@ -15,42 +15,62 @@ SCHEMA = Path(__file__).parents[1] / "table.schema.json"
 _SCHEMA_LINE = r"\A# yaml-language-server:.*\n"
 _TAG = "tag:yaml.org,2002:"
 _NUMBER = r"-?(?:0|[1-9][0-9]*)"
+_WORD = r"[\w-]+"
 _FLAGS = ("usual", "keep", "half", "stacks", "softer", "ruling")
+_LINE_WIDTH = 96
 _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 def write(draft: Draft) -> str:
-    """A file that is YAML already is copied as it is, comments and all."""
+    """The table as YAML. A file that is YAML already is copied as it is, comments and all."""
     if draft.source is not None:
-        return re.sub(_SCHEMA_LINE, "", draft.source)
-    has_format = isinstance(draft.root, Pairs) and draft.root.get("format")
-    return ("" if has_format else f"format: {keys.FORMAT}\n") + dumped(draft.root)
+        return _without_schema(draft.source)
+    if isinstance(draft.root, Pairs) and draft.root.get("format"):
+        return dumped(draft.root)
+    return f"format: {keys.FORMAT}\n{dumped(draft.root)}"
 
 
 def with_schema(text: str) -> str:
     """`text` with the line that lets an editor check it. Only a file that stays here has that."""
-    return f"# yaml-language-server: $schema={SCHEMA.as_uri()}\n" + re.sub(_SCHEMA_LINE, "", text)
+    return f"# yaml-language-server: $schema={SCHEMA.as_uri()}\n{_without_schema(text)}"
 
 
 def dumped(root: Node) -> str:
-    return str(yaml.serialize(_yaml_node(root, ""), Dumper=_Dumper, allow_unicode=True, width=96))
+    """Any of the loader's nodes as YAML."""
+    node = _yaml_node(root)
+    return str(yaml.serialize(node, Dumper=_Dumper, allow_unicode=True, width=_LINE_WIDTH))
 
 
-def _yaml_node(node: Node, key: str) -> yaml.Node:
+def _without_schema(text: str) -> str:
+    return re.sub(_SCHEMA_LINE, "", text)
+
+
+def _yaml_node(node: Node, is_flag: bool = False) -> yaml.Node:
+    """`node` for PyYAML. It `is_flag` where it is the value of a key that takes yes or no."""
     if isinstance(node, Pairs):
         pairs = [
-            (
-                _yaml_node(name, "key"),
-                _yaml_node(value, name.text if isinstance(name, Text) else ""),
-            )
-            for name, value in node.pairs
+            (_yaml_node(key), _yaml_node(value, is_flag=_text_of(key) in _FLAGS))
+            for key, value in node.pairs
         ]
         return yaml.MappingNode(f"{_TAG}map", pairs, flow_style=False)
     if isinstance(node, Items):
-        are_words = all(isinstance(i, Text) and re.fullmatch(r"[\w-]+", i.text) for i in node.items)
-        items = [_yaml_node(item, key) for item in node.items]
+        are_words = all(re.fullmatch(_WORD, _text_of(item)) for item in node.items)
+        items = [_yaml_node(item, is_flag) for item in node.items]
         return yaml.SequenceNode(f"{_TAG}seq", items, flow_style=are_words)
-    text = tidy(node.text if isinstance(node, Text) else "")
-    # All is text to our loader. These tags only keep the dumper from quoting what needs no quotes.
-    tag = "bool" if key in _FLAGS and text in ("yes", "no", "true", "false") else "str"
-    return yaml.ScalarNode(_TAG + ("int" if re.fullmatch(_NUMBER, text) else tag), text)
+    text = tidy(_text_of(node))
+    return yaml.ScalarNode(_TAG + _type_of(text, is_flag), text)
+
+
+def _text_of(node: Node) -> str:
+    if isinstance(node, Text):
+        return node.text
+    return ""
+
+
+def _type_of(text: str, is_flag: bool) -> str:
+    """All is text to our loader. A type only keeps the dumper from quoting what needs no quotes."""
+    if re.fullmatch(_NUMBER, text):
+        return "int"
+    if is_flag and text in ("yes", "no", "true", "false"):
+        return "bool"
+    return "str"

@@ -1,13 +1,8 @@
-"""Tables and answers as sentences. The terminal, the page and the exports all use them.
+"""Tables, answers and fights as sentences, for the terminal, the page and the exports alike.
 
-The strings carry marks (see `answer/marks.py`) and no styling.
+The texts have typed spans, and no styling.
 """
 
-from typing import NamedTuple
+from fumbles.wording.phrases import Line
 
-
-class Line(NamedTuple):
-    """A paragraph. `lead` stands before it, and its later lines start where its first does."""
-
-    text: str
-    lead: str = ""
+__all__ = ["Line"]

@@ -1,14 +1,15 @@
 """How a table is set out as a chart: one matrix with a legend, or a list for each column."""
 
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import cycle, groupby
 from typing import NamedTuple
 
 from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, Span, range_text
 from fumbles.model import Chart, Column, Facts, Result, Table
 from fumbles.resolve.situation import Situation, matching_columns
-from fumbles.wording import cases
+from fumbles.spans import Text
+from fumbles.wording.phrases import ruling_line
 from fumbles.wording.results import Describer, paragraphs
 
 _MOST_IN_A_LEGEND = 52
@@ -37,6 +38,8 @@ class Section(NamedTuple):
 
 
 class Matrix(NamedTuple):
+    """Columns side by side, with a row for each of `ranges`, and a legend of their results."""
+
     roll: str
     ranges: list[str]
     columns: Sequence[Column]
@@ -44,26 +47,35 @@ class Matrix(NamedTuple):
 
     def colours(self, palette: Sequence[str]) -> dict[str, str]:
         """A colour for each kind in the legend."""
-        kinds = dict.fromkeys(filter(None, (first_kind(each.result) for each in self.legend)))
-        return dict(zip(kinds, cycle(palette)))
+        kinds = (first_kind(entry.result) for entry in self.legend)
+        distinct_kinds = dict.fromkeys(kind for kind in kinds if kind)
+        return dict(zip(distinct_kinds, cycle(palette)))
+
+
+class Arrangement(NamedTuple):
+    """A whole chart: a matrix if the columns make one, and a list for all that is not in it."""
+
+    matrix: Matrix | None
+    lists: list[Section]
 
 
 class Selection:
-    """The part of a table that some words pick, in words."""
+    """The part of a table that some words pick, ready to be drawn or exported."""
 
     def __init__(self, table: Table, situation: Situation) -> None:
         self.table = table
         self.situation = situation
         self.columns = matching_columns(table, situation.choices)
         self._describer = Describer(table, situation.amounts)
-        assumed = {each for column in table.columns for each in column.assume.items()}
-        self._disputed = {name for name, holds in assumed if (name, not holds) in assumed}
+        self._disputed = _disputed_facts(table)
 
-    def arranged(self) -> tuple[Matrix | None, list[Section]]:
-        """The columns as a matrix if they make one, and a list for all that is not in it."""
+    def arranged(self) -> Arrangement:
+        """The selection as compactly as it can be set out."""
         matrix = self._matrix()
-        lists = [] if matrix else _shared([self._section(column) for column in self.columns])
-        return matrix, [_merged(section) for section in lists + self._subtables()]
+        lists = self._subtables()
+        if matrix is None:
+            lists = _shared([self._section(column) for column in self.columns]) + lists
+        return Arrangement(matrix, [_with_ranges_merged(section) for section in lists])
 
     def sections(self) -> list[Section]:
         """A section for each column, then one for each subtable."""
@@ -71,84 +83,122 @@ class Selection:
 
     def _matrix(self) -> Matrix | None:
         """The columns side by side, if they share a roll and ranges and hold only named results."""
-        table, columns = self.table, self.columns
-        charts = [column.chart for column in columns if column.chart and not column_ruling(column)]
-        if len(charts) < max(len(columns), 2) or len(table.results) > _MOST_IN_A_LEGEND:
+        charts = [column.chart for column in self.columns if column.chart]
+        if len(charts) < 2 or len(charts) < len(self.columns):
             return None
-        shapes = {tuple(row.spans for row in chart.rows) for chart in charts}
-        cells = {id(cell): cell for column in columns for cell in column.results}.values()
-        rolls = set(map(self._roll_of, columns))
-        if len(shapes) > 1 or len(rolls) > 1 or any(map(table.is_inline, cells)):
+        if len(self.table.results) > _MOST_IN_A_LEGEND or any(map(column_ruling, self.columns)):
             return None
-        legend = [
-            Entry((), result, self._as_written(result, self.situation.facts))
-            for result in self._reachable(list(cells))
-        ]
+        shapes = {_ranges_of(chart) for chart in charts}
+        rolls = {self._roll_of(column) for column in self.columns}
+        if len(shapes) > 1 or len(rolls) > 1:
+            return None
+        cells = [cell for column in self.columns for cell in column.results]
+        if any(map(self.table.is_inline, cells)):
+            return None
         return Matrix(
-            rolls.pop(), [range_text(row.spans) for row in charts[0].rows], columns, legend
+            roll=rolls.pop(),
+            ranges=[range_text(spans) for spans in shapes.pop()],
+            columns=self.columns,
+            legend=[self._legend_entry(result) for result in self._reachable(cells)],
         )
 
-    def _reachable(self, cells: list[Result]) -> list[Result]:
-        results, ids = self.table.results, {cell.id for cell in cells}
-        for cell in cells:
-            onward = {clause.fallback for clause in cell.clauses if clause.fallback} - ids
-            cells += [results[each] for each in onward]
-            ids |= onward
-        return [result for name, result in results.items() if name in ids]
+    def _reachable(self, cells: Sequence[Result]) -> list[Result]:
+        """The named results that `cells` hold or fall back on, in the table's order."""
+        results = self.table.results
+        reached = {cell.id for cell in cells}
+        waiting = list(reached)
+        while waiting:
+            for clause in results[waiting.pop()].clauses:
+                if clause.fallback and clause.fallback not in reached:
+                    reached.add(clause.fallback)
+                    waiting.append(clause.fallback)
+        return [result for name, result in results.items() if name in reached]
 
-    def _as_written(self, result: Result, facts: Facts) -> list[str]:
-        return paragraphs(result.title, self._describer.as_written(result, facts))
+    def _legend_entry(self, result: Result) -> Entry:
+        cases = self._describer.as_written(result, self.situation.facts)
+        return Entry((), result, paragraphs(result.title, cases))
 
     def _section(self, column: Column) -> Section:
         # A chart shows both sides of every fact, but for one that tells its columns apart.
-        telling = {name: holds for name, holds in column.assume.items() if name in self._disputed}
-        entries = self._entries(column.source, {**telling, **self.situation.facts})
-        die = column.chart.die if column.chart else None
-        return Section(column.heading, column, die, self._roll_of(column), entries)
+        facts = {name: holds for name, holds in column.assume.items() if name in self._disputed}
+        facts.update(self.situation.facts)
+        if isinstance(column.source, Result):
+            entry = self._entry((), column.source, facts)
+            return Section(column.heading, column, die=None, roll="", entries=[entry])
+        return Section(
+            heading=column.heading,
+            column=column,
+            die=column.source.die,
+            roll=self._roll_of(column),
+            entries=self._entries(column.source, facts),
+        )
 
     def _subtables(self) -> list[Section]:
         return [
             Section(
-                name,
-                None,
-                chart.die,
-                self._name(chart.die),
-                self._entries(chart, self.situation.facts),
+                heading=name,
+                column=None,
+                die=chart.die,
+                roll=self._name_of(chart.die),
+                entries=self._entries(chart, self.situation.facts),
             )
             for name, chart in self.table.subtables.items()
         ]
 
-    def _name(self, die: Expression) -> str:
-        """Such as `d20`, or `skill die (d8)` for one that is an input."""
-        dice = die.given(self.situation.amounts_in(self.table)) if die.inputs else None
-        return (f"{die} die" if die.inputs == (die,) else str(die)) + (f" ({dice})" if dice else "")
+    def _entries(self, chart: Chart, facts: Facts) -> list[Entry]:
+        return [self._entry(row.spans, row.result, facts) for row in chart.rows]
+
+    def _entry(self, spans: Range, result: Result, facts: Facts) -> Entry:
+        cases = self._describer.followed(result, facts)
+        return Entry(spans, result, paragraphs(result.title, cases))
 
     def _roll_of(self, column: Column) -> str:
-        modifier = f"+{column.modifier}".replace("+-", "-") if column.modifier else ""
-        return self._name(column.chart.die) + modifier if column.chart else ""
+        """The column's die with its modifier, such as `d20+luck`."""
+        if column.chart is None:
+            return ""
+        die = self._name_of(column.chart.die)
+        if not column.modifier:
+            return die
+        return die + f"+{column.modifier}".replace("+-", "-")
 
-    def _entries(self, source: Chart | Result, facts: Facts) -> list[Entry]:
-        rows = source.rows if isinstance(source, Chart) else [((), source)]
-        followed = self._describer.followed
-        return [Entry(spans, r, paragraphs(r.title, followed(r, facts))) for spans, r in rows]
+    def _name_of(self, die: Expression) -> str:
+        """Such as `d20`, or `skill die (d8)` for one that is an input."""
+        name = str(die)
+        if not die.inputs:
+            return name
+        if die.inputs == (name,):
+            name += " die"
+        dice = die.given(self.situation.amounts_in(self.table))
+        if dice:
+            name += f" ({dice})"
+        return name
 
 
-def column_ruling(column: Column | None) -> str:
+def column_ruling(column: Column | None) -> Text:
     """The marked line for a column that is, or carries, a ruling."""
     if column is None or not (column.ruling or column.ruling_text):
-        return ""
-    return f"{cases.RULING} {column.ruling_text or 'This column is ours, and not the author’s.'}"
+        return Text()
+    return ruling_line(column.ruling_text or "This column is ours, and not the author’s.")
 
 
-def _shared(sections: list[Section]) -> list[Section]:
+def first_kind(result: Result) -> str | None:
+    """The kind that a chart colours `result` by."""
+    return next((clause.kind for clause in result.clauses if clause.kind), None)
+
+
+def _disputed_facts(table: Table) -> set[str]:
+    """The facts that one column assumes and another denies."""
+    assumed = {each for column in table.columns for each in column.assume.items()}
+    return {name for name, holds in assumed if (name, not holds) in assumed}
+
+
+def _ranges_of(chart: Chart) -> tuple[Range, ...]:
+    return tuple(row.spans for row in chart.rows)
+
+
+def _shared(sections: Sequence[Section]) -> list[Section]:
     """`sections`, with neighbours that have the same rows as one, under a heading for them all."""
-    runs: list[list[Section]] = []
-    for section in sections:
-        if runs and _contents(runs[-1][0]) == _contents(section):
-            runs[-1].append(section)
-        else:
-            runs.append([section])
-    return [_as_one(run) if len(run) > 1 else run[0] for run in runs]
+    return [_as_one(list(alike)) for _, alike in groupby(sections, key=_contents)]
 
 
 def _contents(section: Section) -> object:
@@ -156,26 +206,27 @@ def _contents(section: Section) -> object:
     return rows, column_ruling(section.column)
 
 
-def _as_one(run: list[Section]) -> Section:
-    if len({section.roll for section in run}) == 1:
-        return run[0]._replace(heading="; ".join(section.heading for section in run))
-    heading = "; ".join(f"{section.heading}: {section.roll}" for section in run)
-    return run[0]._replace(heading=heading, roll="Roll")
+def _as_one(alike: Sequence[Section]) -> Section:
+    first = alike[0]
+    if all(section.roll == first.roll for section in alike):
+        return first._replace(heading="; ".join(section.heading for section in alike))
+    heading = "; ".join(f"{section.heading}: {section.roll}" for section in alike)
+    return first._replace(heading=heading, roll="Roll")
 
 
-def _merged(section: Section) -> Section:
+def _with_ranges_merged(section: Section) -> Section:
     """`section`, with neighbours that hold the same result as one range."""
-    runs: list[Entry] = []
+    entries: list[Entry] = []
     for entry in section.entries:
-        last = runs[-1] if runs else entry
-        if runs and last.result is entry.result and last.spans[-1].high + 1 == entry.spans[0].low:
-            joint = Span(last.spans[-1].low, entry.spans[0].high)
-            runs[-1] = last._replace(spans=(*last.spans[:-1], joint, *entry.spans[1:]))
+        if entries and _continues(entries[-1], entry):
+            *earlier, end = entries[-1].spans
+            start, *later = entry.spans
+            joint = Span(end.low, start.high)
+            entries[-1] = entries[-1]._replace(spans=(*earlier, joint, *later))
         else:
-            runs.append(entry)
-    return section._replace(entries=runs)
+            entries.append(entry)
+    return section._replace(entries=entries)
 
 
-def first_kind(result: Result) -> str | None:
-    """The kind that a chart colours `result` by."""
-    return next((clause.kind for clause in result.clauses if clause.kind), None)
+def _continues(before: Entry, entry: Entry) -> bool:
+    return before.result is entry.result and before.spans[-1].high + 1 == entry.spans[0].low

@@ -1,12 +1,10 @@
-"""An effect in words, where its clause's text does not already say it."""
+"""An effect in words: what it is, what it adds up to, and how long it lasts."""
 
 from collections.abc import Mapping
 
-from fumbles.answer import marks
-from fumbles.answer.marks import mark
 from fumbles.model import Effect
+from fumbles.spans import CaseLabel, Text, joined
 from fumbles.text import capitalised, sentence
-from fumbles.wording.cases import joined
 
 _UNTIL = {
     "next-round": "through next round",
@@ -17,33 +15,70 @@ _UNTIL = {
 
 
 def totals_text(totals: Mapping[str, int]) -> str:
+    """Bonuses and penalties, such as `attack -1, damage -1`."""
     return ", ".join(f"{name} {amount:+}" for name, amount in totals.items())
 
 
 def times(count: int) -> str:
-    return f" ×{count}" if count > 1 else ""
+    """What follows the name of something that is there several times, such as ` ×2`."""
+    if count > 1:
+        return f" ×{count}"
+    return ""
 
 
-def until_text(until: str, ends_when: str | None) -> str:
-    return f"until {ends_when}" if ends_when and until in ("cleared", "mended") else _UNTIL[until]
+def until_text(effect: Effect) -> str:
+    """When an effect that counts no rounds ends, such as `until picked up`."""
+    if effect.ends_when and effect.until in ("cleared", "mended"):
+        return f"until {effect.ends_when}"
+    return _UNTIL[effect.until]
 
 
-def effect_text(effect: Effect, text: str, rounds: str, bearer: str, each_round: str) -> str:
-    """What `text` leaves unsaid of `effect`, which falls on `bearer` if that is someone else."""
-    is_timed = effect.until == "rounds"
-    is_unsaid = {
-        "rounds": "round" not in text.lower(),
-        "mended": "until" not in text.lower(),
-    }.get(effect.until, not text or bool(effect.on and "round" not in text.lower()))
-    lasting = (
-        f"for {rounds} round{'s' * (rounds != '1')}"
-        if is_timed
-        else until_text(effect.until, effect.ends_when)
-    )
+def telltale_word(effect: Effect) -> str | None:
+    """The word by which a text shows that it tells of `effect`, or None if any text will do."""
+    if effect.until == "mended":
+        return "until"
+    if effect.until == "rounds" or effect.on:
+        return "round"
+    return None
+
+
+def is_told_in(text: str, effect: Effect) -> bool:
+    """Whether a clause's own text says enough of `effect`."""
+    word = telltale_word(effect)
+    if word is None:
+        return bool(text)
+    return word in text.lower()
+
+
+def effect_sentence(effect: Effect, rounds: str, person: str = "") -> Text:
+    """`effect` in full, such as `Dazed for 3 rounds (attack -2).`
+
+    `rounds` is its duration, as a number or as dice. `person` is who bears it, if that is
+    someone other than the one who fumbled and their name is known.
+    """
     name = effect.name.replace("-", " ")
-    state = f"{bearer} is {name}" if bearer else capitalised(name)
-    totals = f" ({totals_text(effect.totals)})" if effect.totals else ""
-    return joined(
-        f"{state} {lasting}{totals}." if is_unsaid else "",
-        each_round and f"{mark(marks.CASE, 'Each round:')} {sentence(each_round)}",
-    )
+    if person:
+        state = Text(person, f" is {name}")
+    elif effect.on:
+        state = Text(f"The {effect.on} is {name}")
+    else:
+        state = Text(capitalised(name))
+    totals = ""
+    if effect.totals:
+        totals = f"({totals_text(effect.totals)})"
+    return joined(state, _lasting(effect, rounds), totals) + "."
+
+
+def each_round_sentence(text: str | None) -> Text:
+    """What an effect does at the start of each round, if anything."""
+    if not text:
+        return Text()
+    return joined(CaseLabel("Each round:"), sentence(text))
+
+
+def _lasting(effect: Effect, rounds: str) -> str:
+    if effect.until != "rounds":
+        return until_text(effect)
+    if rounds == "1":
+        return "for 1 round"
+    return Text("for ", rounds, " rounds")

@@ -1,34 +1,44 @@
 """What is said of a table as a whole: its size, when it is rolled, its notes and its words."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
+from typing import NamedTuple
 
 from fumbles.dice import Dice
 from fumbles.dice.ranges import range_text
 from fumbles.model import NATURAL_ONE, Column, Input, Table, Trigger
+from fumbles.spans import Text
 from fumbles.text import counted
-from fumbles.wording.cases import RULING, joined, with_rulings_marked
+from fumbles.wording.phrases import RULING, ruling_line
+
+
+class Explained(NamedTuple):
+    """One of a table's words, and what it means."""
+
+    word: str
+    meaning: str
 
 
 def dice_of(table: Table) -> str:
-    dice = [str(column.chart.die) if column.chart else "no die" for column in table.columns]
-    return " or ".join(dict.fromkeys(dice))
+    """The dice that the table's columns are rolled with, such as `d6 or no die`."""
+    return " or ".join(dict.fromkeys(map(_die_name, table.columns)))
 
 
 def size_of(table: Table) -> str:
-    """Such as `d20, 20 rows, 6 columns`, and for another format the layout that it was read in."""
+    """The table in figures, such as `d20, 20 rows, 6 columns`, with the layout it was read in."""
     rows = max(len(column.results) for column in table.columns)
     size = f"{dice_of(table)}, {counted(rows, 'row')}, {counted(len(table.columns), 'column')}"
-    return f"{size}; layout {table.reading.layout}" if table.reading else size
+    if table.reading:
+        size += f"; layout {table.reading.layout}"
+    return size
 
 
-def simplest_first(tables: Sequence[Table]) -> list[Table]:
-    """By the size of the first column's die, and those with no die last."""
-
-    def size(table: Table) -> float:
-        chart = table.columns[0].chart
-        return chart.die.highest if chart and isinstance(chart.die, Dice) else float("inf")
-
-    return sorted(tables, key=size)
+def simplest_first(table: Table) -> float:
+    """A key that sorts tables by the size of their first column's die, and those with none last."""
+    chart = table.columns[0].chart
+    if chart and isinstance(chart.die, Dice):
+        return chart.die.highest
+    return inf
 
 
 def trigger_notes(columns: Sequence[Column], only_unusual: bool = False) -> list[str]:
@@ -39,23 +49,25 @@ def trigger_notes(columns: Sequence[Column], only_unusual: bool = False) -> list
     headings: dict[Trigger, list[str]] = {}
     for column in columns:
         trigger = column.trigger
-        if (
-            trigger
-            and trigger != NATURAL_ONE
-            and (trigger.by or trigger.confirm or not only_unusual)
-        ):
+        if trigger is None or trigger == NATURAL_ONE:
+            continue
+        if trigger.by or trigger.confirm or not only_unusual:
             headings.setdefault(trigger, []).append(column.heading)
-    is_general = len(headings) == 1 and all(c.trigger in (*headings, None) for c in columns)
+    every_trigger = {column.trigger for column in columns if column.trigger}
+    if len(every_trigger) == 1:
+        return [_trigger_text(trigger) for trigger in headings]
     return [
-        joined("" if is_general else f"For {'; '.join(where)}:", _trigger_text(trigger))
-        for trigger, where in headings.items()
+        f"For {'; '.join(where)}: {_trigger_text(trigger)}" for trigger, where in headings.items()
     ]
 
 
-def footnotes(table: Table) -> list[str]:
+def footnotes(table: Table) -> list[Text]:
     """The table's notes, then the rulings on its defaults."""
-    rulings = [given.ruling_text for given in table.inputs.values() if given.ruling_text]
-    return [*map(with_rulings_marked, table.notes), *(f"{RULING} {text}" for text in rulings)]
+    notes = [_with_rulings_marked(note) for note in table.notes]
+    for given in table.inputs.values():
+        if given.ruling_text:
+            notes.append(ruling_line(given.ruling_text))
+    return notes
 
 
 def amount_notes(table: Table) -> list[str]:
@@ -64,34 +76,57 @@ def amount_notes(table: Table) -> list[str]:
     return [f"The number {given.name}: {_meaning(given)}." for given in numbers]
 
 
-def words_explained(table: Table) -> Iterator[tuple[str, str]]:
+def words_explained(table: Table) -> Iterator[Explained]:
+    """Each input of the table, and then the short names of its columns."""
     for name, given in table.inputs.items():
-        yield name if given.kind == "fact" else f"{name}=", _meaning(given)
+        if given.kind == "fact":
+            yield Explained(name, _meaning(given))
+        else:
+            yield Explained(f"{name}=", _meaning(given))
     shorts = [f"{column.short}: {column.heading}" for column in table.columns if column.short]
     if shorts:
-        yield "for short", "; ".join(shorts)
+        yield Explained("for short", "; ".join(shorts))
+
+
+def _die_name(column: Column) -> str:
+    if column.chart is None:
+        return "no die"
+    return str(column.chart.die)
+
+
+def _with_rulings_marked(note: str) -> Text:
+    """A note is free text, in which an author marks a ruling by writing the word."""
+    first, *later = note.split(RULING)
+    return Text(first, *(RULING + words for words in later))
 
 
 def _trigger_text(trigger: Trigger) -> str:
-    die = f"{trigger.die} die" if trigger.die.inputs else trigger.die
-    text = f"A fumble is {range_text(trigger.spans)} on the {die}."
+    die = str(trigger.die)
+    if trigger.die.inputs:
+        die += " die"
     if trigger.by:
         bands = [f"{range_text(spans)} with {trigger.by} {band}" for band, spans in trigger.bands]
         text = f"On the {die}, a fumble is {'; '.join(bands)}."
+    else:
+        text = f"A fumble is {range_text(trigger.spans)} on the {die}."
     if trigger.confirm:
-        dice, spans = trigger.confirm
-        text += f" It counts only if a roll of {dice} then comes to {range_text(spans)}."
+        totals = range_text(trigger.confirm.spans)
+        text += f" It counts only if a roll of {trigger.confirm.dice} then comes to {totals}."
     return text
 
 
 def _meaning(given: Input) -> str:
-    choices = ", ".join(choice + _aliases(given, choice) for choice in given.choices)
-    default = "" if given.default is None else f"; {given.default} unless given"
-    return (
-        choices or (given.about or given.kind).rstrip(".") + _aliases(given, given.name)
-    ) + default
+    if given.choices:
+        meaning = ", ".join(choice + _aliases(given, choice) for choice in given.choices)
+    else:
+        meaning = (given.about or given.kind).rstrip(".") + _aliases(given, given.name)
+    if given.default is not None:
+        meaning += f"; {given.default} unless given"
+    return meaning
 
 
 def _aliases(given: Input, word: str) -> str:
     others = given.aliases_of(word)
-    return f" (also {', '.join(others)})" if others else ""
+    if not others:
+        return ""
+    return f" (also {', '.join(others)})"

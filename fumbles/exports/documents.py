@@ -1,0 +1,27 @@
+"""What every exporter makes, and the rules for text that they share."""
+
+from typing import NamedTuple
+
+from fumbles.text import DITTOS, entities, slug
+
+
+class Document(NamedTuple):
+    """A file to write. `stem` is its name in a folder."""
+
+    stem: str
+    text: str
+
+
+def file_stem(name: str) -> str:
+    """`name` as it is safe to call a file."""
+    return slug(name) or "table"
+
+
+def is_ditto(text: str) -> bool:
+    """Whether a cell with just `text` would be read back as "the same as the row above"."""
+    return text.lower() in DITTOS
+
+
+def literal_ditto(text: str) -> str:
+    """A ditto that starts with a character reference, and so is read back as it is written."""
+    return entities(text[0]) + text[1:]
