@@ -3,33 +3,42 @@
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
-from fumbles.catalog.home import home
-from fumbles.errors import NoHomeError, Problem, UsageError, command
+from fumbles.catalog.folders import bundled_folder, user_folder
+from fumbles.errors import NoHomeError, Problem, UsageError
+from fumbles.hints import Command, Option
+from fumbles.spans import Text
 from fumbles.text import fold, listed, quoted, suggestion
 
 System = str | os.PathLike[str]
+"""A table's name, or the path to its file."""
 
-PACKAGE = Path(__file__).parents[1]
 YAML_SUFFIXES = (".yaml", ".yml")
 
+# A slash, or an ending such as `.md` before any `#NAME`. `@Bran/bow` and `ally=A/B` are words.
 _PATH = r"(?!@|[^/\\]*=).*([/\\]|\.[^\W\d]\w*(#|$))"
 
 
+class Location(NamedTuple):
+    """A file, and the name or number that picks one table where it holds several."""
+
+    path: Path
+    selector: str | None = None
+
+
 def bundled() -> dict[str, Path]:
-    return _tables_in(our_folder())
+    """The tables that come with fumble, by name."""
+    return _tables_in(bundled_folder())
 
 
 def examples() -> dict[str, Path]:
-    """Tables to start from with `fumble new`. They are not systems."""
-    return _tables_in(our_folder() / "examples")
-
-
-def user_folder() -> Path:
-    return home() / "tables"
+    """The tables to start from with `fumble new`, by name. They are not systems."""
+    return _tables_in(bundled_folder() / "examples")
 
 
 def users() -> dict[str, Path]:
+    """The user's own tables, by name."""
     try:
         return _tables_in(user_folder())
     except NoHomeError:
@@ -38,72 +47,96 @@ def users() -> dict[str, Path]:
 
 def known() -> dict[str, Path]:
     """Every table that has a name: the bundled ones, which cannot be shadowed, then the user's."""
-    ours = bundled()
-    return ours | {name: path for name, path in users().items() if name not in ours}
+    tables = bundled()
+    for name, path in users().items():
+        tables.setdefault(name, path)
+    return tables
 
 
 def hidden() -> list[Problem]:
     """The user's tables that cannot be reached by name, because a bundled one has it."""
     theirs = users()
     message = "a bundled table has this name and comes first; rename the file"
-    return [Problem(str(theirs[name]), 0, 0, message) for name in bundled() if name in theirs]
+    return [
+        Problem(str(theirs[name]), line=0, column=0, message=message)
+        for name in bundled()
+        if name in theirs
+    ]
 
 
 def is_path(word: str) -> bool:
-    return not word.isalnum() and bool(re.match(_PATH, word))
+    """Whether `word` is written like a path, whether or not there is such a file."""
+    return not word.isalnum() and re.match(_PATH, word) is not None
 
 
 def is_system(word: str) -> bool:
+    """Whether `word` could stand for a table."""
     return is_path(word) or named(word) is not None
 
 
 def named(name: str) -> Path | None:
+    """The file of the table with that name, if there is one."""
     return bundled().get(fold(name)) or users().get(fold(name))
 
 
-def locate(system: System) -> tuple[Path, str | None]:
-    """The file, and the part of `FILE#NAME` that picks a table in it."""
-    if isinstance(system, str) and not is_path(system):
-        if path := named(system):
-            return path, None
-        if "=" not in system or not os.path.lexists(system.partition("#")[0]):
-            raise UsageError(_unknown(system))
-    typed = os.path.expanduser(system)  # noqa: PTH111 (Path's raises on an unknown user)
-    if not os.path.lexists(typed):
-        marks = [index for index, char in enumerate(typed) if char == "#"]
-        for index in reversed(marks):
-            if os.path.lexists(typed[:index]):
-                return Path(typed[:index]), typed[index + 1 :] or None
-    return Path(typed), None
+def locate(system: System, table: str | None = None) -> Location:
+    """Find the file, and which table in it is meant, as given by `FILE#NAME` or by `table`."""
+    location = _located(system)
+    if location.selector and table:
+        cause = f"the table is picked twice; keep #{location.selector} or "
+        raise UsageError(Text(cause, Option("table", table)))
+    return Location(location.path, location.selector or table)
 
 
 def base_of(name: str) -> Path:
     """The file that `extends: name` means."""
-    if path := named(name):
+    path = named(name)
+    if path:
         return path
-    names = known()
     if is_path(name):
-        fault = f"'extends' takes a table's name, never a path such as {quoted(name)}"
-        raise UsageError(f"{fault}; give that file a name with '{command('import')}'")
-    unknown = f"there is no table {quoted(name)} to extend{suggestion(name, names)}"
-    raise UsageError(f"{unknown}; {_how_to_copy(name) or f'use {listed(names)}'}")
-
-
-def _unknown(name: str) -> str:
+        cause = f"'extends' takes a table's name, never a path such as {quoted(name)}"
+        raise UsageError(Text(f"{cause}; give that file a name with '", Command("import"), "'"))
     names = known()
-    files = (path for path in (f"{name}.yaml", f"./{name}") if os.path.lexists(path))
-    advice = _how_to_copy(name) or f"start with {listed([*names, next(files, 'a path to a file')])}"
-    return f"there is no system called {quoted(name)}{suggestion(name, names)}; {advice}"
+    cause = f"there is no table {quoted(name)} to extend{suggestion(name, names)}"
+    advice = _how_to_copy(name) or f"use {listed(names)}"
+    raise UsageError(Text(f"{cause}; ", advice))
 
 
-def _how_to_copy(name: str) -> str | None:
-    copy = command(f"new {fold(name)} --from {fold(name)}")
-    return f"it is an example, so make it yours with '{copy}'" if fold(name) in examples() else None
+def _located(system: System) -> Location:
+    if isinstance(system, str) and not is_path(system):
+        path = named(system)
+        if path:
+            return Location(path)
+        # `a=b.md` is written like a word, and is taken for a file only if there is one.
+        file, _, _ = system.partition("#")
+        if "=" not in system or not os.path.lexists(file):
+            raise _unknown(system)
+    typed = os.path.expanduser(system)  # noqa: PTH111 (Path's raises on an unknown user)
+    # A `#` may be part of the file's own name, so the longest name that exists wins.
+    file = typed
+    while not os.path.lexists(file):
+        if "#" not in file:
+            return Location(Path(typed))
+        file, _, _ = file.rpartition("#")
+    selector = typed.removeprefix(file).removeprefix("#")
+    return Location(Path(file), selector or None)
 
 
-def our_folder() -> Path:
-    installed = PACKAGE / "tables"
-    return installed if installed.is_dir() else PACKAGE.parent / "tables"
+def _unknown(name: str) -> UsageError:
+    names = known()
+    cause = f"there is no system called {quoted(name)}{suggestion(name, names)}"
+    files = [path for path in (f"{name}.yaml", f"./{name}") if os.path.lexists(path)]
+    file = next(iter(files), "a path to a file")
+    advice = _how_to_copy(name) or f"start with {listed([*names, file])}"
+    return UsageError(Text(f"{cause}; ", advice))
+
+
+def _how_to_copy(name: str) -> str:
+    name = fold(name)
+    if name not in examples():
+        return ""
+    copy = Command(f"new {name} --from {name}")
+    return Text("it is an example, so make it yours with '", copy, "'")
 
 
 def _tables_in(folder: Path) -> dict[str, Path]:

@@ -4,70 +4,93 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from fumbles import readers
-from fumbles.catalog.names import base_of
-from fumbles.errors import FumbleError, caller
+from fumbles.catalog.names import Location, base_of
+from fumbles.errors import FumbleError
 from fumbles.loader.extending import extended
 from fumbles.loader.files import read_bytes
 from fumbles.loader.nodes import Node
 from fumbles.model import Table
 from fumbles.readers.draft import Draft, Options
 
-Bases = dict[str, tuple[Path, bytes]]
-"""Each table that was extended, by name, with its file and what that held."""
-
 _MOST_REMEMBERED = 2
 
-# Keyed by the file's bytes, so the prompt answers quickly and still sees every edit.
-_recent: dict[object, tuple[Table, Bases]] = {}
+
+class Base(NamedTuple):
+    """A table that another extends: its file, and what that held when it was read."""
+
+    path: Path
+    data: bytes
 
 
-def table_in(path: Path, selector: str | None, options: Options) -> Table:
-    data = read_bytes(path)
-    key = path, selector, data, options, caller.get()
-    table, bases = _recent.pop(key, (None, {}))
-    if table is None or not _are_unchanged(bases):
-        bases = {}
+class Whole(NamedTuple):
+    """A draft with all that it inherits, and the tables that it has that from, by name."""
+
+    draft: Draft
+    bases: dict[str, Base]
+
+    def checked(self) -> Table:
+        """The table, or a `TableError` with all of its problems."""
         with _collector_paused():
-            table = whole(readers.read(path, selector, data, options), bases).table()
-    for old in list(_recent)[: 1 - _MOST_REMEMBERED]:
-        _recent.pop(old, None)
-    _recent[key] = table, bases
-    return table
+            return self.draft.table()
 
 
-def draft_of(path: Path, selector: str | None, options: Options) -> Draft:
-    """The table as it was read, before the loader's checks."""
+class _Remembered(NamedTuple):
+    table: Table
+    bases: dict[str, Base]
+
+
+# Keyed by the file's bytes, so the prompt answers quickly and still sees every edit.
+_recent: dict[tuple[Location, Options, bytes], _Remembered] = {}
+
+
+def table_at(location: Location, options: Options) -> Table:
+    """Read and check a table, unless it was just read and no file of it has changed."""
+    data = read_bytes(location.path)
+    key = location, options, data
+    remembered = _recent.pop(key, None)
+    if remembered is None or not _are_unchanged(remembered.bases):
+        with _collector_paused():
+            whole = with_bases(readers.read(location.path, location.selector, data, options))
+            remembered = _Remembered(whole.checked(), whole.bases)
+    _recent[key] = remembered
+    for oldest in list(_recent)[:-_MOST_REMEMBERED]:
+        _recent.pop(oldest, None)
+    return remembered.table
+
+
+def draft_at(location: Location, options: Options) -> Draft:
+    """Read a table as it is written, without the loader's checks or the tables it extends."""
     with _collector_paused():
-        return readers.read(path, selector, read_bytes(path), options)
+        return readers.read(location.path, location.selector, read_bytes(location.path), options)
 
 
-def checked(draft: Draft, bases: Bases) -> Table:
-    with _collector_paused():
-        return whole(draft, bases).table()
-
-
-def whole(draft: Draft, bases: Bases) -> Draft:
-    """`draft` with all that it inherits. The tables that it extends are added to `bases`."""
+def with_bases(draft: Draft) -> Whole:
+    """Lay `draft` over the tables that it extends."""
+    bases = {}
 
     def find_base(name: str) -> tuple[str, Node]:
-        path, data = bases[name] = _base(name)
-        is_itself = path.resolve() == Path(draft.file).resolve()
-        return draft.file if is_itself else str(path), readers.read(
-            path, None, data, Options()
-        ).root
+        base = bases[name] = _base(name)
+        root = readers.read(base.path, None, base.data, Options()).root
+        if base.path.resolve() == Path(draft.file).resolve():
+            # The loader knows a loop by meeting the same spelling of a file again.
+            return draft.file, root
+        return str(base.path), root
 
     root = extended(draft.root, draft.file, find_base)
-    return draft if root is draft.root else draft._replace(root=root, source=None)
+    if root is not draft.root:
+        draft = draft._replace(root=root, source=None)
+    return Whole(draft, bases)
 
 
-def _base(name: str) -> tuple[Path, bytes]:
+def _base(name: str) -> Base:
     path = base_of(name)
-    return path, read_bytes(path)
+    return Base(path, read_bytes(path))
 
 
-def _are_unchanged(bases: Bases) -> bool:
+def _are_unchanged(bases: dict[str, Base]) -> bool:
     try:
         return all(_base(name) == seen for name, seen in bases.items())
     except FumbleError:

@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Writes a file whole or not at all."""
 
 import os
 import shutil
@@ -9,27 +9,32 @@ from fumbles.errors import FileError
 
 
 def exists_error(path: Path) -> FileError:
+    """The error for a file that would be replaced without leave."""
     return FileError(f"{path} already exists; add --force to replace it, or pick another name")
 
 
 def is_folder(output: str) -> bool:
+    """Whether a path that the user gave is a folder, or is written as one to be made."""
     return output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112 (never raises)
 
 
 def save(path: Path, text: str, overwrite: bool) -> None:
+    """Write `text` as UTF-8. If that fails, whatever was at `path` is still there."""
     try:
         if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout, is written to and never replaced.
             path.write_bytes(text.encode())
-        elif not _replace(Path(os.path.realpath(path)), text, overwrite):
-            raise exists_error(path)
+            return
+        was_written = _write_beside_and_move(Path(os.path.realpath(path)), text, overwrite)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or "this system does not allow the name"
         advice = "check the name, the folder's permissions and the free space"
         raise FileError(f"cannot write {path} ({reason}); {advice}") from None
+    if not was_written:
+        raise exists_error(path)
 
 
-def _replace(target: Path, text: str, overwrite: bool) -> bool:
+def _write_beside_and_move(target: Path, text: str, overwrite: bool) -> bool:
     scratch = target.with_name(f".fumble-{os.getpid()}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

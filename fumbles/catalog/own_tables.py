@@ -4,15 +4,20 @@ import json
 import re
 from pathlib import Path
 
-from fumbles.catalog import load, names
-from fumbles.catalog.reading import draft_of
+from fumbles.catalog import names
+from fumbles.catalog.folders import user_folder
+from fumbles.catalog.loading import load
+from fumbles.catalog.reading import draft_at
 from fumbles.catalog.saving import exists_error, save
-from fumbles.errors import FileError, UsageError, command, option
+from fumbles.errors import FileError, UsageError
 from fumbles.exports import our_yaml
-from fumbles.loader.nodes import Pairs, Text
+from fumbles.hints import Command, Option
+from fumbles.loader import nodes
 from fumbles.readers.draft import Options
+from fumbles.spans import Text
 from fumbles.text import capitalised, fold, quoted
 
+# Letters, digits and hyphens, but not a number, which would be taken for a roll.
 _NAME = r"(?![0-9]+$)\w[\w-]{0,99}"
 _BLANK = """\
 # Each row is a number or a range, and what happens. Dice in [[ ]] are rolled for you.
@@ -55,37 +60,46 @@ def place_for(name: str, overwrite: bool, flag: str = "") -> Path:
     taken = names.known().get(name)
     if taken and not overwrite:
         raise exists_error(taken)
-    return taken or names.user_folder() / f"{name}.yaml"
+    return taken or user_folder() / f"{name}.yaml"
 
 
 def start(name: str, base: str | None) -> Path:
     """Write a new table: a blank one, one that extends `base`, or a copy of that example."""
     name = fold(name)
     if name in names.users():
-        advice = f"change it with '{command(f'edit {name}')}', or pick another name"
-        raise FileError(f"you have a table called {name} already; {advice}")
-    path, title = place_for(name, False), json.dumps(capitalised(name), ensure_ascii=False)
-    if base is None:
-        text = _BLANK.format(title=title)
-    elif names.named(base) is None and fold(base) in names.examples():
-        text = names.examples()[fold(base)].read_text(encoding="utf-8")
-    elif names.is_path(base):
-        advice = f"to start from a file, use '{command(f'import {base}')}'"
-        raise UsageError(f"{option('from')} takes a table's name; {advice}")
-    else:
-        load(base)
-        text = _EXTENDING.format(title=title, base=fold(base)) + _one_result_of(base)
-    save(path, our_yaml.with_schema(text), overwrite=False)
+        advice = Text("change it with '", Command(f"edit {name}"), "', or pick another name")
+        raise FileError(Text(f"you have a table called {name} already; ", advice))
+    path = place_for(name, overwrite=False)
+    save(path, our_yaml.with_schema(_first_lines(name, base)), overwrite=False)
     return path
 
 
+def _first_lines(name: str, base: str | None) -> str:
+    title = json.dumps(capitalised(name), ensure_ascii=False)
+    if base is None:
+        return _BLANK.format(title=title)
+    example = names.examples().get(fold(base))
+    if example and names.named(base) is None:
+        return example.read_text(encoding="utf-8")
+    if names.is_path(base):
+        advice = Text("to start from a file, use '", Command(f"import {base}"), "'")
+        raise UsageError(Text(Option("from"), " takes a table's name; ", advice))
+    # A base that does not load is refused now, and not at the first roll.
+    load(base)
+    return _EXTENDING.format(title=title, base=fold(base)) + _one_result_of(base)
+
+
 def _one_result_of(base: str) -> str:
-    """The base's first result as a comment, to show what a change looks like."""
-    root = draft_of(*names.locate(base), Options()).root
-    results = root.get("results") if isinstance(root, Pairs) else None
-    if not (isinstance(results, Pairs) and results.pairs):
+    """The base's shortest result as a comment, to show what a change looks like."""
+    root = draft_at(names.locate(base), Options()).root
+    if not isinstance(root, nodes.Pairs):
         return ""
-    shortest = min(results.pairs, key=lambda pair: len(our_yaml.dumped(Pairs([pair]))))
-    example = our_yaml.dumped(Pairs([(Text("results"), Pairs([shortest]))]))
+    results = root.get("results")
+    if not isinstance(results, nodes.Pairs) or not results.pairs:
+        return ""
+    each_alone = [nodes.Pairs([pair]) for pair in results.pairs]
+    shortest = min(each_alone, key=lambda result: len(our_yaml.dumped(result)))
+    example = our_yaml.dumped(nodes.Pairs([(nodes.Text("results"), shortest)]))
     lines = ["For example, take the # off the lines below, and change them.", ""]
-    return "".join(f"# {line}".rstrip() + "\n" for line in [*lines, *example.splitlines()])
+    lines += example.splitlines()
+    return "".join(f"# {line}".rstrip() + "\n" for line in lines)

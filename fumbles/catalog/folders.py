@@ -1,0 +1,56 @@
+"""Where things live: the bundled tables, and the user's own tables and fights."""
+
+import os
+from pathlib import Path
+
+from fumbles.errors import NoHomeError
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def bundled_folder() -> Path:
+    """The folder of the bundled tables: inside an installed package, or beside a checkout's."""
+    installed = _PACKAGE / "tables"
+    if installed.is_dir():
+        return installed
+    return _PACKAGE.parent / "tables"
+
+
+def home() -> Path:
+    """The user's data folder, which `FUMBLE_HOME` can move."""
+    try:
+        path = _named_home() or _usual_home()
+    except (KeyError, RuntimeError):
+        raise _no_home() from None
+    # A `~` that could not be expanded would otherwise become a folder of that name.
+    if str(path).startswith("~"):
+        raise _no_home()
+    return path
+
+
+def user_folder() -> Path:
+    """The folder of the user's own tables."""
+    return home() / "tables"
+
+
+def store_path() -> Path:
+    """The file that holds the party and the fights."""
+    return home() / "fights.sqlite"
+
+
+def _named_home() -> Path | None:
+    folder = os.environ.get("FUMBLE_HOME")
+    if not folder:
+        return None
+    return Path(folder).expanduser()
+
+
+def _usual_home() -> Path:
+    # A roll on a bundled table never gets here, and is spared this import.
+    from platformdirs import user_data_path
+
+    return user_data_path("fumble", appauthor=False)
+
+
+def _no_home() -> NoHomeError:
+    return NoHomeError("set FUMBLE_HOME to a folder for fumble to use, as you have no home folder")

@@ -1,0 +1,60 @@
+"""Loads a table by its name or its path."""
+
+import os
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from fumbles.catalog import folders, names, ready_made
+from fumbles.errors import FumbleError, check_argument
+from fumbles.model import Table
+
+
+def load(
+    system: names.System,
+    *,
+    die: str | None = None,
+    table: str | None = None,
+    layout: str | None = None,
+    encoding: str | None = None,
+    join: bool = False,
+    upper_bounds: bool = False,
+) -> Table:
+    """Load a bundled table, one of the user's, or a file. The options say how to read a file."""
+    check_argument("system", system, (str, os.PathLike), "a table's name or a path")
+    for name, text in {"die": die, "table": table, "layout": layout, "encoding": encoding}.items():
+        check_argument(name, text, (str, type(None)), "text")
+    check_argument("join", join, bool, "True or False")
+    check_argument("upper_bounds", upper_bounds, bool, "True or False")
+
+    location = names.locate(system, table)
+    if location.path.parent == folders.bundled_folder() and not (location.selector or encoding):
+        # A file that cannot be read is left to the readers, which say why.
+        with suppress(OSError):
+            return _bundled(location.path, location.path.read_bytes())
+    return _read(
+        location, die=die, layout=layout, encoding=encoding, join=join, upper_bounds=upper_bounds
+    )
+
+
+def every_table() -> list[Table]:
+    """Every table that has a name and loads."""
+    tables = []
+    for name in names.known():
+        with suppress(FumbleError):
+            tables.append(load(name))
+    return tables
+
+
+@lru_cache
+def _bundled(path: Path, source: bytes) -> Table:
+    return ready_made.copy_of(path, source) or _read(names.Location(path))
+
+
+def _read(location: names.Location, **options: Any) -> Table:
+    # A bundled table needs neither PyYAML nor the loader, which would double a roll's time.
+    from fumbles.catalog.reading import table_at
+    from fumbles.readers.draft import Options
+
+    return table_at(location, Options(**options))
