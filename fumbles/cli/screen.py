@@ -1,102 +1,90 @@
-"""Everything that reaches the terminal or the pipe. Only a terminal, or a chart, needs rich."""
+"""Writes results and messages: in colour on a terminal, and as plain text anywhere else.
 
-import codecs
-import io
-import os
+A piped roll needs neither rich, textwrap nor json, which together would double its time. So each
+is imported where it is first used.
+"""
+
 import sys
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 
-from fumbles.errors import FumbleError, Problem, TableError, caller
-from fumbles.hints import for_prompt, for_shell
+from fumbles.cli import terminal
+from fumbles.errors import FumbleError, Problem, TableError
 from fumbles.text import printable
 from fumbles.wording import Line
 
-WIDEST_PROSE = 100
 
-_NARROWEST = 20
-_ASCII = dict(zip("·–—−‘’“”×↳─█▉▊▋▌▍▎▏", "----''\"\"x>-#####|||", strict=True))
+class Screen:
+    """Where a command's output goes. `spell` gives the hints in a text as they are typed here."""
 
+    def __init__(self, spell: Callable[[str], str]) -> None:
+        self._spell = spell
 
-def prepare_streams() -> None:
-    """Let any text be written and read, whatever the terminal's encoding."""
-    codecs.register_error("fumble", _nearest_ascii)
-    streams = (("stdout", "fumble"), ("stderr", "fumble"), ("stdin", "surrogateescape"))
-    for name, errors in streams:
-        stream = getattr(sys, name)
-        if stream is None:
-            setattr(sys, name, io.TextIOWrapper(io.BytesIO(), errors=errors))
-        elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=errors)
+    # Results, on standard output.
 
+    def show(self, lines: Iterable[Line], always_wrap: bool = False) -> None:
+        """Show paragraphs. In a pipe each stays on one line, unless `COLUMNS` is set."""
+        spelt = [Line(self._spell(text), lead) for text, lead in lines]
+        if terminal.is_terminal():
+            from fumbles.cli.drawing import draw
 
-def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeEncodeError):
-        raise error
-    char = error.object[error.start]
-    unaccented = unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode()
-    return _ASCII.get(char) or unaccented or "?", error.start + 1
+            draw(spelt)
+            return
+        limit = _known_width()
+        if always_wrap:
+            limit = terminal.width()
+        sys.stdout.writelines(_wrapped(text, limit, lead) + "\n" for text, lead in spelt)
 
+    def show_card(self, header: Sequence[str], lines: Sequence[Line]) -> None:
+        """Show an answer: in a box on a terminal, and bare elsewhere."""
+        if terminal.is_terminal():
+            from fumbles.cli.drawing import draw_card
 
-def is_terminal() -> bool:
-    return sys.stdout.isatty()
+            draw_card(header, lines)
+        else:
+            self.show([Line(" · ".join(header)), *lines])
 
+    def say(self, text: str) -> None:
+        """Show plain text. A long word is never broken, as it may be a path to copy."""
+        print(_wrapped(self._spell(text), _known_width()))
 
-def is_interactive() -> bool:
-    return sys.stdin.isatty() and is_terminal()
+    def show_json(self, value: object) -> None:
+        """Show one JSON object, on a line of its own."""
+        sys.stdout.write(_json_encoder()(value) + "\n")
 
+    def write(self, document: str) -> None:
+        """Write out a whole document, always in UTF-8."""
+        sys.stdout.flush()
+        sys.stdout.buffer.write(document.encode())
 
-def columns() -> int | None:
-    """`COLUMNS`, else the terminal's width. A pipe has none."""
-    given = os.environ.get("COLUMNS", "")
-    try:
-        found = int(given) if given.isdecimal() else os.get_terminal_size(sys.stdout.fileno())[0]
-    except (OSError, ValueError):
-        return None
-    return max(_NARROWEST, found) if found else None
+    # Messages, on standard error.
 
+    def tell(self, message: str, end: str = "\n") -> None:
+        """Tell the person something, apart from the results."""
+        with suppress(OSError):
+            sys.stdout.flush()
+        with suppress(OSError):
+            limit = None
+            if sys.stderr.isatty():
+                limit = terminal.width()
+            print(_wrapped(self._spell(message), limit), end=end, file=sys.stderr, flush=True)
 
-def width() -> int:
-    """The width to lay prose and charts out in."""
-    return min(columns() or 80, WIDEST_PROSE)
+    def complain(self, trouble: FumbleError | str) -> None:
+        """Report an error. A table's problems each start with their place in its file."""
+        if isinstance(trouble, TableError):
+            for problem in trouble.problems:
+                self.tell(problem.placed)
+        elif isinstance(trouble, FumbleError):
+            self.tell("fumble: " + trouble.message)
+        else:
+            self.tell("fumble: " + trouble)
 
-
-def show(lines: Iterable[Line], piped_width: int | None = None) -> None:
-    """In a pipe, a paragraph stays on one line unless `COLUMNS` or `piped_width` is set."""
-    if is_terminal():
-        from fumbles.cli.drawing import draw
-
-        draw(lines)
-    else:
-        limit = width() if columns() else piped_width
-        sys.stdout.writelines(_wrapped(text, limit, lead) + "\n" for text, lead in lines)
-
-
-def show_card(header: Sequence[str], lines: Sequence[Line]) -> None:
-    """`lines` in a box on a terminal, and bare elsewhere."""
-    if is_terminal():
-        from fumbles.cli.drawing import draw_card
-
-        draw_card(header, lines)
-    else:
-        show([Line(" · ".join(header)), *lines])
-
-
-def say(text: str) -> None:
-    """Plain text. A long word is never broken, as it may be a path to copy."""
-    print(_wrapped(text, columns() and width()))
-
-
-def write(text: str) -> None:
-    """A document, always in UTF-8."""
-    flush()
-    sys.stdout.buffer.write(text.encode())
-
-
-def show_json(value: object) -> None:
-    sys.stdout.write(_json_encoder()(value) + "\n")
+    def warn(self, problems: Iterable[Problem], label: str = "warning") -> None:
+        """Report problems that do not stop a table from loading."""
+        for problem in problems:
+            labelled = problem._replace(message=f"{label}: " + problem.message)
+            self.tell(labelled.placed)
 
 
 @cache
@@ -106,40 +94,26 @@ def _json_encoder() -> Callable[[object], str]:
     return JSONEncoder(check_circular=False).encode
 
 
-def flush() -> None:
-    sys.stdout.flush()
-
-
-def complain(error: FumbleError | str) -> None:
-    if isinstance(error, TableError):
-        for problem in error.problems:
-            tell(problem.placed)
-    elif isinstance(error, FumbleError):
-        tell("fumble: " + error.message)
-    else:
-        tell("fumble: " + error)
-
-
-def warn(problems: Iterable[Problem], label: str = "warning") -> None:
-    for problem in problems:
-        tell(problem._replace(message=f"{label}: " + problem.message).placed)
-
-
-def tell(message: str, end: str = "\n") -> None:
-    """A message for the person, kept apart from the results."""
-    message = for_prompt(message) if caller.get() == "prompt" else for_shell(message)
-    with suppress(OSError):
-        flush()
-    with suppress(OSError):
-        text = _wrapped(message, width() if sys.stderr.isatty() else None)
-        print(text, end=end, file=sys.stderr, flush=True)
+def _known_width() -> int | None:
+    if terminal.columns() is None:
+        return None
+    return terminal.width()
 
 
 def _wrapped(text: str, limit: int | None, lead: str = "") -> str:
+    """A paragraph as plain lines, the first after `lead` and the others indented as far."""
+    lead = printable(lead)
     lines = printable(text).split("\n")
-    if limit and any(len(lead + line) > limit for line in lines):
-        from textwrap import TextWrapper
+    if limit and any(len(lead) + len(line) > limit for line in lines):
+        lines = _broken(lines, limit - len(lead))
+    next_line = "\n" + " " * len(lead)
+    return f"{lead}{next_line.join(lines)}".rstrip()
 
-        wrapper = TextWrapper(limit - len(lead), break_long_words=False, break_on_hyphens=False)
-        lines = [part for line in lines for part in wrapper.wrap(line) or [""]]
-    return (printable(lead) + ("\n" + " " * len(printable(lead))).join(lines)).rstrip()
+
+def _broken(lines: Iterable[str], width: int) -> list[str]:
+    from textwrap import wrap
+
+    broken = []
+    for line in lines:
+        broken += wrap(line, width, break_long_words=False, break_on_hyphens=False) or [""]
+    return broken

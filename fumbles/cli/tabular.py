@@ -1,4 +1,4 @@
-"""Charts and figures as rich tables."""
+"""Draws charts and figures as rich tables."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -6,72 +6,103 @@ from typing import NamedTuple
 
 from rich import box
 from rich.cells import cell_len
+from rich.console import JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
-from fumbles.answer.marks import unmarked
-from fumbles.cli import screen
+from fumbles.cli import terminal
 from fumbles.cli.drawing import console, styled
+from fumbles.cli.screen import Screen
 from fumbles.wording import Line
+
+GAP = 2
+"""The spaces between the columns of a grid that has no box."""
 
 # Past this, rich takes seconds, and nobody reads the table on a screen anyway.
 _MOST_CELLS = 2_000
 
 
-class Tabular(NamedTuple):
-    """Rows of marked text. A column with no entry in `widths` takes the room that is left."""
+class Grid(NamedTuple):
+    """Rows of text in columns. A column whose entry in `widths` is None takes the room left.
+
+    `width` is for a grid that may be wider than prose. One that `is_centred` has all but its
+    first column centred.
+    """
 
     header: Sequence[str]
     rows: Sequence[Sequence[str | Text]]
     widths: Sequence[int | None]
     is_boxed: bool = False
     width: int | None = None
-    centred_from: int | None = None
+    is_centred: bool = False
 
 
-Block = Line | Tabular
+Block = Line | Grid
 BLANK = Line("")
 
 
 def widest(texts: Iterable[str]) -> int:
-    return max((cell_len(unmarked(text)) for text in texts), default=0)
+    """How many cells of a terminal the longest of `texts` takes."""
+    return max(map(cell_len, texts), default=0)
 
 
 def widest_word(texts: Iterable[str]) -> int:
+    """How many cells a column needs so as to break no word of `texts`."""
     return widest(word for text in texts for word in text.split())
 
 
-def show(blocks: Iterable[Block]) -> None:
+def show(screen: Screen, blocks: Iterable[Block]) -> None:
+    """Print paragraphs and grids, one after another."""
     for block in blocks:
         if isinstance(block, Line):
-            screen.show([block], screen.width())
+            screen.show([block], always_wrap=True)
         elif len(block.rows) * len(block.widths) <= _MOST_CELLS:
             _draw(block)
         else:
-            rows = ([block.header] if block.header else []) + list(block.rows)
-            lines = ("  ".join(unmarked(str(cell)).replace("\n", " ") for cell in r) for r in rows)
-            sys.stdout.writelines(line.rstrip() + "\n" for line in lines)
+            _write_unaligned(block)
 
 
-def _draw(grid: Tabular) -> None:
-    table = Table(
-        box=box.ROUNDED if grid.is_boxed else None,
-        show_header=bool(grid.header),
-        padding=(0, 1) if grid.is_boxed else (0, 2, 0, 0),
-        pad_edge=grid.is_boxed,
-        border_style="dim",
-    )
-    for index, width in enumerate(grid.widths):
-        is_centred = grid.centred_from is not None and index >= grid.centred_from
-        heading = styled(grid.header[index]) if grid.header else ""
-        justify = "center" if is_centred else "left"
-        table.add_column(heading, width=width, overflow="fold", justify=justify)  # type: ignore[arg-type]
-    for row in grid.rows:
-        table.add_row(*(styled(cell) if isinstance(cell, str) else cell for cell in row))
-    out = console(grid.width or screen.width())
-    if screen.is_terminal():
+def _draw(grid: Grid) -> None:
+    table = _as_table(grid)
+    out = console(grid.width or terminal.width())
+    if terminal.is_terminal():
         out.print(table)
         return
     with out.capture() as captured:
         out.print(table)
-    sys.stdout.writelines(line.rstrip() + "\n" for line in captured.get().splitlines())
+    _write_lines(captured.get().splitlines())
+
+
+def _as_table(grid: Grid) -> Table:
+    if grid.is_boxed:
+        table = Table(box=box.ROUNDED, padding=(0, 1), border_style="dim")
+    else:
+        table = Table(box=None, padding=(0, GAP, 0, 0), pad_edge=False)
+    table.show_header = bool(grid.header)
+    headings = grid.header or [""] * len(grid.widths)
+    justify: JustifyMethod = "left"
+    for heading, width in zip(headings, grid.widths, strict=True):
+        table.add_column(styled(heading), width=width, overflow="fold", justify=justify)
+        if grid.is_centred:
+            justify = "center"
+    for row in grid.rows:
+        table.add_row(*map(_as_cell, row))
+    return table
+
+
+def _as_cell(cell: str | Text) -> Text:
+    if isinstance(cell, Text):
+        return cell
+    return styled(cell)
+
+
+def _write_unaligned(grid: Grid) -> None:
+    rows = list(grid.rows)
+    if grid.header:
+        rows.insert(0, grid.header)
+    lines = ((" " * GAP).join(map(str, row)) for row in rows)
+    _write_lines(line.replace("\n", " ") for line in lines)
+
+
+def _write_lines(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(line.rstrip() + "\n" for line in lines)

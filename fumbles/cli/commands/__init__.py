@@ -1,1 +1,1 @@
-"""One module for each command, or for a few that belong together."""
+"""The commands, which each parse their arguments, call down, and show what comes back."""

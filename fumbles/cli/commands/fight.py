@@ -4,27 +4,28 @@ from collections.abc import Sequence
 
 import click
 
-from fumbles.answer import marks
-from fumbles.answer.marks import mark, unmarked
-from fumbles.cli import completion, options, screen
-from fumbles.cli.session import session
-from fumbles.cli.tracking import tracker, warn_if_mistyped
-from fumbles.cli.views import fight as view
+from fumbles.cli import completion, options, parsing
+from fumbles.cli.seat import Seat
 from fumbles.dice.notation import parse_dice
 from fumbles.dice.source import DiceSource
 from fumbles.errors import UsageError
 from fumbles.fight.events import NextRound
-from fumbles.fight.tracker import Step
+from fumbles.fight.history import PastFight
+from fumbles.fight.state import Step
 from fumbles.model import LIFETIMES
 from fumbles.resolve.words import signed_number
+from fumbles.session.named_roll import warn_if_mistyped
+from fumbles.session.tracker import Tracker
+from fumbles.spans import Key
 from fumbles.text import fold, one_line, quoted
-from fumbles.wording import Line
+from fumbles.wording import Line, fights
+from fumbles.wording.log import log_lines
 
 _who = click.argument("who", shell_complete=completion.step_words)
 
 
 @click.group(
-    cls=options.Group,
+    cls=parsing.Group,
     invoke_without_command=True,
     epilog="""
     fumble roll sw 4 who=Bran
@@ -34,38 +35,44 @@ _who = click.argument("who", shell_complete=completion.step_words)
     """,
 )
 @options.json_option
-@click.pass_context
-def fight(ctx: click.Context, as_json: bool) -> None:
+@click.pass_obj
+def fight(seat: Seat, as_json: bool) -> None:
     """Show the round, and everyone's effects with their totals and what ends them.
 
     A roll with a name is recorded, and the first one starts a fight.
     """
-    if ctx.invoked_subcommand is None and as_json:
-        screen.show_json(tracker().fight().to_json())
-    elif ctx.invoked_subcommand is None:
-        screen.show(view.status(tracker().fight()))
+    if click.get_current_context().invoked_subcommand:
+        return
+    now = _tracker(seat).fight()
+    if as_json:
+        seat.screen.show_json(now.to_json())
+    else:
+        seat.screen.show(fights.status(now))
 
 
 @fight.command("next", epilog="fumble fight next")
 @options.seed_option
 @options.json_option
-def next_round(seed: int | None, as_json: bool) -> None:
+@click.pass_obj
+def next_round(seat: Seat, seed: int | None, as_json: bool) -> None:
     """Start the next round, and say what ran out and what is due."""
-    step = tracker().next_round(session().seed if seed is None else seed)
-    assert isinstance(step.event, NextRound)
-    due = [{**each._asdict(), "text": unmarked(each.text)} for each in step.event.due]
-    _show(step, as_json, {"due": due} if due else None)
+    _show(seat, _tracker(seat).next_round(seat.session.seed_unless(seed)), as_json)
 
 
 @fight.command(
-    epilog="fumble fight clear Bran prone\nfumble fight clear prone\nfumble fight clear Bran"
+    epilog="""
+    fumble fight clear Bran prone
+    fumble fight clear prone
+    fumble fight clear Bran
+    """
 )
 @_who
 @click.argument("effect", required=False, shell_complete=completion.step_words)
 @options.json_option
-def clear(who: str, effect: str | None, as_json: bool) -> None:
+@click.pass_obj
+def clear(seat: Seat, who: str, effect: str | None, as_json: bool) -> None:
     """Lift one of someone's effects, or all. An effect that only one has needs no name."""
-    _show(tracker().clear(who, effect), as_json)
+    _show(seat, _tracker(seat).clear(who, effect), as_json)
 
 
 @fight.command(
@@ -80,85 +87,116 @@ def clear(who: str, effect: str | None, as_json: bool) -> None:
 @click.option("--rounds", metavar="N", help="It lasts through N more rounds; N may be dice.")
 @click.option("--until", type=click.Choice(LIFETIMES), help="When it ends; by default, cleared.")
 @options.json_option
+@click.pass_obj
 def effect(
-    who: str, name: str, totals: Sequence[str], rounds: str | None, until: str | None, as_json: bool
+    seat: Seat,
+    who: str,
+    name: str,
+    totals: Sequence[str],
+    rounds: str | None,
+    until: str | None,
+    as_json: bool,
 ) -> None:
     """Give someone an effect by hand."""
-    lasting = [word for word in totals if fold(word).startswith("rounds=")]
-    rounds = lasting[-1].partition("=")[2] if lasting else rounds
-    amounts = dict(_total(word) for word in totals if word not in lasting)
-    rolled = None if rounds is None else DiceSource(session().seed).total(parse_dice(rounds))
-    step = tracker().effect(who, name, amounts, rolled, until)
-    warn_if_mistyped(who.removeprefix("@"), step.before.names)
-    _show(step, as_json)
+    amounts = {}
+    for word in totals:
+        if fold(word).startswith("rounds="):
+            _, _, rounds = word.partition("=")
+        else:
+            total, amount = _total(word)
+            amounts[total] = amount
+    duration = None
+    if rounds is not None:
+        duration = DiceSource(seat.session.seed).total(parse_dice(rounds))
+    step = _tracker(seat).effect(who, name, amounts, duration, until)
+    warn_if_mistyped(who.removeprefix("@"), step.before.names, seat)
+    _show(seat, step, as_json)
 
 
 @fight.command(epilog="fumble fight settle Bran no-shield")
 @_who
 @click.argument("fact", shell_complete=completion.step_words)
 @options.json_option
-def settle(who: str, fact: str, as_json: bool) -> None:
+@click.pass_obj
+def settle(seat: Seat, who: str, fact: str, as_json: bool) -> None:
     """Say which case of someone's fumble applied."""
-    _show(tracker().settle(who, fact), as_json)
+    _show(seat, _tracker(seat).settle(who, fact), as_json)
 
 
 @fight.command(epilog="fumble fight undo")
 @options.json_option
-def undo(as_json: bool) -> None:
+@click.pass_obj
+def undo(seat: Seat, as_json: bool) -> None:
     """Take back the last step, whatever it was."""
-    step = tracker().undo()
+    step = _tracker(seat).undo()
     if options.wants_json(as_json):
-        screen.show_json(step.after.to_json())
+        seat.screen.show_json(step.after.to_json())
     else:
-        screen.show(view.undone(step))
+        seat.screen.show(fights.after_an_undo(step))
 
 
 @fight.command(epilog="fumble fight end")
 @options.json_option
-def end(as_json: bool) -> None:
+@click.pass_obj
+def end(seat: Seat, as_json: bool) -> None:
     """End the fight. The party, the log and what must be mended stay."""
-    _show(tracker().end(), as_json)
+    _show(seat, _tracker(seat).end(), as_json)
 
 
 @fight.command(epilog="fumble fight log\nfumble fight log --all --json")
 @click.option("--all", "every", is_flag=True, help="List earlier fights too.")
 @options.json_option
-def log(every: bool, as_json: bool) -> None:
+@click.pass_obj
+def log(seat: Seat, every: bool, as_json: bool) -> None:
     """List the fight's rolls by round."""
-    fights, as_json = tracker().log(every), options.wants_json(as_json)
-    if not (fights or as_json):
-        screen.say(view.NO_FIGHT)
-    for past in fights:
-        if as_json:
-            for entry in past.entries:
-                screen.show_json(
-                    {"fight": past.number} | entry.to_json() if every else entry.to_json()
-                )
-        else:
-            screen.show(
-                ([Line(mark(marks.KEY, f"Fight {past.number}"))] if every else []) + view.log(past)
-            )
+    past_fights = _tracker(seat).log(every)
+    if options.wants_json(as_json):
+        _show_log_as_json(seat, past_fights, with_numbers=every)
+        return
+    if not past_fights:
+        seat.screen.say(fights.NO_FIGHT)
+    for past in past_fights:
+        if every:
+            seat.screen.show([Line(Key(f"Fight {past.number}"))])
+        seat.screen.show(log_lines(past))
 
 
 @fight.command(epilog="fumble fight recap\nfumble fight recap --all")
 @click.option("--all", "every", is_flag=True, help="Add a tally by person over all fights.")
-def recap(every: bool) -> None:
+@click.pass_obj
+def recap(seat: Seat, every: bool) -> None:
     """Print the fight as Markdown, for notes or a chat."""
-    screen.write(tracker().recap(every))
+    seat.screen.write(_tracker(seat).recap(with_tally=every))
+
+
+def _tracker(seat: Seat) -> Tracker:
+    return Tracker(seat.session.store())
 
 
 def _total(word: str) -> tuple[str, int]:
+    """The name and the amount in a word such as `attack=-1`."""
     name, _, amount = (part.strip() for part in one_line(word).partition("="))
     number = signed_number(amount)
     if not name or number is None:
-        raise UsageError(
-            f"cannot read {quoted(word)} as a total; write it like attack=-1 or rounds=2"
-        )
+        cause = f"cannot read {quoted(word)} as a total"
+        raise UsageError(f"{cause}; write it like attack=-1 or rounds=2")
     return fold(name), number
 
 
-def _show(step: Step, as_json: bool, more: dict[str, object] | None = None) -> None:
-    if options.wants_json(as_json):
-        screen.show_json(step.after.to_json() | (more or {}))
-    else:
-        screen.show(view.step(step))
+def _show(seat: Seat, step: Step, as_json: bool) -> None:
+    if not options.wants_json(as_json):
+        seat.screen.show(fights.after_a_step(step))
+        return
+    body = step.after.to_json()
+    if isinstance(step.event, NextRound) and step.event.due:
+        body["due"] = [due.to_json() for due in step.event.due]
+    seat.screen.show_json(body)
+
+
+def _show_log_as_json(seat: Seat, past_fights: Sequence[PastFight], with_numbers: bool) -> None:
+    for past in past_fights:
+        for entry in past.entries:
+            body = entry.to_json()
+            if with_numbers:
+                body = {"fight": past.number, **body}
+            seat.screen.show_json(body)

@@ -1,30 +1,31 @@
-"""`fumble odds`."""
+"""`fumble odds`.
+
+`--json` needs no rich, which would add half to its time. So the views are imported only to draw.
+"""
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import click
 
-from fumbles.catalog import names
-from fumbles.chances import Odds
-from fumbles.chances.counting import check_attacks, table_odds
-from fumbles.chances.remedies import ATTACKS, ROUNDS, remedy_odds
-from fumbles.cli import options, screen
-from fumbles.cli.session import Request, one_or_every_table, one_table, with_system
+from fumbles.chances import remedies as remedy
+from fumbles.chances.counting import check_attacks
+from fumbles.cli import options, parsing
+from fumbles.cli.seat import FAILED, Seat
 from fumbles.errors import UsageError
-from fumbles.model import Table
-from fumbles.resolve.situation import Changes, Situation, matching_columns, read_changes
-from fumbles.resolve.words import Words, meanings, without_a_roll
-from fumbles.text import fold, quoted
-from fumbles.wording.tables import simplest_first
+from fumbles.resolve.situation import read_changes
+from fumbles.session.odds import Counted, OddsOptions, count, tables_to_count
+from fumbles.session.requests import Request
+from fumbles.text import quoted
 
-Found = tuple[Table, Situation, list[Odds]]
+# PowerShell hands `1,2,4` over with spaces in place of the commas.
+_BETWEEN_NUMBERS = r"\s*,\s*|\s+"
+_NUMBER = r"-?[0-9]{1,100}"
 
 
 @click.command(
-    cls=options.Command,
+    cls=parsing.Command,
     epilog="""
     fumble odds
     fumble odds sw wall
@@ -43,7 +44,9 @@ Found = tuple[Table, Situation, list[Odds]]
 @click.option("--first-only", is_flag=True, help="Only a round's first attack can fumble.")
 @click.option("--remedies", is_flag=True, help="Compare the usual ways to soften the rule.")
 @options.json_option
+@click.pass_obj
 def odds(
+    seat: Seat,
     request: Request,
     attacks: str | None,
     rounds: int | None,
@@ -55,100 +58,73 @@ def odds(
 
     With no system, or with several, it compares them.
     """
-    over_attacks = attacks is not None or rounds is not None
-    numbers = (ATTACKS if remedies else (1,)) if attacks is None else _numbers(attacks)
-    rounds = (ROUNDS if remedies else 1) if rounds is None else rounds
-    check_attacks(numbers, rounds)
-    changes = read_changes(die=with_system(request).source.die, **changed)
+    numbers = _attacks(attacks, for_remedies=remedies)
+    length = _rounds(rounds, for_remedies=remedies)
+    check_attacks(numbers, length)
+    changes = read_changes(die=seat.session.with_system(request).source.die, **changed)
+    wanted = OddsOptions(numbers, length, changes)
     if remedies:
-        table, request = one_table(request)
-        situation = _situation(table, request, changes)
-        _show_remedies((table, situation, remedy_odds(table, situation, numbers, rounds)), as_json)
+        _remedies(seat, request, wanted, as_json)
         return 0
-    tables, request, all_loaded = _tables(request)
-    found = _counted(tables, request, changes, numbers, rounds, len(tables) > 1 and not as_json)
+
+    found = tables_to_count(seat.session, request)
+    compares = len(found.tables) > 1 and not as_json
+    counted = count(found, wanted, seat, every_column=compares)
+    over_attacks = attacks is not None or rounds is not None
     if as_json:
-        for each in (each for _, _, entries in found for each in entries):
-            screen.show_json(each.to_json())
-    elif found:
-        _show(found, len(tables) > 1, len(numbers), over_attacks)
-    return 0 if all_loaded else 1
+        _show_as_json(seat, counted)
+    elif counted:
+        _draw(seat, counted, compares=compares, over_attacks=over_attacks)
+    if not found.complete:
+        return FAILED
+    return 0
 
 
-def _tables(request: Request) -> tuple[list[Table], Request, bool]:
-    """As for any command, but further systems may follow the first."""
-    tables, request, all_loaded = one_or_every_table(request)
-    words = list(request.words)
-    while words and fold(words[0]) not in meanings(tables[0]) and names.is_system(words[0]):
-        tables.append(one_table(Request([words.pop(0)]))[0])
-    return tables, request._replace(words=words), all_loaded
+def _attacks(text: str | None, for_remedies: bool) -> Sequence[int]:
+    if text is None and for_remedies:
+        return remedy.ATTACKS
+    if text is None:
+        return [1]
+    parts = re.split(_BETWEEN_NUMBERS, text.strip())
+    if not all(re.fullmatch(_NUMBER, part) for part in parts):
+        raise UsageError(f"cannot read {quoted(text)} as attacks; write --attacks 2, or 1,2,4")
+    return list(dict.fromkeys(map(int, parts)))
 
 
-def _counted(
-    tables: Sequence[Table],
-    request: Request,
-    changes: Changes,
-    attacks: Sequence[int],
-    rounds: int,
-    compares: bool,
-) -> list[Found]:
-    """A comparison has every column, even one that a default would pass over."""
-    for word in request.words:
-        if not any(_has(table, word) for table in tables):
-            Words(tables[0]).read([word])
-    found = []
-    for table in tables:
-        try:
-            own = request._replace(words=[word for word in request.words if _has(table, word)])
-            situation = _situation(table, own, changes)
-            columns = matching_columns(table, situation.choices) if compares else ()
-            found.append((table, situation, table_odds(table, situation, attacks, rounds, columns)))
-        except UsageError as error:
-            if len(tables) == 1:
-                raise
-            screen.complain(f"{table.name} is left out: " + error.message)
-    return found
+def _rounds(given: int | None, for_remedies: bool) -> int:
+    if given is not None:
+        return given
+    if for_remedies:
+        return remedy.ROUNDS
+    return 1
 
 
-def _has(table: Table, word: str) -> bool:
-    with suppress(UsageError):
-        return bool(Words(table, explains=False).read([word]))
-    return False
-
-
-def _situation(table: Table, request: Request, changes: Changes) -> Situation:
-    return without_a_roll(request.read_into(Words(table)).situation(changes))
-
-
-def _show(found: list[Found], compares: bool, step: int, over_attacks: bool) -> None:
-    from fumbles.cli import tabular
-    from fumbles.cli.views.comparison import Compared, comparison
-    from fumbles.cli.views.odds import report
-
-    if not compares:
-        tabular.show(report(*found[0], over_attacks))
-        return
-    order = simplest_first([table for table, _, _ in found])
-    found.sort(key=lambda each: [table is each[0] for table in order].index(True))
-    for index in range(step):
-        compared = [Compared(table, said, entries[index::step]) for table, said, entries in found]
-        tabular.show([*([tabular.BLANK] if index else []), *comparison(compared, over_attacks)])
-
-
-def _show_remedies(found: Found, as_json: bool) -> None:
+def _remedies(seat: Seat, request: Request, wanted: OddsOptions, as_json: bool) -> None:
+    table, request = seat.session.one_table(request)
+    situation = request.about(table, wanted.changes)
+    entries = remedy.remedy_odds(table, situation, wanted.attacks, wanted.rounds)
+    counted = Counted(table, situation, entries)
     if as_json:
-        for each in found[2]:
-            screen.show_json(each.to_json())
+        _show_as_json(seat, [counted])
         return
     from fumbles.cli import tabular
     from fumbles.cli.views.remedies import remedies
 
-    tabular.show(remedies(*found))
+    tabular.show(seat.screen, remedies(counted))
 
 
-def _numbers(text: str) -> list[int]:
-    # PowerShell hands `1,2,4` over with spaces in place of the commas.
-    parts = re.split(r"\s*,\s*|\s+", text.strip())
-    if not all(re.fullmatch(r"-?[0-9]{1,100}", part) for part in parts):
-        raise UsageError(f"cannot read {quoted(text)} as attacks; write --attacks 2, or 1,2,4")
-    return list(dict.fromkeys(map(int, parts)))
+def _show_as_json(seat: Seat, tables: Sequence[Counted]) -> None:
+    for counted in tables:
+        for entry in counted.odds:
+            seat.screen.show_json(entry.to_json())
+
+
+def _draw(seat: Seat, tables: Sequence[Counted], compares: bool, over_attacks: bool) -> None:
+    from fumbles.cli import tabular
+    from fumbles.cli.views.comparison import comparison
+    from fumbles.cli.views.odds import report
+
+    if compares:
+        tabular.show(seat.screen, comparison(tables, over_attacks))
+    else:
+        tabular.show(seat.screen, report(tables[0], over_attacks))

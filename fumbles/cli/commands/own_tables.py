@@ -1,18 +1,23 @@
-"""`fumble new`, `fumble edit` and `fumble check`."""
+"""`fumble new`, `fumble edit` and `fumble check`: the commands for a table's author."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
-from fumbles.catalog import names, starting
-from fumbles.cli import asking, completion, options, screen
-from fumbles.cli.session import Source
-from fumbles.errors import FileError, UsageError, command
+from fumbles.catalog import names, own_tables
+from fumbles.cli import completion, options, parsing
+from fumbles.cli.seat import FAILED, Seat
+from fumbles.errors import FileError, UsageError
+from fumbles.hints import Command
+from fumbles.session.game_master import yes_or_no
+from fumbles.session.requests import Source
+from fumbles.spans import Text
 from fumbles.wording.tables import size_of
 
 
 @click.command(
-    cls=options.Command,
+    cls=parsing.Command,
     epilog="""
     fumble new brawl
     fumble new ours --from wall
@@ -24,43 +29,36 @@ from fumbles.wording.tables import size_of
     "--from",
     "base",
     metavar="SYSTEM",
-    shell_complete=completion.systems,
+    shell_complete=completion.bases,
     help=f"A table to change, or an example to copy: {', '.join(names.examples())}.",
 )
-def new(name: str, base: str | None) -> None:
+@click.pass_obj
+def new(seat: Seat, name: str, base: str | None) -> None:
     """Start a table of your own. It never replaces one."""
-    path = starting.start(name, base)
-    screen.say(f"Wrote {path}")
-    screen.say(f"Change it with: {command(f'edit {path.stem}')}")
+    path = own_tables.start(name, base)
+    seat.screen.say(f"Wrote {path}")
+    seat.screen.say("Change it with: " + Command(f"edit {path.stem}"))
 
 
-@click.command(cls=options.Command, epilog="fumble edit brawl")
+@click.command(cls=parsing.Command, epilog="fumble edit brawl")
 @click.argument("name", shell_complete=completion.systems)
-def edit(name: str) -> int:
+@click.pass_obj
+def edit(seat: Seat, name: str) -> int:
     """Open one of your tables in your editor, and check it afterwards.
 
     The editor is the one that VISUAL or EDITOR names, or else the system's own.
     """
-    path, _ = names.locate(name)
-    if path in names.bundled().values():
-        start = command(f"new my-{path.stem} --from {path.stem}")
-        raise UsageError(f"{path.stem} is a bundled table; make it your own with '{start}'")
-    if not path.is_file():
-        raise UsageError(f"there is no file {path}; check the path, or see '{command('new')}'")
-    while True:
-        try:
-            click.edit(filename=str(path))
-        except click.ClickException as error:
-            advice = f"set EDITOR to your editor's command, or open {path} yourself"
-            raise FileError(f"{error.message}; {advice}") from None
-        if _passes(Source(name)):
-            return 0
-        if not (screen.is_interactive() and asking.yes_or_no("Open it again?", default=True)):
-            return 1
+    path = _editable(name)
+    _open_in_an_editor(path)
+    while not _passes(seat, Source(name)):
+        if not (seat.can_be_asked and seat.answer(yes_or_no("Open it again?", default=True))):
+            return FAILED
+        _open_in_an_editor(path)
+    return 0
 
 
 @click.command(
-    cls=options.Command,
+    cls=parsing.Command,
     epilog="""
     fumble check
     fumble check brawl.yaml
@@ -69,22 +67,48 @@ def edit(name: str) -> int:
 )
 @click.argument("files", nargs=-1, metavar="[FILE]...", shell_complete=completion.systems)
 @options.source_options
-def check(files: Sequence[str], source: Source) -> int:
+@click.pass_obj
+def check(seat: Seat, files: Sequence[str], source: Source) -> int:
     """Check table files, or every known table, and report all their problems."""
-    screen.warn([] if files else names.hidden())
-    passed = [_passes(source._replace(system=system)) for system in files or names.known()]
-    return 0 if all(passed) else 1
+    if not files:
+        seat.warn(names.hidden())
+        files = list(names.known())
+    passed = [_passes(seat, source._replace(system=file)) for file in files]
+    if not all(passed):
+        return FAILED
+    return 0
 
 
-def _passes(source: Source) -> bool:
-    table = source.or_complain()
+def _editable(name: str) -> Path:
+    path = names.locate(name).path
+    if path in names.bundled().values():
+        start = Command(f"new my-{path.stem} --from {path.stem}")
+        advice = Text("make it your own with '", start, "'")
+        raise UsageError(Text(f"{path.stem} is a bundled table; ", advice))
+    if not path.is_file():
+        advice = Text("check the path, or see '", Command("new"), "'")
+        raise UsageError(Text(f"there is no file {path}; ", advice))
+    return path
+
+
+def _open_in_an_editor(path: Path) -> None:
+    try:
+        click.edit(filename=str(path))
+    except click.ClickException as error:
+        advice = f"set EDITOR to your editor's command, or open {path} yourself"
+        raise FileError(f"{error.message}; {advice}") from None
+
+
+def _passes(seat: Seat, source: Source) -> bool:
+    """Report all that there is to say of a table, and say whether it is sound."""
+    table = seat.session.load_or_complain(source)
     if table is None:
         return False
-    screen.warn(table.warnings)
-    screen.warn(table.remarks, "note")
-    gaps = table.reading.gaps if table.reading else ()
-    for gap in gaps:
-        screen.tell(gap.placed)
-    if not gaps:
-        screen.say(f"{source.system}: ok ({size_of(table)})")
-    return not gaps
+    seat.screen.warn(table.warnings)
+    seat.screen.warn(table.remarks, label="note")
+    if table.reading and table.reading.gaps:
+        for gap in table.reading.gaps:
+            seat.tell(gap.placed)
+        return False
+    seat.screen.say(f"{source.system}: ok ({size_of(table)})")
+    return True

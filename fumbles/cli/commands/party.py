@@ -4,20 +4,21 @@ from collections.abc import Sequence
 
 import click
 
-from fumbles.cli import completion, options, screen
-from fumbles.cli.tracking import tracker, warn_if_mistyped
-from fumbles.cli.views import fight as view
+from fumbles.cli import completion, options, parsing
+from fumbles.cli.seat import Seat
 from fumbles.fight.events import FOES, PARTY
-from fumbles.fight.rolls import near_name
-from fumbles.fight.state import Fight
-from fumbles.fight.tracker import Step
+from fumbles.fight.party import near_name
+from fumbles.fight.state import Fight, Step
+from fumbles.session.named_roll import warn_if_mistyped
+from fumbles.session.tracker import Tracker
 from fumbles.text import quoted
+from fumbles.wording import fights
 
 _who = click.argument("who", metavar="NAME", shell_complete=completion.step_words)
 
 
 @click.group(
-    cls=options.Group,
+    cls=parsing.Group,
     invoke_without_command=True,
     epilog="""
     fumble party add Bran armed shield magic damage=1d8+3
@@ -27,13 +28,16 @@ _who = click.argument("who", metavar="NAME", shell_complete=completion.step_word
     """,
 )
 @options.json_option
-@click.pass_context
-def party(ctx: click.Context, as_json: bool) -> None:
+@click.pass_obj
+def party(seat: Seat, as_json: bool) -> None:
     """List everyone, with their side and the words remembered of them."""
-    if ctx.invoked_subcommand is None and as_json:
-        _show_json(tracker().fight())
-    elif ctx.invoked_subcommand is None:
-        screen.show(view.party(tracker().fight().members))
+    if click.get_current_context().invoked_subcommand:
+        return
+    now = _tracker(seat).fight()
+    if as_json:
+        _show_as_json(seat, now)
+    else:
+        seat.screen.show(fights.party(now.members))
 
 
 @party.command(
@@ -48,46 +52,59 @@ def party(ctx: click.Context, as_json: bool) -> None:
 @click.option("--side", metavar="SIDE", help="By default party. Any other leaves with the fight.")
 @options.system_option
 @options.json_option
+@click.pass_obj
 def add(
-    who: str, words: Sequence[str], side: str | None, system: str | None, as_json: bool
+    seat: Seat, who: str, words: Sequence[str], side: str | None, system: str | None, as_json: bool
 ) -> None:
     """Add someone, or change their words.
 
     A new word replaces an old one about the same thing, and shield= forgets about the shield.
     Use --system for the words of a table that is a file.
     """
-    step = tracker(system).add(who, *words, side=side)
-    warn_if_mistyped(who.removeprefix("@"), step.before.names)
-    sides = {PARTY, FOES, *(each.side or "" for each in step.before.members)}
-    if near := near_name(side or "", sides):
-        screen.complain(f"the side {side} is new (did you mean {quoted(near)}?)")
-    _show(step, as_json)
+    step = _tracker(seat, system).add(who, *words, side=side)
+    warn_if_mistyped(who.removeprefix("@"), step.before.names, seat)
+    if side:
+        _warn_if_side_is_mistyped(seat, side, step.before)
+    _show(seat, step, as_json)
 
 
 @party.command(epilog="fumble party remove Odo\nfumble party remove orc1-3")
 @_who
 @options.json_option
-def remove(who: str, as_json: bool) -> None:
+@click.pass_obj
+def remove(seat: Seat, who: str, as_json: bool) -> None:
     """Remove someone, and their effects. Their rolls stay in the log."""
-    _show(tracker().remove(who), as_json)
+    _show(seat, _tracker(seat).remove(who), as_json)
 
 
 @party.command(epilog="fumble party rename Brna Bran")
 @click.argument("old", shell_complete=completion.people)
 @click.argument("new")
 @options.json_option
-def rename(old: str, new: str, as_json: bool) -> None:
+@click.pass_obj
+def rename(seat: Seat, old: str, new: str, as_json: bool) -> None:
     """Rename someone, in their effects and the log too."""
-    _show(tracker().rename(old, new), as_json)
+    _show(seat, _tracker(seat).rename(old, new), as_json)
 
 
-def _show(step: Step, as_json: bool) -> None:
+def _tracker(seat: Seat, system: str | None = None) -> Tracker:
+    return Tracker(seat.session.store(), tables=lambda: seat.session.tables_with_words(system))
+
+
+def _warn_if_side_is_mistyped(seat: Seat, side: str, before: Fight) -> None:
+    sides = [PARTY, FOES, *(member.side for member in before.members if member.side)]
+    near = near_name(side, sides)
+    if near:
+        seat.complain(f"the side {side} is new (did you mean {quoted(near)}?)")
+
+
+def _show(seat: Seat, step: Step, as_json: bool) -> None:
     if options.wants_json(as_json):
-        _show_json(step.after)
+        _show_as_json(seat, step.after)
     else:
-        screen.show(view.step(step))
+        seat.screen.show(fights.after_a_step(step))
 
 
-def _show_json(fight: Fight) -> None:
+def _show_as_json(seat: Seat, fight: Fight) -> None:
     for member in fight.members:
-        screen.show_json({"name": member.name, "side": member.side, "words": member.words})
+        seat.screen.show_json({"name": member.name, "side": member.side, "words": member.words})

@@ -1,16 +1,18 @@
-"""`fumble roll`."""
+"""`fumble roll`, when it has options. Without any, it is run before click is imported."""
 
 from typing import Any
 
 import click
 
-from fumbles.cli import completion, options, rolling
-from fumbles.cli.session import Request
+from fumbles.cli import completion, options, parsing
+from fumbles.cli.seat import Form, Seat
 from fumbles.errors import UsageError
+from fumbles.session.requests import Request
+from fumbles.session.rolling import RollOptions
 
 
 @click.command(
-    cls=options.Command,
+    cls=parsing.Command,
     epilog="""
     fumble roll sw
     fumble roll wall armed crowded 13 no-shield
@@ -33,14 +35,22 @@ from fumbles.errors import UsageError
 @click.option("--count", "times", type=int, metavar="N", help="Roll N fumbles.")
 @click.option("--brief", is_flag=True, help="Print one plain line, to paste into a chat.")
 @options.json_option
-def roll(request: Request, brief: bool, as_json: bool, **more: Any) -> None:
+@click.pass_obj
+def roll(seat: Seat, request: Request, brief: bool, as_json: bool, **given: Any) -> None:
     """Resolve a fumble.
 
     Words come in any order: a choice (crowded), a fact (magic, no-shield), names (ally=Odo),
     dice (damage=1d8+2), the die that the player rolled (13), and who fumbled (who=Bran, or just
     bran once the name is known). 'fumble list' shows each table's words.
     """
+    seat.roll(request, RollOptions(**given), _form(brief=brief, as_json=as_json))
+
+
+def _form(brief: bool, as_json: bool) -> Form:
     if brief and as_json:
         raise UsageError("--brief and --json are two forms of the answer; keep one")
-    form: rolling.Form = "json" if as_json else "brief" if brief else "card"
-    rolling.roll(request, rolling.RollOptions(form=form, **more))
+    if as_json:
+        return "json"
+    if brief:
+        return "brief"
+    return "card"

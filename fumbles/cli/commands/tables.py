@@ -1,20 +1,22 @@
-"""`fumble show-table` and `fumble list`."""
+"""`fumble show-table` and `fumble list`: the commands for looking at tables."""
 
 import click
 
 from fumbles.catalog import names
-from fumbles.cli import options, screen, tabular
-from fumbles.cli.session import Request, Source, one_or_every_table
+from fumbles.cli import options, parsing, tabular
+from fumbles.cli.seat import FAILED, Seat
 from fumbles.cli.views import chart
-from fumbles.errors import command
-from fumbles.resolve.words import Words, vocabulary, without_a_roll
+from fumbles.hints import Command
+from fumbles.model import Table
+from fumbles.resolve.words import vocabulary
+from fumbles.session.requests import Request, Source
 from fumbles.wording.charts import Selection
 from fumbles.wording.tables import dice_of, simplest_first
 
 
 @click.command(
     "show-table",
-    cls=options.Command,
+    cls=parsing.Command,
     epilog="""
     fumble show-table
     fumble show-table wall
@@ -22,36 +24,58 @@ from fumbles.wording.tables import dice_of, simplest_first
     """,
 )
 @options.request_options
-def show_table(request: Request) -> int:
+@click.pass_obj
+def show_table(seat: Seat, request: Request) -> int:
     """Show every table as a chart, or one with its notes and words.
 
     Words narrow it to some columns.
     """
-    tables, request, all_loaded = one_or_every_table(request)
-    is_named = request.source.system is not None
-    ours = [table for table in tables if table.name in names.bundled()]
-    for index, table in enumerate([*simplest_first(ours), *tables[len(ours) :]]):
-        situation = without_a_roll(request.read_into(Words(table)).situation())
-        tabular.show([tabular.BLANK] if index else [])
-        tabular.show(chart.chart(Selection(table, situation), in_full=is_named))
+    found = seat.session.one_or_every_table(request)
+    is_named = found.request.source.system is not None
+    for index, table in enumerate(_bundled_first(found.tables)):
+        selection = Selection(table, found.request.about(table))
+        if index:
+            tabular.show(seat.screen, [tabular.BLANK])
+        tabular.show(seat.screen, chart.chart(selection, in_full=is_named))
     if not is_named:
-        screen.say(f"For a table's notes and words: {command('show-table NAME')}")
-    return 0 if all_loaded else 1
+        seat.screen.say("For a table's notes and words: " + Command("show-table NAME"))
+    if not found.complete:
+        return FAILED
+    return 0
 
 
-@click.command("list", cls=options.Command, epilog="fumble list")
+@click.command("list", cls=parsing.Command, epilog="fumble list")
 @options.json_option
-def list_tables(as_json: bool) -> int:
+@click.pass_obj
+def list_tables(seat: Seat, as_json: bool) -> int:
     """List each table's name, title, die and words, and where it lives."""
-    screen.warn(names.hidden())
-    loaded = {name: Source(name).or_complain() for name in names.known()}
-    tables, bundled = {name: table for name, table in loaded.items() if table}, names.bundled()
+    seat.warn(names.hidden())
+    loaded = {name: seat.session.load_or_complain(Source(name)) for name in names.known()}
+    tables = {name: table for name, table in loaded.items() if table}
+    bundled = names.bundled()
     if as_json:
         for name, table in tables.items():
-            facts = {"name": name, "title": table.title, "die": dice_of(table)}
-            place = {"bundled": name in bundled, "file": table.file}
-            screen.show_json({**facts, "words": vocabulary(table), **place})
+            seat.screen.show_json(_as_json(name, table, is_bundled=name in bundled))
     else:
-        places = [(t, "bundled" if name in bundled else t.file) for name, t in tables.items()]
-        tabular.show(chart.listing(places))
-    return 0 if len(tables) == len(loaded) else 1
+        tabular.show(seat.screen, chart.listing(tables, bundled))
+    if len(tables) < len(loaded):
+        return FAILED
+    return 0
+
+
+def _bundled_first(tables: list[Table]) -> list[Table]:
+    bundled = names.bundled()
+    ours = [table for table in tables if table.name in bundled]
+    theirs = [table for table in tables if table.name not in bundled]
+    return sorted(ours, key=simplest_first) + theirs
+
+
+def _as_json(name: str, table: Table, is_bundled: bool) -> dict[str, object]:
+    return {
+        "name": name,
+        "title": table.title,
+        "die": dice_of(table),
+        "words": vocabulary(table),
+        "bundled": is_bundled,
+        "file": table.file,
+    }

@@ -1,1 +1,1 @@
-"""Data to lines of styled text. A view prints nothing; `screen` does."""
+"""Charts and odds, laid out as paragraphs and grids that fit the terminal."""

@@ -1,161 +1,264 @@
 """A table, as `show-table` and `list` draw it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
-from rich.text import Text
+import rich.text
 
-from fumbles.answer import marks
-from fumbles.answer.marks import mark
-from fumbles.cli import screen
+from fumbles.cli import terminal
 from fumbles.cli.drawing import styled
-from fumbles.cli.tabular import BLANK, Block, Tabular, widest, widest_word
+from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
 from fumbles.dice.ranges import range_text
 from fumbles.model import Column, Result, Table
 from fumbles.resolve.words import vocabulary_summary
+from fumbles.spans import Aside, CaseLabel, Key, Text, Title, joined, parts_in
 from fumbles.text import capitalised
 from fumbles.wording import Line, tables
-from fumbles.wording.cases import letter
 from fumbles.wording.charts import Matrix, Section, Selection, column_ruling, first_kind
+from fumbles.wording.phrases import letter
 
 _COLOURS = ("red", "magenta", "yellow", "blue", "cyan", "green", "bright_red", "bright_magenta")
-_TITLE_WIDTHS = range(30, 13, -1)
+_WIDEST_TITLE = 30
+_NARROWEST_TITLE = 14
+_NO_TITLES = 0
+_WIDEST_LABEL = 10
 _WIDEST_CHART = 200
+# The line between two columns of a box, with a space on each side.
 _RULE = 3
 
 _Join = Callable[[Sequence[str]], str]
+"""Makes the text of one cell out of a result's paragraphs."""
 
 
 def chart(selection: Selection, in_full: bool) -> Iterator[Block]:
-    """`in_full` gives each case a line of its own, and adds the table's notes and words."""
-    table, join = selection.table, _case_a_line if in_full else " ".join
-    yield Line(f"{mark(marks.KEY, table.title)}  {mark(marks.ASIDE, table.credit or '')}")
+    """Draw a table. `in_full` gives each case a line of its own, and adds its notes and words."""
+    table = selection.table
+    join = _run_together
+    if in_full:
+        join = _a_case_to_a_line
+    yield Line(Text(Key(table.title), "  ", Aside(table.credit or "")))
     matrix, sections = selection.arranged()
     if matrix:
         colours = matrix.colours(_COLOURS)
         yield from _matrix(matrix, colours)
         yield _legend(matrix, colours, join)
-    fixed = [section for section in sections if section.die is None]
-    # Where most columns have no die, the chart is one list of them all.
-    listed = [s for s in sections if s.column] if len(fixed) * 2 > len(selection.columns) else fixed
-    for section in sections:
-        if listed and section is listed[0]:
-            yield _by_choice(listed, table, join)
-        elif not any(section is each for each in listed):
-            yield _by_roll(section, table, join)
+    yield from _lists(selection, sections, join)
     yield from map(Line, tables.trigger_notes(selection.columns, only_unusual=not in_full))
     if in_full:
-        notes = [Line(note, "- ") for note in tables.footnotes(table)]
-        words = [(mark(marks.CASE, word), said) for word, said in tables.words_explained(table)]
-        if notes:
-            yield from (BLANK, *notes)
+        yield from _notes_and_words(table)
+
+
+def listing(by_name: Mapping[str, Table], bundled: Collection[str]) -> Iterator[Block]:
+    """List tables with their words, and where each lives. A path is never broken across lines."""
+    names = [table.name for table in by_name.values()]
+    indent = min(widest(names), terminal.width() // 4) + GAP
+    margin = " " * indent
+    for name, table in by_name.items():
+        padding = " " * max(GAP, indent - widest([table.name]))
+        title = Text(Title(table.title), f" · {tables.dice_of(table)}")
+        yield Line(title, lead=Key(table.name) + padding)
+        words = [_breakable(each, terminal.width() - indent) for each in vocabulary_summary(table)]
         if words:
-            yield BLANK
-            yield _labelled(["Word", "Meaning"], words, False)
-
-
-def listing(entries: Sequence[tuple[Table, str]]) -> Iterator[Block]:
-    """Each table with the place where it lives, which is never broken across lines."""
-    indent = min(widest(table.name for table, _ in entries), screen.width() // 4) + 2
-    for table, place in entries:
-        title = f"{mark(marks.TITLE, table.title)} · {tables.dice_of(table)}"
-        yield Line(title, mark(marks.KEY, table.name) + " " * max(2, indent - widest([table.name])))
-        room = screen.width() - indent
-        words = (w.replace("|", "| ") if len(w) > room else w for w in vocabulary_summary(table))
-        for text in filter(None, [" ".join(words), mark(marks.ASIDE, place)]):
-            yield Line(text, " " * indent)
+            yield Line(" ".join(words), margin)
+        if name in bundled:
+            yield Line(Aside("bundled"), margin)
+        else:
+            yield Line(Aside(table.file), margin)
 
 
 def headings(columns: Sequence[Column]) -> list[str]:
+    """What stands above each column, with a line for each of its choices."""
     return ["\n".join(column.headings) for column in columns]
 
 
-def _by_roll(section: Section, table: Table, join: _Join) -> Tabular:
-    is_default = section.column and table.are_defaults(section.column.when)
-    heading = "Result" if is_default else capitalised(section.heading)
-    rows = [(mark(marks.KEY, range_text(spans)), join(text)) for spans, _, text in section.entries]
-    ruling = [("", ruling)] if (ruling := column_ruling(section.column)) else []
-    return _labelled([section.roll, heading], rows + ruling, True)
+def _breakable(choices: str, room: int) -> str:
+    if len(choices) > room:
+        return choices.replace("|", "| ")
+    return choices
 
 
-def _by_choice(sections: Sequence[Section], table: Table, join: _Join) -> Tabular:
-    rows = [
-        (
-            mark(marks.KEY, each.heading)
-            + (f", {range_text(spans)} on the {each.roll}" if spans else ""),
-            join([*text, column_ruling(each.column)]),
-        )
-        for each in sections
-        for spans, _, text in each.entries
-    ]
-    choices = ", ".join(name for name, given in table.inputs.items() if given.choices)
-    return _labelled([capitalised(choices), "Result"] if len(rows) > 1 else [], rows, True)
+def _notes_and_words(table: Table) -> Iterator[Block]:
+    notes = tables.footnotes(table)
+    if notes:
+        yield BLANK
+        yield from (Line(note, lead="- ") for note in notes)
+    words = [[CaseLabel(word), meaning] for word, meaning in tables.words_explained(table)]
+    if words:
+        yield BLANK
+        yield _labelled(["Word", "Meaning"], words, is_boxed=False)
 
 
-def _labelled(header: Sequence[str], rows: Sequence[Sequence[str]], is_boxed: bool) -> Tabular:
-    labels = [*header[:1], *(row[0] for row in rows)]
-    width = min(max(widest_word(labels), min(widest(labels), 10)), screen.width() // 2)
-    return Tabular(header, rows, [width, None], is_boxed)
+# The text of a cell.
 
 
-def _case_a_line(paragraphs: Sequence[str]) -> str:
+def _run_together(paragraphs: Sequence[str]) -> str:
+    return joined(*paragraphs)
+
+
+def _a_case_to_a_line(paragraphs: Sequence[str]) -> str:
     """A title alone would waste a line, so the first case follows it."""
-    first, *rest = [each for each in paragraphs if each] or [""]
-    is_title = (
-        first.startswith(marks.TITLE) and first.count(marks.END) == 1 and first.endswith(marks.END)
-    )
-    return (first + (" " if is_title else "\n") + "\n".join(rest)).strip()
+    if not paragraphs:
+        return ""
+    first, *rest = paragraphs
+    cases = joined(*rest, between="\n")
+    if _is_only_a_title(first):
+        return joined(first, cases)
+    return joined(first, cases, between="\n")
 
 
-def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Tabular]:
-    """Cells have titles where there is room. Columns that do not fit go in a further grid."""
-    room = min(screen.columns() or 80, _WIDEST_CHART)
-    first = widest([matrix.roll, *matrix.ranges])
-    left = room - first - _RULE - 1
-    fitting = (
-        most
-        for most in _TITLE_WIDTHS
-        if sum(_width(column, most) + _RULE for column in matrix.columns) <= left
-    )
-    most = next(fitting, 0 if _has_letters(matrix) else _TITLE_WIDTHS[-1])
-    has_titles = bool(most)
-    parts: list[list[tuple[Column, int]]] = []
-    for column in matrix.columns:
-        width = _width(column, most)
-        if not parts or sum(size + _RULE for _, size in parts[-1]) + width + _RULE > left:
-            parts.append([])
-        parts[-1].append((column, width))
-    labels = [mark(marks.KEY, label) for label in matrix.ranges]
-    for columns, widths in (zip(*part, strict=True) for part in parts):
-        cells = [[_cell(r, has_titles, colours) for r in column.results] for column in columns]
-        header, rows = [matrix.roll, *headings(columns)], list(zip(labels, *cells, strict=True))
-        yield Tabular(header, rows, [first, *widths], True, room, None if has_titles else 1)
+def _is_only_a_title(paragraph: str) -> bool:
+    return [type(part) for part in parts_in(paragraph)] == [Title]
 
 
-def _legend(matrix: Matrix, colours: Mapping[str, str], join: _Join) -> Tabular:
+# Lists.
+
+
+def _lists(selection: Selection, sections: Sequence[Section], join: _Join) -> Iterator[Grid]:
+    """A list for each section, but one list for all the columns that have no die."""
+    together = [section for section in sections if section.die is None]
+    if len(together) * 2 > len(selection.columns):
+        # Where most columns have no die, the others join their list.
+        together = [section for section in sections if section.column]
+    for section in sections:
+        if together and section is together[0]:
+            yield _by_choice(together, selection.table, join)
+        elif not any(section is each for each in together):
+            yield _by_roll(section, selection.table, join)
+
+
+def _by_roll(section: Section, table: Table, join: _Join) -> Grid:
+    heading = capitalised(section.heading)
+    if section.column and table.are_defaults(section.column.when):
+        heading = "Result"
+    rows = [[Key(range_text(entry.spans)), join(entry.paragraphs)] for entry in section.entries]
+    ruling = column_ruling(section.column)
+    if ruling:
+        rows.append(["", ruling])
+    return _labelled([section.roll, heading], rows, is_boxed=True)
+
+
+def _by_choice(sections: Sequence[Section], table: Table, join: _Join) -> Grid:
     rows = []
-    for _, result, (first, *rest) in matrix.legend:
-        is_titled = bool(result.title and not letter(result.id))
-        # A title that stands in the key's place is not said again beside it.
-        text = [first.partition(marks.END)[2].strip() if is_titled else first, *rest]
-        rows.append((_cell(result, is_titled, colours), join(list(filter(None, text)))))
-    keys = [key.plain for key, _ in rows]
-    return Tabular([], rows, [max(min(widest(keys), 14), widest_word(keys)), None])
+    for section in sections:
+        for entry in section.entries:
+            label: str = Key(section.heading)
+            if entry.spans:
+                label += f", {range_text(entry.spans)} on the {section.roll}"
+            rows.append([label, join([*entry.paragraphs, column_ruling(section.column)])])
+    header = []
+    if len(rows) > 1:
+        choices = ", ".join(name for name, given in table.inputs.items() if given.choices)
+        header = [capitalised(choices), "Result"]
+    return _labelled(header, rows, is_boxed=True)
 
 
-def _has_letters(matrix: Matrix) -> bool:
-    return all(letter(entry.result.id) for entry in matrix.legend)
+def _labelled(header: Sequence[str], rows: Sequence[Sequence[str]], is_boxed: bool) -> Grid:
+    """A grid of two columns, where the first is as narrow as its labels allow."""
+    labels = [row[0] for row in (header, *rows) if row]
+    width = min(_label_width(labels, _WIDEST_LABEL), terminal.width() // 2)
+    return Grid(header, rows, widths=[width, None], is_boxed=is_boxed)
 
 
-def _text(result: Result, has_title: bool) -> str:
-    parts = [letter(result.id), result.title if has_title else ""]
-    return " ".join(filter(None, parts)) or result.id
+def _label_width(labels: Collection[str], wrapped_beyond: int) -> int:
+    """A width at which longer labels wrap, but no word of them breaks."""
+    return max(min(widest(labels), wrapped_beyond), widest_word(labels))
 
 
-def _width(column: Column, most_for_a_title: int) -> int:
-    texts = {_text(result, bool(most_for_a_title)) for result in column.results}
-    return max(min(widest(texts), most_for_a_title), widest_word([*texts, *column.headings]))
+# The matrix.
 
 
-def _cell(result: Result, has_title: bool, colours: Mapping[str, str]) -> Text:
-    colour = colours.get(first_kind(result) or "", "dim" if colours else "")
-    return styled(_text(result, has_title), colour if has_title else f"bold {colour}")
+def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Grid]:
+    """Cells have titles where there is room. Columns that do not fit go in a further grid."""
+    width = terminal.width(at_most=_WIDEST_CHART)
+    margin = widest([matrix.roll, *matrix.ranges])
+    room = width - margin - _RULE - 1
+    title_width = _title_width(matrix, room)
+    has_titles = title_width != _NO_TITLES
+    labels = [Key(label) for label in matrix.ranges]
+    for columns in _side_by_side(matrix.columns, title_width, room):
+        cells = []
+        for column in columns:
+            cells.append([_cell(result, has_titles, colours) for result in column.results])
+        yield Grid(
+            header=[matrix.roll, *headings(columns)],
+            rows=list(zip(labels, *cells, strict=True)),
+            widths=[margin, *(_width(column, title_width) for column in columns)],
+            is_boxed=True,
+            width=width,
+            is_centred=not has_titles,
+        )
+
+
+def _title_width(matrix: Matrix, room: int) -> int:
+    """The widest that titles can be with every column in view. Failing that, letters will do."""
+    for title_width in range(_WIDEST_TITLE, _NARROWEST_TITLE - 1, -1):
+        if sum(_width(column, title_width) + _RULE for column in matrix.columns) <= room:
+            return title_width
+    if all(letter(entry.result.id) for entry in matrix.legend):
+        return _NO_TITLES
+    return _NARROWEST_TITLE
+
+
+def _side_by_side(columns: Sequence[Column], title_width: int, room: int) -> list[list[Column]]:
+    """`columns` in groups, each with as many as fit in `room`."""
+    groups: list[list[Column]] = []
+    taken = 0
+    for column in columns:
+        needed = _width(column, title_width) + _RULE
+        if not groups or taken + needed > room:
+            groups.append([])
+            taken = 0
+        groups[-1].append(column)
+        taken += needed
+    return groups
+
+
+def _legend(matrix: Matrix, colours: Mapping[str, str], join: _Join) -> Grid:
+    keys = []
+    texts = []
+    for entry in matrix.legend:
+        is_titled = bool(entry.result.title) and not letter(entry.result.id)
+        keys.append(_cell(entry.result, is_titled, colours))
+        if is_titled:
+            # A title that stands in the key's place is not said again beside it.
+            texts.append(join(_without_the_title(entry.paragraphs)))
+        else:
+            texts.append(join(entry.paragraphs))
+    width = _label_width([key.plain for key in keys], _NARROWEST_TITLE)
+    return Grid(header=[], rows=list(zip(keys, texts, strict=True)), widths=[width, None])
+
+
+def _without_the_title(paragraphs: Sequence[str]) -> list[str]:
+    first, *rest = paragraphs
+    if _is_only_a_title(first):
+        return rest
+    _title, words, *more = parts_in(first)
+    return [Text(words.lstrip(), *more), *rest]
+
+
+def _cell_text(result: Result, has_title: bool) -> str:
+    if has_title:
+        return joined(letter(result.id), result.title) or result.id
+    return letter(result.id) or result.id
+
+
+def _width(column: Column, title_width: int) -> int:
+    has_titles = title_width != _NO_TITLES
+    texts = {_cell_text(result, has_titles) for result in column.results}
+    return max(_label_width(texts, title_width), widest_word(column.headings))
+
+
+def _cell(result: Result, has_title: bool, colours: Mapping[str, str]) -> rich.text.Text:
+    style = _colour(result, colours)
+    if not has_title:
+        style = f"bold {style}"
+    return styled(_cell_text(result, has_title), style)
+
+
+def _colour(result: Result, colours: Mapping[str, str]) -> str:
+    """A result with no kind is dim, unless no result has one."""
+    kind = first_kind(result)
+    if kind:
+        return colours[kind]
+    if colours:
+        return "dim"
+    return ""

@@ -3,89 +3,141 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fumbles.answer import marks
-from fumbles.answer.marks import mark
 from fumbles.chances import HARMLESS, ROLL_AGAIN, Chance, Odds
-from fumbles.cli import screen
-from fumbles.cli.tabular import BLANK, Block, Tabular, widest, widest_word
+from fumbles.cli import terminal
+from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
 from fumbles.cli.views import figures
-from fumbles.cli.views.figures import chances_in, percent
-from fumbles.errors import command
-from fumbles.model import Table
-from fumbles.resolve.situation import Situation, matching_columns
+from fumbles.cli.views.figures import percent
+from fumbles.hints import Command
+from fumbles.resolve.situation import matching_columns
+from fumbles.session.odds import Counted
+from fumbles.spans import Aside, Text, Title, joined
+from fumbles.wording.tables import simplest_first
 
-_BAR = 13
 _FUMBLES = "Fumbles"
+_WIDE_BAR = 13
+_NARROW_BAR = 8
+_LEAST_ROOM_FOR_KINDS = 17
+_LABELS_PERCENT_OF_THE_WIDTH = 35
+_NEEDS_A_DECIMAL = 0.05
 
 
-class Compared(NamedTuple):
-    """A table's odds in each column that the words leave, for one number of attacks."""
+class _Row(NamedTuple):
+    """A column's odds, or with no `odds` the title above a table's columns."""
 
-    table: Table
-    situation: Situation
-    odds: Sequence[Odds]
-
-
-def comparison(compared: Sequence[Compared], over_attacks: bool) -> Iterator[Block]:
-    rows: list[tuple[str, Odds | None]] = []
-    for table, situation, odds in compared:
-        name = mark(marks.TITLE, table.title)
-        headings = [column.heading for column in matching_columns(table, situation.choices)]
-        if headings == [""]:
-            rows.append((name, odds[0]))
-        else:
-            rows += [(name, None), *zip((f" {each}" for each in headings), odds, strict=True)]
-    span = figures.span_text(compared[0].odds[0]) if over_attacks else "given a fumble"
-    given = (figures.given_text(table, situation) for table, situation, _ in compared)
-    yield figures.title(f"Harm, {span}", "; ".join(filter(None, dict.fromkeys(given))))
-    yield from (_grid(rows, over_attacks), BLANK)
-    meaning = "Fumbles: the chance for one attack. Harm: the fumbles that cost anything."
-    yield from figures.footer(
-        [
-            figures.INDEPENDENT if over_attacks else meaning,
-            f"Kinds can overlap. '{command('odds NAME')}' has them all, and the facts assumed.",
-        ]
-    )
+    label: str
+    odds: Odds | None = None
 
 
-def _grid(rows: Sequence[tuple[str, Odds | None]], over_attacks: bool) -> Tabular:
-    width, labels = screen.width(), [label for label, _ in rows]
-    margin = max(min(widest(labels), width * 7 // 20), min(widest_word(labels) + 1, width // 2))
-    harms = [
-        chances_in({"": odds.harm}, over_attacks)[""] if odds and odds.harm else None
-        for _, odds in rows
-    ]
-    room = width - margin - len(_FUMBLES) - _BAR - 6
-    top = max((harm.chance for harm in harms if harm), default=1) if over_attacks else 1
-    [bars] = figures.bar_columns([harms], _BAR if room > 16 else 8, top or 1)
-    cells = [
-        [label, _any_fumble(odds), bar, _worst(odds, over_attacks, room)] if odds else [label]
-        for (label, odds), bar in zip(rows, bars, strict=True)
-    ]
-    if room > 16:
-        return Tabular(["", _FUMBLES, "Harm", "Mostly"], cells, [margin, len(_FUMBLES), _BAR, None])
-    narrow = [[row[0], *row[2:]] for row in cells]
-    return Tabular(["", "Harm", "Mostly"], narrow, [margin, 8, None])
+def comparison(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Block]:
+    """How much harm each column of each table does, once for each number of attacks."""
+    tables = sorted(tables, key=lambda counted: simplest_first(counted.table))
+    by_table = [counted.by_attacks() for counted in tables]
+    for index, same_attacks in enumerate(zip(*by_table, strict=True)):
+        if index:
+            yield BLANK
+        pairs = zip(tables, same_attacks, strict=True)
+        yield from _one_screen([each._replace(odds=odds) for each, odds in pairs], over_attacks)
+
+
+def _one_screen(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Block]:
+    if over_attacks:
+        when = figures.fight_text(tables[0].odds[0])
+        meaning = figures.INDEPENDENT
+    else:
+        when = "given a fumble"
+        meaning = "Fumbles: the chance for one attack. Harm: the fumbles that cost anything."
+    given = dict.fromkeys(figures.given_text(each.table, each.situation) for each in tables)
+    more = Text("'", Command("odds NAME"), "' has them all, and the facts assumed.")
+    yield figures.title(f"Harm, {when}", joined(*given, between="; "))
+    yield _grid([row for counted in tables for row in _rows(counted)], over_attacks)
+    yield BLANK
+    yield from figures.footer([meaning, "Kinds can overlap. " + more])
+
+
+def _rows(counted: Counted) -> list[_Row]:
+    title = Title(counted.table.title)
+    columns = matching_columns(counted.table, counted.situation.choices)
+    if len(columns) == 1 and not columns[0].heading:
+        return [_Row(title, counted.odds[0])]
+    rows = [_Row(title)]
+    for column, odds in zip(columns, counted.odds, strict=True):
+        rows.append(_Row(f" {column.heading}", odds))
+    return rows
+
+
+def _grid(rows: Sequence[_Row], over_attacks: bool) -> Grid:
+    """A narrow terminal goes without the column of fumbles."""
+    width = terminal.width()
+    margin = _margin([row.label for row in rows], width)
+    room = width - margin - len(_FUMBLES) - _WIDE_BAR - 3 * GAP
+    is_wide = room >= _LEAST_ROOM_FOR_KINDS
+    if is_wide:
+        header = ["", _FUMBLES, "Harm", "Mostly"]
+        widths = [margin, len(_FUMBLES), _WIDE_BAR, None]
+        bars = _harm_bars(rows, _WIDE_BAR, over_attacks)
+    else:
+        header = ["", "Harm", "Mostly"]
+        widths = [margin, _NARROW_BAR, None]
+        bars = _harm_bars(rows, _NARROW_BAR, over_attacks)
+
+    lines = []
+    for row, bar in zip(rows, bars, strict=True):
+        cells = [row.label]
+        if row.odds and is_wide:
+            cells.append(_any_fumble(row.odds))
+        if row.odds:
+            cells += [bar, _worst(row.odds, over_attacks, room)]
+        lines.append(cells)
+    return Grid(header, lines, widths)
+
+
+def _margin(labels: Sequence[str], width: int) -> int:
+    whole_labels = min(widest(labels), width * _LABELS_PERCENT_OF_THE_WIDTH // 100)
+    whole_words = min(widest_word(labels) + 1, width // 2)
+    return max(whole_labels, whole_words)
+
+
+def _harm_bars(rows: Sequence[_Row], room: int, over_attacks: bool) -> list[str]:
+    harms = [_harm(row.odds, over_attacks) for row in rows]
+    top = 1.0
+    if over_attacks:
+        top = max((harm.chance for harm in harms if harm), default=0) or top
+    [bars] = figures.bar_columns([harms], room, top)
+    return bars
+
+
+def _harm(odds: Odds | None, over_attacks: bool) -> Chance | None:
+    if odds is None:
+        return None
+    return figures.chance_of(odds.harm, once=over_attacks)
 
 
 def _any_fumble(odds: Odds) -> str:
-    figure = odds.any_fumble
-    return (percent(figure.chance, 1) if figure else "-").rjust(len(_FUMBLES))
+    text = "-"
+    if odds.any_fumble:
+        text = percent(odds.any_fumble.chance, decimals=1)
+    return text.rjust(len(_FUMBLES))
 
 
 def _worst(odds: Odds, over_attacks: bool, room: int) -> str:
     """The likeliest kinds of harm, as many as fit on the line."""
     if not odds.kinds:
-        return mark(marks.ASIDE, "no kinds are given")
-    kinds: list[tuple[str, Chance]] = [
-        (kind, figure)
-        for kind, figure in chances_in(odds.kinds, over_attacks).items()
-        if figure and figure.chance and kind not in (HARMLESS, ROLL_AGAIN)
-    ]
-    said: list[str] = []
-    for kind, figure in sorted(kinds, key=lambda each: -each[1].chance):
-        more = f"{kind} {percent(figure.chance, int(figure.chance < 0.05))}"
-        if said and widest([", ".join([*said, more])]) > room:
+        return Aside("no kinds are given")
+    chances = {}
+    for kind, figure in figures.chances_in(odds.kinds, once=over_attacks).items():
+        if figure and figure.chance and kind not in (HARMLESS, ROLL_AGAIN):
+            chances[kind] = figure.chance
+    line = ""
+    for kind in sorted(chances, key=lambda kind: -chances[kind]):
+        longer = joined(line, f"{kind} {_short_percent(chances[kind])}", between=", ")
+        if line and widest([longer]) > room:
             break
-        said.append(more)
-    return ", ".join(said)
+        line = longer
+    return line
+
+
+def _short_percent(chance: float) -> str:
+    if chance < _NEEDS_A_DECIMAL:
+        return percent(chance, decimals=1)
+    return percent(chance)

@@ -1,16 +1,15 @@
-"""Chances as percentages with bars, and the words that go with them."""
+"""Chances as percentages with bars, and the words that every view of the odds shares."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from fumbles.answer import marks
-from fumbles.answer.marks import mark
 from fumbles.chances import Chance, Odds, Risk
 from fumbles.dice.ranges import range_text
 from fumbles.model import Table
-from fumbles.resolve.situation import Situation
+from fumbles.resolve.situation import Changes, Situation
+from fumbles.spans import Aside, Bar, Key, joined
 from fumbles.text import counted
 from fumbles.wording import Line
-from fumbles.wording.cases import case_label
+from fumbles.wording.phrases import case_label, uncapitalised
 
 INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier fumble."
 
@@ -18,67 +17,78 @@ Chances = Mapping[str, Chance | None]
 
 _LONGEST_BAR = 20
 _EIGHTHS = " ▏▎▍▌▋▊▉"
+_ROOM_FOR_TWO_DECIMALS = 16
+_ROOM_FOR_ONE_DECIMAL = 9
+_SMALL_CHANCE = 0.1
+# Makes an exact half round up, where its nearest float lies just below it.
+_NUDGE = 1e-9
+
+
+def chance_of(risk: Risk | None, once: bool) -> Chance | None:
+    """The chance of `risk` given a fumble, or else of meeting it at least `once` in the fight."""
+    if risk is None:
+        return None
+    if once:
+        return risk.at_least_once
+    return risk.each
 
 
 def chances_in(risks: Mapping[str, Risk], once: bool) -> Chances:
-    return {name: risk.at_least_once if once else risk.each for name, risk in risks.items()}
+    """The chance of each of `risks`."""
+    return {name: chance_of(risk, once) for name, risk in risks.items()}
 
 
-def span_text(odds: Odds) -> str:
+def fight_text(odds: Odds) -> str:
+    """The fight that some odds are over, as `at least once in 10 rounds of 2 attacks`."""
     return f"at least once in {counted(odds.rounds, 'round')} of {counted(odds.attacks, 'attack')}"
 
 
 def title(*parts: str) -> Line:
-    return Line(mark(marks.KEY, " · ".join(filter(None, parts))))
+    """The line above some figures."""
+    return Line(Key(joined(*parts, between=" · ")))
 
 
 def footer(notes: Iterable[str]) -> list[Line]:
-    return [Line(mark(marks.ASIDE, note)) for note in notes if note]
+    """The lines below some figures."""
+    return [Line(Aside(note)) for note in notes]
 
 
 def given_text(table: Table, situation: Situation) -> str:
     """The facts, amounts and changes to the rule that some odds were worked out with."""
-    changes = situation.changes
-    label = case_label(table, situation.facts) if situation.facts else ""
-    parts = [
-        label[:1].lower() + label[1:],
-        *(f"{name} {dice}" for name, dice in situation.amounts.items()),
-        f"modifier {changes.modifier:+}" if changes.modifier else "",
-        f"on {changes.die}" if changes.die else "",
-        f"a fumble on {range_text(changes.trigger)}" if changes.trigger else "",
-        f"attacks on {changes.trigger_die}" if changes.trigger_die else "",
-        f"confirmed under {changes.confirm}" if changes.confirm is not None else "",
-        "first attacks only" if changes.first_only else "",
-    ]
-    return ", ".join(filter(None, parts))
+    facts = uncapitalised(case_label(table, situation.facts))
+    amounts = [f"{name} {dice}" for name, dice in situation.amounts.items()]
+    return joined(facts, *amounts, *_changes_in_words(situation.changes), between=", ")
 
 
 def bar_columns(
     columns: Sequence[Sequence[Chance | None]], room: int, top: float | None = None
 ) -> list[list[str]]:
-    """Percentages with bars to one scale, as precise and as long as `room` cells allow."""
+    """Percentages with bars to one scale, as precise and as long as `room` cells allow.
+
+    `top` is the chance that a bar of full length stands for. By default it is the highest.
+    """
     chances = {figure.chance for column in columns for figure in column if figure} or {0.0}
-    are_whole = all(percent(chance, 2).endswith(".00%") for chance in chances)
-    is_fine = not are_whole and (top is None or top < 0.1)
-    decimals = 2 if room > 15 else 1 if room > 8 and is_fine else 0
-    size = max(len(percent(chance, decimals)) for chance in chances)
-    length, longest = min(_LONGEST_BAR, room - size - 1), top or max(chances)
+    decimals = _decimals(chances, room, top)
+    digits = max(len(percent(chance, decimals)) for chance in chances)
+    length = min(_LONGEST_BAR, room - digits - 1)
+    full = top or max(chances)
 
-    def cell(chance: float) -> str:
-        number = percent(chance, decimals).rjust(size)
-        if not chance:
-            return mark(marks.ASIDE, number)
-        return (
-            f"{number} {mark(marks.BAR, _bar(chance / longest, length))}" if length > 0 else number
-        )
+    def cell(figure: Chance | None) -> str:
+        if figure is None:
+            return ""
+        number = percent(figure.chance, decimals).rjust(digits)
+        if not figure.chance:
+            return Aside(number)
+        if length <= 0:
+            return number
+        return joined(number, _bar(figure.chance / full, length))
 
-    cells = {chance: cell(chance) for chance in chances}
-    return [[cells[figure.chance] if figure else "" for figure in column] for column in columns]
+    return [list(map(cell, column)) for column in columns]
 
 
 def percent(chance: float, decimals: int = 0) -> str:
-    """Rounded, but never to a 0 or a 100 that it is not."""
-    text = f"{chance * 100 + 1e-9:.{decimals}f}"
+    """A chance as a percentage. It is rounded, but never to a 0 or a 100 that it is not."""
+    text = f"{chance * 100 + _NUDGE:.{decimals}f}"
     step = 10**-decimals
     if float(text) == 0 and chance > 0:
         return f"<{step:.{decimals}f}%"
@@ -87,6 +97,32 @@ def percent(chance: float, decimals: int = 0) -> str:
     return f"{text}%"
 
 
-def _bar(share: float, cells: int) -> str:
+def _changes_in_words(changes: Changes) -> Iterator[str]:
+    if changes.modifier:
+        yield f"modifier {changes.modifier:+}"
+    if changes.die:
+        yield f"on {changes.die}"
+    if changes.trigger:
+        yield f"a fumble on {range_text(changes.trigger)}"
+    if changes.trigger_die:
+        yield f"attacks on {changes.trigger_die}"
+    if changes.confirm is not None:
+        yield f"confirmed under {changes.confirm}"
+    if changes.first_only:
+        yield "first attacks only"
+
+
+def _decimals(chances: Iterable[float], room: int, top: float | None) -> int:
+    if room >= _ROOM_FOR_TWO_DECIMALS:
+        return 2
+    are_whole = all(percent(chance, 2).endswith(".00%") for chance in chances)
+    is_a_coarse_scale = top is not None and top >= _SMALL_CHANCE
+    if room < _ROOM_FOR_ONE_DECIMAL or are_whole or is_a_coarse_scale:
+        return 0
+    return 1
+
+
+def _bar(share: float, cells: int) -> Bar:
+    """A bar that fills that share of `cells`. Even the smallest shows."""
     whole, eighths = divmod(max(1, round(share * cells * 8)), 8)
-    return ("█" * whole + _EIGHTHS[eighths]).rstrip()
+    return Bar(("█" * whole + _EIGHTHS[eighths]).rstrip())

@@ -5,24 +5,26 @@ from typing import NamedTuple
 
 from rich.cells import set_cell_size
 
-from fumbles.answer import marks
-from fumbles.answer.marks import mark
 from fumbles.chances import Chance, Odds
-from fumbles.cli import screen
-from fumbles.cli.tabular import BLANK, Block, Tabular, widest, widest_word
+from fumbles.cli import terminal
+from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
 from fumbles.cli.views import figures
 from fumbles.cli.views.chart import headings
 from fumbles.cli.views.figures import Chances, chances_in, percent
 from fumbles.model import Column, Result, Table, fact_words
-from fumbles.resolve.situation import Situation, chosen_columns, example_of
+from fumbles.resolve.situation import chosen_columns, example_of
+from fumbles.session.odds import Counted
+from fumbles.spans import Key, Text, Title, joined
 from fumbles.text import counted, listed, one_line
 from fumbles.wording import Line
-from fumbles.wording.cases import letter
+from fumbles.wording.phrases import letter
 from fumbles.wording.results import Describer
 
 _MOST_SIDE_BY_SIDE = 24
-_NARROWEST_FIGURE, _FIGURE_AND_BAR, _WIDEST_FIGURE = 5, 12, 30
-_GAP = 2
+_NARROWEST_FIGURE = 5
+_FIGURE_AND_BAR = 12
+_WIDEST_FIGURE = 30
+_CUT = "..."
 
 
 class _Series(NamedTuple):
@@ -33,147 +35,248 @@ class _Series(NamedTuple):
     once: bool = False
 
 
-def report(
-    table: Table, situation: Situation, odds: Sequence[Odds], over_attacks: bool
-) -> Iterator[Block]:
+class _Label(NamedTuple):
+    """What a row is called: a `name`, which is only ever wrapped, and `text` that may be cut."""
+
+    name: str
+    text: str = ""
+
+    @property
+    def whole(self) -> Text:
+        """The label, where there is room for all of it."""
+        return joined(self.name, self.text)
+
+    def clipped(self, width: int) -> Text:
+        """The label, with its text cut short to fit in `width` cells."""
+        room = width - widest([self.name]) - 1
+        if not self.text or widest([self.text]) <= room:
+            return self.whole
+        start = set_cell_size(self.text, max(room - len(_CUT), 0))
+        return joined(self.name, start.rstrip() + _CUT)
+
+
+class _Row(NamedTuple):
+    """A label, and its chance in each series."""
+
+    label: _Label
+    chances: Sequence[Chance | None]
+
+
+class _Fit(NamedTuple):
+    """The width of the labels, the room for each figure, and how many series fit side by side."""
+
+    margin: int
+    room: int
+    at_once: int
+
+
+def report(found: Counted, over_attacks: bool) -> Iterator[Block]:
     """The odds given a fumble, and then over the attacks if those were asked for."""
-    columns, given = chosen_columns(table, situation), figures.given_text(table, situation)
-    step = len(odds) // len(columns)
-    names = _result_names(table, columns)
+    columns = chosen_columns(found.table, found.situation)
+    labels = _result_labels(found.table, columns)
     if len(columns) == 1:
-        [column] = columns
-        series = [_Series("given a fumble" if column.trigger else "of each roll", odds[0])]
-        if over_attacks and column.trigger:
-            series += [_Series(counted(each.attacks, "attack"), each, True) for each in odds]
-        yield figures.title(table.title, column.heading, given)
-        if len(series) > 1:
-            rounds = counted(odds[0].rounds, "round")
-            yield Line(f"Under each number of attacks a round: at least once in {rounds}.")
-        yield from _block(series, names)
+        yield from _one_column(found, columns[0], labels, over_attacks)
     else:
-        parts = [("given a fumble", 0, False)]
-        parts += [(figures.span_text(odds[n]), n, True) for n in range(step) if over_attacks]
-        for title, index, once in parts:
-            pairs = zip(headings(columns), odds[index::step], strict=True)
-            yield figures.title(table.title, given, title)
-            yield from _block([_Series(heading, each, once) for heading, each in pairs], names)
-    pairs_of = list(zip(columns, odds[::step], strict=True))
-    yield from figures.footer(_notes(table, pairs_of, over_attacks))
+        yield from _several_columns(found, columns, labels, over_attacks)
+    given_a_fumble, *_ = found.by_attacks()
+    yield from figures.footer(_notes(found.table, columns, given_a_fumble, over_attacks))
 
 
-def _block(series: Sequence[_Series], names: Mapping[str, str]) -> Iterator[Block]:
+def _one_column(
+    found: Counted, column: Column, labels: Mapping[str, _Label], over_attacks: bool
+) -> Iterator[Block]:
+    """One grid, with a series for each number of attacks."""
+    table, situation, odds = found
+    yield figures.title(table.title, column.heading, figures.given_text(table, situation))
+    if column.trigger is None:
+        yield from _figures([_Series("of each roll", odds[0])], labels)
+        return
+    series = [_Series("given a fumble", odds[0])]
+    if over_attacks:
+        series += [_Series(counted(each.attacks, "attack"), each, once=True) for each in odds]
+        rounds = counted(odds[0].rounds, "round")
+        yield Line(f"Under each number of attacks a round: at least once in {rounds}.")
+    yield from _figures(series, labels)
+
+
+def _several_columns(
+    found: Counted, columns: Sequence[Column], labels: Mapping[str, _Label], over_attacks: bool
+) -> Iterator[Block]:
+    """A grid for each number of attacks, with a series for each column."""
+    given = figures.given_text(found.table, found.situation)
+
+    def grid(title: str, odds: Sequence[Odds], once: bool) -> Iterator[Block]:
+        pairs = zip(headings(columns), odds, strict=True)
+        yield figures.title(found.table.title, given, title)
+        yield from _figures([_Series(heading, each, once) for heading, each in pairs], labels)
+
+    by_attacks = found.by_attacks()
+    yield from grid("given a fumble", by_attacks[0], once=False)
+    if over_attacks:
+        for odds in by_attacks:
+            yield from grid(figures.fight_text(odds[0]), odds, once=True)
+
+
+# The figures.
+
+
+def _figures(series: Sequence[_Series], labels: Mapping[str, _Label]) -> Iterator[Block]:
+    """The series side by side, in as many grids as it takes."""
     if len(series) > _MOST_SIDE_BY_SIDE:
-        yield from (Line(_on_one_line(each, names)) for each in series)
+        yield from (Line(_on_one_line(each, labels)) for each in series)
         yield BLANK
         return
-    labels, chances = _rows(series, names)
+    width = terminal.width()
+    rows = _rows(series, labels)
     needs = [max(_NARROWEST_FIGURE, widest_word([each.heading])) for each in series]
-    margin, room, at_once = _fitted(labels, needs, screen.width())
-    cells, shown = figures.bar_columns(chances, room), [_clipped(each, margin) for each in labels]
-    for start in range(0, len(series), at_once):
-        part = slice(start, start + at_once)
-        header = ["", *(each.heading for each in series[part])]
-        rows = list(zip(shown, *cells[part], strict=True))
-        widths = [min(max(room, need), screen.width() // 2) for need in needs[part]]
-        yield from (Tabular(header, rows, [margin, *widths]), BLANK)
+    fit = _fitted([row.label.whole for row in rows], needs, width)
+    names = [row.label.clipped(fit.margin) for row in rows]
+    bars = figures.bar_columns([row.chances for row in rows], fit.room)
+    widths = [min(max(fit.room, need), width // 2) for need in needs]
+    for start in range(0, len(series), fit.at_once):
+        part = slice(start, start + fit.at_once)
+        yield Grid(
+            header=["", *(each.heading for each in series[part])],
+            rows=[[name, *cells[part]] for name, cells in zip(names, bars, strict=True)],
+            widths=[fit.margin, *widths[part]],
+        )
+        yield BLANK
 
 
-def _fitted(labels: Sequence[str], needs: Sequence[int], width: int) -> tuple[int, int, int]:
-    """The width of the labels, the room for each figure, and how many columns fit side by side.
-
-    `needs` are the widths that the columns' headings need.
-    """
+def _fitted(labels: Sequence[str], needs: Sequence[int], width: int) -> _Fit:
+    """Share out `width`, where `needs` are the widths that the series' headings need."""
     widest_first = sorted(needs, reverse=True)
 
     def taken(columns: int, room: int) -> int:
-        return sum(max(room, need) + _GAP for need in widest_first[:columns])
+        return sum(max(room, need) + GAP for need in widest_first[:columns])
 
-    least = min(widest(labels), max(width // 4 - 1, min(widest_word(labels), width // 3)))
+    # The labels keep about a quarter of the width, or up to a third so as to break no word.
+    for_words = min(widest_word(labels), width // 3)
+    least = min(widest(labels), max(width // 4 - 1, for_words))
     fitting = [count for count in range(1, len(needs) + 1) if least + taken(count, 0) <= width]
     at_once = max(fitting, default=1)
-    margin = max(least, min(widest(labels), width // 2, width - taken(at_once, _FIGURE_AND_BAR)))
+
+    beside_bars = width - taken(at_once, _FIGURE_AND_BAR)
+    margin = max(least, min(widest(labels), width // 2, beside_bars))
     rooms = [room for room in range(_WIDEST_FIGURE) if margin + taken(at_once, room) <= width]
-    return margin, max([_NARROWEST_FIGURE, *rooms]), at_once
+    return _Fit(margin, room=max([_NARROWEST_FIGURE, *rooms]), at_once=at_once)
 
 
-def _rows(
-    series: Sequence[_Series], names: Mapping[str, str]
-) -> tuple[list[str], list[list[Chance | None]]]:
-    """The label of each row, and each series' chance in it."""
-    labels: list[str] = []
-    columns: list[list[Chance | None]] = [[] for _ in series]
-    parts: tuple[tuple[str, list[Chances]], ...] = (
-        ("", [{"any fumble": each.odds.any_fumble} if each.once else {} for each in series]),
-        ("By result", [chances_in(each.odds.results, each.once) for each in series]),
-        ("By kind", [chances_in(each.odds.kinds, each.once) for each in series]),
-    )
-    for part, chances in parts:
-        keys = list(dict.fromkeys(key for each in chances for key in each))
-        keys = [key for key in keys if part != "By result" or key in names]
-        if part and keys:
-            labels += ([""] if labels else []) + [mark(marks.TITLE, part)]
-        for column, each in zip(columns, chances, strict=True):
-            column += [None] * (len(labels) - len(column)) + [each.get(key) for key in keys]
-        labels += [names[key] if part == "By result" else key for key in keys]
-    return labels, columns
+def _rows(series: Sequence[_Series], labels: Mapping[str, _Label]) -> list[_Row]:
+    """The chance of any fumble, then of each result, and then of each kind."""
+    rows = []
+    if any(each.once for each in series):
+        rows.append(_Row(_Label("any fumble"), [_any_fumble(each) for each in series]))
+
+    results = [chances_in(each.odds.results, each.once) for each in series]
+    kinds = [chances_in(each.odds.kinds, each.once) for each in series]
+    sections = {
+        "By result": [_row(labels[key], key, results) for key in _keys(results) if key in labels],
+        "By kind": [_row(_Label(key), key, kinds) for key in _keys(kinds)],
+    }
+    no_figures = [None] * len(series)
+    for title, section in sections.items():
+        if section and rows:
+            rows.append(_Row(_Label(""), no_figures))
+        if section:
+            rows += [_Row(_Label(Title(title)), no_figures), *section]
+    return rows
 
 
-def _on_one_line(series: _Series, names: Mapping[str, str]) -> str:
-    chances = chances_in(series.odds.results, series.once).items()
-    said = [f"{names[k]} {percent(c.chance, 1)}" for k, c in chances if c and c.chance]
-    return f"{mark(marks.TITLE, one_line(series.heading))}: {'; '.join(said)}"
+def _any_fumble(series: _Series) -> Chance | None:
+    if not series.once:
+        return None
+    return series.odds.any_fumble
 
 
-def _clipped(label: str, width: int) -> str:
-    """A row's own text may be cut short. A title is only ever wrapped."""
-    start, is_text, text = label.partition("\t")
-    room = width - widest([start]) - 1
-    if is_text and widest([text]) > room:
-        text = set_cell_size(text, max(room - 3, 0)).rstrip() + "..."
-    return f"{start} {text}".rstrip()
+def _keys(columns: Sequence[Chances]) -> list[str]:
+    return list(dict.fromkeys(key for chances in columns for key in chances))
 
 
-def _result_names(table: Table, columns: Sequence[Column]) -> dict[str, str]:
+def _row(label: _Label, key: str, columns: Sequence[Chances]) -> _Row:
+    return _Row(label, [chances.get(key) for chances in columns])
+
+
+def _on_one_line(series: _Series, labels: Mapping[str, _Label]) -> Text:
+    said = []
+    for key, figure in chances_in(series.odds.results, series.once).items():
+        if figure and figure.chance:
+            said.append(joined(labels[key].whole, percent(figure.chance, decimals=1)))
+    return Text(Title(one_line(series.heading)), ": ", joined(*said, between="; "))
+
+
+def _result_labels(table: Table, columns: Sequence[Column]) -> dict[str, _Label]:
     """A label for each result in `columns`: just the range, where their own texts differ."""
-    describer = Describer(table, {})
-    names: dict[str, str] = {}
-    results: dict[int, Result] = {id(r): r for column in columns for r in column.results}
+    describer = Describer(table, amounts={})
+    results = {id(result): result for column in columns for result in column.results}
+    labels: dict[str, _Label] = {}
     for result in results.values():
-        is_shown = table.is_inline(result) or letter(result.id) or result.id.isdecimal()
-        key = mark(marks.KEY, result.id) if is_shown or not result.title else ""
-        if names.get(result.id) != key:
-            text = result.title or one_line(describer.opening_words(result))
-            name = f"{key}{' ' if result.title else chr(9)}{text}".strip()
-            names[result.id] = name if names.get(result.id, name) == name else key
-    return names
+        key = _key(table, result)
+        if labels.get(result.id) == _Label(key):
+            continue
+        if result.title:
+            label = _Label(joined(key, result.title))
+        else:
+            label = _Label(key, one_line(describer.opening_words(result)))
+        if labels.setdefault(result.id, label) != label:
+            labels[result.id] = _Label(key)
+    return labels
 
 
-def _notes(table: Table, columns: list[tuple[Column, Odds]], over_attacks: bool) -> list[str]:
-    if columns[0][1].kinds:
-        notes = [" ".join(["Kinds can overlap.", *_assumptions(columns)])]
+def _key(table: Table, result: Result) -> str:
+    """A result's id, unless that is only the file's name for one that has a title."""
+    means_something = table.is_inline(result) or letter(result.id) or result.id.isdecimal()
+    if result.title and not means_something:
+        return ""
+    return Key(result.id)
+
+
+# The notes.
+
+
+def _notes(
+    table: Table, columns: Sequence[Column], odds: Sequence[Odds], over_attacks: bool
+) -> Iterator[str]:
+    """What the figures rest on. `odds` has an entry for each of `columns`."""
+    if odds[0].kinds:
+        yield " ".join(["Kinds can overlap.", *_assumptions(columns, odds)])
     else:
-        notes = [f"There is no view by kind, since no result of {table.name} gives a 'kind'."]
-    saves = {roll.sets: roll.dice for clause in table.clauses() for roll in clause.rolls}
-    unweighed = {n for fact in columns[0][1].assumed if (d := saves.get(fact)) for n in d.inputs}
-    notes += [f"To weigh the saves, add {example_of(table.inputs[n])}." for n in sorted(unweighed)]
-    notes += [
-        f"{column.heading or 'This table'} is no fumble, so it has no odds over attacks."
-        for column, _ in columns
-        if column.trigger is None
-    ]
+        yield f"There is no view by kind, since no result of {table.name} gives a 'kind'."
+    for name in _inputs_of_assumed_saves(table, odds[0]):
+        yield f"To weigh the saves, add {example_of(table.inputs[name])}."
+    for column in columns:
+        if column.trigger is None:
+            yield f"{column.heading or 'This table'} is no fumble, so it has no odds over attacks."
     if over_attacks:
-        return [*notes, figures.INDEPENDENT]
-    triggers = {percent(o.any_fumble.chance, 2) for _, o in columns if o.any_fumble}
-    hint = "of the time; see --attacks, --rounds and --remedies."
-    return notes + [f"One attack fumbles {each} {hint}" for each in triggers if len(triggers) == 1]
+        yield figures.INDEPENDENT
+        return
+    chances = {percent(each.any_fumble.chance, decimals=2) for each in odds if each.any_fumble}
+    if len(chances) == 1:
+        hint = "see --attacks, --rounds and --remedies"
+        yield f"One attack fumbles {chances.pop()} of the time; {hint}."
 
 
-def _assumptions(columns: list[tuple[Column, Odds]]) -> list[str]:
+def _inputs_of_assumed_saves(table: Table, odds: Odds) -> list[str]:
+    """The inputs that a save lacked, so that its outcome had to be assumed."""
+    saves = {roll.sets: roll.dice for clause in table.clauses() for roll in clause.rolls}
+    inputs: set[str] = set()
+    for fact in odds.assumed:
+        dice = saves.get(fact)
+        if dice:
+            inputs.update(dice.inputs)
+    return sorted(inputs)
+
+
+def _assumptions(columns: Sequence[Column], odds: Sequence[Odds]) -> Iterator[str]:
     """What the first column assumed, and where the others differ."""
-    first = columns[0][1].assumed
+    usual = odds[0].assumed
+    if not usual:
+        return
+    yield f"Assumed: {', '.join(fact_words(usual))}."
     differing: dict[str, list[str]] = {}
-    for column, odds in columns:
-        if own := {name: holds for name, holds in odds.assumed.items() if first.get(name) != holds}:
+    for column, each in zip(columns, odds, strict=True):
+        own = {name: holds for name, holds in each.assumed.items() if usual.get(name) != holds}
+        if own:
             differing.setdefault(", ".join(fact_words(own)), []).append(f"'{column.heading}'")
-    exceptions = [f"In {listed(where, 'and')}: {words}." for words, where in differing.items()]
-    return [f"Assumed: {', '.join(fact_words(first))}.", *exceptions] if first else []
+    for words, where in differing.items():
+        yield f"In {listed(where, 'and')}: {words}."

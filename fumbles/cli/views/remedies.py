@@ -1,61 +1,82 @@
 """A rule as it is written beside the usual remedies, as bars that a group can decide from."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from fumbles.chances import Chance, Odds
 from fumbles.chances import remedies as remedy
-from fumbles.cli import screen
-from fumbles.cli.tabular import BLANK, Block, Tabular, widest
+from fumbles.cli import terminal
+from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest
 from fumbles.cli.views import figures
-from fumbles.model import Table
+from fumbles.model import Column, Table
 from fumbles.resolve.situation import Situation, chosen_column
+from fumbles.session.odds import Counted
 from fumbles.text import capitalised, counted, listed
 from fumbles.wording import Line
 
+_WIDEST_FIGURE = 15
 
-def remedies(table: Table, situation: Situation, odds: Sequence[Odds]) -> Iterator[Block]:
+
+def remedies(found: Counted) -> Iterator[Block]:
+    """The chance of a fumble and of real harm under each remedy, and what each remedy is."""
+    table, situation, odds = found
     column = chosen_column(table, situation)
-    softer, needed = (
-        remedy.softer_column(table, column),
-        remedy.number_to_hit(table, column, situation),
-    )
+    softer = remedy.softer_column(table, column)
+    to_hit = remedy.number_to_hit(table, column, situation)
+    rows = _by_label(odds, to_hit)
+
+    # The number to confirm under belongs to one remedy, and not to them all.
+    unconfirmed = situation._replace(changes=situation.changes._replace(confirm=None))
+    yield figures.title(table.title, column.heading, figures.given_text(table, unconfirmed))
+    yield BLANK
+    yield Line(f"The chance of at least one fumble in {counted(odds[0].rounds, 'round')}:")
+    yield _bars(rows, lambda each: each.any_fumble)
+    if odds[0].harm:
+        yield BLANK
+        yield Line(f"The chance of {_what_harm_is(table, situation, softer)}:")
+        yield _bars(rows, lambda each: figures.chance_of(each.harm, once=True))
+    yield BLANK
+    yield from figures.footer(_notes(to_hit, softer))
+
+
+def _by_label(odds: Sequence[Odds], to_hit: int) -> dict[str, list[Odds]]:
+    """Each remedy's label, with its odds for each number of attacks."""
     labels = {
         remedy.AS_WRITTEN: "As written",
         remedy.FIRST_ONLY: "First attack only",
-        remedy.CONFIRMED: f"Confirmed under {needed}",
+        remedy.CONFIRMED: f"Confirmed under {to_hit}",
         remedy.SOFTER: "Softer option",
     }
-    groups = [(labels[str(name)], list(same)) for name, same in groupby(odds, lambda o: o.remedy)]
-    unconfirmed = situation._replace(changes=situation.changes._replace(confirm=None))
-    yield figures.title(table.title, column.heading, figures.given_text(table, unconfirmed))
-    rounds = counted(odds[0].rounds, "round")
-    yield from (BLANK, Line(f"The chance of at least one fumble in {rounds}:"))
-    yield _bars(groups, [[each.any_fumble for each in same] for _, same in groups])
-    if odds[0].harm:
-        mild = listed(remedy.mild_kinds(table, softer, situation)) if softer else ""
-        harm = (
-            f"a fumble worse than the softer option's {mild}" if mild else "one that does any harm"
-        )
-        yield from (BLANK, Line(f"The chance of {harm}:"))
-        yield _bars(
-            groups, [[o.harm.at_least_once if o.harm else None for o in same] for _, same in groups]
-        )
-    yield BLANK
-    yield from figures.footer(
-        [
-            "First attack only: a round's later attacks cannot fumble.",
-            f"Confirmed: a second roll must miss too, where {needed} hits; --confirm changes that.",
-            f"Softer option: {capitalised(softer.heading)}." if softer else "",
-            figures.INDEPENDENT,
-        ]
+    rows: dict[str, list[Odds]] = {}
+    for entry in odds:
+        rows.setdefault(labels[str(entry.remedy)], []).append(entry)
+    return rows
+
+
+def _what_harm_is(table: Table, situation: Situation, softer: Column | None) -> str:
+    if softer:
+        mild = listed(remedy.mild_kinds(table, softer, situation))
+        if mild:
+            return f"a fumble worse than the softer option's {mild}"
+    return "one that does any harm"
+
+
+def _notes(to_hit: int, softer: Column | None) -> Iterator[str]:
+    yield "First attack only: a round's later attacks cannot fumble."
+    yield f"Confirmed: a second roll must miss too, where {to_hit} hits; --confirm changes that."
+    if softer:
+        yield f"Softer option: {capitalised(softer.heading)}."
+    yield figures.INDEPENDENT
+
+
+def _bars(rows: Mapping[str, Sequence[Odds]], figure_of: Callable[[Odds], Chance | None]) -> Grid:
+    as_written, *_ = rows.values()
+    headings = [counted(each.attacks, "attack") for each in as_written]
+    margin = min(widest(rows), terminal.width() // 4)
+    room = (terminal.width() - margin) // len(headings) - GAP
+    chances = [list(map(figure_of, odds)) for odds in rows.values()]
+    bars = figures.bar_columns(chances, min(room, _WIDEST_FIGURE), top=1)
+    return Grid(
+        header=["", *headings],
+        rows=[[label, *cells] for label, cells in zip(rows, bars, strict=True)],
+        widths=[margin, *(None for _ in headings)],
     )
-
-
-def _bars(groups: list[tuple[str, list[Odds]]], chances: list[list[Chance | None]]) -> Tabular:
-    labels, first = [label for label, _ in groups], groups[0][1]
-    margin = min(widest(labels), screen.width() // 4)
-    cells = figures.bar_columns(chances, min(15, (screen.width() - margin) // len(first) - 2), 1)
-    header = ["", *(counted(each.attacks, "attack") for each in first)]
-    rows = [[label, *row] for label, row in zip(labels, cells, strict=True)]
-    return Tabular(header, rows, [margin, *[None] * len(first)])

@@ -1,0 +1,217 @@
+"""`fumble import` and `fumble export`: a table into the user's folder, or out to another tool."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from fumbles.catalog import names, reading
+from fumbles.catalog.own_tables import place_for
+from fumbles.catalog.saving import exists_error, is_folder, save
+from fumbles.cli import completion, options, parsing
+from fumbles.cli.screen import Screen
+from fumbles.cli.seat import Seat
+from fumbles.errors import TableError, UsageError
+from fumbles.exports import our_yaml
+from fumbles.exports.documents import Document, file_stem
+from fumbles.exports.formats import EXPORTERS
+from fumbles.hints import Command
+from fumbles.model import Table
+from fumbles.readers.draft import Draft, Options
+from fumbles.resolve.words import vocabulary_summary
+from fumbles.session.requests import Request, Source
+from fumbles.text import fold, listed, slug
+from fumbles.wording.charts import Selection
+from fumbles.wording.tables import size_of
+
+_FORMATS = ["yaml", *EXPORTERS]
+
+
+@click.command(
+    "import",
+    cls=parsing.Command,
+    epilog="""
+    fumble import crits.xlsx --name ours
+    fumble import notes.md --table Fumbles --die 2d6
+    fumble import gappy.csv -o mend-me.yaml
+    """,
+)
+@click.argument("system", metavar="FILE", shell_complete=completion.systems)
+@click.option("--name", metavar="NAME", help="What to call it; by default the file's name.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="PATH",
+    shell_complete=completion.files,
+    help="Write it here, even if it has gaps or overlaps.",
+)
+@options.force_option
+@options.source_options
+@click.pass_obj
+def import_table(
+    seat: Seat, source: Source, name: str | None, output: str | None, force: bool
+) -> None:
+    """Save a table as YAML among your own.
+
+    It reads Markdown, text lists, CSV, TSV, xlsx, HTML and Foundry RollTables.
+    """
+    draft = _draft_of(source)
+    if draft.source is not None and source.has_options:
+        raise UsageError(f"{source.system} is copied as it is; drop the options, and edit the copy")
+    if name is None:
+        name = _default_name(source)
+    if output:
+        _import_to_a_file(seat.screen, draft, _output_path(output, fold(name)), force)
+    else:
+        _import_by_name(seat.screen, draft, fold(name), force)
+
+
+def _import_by_name(screen: Screen, draft: Draft, name: str, force: bool) -> None:
+    path = place_for(name, overwrite=force, flag="--name ")
+    whole = reading.with_bases(draft)
+    table = whole.checked()
+    if name in map(fold, whole.bases):
+        raise UsageError(f"this table extends {name}, so it cannot replace it; add another --name")
+    _save_as_yaml(draft, path, force)
+    _summarise(screen, table, name, path)
+
+
+def _import_to_a_file(screen: Screen, draft: Draft, path: Path, force: bool) -> None:
+    """A file is written even if the table is faulty, since it is easier to mend as YAML."""
+    try:
+        table = reading.with_bases(draft).checked()
+    except TableError:
+        _save_as_yaml(draft, path, force)
+        screen.tell(f"Wrote {path}, but it will not load until these are mended there:")
+        raise
+    _save_as_yaml(draft, path, force)
+    _summarise(screen, table, str(path), path)
+
+
+def _save_as_yaml(draft: Draft, path: Path, force: bool) -> None:
+    save(path, our_yaml.with_schema(our_yaml.write(draft)), overwrite=force)
+
+
+def _location(source: Source) -> names.Location:
+    return names.locate(source.system or "", source.table)
+
+
+def _draft_of(source: Source) -> Draft:
+    """The table as it is read, with all that the loader would infer written out as keys."""
+    how = Options(
+        die=source.die,
+        join=source.join,
+        upper_bounds=source.upper_bounds,
+        layout=source.layout,
+        encoding=source.encoding,
+        explicit=True,
+    )
+    return reading.draft_at(_location(source), how)
+
+
+def _default_name(source: Source) -> str:
+    path, selector = _location(source)
+    if selector and not selector.isdecimal():
+        return slug(selector)
+    return slug(path.stem)
+
+
+def _output_path(output: str, name: str) -> Path:
+    if is_folder(output):
+        return Path(output, f"{file_stem(name)}.yaml")
+    if Path(output).suffix.lower() not in names.YAML_SUFFIXES:
+        cause = f"import writes YAML, which {output} would not be read as"
+        raise UsageError(f"{cause}; end it in .yaml")
+    return Path(output)
+
+
+def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
+    screen.warn(table.warnings)
+    screen.warn(table.remarks, label="note")
+    screen.say(f"Imported {name}: {table.title} ({size_of(table)})")
+    words = vocabulary_summary(table)
+    if words:
+        screen.say(f"Words: {' '.join(words)}")
+    if table.reading and table.reading.guessed_columns:
+        screen.say("If those columns are parts of one result, import again with --join --force.")
+    screen.say(f"Saved in {path}")
+    screen.say("Try: " + Command(f"show-table {name}"))
+
+
+@click.command(
+    cls=parsing.Command,
+    epilog="""
+    fumble export wall --format foundry -o out/
+    fumble export wall --format html -o wall.html
+    fumble export sw standard --format markdown
+    """,
+)
+@options.request_options
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="By default, what the ending of -o says, or else yaml.",
+)
+@click.option(
+    "-o", "--output", metavar="PATH", shell_complete=completion.files, help="A FILE, or a FOLDER/."
+)
+@options.force_option
+@click.pass_obj
+def export(seat: Seat, request: Request, kind: str | None, output: str | None, force: bool) -> None:
+    """Write a table for another tool, or as a page to print. Words narrow it to some columns."""
+    kind = kind or _format_of(output)
+    if kind == "yaml":
+        suffix = ".yaml"
+        documents = [_as_yaml(seat, request)]
+    else:
+        table, request = seat.session.one_table(request)
+        suffix = EXPORTERS[kind].suffix
+        documents = EXPORTERS[kind].write(Selection(table, request.about(table)))
+    if output is None or output == "-":
+        seat.screen.write("".join(document.text for document in documents))
+    else:
+        _write_files(seat.screen, _by_path(documents, suffix, output), force)
+
+
+def _format_of(output: str | None) -> str:
+    if output is None or is_folder(output):
+        return "yaml"
+    suffix = Path(output).suffix.lower()
+    if not suffix or suffix in names.YAML_SUFFIXES:
+        return "yaml"
+    for name, exporter in EXPORTERS.items():
+        if exporter.suffix == suffix:
+            return name
+    raise UsageError(f"no format ends in {suffix}; add --format {listed(_FORMATS)}")
+
+
+def _as_yaml(seat: Seat, request: Request) -> Document:
+    request = seat.session.with_certain_system(request)
+    if request.words or request.choices:
+        raise UsageError("a YAML export is the whole table; drop the words, or add --format")
+    whole = reading.with_bases(_draft_of(request.source))
+    table = whole.checked()
+    seat.warn(table.warnings)
+    return Document(table.name, our_yaml.write(whole.draft))
+
+
+def _by_path(documents: Sequence[Document], suffix: str, output: str) -> dict[Path, str]:
+    if is_folder(output):
+        return {Path(output, document.stem + suffix): document.text for document in documents}
+    if len(documents) == 1:
+        return {Path(output): documents[0].text}
+    raise UsageError(
+        f"this is {len(documents)} tables, and the format holds one in a file; "
+        "give a folder, like -o out/, or pick a column with its words"
+    )
+
+
+def _write_files(screen: Screen, files: dict[Path, str], force: bool) -> None:
+    """Write all of `files`, or none if that would replace one with something else."""
+    for path, text in files.items():
+        if not force and path.is_file() and path.read_bytes() != text.encode():
+            raise exists_error(path)
+    for path, text in files.items():
+        save(path, text, overwrite=True)
+        screen.say(f"Wrote {path}")

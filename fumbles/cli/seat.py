@@ -1,0 +1,160 @@
+"""The game master at a shell or the prompt: what they are shown, and how they are asked."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
+
+from fumbles.answer import Fumble
+from fumbles.cli import terminal
+from fumbles.cli.screen import Screen
+from fumbles.errors import FumbleError, Problem, UsageError
+from fumbles.hints import for_prompt, for_shell
+from fumbles.model import Table
+from fumbles.session import rolling
+from fumbles.session.game_master import Answer, GameMaster, Question
+from fumbles.session.questions import UnmadeRollError
+from fumbles.session.requests import Request, Session, Source, default_source
+from fumbles.text import one_line, printable
+from fumbles.wording import Line, answers
+
+Form = Literal["card", "brief", "json"]
+"""How the answer to a roll is printed."""
+
+FAILED = 1
+"""The exit status for a table, a file or a store that is at fault."""
+
+MISUSED = 2
+"""The exit status for a command line that is at fault."""
+
+
+class Seat(GameMaster):
+    """The person, or the pipe, that one command is run for.
+
+    At the prompt, `takes_line` is offered each reply that does not answer its question. It says
+    whether that was a new line, which it will run next.
+    """
+
+    def __init__(
+        self,
+        screen: Screen,
+        default: Source,
+        seed: int | None = None,
+        takes_line: Callable[[str], bool] | None = None,
+    ) -> None:
+        self.screen = screen
+        self.session = Session(game_master=self, default=default, seed=seed)
+        self.can_be_asked = terminal.is_interactive()
+        self._takes_line = takes_line
+        self._form: Form = "card"
+        self._has_shown_a_fumble = False
+
+    @classmethod
+    def in_a_shell(cls) -> "Seat":
+        """The seat for a command that was typed in a shell."""
+        return cls(Screen(for_shell), default_source())
+
+    @classmethod
+    def at_the_prompt(
+        cls, table: Source, seed: int | None, takes_line: Callable[[str], bool]
+    ) -> "Seat":
+        """The seat for one line at the prompt, where `table` is in use."""
+        return cls(Screen(for_prompt), table, seed, takes_line)
+
+    @property
+    def is_at_the_prompt(self) -> bool:
+        """Whether the command is a line at the prompt."""
+        return self._takes_line is not None
+
+    def run(self, command: Callable[[], int | None]) -> int:
+        """Run a command and give its exit status. An error is told, never raised."""
+        try:
+            status = command()
+            sys.stdout.flush()
+        except UsageError as error:
+            self.complain(error)
+            return MISUSED
+        except FumbleError as error:
+            self.complain(error)
+            return FAILED
+        except BrokenPipeError:
+            return FAILED
+        except OSError as error:
+            self.complain(f"cannot write the output ({error.strerror}); check the disk")
+            return FAILED
+        except (EOFError, KeyboardInterrupt):
+            return terminal.INTERRUPTED
+        return status or 0
+
+    def roll(
+        self,
+        request: Request,
+        options: rolling.RollOptions = rolling.NO_OPTIONS,
+        form: Form = "card",
+    ) -> None:
+        """Roll a fumble, and show it in that form."""
+        self._form = form
+        # Someone who wants a line to paste, or JSON, wants it without a conversation.
+        self.takes_optional_questions = self.can_be_asked and form == "card"
+        try:
+            rolling.roll(self.session, request, options)
+        except UnmadeRollError:
+            if self.is_at_the_prompt:
+                self.tell("That roll was left unmade.")
+            raise
+
+    def answer(self, question: Question[Answer]) -> Answer:
+        """Ask until the reply is an answer.
+
+        Ctrl-D raises `EOFError`. So does a whole new line at the prompt, which is then run.
+        """
+        while True:
+            reply = self._reply_to(question.text)
+            try:
+                return question.read(reply)
+            except UsageError as error:
+                if self._takes_line and self._takes_line(reply):
+                    raise EOFError from None
+                self.tell(error.message)
+
+    def show_fumble(self, table: Table, fumble: Fumble) -> None:
+        """Show the answer to a roll, in the form that was asked for."""
+        if self._form == "json":
+            self.screen.show_json(fumble.to_json())
+        elif self._form == "brief":
+            print(printable(answers.brief(table, fumble)))
+        else:
+            if self._has_shown_a_fumble and not terminal.is_terminal():
+                # In a pipe, no box sets one answer off from the next.
+                print()
+            self.screen.show_card(answers.header(table, fumble), answers.body(table, fumble))
+        self._has_shown_a_fumble = True
+
+    def show_aftermath(self, lines: Sequence[Line]) -> None:
+        """Show what a roll changed in the fight, unless the answer must stand alone."""
+        if self._form == "card":
+            self.screen.show(lines)
+
+    def tell(self, message: str) -> None:
+        """Say something on standard error."""
+        self.screen.tell(message)
+
+    def complain(self, trouble: FumbleError | str) -> None:
+        """Report an error on standard error."""
+        self.screen.complain(trouble)
+
+    def warn(self, problems: Iterable[Problem]) -> None:
+        """Report a table's warnings on standard error."""
+        self.screen.warn(problems)
+
+    def _reply_to(self, question: str) -> str:
+        self.screen.tell(question, end=" ")
+        line = ""
+        try:
+            line = sys.stdin.readline()
+        finally:
+            if not line:
+                # Ctrl-C and Ctrl-D leave the cursor on the question's line.
+                print(file=sys.stderr)
+        if not line:
+            raise EOFError
+        return one_line(line)

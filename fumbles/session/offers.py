@@ -1,0 +1,57 @@
+"""The words that Tab offers, in a shell and at the prompt."""
+
+from collections.abc import Iterable, Sequence
+
+from fumbles.errors import FumbleError
+from fumbles.fight.state import Fight
+from fumbles.fight.steps import settling_words
+from fumbles.model import TARGET, WHO, Table
+from fumbles.resolve.words import vocabulary
+from fumbles.session.requests import Session
+
+
+def known_fight(session: Session) -> Fight:
+    """The stored fight, or an empty one if it cannot be read: Tab is no place for an error."""
+    try:
+        with session.store().visit() as visit:
+            return visit.fight()
+    except FumbleError:
+        return Fight()
+
+
+def for_a_roll(table: Table | None, people: Sequence[str], partial: str) -> list[str]:
+    """The words that a roll takes, where `partial` has been typed of the next one."""
+    if "=" in partial:
+        end_of_the_last_name = max(partial.rfind("="), partial.rfind(","))
+        start = partial[: end_of_the_last_name + 1]
+        return [start + name for name in people]
+    words = []
+    if table:
+        words = vocabulary(table)
+    return [*words, *like(partial, people), f"{WHO}=", f"{TARGET}="]
+
+
+def for_a_step(step: str, earlier: Sequence[str], fight: Fight, session: Session) -> list[str]:
+    """The words that a step such as `clear` or `rename` takes after the `earlier` ones."""
+    if not earlier and step == "clear":
+        people = [bearer.name for bearer in fight.affected]
+        effects = [name for bearer in fight.affected for name in bearer.effect_names]
+        return people + list(dict.fromkeys(effects))
+    if not earlier:
+        return fight.names
+    bearer = fight.combatant(earlier[0].removeprefix("@"))
+    if step == "settle":
+        return list(settling_words(bearer))
+    if step == "clear" and len(earlier) == 1:
+        return bearer.effect_names
+    if step == "add":
+        words = [word for table in session.tables_with_words() for word in vocabulary(table)]
+        return list(dict.fromkeys(words))
+    return []
+
+
+def like(partial: str, people: Iterable[str]) -> list[str]:
+    """`people`, each after an `@` if that is how `partial` starts."""
+    if partial.startswith("@"):
+        return [f"@{name}" for name in people]
+    return list(people)

@@ -1,0 +1,135 @@
+"""Everything that a game master can do to the party and the fight."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from fumbles.answer import Fumble
+from fumbles.dice.source import DiceSource
+from fumbles.errors import FightError, UsageError, check_argument
+from fumbles.exports.recap import recap
+from fumbles.fight import party, steps
+from fumbles.fight.events import Event
+from fumbles.fight.history import PastFight, history
+from fumbles.fight.state import Fight, Step
+from fumbles.fight.store import Store
+from fumbles.model import Table
+from fumbles.resolve.words import Words
+from fumbles.session import named_roll
+from fumbles.session.game_master import GameMaster
+from fumbles.wording.fights import under_its_conditions
+
+
+class Tracker:
+    """The stored party and fight. Each step is checked and written in one transaction.
+
+    A step returns the fight `before` and `after` it. `tables` gives the tables whose words may be
+    remembered of someone.
+    """
+
+    def __init__(self, store: Store, tables: Callable[[], Sequence[Table]] = tuple) -> None:
+        self._store = store
+        self._tables = tables
+
+    def fight(self) -> Fight:
+        """Read the party and the fight as they stand."""
+        with self._store.visit() as visit:
+            return visit.fight()
+
+    def roll(self, table: Table, *words: str | int, seed: int | None = None) -> Fumble:
+        """Roll for someone, with all that is known of them, and record it. Nothing is asked."""
+        check_argument("table", table, Table, "a table from load()")
+        with self._store.visit() as visit:
+            names = visit.fight().names
+            situation = Words(table, known=lambda: names).read(words).situation()
+            if situation.who is None:
+                raise UsageError("nobody is named; add a known name, or who=NAME")
+            return named_roll.roll_for_someone(table, situation, seed, lambda: visit, GameMaster())
+
+    def record(self, table: Table, fumble: Fumble, learned: Sequence[str] = ()) -> Step:
+        """Record a fumble that was rolled already. `learned` are words to remember with it."""
+        with self._store.visit() as visit:
+            return named_roll.record(visit, table, fumble, learned)
+
+    def add(self, name: str, *words: str, side: str | None = None) -> Step:
+        """Add someone, or a group such as `orc1-6`, or change the words remembered of them."""
+        _check_texts(name=name, side=side or "")
+        for index, word in enumerate(words):
+            check_argument(f"words[{index}]", word, str, "text")
+        names = party.names_in(name)
+        tables: Sequence[Table] = ()
+        if words:
+            tables = self._tables()
+        new_words = party.NewWords(words, tables)
+        return self._take(lambda fight: party.joined(fight, names, side, new_words))
+
+    def remove(self, name: str) -> Step:
+        """Remove someone, or a group, with their effects. Their rolls stay in the log."""
+        _check_texts(name=name)
+        return self._take(lambda fight: party.removed(fight, name))
+
+    def rename(self, old: str, new: str) -> Step:
+        """Rename someone, in everyone's effects and in the log too."""
+        _check_texts(old=old, new=new)
+        return self._take(lambda fight: party.renamed(fight, old, new))
+
+    def next_round(self, seed: int | None = None) -> Step:
+        """Start the next round: end the effects that have run out, and roll what is due."""
+        return self._take(
+            lambda fight: steps.next_round(fight, DiceSource(seed), worded=under_its_conditions)
+        )
+
+    def clear(self, who: str, effect: str | None = None) -> Step:
+        """Lift one of someone's effects, or all. `who` may be an effect that only one has."""
+        _check_texts(who=who, effect=effect or "")
+        return self._take(lambda fight: steps.cleared(fight, who, effect))
+
+    def effect(
+        self,
+        who: str,
+        name: str,
+        totals: Mapping[str, int] | None = None,
+        rounds: int | None = None,
+        until: str | None = None,
+    ) -> Step:
+        """Give someone an effect by hand, for some `rounds`, `until` an end, or until cleared."""
+        _check_texts(who=who, name=name)
+        check_argument("totals", totals, (Mapping, type(None)), "like {'attack': -1}")
+        check_argument("rounds", rounds, (int, type(None)), "a whole number")
+        amounts = totals or {}
+        for amount in amounts.values():
+            check_argument("each of totals", amount, int, "a whole number")
+        return self._take(lambda fight: steps.added(fight, who, name, amounts, rounds, until))
+
+    def settle(self, who: str, fact: str) -> Step:
+        """Say which case of someone's fumble applied, with a word such as `no-shield`."""
+        _check_texts(who=who, fact=fact)
+        return self._take(lambda fight: steps.settled(fight, who, fact))
+
+    def end(self, sparing_since: int | None = None) -> Step:
+        """End the fight. The foes leave with it, but for any added since that time."""
+        return self._take(lambda fight: steps.ended(fight, sparing_since))
+
+    def undo(self) -> Step:
+        """Take back the last step. `after` is the fight without it."""
+        with self._store.visit() as visit:
+            return visit.take_back()
+
+    def log(self, every: bool = False) -> list[PastFight]:
+        """List the rolls of the latest fight, or of `every` one."""
+        with self._store.visit() as visit:
+            return history(visit.steps(every))
+
+    def recap(self, with_tally: bool = False) -> str:
+        """Write up the latest fight as Markdown, perhaps with a tally by person over all fights."""
+        fights = self.log(every=with_tally)
+        if not fights:
+            raise FightError("there has been no fight; a roll with a name starts one")
+        return recap(fights, self.fight(), with_tally)
+
+    def _take(self, choose: Callable[[Fight], Event]) -> Step:
+        with self._store.visit() as visit:
+            return visit.take(choose)
+
+
+def _check_texts(**texts: object) -> None:
+    for name, text in texts.items():
+        check_argument(name, text, str, "text")
