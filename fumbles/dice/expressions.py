@@ -1,10 +1,10 @@
-"""What stands wherever dice go: `Dice` themselves, or a `Formula` that needs a table's inputs."""
+"""Works out expressions, which are `Dice` or a `Formula` that needs a table's inputs."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from fumbles import limits
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.errors import NotationError
 from fumbles.text import quoted
 
@@ -17,64 +17,111 @@ class DiceLimitError(NotationError):
 
 
 class Operation(NamedTuple):
-    """`+` adds the last two values. `-` negates the last; `x` and `/` work `number` on it."""
+    """Says what to do with the values that come before it in a `Program`.
+
+    Apart from `ADD` and `NEGATE`, it multiplies (`x`) or divides (`/`) the last by `number`.
+    """
 
     sign: str
     number: int = 0
 
 
-Program = Sequence[Dice | str | Operation]
-"""Dice, names of inputs and operations, in postfix order."""
+ADD = Operation("+")
+"""Adds the last two values."""
+
+NEGATE = Operation("-")
+"""Negates the last value."""
+
+Instruction = Dice | str | Operation
+"""Dice, the name of an input, or an operation."""
+
+Program = Sequence[Instruction]
+"""An expression in postfix order."""
 
 
 class Formula(str):
-    """An expression such as `d20+dex` or just `skill`. As a string, it is what the table says."""
+    """Stands for dice that depend on a table's inputs, such as `d20+dex` or just `skill`.
+
+    As a string, it is what the table says.
+    """
 
     program: Program
 
+    def __new__(cls, text: str, program: Program = ()) -> Self:
+        formula = super().__new__(cls, text)
+        formula.program = tuple(program)
+        return formula
+
     @property
     def inputs(self) -> tuple[str, ...]:
-        return tuple(step for step in self.program if isinstance(step, str))
+        """The names of the inputs that it needs."""
+        return inputs_in(self.program)
 
     def given(self, amounts: Amounts) -> Dice | None:
-        """The dice that it comes to, or None where one of its inputs was not given."""
+        """Return the dice that it comes to, or None where one of its inputs was not given."""
         if all(name in amounts for name in self.inputs):
-            return evaluated(self.program, amounts, self)
+            return evaluate(self.program, amounts, written=self)
         return None
 
 
 Expression = Dice | Formula
 
 
-def evaluated(program: Program, amounts: Amounts, text: str) -> Dice:
-    values: list[Dice] = []
-    for step in program:
-        if not isinstance(step, Operation):
-            values.append(amounts[step] if isinstance(step, str) else step)
-            if values[-1].is_d66 and len(program) > 1:
-                raise NotationError(f"{quoted(text)} does sums with a d66; use d66 alone")
-        elif step.sign == "+":
-            values[-2:] = [values[-2].plus(values[-1])]
-        else:
-            values[-1] = values[-1].negated() if step.sign == "-" else values[-1].worked(*step)
-    if limit := _limit_passed(values[0]):
-        raise DiceLimitError(f"{quoted(text)} is over the limit of {limit}; make it smaller")
-    return values[0]
+def inputs_in(program: Program) -> tuple[str, ...]:
+    """List the inputs that `program` names."""
+    return tuple(instruction for instruction in program if isinstance(instruction, str))
+
+
+def evaluate(program: Program, amounts: Amounts, written: str) -> Dice:
+    """Work out the dice that `program` comes to. An error quotes it as it was `written`."""
+    stack: list[Dice] = []
+    for instruction in program:
+        if isinstance(instruction, Operation):
+            _apply(instruction, stack)
+            continue
+        value = _value(instruction, amounts)
+        if value.is_d66 and len(program) > 1:
+            raise NotationError(f"{quoted(written)} does sums with a d66; use d66 alone")
+        stack.append(value)
+
+    [dice] = stack
+    if limit := _limit_passed(dice):
+        raise DiceLimitError(f"{quoted(written)} is over the limit of {limit}; make it smaller")
+    return dice
+
+
+def _value(operand: Dice | str, amounts: Amounts) -> Dice:
+    if isinstance(operand, str):
+        return amounts[operand]
+    return operand
+
+
+def _apply(operation: Operation, stack: list[Dice]) -> None:
+    """Replace the values at the top of `stack` with what `operation` makes of them."""
+    last = stack.pop()
+    if operation == ADD:
+        previous = stack.pop()
+        stack.append(previous.plus(last))
+    elif operation == NEGATE:
+        stack.append(last.negated())
+    else:
+        stack.append(last.worked(operation.sign, operation.number))
 
 
 def _limit_passed(dice: Dice) -> str | None:
-    pieces = [dice]
-    for piece in pieces:
-        pieces += piece.parts
-    kept = [piece.groups[0] for piece in pieces if piece.keep]
-    if sum(abs(count) for piece in pieces for count, _ in piece.groups) > limits.DICE:
+    """Name the first limit that `dice` are over, if there is one."""
+    pieces = _pieces(dice)
+    if sum(map(_dice_count, pieces)) > limits.DICE:
         return f"{limits.DICE} dice"
     if sum(len(piece.steps) + len(piece.parts) for piece in pieces) > limits.OPERATIONS:
         return f"{limits.OPERATIONS} operations"
-    if sum(count for count, _ in kept) > limits.KEPT_DICE:
+
+    kept_groups = [piece.groups[0] for piece in pieces if piece.keep]
+    if sum(count for count, _ in kept_groups) > limits.KEPT_DICE:
         return f"{limits.KEPT_DICE} dice to keep from"
-    if any(sides > limits.KEPT_SIDES for _, sides in kept):
+    if any(sides > limits.KEPT_SIDES for _, sides in kept_groups):
         return f"{limits.KEPT_SIDES} sides on dice to keep from"
+
     if any(piece.naturals[-1] - piece.naturals[0] >= limits.TOTALS for piece in pieces):
         return f"{limits.TOTALS:,} totals"
     if sum(map(_sums_to_count, pieces)) > limits.SUMS:
@@ -82,10 +129,30 @@ def _limit_passed(dice: Dice) -> str | None:
     return None
 
 
+def _pieces(dice: Dice) -> list[Dice]:
+    """List `dice`, their parts, and the parts of those.
+
+    No limit has been checked yet, so they may be nested too deeply for recursion.
+    """
+    pieces = []
+    waiting = [dice]
+    while waiting:
+        piece = waiting.pop()
+        pieces.append(piece)
+        waiting += piece.parts
+    return pieces
+
+
+def _dice_count(dice: Dice) -> int:
+    return sum(abs(count) for count, _ in dice.groups)
+
+
 def _sums_to_count(dice: Dice) -> int:
-    """The most additions that counting the ways to roll `dice.parts` can take."""
-    additions, totals = 0, 1
+    """Return the most additions that counting the ways to roll `dice.parts` can take."""
+    additions = 0
+    totals_so_far = 1
     for part in dice.parts:
-        additions += totals * len(part.naturals)
-        totals = min(totals * len(part.naturals), len(dice.naturals))
+        pairs = totals_so_far * len(part.naturals)
+        additions += pairs
+        totals_so_far = min(pairs, len(dice.naturals))
     return additions

@@ -10,42 +10,85 @@ import re
 from collections.abc import Collection, Iterator
 
 from fumbles import limits
-from fumbles.dice import D66, Dice
-from fumbles.dice.expressions import DiceLimitError, Expression, Formula, Operation, evaluated
+from fumbles.dice.dice import D66, Dice
+from fumbles.dice.expressions import (
+    ADD,
+    NEGATE,
+    DiceLimitError,
+    Expression,
+    Formula,
+    Instruction,
+    Operation,
+    Program,
+    evaluate,
+    inputs_in,
+)
 from fumbles.errors import NotationError
 from fumbles.text import fold, listed, quoted, suggestion
 
 DIE_LETTERS = "dwtknкд"
 """The `d` of `2d6` in English, German, Swedish, Polish, Finnish and Russian."""
 
-_DICE = r"([0-9]{0,9})([%s])([0-9]{1,9}|%%)(?:k([hl])([0-9]{0,9}))?(?![0-9])"
+_PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/"})
+
+# The tokens of an expression.
+_SIGN = r"[+-]"
 _NUMBER = r"[0-9]{1,9}(?![0-9])"
-_WORD_END = r"(?!\w)|(?=x[0-9])"
-_SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/"})
+_WORD = r"[^\W\d]{2,}"
+# The `2*` of `2*d6`, but not of `2*3`.
+_LEADING_FACTOR = rf"(?P<number>{_NUMBER}) ?[x*](?! ?{_NUMBER}(?![^\Wx]))"
+# The `x10` of `d4x10`, or the `/2` of `d8/2`.
+_SCALING = rf"(?P<sign>[x*/]) ?(?P<number>{_NUMBER})"
+# What may follow an input's name: no more of a word, except the `x2` of `damagex2`.
+_NAME_END = r"(?:(?!\w)|(?=x[0-9]))"
+# What stands before and after the letter in `d%`, `2d6` or `4d6kh3`.
+_COUNT = r"(?P<count>[0-9]{0,9})"
+_SIDES = r"(?P<sides>[0-9]{1,9}|%)"
+_KEEP = r"(?:k(?P<end>[hl])(?P<kept>[0-9]{0,9}))?"
+
+# Text that is matched only to be passed over: it is in double brackets, or struck out.
+_PASSED_OVER = r"\[\[[^\[\]]*+\]\]|~~[^~]*+~~|<(?:s|del)>[^<]*+"
+# The words before dice that tell "roll a d6" from "a d6".
+_LEAD_IN = r"\b(?P<verb>roll(?:s|ing)? )?(?P<article>an? |the |your )"
+# Dice in a sentence, such as `2d6`, `1d8 + 1d6-1` or `1d4 x 10`.
 _TERM = rf"[0-9]{{0,3}}[{DIE_LETTERS}](?:[0-9]{{1,5}}|%)"
-_BARE = (
-    r"(?i)\[\[[^\[\]]*+\]\]|~~[^~]*+~~|<(?:s|del)>[^<]*+"
-    r"|(?:\b(roll(?:s|ing)? )?(an? |the |your ))?(?<![\w.'-])"
-    rf"({_TERM}(?: ?[+-] ?{_TERM}|[+-][0-9]{{1,4}}| [+-] [0-9]{{1,4}})*(?: ?[x*×] ?[0-9]{{1,4}})?)"
-    r"(?![\w%]|[+-][^\W\d]| (?:damage |hit )?die\b)"
+_ADDED_TERM = rf" ?[+-] ?{_TERM}|[+-][0-9]{{1,4}}| [+-] [0-9]{{1,4}}"
+_MULTIPLIER = r" ?[x*×] ?[0-9]{1,4}"
+_DICE_IN_PROSE = rf"{_TERM}(?:{_ADDED_TERM})*(?:{_MULTIPLIER})?"
+# They must not be part of a word, go on as in `d6+Str`, or name a die as in `d8 hit die`.
+_STARTS_A_WORD = r"(?<![\w.'-])"
+_ENDS_A_ROLL = r"(?![\w%]|[+-][^\W\d]| (?:damage |hit )?die\b)"
+_BARE_DICE = (
+    rf"(?i){_PASSED_OVER}"
+    rf"|(?:{_LEAD_IN})?{_STARTS_A_WORD}(?P<dice>{_DICE_IN_PROSE}){_ENDS_A_ROLL}"
 )
 
 
 def parse_expression(text: str, inputs: Collection[str], letters: str = DIE_LETTERS) -> Expression:
-    """Read dice that may name any of `inputs`."""
-    plain = " ".join(fold(text).translate(_SIGNS).split())
-    program = [fold(text)] if fold(text) in inputs else _Parser(plain, text, inputs, letters).read()
-    if not any(isinstance(step, str) for step in program):
-        return evaluated(program, {}, text)
-    formula = Formula(plain if len(program) > 1 else program[0])
-    formula.program = tuple(program)
+    """Read dice that may name any of `inputs`. Any of `letters` may be the `d` of `2d6`."""
+    folded = fold(text)
+    if folded in inputs:
+        return Formula(folded, program=[folded])
+
+    plain = " ".join(folded.translate(_PLAIN_SIGNS).split())
+    program = _Parser(plain, written=text, inputs=inputs, letters=letters).read()
+    names = inputs_in(program)
+    if not names:
+        return evaluate(program, amounts={}, written=text)
+    if len(program) == 1:
+        # A lone name is shown without any brackets or plus sign that it was written with.
+        return Formula(names[0], program)
+
+    formula = Formula(plain, program)
     # Trying it out now finds what would be wrong whatever its inputs held.
-    formula.given(dict.fromkeys(formula.inputs, Dice(())))
+    zero = Dice(groups=())
+    formula.given(dict.fromkeys(names, zero))
     return formula
 
 
 def parse_dice(text: str) -> Dice:
-    dice = parse_expression(text, ())
+    """Read dice, or a plain number, that name no input."""
+    dice = parse_expression(text, inputs=())
     assert isinstance(dice, Dice)
     return dice
 
@@ -56,126 +99,179 @@ def parse_die(text: str) -> Dice:
 
 
 def as_die(dice: Dice) -> Dice:
+    """Return `dice`, but refuse a plain number, which rows cannot be looked up with."""
     if dice.is_number:
         raise NotationError(f"'{dice}' is a number, not a die; write dice like d20 or 2d6")
     return dice
 
 
 def parse_inline(text: str, inputs: Collection[str] = ()) -> Expression | None:
-    """The expression that stands between `[[` and `]]`, or None where that is just text."""
+    """Read what stands between `[[` and `]]`, or return None where that is just text."""
     try:
         expression = parse_expression(text, inputs, letters="d")
     except DiceLimitError:
         raise
     except NotationError:
         return None
-    return expression if isinstance(expression, Formula) or not expression.is_number else None
+    if isinstance(expression, Dice) and expression.is_number:
+        return None
+    return expression
 
 
 def bare_dice(text: str) -> Iterator[tuple[str, Dice]]:
-    """The dice outside `[[…]]` that `text` asks to roll, each as written and as read.
+    """Find the dice outside `[[…]]` that `text` asks to roll, each as written and as read.
 
     In "1d4 rounds" and "roll a d6" they are asked for. In "a d8 becomes a d10" they are not,
     nor where they are struck out.
     """
-    for verb, article, written in (match.groups() for match in re.finditer(_BARE, text)):
-        # With no count, T4 or K9 is more likely a name than a die.
-        if written and (written[0].isdigit() or (written[0] in "dDW" and (verb or not article))):
-            try:
-                yield written, parse_dice(written)
-            except NotationError:
-                continue
+    for match in re.finditer(_BARE_DICE, text):
+        if not _asks_for_a_roll(match):
+            continue
+        written = match["dice"]
+        try:
+            dice = parse_dice(written)
+        except NotationError:
+            continue
+        yield written, dice
+
+
+def _asks_for_a_roll(match: re.Match[str]) -> bool:
+    written = match["dice"]
+    if not written:
+        return False
+    if written[0].isdigit():
+        return True
+    # With no count, T4 or K9 is more likely a name than a die.
+    if not written.startswith(("d", "D", "W")):
+        return False
+    if match["verb"]:
+        return True
+    return not match["article"]
 
 
 class _Parser:
-    def __init__(self, plain: str, written: str, inputs: Collection[str], letters: str) -> None:
+    """Turns an expression into a `Program`, with one method for each rule of the grammar.
+
+    It reads the `plain` text, in lower case with single spaces, and quotes the `written` one.
+    """
+
+    def __init__(self, plain: str, *, written: str, inputs: Collection[str], letters: str) -> None:
         self._text = plain
         self._written = written
         self._inputs = inputs
-        self._dice = _DICE % f"{letters}z"
-        self._at = 0
-        self._program: list[Dice | str | Operation] = []
+        self._dice_pattern = rf"{_COUNT}(?P<letter>[{letters}z]){_SIDES}{_KEEP}(?![0-9])"
+        self._position = 0
+        self._program: list[Instruction] = []
 
-    def read(self) -> list[Dice | str | Operation]:
-        self._sum(0)
-        if self._at < len(self._text):
+    def read(self) -> Program:
+        """Read the whole text, or raise a `NotationError` that says what is wrong with it."""
+        self._sum(depth=0)
+        if self._position < len(self._text):
             raise self._unreadable()
         return self._program
 
     def _sum(self, depth: int) -> None:
         if depth > limits.NESTING:
             raise self._unreadable()
-        sign, is_first = self._take("[+-]"), True
-        while sign or is_first:
-            self._product(depth, is_first)
-            self._program += [Operation("-")] if sign and sign[0] == "-" else []
-            self._program += [Operation("+")] if not is_first else []
-            sign, is_first = self._take("[+-]"), False
+        sign = self._take(_SIGN)
+        self._product(depth, is_first=True)
+        if sign and sign.group() == "-":
+            self._program.append(NEGATE)
+        while sign := self._take(_SIGN):
+            self._product(depth, is_first=False)
+            if sign.group() == "-":
+                self._program.append(NEGATE)
+            self._program.append(ADD)
 
-    def _product(self, depth: int, is_first: bool) -> None:
-        factor = self._take(rf"({_NUMBER}) ?[x*](?! ?{_NUMBER}(?![^\Wx]))")
+    def _product(self, depth: int, *, is_first: bool) -> None:
+        operations = []
+        if factor := self._take(_LEADING_FACTOR):
+            operations.append(Operation("x", int(factor["number"])))
         is_number = self._atom(depth)
-        steps = [Operation("x", int(factor[1]))] if factor else []
-        while step := self._take(rf"([x*/]) ?({_NUMBER})"):
-            steps.append(Operation("/" if step[1] == "/" else "x", int(step[2])))
-        if not all(step.number for step in steps):
+        while scaling := self._take(_SCALING):
+            sign = scaling["sign"].replace("*", "x")
+            operations.append(Operation(sign, int(scaling["number"])))
+
+        if any(operation.number == 0 for operation in operations):
             raise self._error("multiplies or divides by 0; use a number from 1 up")
-        if steps and is_number and not is_first:
+        if operations and is_number and not is_first:
             raise self._error("could be read two ways; add brackets, like (d8+2)x2")
-        self._program += steps
+        self._program += operations
 
     def _atom(self, depth: int) -> bool:
         """Read one value, and say whether it was a plain number."""
-        if name := self._input():
+        if name := self._take_input():
             self._program.append(name)
-        elif dice := self._take(self._dice):
-            self._program.append(self._group(*dice.groups("")))
-        elif number := self._take(_NUMBER):
-            self._program.append(Dice((), int(number[0])))
+            return False
+        if dice := self._take(self._dice_pattern):
+            self._program.append(self._dice(dice))
+            return False
+        if number := self._take(_NUMBER):
+            self._program.append(Dice(groups=(), bonus=int(number.group())))
             return True
-        elif self._take(r"\("):
-            self._sum(depth + 1)
-            if not self._take(r"\)"):
-                raise self._error("leaves a bracket open; close it")
-        else:
+        if not self._take(r"\("):
             raise self._unreadable()
+        self._sum(depth + 1)
+        if not self._take(r"\)"):
+            raise self._error("leaves a bracket open; close it")
         return False
 
-    def _input(self) -> str | None:
-        """The longest name that fits, so `reeling-die` is one input and `bonus-ac` is two."""
-        self._take("")
-        fitting = [name for name in self._inputs if self._text.startswith(name, self._at)]
+    def _dice(self, match: re.Match[str]) -> Dice:
+        count = int(match["count"] or 1)
+        sides = int(match["sides"].replace("%", "100"))
+        from_zero = match["letter"] == "z"
+        if count == 0 or sides == 0:
+            raise self._error("rolls nothing; use at least one die with a side")
+        # The text is compared, since `d066` is an ordinary die with 66 sides.
+        if match["sides"] == "66":
+            if count > 1 or match["end"] or from_zero:
+                raise self._error("does sums with a d66; use d66 alone")
+            return D66
+        return Dice(groups=((count, sides),), from_zero=from_zero, keep=self._keep(match, count))
+
+    def _keep(self, match: re.Match[str], count: int) -> int:
+        """Read the `kh3` of `4d6kh3` as a value for `Dice.keep`."""
+        if not match["end"]:
+            return 0
+        kept = int(match["kept"] or 1)
+        if not 1 <= kept <= count:
+            raise self._error(f"cannot keep {kept} of {count} dice; write it like 4d6kh3")
+        if match["end"] == "l":
+            return -kept
+        return kept
+
+    def _take_input(self) -> str | None:
+        """Take the longest name that fits, so `reeling-die` is one input and `bonus-ac` is two."""
+        self._skip_space()
+        fitting = [name for name in self._inputs if self._text.startswith(name, self._position)]
         for name in sorted(fitting, key=len, reverse=True):
-            if self._take(f"{re.escape(name)}(?:{_WORD_END})"):
+            if self._take(re.escape(name) + _NAME_END):
                 return name
         return None
 
-    def _group(self, count: str, letter: str, sides: str, end: str, keep: str) -> Dice:
-        number, faces = int(count or 1), 100 if sides == "%" else int(sides)
-        if not (number and faces):
-            raise self._error("rolls nothing; use at least one die with a side")
-        if sides == "66":
-            if number > 1 or end or letter == "z":
-                raise self._error("does sums with a d66; use d66 alone")
-            return D66
-        kept = int(keep or 1) if end else 0
-        if end and not 1 <= kept <= number:
-            raise self._error(f"cannot keep {kept} of {number} dice; write it like 4d6kh3")
-        return Dice(((number, faces),), from_zero=letter == "z", keep=-kept if end == "l" else kept)
-
     def _take(self, pattern: str) -> re.Match[str] | None:
-        start = self._at + self._text.startswith(" ", self._at)
-        match = re.compile(pattern).match(self._text, start)
-        self._at = match.end() if match else self._at
+        """Move past the next token, if it matches `pattern`."""
+        self._skip_space()
+        match = re.compile(pattern).match(self._text, self._position)
+        if match:
+            self._position = match.end()
         return match
 
+    def _skip_space(self) -> None:
+        if self._text.startswith(" ", self._position):
+            self._position += 1
+
     def _unreadable(self) -> NotationError:
-        word = self._take(r"[^\W\d]{2,}")
-        if not (word and self._inputs):
+        """Make the error for text that fits no rule. A word there may be a misspelt input."""
+        match = self._take(_WORD)
+        if not match or not self._inputs:
             return self._error("is not dice; write them like d20, 2d6 or 1d8+2")
-        near = suggestion(word[0], self._inputs)
-        unknown = f"{quoted(word[0])} is not a dice or number input{near}"
-        return NotationError(f"{unknown}; use {listed(self._inputs)}, or dice like 2d6")
+        word = match.group()
+        near = suggestion(word, self._inputs)
+        return NotationError(
+            f"{quoted(word)} is not a dice or number input{near}; "
+            f"use {listed(self._inputs)}, or dice like 2d6"
+        )
 
     def _error(self, fault: str) -> NotationError:
         return NotationError(f"{quoted(self._written)} {fault}")

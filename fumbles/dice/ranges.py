@@ -1,15 +1,19 @@
-"""The ranges that head a table's rows: `7`, `2-5`, `96-00`, `16+`, `0 or less`, `1, 3, 5`."""
+"""Reads the ranges that head a table's rows: `7`, `2-5`, `96-00`, `16+`, `0 or less`, `1, 3, 5`."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.errors import NotationError
 from fumbles.text import quoted
 
 OPEN = 10**15
+"""The end of a span that has none, as in `16+`."""
+
+# The words of a range in several languages, each as the alternatives of a pattern.
 TO = "to|through|thru|bis|à|a|al|até|till|til|tot|t/m|do|až|до"
 AND = "or|and|oder|und|ou|et|o|y|e|eller|of|lub|или|и"
 ABOVE = (
@@ -20,25 +24,43 @@ BELOW = (
     "less|lower|below|under|fewer|weniger|moins|menos|meno|mindre|minder|mniej|менее|меньше|ниже"
 )
 
-_NUMBER = r"([+-]?[0-9]{1,9})"
-_CLOSED = rf"{_NUMBER}(?: ?(?:-|{TO}|\.\.\.?|~) ?{_NUMBER})?"
-_AND_UP = rf"{_NUMBER} ?(?:\+|(?:{AND}) (?:{ABOVE}))"
-_AND_DOWN = rf"{_NUMBER} ?(?:-|(?:{AND}) (?:{BELOW}))"
-_OVER = rf"(?:(>=)|>|(?:{ABOVE})(?: than)?) ?{_NUMBER}"
-_UNDER = rf"(?:(<=|up to)|<|(?:{BELOW})(?: than)?) ?{_NUMBER}"
-_THOUSANDS = r"(?<![0-9,])([1-9]|10),(?=[0-9]{3}(?![0-9,]))"
+_MOST_DIGITS = 9
+_NUMBER = rf"[+-]?[0-9]{{1,{_MOST_DIGITS}}}"
+# `7`, `2-5` or `2 to 5`.
+_CLOSED = rf"(?P<first>{_NUMBER})(?: ?(?:-|{TO}|\.\.\.?|~) ?(?P<last>{_NUMBER}))?"
+# `16+` or `16 or more`.
+_AND_UP = rf"(?P<number>{_NUMBER}) ?(?:\+|(?:{AND}) (?:{ABOVE}))"
+# `6-` or `6 or less`.
+_AND_DOWN = rf"(?P<number>{_NUMBER}) ?(?:-|(?:{AND}) (?:{BELOW}))"
+# `>=20`, `>20` or `more than 20`.
+_OVER = rf"(?:(?P<inclusive>>=)|>|(?:{ABOVE})(?: than)?) ?(?P<number>{_NUMBER})"
+# `<=5`, `up to 5`, `<5` or `under 5`.
+_UNDER = rf"(?:(?P<inclusive><=|up to)|<|(?:{BELOW})(?: than)?) ?(?P<number>{_NUMBER})"
+# What stands between the spans of `1, 3 or 5`.
+_SEPARATOR = r" ?(?:, or|, and|[,;&]|or|and) ?(?=[+-]?[0-9])"
+# The `9,` of `9,999`, whose comma separates no spans.
+_THOUSANDS = r"(?<![0-9,])(?P<thousands>[1-9]|10),(?=[0-9]{3}(?![0-9,]))"
+# All but the number in `nat 20`, `20%`, `20.0` and `20)`.
 _DECORATION = r"^nat(?:ural)?\.? ?|%|(?<=[0-9])\.0+(?![0-9.])|(?<=[0-9])[.:)]$"
-_MONTH = r"(?:jan|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nil]|a[uog]|sep|o[ck]t|nov|d[eéi][cz])"
-_DATE = (
-    rf"[0-9]{{1,2}}\.?[-/ ]?{_MONTH}\w{{0,6}}\.?(?:[-/ ][0-9]{{2,4}})?"
-    rf"|{_MONTH}\w{{0,6}}\.?[-/ ][0-9]{{1,4}}(?:,? [0-9]{{4}})?"
-    r"|[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}(?:[ t][0-9:]+)?"
+
+# A month's name in several languages, whole or cut short.
+_MONTH = (
+    r"(?:jan|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nil]|a[uog]|sep|o[ck]t|nov|d[eéi][cz])"
+    r"\w{0,6}\.?"
 )
+# `3-jan` or `4-jun-24`.
+_DAY_FIRST = rf"[0-9]{{1,2}}\.?[-/ ]?{_MONTH}(?:[-/ ][0-9]{{2,4}})?"
+# `jan-03` or `jan 3, 2024`.
+_MONTH_FIRST = rf"{_MONTH}[-/ ][0-9]{{1,4}}(?:,? [0-9]{{4}})?"
+# `1/3/2024` or `2024-01-03`, perhaps with a time.
+_ALL_DIGITS = r"[0-9]{1,4}(?P<mark>[-/.])[0-9]{1,2}(?P=mark)[0-9]{2,4}(?:[ t][0-9:]+)?"
+_DATE = f"{_DAY_FIRST}|{_MONTH_FIRST}|{_ALL_DIGITS}"
+
 _PLAIN_SIGNS = str.maketrans({**dict.fromkeys("‐‑‒–—―−", "-"), "≤": "<=", "≥": ">="})
 
 
 class Span(NamedTuple):
-    """The totals from `low` to `high`, both included. An open end is `OPEN` or `-OPEN`."""
+    """Holds the totals from `low` to `high`, both included. An open end is `OPEN` or `-OPEN`."""
 
     low: int
     high: int
@@ -50,36 +72,59 @@ class Span(NamedTuple):
             return f"{self.low}+"
         if self.low == -OPEN:
             return f"{self.high} or less"
-        return f"{self.low} to {self.high}" if self.low < 0 else f"{self.low}-{self.high}"
+        if self.low < 0:
+            return f"{self.low} to {self.high}"
+        return f"{self.low}-{self.high}"
 
 
 Range = tuple[Span, ...]
 
+_ZERO = Span(0, 0)
+
 
 def range_text(spans: Iterable[Span]) -> str:
+    """Write a range as a table shows it, such as `1, 3-5`."""
     return ", ".join(map(str, spans))
 
 
 def covers(spans: Iterable[Span], total: int) -> bool:
+    """Say whether `total` lies in any of `spans`."""
     return any(low <= total <= high for low, high in spans)
 
 
+def gaps(spans: Iterable[Span], low: int, high: int) -> list[Span]:
+    """List the stretches from `low` to `high` that no span covers."""
+    found = []
+    start = low
+    for span in sorted(spans):
+        if start < span.low and start <= high:
+            found.append(Span(start, min(span.low - 1, high)))
+        start = max(start, span.high + 1)
+    if start <= high:
+        found.append(Span(start, high))
+    return found
+
+
 def parse_range(text: str) -> Range:
-    if spans := _bare_range(text):
-        return spans
-    plain = re.sub(_DECORATION, "", re.sub(_THOUSANDS, r"\1", _plain(text)))
-    parts = re.split(r" ?(?:, or|, and|[,;&]|or|and) ?(?=[+-]?[0-9])", plain.strip())
-    found = [_span(part) for part in parts]
-    if None in found:
-        raise NotationError(_unreadable(text))
-    spans = tuple(span for span in found if span)
-    if len(spans) > 1 and parts[-1].startswith("00") and spans[-1] == (0, 0):
+    """Read a range, or raise a `NotationError` that says how to write one."""
+    if span := _simple_span(text):
+        return (span,)
+
+    parts = re.split(_SEPARATOR, _undecorated(text))
+    readings = [_span(part) for part in parts]
+    spans = [span for span in readings if span is not None]
+    if len(spans) < len(parts):
+        raise NotationError(_why_unreadable(text))
+
+    # At the end of a list, as in `99, 00`, zeros are the top of the die.
+    if len(spans) > 1 and parts[-1].startswith("00") and spans[-1] == _ZERO:
         top = 10 ** len(parts[-1])
-        return (*spans[:-1], Span(top, top))
-    return spans
+        spans[-1] = Span(top, top)
+    return tuple(spans)
 
 
 def try_range(text: str) -> Range | None:
+    """Read a range, or return None where `text` is not one."""
     try:
         return parse_range(text)
     except NotationError:
@@ -87,41 +132,71 @@ def try_range(text: str) -> Range | None:
 
 
 def looks_like_date(text: str) -> bool:
+    """Say whether `text` is a date, which is what a spreadsheet makes of a range such as `1-3`."""
     return bool(re.fullmatch(_DATE, text.strip().lower()))
 
 
-def _bare_range(text: str) -> Range | None:
-    """`7` and `2-5`, which are nearly all rows, read without compiling the patterns above."""
-    low, dash, high = text.partition("-")
-    high = high if dash else low
-    if text.isascii() and len(text) < 10 and low.isdigit() and high.isdigit():
-        return (_between(low, high),)
+def _simple_span(text: str) -> Span | None:
+    """Read `7` and `2-5`, which are nearly all rows, without compiling the patterns above."""
+    if not text.isascii() or len(text) > _MOST_DIGITS:
+        return None
+    first, dash, last = text.partition("-")
+    if not dash:
+        last = first
+    if first.isdigit() and last.isdigit():
+        return _between(first, last)
     return None
 
 
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS).lower().split())
+def _undecorated(text: str) -> str:
+    """Bring `text` to lower case, plain signs, single spaces and bare numbers."""
+    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS).lower()
+    plain = " ".join(plain.split())
+    plain = re.sub(_THOUSANDS, r"\g<thousands>", plain)
+    plain = re.sub(_DECORATION, "", plain)
+    return plain.strip()
 
 
 def _span(text: str) -> Span | None:
     if match := re.fullmatch(_AND_UP, text):
-        return Span(100 if match[1] == "00" else int(match[1]), OPEN)
-    # Two hyphens are a typed dash in `1--3`, but a dash and a sign in `-3--1`.
-    if match := re.fullmatch(_CLOSED, text if text.startswith("-") else text.replace("--", "-")):
-        return _between(match[1], match[2] or match[1])
+        if match["number"] == "00":
+            return Span(100, OPEN)
+        return Span(int(match["number"]), OPEN)
+
+    if match := re.fullmatch(_CLOSED, _with_single_dash(text)):
+        return _between(match["first"], match["last"] or match["first"])
+
     if match := re.fullmatch(_AND_DOWN, text):
-        return Span(-OPEN, int(match[1]))
+        return Span(-OPEN, int(match["number"]))
+
     if match := re.fullmatch(_OVER, text):
-        return Span(int(match[2]) + (not match[1]), OPEN)
+        low = int(match["number"])
+        if not match["inclusive"]:
+            low += 1
+        return Span(low, OPEN)
+
     if match := re.fullmatch(_UNDER, text):
-        return Span(-OPEN, int(match[2]) - (not match[1]))
+        high = int(match["number"])
+        if not match["inclusive"]:
+            high -= 1
+        return Span(-OPEN, high)
     return None
 
 
+def _with_single_dash(text: str) -> str:
+    """Two hyphens are a typed dash in `1--3`, but a dash and a sign in `-3--1`."""
+    if text.startswith("-"):
+        return text
+    return text.replace("--", "-")
+
+
 def _between(first: str, last: str) -> Span:
-    low, high = int(first), int(last)
+    """Read the two ends of a span. In `96-00` and `9-0`, the zeros are the top of the die."""
+    low = int(first)
+    high = int(last)
     if low > 0 and not last.strip("0"):
-        high = 10 ** max(len(last), len(str(low)))
+        digits = max(len(last), len(str(low)))
+        high = 10**digits
     if low > high:
         raise NotationError(
             f"the range {low} to {high} is reversed; check both numbers, and put the lower first"
@@ -129,7 +204,7 @@ def _between(first: str, last: str) -> Span:
     return Span(low, high)
 
 
-def _unreadable(text: str) -> str:
+def _why_unreadable(text: str) -> str:
     if looks_like_date(text):
         return (
             f"{quoted(text)} is a date, which a spreadsheet makes of a range such as 1-3; "
@@ -141,38 +216,58 @@ def _unreadable(text: str) -> str:
 
 
 def place_zeros(texts: Sequence[str], ranges: Sequence[Range], die: Dice | None) -> list[Range]:
-    """`ranges`, with a row of `00` moved to the die's top unless the chart starts there."""
+    """Move a chart's row of `00` to the top of its die, unless the chart starts there.
+
+    `texts` are the `ranges` as they were written. Without a `die`, the rows suggest the top.
+    """
     placed = list(ranges)
-    if ((0, 0),) not in placed or (die and die.lowest <= 0):
+    if (_ZERO,) not in placed:
         return placed
-    index = placed.index((Span(0, 0),))
-    zeros = texts[index].count("0")
-    others = [span for spans in placed for span in spans if span != (0, 0)]
-    highest = max((span.high for span in others), default=0)
-    top = die.highest if die else 10 ** (len(str(highest)) if others else zeros)
-    starts_chart = any(spans[0].low == 1 for spans in placed[index + 1 : index + 2] if spans)
-    top_is_free = not any(span.low <= top <= span.high for span in others)
-    # A spreadsheet trims `00` to `0`, so a lone 0 counts too where only the top is missing.
-    means_top = zeros > 1 or (highest == top - 1 and top in (10, 100, 1000))
-    if means_top and top_is_free and not starts_chart:
+    if die and die.lowest <= 0:
+        return placed
+    index = placed.index((_ZERO,))
+    if _is_followed_by_one(placed, index):
+        return placed
+
+    others = [span for span in chain.from_iterable(placed) if span != _ZERO]
+    top = _top_meant(zeros=texts[index].count("0"), others=others, die=die)
+    if top is not None and not covers(others, top):
         placed[index] = (Span(top, top),)
     return placed
 
 
+def _is_followed_by_one(ranges: Sequence[Range], index: int) -> bool:
+    """Say whether the row after that at `index` starts at 1."""
+    if index + 1 == len(ranges):
+        return False
+    following = ranges[index + 1]
+    return bool(following) and following[0].low == 1
+
+
+def _top_meant(zeros: int, others: Sequence[Span], die: Dice | None) -> int | None:
+    """Return the top total that a row of so many zeros stands for, or None if it is just 0."""
+    highest = max((span.high for span in others), default=0)
+    if die:
+        top = die.highest
+    elif others:
+        top = 10 ** len(str(highest))
+    else:
+        top = 10**zeros
+
+    if zeros > 1:
+        return top
+    # A spreadsheet trims `00` to `0`, so a lone 0 counts too where only the top is missing.
+    if highest == top - 1 and top in (10, 100, 1000):
+        return top
+    return None
+
+
 def counted_from_zero(ranges: Sequence[Range], die: Dice) -> Dice:
-    """`z100` for a d100 whose chart runs from 00 to 99, and the like; otherwise `die`."""
-    if die not in [Dice(((1, 10**digits),)) for digits in (1, 2, 3, 4)]:
+    """Turn a d100 whose chart runs from 00 to 99 into a `z100`, and the like for other tens."""
+    decimal_dice = [Dice(groups=((1, sides),)) for sides in (10, 100, 1000, 10_000)]
+    if die not in decimal_dice:
         return die
-    spans = [span for spans in ranges for span in spans]
-    is_from_zero = spans and (min(spans).low, max(spans).high) == (0, die.highest - 1)
-    return Dice(die.groups, from_zero=True) if is_from_zero else die
-
-
-def gaps(spans: Iterable[Span], low: int, high: int) -> list[Span]:
-    """The stretches from `low` to `high` that no span covers."""
-    found = []
-    for span in sorted(spans):
-        if low < span.low and low <= high:
-            found.append(Span(low, min(span.low - 1, high)))
-        low = max(low, span.high + 1)
-    return [*found, Span(low, high)] if low <= high else found
+    spans = list(chain.from_iterable(ranges))
+    if spans and min(spans).low == 0 and max(spans).high == die.highest - 1:
+        return Dice(die.groups, from_zero=True)
+    return die

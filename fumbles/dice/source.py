@@ -1,62 +1,77 @@
-"""Where rolls come from: the numbers that were rolled by hand, and then a random generator."""
+"""Supplies rolls: first the numbers that were rolled by hand, and then random ones."""
 
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import accumulate
 from random import Random
 
-from fumbles.dice import D66_FACES, Dice
+from fumbles.dice.dice import D66_FACES, Dice
 from fumbles.errors import UsageError
 from fumbles.text import listed
 
+_Luck = Callable[[], float]
+"""Gives the next random number, from 0 up to but not including 1."""
+
+# A random float has 53 bits.
+_SEEDS = 2**53
+
 
 class DiceSource:
-    """`draws` counts the rolls and picks that it has made."""
+    """Rolls dice, using up the `typed` numbers first. The same `seed` gives the same rolls.
+
+    `draws` counts the rolls and picks that it has made.
+    """
 
     def __init__(self, seed: int | None = None, typed: Iterable[int] = ()) -> None:
         # `random()` is the one method whose sequence Python promises to keep between versions.
-        self._random = Random(seed).random
+        self._luck = Random(seed).random
         self._seed = seed
-        self._aside: Callable[[], float] | None = None
         self._typed = deque(typed)
         self.draws = 0
 
     def roll(self, dice: Dice, aside: bool = False) -> tuple[int, bool]:
-        """The natural, and whether it was typed.
+        """Roll `dice`, and return the natural and whether it was typed.
 
         A roll made `aside` takes its luck from a second generator. That is for dice which an
         earlier release left unrolled, so that a seed still gives all the rolls that it gave.
         """
         self.draws += 1
         if self._typed and not dice.is_number:
-            return _shown_by(dice, self._typed.popleft()), True
-        if not aside:
-            return _natural(dice, self._random), False
-        self._aside = self._aside or Random(None if self._seed is None else str(self._seed)).random
-        return _natural(dice, self._aside), False
+            return _typed_natural(dice, self._typed.popleft()), True
+        if aside:
+            return _random_natural(dice, self._luck_aside), False
+        return _random_natural(dice, self._luck), False
 
     def total(self, dice: Dice) -> int:
-        return dice.total(self.roll(dice)[0])
+        """Roll `dice`, and return the total."""
+        natural, _ = self.roll(dice)
+        return dice.total(natural)
 
     def roll_unseen(self, dice: Dice) -> int:
-        """The natural of a roll that no typed number feeds."""
-        return _natural(dice, self._random)
+        """Return the natural of a roll that uses no typed number, and counts as no draw."""
+        return _random_natural(dice, self._luck)
 
     def pick(self, weights: Sequence[int]) -> int:
-        """The index of one of `weights`, each as likely as it is heavy."""
+        """Pick the index of one of `weights`, each as likely as it is heavy."""
         self.draws += 1
-        mark = int(self._random() * sum(weights))
-        return next(index for index, edge in enumerate(accumulate(weights)) if mark < edge)
+        mark = int(self._luck() * sum(weights))
+        edges = list(accumulate(weights))
+        return bisect_right(edges, mark)
 
     def next_seed(self) -> int:
-        """A seed for another source, which is itself repeated by this one's seed."""
-        return int(self._random() * 2**53)
+        """Draw a seed for another source, so that this one's seed repeats that one too."""
+        return int(self._luck() * _SEEDS)
 
     def peek(self) -> int | None:
-        """The next typed number, which stays in line."""
-        return self._typed[0] if self._typed else None
+        """Return the next typed number, if there is one, without using it up."""
+        if self._typed:
+            return self._typed[0]
+        return None
 
     def skip(self) -> None:
+        """Use up the next typed number without a roll."""
         self._typed.popleft()
 
     def finish(self) -> None:
@@ -65,31 +80,52 @@ class DiceSource:
             spare = listed(map(str, self._typed), "and")
             raise UsageError(f"no roll was left to use {spare}; give one number for each roll")
 
+    @cached_property
+    def _luck_aside(self) -> _Luck:
+        if self._seed is None:
+            return Random().random
+        # As text, the seed starts another sequence than it does as a number.
+        return Random(str(self._seed)).random
 
-def _natural(dice: Dice, random: Callable[[], float]) -> int:
+
+def _random_natural(dice: Dice, luck: _Luck) -> int:
     if dice.is_d66:
-        return D66_FACES[int(random() * 36)]
-    natural = sum(part.total(_natural(part, random)) for part in dice.parts) if dice.parts else 0
+        return D66_FACES[int(luck() * len(D66_FACES))]
+    natural = 0
+    for part in dice.parts:
+        natural += part.total(_random_natural(part, luck))
+    lowest_face = 0 if dice.from_zero else 1
     for count, sides in dice.groups:
-        faces = [int(random() * sides) + 1 - dice.from_zero for _ in range(abs(count))]
+        faces = [lowest_face + int(luck() * sides) for _ in range(abs(count))]
         if dice.keep:
-            faces = sorted(faces, reverse=dice.keep > 0)[: abs(dice.keep)]
-        natural += sum(faces) if count > 0 else -sum(faces)
+            faces.sort(reverse=dice.keep > 0)
+            faces = faces[: abs(dice.keep)]
+        if count > 0:
+            natural += sum(faces)
+        else:
+            natural -= sum(faces)
     return natural
 
 
-def _shown_by(dice: Dice, number: int) -> int:
-    naturals = dice.naturals
-    if number in naturals:
+def _typed_natural(dice: Dice, number: int) -> int:
+    """Take a number that was rolled by hand, but refuse one that `dice` cannot show."""
+    if number in dice.naturals:
         return number
     if dice.from_zero and dice.groups == ((1, number),):
         # The face of a d10 that says 0 is often called 10, and 00 is called 100.
         return 0
-    bare = dice.bare
-    shows = f"a {bare} shows" if str(bare)[0].isalpha() else f"{bare} show"
-    digits = " with each digit from 1 to 6" if dice.is_d66 else ""
-    before = "" if bare == dice else f", and fumble makes that {dice}"
-    raise UsageError(
-        f"{shows} {naturals[0]} to {naturals[-1]}{digits}, not {number}; "
-        f"type the roll as it fell{before}"
-    )
+    advice = "type the roll as it fell"
+    if dice != dice.bare:
+        advice += f", and fumble makes that {dice}"
+    raise UsageError(f"{_what_dice_show(dice)}, not {number}; {advice}")
+
+
+def _what_dice_show(dice: Dice) -> str:
+    """Say what `dice` can show, such as "a d6 shows 1 to 6" or "2d6 show 2 to 12"."""
+    naturals = f"{dice.naturals[0]} to {dice.naturals[-1]}"
+    if dice.is_d66:
+        naturals += " with each digit from 1 to 6"
+    name = str(dice.bare)
+    if name[0].isalpha():
+        return f"a {name} shows {naturals}"
+    return f"{name} show {naturals}"

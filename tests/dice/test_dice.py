@@ -13,6 +13,12 @@ from fumbles.dice.source import DiceSource
 from fumbles.errors import NotationError, UsageError
 
 
+def naturals(dice, seed, count):
+    source = DiceSource(seed)
+    rolls = [source.roll(dice) for _ in range(count)]
+    return [natural for natural, _ in rolls]
+
+
 @pytest.mark.parametrize(
     ("text", "plain", "lowest", "highest"),
     [
@@ -32,7 +38,9 @@ from fumbles.errors import NotationError, UsageError
 )
 def test_notation(text, plain, lowest, highest):
     dice = parse_dice(text)
-    assert (str(dice), dice.lowest, dice.highest) == (plain, lowest, highest)
+    assert str(dice) == plain
+    assert dice.lowest == lowest
+    assert dice.highest == highest
     assert parse_dice(plain) == dice
 
 
@@ -60,7 +68,8 @@ def test_anything_else_in_double_brackets_is_text(text):
 def test_any_text_is_dice_or_our_error(text):
     with suppress(NotationError):
         dice = parse_dice(text)
-        assert DiceSource(1).roll(dice)[0] in dice.naturals
+        natural, _ = DiceSource(1).roll(dice)
+        assert natural in dice.naturals
 
 
 @given(st.lists(st.tuples(st.sampled_from([-2, -1, 1, 2, 3]), st.integers(1, 12)), max_size=3))
@@ -71,7 +80,9 @@ def test_distributions_agree_with_icepool(groups):
 
 
 def test_a_modifier_steps_along_a_d66():
-    assert [D66.total(16, 1), D66.total(21, -1), D66.total(11, 7)] == [21, 16, 22]
+    assert D66.total(16, modifier=1) == 21
+    assert D66.total(21, modifier=-1) == 16
+    assert D66.total(11, modifier=7) == 22
 
 
 # The critical values of chi-squared at p = 0.001, for one degree fewer than there are faces.
@@ -79,15 +90,15 @@ def test_a_modifier_steps_along_a_d66():
     ("text", "critical"), [("d6", 20.52), ("d20", 43.82), ("d66", 66.62), ("d100", 148.23)]
 )
 def test_faces_are_uniform(text, critical):
-    dice, source = parse_dice(text), DiceSource(7)
-    seen = Counter(source.roll(dice)[0] for _ in range(500 * len(dice.naturals)))
+    dice = parse_dice(text)
+    seen = Counter(naturals(dice, seed=7, count=500 * len(dice.naturals)))
     assert sorted(seen) == list(dice.naturals)
-    assert sum((count - 500) ** 2 / 500 for count in seen.values()) < critical
+    chi_squared = sum((count - 500) ** 2 / 500 for count in seen.values())
+    assert chi_squared < critical
 
 
 def test_a_seed_gives_the_same_rolls_on_every_python():
-    source = DiceSource(1)
-    assert [source.roll(parse_dice("d20"))[0] for _ in range(8)] == [3, 17, 16, 6, 10, 9, 14, 16]
+    assert naturals(parse_dice("d20"), seed=1, count=8) == [3, 17, 16, 6, 10, 9, 14, 16]
 
 
 def test_picks_follow_their_weights():
@@ -103,19 +114,27 @@ def test_a_number_that_the_dice_cannot_show(text, number):
 
 
 @pytest.mark.parametrize(
-    ("text", "span", "reaches"),
+    ("text", "low", "high", "reaches"),
     [
-        *[("d4x10", (11, 19), False), ("d4x10", (20, 20), True), ("d4x10", (41, 99), False)],
-        *[("d66", (17, 20), False), ("d2x10+d2x3", (14, 15), False), ("d6", (6, 9), True)],
+        ("d4x10", 11, 19, False),
+        ("d4x10", 20, 20, True),
+        ("d4x10", 41, 99, False),
+        ("d66", 17, 20, False),
+        ("d2x10+d2x3", 14, 15, False),
+        ("d6", 6, 9, True),
     ],
 )
-def test_which_totals_dice_reach(text, span, reaches):
-    assert parse_dice(text).reaches(*span) == reaches
+def test_which_totals_dice_reach(text, low, high, reaches):
+    assert parse_dice(text).reaches(low, high) == reaches
 
 
-@pytest.mark.parametrize("text", ["3d4kl2", "3d4kh2", "5d3kh3", "4d5kl1"])
-def test_kept_dice_against_every_throw(text):
-    count, sides, kept = int(text[0]), int(text[2]), int(text[-1])
-    throws = product(range(1, sides + 1), repeat=count)
-    expected = Counter(sum(sorted(throw, reverse="h" in text)[:kept]) for throw in throws)
-    assert parse_dice(text).ways() == expected
+@pytest.mark.parametrize(
+    ("count", "sides", "end", "kept"),
+    [(3, 4, "l", 2), (3, 4, "h", 2), (5, 3, "h", 3), (4, 5, "l", 1)],
+)
+def test_kept_dice_against_every_throw(count, sides, end, kept):
+    expected = Counter()
+    for throw in product(range(1, sides + 1), repeat=count):
+        kept_first = sorted(throw, reverse=end == "h")
+        expected[sum(kept_first[:kept])] += 1
+    assert parse_dice(f"{count}d{sides}k{end}{kept}").ways() == expected

@@ -1,18 +1,27 @@
 import pytest
 
 from fumbles.dice.notation import parse_dice
-from fumbles.dice.ranges import parse_range, place_zeros, range_text
+from fumbles.dice.ranges import Span, parse_range, place_zeros, range_text
 from fumbles.errors import NotationError
 
 
 @pytest.mark.parametrize(
     ("text", "plain"),
     [
-        *[(same, same) for same in ("7", "2-5", "16+", "0 or less", "1, 3, 5", "-1", "0")],
-        *[
-            (dashed, "1-9")
-            for dashed in ("01–09", "1 - 9", "1 to 9", "1—9", "1--9", "１-９", "1-9%")
-        ],
+        ("7", "7"),
+        ("2-5", "2-5"),
+        ("16+", "16+"),
+        ("0 or less", "0 or less"),
+        ("1, 3, 5", "1, 3, 5"),
+        ("-1", "-1"),
+        ("0", "0"),
+        ("01–09", "1-9"),
+        ("1 - 9", "1-9"),
+        ("1 to 9", "1-9"),
+        ("1—9", "1-9"),
+        ("1--9", "1-9"),
+        ("１-９", "1-9"),
+        ("1-9%", "1-9"),
         ("010", "10"),
         ("96-00", "96-100"),
         ("996-000", "996-1000"),
@@ -84,5 +93,8 @@ def test_zeros_in_a_range(text, plain):
     ],
 )
 def test_where_a_row_of_zeros_belongs(texts, die, zero):
-    placed = place_zeros(texts, list(map(parse_range, texts)), die and parse_dice(die))
-    assert placed[next(i for i, text in enumerate(texts) if not text.strip("0"))] == ((zero, zero),)
+    if die is not None:
+        die = parse_dice(die)
+    ranges = [parse_range(text) for text in texts]
+    [index] = [index for index, text in enumerate(texts) if set(text) == {"0"}]
+    assert place_zeros(texts, ranges, die)[index] == (Span(zero, zero),)
