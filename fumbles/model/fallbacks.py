@@ -8,17 +8,27 @@ from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.errors import FumbleError
-from fumbles.model import Clause, Facts, Result
+from fumbles.model.results import Clause, Facts, Result
 
 
 class EndlessFallbackError(FumbleError):
-    """The loader reports this as a problem, so a table that has loaded never raises it."""
+    """A result's fallbacks go round in a loop, or there are too many of them.
+
+    The loader reports this as a problem, so a table that has loaded never raises it.
+    """
 
 
 class Branch(NamedTuple):
-    """A clause that applies, with the open conditions, texts and rulings gathered on the way.
+    """Holds a clause that applies, with all that was gathered on the way to it.
 
-    `via` holds the ids of the results that fell back to it.
+    Attributes:
+        result: The result that the clause belongs to.
+        clause: The clause itself.
+        unknown: The conditions on the way that the facts leave open.
+        texts: The texts that lead into the clause's, and then its own.
+        ruling: Whether any clause on the way is a ruling.
+        ruling_texts: The rulings that go with `texts`.
+        via: The ids of the results that fell back to it.
     """
 
     result: Result
@@ -30,8 +40,13 @@ class Branch(NamedTuple):
     via: tuple[str, ...]
 
 
+def follow(results: Mapping[str, Result], result: Result, facts: Facts) -> list[Branch]:
+    """List every clause that `result` can come to under `facts`, in the order written."""
+    return _Walk(results, result, facts).branches(result, origin=None)
+
+
 def still_unknown(conditions: Facts, facts: Facts) -> dict[str, bool] | None:
-    """The conditions that `facts` leave open, or None where one of them is false."""
+    """Return the conditions that `facts` leave open, or None where one of them is false."""
     unknown = {}
     for name, wanted in conditions.items():
         if name not in facts:
@@ -42,61 +57,88 @@ def still_unknown(conditions: Facts, facts: Facts) -> dict[str, bool] | None:
 
 
 def distinct(*texts: str | None) -> tuple[str, ...]:
+    """Return the texts that are not empty, in order and each only once."""
     return tuple(dict.fromkeys(filter(None, texts)))
 
 
-def follow(results: Mapping[str, Result], result: Result, facts: Facts) -> list[Branch]:
-    """Every clause that `result` can come to under `facts`, in the order written."""
-    return _Walk(results, result, facts).branches(result, None)
-
-
 class _Walk:
+    """Follows the fallbacks from one result, and counts them so that it always ends."""
+
     def __init__(self, results: Mapping[str, Result], start: Result, facts: Facts) -> None:
         self._results = results
         self._start = start
         self._facts = facts
-        self._steps = 0
+        self._fallbacks_taken = 0
 
     def branches(self, result: Result, origin: Branch | None) -> list[Branch]:
-        facts = {**self._facts, **origin.unknown} if origin else self._facts
+        """List the branches of `result`. `origin` is the branch that fell back to it, if any."""
+        facts = self._facts
+        if origin:
+            facts = {**facts, **origin.unknown}
         found: list[Branch] = []
         for clause in result.clauses:
             unknown = still_unknown(clause.conditions, facts)
             if unknown is None:
                 continue
-            branch = _extend(origin, result, clause, unknown)
-            found += self._fall_back(branch, clause.fallback) if clause.fallback else [branch]
+            if origin:
+                branch = _next_branch(origin, result, clause, unknown)
+            else:
+                branch = _first_branch(result, clause, unknown)
+            if clause.fallback:
+                found += self._fall_back(branch, clause.fallback)
+            else:
+                found.append(branch)
         return found
 
     def _fall_back(self, branch: Branch, result_id: str) -> list[Branch]:
-        path = (*branch.via, branch.result.id)
-        self._steps += 1
-        if result_id in path[1:] or self._results[result_id] is self._start:
-            loop = " -> ".join([*path, result_id])
+        self._fallbacks_taken += 1
+        self._check_for_an_end(branch, result_id)
+        fallback = self._results[result_id]
+        if _does_something(branch.clause):
+            # It is an outcome itself, beside those that it falls back on, so it keeps its texts.
+            handed_on = branch._replace(texts=(), ruling_texts=())
+            return [branch, *self.branches(fallback, handed_on)]
+        if found := self.branches(fallback, branch):
+            return found
+        return [branch]
+
+    def _check_for_an_end(self, branch: Branch, result_id: str) -> None:
+        start_id, *passed_ids = (*branch.via, branch.result.id)
+        # The start may be an inline result, whose range can also be another result's id.
+        if result_id in passed_ids or self._results[result_id] is self._start:
+            loop = " -> ".join([start_id, *passed_ids, result_id])
             raise EndlessFallbackError(f"the fallbacks {loop} never end; remove one 'as'")
-        if self._steps > limits.FALLBACKS:
+        if self._fallbacks_taken > limits.FALLBACKS:
             raise EndlessFallbackError(
-                f"result {path[0]} is over the limit of {limits.FALLBACKS} fallbacks; "
+                f"result {start_id} is over the limit of {limits.FALLBACKS} fallbacks; "
                 "point its 'as' straight at the last one"
             )
-        clause = branch.clause
-        if clause.kind or clause.rolls or clause.effects or clause.ends or clause.chains:
-            # It does something itself, so it is an outcome beside those that it falls back on.
-            handed_on = branch._replace(texts=(), ruling_texts=())
-            return [branch, *self.branches(self._results[result_id], handed_on)]
-        return self.branches(self._results[result_id], branch) or [branch]
 
 
-def _extend(origin: Branch | None, result: Result, clause: Clause, unknown: Facts) -> Branch:
-    if origin is None:
-        texts, ruling_texts = distinct(clause.text), distinct(clause.ruling_text)
-        return Branch(result, clause, unknown, texts, clause.ruling, ruling_texts, ())
+def _does_something(clause: Clause) -> bool:
+    """Say whether `clause` has more to it than words and a fallback."""
+    return any([clause.kind, clause.rolls, clause.effects, clause.ends, clause.chains])
+
+
+def _first_branch(result: Result, clause: Clause, unknown: Facts) -> Branch:
     return Branch(
-        result,
-        clause,
-        {**origin.unknown, **unknown},
-        distinct(*origin.texts, clause.text),
-        origin.ruling or clause.ruling,
-        distinct(*origin.ruling_texts, clause.ruling_text),
-        (*origin.via, origin.result.id),
+        result=result,
+        clause=clause,
+        unknown=unknown,
+        texts=distinct(clause.text),
+        ruling=clause.ruling,
+        ruling_texts=distinct(clause.ruling_text),
+        via=(),
+    )
+
+
+def _next_branch(origin: Branch, result: Result, clause: Clause, unknown: Facts) -> Branch:
+    return Branch(
+        result=result,
+        clause=clause,
+        unknown={**origin.unknown, **unknown},
+        texts=distinct(*origin.texts, clause.text),
+        ruling=origin.ruling or clause.ruling,
+        ruling_texts=distinct(*origin.ruling_texts, clause.ruling_text),
+        via=(*origin.via, origin.result.id),
     )

@@ -1,4 +1,4 @@
-"""A table's text in its parsed form: plain words, dice to roll, and places for rolls and names."""
+"""Holds a table's text as it was parsed: words, dice to roll, and places for rolls and names."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,20 +7,23 @@ from fumbles.dice.expressions import Expression
 
 
 class Inline(NamedTuple):
-    """`[[1d4]]`: dice that are rolled in place."""
+    """Stands for dice that are rolled in place, such as `[[1d4]]`."""
 
     written: str
     expression: Expression
 
 
 class Placed(NamedTuple):
-    """`[[to hit]]`: the place for the follow-up roll with that label."""
+    """Marks the place for the follow-up roll with that `label`, such as `[[to hit]]`."""
 
     label: str
 
 
 class Role(NamedTuple):
-    """A phrase such as "the attacker", which gives way to a name where one is known."""
+    """Marks a `phrase` such as "the attacker", which gives way to a name where one is known.
+
+    `key` says whose name: `who`, `target`, a pick's label or a names input.
+    """
 
     key: str
     phrase: str
@@ -30,10 +33,16 @@ Part = str | Inline | Placed | Role
 
 
 class Prose(str):
-    """Text with more in it than words. As a string, it is what the table says."""
+    """Carries the `parts` of a text that is more than words.
+
+    As a string, it is what the table says.
+    """
 
     parts: tuple[Part, ...]
 
 
 def parts_of(text: str) -> Sequence[Part]:
-    return text.parts if isinstance(text, Prose) else (text,)
+    """Return the parts of any text. A plain string is its own only part."""
+    if isinstance(text, Prose):
+        return text.parts
+    return (text,)

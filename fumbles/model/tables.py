@@ -1,0 +1,302 @@
+"""Describes a table and how it comes to a result: its inputs, trigger, columns and charts."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from fumbles.dice import Dice
+from fumbles.dice.expressions import Expression
+from fumbles.dice.ranges import Range, Span
+from fumbles.errors import Problem, UsageError
+from fumbles.hints import Option
+from fumbles.model.read_only import NOTHING, ReadOnly
+from fumbles.model.results import Clause, Effect, Facts, Result
+from fumbles.spans import Text
+
+InputKind = Literal["choices", "fact", "names", "dice", "number"]
+
+
+@dataclass(frozen=True)
+class Input:
+    """Describes something that the game master can tell the table.
+
+    Attributes:
+        name: The word that it goes by.
+        kind: What it holds. A names input is a fact that can also list who.
+        about: Its description.
+        choices: The words that pick a column, where its kind is "choices".
+        aliases: Other words, each with the choice or input that it means.
+        default: The choice, dice or number that is used where none is given.
+        usual: What the odds assume of a fact. A roll never assumes it.
+        ruling_text: The ruling behind its default, if that is one.
+        says: The labels of a fact's two cases, true and then false.
+        keep: Whether it belongs to a person, so that an answer to it is remembered.
+        among: The sides that a names input takes its names from, which is the table's `from`.
+    """
+
+    name: str
+    kind: InputKind
+    about: str
+    choices: tuple[str, ...]
+    aliases: Mapping[str, str]
+    default: str | Dice | int | None
+    usual: bool
+    ruling_text: str | None
+    says: tuple[str, ...] = ()
+    keep: bool = False
+    among: str | None = None
+
+    @property
+    def is_fact(self) -> bool:
+        """Whether it either holds or does not."""
+        return self.kind in ("fact", "names")
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether it holds dice or a number."""
+        return self.kind in ("dice", "number")
+
+    def aliases_of(self, word: str) -> list[str]:
+        """List the other words for one of its choices, or for its name."""
+        return [alias for alias, meant in self.aliases.items() if meant == word]
+
+
+class Confirmation(NamedTuple):
+    """Describes a second roll, which must land in `spans` to make a fumble of the first."""
+
+    dice: Expression
+    spans: Range
+
+
+class Trigger(NamedTuple):
+    """Describes the roll that makes an attack a fumble.
+
+    Attributes:
+        die: The dice that the attack is rolled on.
+        spans: The totals that are a fumble.
+        by: A number, such as a skill, on which those totals depend.
+        bands: Each span of that number, paired with the totals that are a fumble there.
+        confirm: A second roll that must agree.
+    """
+
+    die: Expression
+    spans: Range
+    by: Expression | None = None
+    bands: tuple[tuple[Span, Range], ...] = ()
+    confirm: Confirmation | None = None
+
+
+NATURAL_ONE = Trigger(die=Dice(groups=((1, 20),)), spans=(Span(1, 1),))
+"""The trigger of a table that names none."""
+
+
+class Row(NamedTuple):
+    """Ties a result to the totals that give it.
+
+    Attributes:
+        spans: The totals, as spans that each have a `low` and a `high`.
+        result: What happens on any of them.
+    """
+
+    spans: Range
+    result: Result
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Turns a roll into a result.
+
+    Attributes:
+        die: The dice that are rolled on it.
+        rows: Its rows, of which no two share a total.
+    """
+
+    die: Expression
+    rows: tuple[Row, ...]
+
+    @cached_property
+    def in_order(self) -> tuple[tuple[Span, Result], ...]:
+        """Each span of each row, paired with its result, from the lowest totals up."""
+        cells = []
+        for row in self.rows:
+            for span in row.spans:
+                cells.append((span, row.result))
+        return tuple(sorted(cells, key=_span_of))
+
+    def clamped(self, total: int) -> int:
+        """Return `total`, or the end of the chart if it is past one."""
+        first, _ = self.in_order[0]
+        last, _ = self.in_order[-1]
+        return min(max(total, first.low), last.high)
+
+    def look_up(self, total: int) -> tuple[Result, bool]:
+        """Return the result for `total`, and whether that was past an end of the chart.
+
+        A total past an end takes the row at that end. One between two rows is a `UsageError`.
+        """
+        index = max(bisect_right(self._starts, total) - 1, 0)
+        span, result = self.in_order[index]
+        if total > span.high and index < len(self.in_order) - 1:
+            advice = Text("change ", Option("modifier"), " or ", Option("die"))
+            raise UsageError(Text(f"the table has no row for {total}; ", advice))
+        is_past_an_end = not span.low <= total <= span.high
+        return result, is_past_an_end
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [span.low for span, _ in self.in_order]
+
+
+def _span_of(cell: tuple[Span, Result]) -> Span:
+    span, _ = cell
+    return span
+
+
+@dataclass(frozen=True)
+class Column:
+    """Says what to roll on for one combination of choices.
+
+    Attributes:
+        when: Its choice for each input. An input that is left out matches any choice.
+        short: One word that makes all those choices.
+        title: A heading to show in place of the last choice.
+        source: The chart to roll on, or one fixed result.
+        trigger: The roll that makes an attack a fumble, or None where its roll is no fumble.
+        assume: The facts that hold unless the user says otherwise.
+        usual: The facts that only the odds assume.
+        needs: The effects that a named roller must have, or must not have.
+        ruling: Whether the whole column is a ruling, and not the author's rule.
+        ruling_text: A ruling to show with it.
+        modifier: A number to add to the roll on its chart.
+        softer: Whether it is the table's own gentler option, which the remedies compare.
+    """
+
+    when: Mapping[str, str]
+    short: str | None
+    title: str | None
+    source: Chart | Result
+    trigger: Trigger | None
+    assume: Facts
+    usual: Facts
+    needs: Facts
+    ruling: bool
+    ruling_text: str | None
+    modifier: Expression | None = None
+    softer: bool = False
+
+    @property
+    def chart(self) -> Chart | None:
+        """Its chart, or None where it has a fixed result."""
+        if isinstance(self.source, Chart):
+            return self.source
+        return None
+
+    @property
+    def results(self) -> list[Result]:
+        """The result of each of its rows, or its fixed one."""
+        if isinstance(self.source, Result):
+            return [self.source]
+        return [row.result for row in self.source.rows]
+
+    @property
+    def headings(self) -> list[str]:
+        """Its choices, with its title in place of the last."""
+        choices = list(self.when.values())
+        if self.title:
+            return [*choices[:-1], self.title]
+        return choices
+
+    @property
+    def heading(self) -> str:
+        """Its headings on one line."""
+        return ", ".join(self.headings)
+
+
+class Reading(NamedTuple):
+    """Records how a file in another format was understood.
+
+    Attributes:
+        layout: The name of the way that it is set out.
+        guessed_columns: Whether several columns of text were taken for situations, though they
+            might be parts of one result.
+        gaps: The totals that have no row, and so roll again.
+    """
+
+    layout: str
+    guessed_columns: bool = False
+    gaps: tuple[Problem, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """Holds a whole rule set for fumbles.
+
+    Attributes:
+        name: The name that it goes by.
+        file: The file that it was read from.
+        title: Its name for people.
+        credit: Whose rules these are.
+        notes: Text to show with the table.
+        inputs: What the game master can tell it, by name.
+        columns: What to roll on for each combination of choices.
+        results: The results that have an id of their own, by that id.
+        subtables: The charts that a clause can roll on, by name.
+        warnings: The doubts about it that matter to every roll.
+        remarks: The doubts that matter only to its author.
+        effects: The first effect of each name that its results leave.
+        reading: How it was understood, if it came from a file in another format.
+    """
+
+    name: str
+    file: str
+    title: str
+    credit: str | None
+    notes: tuple[str, ...]
+    inputs: Mapping[str, Input]
+    columns: tuple[Column, ...]
+    results: Mapping[str, Result]
+    subtables: Mapping[str, Chart]
+    warnings: tuple[Problem, ...] = ()
+    remarks: tuple[Problem, ...] = ()
+    effects: Mapping[str, Effect] = field(default_factory=lambda: NOTHING)
+    reading: Reading | None = None
+
+    @cached_property
+    def default_amounts(self) -> Mapping[str, Dice]:
+        """What each dice or number input holds where none is given."""
+        amounts = {}
+        for name, each in self.inputs.items():
+            if not each.is_amount:
+                continue
+            if isinstance(each.default, Dice):
+                amounts[name] = each.default
+            elif isinstance(each.default, int):
+                amounts[name] = Dice(groups=(), bonus=each.default)
+        return ReadOnly(amounts)
+
+    def clauses(self) -> Iterator[Clause]:
+        """Yield every clause in the table, some of them more than once."""
+        for result in self.results.values():
+            yield from result.clauses
+        for result in self._cells():
+            if self.is_inline(result):
+                yield from result.clauses
+
+    def are_defaults(self, choices: Mapping[str, str]) -> bool:
+        """Say whether each of `choices` is the default of its input."""
+        return all(self.inputs[name].default == word for name, word in choices.items())
+
+    def is_inline(self, result: Result) -> bool:
+        """Say whether `result` is written out in its row, and so takes its range as its id."""
+        return self.results.get(result.id) is not result
+
+    def _cells(self) -> list[Result]:
+        """List the result in each cell of the columns, and then of the subtables."""
+        cells = []
+        for column in self.columns:
+            cells += column.results
+        for chart in self.subtables.values():
+            cells += [row.result for row in chart.rows]
+        return cells
