@@ -1,33 +1,19 @@
-"""Works out a table's odds in a situation, by result and by kind."""
+"""Puts together a table's odds in a situation, by result and by kind, over a whole fight."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
 from math import expm1, log1p, log10
 
 from fumbles import limits
-from fumbles.chances import HARMLESS, ROLL_AGAIN, Chance, Odds, Risk
-from fumbles.chances.chains import Chains, Link, Number, Roll, Spread
-from fumbles.chances.courses import Course, Courses, Onward
-from fumbles.chances.rows import chance_of, row_ways
-from fumbles.dice.ranges import Range, range_text
-from fumbles.errors import UsageError, option
-from fumbles.model import Chart, Column, Facts, Result, Table
-from fumbles.resolve.situation import Situation, chosen_columns, table_roll
-from fumbles.resolve.triggers import confirming_roll, triggering_roll
-
-# A kind is one word, so these cannot be a table's own.
-_ANY_HARM, _COUNTED_HARM = "any harm", "counted harm"
-_FIRST = Onward(None, (), frozenset())
-
-
-def check_attacks(attacks: Sequence[int], rounds: int) -> None:
-    if not attacks or min(*attacks, rounds) < 1 or max(attacks) * rounds > limits.ATTACKS:
-        raise UsageError(
-            "attacks and rounds must each be 1 or more, and attacks times rounds within "
-            f"the limit of {limits.ATTACKS:,}; change {option('attacks')} or {option('rounds')}"
-        )
+from fumbles.chances.chains import Number
+from fumbles.chances.kinds import Kinds
+from fumbles.chances.odds import Chance, Odds, Risk
+from fumbles.chances.rolls import fumble_chance, result_chances
+from fumbles.errors import UsageError
+from fumbles.hints import Option
+from fumbles.model import Column, Facts, Table
+from fumbles.resolve.situation import Situation, chosen_columns
+from fumbles.spans import Text
 
 
 def table_odds(
@@ -38,150 +24,159 @@ def table_odds(
     columns: Sequence[Column] = (),
     mild: Collection[str] = (),
 ) -> list[Odds]:
-    """One `Odds` for each number of attacks, in each of `columns` or else each chosen one.
+    """Work out the odds for each number of attacks, in each of `columns` or else each chosen one.
 
     The `mild` kinds do not count towards `Odds.harm`.
     """
     check_attacks(attacks, rounds)
-    columns = columns or chosen_columns(table, situation)
+    if not columns:
+        columns = chosen_columns(table, situation)
     if situation.changes.to_the_roll and not any(column.chart for column in columns):
-        advice = f"drop {option('modifier')} and {option('die')}"
-        raise UsageError(f"{table.name} has no die to change here; {advice}")
-    counter = _Counter(table, situation, mild)
-    return [odds for column in columns for odds in counter.odds(column, attacks, rounds)]
+        advice = Text("drop ", Option("modifier"), " and ", Option("die"))
+        raise UsageError(Text(f"{table.name} has no die to change here; ", advice))
+
+    counter = _OddsCounter(table, situation, mild)
+    odds: list[Odds] = []
+    for column in columns:
+        odds += counter.odds(column, attacks, rounds)
+    return odds
 
 
-class _Counter:
+def check_attacks(attacks: Sequence[int], rounds: int) -> None:
+    """Refuse numbers of attacks or of rounds that the odds cannot be counted for."""
+    are_positive = bool(attacks) and min(attacks) >= 1 and rounds >= 1
+    if are_positive and max(attacks) * rounds <= limits.ATTACKS:
+        return
+    cause = (
+        "attacks and rounds must each be 1 or more, "
+        f"and attacks times rounds within the limit of {limits.ATTACKS:,}"
+    )
+    raise UsageError(Text(f"{cause}; change ", Option("attacks"), " or ", Option("rounds")))
+
+
+class _OddsCounter:
+    """Counts the odds in a table's columns, and keeps what is the same for them all."""
+
     def __init__(self, table: Table, situation: Situation, mild: Collection[str]) -> None:
         self._table = table
         self._situation = situation
-        self._mild = {*mild, HARMLESS, ROLL_AGAIN}
-        clauses = list(table.clauses())
-        kinds = [kind for clause in clauses for kind in clause.kinds]
-        chains = [ROLL_AGAIN] if any(clause.chains for clause in clauses) else []
-        self._kinds = list(dict.fromkeys([*kinds, *chains, HARMLESS])) if kinds else []
-        saves = [wanted for clause in clauses for wanted in clause.rolls if wanted.sets]
-        amounts = situation.amounts_in(table)
-        self._saved = {wanted.sets for wanted in saves}
-        self._unrolled = {w.sets for w in saves if w.dice and w.dice.given(amounts) is None}
-        self._usual = {name: fact.usual for name, fact in table.inputs.items() if fact.is_fact}
-        self._courses: dict[tuple[tuple[str, bool], ...], Courses] = {}
+        self._kinds = Kinds(table, situation, mild)
+        self._usual = {name: each.usual for name, each in table.inputs.items() if each.is_fact}
+        self._set_by_saves: set[str] = set()
+        self._set_by_unrolled_saves: set[str] = set()
+        self._note_saves()
 
     def odds(self, column: Column, attacks: Sequence[int], rounds: int) -> Iterator[Odds]:
-        table, situation = self._table, self._situation
+        """Yield the odds in `column` for each number of attacks a round."""
+        table = self._table
+        situation = self._situation
         usual = {**self._usual, **column.usual}
-        facts = {name: holds for name, holds in usual.items() if name not in self._saved}
-        facts |= situation.facts_in(column)
-        # A save that lacks its number cannot be weighed, so its fact is assumed after all.
-        assumed = {name: usual[name] for name in usual if name in self._unrolled} | facts
-        results = self._by_result(column)
-        kinds = self._by_kind(column, facts, usual) if self._kinds else {}
-        harm = kinds.pop(_COUNTED_HARM, None)
-        inline = [result.id for result in column.results]
-        listed = inline if any(map(table.is_inline, column.results)) else []
-        trigger = self._trigger_chance(column)
+        facts = {name: holds for name, holds in usual.items() if name not in self._set_by_saves}
+        facts.update(situation.facts_in(column))
+
+        results = result_chances(table, column, situation)
+        kinds = self._kinds.chances(column, facts=facts, usual=usual)
+        fumble = fumble_chance(table, column, situation)
+        result_ids = self._result_ids(column)
         for number in attacks:
-            tries = rounds if situation.changes.first_only else number * rounds
-
-            @cache
-            def risk(each: Number, tries: int = tries) -> Risk:
-                once = None if trigger is None else _at_least_once(trigger * each, tries)
-                return Risk(_at_least_once(each, 1), once)
-
-            never = risk(Fraction(0))
+            tries = number * rounds
+            if situation.changes.first_only:
+                tries = rounds
+            fight = _Fight(fumble, tries)
+            result_risks = fight.risks(result_ids, results)
+            kind_risks = fight.risks(self._kinds.names, kinds.by_kind)
+            harm = None
+            if kinds.harm is not None:
+                harm = fight.risk(kinds.harm)
             yield Odds(
                 system=table.name,
                 column=column.when,
                 attacks=number,
                 rounds=rounds,
-                assumed={name: assumed[name] for name in assumed if name not in situation.facts},
-                any_fumble=None if trigger is None else _at_least_once(trigger, tries),
-                results=dict.fromkeys([*listed, *table.results], never)
-                | {name: risk(each) for name, each in results.items()},
-                kinds=dict.fromkeys(self._kinds, never)
-                | {kind: risk(each) for kind, each in kinds.items()},
-                harm=None if harm is None else risk(harm),
+                assumed=self._assumed(facts, usual),
+                any_fumble=fight.any_fumble(),
+                results=result_risks,
+                kinds=kind_risks,
+                harm=harm,
             )
 
-    def _ways(
-        self, column: Column, source: Chart | Result, skip: Range
-    ) -> list[tuple[Result, int]]:
-        if isinstance(source, Result):
-            return [(source, 1)]
-        return row_ways(source, *table_roll(self._table, column, source, self._situation), skip)
-
-    def _by_result(self, column: Column) -> dict[str, Fraction]:
-        counts: Counter[str] = Counter()
-        for result, ways in self._ways(column, column.source, ()):
-            counts[result.id] += ways
-        total = counts.total()
-        share = cache(lambda ways: Fraction(ways, total))
-        return {name: share(ways) for name, ways in counts.items()}
-
-    def _by_kind(self, column: Column, facts: Facts, usual: Facts) -> dict[str, Number]:
-        key = (*facts.items(), *usual.items())
-        if key not in self._courses:
-            amounts = self._situation.amounts_in(self._table)
-            self._courses[key] = Courses(self._table, facts, usual, amounts)
-        spreads: dict[Roll, Spread] = {}
-        waiting = [_FIRST]
-        while waiting:
-            if (roll := waiting.pop()) not in spreads:
-                spreads[roll] = self._spread(column, roll, self._courses[key], waiting)
-        possible = {kind for each in spreads.values() for kind in each.ends_with}
-        possible |= {
-            kind for each in spreads.values() for link in each.links for kind in link.kinds
-        }
-        chains = Chains(spreads)
-        kinds = {
-            kind: chains.chance(_FIRST, kind) for kind in {*possible, _COUNTED_HARM, _ANY_HARM}
-        }
-        kinds[HARMLESS] = 1 - kinds.pop(_ANY_HARM)
-        return kinds
-
-    def _spread(
-        self, column: Column, roll: Onward, courses: Courses, waiting: list[Onward]
-    ) -> Spread:
-        """How `roll` can go. The rolls that it can lead to are added to `waiting`."""
-        source = self._table.subtables[roll.subtable] if roll.subtable else column.source
-        weights: dict[int, tuple[dict[Course, Fraction], int]] = {}
-        for result, ways in self._ways(column, source, roll.skip):
-            found = courses.of(result, roll.saved)
-            weights[id(found)] = found, ways + weights.get(id(found), (found, 0))[1]
-        total = sum(ways for _, ways in weights.values())
-        ends, links = Fraction(0), []
-        ends_with: dict[str, Fraction] = {}
-        for found, ways in weights.values():
-            for course, share in found.items():
-                chance, kinds = share * ways / total, self._tagged(course.kinds)
-                onward = [o._replace(subtable=o.subtable or roll.subtable) for o in course.onward]
-                waiting += set(onward)
-                if onward:
-                    links.append(Link(chance, kinds, Counter(onward)))
+    def _note_saves(self) -> None:
+        """Find the facts that saves set, and those whose save needs an input that was not given."""
+        amounts = self._situation.amounts_in(self._table)
+        for clause in self._table.clauses():
+            for roll in clause.rolls:
+                if not roll.sets:
                     continue
-                ends += chance
-                ends_with |= {kind: ends_with.get(kind, Fraction(0)) + chance for kind in kinds}
-        return Spread(ends, ends_with, links)
+                self._set_by_saves.add(roll.sets)
+                if roll.dice and roll.dice.given(amounts) is None:
+                    self._set_by_unrolled_saves.add(roll.sets)
 
-    def _tagged(self, kinds: frozenset[str]) -> frozenset[str]:
-        tags = [_ANY_HARM] if kinds - {HARMLESS, ROLL_AGAIN} else []
-        return kinds.union(tags, [_COUNTED_HARM] if kinds - self._mild else [])
+    def _assumed(self, facts: Facts, usual: Facts) -> Facts:
+        """Return the facts that the odds rest on, apart from those that were stated."""
+        # A save that lacks its number cannot be weighed, so its fact is assumed after all.
+        used = {name: holds for name, holds in usual.items() if name in self._set_by_unrolled_saves}
+        used.update(facts)
+        return {name: holds for name, holds in used.items() if name not in self._situation.facts}
 
-    def _trigger_chance(self, column: Column) -> Fraction | None:
-        if column.trigger is None:
+    def _result_ids(self, column: Column) -> list[str]:
+        """List the results to show: in the order of the rows, if any is written out in its row."""
+        results = column.results
+        ids = []
+        if any(map(self._table.is_inline, results)):
+            ids = [result.id for result in results]
+        return [*ids, *self._table.results]
+
+
+class _Fight:
+    """Turns chances in one fumble into risks over so many `tries`, which are independent.
+
+    `fumble` is the chance that one try fumbles, or None where the roll is no fumble.
+    """
+
+    def __init__(self, fumble: Fraction | None, tries: int) -> None:
+        self._fumble = fumble
+        self._tries = tries
+        self._known: dict[Number, Risk] = {}
+
+    def any_fumble(self) -> Chance | None:
+        """Return the chance of at least one fumble."""
+        if self._fumble is None:
             return None
-        die, spans = triggering_roll(self._table, column.trigger, self._situation)
-        chance, changes = chance_of(die, spans), self._situation.changes
-        if not chance and (changes.trigger or changes.trigger_die):
-            advice = f"change {option('trigger')} or {option('trigger-die')}"
-            raise UsageError(f"{die} never rolls {range_text(spans)}; {advice}")
-        confirming = confirming_roll(self._table, column.trigger, self._situation)
-        return chance * chance_of(*confirming) if confirming else chance
+        return _at_least_once(self._fumble, self._tries)
+
+    def risks(self, names: Iterable[str], chances: Mapping[str, Number]) -> dict[str, Risk]:
+        """Return the risk of each of `chances`, in the order of `names`, whose others are 0."""
+        risks = dict.fromkeys(names, self.risk(Fraction(0)))
+        for name, chance in chances.items():
+            risks[name] = self.risk(chance)
+        return risks
+
+    def risk(self, chance: Number) -> Risk:
+        """Return the risk of something that has that `chance`, given a fumble."""
+        if known := self._known.get(chance):
+            return known
+        at_least_once = None
+        if self._fumble is not None:
+            at_least_once = _at_least_once(self._fumble * chance, self._tries)
+        risk = Risk(each=_at_least_once(chance, tries=1), at_least_once=at_least_once)
+        self._known[chance] = risk
+        return risk
 
 
-def _at_least_once(each: Number, tries: int) -> Chance:
-    if isinstance(each, float) or tries * log10(each.denominator) >= limits.EXACT_DIGITS:
-        near = min(max(float(each), 0.0), 1.0)
-        return Chance(-expm1(tries * log1p(-near)) if near < 1 else 1.0, None)
-    exact = 1 - (1 - each) ** tries if tries > 1 else each
-    return Chance(float(exact), exact)
+def _at_least_once(chance: Number, tries: int) -> Chance:
+    """Work out 1 - (1 - chance) ** tries, exactly unless the fraction would be too long."""
+    if isinstance(chance, float) or tries * log10(chance.denominator) >= limits.EXACT_DIGITS:
+        return Chance(_roughly_at_least_once(float(chance), tries), exact=None)
+    exact = chance
+    if tries > 1:
+        exact = 1 - (1 - chance) ** tries
+    return Chance(float(exact), exact=exact)
+
+
+def _roughly_at_least_once(chance: float, tries: int) -> float:
+    # Rounding can have left the chance just outside 0 to 1.
+    if chance >= 1:
+        return 1.0
+    chance = max(chance, 0.0)
+    # Through logarithms, a very small chance is not lost by being subtracted from 1.
+    return -expm1(tries * log1p(-chance))

@@ -1,13 +1,16 @@
-"""The courses that a result can take once every fact is given or assumed: saves make it branch."""
+"""Works out the courses that a result can take once every fact is given or assumed.
 
-from collections import Counter
-from collections.abc import Hashable, Iterator
+A result with no saves has just one course. Each save makes it branch.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.chances import ROLL_AGAIN, UNCLASSIFIED
-from fumbles.chances.rows import chance_of
+from fumbles.chances.odds import ROLL_AGAIN, UNCLASSIFIED
+from fumbles.chances.rolls import Landing, chance_of
 from fumbles.dice.expressions import Amounts
 from fumbles.dice.ranges import OPEN, Range, Span
 from fumbles.errors import UsageError
@@ -15,96 +18,209 @@ from fumbles.model import Clause, Facts, FollowUp, Result, Table
 from fumbles.model.fallbacks import Branch, follow
 
 Saved = frozenset[tuple[str, bool]]
+"""The facts that saves have settled so far, each with whether it holds."""
 
 
-class Onward(NamedTuple):
-    """A chained roll: on a subtable, or with None on the same chart again."""
+class ChartRoll(NamedTuple):
+    """Describes a roll on a chart, with all that its odds depend on.
 
-    subtable: str | None
-    skip: Range
-    saved: Saved
+    Attributes:
+        subtable: The subtable that it is made on, or None for the column's own chart.
+        skip: The totals that are rolled anew.
+        saved: What the saves before it have settled.
+    """
+
+    subtable: str | None = None
+    skip: Range = ()
+    saved: Saved = frozenset()
 
 
 class Course(NamedTuple):
+    """Describes one way that a result can go.
+
+    Attributes:
+        kinds: The kinds of harm that it does.
+        onward: The rolls that it leads to. One with no subtable is on the same chart again.
+        has_effect: Whether it leaves an effect, while it is still being followed.
+        saved: What its saves have settled, while it is still being followed.
+    """
+
     kinds: frozenset[str] = frozenset()
-    onward: tuple[Onward, ...] = ()
+    onward: tuple[ChartRoll, ...] = ()
     has_effect: bool = False
     saved: Saved = frozenset()
 
 
-class Courses:
-    """`facts` leaves out those that saves set. `usual` is for a save that is never rolled."""
+class _Mechanics(NamedTuple):
+    """All of a clause that bears on the odds, which leaves out its words."""
 
-    def __init__(self, table: Table, facts: Facts, usual: Facts, amounts: Amounts) -> None:
+    conditions: tuple[tuple[str, bool], ...]
+    kinds: tuple[str, ...]
+    fallback: str | None
+    again: int
+    skip: Range
+    subtable: str | None
+    saves: tuple[FollowUp, ...]
+    has_effect: bool
+
+
+_Likeness = str | tuple[_Mechanics, ...]
+"""What results that take the same courses have in common: an id, or their mechanics."""
+
+
+class Courses:
+    """Follows a table's results under one set of facts, and remembers where they led.
+
+    `facts` leaves out those that saves set. `usual` is for a save that is never rolled.
+    """
+
+    def __init__(self, table: Table, *, facts: Facts, usual: Facts, amounts: Amounts) -> None:
         self._table = table
         self._facts = facts
         self._usual = usual
         self._amounts = amounts
-        self._known: dict[Hashable, dict[Course, Fraction]] = {}
+        self._known: dict[tuple[_Likeness, Saved], dict[Course, Fraction]] = {}
 
-    def of(self, result: Result, saved: Saved) -> dict[Course, Fraction]:
-        """The chance of each course. Rows that differ only in their words share the work."""
-        is_inline = self._table.is_inline(result)
-        key = tuple(map(_mechanics, result.clauses)) if is_inline else result.id, saved
-        if key not in self._known:
-            self._known[key] = self._worked_out(result, saved)
-        return self._known[key]
+    def of_roll(
+        self, landings: Sequence[Landing], saved: Saved
+    ) -> Iterator[tuple[Course, Fraction]]:
+        """Yield each course that a roll can take, with its chance. A course may come twice.
 
-    def _worked_out(self, result: Result, saved: Saved) -> dict[Course, Fraction]:
+        Rows that differ only in their words share the work.
+        """
+        alike: dict[_Likeness, list[Landing]] = defaultdict(list)
+        for landing in landings:
+            alike[self._likeness(landing.result)].append(landing)
+
+        all_ways = sum(landing.ways for landing in landings)
+        for likeness, group in alike.items():
+            key = (likeness, saved)
+            if key not in self._known:
+                self._known[key] = self._of_result(group[0].result, saved)
+            ways = sum(landing.ways for landing in group)
+            for course, chance in self._known[key].items():
+                yield course, chance * Fraction(ways, all_ways)
+
+    def _likeness(self, result: Result) -> _Likeness:
+        if self._table.is_inline(result):
+            return tuple(map(_mechanics, result.clauses))
+        return result.id
+
+    def _of_result(self, result: Result, saved: Saved) -> dict[Course, Fraction]:
+        """Work out the chance of each course of `result`, one clause at a time."""
         courses = {Course(saved=saved): Fraction(1)}
         for branch in follow(self._table.results, result, self._facts):
-            before, courses = courses, Counter()  # type: ignore[assignment]
-            for course, chance in before.items():
-                for following, share in self._after(course, branch):
-                    courses[following] += chance * share
+            courses = self._after_branch(courses, branch)
             if len(courses) > limits.COURSES:
                 limit = f"the limit of {limits.COURSES:,} ways for its saves to go"
                 raise UsageError(f"result {result.id} is over {limit}; give it fewer saves")
-        finished: dict[Course, Fraction] = {}
-        for (kinds, onward, has_effect, _), chance in courses.items():
-            kinds |= {UNCLASSIFIED} if has_effect and not kinds else set()
-            course = Course(kinds | {ROLL_AGAIN} if onward else kinds, onward)
-            finished[course] = finished.get(course, Fraction(0)) + chance
+
+        finished: dict[Course, Fraction] = defaultdict(Fraction)
+        for course, chance in courses.items():
+            finished[_finished(course)] += chance
         return finished
 
-    def _after(self, course: Course, branch: Branch) -> Iterator[tuple[Course, Fraction]]:
-        settled, clause = dict(course.saved), branch.clause
-        if any(settled.get(n, self._usual[n]) != holds for n, holds in branch.unknown.items()):
-            yield course, Fraction(1)
-            return
-        for saved, chance in self._saves(clause, settled):
-            onward = [Onward(None, clause.skip, saved)] * clause.again
-            onward += [Onward(clause.subtable, (), saved)] if clause.subtable else []
-            has_effect = course.has_effect or bool(clause.effects)
-            kinds = course.kinds.union(clause.kinds)
-            yield Course(kinds, (*course.onward, *onward), has_effect, saved), chance
+    def _after_branch(
+        self, courses: dict[Course, Fraction], branch: Branch
+    ) -> dict[Course, Fraction]:
+        """Take each of `courses` through the clause of `branch`, if that applies to it."""
+        after: dict[Course, Fraction] = defaultdict(Fraction)
+        for course, chance in courses.items():
+            if not self._applies(branch, course.saved):
+                after[course] += chance
+                continue
+            for saved, share in self._after_saves(branch.clause, course.saved).items():
+                after[_extended(course, branch.clause, saved)] += chance * share
+        return after
 
-    def _saves(self, clause: Clause, settled: Facts) -> list[tuple[Saved, Fraction]]:
-        """Each way that the clause's saves can go."""
-        ways = {frozenset(settled.items()): Fraction(1)}
-        for wanted in clause.rolls:
-            dice = wanted.dice.given(self._amounts) if wanted.dice else None
-            if dice and wanted.sets and wanted.sets not in self._facts:
-                passing = chance_of(dice, _before_halving(wanted))
-                before, ways = ways, {}
-                for saved, chance in before.items():
-                    for passed, share in ((True, passing), (False, 1 - passing)):
-                        key = frozenset({**dict(saved), wanted.sets: passed}.items())
-                        ways[key] = ways.get(key, Fraction(0)) + chance * share
-            if len(ways) > limits.COURSES:
+    def _applies(self, branch: Branch, saved: Saved) -> bool:
+        settled = dict(saved)
+        for name, wanted in branch.unknown.items():
+            if settled.get(name, self._usual[name]) != wanted:
+                return False
+        return True
+
+    def _after_saves(self, clause: Clause, saved: Saved) -> dict[Saved, Fraction]:
+        """Work out the chance of each way that the saves of `clause` can go."""
+        chances = {saved: Fraction(1)}
+        for roll in clause.rolls:
+            if roll.dice is None:
+                continue
+            dice = roll.dice.given(self._amounts)
+            if dice and roll.sets and roll.sets not in self._facts:
+                passing = chance_of(dice, _passing_totals(roll))
+                chances = _after_save(chances, fact=roll.sets, passing=passing)
+            if len(chances) > limits.COURSES:
                 break
-        return [(saved, chance) for saved, chance in ways.items() if chance]
+        return {settled: chance for settled, chance in chances.items() if chance}
 
 
-def _before_halving(wanted: FollowUp) -> Range:
-    """The totals of the dice themselves that pass. Half of any total is at least 1."""
-    if not wanted.half:
-        return wanted.passes
-    possible = (span for span in wanted.passes if span.high >= 1)
-    return tuple(Span(2 * low if low > 1 else -OPEN, 2 * high + 1) for low, high in possible)
+def _after_save(
+    chances: dict[Saved, Fraction], *, fact: str, passing: Fraction
+) -> dict[Saved, Fraction]:
+    """Split each of `chances` in two, by whether a save that settles `fact` is passed."""
+    after: dict[Saved, Fraction] = defaultdict(Fraction)
+    for saved, chance in chances.items():
+        after[_settled(saved, fact, holds=True)] += chance * passing
+        after[_settled(saved, fact, holds=False)] += chance * (1 - passing)
+    return after
 
 
-def _mechanics(clause: Clause) -> Hashable:
-    chains = clause.fallback, clause.again, clause.skip, clause.subtable
-    saves = tuple(wanted for wanted in clause.rolls if wanted.sets)
-    return tuple(clause.conditions.items()), clause.kinds, chains, saves, bool(clause.effects)
+def _settled(saved: Saved, fact: str, *, holds: bool) -> Saved:
+    facts = dict(saved)
+    facts[fact] = holds
+    return frozenset(facts.items())
+
+
+def _passing_totals(save: FollowUp) -> Range:
+    """Return the totals of the dice themselves, before any halving, on which `save` is passed."""
+    if not save.half:
+        return save.passes
+    totals = []
+    for span in save.passes:
+        # Half of any total is at least 1.
+        if span.high < 1:
+            continue
+        low = -OPEN
+        if span.low > 1:
+            low = 2 * span.low
+        totals.append(Span(low, 2 * span.high + 1))
+    return tuple(totals)
+
+
+def _extended(course: Course, clause: Clause, saved: Saved) -> Course:
+    """Add what `clause` does to `course`, with its saves gone as `saved` says."""
+    onward = list(course.onward)
+    for _ in range(clause.again):
+        onward.append(ChartRoll(skip=clause.skip, saved=saved))
+    if clause.subtable:
+        onward.append(ChartRoll(subtable=clause.subtable, saved=saved))
+    return Course(
+        kinds=course.kinds.union(clause.kinds),
+        onward=tuple(onward),
+        has_effect=course.has_effect or bool(clause.effects),
+        saved=saved,
+    )
+
+
+def _finished(course: Course) -> Course:
+    """Add the kinds that no clause states, and drop what mattered only on the way."""
+    kinds = course.kinds
+    if course.has_effect and not kinds:
+        kinds |= {UNCLASSIFIED}
+    if course.onward:
+        kinds |= {ROLL_AGAIN}
+    return Course(kinds=kinds, onward=course.onward)
+
+
+def _mechanics(clause: Clause) -> _Mechanics:
+    return _Mechanics(
+        conditions=tuple(clause.conditions.items()),
+        kinds=clause.kinds,
+        fallback=clause.fallback,
+        again=clause.again,
+        skip=clause.skip,
+        subtable=clause.subtable,
+        saves=tuple(roll for roll in clause.rolls if roll.sets),
+        has_effect=bool(clause.effects),
+    )

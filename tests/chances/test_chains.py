@@ -13,11 +13,18 @@ import fumbles
 from fumbles.catalog.names import examples
 from fumbles.dice.notation import parse_dice
 from fumbles.dice.source import DiceSource
+from fumbles.model import fact_words
 from fumbles.resolve.resolver import Resolver
 from fumbles.resolve.situation import Situation
 from tests.support import load
 
 d = icepool.d
+
+
+class OutOfRollsError(Exception):
+    def __init__(self, dice):
+        super().__init__()
+        self.dice = dice
 
 
 class Scripted(DiceSource):
@@ -30,23 +37,33 @@ class Scripted(DiceSource):
     def roll(self, dice, aside=False):
         self.draws += 1
         if not self.left:
-            raise LookupError(dice)
+            raise OutOfRollsError(dice)
         return self.left.pop(0), False
+
+
+def kinds_in(outcomes):
+    kinds = set()
+    for outcome in outcomes:
+        kinds.update(outcome.kinds)
+    return kinds
 
 
 def enumerated(table):
     """Each kind's chance, by trying every way that the dice can fall."""
     resolver = Resolver(table, table.columns[0], Situation())
-    kinds, waiting = Counter(), [((), Fraction(1))]
+    kinds = Counter()
+    waiting = [((), Fraction(1))]
     while waiting:
         naturals, chance = waiting.pop()
         try:
             outcomes = resolver.fumble(Scripted(naturals)).outcomes
-        except LookupError as stop:
-            faces = stop.args[0].naturals
-            waiting += [((*naturals, face), chance / len(faces)) for face in faces]
+        except OutOfRollsError as stop:
+            faces = stop.dice.naturals
+            for face in faces:
+                waiting.append(((*naturals, face), chance / len(faces)))
         else:
-            kinds.update(dict.fromkeys({kind for o in outcomes for kind in o.kinds}, chance))
+            for kind in kinds_in(outcomes):
+                kinds[kind] += chance
     return kinds
 
 
@@ -77,30 +94,30 @@ def test_the_odds_match_every_way_that_the_dice_can_fall(rows):
         rows: {{1: {rows[0]}, 2: {rows[1]}, 3: {rows[2]}}}
         subtables: {{sub: {{die: d3, rows: {{1: {{kind: b}}, 2: {{kind: c}}, 3: Fine.}}}}}}
     """)
-    expected, found = enumerated(table), each(table)
-    assert {kind: found[kind].exact for kind in "abc" if kind in found} == {
-        kind: expected[kind] for kind in "abc" if kind in found
-    }
+    expected = enumerated(table)
+    found = each(table)
+    for kind in ("a", "b", "c"):
+        if kind in found:
+            assert found[kind].exact == expected[kind]
 
 
 def test_rolling_again_once_is_a_fraction():
     found = each(load("die: d4\nrows: {1: {kind: a}, 2-3: Fine., 4: {again: 1}}"))
-    assert [found[k].exact for k in ("a", "roll-again", "harmless")] == [
-        Fraction(n, 12) for n in (4, 3, 8)
-    ]
+    assert found["a"].exact == Fraction(1, 3)
+    assert found["roll-again"].exact == Fraction(1, 4)
+    assert found["harmless"].exact == Fraction(2, 3)
 
 
 def test_rolling_twice_without_end_is_no_fraction():
     found = each(load("die: d4\nrows: {1: {kind: a}, 2-3: Fine., 4: {again: 2}}"))
-    assert (found["a"].exact, found["a"].chance) == (None, pytest.approx(sqrt(2) - 1))
+    assert found["a"].exact is None
+    assert found["a"].chance == pytest.approx(sqrt(2) - 1)
 
 
 def test_a_row_with_an_effect_and_no_kind_is_unclassified():
     found = each(load("die: d4\nrows: {1: {kind: a}, 2: {effect: {name: x}}, 3-4: Fine.}"))
-    assert [found[k].exact for k in ("unclassified", "harmless")] == [
-        Fraction(1, 4),
-        Fraction(1, 2),
-    ]
+    assert found["unclassified"].exact == Fraction(1, 4)
+    assert found["harmless"].exact == Fraction(1, 2)
 
 
 @pytest.mark.parametrize(
@@ -112,36 +129,39 @@ def test_a_row_with_an_effect_and_no_kind_is_unclassified():
         ("d6/2+d4x3-1", d(6) // 2 + d(4) * 3 - 1),
         ("10-2d4", 10 - 2 @ d(4)),
         ("-(d6x2)/4", -(d(6) * 2 // 4)),
-        ("z10+d66", None),
         ("2z10", 2 @ (d(10) - 1)),
         ("2*1W6", d(6) * 2),
     ],
 )
 def test_expressions_against_icepool(text, expected):
-    if expected is None:
-        with pytest.raises(fumbles.NotationError, match="d66 alone"):
-            parse_dice(text)
-        return
     dice = parse_dice(text)
-    assert dice.ways() == dict(expected.items()) == parse_dice(str(dice)).ways()
+    assert dice.ways() == dict(expected.items())
+    assert parse_dice(str(dice)).ways() == dict(expected.items())
     source = DiceSource(1)
-    rolled = [dice.total(source.roll(dice)[0]) for _ in range(3000)]
+    rolled = [source.total(dice) for _ in range(3000)]
     assert set(rolled) <= set(expected.outcomes())
     assert sum(rolled) / 3000 == pytest.approx(float(expected.mean()), abs=0.3)
-    assert (dice.lowest, dice.highest) == (expected.min_outcome(), expected.max_outcome())
+    assert dice.lowest == expected.min_outcome()
+    assert dice.highest == expected.max_outcome()
+
+
+def test_a_d66_cannot_be_part_of_a_sum():
+    with pytest.raises(fumbles.NotationError, match="d66 alone"):
+        parse_dice("z10+d66")
 
 
 @pytest.mark.parametrize("path", examples().values(), ids=lambda path: path.stem)
 def test_an_example_rolls_as_its_odds_say(path):
     table = fumbles.load(path)
-    words = [*table.columns[0].when.values()]
+    words = list(table.columns[0].when.values())
     [odds] = fumbles.odds(table, *words)
-    facts = [name if holds else f"no-{name}" for name, holds in odds.assumed.items()]
-    rolled = (fumbles.roll(table, *words, *facts, seed=seed).outcomes for seed in range(1500))
-    seen = Counter(kind for outcomes in rolled for kind in {k for o in outcomes for k in o.kinds})
-    assert {kind: count / 1500 for kind, count in seen.items()} == pytest.approx(
-        {kind: odds.kinds[kind].each.chance for kind in seen}, abs=0.035
-    )
+    facts = fact_words(odds.assumed)
+    seen = Counter()
+    for seed in range(1500):
+        fumble = fumbles.roll(table, *words, *facts, seed=seed)
+        seen.update(kinds_in(fumble.outcomes))
+    for kind, count in seen.items():
+        assert count / 1500 == pytest.approx(odds.kinds[kind].each.chance, abs=0.035)
 
 
 def test_a_save_that_lacks_its_number_is_said_to_be_assumed(cli):
@@ -154,10 +174,10 @@ def test_a_save_that_lacks_its_number_is_said_to_be_assumed(cli):
               - rolls: {label: s, dice: d20+dex, pass: 11+, sets: ok}
               - {if: no-ok, kind: a}
     """)
-    assert [fumbles.odds(table, *words)[0].assumed for words in ([], ["dex=0"])] == [
-        {"ok": False},
-        {},
-    ]
+    [without_dex] = fumbles.odds(table)
+    assert without_dex.assumed == {"ok": False}
+    [with_dex] = fumbles.odds(table, "dex=0")
+    assert with_dex.assumed == {}
     assert "To weigh the saves, add dex=2." in cli("odds table.yaml").out
 
 
@@ -172,7 +192,9 @@ def test_a_loop_through_two_charts_is_solved_exactly():
     """)
     )
     # In x, a = y/3 and y = 1/3 + a/3, so a = 1/8; in the same way b = 3/8 and c = 1/8.
-    assert [found[kind].exact for kind in "abc"] == [Fraction(n, 24) for n in (9, 3, 1)]
+    assert found["a"].exact == Fraction(9, 24)
+    assert found["b"].exact == Fraction(3, 24)
+    assert found["c"].exact == Fraction(1, 24)
 
 
 @pytest.mark.parametrize(
@@ -188,15 +210,18 @@ def test_a_halved_save(passes, failing):
               - rolls: {{label: s, dice: d8, half: yes, pass: {passes}, sets: ok}}
               - {{if: no-ok, kind: a}}
     """)
-    assert each(table)["a"].exact == enumerated(table)["a"] == Fraction(failing)
+    assert each(table)["a"].exact == Fraction(failing)
+    assert enumerated(table)["a"] == Fraction(failing)
 
 
 def test_rows_that_differ_only_in_a_save_are_counted_apart():
-    row = (
-        "{{clauses: [{{rolls: {{label: s, dice: d4, pass: {}, sets: ok}}}}, {{if: ok, kind: a}}]}}"
-    )
-    rows = f"rows:\n  1: {row.format(1)}\n  2: {row.format('1-3')}"
-    table = load("die: d2\ninputs: {ok: {fact: Ok}}\n" + rows)
+    table = load("""
+        die: d2
+        inputs: {ok: {fact: Ok}}
+        rows:
+          1: {clauses: [{rolls: {label: s, dice: d4, pass: 1, sets: ok}}, {if: ok, kind: a}]}
+          2: {clauses: [{rolls: {label: s, dice: d4, pass: 1-3, sets: ok}}, {if: ok, kind: a}]}
+    """)
     assert each(table)["a"].exact == Fraction(1, 2)
 
 
@@ -214,7 +239,8 @@ def test_a_modifier_that_reaches_a_gap_has_no_odds():
     table = load("die: d2\nrows: {1: A, 2: B, 5: C}")
     with pytest.raises(fumbles.UsageError, match="no row for 3"):
         fumbles.odds(table, modifier=1)
-    assert fumbles.odds(table, modifier=4)[0].results["5"].each.exact == 1
+    [odds] = fumbles.odds(table, modifier=4)
+    assert odds.results["5"].each.exact == 1
 
 
 @pytest.mark.parametrize("options", [{"trigger": 21}, {"trigger_die": "2d6"}])
@@ -234,11 +260,11 @@ def test_remedies_take_the_number_to_hit_and_the_nearest_softer_column():
         rows: {1: Ow.}
     """)
     found = fumbles.remedies("sw", attacks=1, rounds=1, confirm=6)
-    assert [odds.any_fumble.exact for odds in found] == [Fraction(1, n) for n in (20, 20, 80, 20)]
+    chances = [odds.any_fumble.exact for odds in found]
+    assert chances == [Fraction(1, 20), Fraction(1, 20), Fraction(1, 80), Fraction(1, 20)]
     assert fumbles.remedies(table, "hard")[-1].column["mode"] == "soft"
-    assert {odds.remedy for odds in fumbles.remedies("wall", "ac")} == {
-        *("as-written", "first-only", "confirmed")
-    }
+    remedies = {odds.remedy for odds in fumbles.remedies("wall", "ac")}
+    assert remedies == {"as-written", "first-only", "confirmed"}
     with pytest.raises(fumbles.UsageError, match="repair is no fumble"):
         fumbles.remedies("murphy", "repair")
 

@@ -14,9 +14,17 @@ from tests.support import load
 
 d = icepool.d
 ICEPOOL = {
-    **{f"d{sides}": d(sides) for sides in (2, 6, 20, 100)},
-    **{"2d6": 2 @ d(6), "3d4": 3 @ d(4), "d66": d(6) * 10 + d(6), "d3-2": d(3) - 2},
-    **{"1d8+1d6-1": d(8) + d(6) - 1, "d4-d4": d(4) - d(4), "d066": d(66)},
+    "d2": d(2),
+    "d6": d(6),
+    "d20": d(20),
+    "d100": d(100),
+    "2d6": 2 @ d(6),
+    "3d4": 3 @ d(4),
+    "d66": d(6) * 10 + d(6),
+    "d3-2": d(3) - 2,
+    "1d8+1d6-1": d(8) + d(6) - 1,
+    "d4-d4": d(4) - d(4),
+    "d066": d(66),
 }
 
 
@@ -51,24 +59,29 @@ def test_a_gun_jams_by_its_skill_die_and_rate_of_fire():
 
 def test_a_repair_is_no_fumble():
     [odds] = fumbles.odds("murphy", "repair")
-    assert (odds.any_fumble, odds.results["wrecked"].at_least_once) == (None, None)
+    assert odds.any_fumble is None
+    assert odds.results["wrecked"].at_least_once is None
     assert each(odds.results) == {"wrecked": Fraction(1, 8), "fixed": Fraction(7, 8)}
 
 
 def test_kinds_follow_the_facts():
-    [usual], [magic] = fumbles.odds("wall", "ai"), fumbles.odds("wall", "ai", "magic")
-    assert (usual.kinds["broken"].each.exact, usual.assumed["magic"]) == (Fraction(1, 5), False)
+    [usual] = fumbles.odds("wall", "ai")
+    assert usual.kinds["broken"].each.exact == Fraction(1, 5)
+    assert usual.assumed["magic"] is False
+    [magic] = fumbles.odds("wall", "ai", "magic")
     assert magic.kinds["broken"].each.exact == 0
     assert "magic" not in magic.assumed
 
 
 def test_a_column_has_its_own_assumptions():
     [odds] = fumbles.odds("wall", "uc")
-    assert (odds.assumed["weapon"], odds.assumed["shield"]) == (False, False)
+    assert odds.assumed["weapon"] is False
+    assert odds.assumed["shield"] is False
 
 
 def test_past_a_thousand_digits_the_odds_are_floats():
-    [under], [over] = fumbles.odds("sw", attacks=768), fumbles.odds("sw", attacks=769)
+    [under] = fumbles.odds("sw", attacks=768)
+    [over] = fumbles.odds("sw", attacks=769)
     assert len(str(under.any_fumble.exact.denominator)) == 1000
     assert over.any_fumble.exact is None
     assert over.results["1"].at_least_once.chance == pytest.approx(1 - (119 / 120) ** 769)
@@ -83,10 +96,12 @@ def test_attacks_have_a_limit(attacks, rounds):
 @given(rule_tables())
 def test_results_agree_with_icepool(source):
     [odds] = fumbles.odds(load(json.dumps(source)))
-    spans = [(*map(int, span.split(" to ")), name) for span, name in source["rows"].items()]
-    die = ICEPOOL[source["die"]].map(
-        lambda n: next(r for low, high, r in spans if low <= n <= high)
-    )
+    result_of_total = {}
+    for span, name in source["rows"].items():
+        low, high = span.split(" to ")
+        for total in range(int(low), int(high) + 1):
+            result_of_total[total] = name
+    die = ICEPOOL[source["die"]].map(lambda total: result_of_total[total])
     assert each(odds.results) == {name: die.probability(name) for name in die.outcomes()}
 
 
@@ -94,13 +109,19 @@ def test_results_agree_with_icepool(source):
 def test_odds_agree_with_every_roll_through_the_resolver(source, words, modifier):
     table = load(json.dumps(source))
     [odds] = fumbles.odds(table, *words, modifier=modifier)
-    faces, bonus = ICEPOOL[source["die"]], table.columns[0].chart.die.bonus
-    results, kinds = Counter(), Counter()
+    facts = [*words, *fact_words(odds.assumed)]
+    faces = ICEPOOL[source["die"]]
+    bonus = table.columns[0].chart.die.bonus
+    results = Counter()
+    kinds = Counter()
     for face in faces.outcomes():
-        facts = [*words, *fact_words(odds.assumed)]
         fumble = fumbles.roll(table, face - bonus, *facts, modifier=modifier)
         results[fumble.result.id] += faces.probability(face)
-        for kind in {outcome.kind for outcome in fumble.outcomes} - {None} or {"harmless"}:
+        rolled_kinds = {outcome.kind for outcome in fumble.outcomes} - {None}
+        if not rolled_kinds:
+            rolled_kinds = {"harmless"}
+        for kind in rolled_kinds:
             kinds[kind] += faces.probability(face)
     assert each(odds.results) == results
-    assert each(odds.kinds) == (kinds if odds.kinds else {})
+    if odds.kinds:
+        assert each(odds.kinds) == kinds
