@@ -89,17 +89,18 @@ class Courses:
         Rows that differ only in their words share the work.
         """
         alike: dict[_Likeness, list[Landing]] = defaultdict(list)
-        for landing in landings:
-            alike[self._likeness(landing.result)].append(landing)
+        for result, ways in landings:
+            alike[self._likeness(result)].append((result, ways))
 
-        all_ways = sum(landing.ways for landing in landings)
+        all_ways = _ways_in(landings)
         for likeness, group in alike.items():
             key = (likeness, saved)
             if key not in self._known:
-                self._known[key] = self._of_result(group[0].result, saved)
-            ways = sum(landing.ways for landing in group)
+                example, _ = group[0]
+                self._known[key] = self._of_result(example, saved)
+            share = Fraction(_ways_in(group), all_ways)
             for course, chance in self._known[key].items():
-                yield course, chance * Fraction(ways, all_ways)
+                yield course, chance * share
 
     def _likeness(self, result: Result) -> _Likeness:
         if self._table.is_inline(result):
@@ -153,6 +154,10 @@ class Courses:
             if len(chances) > limits.COURSES:
                 break
         return {settled: chance for settled, chance in chances.items() if chance}
+
+
+def _ways_in(landings: Sequence[Landing]) -> int:
+    return sum(ways for _, ways in landings)
 
 
 def _after_save(
@@ -214,6 +219,7 @@ def _finished(course: Course) -> Course:
 
 
 def _mechanics(clause: Clause) -> _Mechanics:
+    saves = [roll for roll in clause.rolls if roll.sets]
     return _Mechanics(
         conditions=tuple(clause.conditions.items()),
         kinds=clause.kinds,
@@ -221,6 +227,6 @@ def _mechanics(clause: Clause) -> _Mechanics:
         again=clause.again,
         skip=clause.skip,
         subtable=clause.subtable,
-        saves=tuple(roll for roll in clause.rolls if roll.sets),
+        saves=tuple(saves),
         has_effect=bool(clause.effects),
     )

@@ -5,7 +5,6 @@ from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 from fumbles.dice import Dice
 from fumbles.dice.ranges import OPEN, Range, Span, covers, gaps, range_text
@@ -17,12 +16,8 @@ from fumbles.resolve.situation import Situation, table_roll
 from fumbles.resolve.triggers import confirming_roll, triggering_roll
 from fumbles.spans import Text
 
-
-class Landing(NamedTuple):
-    """Pairs a result that a roll can land on with the number of ways to land there."""
-
-    result: Result
-    ways: int
+Landing = tuple[Result, int]
+"""A result that a roll can land on, and the number of ways to land there."""
 
 
 class _Distribution:
@@ -109,7 +104,7 @@ def landings(
     if subtable:
         source = table.subtables[subtable]
     if isinstance(source, Result):
-        return [Landing(source, ways=1)]
+        return [(source, 1)]
 
     die, modifier = table_roll(table, column, source, situation)
     distribution = _distribution(die, modifier)
@@ -118,7 +113,7 @@ def landings(
     found = []
     for span, result in cells:
         if ways := distribution.ways_except(skip, span):
-            found.append(Landing(result, ways))
+            found.append((result, ways))
     if not found:
         raise always_skipped(skip)
     return found

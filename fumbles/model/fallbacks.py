@@ -117,7 +117,7 @@ class _Walk:
 
 def _does_something(clause: Clause) -> bool:
     """Say whether `clause` has more to it than words and a fallback."""
-    return any([clause.kind, clause.rolls, clause.effects, clause.ends, clause.chains])
+    return bool(clause.kind or clause.rolls or clause.effects or clause.ends or clause.chains)
 
 
 def _first_branch(result: Result, clause: Clause, unknown: Facts) -> Branch:
@@ -125,11 +125,18 @@ def _first_branch(result: Result, clause: Clause, unknown: Facts) -> Branch:
         result=result,
         clause=clause,
         unknown=unknown,
-        texts=distinct(clause.text),
+        texts=_alone(clause.text),
         ruling=clause.ruling,
-        ruling_texts=distinct(clause.ruling_text),
+        ruling_texts=_alone(clause.ruling_text),
         via=(),
     )
+
+
+def _alone(text: str | None) -> tuple[str, ...]:
+    """Do what `distinct` does for a single text, but faster, as every row comes through here."""
+    if text:
+        return (text,)
+    return ()
 
 
 def _next_branch(origin: Branch, result: Result, clause: Clause, unknown: Facts) -> Branch:
