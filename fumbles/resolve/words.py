@@ -284,9 +284,8 @@ class Words:
             advice = Text("to add it to the roll, write ", Option("modifier", modifier))
             return UsageError(Text(f"{unknown}; ", advice))
         if are_dice(word):
-            return UsageError(
-                Text(f"{unknown}; say what the dice are for, with ", self._uses(word))
-            )
+            advice = Text("say what the dice are for, with ", self._uses(word))
+            return UsageError(Text(f"{unknown}; ", advice))
         see_the_table = Text("'", Command(f"show-table {self._system()}"), "' lists its words")
         name, equals, _ = word.partition("=")
         if equals:

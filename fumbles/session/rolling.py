@@ -70,7 +70,7 @@ class _StoreOnDemand:
         return self._visit
 
     def names(self) -> list[str]:
-        """Whom the fight knows, or nobody if it cannot be read: the word may mean something else."""
+        """Whom the fight knows. A store that fails knows nobody, as the word may be no name."""
         try:
             return self.visit().fight().names
         except StoreError as trouble:

@@ -203,10 +203,7 @@ def _end_of_the_fight(after: Fight, left: Sequence[str]) -> list[Line]:
 def _described(event: Event) -> str:
     match event:
         case events.Rolled(who):
-            title = headline_of(event).title
-            if title:
-                return f"{who}'s roll ({title})"
-            return f"{who}'s roll"
+            return joined(f"{who}'s roll", _title_in_brackets(event))
         case events.NextRound():
             return "the next round"
         case events.Ended():
@@ -223,6 +220,13 @@ def _described(event: Event) -> str:
             return f"removing {_some_of(names)}"
         case events.Renamed(old, new):
             return f"renaming {old} to {new}"
+
+
+def _title_in_brackets(roll: events.Rolled) -> str:
+    title = headline_of(roll).title
+    if not title:
+        return ""
+    return f"({title})"
 
 
 def _some_of(names: Sequence[str]) -> str:

@@ -148,7 +148,8 @@ def _note(effect: RolledEffect) -> Text:
 
 def _is_told_by(notes: Sequence[str], roll: Roll) -> bool:
     """Whether one of the `notes` has all that there is to say of `roll`."""
-    return not roll.detail and str(roll.value) in spans_of(RolledValue, Text(*notes))
+    values = map(str, spans_of(RolledValue, Text(*notes)))
+    return not roll.detail and str(roll.value) in values
 
 
 def _effect_sentences(effect: RolledEffect, outcome: Outcome) -> Text:

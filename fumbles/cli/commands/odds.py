@@ -47,6 +47,7 @@ _NUMBER = r"-?[0-9]{1,100}"
 @click.pass_obj
 def odds(
     seat: Seat,
+    /,
     request: Request,
     attacks: str | None,
     rounds: int | None,

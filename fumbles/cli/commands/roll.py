@@ -36,7 +36,7 @@ from fumbles.session.rolling import RollOptions
 @click.option("--brief", is_flag=True, help="Print one plain line, to paste into a chat.")
 @options.json_option
 @click.pass_obj
-def roll(seat: Seat, request: Request, brief: bool, as_json: bool, **given: Any) -> None:
+def roll(seat: Seat, /, request: Request, brief: bool, as_json: bool, **given: Any) -> None:
     """Resolve a fumble.
 
     Words come in any order: a choice (crowded), a fact (magic, no-shield), names (ally=Odo),
