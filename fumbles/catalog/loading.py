@@ -47,6 +47,17 @@ def every_table() -> list[Table]:
     return tables
 
 
+def write_ready_made(folder: Path) -> list[Path]:
+    """Write a ready-made copy of each bundled table into `folder`, as the wheel's build does."""
+    copies = []
+    for path in names.bundled().values():
+        table = _read(names.Location(path))
+        copy = folder / path.with_suffix(ready_made.SUFFIX).name
+        copy.write_bytes(ready_made.packed(table, path.read_bytes()))
+        copies.append(copy)
+    return copies
+
+
 @lru_cache
 def _bundled(path: Path, source: bytes) -> Table:
     return ready_made.copy_of(path, source) or _read(names.Location(path))
