@@ -1,3 +1,5 @@
+"""Lets the command be run as `python -m fumbles`."""
+
 from fumbles.cli import main
 
 main()

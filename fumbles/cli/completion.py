@@ -52,9 +52,8 @@ def step_words(ctx: click.Context, param: click.Parameter, partial: str) -> list
     earlier = []
     if param.name != "who" and ctx.params.get("who"):
         earlier.append(ctx.params["who"])
-    session = _session(ctx)
-    step = ctx.info_name or ""
-    return starting(offers.for_a_step(step, earlier, offers.known_fight(session), session), partial)
+    fight = offers.known_fight(_session(ctx))
+    return starting(offers.for_a_step(ctx.info_name or "", earlier, fight), partial)
 
 
 def words(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]:

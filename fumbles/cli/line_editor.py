@@ -107,8 +107,7 @@ class _Completer(Completer):
         table = self._game.table
         step = grammar.step_being_typed(earlier, table)
         if step:
-            session = self._game.seat().session
-            words = offers.for_a_step(step.name, step.words, self._fight, session)
+            words = offers.for_a_step(step.name, step.words, self._fight)
             return offers.like(partial, words)
         options = offers.for_a_roll(table, self._fight.names, partial)
         if not earlier:

@@ -7,7 +7,7 @@ from fumbles.fight.state import Fight
 from fumbles.fight.steps import settling_words
 from fumbles.model import TARGET, WHO, Table
 from fumbles.resolve.words import vocabulary
-from fumbles.session.requests import Session
+from fumbles.session.requests import Session, default_source, tables_with_words
 
 
 def known_fight(session: Session) -> Fight:
@@ -31,7 +31,7 @@ def for_a_roll(table: Table | None, people: Sequence[str], partial: str) -> list
     return [*words, *like(partial, people), f"{WHO}=", f"{TARGET}="]
 
 
-def for_a_step(step: str, earlier: Sequence[str], fight: Fight, session: Session) -> list[str]:
+def for_a_step(step: str, earlier: Sequence[str], fight: Fight) -> list[str]:
     """The words that a step such as `clear` or `rename` takes after the `earlier` ones."""
     if not earlier and step == "clear":
         people = [bearer.name for bearer in fight.affected]
@@ -45,7 +45,8 @@ def for_a_step(step: str, earlier: Sequence[str], fight: Fight, session: Session
     if step == "clear" and len(earlier) == 1:
         return bearer.effect_names
     if step == "add":
-        words = [word for table in session.tables_with_words() for word in vocabulary(table)]
+        tables = tables_with_words(default_source())
+        words = [word for table in tables for word in vocabulary(table)]
         return list(dict.fromkeys(words))
     return []
 

@@ -49,6 +49,17 @@ def default_source() -> Source:
     return Source(os.environ.get("FUMBLE_SYSTEM") or None)
 
 
+def tables_with_words(default: Source, system: str | None = None) -> list[Table]:
+    """The tables whose words can be remembered: `system`, the default, and all with a name."""
+    tables = []
+    if system:
+        tables.append(Source(system).load())
+    if default.system:
+        with suppress(FumbleError):
+            tables.append(default.load())
+    return tables + catalog.every_table()
+
+
 class Request(NamedTuple):
     """The words of a command, and its options for the table.
 
@@ -119,16 +130,6 @@ class Session(NamedTuple):
             return Found([table], request)
         loaded = [self.load_or_complain(Source(name)) for name in names.known()]
         return Found([table for table in loaded if table], request, complete=all(loaded))
-
-    def tables_with_words(self, system: str | None = None) -> list[Table]:
-        """The tables whose words can be remembered: `system`, the default, and all with a name."""
-        tables = []
-        if system:
-            tables.append(Source(system).load())
-        if self.default.system:
-            with suppress(FumbleError):
-                tables.append(self.default.load())
-        return tables + catalog.every_table()
 
     def load_or_complain(self, source: Source) -> Table | None:
         """Load a table, or report its problems and go on without it."""

@@ -11,11 +11,12 @@ from pathlib import Path
 
 import fumbles
 from fumbles.catalog.names import examples
+from fumbles.cli import app
 from fumbles.cli.game import Game
-from fumbles.cli.session import Source
 from fumbles.fight.events import Dated, Ended, NextRound
-from fumbles.fight.rolls import rolled
 from fumbles.fight.store import Store
+from fumbles.session.named_roll import as_event
+from fumbles.session.requests import Source
 
 
 def median_ms(action, times=60):
@@ -33,14 +34,15 @@ class Screen(io.StringIO):
 
 
 def prompt_ms(line):
-    game = Game(None)
+    game = Game(app.fumble, seed=None)
     game.use(Source("wall"))
     with redirect_stdout(Screen()):
         return median_ms(lambda: game.play([line]))
 
 
 def fill(folder, events):
-    with Store(Path(folder, "fights.sqlite")).transaction() as transaction:
+    store = Store(Path(folder, "fights.sqlite"))
+    with store.visit() as visit, visit.transaction() as transaction:
         for event in events:
             transaction.append(Dated(event, int(time.time())))
 
@@ -51,7 +53,7 @@ def named_line_ms(folder, steps):
     fumbles.track().add("hero1-50", "armed", "shield", "magic", "damage=1d8+3")
     wall = fumbles.load("wall")
     rolls = [
-        rolled(wall, fumbles.roll(wall, "ac", 1 + n % 20, "shield", "item", "magic"), f"hero{n}")
+        as_event(wall, fumbles.roll(wall, "ac", 1 + n % 20, "shield", "item", "magic"), f"hero{n}")
         for n in range(1, 51)
     ]
     fill(folder, (rolls[n % 50] if n % 7 else NextRound() for n in range(steps)))
@@ -63,7 +65,7 @@ def odds_ms(systems):
 
 
 veteran = Path(sys.argv[1])
-strain = rolled(fumbles.load("sw"), fumbles.roll("sw", 2), "Bran")
+strain = as_event(fumbles.load("sw"), fumbles.roll("sw", 2), "Bran")
 fill(veteran, [*[strain] * 99, Ended()] * 1000)
 figures = [odds_ms(["sw", "wall", "murphy"]), odds_ms(examples().values()), prompt_ms("ac 13")]
 figures += [named_line_ms(veteran.with_name(f"steps-{n}"), n) for n in (1000, 5000)]

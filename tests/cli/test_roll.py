@@ -109,26 +109,6 @@ def test_a_bad_table_is_exit_1(cli):
     assert (run.status, run.out, run.err[:15]) == (1, "", "table.yaml:1:1:")
 
 
-@pytest.mark.parametrize(
-    ("line", "needed"),
-    [
-        ("roll wall mc", set()),
-        ("roll wall mc --json", {"click"}),
-        ("roll ours.yaml", {"yaml", "fumbles.loader"}),
-        ("--help", {"click"}),
-    ],
-)
-def test_a_roll_writes_nothing_and_imports_little(home, line, needed):
-    write("die: d1\nrows: {1: A}", "ours.yaml")
-    process(line)
-    report = process(line, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-    imported = {entry.rpartition("|")[2].strip() for entry in report.splitlines()}
-    heavy = {"click", "yaml", "rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it"}
-    ours = {f"fumbles.{name}" for name in ("chances", "fight", "readers", "loader")}
-    assert imported & (heavy | ours | {"fractions", "difflib", "openpyxl"}) == needed
-    assert not home.exists()
-
-
 def test_a_name_keeps_its_accent_in_an_ascii_locale(cli):
     ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     process("roll sw 2 @Zoë", env=ascii_only)

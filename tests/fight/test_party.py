@@ -3,7 +3,7 @@
 import pytest
 
 import fumbles
-from fumbles.fight.rolls import deciding_facts, near_name, worth_asking
+from fumbles.fight.party import near_name
 from tests.support import CASES
 
 LUCK = (CASES / "rules" / "luck.yaml").as_posix()
@@ -247,17 +247,6 @@ def test_remembered_amounts_are_named_only_where_they_were_used(cli):
 def test_a_column_is_left_open_only_where_every_one_agrees(cli, party):
     assert cli("roll wall bran 9 --json").json["column"] == {"attack": "armed"}
     assert [cli(f"roll wall {words}").status for words in ("bran", "armed 9", "bran 21")] == [2] * 3
-
-
-def test_what_a_terminal_would_ask_about():
-    wall, timed = fumbles.load("wall"), fumbles.load(TIMED)
-    asked = [worth_asking(wall, fumbles.roll(wall, "ac", n)) for n in (1, 3, 9)]
-    assert (asked, worth_asking(timed, fumbles.roll(timed, 4))) == (
-        [["damage"], [], []],
-        ["target"],
-    )
-    deciding = [set(deciding_facts(wall, fumbles.roll(wall, "mc", n))) for n in (9, 3)]
-    assert deciding == [{"precarious", "hiding"}, set()]
 
 
 def test_what_a_roll_learns_is_stored_with_it_and_outlasts_the_fight(cli):

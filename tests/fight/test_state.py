@@ -3,12 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fumbles
-from fumbles.fight.events import Cleared, Dated, Ended, NextRound
+from fumbles.fight.events import Cleared, Dated, Ended, NextRound, Removed
 from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
-from fumbles.fight.rolls import rolled
-from fumbles.fight.state import state as folded
+from fumbles.fight.state import Fight, after_all
 from fumbles.fight.store import Store
-from fumbles.fight.tracker import Tracker
+from fumbles.session.named_roll import as_event
+from fumbles.session.tracker import Tracker
 from tests.support import load
 
 NEXT = NextRound()
@@ -17,11 +17,17 @@ NEXT = NextRound()
 def roll(line, who="Bran"):
     system, *words = line.split()
     table = fumbles.load(system)
-    return rolled(table, fumbles.roll(table, *words, seed=1), who)
+    return as_event(table, fumbles.roll(table, *words, seed=1), who)
 
 
 def state(events):
-    return folded(Dated(roll(each) if isinstance(each, str) else each) for each in events)
+    return after_all(Fight(), map(dated, events))
+
+
+def dated(event):
+    if isinstance(event, str):
+        return Dated(roll(event))
+    return Dated(event)
 
 
 def effects(*events):
@@ -129,15 +135,21 @@ events = st.lists(
 def test_any_steps_and_as_many_undos_change_nothing(tmp_path_factory, monkeypatch, earlier, later):
     monkeypatch.setattr("fumbles.fight.store._STEPS_TO_A_CHECKPOINT", 2)
     store = Store(tmp_path_factory.mktemp("fight") / "fights.sqlite")
+    tracker = Tracker(store)
     for event in earlier + later:
-        with store.transaction() as transaction:
+        with store.visit() as visit, visit.transaction() as transaction:
             transaction.append(Dated(event))
-    assert (
-        store.fight()
-        == state(earlier + later)
-        == decode_checkpoint(encode_checkpoint(store.fight()))
-    )
+    fight = tracker.fight()
+    assert fight == state(earlier + later)
+    assert decode_checkpoint(encode_checkpoint(fight)) == fight
     for event in reversed(later):
-        assert Tracker(store).undo().event == event == decode(encode(Dated(event))).event
-    assert store.fight() == state(earlier)
-    assert [step.event for _, step in store.steps(every=True)] == earlier
+        assert tracker.undo().event == event
+        assert decode(encode(Dated(event))).event == event
+    assert tracker.fight() == state(earlier)
+    with store.visit() as visit:
+        assert [each.step.event for each in visit.steps(every=True)] == earlier
+
+
+def test_events_of_two_kinds_are_never_equal():
+    assert NextRound() != Ended()
+    assert Removed(("Bran",)) != Ended(("Bran",))

@@ -6,8 +6,7 @@ from itertools import product
 import pytest
 
 import fumbles
-from fumbles.answer.marks import unmarked
-from fumbles.cli import screen
+from fumbles.cli.drawing import draw_card
 from fumbles.model import fact_words
 from fumbles.wording import answers
 from tests.support import CASES, load
@@ -19,7 +18,7 @@ SYSTEMS = ["sw", "wall", "murphy"]
 def lines(table, *words, **options):
     table = fumbles.load(table) if not isinstance(table, fumbles.Table) else table
     body = answers.body(table, fumbles.roll(table, *words, **options))
-    return [lead + unmarked(text) for text, lead in body]
+    return [lead + text for text, lead in body]
 
 
 def every_cell(table):
@@ -57,10 +56,9 @@ def settled(table, words):
 @pytest.fixture
 def card(monkeypatch, capsys):
     def drawn(table, words, columns):
-        monkeypatch.setattr(screen, "is_terminal", lambda: True)
         monkeypatch.setenv("COLUMNS", str(columns))
         fumble = fumbles.roll(table, *words, seed=1)
-        screen.show_card(answers.header(table, fumble), answers.body(table, fumble))
+        draw_card(answers.header(table, fumble), answers.body(table, fumble))
         return capsys.readouterr().out
 
     return drawn

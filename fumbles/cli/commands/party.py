@@ -10,6 +10,7 @@ from fumbles.fight.events import FOES, PARTY
 from fumbles.fight.party import near_name
 from fumbles.fight.state import Fight, Step
 from fumbles.session.named_roll import warn_if_mistyped
+from fumbles.session.requests import tables_with_words
 from fumbles.session.tracker import Tracker
 from fumbles.text import quoted
 from fumbles.wording import fights
@@ -88,7 +89,8 @@ def rename(seat: Seat, old: str, new: str, as_json: bool) -> None:
 
 
 def _tracker(seat: Seat, system: str | None = None) -> Tracker:
-    return Tracker(seat.session.store(), tables=lambda: seat.session.tables_with_words(system))
+    session = seat.session
+    return Tracker(session.store(), tables=lambda: tables_with_words(session.default, system))
 
 
 def _warn_if_side_is_mistyped(seat: Seat, side: str, before: Fight) -> None:

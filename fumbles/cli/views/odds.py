@@ -46,6 +46,11 @@ class _Label(NamedTuple):
         """The label, where there is room for all of it."""
         return joined(self.name, self.text)
 
+    @property
+    def width(self) -> int:
+        """The cells that the name and the text ask for."""
+        return widest([self.name + self.text])
+
     def clipped(self, width: int) -> Text:
         """The label, with its text cut short to fit in `width` cells."""
         room = width - widest([self.name]) - 1
@@ -129,7 +134,7 @@ def _figures(series: Sequence[_Series], labels: Mapping[str, _Label]) -> Iterato
     width = terminal.width()
     rows = _rows(series, labels)
     needs = [max(_NARROWEST_FIGURE, widest_word([each.heading])) for each in series]
-    fit = _fitted([row.label.whole for row in rows], needs, width)
+    fit = _fitted([row.label for row in rows], needs, width)
     names = [row.label.clipped(fit.margin) for row in rows]
     bars = figures.bar_columns([row.chances for row in rows], fit.room)
     widths = [min(max(fit.room, need), width // 2) for need in needs]
@@ -143,7 +148,7 @@ def _figures(series: Sequence[_Series], labels: Mapping[str, _Label]) -> Iterato
         yield BLANK
 
 
-def _fitted(labels: Sequence[str], needs: Sequence[int], width: int) -> _Fit:
+def _fitted(labels: Sequence[_Label], needs: Sequence[int], width: int) -> _Fit:
     """Share out `width`, where `needs` are the widths that the series' headings need."""
     widest_first = sorted(needs, reverse=True)
 
@@ -151,13 +156,14 @@ def _fitted(labels: Sequence[str], needs: Sequence[int], width: int) -> _Fit:
         return sum(max(room, need) + GAP for need in widest_first[:columns])
 
     # The labels keep about a quarter of the width, or up to a third so as to break no word.
-    for_words = min(widest_word(labels), width // 3)
-    least = min(widest(labels), max(width // 4 - 1, for_words))
+    longest = max((label.width for label in labels), default=0)
+    for_words = min(widest_word(label.whole for label in labels), width // 3)
+    least = min(longest, max(width // 4 - 1, for_words))
     fitting = [count for count in range(1, len(needs) + 1) if least + taken(count, 0) <= width]
     at_once = max(fitting, default=1)
 
     beside_bars = width - taken(at_once, _FIGURE_AND_BAR)
-    margin = max(least, min(widest(labels), width // 2, beside_bars))
+    margin = max(least, min(longest, width // 2, beside_bars))
     rooms = [room for room in range(_WIDEST_FIGURE) if margin + taken(at_once, room) <= width]
     return _Fit(margin, room=max([_NARROWEST_FIGURE, *rooms]), at_once=at_once)
 
