@@ -2,30 +2,93 @@
 
 MIB = 1024 * 1024
 
+# A file
+
 FILE_BYTES = 16 * MIB
+"""Bytes in a table's file."""
+
 UNPACKED_BYTES = 64 * MIB
-ROWS = 100_000
+"""Bytes in a workbook once it is unzipped, and characters in all the cells of any file."""
+
 LINES = 300_000
-TOTALS = 100_000
-CELLS = 500_000
+"""Lines in a Markdown, text or CSV file."""
+
 PLACES = 2_000_000
+"""Cells in a whole file, counting blank and merged ones."""
+
 YAML_NODES = 1_000_000
+"""Texts, lists and mappings in a YAML file. An alias counts as all that it stands for."""
+
 JSON_NODES = 2_000_000
+"""Values, lists and objects in a JSON file."""
+
 NESTING = 32
-DICE = 100
-OPERATIONS = 20
-KEPT_DICE = 10
-KEPT_SIDES = 100
-SUMS = 1_000_000
-CHAINED_ROLLS = 100
-FALLBACKS = 100
-LOOPING_CHARTS = 20
-COURSES = 4_096
-EXTENDS = 20
-GROUP = 100
-COMBINATIONS = 10_000
-COUNT = 100_000
-ATTACKS = 10_000
-MODIFIER = 1_000_000
-EXACT_DIGITS = 1_000
+"""Levels of lists, mappings or HTML tables inside each other, and of brackets in dice."""
+
 PROBLEMS = 100
+"""Problems that are reported for one file, before the rest of it is left unread."""
+
+# A table
+
+ROWS = 100_000
+"""Rows in one chart."""
+
+CELLS = 500_000
+"""Cells that hold a result, over all of a table's charts."""
+
+COMBINATIONS = 10_000
+"""Columns in a table, and combinations of its choices."""
+
+FALLBACKS = 100
+"""Fallbacks, written `as`, that are followed from one result."""
+
+EXTENDS = 20
+"""Tables that one table inherits from, each through the `extends` of the one before."""
+
+# A dice expression
+
+DICE = 100
+"""Dice in one expression."""
+
+TOTALS = 100_000
+"""Totals that one expression can span, and tries at rolling one that is not skipped."""
+
+OPERATIONS = 20
+"""Steps of arithmetic in one expression, beyond a plain sum of dice and a number."""
+
+KEPT_DICE = 10
+"""Dice that the highest or lowest are kept from, such as the four of `4d6kh3`."""
+
+KEPT_SIDES = 100
+"""Sides on a die that is kept from."""
+
+SUMS = 1_000_000
+"""Additions that it takes to count the ways of rolling an expression's parts."""
+
+# A roll, and a fight
+
+CHAINED_ROLLS = 100
+"""Further rolls that one fumble leads to, again on its own chart or on a subtable."""
+
+MODIFIER = 1_000_000
+"""The size of a typed modifier, or of a number to confirm, on either side of zero."""
+
+COUNT = 100_000
+"""Rolls that one command makes."""
+
+GROUP = 100
+"""People who are added to the party at once, as a numbered group."""
+
+# The odds
+
+ATTACKS = 10_000
+"""Attacks times rounds that the odds are worked out for, and rounds that an added effect lasts."""
+
+LOOPING_CHARTS = 20
+"""Charts that roll on each other in a loop."""
+
+COURSES = 4_096
+"""Ways that the saves of one result can go."""
+
+EXACT_DIGITS = 1_000
+"""Digits in the denominator of an exact chance. Past them, the chance is given as a decimal."""

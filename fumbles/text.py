@@ -1,35 +1,55 @@
-"""Cleaning, comparing and quoting what people type."""
+"""Cleaning, comparing and quoting what people type, and the small grammar of our messages."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
-DITTOS = frozenset(
-    [*'"“”„〃″', "''", "’’", '-"-']
-    + [word + stop for word in ("ditto", "idem", "as above", "same as above") for stop in ("", ".")]
-)
+_DITTO_MARKS = ('"', "“", "”", "„", "〃", "″", "''", "’’", '-"-')
+_DITTO_WORDS = ("ditto", "idem", "as above", "same as above")
+
+DITTOS = frozenset([*_DITTO_MARKS, *_DITTO_WORDS, *(f"{word}." for word in _DITTO_WORDS)])
 """What a cell says to mean the cell above it."""
 
 _CONTROLS = [*range(0x09), *range(0x0C, 0x20), *range(0x7F, 0xA0)]
 _DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _NOT_CHARACTERS = [*range(0xD800, 0xE000), 0xFEFF, 0xFFFE, 0xFFFF]
-_HARMLESS = {
-    **dict.fromkeys(_CONTROLS + _DIRECTION_OVERRIDES + _NOT_CHARACTERS),
-    **dict.fromkeys([0x0B, 0xA0, 0x2028, 0x2029], " "),
+_ODD_SPACES = [0x0B, 0xA0, 0x2028, 0x2029]
+_TO_PRINTABLE = {
+    **dict.fromkeys(_CONTROLS + _DIRECTION_OVERRIDES + _NOT_CHARACTERS, None),
+    **dict.fromkeys(_ODD_SPACES, " "),
 }
-_UNITS = (
-    r"(?i)(\s+(?:(?:more|extra|full|combat|melee|hit) )?)(?:(f)eet|(inch)es|(round|turn|segment"
-    r"|second|minute|hour|day|week|month|year|yard|metre|meter|pace|step|square|point|wound"
-    r"|action|attack|time|arrow|item|level|slot)s)\b"
+
+# Unicode's categories for letters, for the marks that go on them, and for numbers.
+_WORD_CATEGORIES = ("L", "M", "N")
+
+_SENTENCE_ENDINGS = (".", "!", "?", ":", ";", "…", "。")
+_CLOSING_MARKS = "\"')”’"
+
+# A unit in the plural, as it follows a number: " rounds", " more feet" or " hit points".
+_PLURAL_UNIT = (
+    r"(?i)(?P<lead>\s+(?:(?:more|extra|full|combat|melee|hit) )?)"
+    r"(?:(?P<f_of_feet>f)eet|(?P<inch>inch)es"
+    r"|(?P<regular>round|turn|segment|second|minute|hour|day|week|month|year|yard|metre|meter"
+    r"|pace|step|square|point|wound|action|attack|time|arrow|item|level|slot)s)\b"
 )
-_MOST_COMPARED = 1000
+
+_ELLIPSIS = "..."
+_LONGEST_QUOTE = 60
 _MOST_LISTED = 30
+_SHORTEST_MISSPELLING = 3
+
+# These keep a message quick to make, however large the file that it is about.
+_LONGEST_READ_FOR_A_QUOTE = 200
+_LONGEST_COMPARED = 100
+_MOST_COMPARED = 1000
 
 
 def printable(text: str) -> str:
-    """`text` without anything that could steer a terminal. Tabs and line ends stay."""
-    return text if text.isprintable() else _recovered(text).translate(_HARMLESS)
+    """Remove anything that could steer a terminal. Tabs and line ends stay."""
+    if text.isprintable():
+        return text
+    return _recovered(text).translate(_TO_PRINTABLE)
 
 
 def _recovered(text: str) -> str:
@@ -45,7 +65,7 @@ def _recovered(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Printable text with no tabs, and no spaces at either end of a line."""
+    """Make `text` printable, with no tabs, and no spaces at either end of a line."""
     if text.isprintable():
         return text.strip()
     lines = printable(text).replace("\t", " ").split("\n")
@@ -53,67 +73,97 @@ def tidy(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    """Make `text` one printable line, with single spaces between its words."""
     return " ".join(printable(text).split())
 
 
 def fold(word: str) -> str:
-    """The form in which words and names are compared: any case, however an accent was typed."""
+    """Put a word or a name in the form for comparing: any case, however an accent was typed."""
     return unicodedata.normalize("NFC", word.casefold())
 
 
 def slug(text: str) -> str:
-    """`Two-handed (heavy)` as a word: `two-handed-heavy`."""
-    unbroken = fold(text).replace("'", "").replace("’", "")
-    kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in unbroken)
-    return "-".join("".join(kept).split())
+    """Make one word of `text`: `Two-handed (heavy)` becomes `two-handed-heavy`."""
+    without_apostrophes = fold(text).replace("'", "").replace("’", "")
+    spaced = "".join(map(_word_character_or_space, without_apostrophes))
+    return "-".join(spaced.split())
+
+
+def _word_character_or_space(char: str) -> str:
+    if unicodedata.category(char).startswith(_WORD_CATEGORIES):
+        return char
+    return " "
 
 
 def sentence(text: str) -> str:
-    """`text` with a full stop, unless it has an ending already."""
-    return text if text.rstrip("\"')”’").endswith(tuple(".!?:;…。")) else text + "."
+    """End `text` with a full stop, unless it has an ending already."""
+    if text.rstrip(_CLOSING_MARKS).endswith(_SENTENCE_ENDINGS):
+        return text
+    return text + "."
 
 
 def capitalised(text: str) -> str:
+    """Start `text` with a capital. Unlike `str.capitalize`, this leaves the rest as it is."""
     return text[:1].upper() + text[1:]
 
 
 def entities(text: str) -> str:
-    """`text` as HTML character references, which no markup takes for its own signs."""
+    """Write `text` as HTML character references, which no markup takes for its own signs."""
     return "".join(f"&#{ord(char)};" for char in text)
 
 
 def quoted(text: str) -> str:
-    short = one_line(text[:200])
-    return f"'{short}'" if len(short) <= 60 else f"'{short[:57]}...'"
+    """Quote someone's words in a message, on one line, and cut short if they are long."""
+    line = one_line(text[:_LONGEST_READ_FOR_A_QUOTE])
+    if len(line) > _LONGEST_QUOTE:
+        line = line[: _LONGEST_QUOTE - len(_ELLIPSIS)] + _ELLIPSIS
+    return f"'{line}'"
 
 
 def listed(words: Iterable[str], last: str = "or") -> str:
-    """`a, b or c`, cut short where the list is too long to read."""
-    some = list(islice(words, _MOST_LISTED + 1))
-    if len(some) > _MOST_LISTED:
-        return ", ".join(some[:-1]) + ", ..."
-    return f"{', '.join(some[:-1])} {last} {some[-1]}" if len(some) > 1 else "".join(some)
+    """Join words as `a, b or c`, cut short where the list is too long to read."""
+    shown = list(islice(words, _MOST_LISTED + 1))
+    if len(shown) <= 1:
+        return "".join(shown)
+    *others, final = shown
+    if len(shown) > _MOST_LISTED:
+        return ", ".join([*others, _ELLIPSIS])
+    return f"{', '.join(others)} {last} {final}"
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+    """Put a number before a noun that agrees with it: `1 row`, or `2,000 rows`."""
+    if number == 1:
+        return f"{number:,} {noun}"
+    return f"{number:,} {noun}s"
 
 
 def after_one(text: str) -> str:
-    """`text` as it reads after the number 1: ` rounds.` becomes ` round.`"""
-    unit = re.match(_UNITS, text)
-    if not unit:
+    """Reword `text` to follow the number 1: ` rounds.` becomes ` round.`"""
+    plural = re.match(_PLURAL_UNIT, text)
+    if not plural:
         return text
-    return unit[1] + (unit[3] or unit[4] or f"{unit[2]}oot") + text[unit.end() :]
+    if plural["f_of_feet"]:
+        singular = plural["f_of_feet"] + "oot"
+    else:
+        singular = plural["inch"] or plural["regular"]
+    return plural["lead"] + singular + text[plural.end() :]
 
 
 def suggestion(word: str, options: Iterable[str]) -> str:
-    """` (did you mean 'x'?)`, or nothing where no option is near."""
+    """Offer the option that is nearest to `word`, as ` (did you mean 'x'?)`, if any is near."""
+    # Importing difflib takes over a millisecond, and only a mistake needs it.
     from difflib import get_close_matches
 
     spellings = {fold(option): option for option in islice(options, _MOST_COMPARED)}
-    typed = fold(word[:100])
-    close = get_close_matches(typed, spellings, n=1)
-    longer = [option for option in spellings if typed and option.startswith(typed)]
-    near = longer + close if len(typed) < 3 else close + longer
-    return f" (did you mean {quoted(spellings[near[0]])}?)" if near else ""
+    typed = fold(word[:_LONGEST_COMPARED])
+    if_misspelt = get_close_matches(typed, spellings, n=1)
+    if_cut_short = [option for option in spellings if typed and option.startswith(typed)]
+    if len(typed) < _SHORTEST_MISSPELLING:
+        likeliest_first = if_cut_short + if_misspelt
+    else:
+        likeliest_first = if_misspelt + if_cut_short
+    if not likeliest_first:
+        return ""
+    nearest = spellings[likeliest_first[0]]
+    return f" (did you mean {quoted(nearest)}?)"

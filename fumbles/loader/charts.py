@@ -1,31 +1,22 @@
 """Reads rows, and checks that each total of the die has exactly one."""
 
 from collections.abc import Sequence
+from operator import attrgetter
+from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.expressions import Expression
-from fumbles.dice.ranges import (
-    Range,
-    Span,
-    counted_from_zero,
-    gaps,
-    place_zeros,
-    range_text,
-)
+from fumbles.dice.ranges import Range, Span, counted_from_zero, gaps, place_zeros, range_text
+from fumbles.loader import keys
 from fumbles.loader.checker import Checker
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Items, Node, Pairs, Text
+from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Text
 from fumbles.loader.results import Results
-from fumbles.loader.yaml_nodes import QUOTE_IT
 from fumbles.model import Chart, Row
 from fumbles.text import counted, listed
 
-_Ranges = list[tuple[Range, str]]
-
-_EACH = "give one for each, or just one for them all"
-
-NO_CHART = Chart(Dice(()), ())
+NO_CHART = Chart(die=Dice(groups=()), rows=())
 """Stands in for a chart that has a problem, so that the rest of the file can be checked."""
 
 TOO_MANY_ROWS = f"the table is over the limit of {limits.ROWS:,} rows; split it up"
@@ -33,151 +24,243 @@ TOO_MANY_CELLS = f"the table is over the limit of {limits.CELLS:,} cells; split 
 
 
 def check_size(checker: Checker, place: Node, rows: int, cells: int) -> None:
-    if rows > limits.ROWS or cells > limits.CELLS:
-        raise checker.refusal(place, TOO_MANY_ROWS if rows > limits.ROWS else TOO_MANY_CELLS)
+    """Refuse a table that has more rows or cells than the limits allow."""
+    if rows > limits.ROWS:
+        raise checker.refusal(place, TOO_MANY_ROWS)
+    if cells > limits.CELLS:
+        raise checker.refusal(place, TOO_MANY_CELLS)
+
+
+class _Heading(NamedTuple):
+    """A row's key, the totals that it stands for on one die, and those as the id of its result."""
+
+    key: Text
+    spans: Range
+    id: str
+
+
+class _Fit(NamedTuple):
+    """A die as it is rolled on some rows, and the heading of each row on it."""
+
+    die: Expression
+    headings: list[_Heading]
+
+
+class _Stretch(NamedTuple):
+    """One span of a row's totals, and the row's key."""
+
+    span: Span
+    key: Text
 
 
 class Charts:
+    """Reads the charts of one table, and counts their cells together against the limit.
+
+    Where a method takes `is_modified`, that says whether the table adds a modifier to the roll,
+    and so can be expected to have rows that the die alone does not reach.
+    """
+
     def __init__(self, checker: Checker, inputs: Inputs, results: Results) -> None:
         self._checker = checker
         self._inputs = inputs
         self._results = results
-        self._cells = 0
+        self._cell_count = 0
 
-    def read(
-        self, node: Node, dice: Sequence[Expression | None], is_modified: bool = False
+    def read_subtable(self, node: Node) -> Chart:
+        """Read an entry of `subtables`, which has its own die and rows."""
+        fields = self._checker.fields(node, "a subtable", keys.SUBTABLE, required=keys.SUBTABLE)
+        die = self._inputs.die(fields.get("die"))
+        if "rows" not in fields:
+            return NO_CHART
+        return self.read(fields["rows"], die, is_modified=False)
+
+    def read(self, node: Node, die: Expression | None, *, is_modified: bool) -> Chart:
+        """Read rows that have one cell each."""
+        [chart] = self.read_matrix(node, [die], is_modified=is_modified)
+        return chart
+
+    def read_matrix(
+        self, node: Node, dice: Sequence[Expression | None], *, is_modified: bool
     ) -> list[Chart]:
-        """One chart for each of `dice`: a matrix, where there are several."""
+        """Read rows that several columns share, as one chart for each column's die."""
         checker = self._checker
         pairs = checker.pairs(_with_text_keys(node), "'rows'")
-        self._cells += len(pairs) * len(dice)
-        check_size(checker, node, len(pairs), self._cells)
+        self._cell_count += len(pairs) * len(dice)
+        check_size(checker, node, rows=len(pairs), cells=self._cell_count)
         if isinstance(node, Pairs) and not node.pairs:
             checker.problem(node, "there are no rows; add some, like '1-3: You slip.'")
-        keys = [key for key, _ in pairs]
-        written = [checker.range(key) for key in keys]
-        cells = [self._split(value, len(dice)) for _, value in pairs]
-        fitted = {die: self._fit(keys, written, die) for die in dict.fromkeys(dice)}
+
+        row_keys = [key for key, _ in pairs]
+        ranges = [checker.range(key) for key in row_keys]
+        cells_by_row = [self._cells(value, width=len(dice)) for _, value in pairs]
+        fits = {die: self._fit(die, row_keys, ranges) for die in dict.fromkeys(dice)}
         if not is_modified:
-            self._remark_on_reach(keys, list(fitted.values()))
-        return [
-            self._chart(*fitted[die], keys, [row[index] if row else None for row in cells])
-            for index, die in enumerate(dice)
-        ]
+            _remark_on_reach(checker, list(fits.values()))
+        return [self._chart(fits[die], cells_by_row, column) for column, die in enumerate(dice)]
 
-    def _chart(
-        self, die: Expression, ranges: _Ranges, keys: list[Text], cells: list[Node | None]
-    ) -> Chart:
-        rows = []
-        by_id: dict[str, bool] = {}
-        for (spans, own_id), key, cell in zip(ranges, keys, cells, strict=True):
-            if cell is None:
-                continue
-            result = self._results.cell(cell, own_id)
-            rows.append(Row(spans, result))
-            if result.id in self._results.named:
-                named = self._results.named[result.id] is result
-                if by_id.setdefault(result.id, named) != named:
-                    clash = f"a row and an entry in 'results' both have the id {result.id}"
-                    self._checker.problem(key, f"{clash}; rename the entry")
-        return Chart(die, tuple(rows))
-
-    def _split(self, node: Node, width: int) -> list[Node]:
-        cells = self._checker.items(node)
-        if width == 1 and isinstance(node, Items):
-            only = cells[0] if len(cells) == 1 else None
-            is_id = isinstance(only, Text) and only.text in self._results.named
-            return cells if is_id or isinstance(only, Pairs) else [node]
-        if len(cells) in (1, width):
-            return cells * (width // len(cells))
-        advice = f"a comma splits text, so {QUOTE_IT}" if len(cells) > width else _EACH
-        found = f"this row has {counted(len(cells), 'cell')} for {width} columns"
-        self._checker.problem(node, f"{found}; {advice}")
+    def _cells(self, row: Node, width: int) -> list[Node]:
+        """A row's cell for each of `width` columns, or none if it has the wrong number."""
+        cells = self._checker.items(row)
+        if width == 1:
+            if len(cells) == 1 and self._is_more_than_text(cells[0]):
+                return cells
+            # Any other list is likely text in brackets, and is reported when it is read as text.
+            return [row]
+        if len(cells) == width:
+            return cells
+        if len(cells) == 1:
+            return cells * width
+        fault = f"this row has {counted(len(cells), 'cell')} for {width} columns"
+        if len(cells) > width:
+            self._checker.problem(row, f"{fault}; a comma splits text, so {QUOTE_IT}")
+        else:
+            self._checker.problem(row, f"{fault}; give one for each, or just one for them all")
         return []
 
-    def _fit(
-        self, keys: list[Text], written: list[Range], die: Expression | None
-    ) -> tuple[Expression, _Ranges]:
+    def _is_more_than_text(self, cell: Node) -> bool:
+        """Whether a cell is the id of a result, or a whole result."""
+        if isinstance(cell, Text):
+            return cell.text in self._results.named
+        return isinstance(cell, Pairs)
+
+    def _fit(self, die: Expression | None, row_keys: list[Text], written: list[Range]) -> _Fit:
         """Settle what `00` means for this die, and check the rows against it."""
         dice = self._inputs.by_default(die)
-        texts = [key.text for key in keys]
-        ranges = place_zeros(texts, written, dice)
+        ranges = place_zeros([key.text for key in row_keys], written, dice)
         if isinstance(die, Dice):
-            die = dice = counted_from_zero(ranges, die)
-        placed = [(span, key) for spans, key in zip(ranges, keys, strict=True) for span in spans]
-        placed.sort(key=lambda entry: entry[0])
-        self._check_overlaps(placed)
-        # A range that could not be read leaves a gap, which is not worth a second message.
-        if placed and all(ranges):
-            self._check_gaps(placed, dice)
-        return die or NO_CHART.die, [(spans, range_text(spans)) for spans in ranges]
-
-    def _check_overlaps(self, placed: list[tuple[Span, Text]]) -> None:
-        furthest = None
-        for span, key in placed:
-            if furthest and span.low <= furthest[0].high:
-                shared = Span(span.low, min(span.high, furthest[0].high))
-                first, second = sorted([furthest[1], key], key=lambda node: node.line)
-                self._checker.problem(
-                    second,
-                    f"row {second.text} overlaps row {first.text} on line {first.line}; "
-                    f"give {shared} to just one of them",
-                )
-            if not furthest or span.high > furthest[0].high:
-                furthest = span, key
-
-    def _check_gaps(self, placed: list[tuple[Span, Text]], dice: Dice | None) -> None:
-        spans = [span for span, _ in placed]
-        before = {span.high + 1: key for span, key in placed}
-        after = {span.low - 1: key for span, key in placed}
-        low, high = spans[0].low, max(span.high for span in spans)
-        if dice:
-            low, high = min(low, dice.lowest), max(high, dice.highest)
-        for gap in gaps(spans, low, high):
-            beside = [key for key in (before.get(gap.low), after.get(gap.high)) if key]
-            where = listed((f"row {key.text} on line {key.line}" for key in beside), "and")
-            if dice is None or dice.reaches(*gap):
-                missing = f"the {dice or 'die'} has no row for {_shown(gap, dice)}, next to {where}"
-                self._checker.problem(beside[-1], f"{missing}; add one, or widen a range")
-            elif not dice.is_d66:
-                self._checker.remark(beside[-1], f"a modifier could reach {gap}, which has no row")
-
-    def _remark_on_reach(self, keys: list[Text], fitted: list[tuple[Expression, _Ranges]]) -> None:
-        """Mention the rows that none of the columns' dice can roll."""
-        dice = [die for die, _ in fitted if isinstance(die, Dice) and not die.is_number]
-        if len(dice) < len(fitted):
-            return
-        lowest, highest = min(die.lowest for die in dice), max(die.highest for die in dice)
-        beyond = [
-            (key, text)
-            for key, (spans, text) in zip(keys, fitted[0][1], strict=True)
-            if spans and not any(span.low <= highest and span.high >= lowest for span in spans)
+            dice = counted_from_zero(ranges, die)
+            die = dice
+        headings = [
+            _Heading(key, spans, range_text(spans))
+            for key, spans in zip(row_keys, ranges, strict=True)
         ]
-        if beyond:
-            rows = listed((text for _, text in beyond), "and")
-            message = f"out of the reach of {listed(map(str, dice))} without a modifier: {rows}"
-            self._checker.remark(beyond[0][0], message)
+        stretches = _stretches_in_order(headings)
+        _check_overlaps(self._checker, stretches)
+        # A range that could not be read leaves a gap, which is not worth a second message.
+        if stretches and all(ranges):
+            _check_gaps(self._checker, stretches, dice)
+        return _Fit(die or NO_CHART.die, headings)
+
+    def _chart(self, fit: _Fit, cells_by_row: list[list[Node]], column: int) -> Chart:
+        """Read the results of one column."""
+        named = self._results.named
+        rows = []
+        was_named: dict[str, bool] = {}
+        for heading, cells in zip(fit.headings, cells_by_row, strict=True):
+            if not cells:
+                continue
+            result = self._results.cell(cells[column], heading.id)
+            rows.append(Row(heading.spans, result))
+            # A row's own result may have the id of a named one, unless the chart holds them both.
+            if result.id in named:
+                is_named = named[result.id] is result
+                if was_named.setdefault(result.id, is_named) != is_named:
+                    clash = f"a row and an entry in 'results' both have the id {result.id}"
+                    self._checker.problem(heading.key, f"{clash}; rename the entry")
+        return Chart(fit.die, tuple(rows))
 
 
 def _with_text_keys(node: Node) -> Node:
     """`node` with each key that is a list of ranges, such as `[1, 3-4]`, as one text."""
-
-    def as_text(key: Node) -> Node:
-        items = key.items if isinstance(key, Items) else []
-        texts = [item for item in items if isinstance(item, Text)]
-        is_list = texts and len(texts) == len(items)
-        return texts[0].reworded("; ".join(text.text for text in texts)) if is_list else key
-
-    if isinstance(node, Pairs) and any(isinstance(key, Items) for key, _ in node.pairs):
-        return Pairs([(as_text(key), value) for key, value in node.pairs], node.line, node.column)
-    return node
+    if not isinstance(node, Pairs):
+        return node
+    if not any(isinstance(key, Items) for key, _ in node.pairs):
+        return node
+    pairs = [(_as_one_text(key), value) for key, value in node.pairs]
+    return Pairs(pairs, node.line, node.column)
 
 
-def _shown(gap: Span, dice: Dice | None) -> Span:
-    """The part of `gap` that the die can roll."""
+def _as_one_text(key: Node) -> Node:
+    if not isinstance(key, Items):
+        return key
+    texts = [item for item in key.items if isinstance(item, Text)]
+    if not texts or len(texts) < len(key.items):
+        return key
+    return texts[0].reworded("; ".join(item.text for item in texts))
+
+
+def _stretches_in_order(headings: list[_Heading]) -> list[_Stretch]:
+    stretches = []
+    for heading in headings:
+        for span in heading.spans:
+            stretches.append(_Stretch(span, heading.key))
+    return sorted(stretches, key=attrgetter("span"))
+
+
+def _check_overlaps(checker: Checker, stretches: list[_Stretch]) -> None:
+    """Check that no total has two rows."""
+    if not stretches:
+        return
+    furthest, *others = stretches
+    for stretch in others:
+        if stretch.span.low <= furthest.span.high:
+            shared = Span(stretch.span.low, min(stretch.span.high, furthest.span.high))
+            first, second = sorted([furthest.key, stretch.key], key=attrgetter("line"))
+            overlap = f"row {second.text} overlaps row {first.text} on line {first.line}"
+            checker.problem(second, f"{overlap}; give {shared} to just one of them")
+        if stretch.span.high > furthest.span.high:
+            furthest = stretch
+
+
+def _check_gaps(checker: Checker, stretches: list[_Stretch], dice: Dice | None) -> None:
+    """Check that each total has a row. Without `dice`, that is each from the first to the last."""
+    spans = [stretch.span for stretch in stretches]
+    lowest = spans[0].low
+    highest = max(span.high for span in spans)
+    if dice:
+        lowest = min(lowest, dice.lowest)
+        highest = max(highest, dice.highest)
+    missing = gaps(spans, lowest, highest)
+    if not missing:
+        return
+
+    ending_at = {span.high: key for span, key in stretches}
+    starting_at = {span.low: key for span, key in stretches}
+    for gap in missing:
+        before = ending_at.get(gap.low - 1)
+        after = starting_at.get(gap.high + 1)
+        neighbours = [key for key in (before, after) if key]
+        _report_gap(checker, gap, neighbours, dice)
+
+
+def _report_gap(checker: Checker, gap: Span, neighbours: list[Text], dice: Dice | None) -> None:
+    """Report a gap as a problem if the die can roll it, or as a remark if a modifier could."""
+    place = neighbours[-1]
+    if dice is None or dice.reaches(gap.low, gap.high):
+        fault = f"the {dice or 'die'} has no row for {_rollable_part(gap, dice)}"
+        rows = [f"row {key.text} on line {key.line}" for key in neighbours]
+        checker.problem(place, f"{fault}, next to {listed(rows, 'and')}; add one, or widen a range")
+    elif not dice.is_d66:
+        checker.remark(place, f"a modifier could reach {gap}, which has no row")
+
+
+def _rollable_part(gap: Span, dice: Dice | None) -> Span:
     if dice is None:
         return gap
     if dice.is_d66:
         faces = [face for face in dice.naturals if gap.low <= face <= gap.high]
-        return Span(faces[0], faces[-1])
+        return Span(min(faces), max(faces))
     return Span(max(gap.low, dice.lowest), min(gap.high, dice.highest))
+
+
+def _remark_on_reach(checker: Checker, fits: list[_Fit]) -> None:
+    """Mention the rows that none of the columns' dice can roll, if all of those dice are known."""
+    dice = []
+    for fit in fits:
+        if not isinstance(fit.die, Dice) or fit.die.is_number:
+            return
+        dice.append(fit.die)
+    reach = Span(min(die.lowest for die in dice), max(die.highest for die in dice))
+    beyond = [heading for heading in fits[0].headings if _is_beyond(heading.spans, reach)]
+    if beyond:
+        rows = listed([heading.id for heading in beyond], "and")
+        message = f"out of the reach of {listed(map(str, dice))} without a modifier: {rows}"
+        checker.remark(beyond[0].key, message)
+
+
+def _is_beyond(spans: Range, reach: Span) -> bool:
+    """Whether a row has totals, and all of them lie outside `reach`."""
+    for span in spans:
+        if span.low <= reach.high and span.high >= reach.low:
+            return False
+    return bool(spans)

@@ -1,11 +1,11 @@
 """Lays a table that has `extends` over the one that it starts from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from fumbles import limits
 from fumbles.errors import UsageError
-from fumbles.loader.checker import Checker
-from fumbles.loader.nodes import Items, Node, Pairs, Text
+from fumbles.loader.checker import NOT_A_TABLE, Checker
+from fumbles.loader.nodes import Items, Node, Pair, Pairs, text_of
 from fumbles.text import one_line
 
 FindBase = Callable[[str], tuple[str, Node]]
@@ -15,59 +15,90 @@ _MERGED_BY_KEY = ("inputs", "results", "subtables")
 
 
 def extended(root: Node, file: str, find_base: FindBase) -> Node:
-    """`root` with all that it inherits. Each inherited node knows its own file."""
-    checker, files = Checker(file), [file]
-    while isinstance(root, Pairs) and (node := root.get("extends")):
+    """Add to `root` all that it inherits. Each inherited node knows its own file."""
+    checker = Checker(file)
+    files = [file]
+    while isinstance(root, Pairs):
+        extends = root.get("extends")
+        if extends is None:
+            break
+        # A repeated key is reported here, while the table's own keys still stand apart.
         checker.entries(root, "a table")
-        name = checker.text(node)
-        checker.stop_if_faulty()
-        try:
-            base_file, base = find_base(name)
-        except UsageError as error:
-            raise checker.refusal(node, str(error)) from None
-        if base_file in files:
-            loop = " -> ".join([*files, base_file])
-            raise checker.refusal(node, f"these tables extend each other, {loop}; break the loop")
-        if len(files) > limits.EXTENDS:
-            limit = f"the limit of {limits.EXTENDS} tables that extend each other"
-            raise checker.refusal(node, f"this is over {limit}; merge some of them")
+        base_file, base = _named_base(checker, extends, find_base)
+        _check_ancestry(checker, extends, files, base_file)
         files.append(base_file)
         _place_in(base, base_file)
         if not isinstance(base, Pairs):
-            raise checker.refusal(base, "this is not a table; a table has 'die:' and 'rows:' lines")
-        own = [pair for pair in root.pairs if _name(pair[0]) != "extends"]
-        root = Pairs(_overlaid(base.pairs, own, is_top=True), root.line, root.column)
+            raise checker.refusal(base, NOT_A_TABLE)
+        # The base's own `extends`, if it has one, is left for the next time round.
+        own = [(key, value) for key, value in root.pairs if _name(key) != "extends"]
+        pairs = _overlaid(base.pairs, own, merged_keys=_MERGED_BY_KEY)
+        root = Pairs(pairs, root.line, root.column)
     return root
 
 
-def _overlaid(
-    base: list[tuple[Node, Node]], own: list[tuple[Node, Node]], is_top: bool = False
-) -> list[tuple[Node, Node]]:
-    """The base's pairs in their order, each replaced by any own of that key, and then the rest."""
-    left: dict[str, list[tuple[Node, Node]]] = {}
-    for pair in own:
-        left.setdefault(_name(pair[0]), []).append(pair)
-    pairs = []
-    for key, value in base:
-        for own_key, own_value in left.pop(_name(key), [(key, value)]):
-            is_merged = is_top and _name(key) in _MERGED_BY_KEY and own_value is not value
-            if is_merged and isinstance(value, Pairs) and isinstance(own_value, Pairs):
-                merged = _overlaid(value.pairs, own_value.pairs)
-                own_value = Pairs(merged, own_value.line, own_value.column)
-            pairs.append((own_key, own_value))
-    return pairs + [pair for same in left.values() for pair in same]
+def _named_base(checker: Checker, extends: Node, find_base: FindBase) -> tuple[str, Node]:
+    """The file and the nodes of the table that `extends` names."""
+    name = checker.text(extends)
+    checker.stop_if_faulty()
+    try:
+        return find_base(name)
+    except UsageError as error:
+        raise checker.refusal(extends, error.message) from None
 
 
-def _name(key: Node) -> str:
-    return one_line(key.text) if isinstance(key, Text) else ""
+def _check_ancestry(checker: Checker, extends: Node, files: list[str], base_file: str) -> None:
+    """Refuse a base that is among the `files` so far, or that is one too many."""
+    if base_file in files:
+        loop = " -> ".join([*files, base_file])
+        raise checker.refusal(extends, f"these tables extend each other, {loop}; break the loop")
+    if len(files) > limits.EXTENDS:
+        limit = f"the limit of {limits.EXTENDS} tables that extend each other"
+        raise checker.refusal(extends, f"this is over {limit}; merge some of them")
 
 
 def _place_in(node: Node, file: str) -> None:
+    """Mark `node`, and all that is beneath it, as coming from `file`."""
     if node.file:
         return
     node.file = file
-    for child in node.items if isinstance(node, Items) else ():
-        _place_in(child, file)
-    for pair in node.pairs if isinstance(node, Pairs) else ():
-        _place_in(pair[0], file)
-        _place_in(pair[1], file)
+    if isinstance(node, Items):
+        for item in node.items:
+            _place_in(item, file)
+    elif isinstance(node, Pairs):
+        for key, value in node.pairs:
+            _place_in(key, file)
+            _place_in(value, file)
+
+
+def _overlaid(base: list[Pair], own: list[Pair], merged_keys: Collection[str] = ()) -> list[Pair]:
+    """The base's pairs in their order, each replaced by any own of that key, and then the rest.
+
+    The value of one of the `merged_keys` is laid over the base's, and does not replace it.
+    """
+    unplaced: dict[str, list[Pair]] = {}
+    for key, value in own:
+        unplaced.setdefault(_name(key), []).append((key, value))
+
+    pairs = []
+    for base_key, base_value in base:
+        name = _name(base_key)
+        if name not in unplaced:
+            pairs.append((base_key, base_value))
+        elif name in merged_keys:
+            pairs += [(key, _merged(base_value, value)) for key, value in unplaced.pop(name)]
+        else:
+            pairs += unplaced.pop(name)
+    for new_pairs in unplaced.values():
+        pairs += new_pairs
+    return pairs
+
+
+def _merged(base: Node, own: Node) -> Node:
+    if isinstance(base, Pairs) and isinstance(own, Pairs):
+        return Pairs(_overlaid(base.pairs, own.pairs), own.line, own.column)
+    return own
+
+
+def _name(key: Node) -> str:
+    return one_line(text_of(key))

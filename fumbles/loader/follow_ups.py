@@ -8,17 +8,21 @@ from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Node, Pairs
 from fumbles.model import FollowUp
 
+_KINDS = ("dice", "pick", "step")
+
 _PARTNERS = {"half": "dice", "pass": "dice", "sets": "pass", "ladder": "step"}
+"""For each key that means nothing alone, the key that it goes with."""
 
 
 def read_follow_up(checker: Checker, inputs: Inputs, node: Node) -> FollowUp:
+    """Read one further roll that a clause calls for."""
     fields = checker.fields(node, "a roll", keys.ROLL, required=["label"])
-    if isinstance(node, Pairs) and len(fields.keys() & {"dice", "pick", "step"}) != 1:
+    kinds = [kind for kind in _KINDS if kind in fields]
+    if isinstance(node, Pairs) and len(kinds) != 1:
         checker.problem(node, "a roll needs exactly one of dice, pick or step; give it one")
-    for extra, partner in _PARTNERS.items():
-        if extra in fields and partner not in fields:
-            advice = "add that, or remove it"
-            checker.problem(fields[extra], f"'{extra}' goes only with '{partner}'; {advice}")
+    for key, partner in _PARTNERS.items():
+        checker.check_partner(fields, key, partner)
+
     dice = inputs.expression(fields.get("dice"))
     return FollowUp(
         label=checker.title(fields.get("label")) or "",
@@ -33,9 +37,10 @@ def read_follow_up(checker: Checker, inputs: Inputs, node: Node) -> FollowUp:
     )
 
 
-def _ladder(checker: Checker, node: Node, fields: Fields) -> tuple[Dice, ...]:
-    written = [checker.parsed(rung, parse_die) for rung in checker.items(fields.get("ladder"))]
-    rungs = tuple(rung for rung in written if rung)
-    if "step" in fields and not written:
-        checker.problem(node, "'step' needs a 'ladder'; add one like [d4, d6, d8]")
-    return rungs
+def _ladder(checker: Checker, roll: Node, fields: Fields) -> tuple[Dice, ...]:
+    """The dice along which a `step` moves."""
+    rungs = checker.items(fields.get("ladder"))
+    if "step" in fields and not rungs:
+        checker.problem(roll, "'step' needs a 'ladder'; add one like [d4, d6, d8]")
+    dice = [checker.parsed(rung, parse_die) for rung in rungs]
+    return tuple(die for die in dice if die)

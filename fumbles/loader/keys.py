@@ -1,29 +1,95 @@
-"""The keys of table format 1. A test holds the JSON Schema and the docs to these."""
+"""The keys that each part of a table may have, in the order that a message lists them.
+
+A new key is listed here, and read in the module for its part. Tests hold the JSON Schema and the
+docs to these lists.
+"""
 
 FORMAT = 1
+"""The version of the table format that has these keys."""
 
 TABLE = (
-    *("format", "extends", "title", "credit", "notes", "roles", "trigger", "die", "modifier"),
-    *("inputs", "columns", "rows", "results", "subtables"),
+    "format",
+    "extends",
+    "title",
+    "credit",
+    "notes",
+    "roles",
+    "trigger",
+    "die",
+    "modifier",
+    "inputs",
+    "columns",
+    "rows",
+    "results",
+    "subtables",
 )
+
 TRIGGER = ("die", "range", "by", "confirm")
+
 CONFIRM = ("dice", "range")
+
 INPUT = (
-    *("choices", "fact", "names", "dice", "number"),
-    *("aliases", "default", "usual", "ruling", "says", "keep", "from"),
+    "choices",
+    "fact",
+    "names",
+    "dice",
+    "number",
+    "aliases",
+    "default",
+    "usual",
+    "ruling",
+    "says",
+    "keep",
+    "from",
 )
+
 COLUMN = (
-    *("when", "short", "title", "die", "modifier", "rows", "result"),
-    *("assume", "usual", "trigger", "needs", "ruling", "softer"),
+    "when",
+    "short",
+    "title",
+    "die",
+    "modifier",
+    "rows",
+    "result",
+    "assume",
+    "usual",
+    "trigger",
+    "needs",
+    "ruling",
+    "softer",
 )
+
 SUBTABLE = ("die", "rows")
+
 CLAUSE = (
-    *("title", "if", "text", "kind", "as", "ruling"),
-    *("rolls", "effect", "ends", "again", "skip", "table"),
+    "title",
+    "if",
+    "text",
+    "kind",
+    "as",
+    "ruling",
+    "rolls",
+    "effect",
+    "ends",
+    "again",
+    "skip",
+    "table",
 )
+
 RESULT = ("clauses", *CLAUSE)
+
 ROLL = ("label", "dice", "half", "pass", "sets", "pick", "step", "ladder", "otherwise")
+
 EFFECT = (
-    *("name", "until", "rounds", "ends-when", "totals", "stacks", "per", "on"),
-    *("implies", "note", "each-round"),
+    "name",
+    "until",
+    "rounds",
+    "ends-when",
+    "totals",
+    "stacks",
+    "per",
+    "on",
+    "implies",
+    "note",
+    "each-round",
 )

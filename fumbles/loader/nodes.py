@@ -4,12 +4,17 @@ from fumbles import limits
 from fumbles.errors import TableError
 
 TOO_DEEP = f"this is nested deeper than the limit of {limits.NESTING}; flatten it"
+"""The message for a file in any format that is nested past the limit."""
+
+QUOTE_IT = "put the text in quotes"
+"""The advice for text that YAML took for something else."""
 
 
 class Node:
-    """Something at a place in a file. `cell` is that place's name in a spreadsheet.
+    """A piece of a file that knows its place, so that a problem can point at it.
 
-    `file` is set only on a node that comes from a table which the one being read extends.
+    `cell` is that place's name in a spreadsheet. `file` is set only on a node that comes from a
+    table which the one being read extends.
     """
 
     __slots__ = ("cell", "column", "file", "line")
@@ -19,6 +24,10 @@ class Node:
         self.column = column
         self.cell = cell
         self.file = ""
+
+
+Pair = tuple[Node, Node]
+"""A key and its value."""
 
 
 class Text(Node):
@@ -32,6 +41,7 @@ class Text(Node):
         self.cut = False
 
     def reworded(self, text: str) -> "Text":
+        """Make a node with other text, at the same place."""
         other = Text(text, self.line, self.column, self.cell)
         other.file = self.file
         return other
@@ -44,6 +54,8 @@ class Null(Text):
 
 
 class Items(Node):
+    """A list of nodes."""
+
     __slots__ = ("items",)
 
     def __init__(self, items: list[Node], line: int = 1, column: int = 1) -> None:
@@ -56,19 +68,30 @@ class Pairs(Node):
 
     __slots__ = ("pairs",)
 
-    def __init__(self, pairs: list[tuple[Node, Node]], line: int = 1, column: int = 1) -> None:
+    def __init__(self, pairs: list[Pair], line: int = 1, column: int = 1) -> None:
         super().__init__(line, column)
         self.pairs = pairs
 
     def get(self, name: str) -> Node | None:
+        """Find the value of a key. Where the key is repeated, the last one counts."""
         for key, value in reversed(self.pairs):
             if isinstance(key, Text) and key.text == name:
                 return value
         return None
 
 
+def text_of(node: Node | None) -> str:
+    """Look at a node's text without checking it. Anything but a `Text` has none."""
+    if isinstance(node, Text):
+        return node.text
+    return ""
+
+
 class TreeBuilder:
-    """Assembles nodes from a parser's events, and stops it at the limits."""
+    """Assembles nodes from a parser's events, and stops it at the limits.
+
+    `documents` holds the nodes at the top, and `count` is the size of the tree so far.
+    """
 
     def __init__(self, file: str, most_nodes: int) -> None:
         self.documents: list[Node] = []
@@ -76,9 +99,10 @@ class TreeBuilder:
         self._file = file
         self._most_nodes = most_nodes
         self._children = self.documents
-        self._open: list[tuple[Items | Pairs, list[Node]]] = []
+        self._open_with_siblings: list[tuple[Items | Pairs, list[Node]]] = []
 
     def add(self, node: Node, size: int = 1) -> None:
+        """Add a finished node, which counts as `size` nodes, to whatever is open."""
         self.count += size
         if self.count > self._most_nodes:
             message = f"the file is over the limit of {self._most_nodes:,} nodes; split it up"
@@ -86,17 +110,21 @@ class TreeBuilder:
         self._children.append(node)
 
     def open(self, node: Items | Pairs) -> None:
-        if len(self._open) == limits.NESTING:
+        """Start a list or a mapping, which takes every node that is added until it is closed."""
+        if len(self._open_with_siblings) == limits.NESTING:
             raise TableError.at(self._file, TOO_DEEP, node.line, node.column)
         self.add(node)
-        self._open.append((node, self._children))
+        self._open_with_siblings.append((node, self._children))
         self._children = []
 
     def close(self) -> Items | Pairs:
-        node, siblings = self._open.pop()
+        """Finish the list or mapping that was opened last, and return it."""
+        node, siblings = self._open_with_siblings.pop()
         if isinstance(node, Items):
             node.items = self._children
         else:
-            node.pairs = list(zip(self._children[::2], self._children[1::2], strict=True))
+            keys = self._children[::2]
+            values = self._children[1::2]
+            node.pairs = list(zip(keys, values, strict=True))
         self._children = siblings
         return node

@@ -11,46 +11,60 @@ from fumbles.loader.effects import Effects
 from fumbles.loader.follow_ups import read_follow_up
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Items, Node, Pairs, Text
-from fumbles.loader.texts import duration_in
-from fumbles.model import Clause, Effect, Result
+from fumbles.model import Clause, FollowUp, Result
 from fumbles.model.read_only import NOTHING, ReadOnly
 from fumbles.text import listed, one_line, quoted, suggestion
 
-_LONE_WORD = re.compile(r"\w[\w-]*")
+# One word with no stop after it, which is more likely a misspelt id than a result's text.
+_LONE_WORD = r"\w[\w-]*"
 
 
 class Results:
+    """Reads the results of one table: those under its `results` at once, and then each cell's.
+
+    `named` holds the first kind, by id. The rest is gathered for the checks at the end: the
+    `effects` that results leave, the `pick_labels` of their rolls, and in `with_fallbacks`, each
+    result that has an `as`, with its node.
+    """
+
     def __init__(
-        self, checker: Checker, inputs: Inputs, node: Node | None, subtables: Collection[str]
+        self, checker: Checker, inputs: Inputs, node: Node | None, subtable_names: Collection[str]
     ) -> None:
+        self.effects = Effects(checker, inputs)
+        self.pick_labels: dict[str, None] = {}
+        self.with_fallbacks: list[tuple[Result, Node]] = []
         self._checker = checker
         self._inputs = inputs
-        self._subtables = subtables
-        self.effects = Effects(checker, inputs)
-        self.picks: dict[str, None] = {}
-        self.with_fallbacks: list[tuple[Result, Node]] = []
-        entries = {
-            one_line(checker.text(key)): value for key, value in checker.entries(node, "'results'")
-        }
-        self._ids = entries.keys()
-        self.named = ReadOnly((name, self._result(value, name)) for name, value in entries.items())
+        self._texts = inputs.texts
+        self._subtable_names = subtable_names
+
+        # A result may fall back on a later one, so every id is known before any is read.
+        nodes = checker.by_name(node, "'results'")
+        self._ids = nodes.keys()
+        self.named = ReadOnly((name, self._result(value, name)) for name, value in nodes.items())
 
     def cell(self, node: Node, own_id: str) -> Result:
-        """What a row holds: the id of a named result, a whole result, or just its text."""
+        """Read what a row holds: the id of a named result, a whole result, or just its text.
+
+        The last two take `own_id` as their id.
+        """
         if self.named and isinstance(node, Text):
             text = one_line(node.text)
             if text in self.named:
                 return self.named[text]
-            if _LONE_WORD.fullmatch(text):
+            if re.fullmatch(_LONE_WORD, text):
                 unknown = f"{quoted(text)} is not the id of a result{suggestion(text, self._ids)}"
                 advice = f"use {listed(self._ids)}, or write {{text: {text}}} if it is the text"
                 self._checker.problem(node, f"{unknown}; {advice}")
         return self._result(node, own_id)
 
     def _result(self, node: Node, result_id: str) -> Result:
-        title, clauses = (
-            self._parts(node) if isinstance(node, Pairs) else (None, [self._text(node)])
-        )
+        if isinstance(node, Pairs):
+            title, clauses = self._title_and_clauses(node)
+        else:
+            title = None
+            clauses = [self._plain_clause(node)]
+        # Most tables have no `effect` keys, but their text says how long something lasts.
         if not any(clause.effects or clause.ends for clause in clauses):
             clauses = [self._with_duration(clause, title, result_id) for clause in clauses]
         result = Result(result_id, title, tuple(clauses))
@@ -58,7 +72,7 @@ class Results:
             self.with_fallbacks.append((result, node))
         return result
 
-    def _parts(self, node: Pairs) -> tuple[str | None, list[Clause]]:
+    def _title_and_clauses(self, node: Pairs) -> tuple[str | None, list[Clause]]:
         """A result's title, and its list of `clauses` or else the one clause that it is."""
         checker = self._checker
         fields = checker.fields(node, "a result", keys.RESULT)
@@ -68,66 +82,83 @@ class Results:
         clauses = fields.pop("clauses", None)
         if clauses is None:
             return title, [self._clause(fields)]
-        for name, value in fields.items():
-            checker.problem(value, f"'{name}' stands beside 'clauses'; move it into a clause")
+        for key, value in fields.items():
+            checker.problem(value, f"'{key}' stands beside 'clauses'; move it into a clause")
         if isinstance(clauses, Items) and not clauses.items:
             checker.problem(clauses, "there are no clauses here; add one")
-        return title, [
-            self._clause(checker.fields(each, "a clause", keys.CLAUSE))
-            if isinstance(each, Pairs)
-            else self._text(each)
-            for each in checker.items(clauses)
-        ]
+        return title, [self._listed_clause(item) for item in checker.items(clauses)]
 
-    def _text(self, node: Node) -> Clause:
-        text = self._inputs.texts.prose(node)
-        self._inputs.texts.note_bare_dice(text, node)
-        return Clause(NOTHING, text)
+    def _listed_clause(self, node: Node) -> Clause:
+        if isinstance(node, Pairs):
+            return self._clause(self._checker.fields(node, "a clause", keys.CLAUSE))
+        return self._plain_clause(node)
+
+    def _plain_clause(self, node: Node) -> Clause:
+        """A clause that is written as just its text."""
+        text = self._texts.prose(node)
+        self._texts.note_bare_dice(text, node)
+        return Clause(conditions=NOTHING, text=text)
 
     def _clause(self, fields: Fields) -> Clause:
-        checker, inputs = self._checker, self._inputs
-        rolls = [
-            read_follow_up(checker, inputs, each) for each in checker.items(fields.get("rolls"))
-        ]
-        labels = [wanted.label for wanted in rolls]
-        self.picks |= {wanted.label: None for wanted in rolls if wanted.pick}
-        text = inputs.texts.prose(fields.get("text"), labels)
+        checker = self._checker
+        rolls = self._rolls(fields.get("rolls"))
+        labels = [roll.label for roll in rolls]
+        text = self._texts.prose(fields.get("text"), labels)
         if not rolls:
-            inputs.texts.note_bare_dice(text, fields.get("text"))
-        ruling, ruling_text = inputs.texts.ruling(fields.get("ruling"), labels)
-        kinds = list(dict.fromkeys(map(checker.word, checker.items(fields.get("kind")))))
-        if "skip" in fields and "again" not in fields:
-            checker.problem(fields["skip"], "'skip' goes only with 'again'; add that, or remove it")
+            self._texts.note_bare_dice(text, fields.get("text"))
+        is_ruling, ruling_text = self._texts.ruling(fields.get("ruling"), labels)
+        kind, more_kinds = self._kinds(fields.get("kind"))
+        checker.check_partner(fields, "skip", partner="again")
         effects = checker.items(fields.get("effect"))
+        ended = checker.items(fields.get("ends"))
         return Clause(
-            conditions=inputs.facts(fields.get("if")),
+            conditions=self._inputs.facts(fields.get("if")),
             text=text,
-            kind=kinds[0] if kinds else None,
+            kind=kind,
+            more_kinds=more_kinds,
             fallback=checker.one_of(fields.get("as"), self._ids, "the id of a result"),
-            ruling=ruling,
+            ruling=is_ruling,
             ruling_text=ruling_text,
-            rolls=tuple(rolls),
-            effects=tuple(self.effects.read(each, labels) for each in effects),
-            ends=tuple(map(self.effects.mention, checker.items(fields.get("ends")))),
+            rolls=rolls,
+            effects=tuple(self.effects.read(effect, labels) for effect in effects),
+            ends=tuple(self.effects.mention(name) for name in ended),
             again=self._again(fields.get("again")),
-            subtable=checker.one_of(fields.get("table"), self._subtables, "a subtable"),
-            more_kinds=tuple(kinds[1:]),
+            subtable=checker.one_of(fields.get("table"), self._subtable_names, "a subtable"),
             skip=checker.totals(fields.get("skip")),
             title=checker.title(fields.get("title")),
         )
 
+    def _rolls(self, node: Node | None) -> tuple[FollowUp, ...]:
+        rolls = []
+        for item in self._checker.items(node):
+            roll = read_follow_up(self._checker, self._inputs, item)
+            rolls.append(roll)
+            if roll.pick:
+                self.pick_labels[roll.label] = None
+        return tuple(rolls)
+
+    def _kinds(self, node: Node | None) -> tuple[str | None, tuple[str, ...]]:
+        """A clause's first kind of harm, and its others, without repeats."""
+        words = [self._checker.word(item) for item in self._checker.items(node)]
+        if not words:
+            return None, ()
+        first, *others = dict.fromkeys(words)
+        return first, tuple(others)
+
     def _again(self, node: Node | None) -> int:
         times = self._checker.integer(node)
-        if node and times is not None and not 1 <= times <= limits.CHAINED_ROLLS:
+        if node is None or times is None:
+            return 0
+        if not 1 <= times <= limits.CHAINED_ROLLS:
             limit = f"the limit of {limits.CHAINED_ROLLS} chained rolls"
             self._checker.problem(node, f"cannot roll {times} more times; go from 1 to {limit}")
-        return times or 0
+        return times
 
     def _with_duration(self, clause: Clause, title: str | None, result_id: str) -> Clause:
-        """Most tables have no `effect` keys, but their text says how long something lasts."""
-        found = duration_in(clause.text, title, result_id, self._inputs.amounts)
-        if found is None or clause.fallback:
+        """`clause` with the effect that its text suggests, if there is one."""
+        if clause.fallback:
             return clause
-        name, rounds = found
-        lasts = Effect(name, "rounds", NOTHING, False, False, NOTHING, clause.text, rounds)
-        return replace(clause, lasts=lasts)
+        effect = self.effects.suggested_by(clause.text, title, result_id)
+        if effect is None:
+            return clause
+        return replace(clause, lasts=effect)

@@ -1,7 +1,9 @@
-"""Parses a table's text, once: the dice in it, the places for rolls, and the phrases for people."""
+"""Parses a table's text, once: its dice, places for rolls, phrases for people, and durations."""
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import cycle
+from typing import NamedTuple
 
 from fumbles.dice.expressions import Expression
 from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_expression, parse_inline
@@ -13,122 +15,225 @@ from fumbles.model.prose import Inline, Part, Placed, Prose, Role
 from fumbles.text import fold, listed, one_line, quoted, slug, suggestion
 
 BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,1000})\]\]")
+"""Matches `[[…]]`, and captures what is inside."""
 
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_FILLERS = ("you", "youre", "your", "the", "a", "an")
+# Few texts need the patterns below, so `re` is left to compile each on its first use.
+
+# The middle of "1d4" or "d%": a quick test of whether a text can have dice in it.
+_TRACE_OF_DICE = r"[dD][0-9%]"
+
+# A die's letter in any language, and then its sides: "W6" or "d 20", but not the end of "and 2".
+_LIKE_DICE = rf"(?i)(?<![^\W\d])[{DIE_LETTERS}z] ?[0-9%]"
+
+_HYPHENATED_WORD = r"[\w-]+"
+
+# A count of rounds: "for 1d4 rounds", "lasts another [[d6]] full rounds" or "for two rounds".
 _DURATION = (
     r"(?i)\b(?:for|duration:|lasts) (?:the next |another )?"
-    r"(?:\[\[([^\[\]]{1,100})\]\]|(\w{1,9}(?: ?[+-] ?\w{1,9})?)) (?:more |full |combat )?rounds?\b"
+    r"(?:\[\[(?P<bracketed>[^\[\]]{1,100})\]\]|(?P<bare>\w{1,9}(?: ?[+-] ?\w{1,9})?))"
+    r" (?:more |full |combat )?rounds?\b"
 )
-_LIKE_DICE = rf"(?i)(?<![^\W\d])[{DIE_LETTERS}z] ?[0-9%]"
+
+# Where a new clause starts: after a stop or a comma, or after "and" or "but".
+_CLAUSE_BREAK = r"(?i)[.!?;,] |\b(?:and|but) "
+
+_NUMBER_WORDS = {
+    "a": "1",
+    "one": "1",
+    "two": "2",
+    "three": "3",
+    "four": "4",
+    "five": "5",
+    "six": "6",
+    "seven": "7",
+    "eight": "8",
+    "nine": "9",
+    "ten": "10",
+}
+_FILLERS = ("you", "youre", "your", "the", "a", "an")
+_LEADING_FILLERS = ("is", "are", "attacker")
+_MOST_READ_FOR_A_NAME = 200
+_MOST_WORDS_IN_A_NAME = 4
+_LONGEST_SHOWN_IN_BRACKETS = 60
 
 
 class Texts:
-    """`amounts` are the names of the table's dice and number inputs, and `node` is its `roles`."""
+    """Reads the texts of one table that are told in an answer.
 
-    def __init__(self, checker: Checker, amounts: Collection[str], node: Node | None) -> None:
+    `amounts` are the names of the table's dice and number inputs, and `roles` is its key of that
+    name. Where a method takes `labels`, they are those of the rolls that the text may place.
+    """
+
+    def __init__(self, checker: Checker, amounts: Collection[str], roles: Node | None) -> None:
         self._checker = checker
         self._amounts = amounts
-        self._roles = checker.entries(node, "'roles'")
-        self._phrases: dict[str, str] = {}
-        self._bare: list[tuple[Node, str]] = []
-        for key, value in self._roles:
-            for item in checker.items(value):
-                role, phrase = one_line(key.text), one_line(checker.text(item)).lower()
-                if phrase and self._phrases.setdefault(phrase, role) != role:
-                    checker.problem(item, f"{quoted(phrase)} stands for two people; reword one")
-        longest_first = sorted(self._phrases, key=len, reverse=True)
-        pattern = rf"(?i)(?<![\w-])({'|'.join(map(re.escape, longest_first))})(?![\w-])"
-        self._role_pattern = re.compile(pattern) if longest_first else None
+        self._role_keys: list[Node] = []
+        self._roles_by_phrase: dict[str, str] = {}
+        for key, phrases in checker.entries(roles, "'roles'"):
+            self._role_keys.append(key)
+            self._read_phrases(one_line(key.text), phrases)
+        self._phrase_pattern = _pattern_for(self._roles_by_phrase)
+        self._bare_dice: list[tuple[Node, str]] = []
 
     def prose(self, node: Node | None, labels: Collection[str] = ()) -> str:
-        """Text that is told in an answer. `labels` are those of the rolls that it may place."""
+        """Read a node's text, and parse it."""
         return self.parsed(self._checker.prose(node), node, labels)
 
     def ruling(self, node: Node | None, labels: Collection[str] = ()) -> tuple[bool, str | None]:
-        whole, text = self._checker.ruling(node)
-        return whole, text and self.parsed(text, node, labels)
+        """Read a `ruling`: whether the whole thing is one, and otherwise its own parsed text."""
+        is_whole, text = self._checker.ruling(node)
+        if text:
+            text = self.parsed(text, node, labels)
+        return is_whole, text
 
     def parsed(self, text: str, node: Node | None, labels: Collection[str] = ()) -> str:
-        if node is None or not ("[[" in text or self._role_pattern):
+        """Parse text that was read from `node` into `Prose`, if it can hold more than words."""
+        if node is None:
+            return text
+        if "[[" not in text and self._phrase_pattern is None:
             return text
         parts: list[Part] = []
-        for index, piece in enumerate(BRACKETED.split(text)):
-            parts += [self._bracketed(piece, node, labels)] if index % 2 else self._people(piece)
+        for piece, is_bracketed in _pieces(BRACKETED, text):
+            if is_bracketed:
+                parts.append(self._bracketed(piece, node, labels))
+            else:
+                parts += self._words_and_roles(piece)
         prose = Prose(text)
         prose.parts = tuple(part for part in parts if part != "")
         return prose
 
     def note_bare_dice(self, text: str, node: Node | None) -> None:
-        if node and len(self._bare) < 2 and re.search(r"[dD][0-9%]", text):
-            self._bare += [(node, written) for written, _ in bare_dice(text)]
+        """Remember dice that stand outside `[[…]]`, for `remark_on_bare_dice`."""
+        # The remark names the first, and says only whether there are more.
+        if node is None or len(self._bare_dice) > 1:
+            return
+        if re.search(_TRACE_OF_DICE, text):
+            self._bare_dice += [(node, written) for written, _ in bare_dice(text)]
 
-    def check_role(self, node: Node, labels: Collection[str]) -> None:
-        role, roles = one_line(self._checker.text(node)), dict.fromkeys([WHO, TARGET, *labels])
+    def remark_on_bare_dice(self) -> None:
+        """Point out, once for the whole table, that dice outside `[[…]]` are not rolled."""
+        if not self._bare_dice:
+            return
+        (node, written), *others = self._bare_dice
+        unrolled = f"{written} is shown as it is written"
+        if others:
+            unrolled += ", and so are other dice below"
+        self._checker.remark(node, f"{unrolled}; to have it rolled, write [[{written}]]")
+
+    def check_roles(self, own_roles: Collection[str]) -> None:
+        """Check each key of the table's `roles`, as `check_role` does."""
+        for key in self._role_keys:
+            self.check_role(key, own_roles)
+
+    def check_role(self, node: Node, own_roles: Collection[str]) -> None:
+        """Check that `node` names a role that every table has, or one of `own_roles`."""
+        role = self._checker.line(node)
+        roles = dict.fromkeys([WHO, TARGET, *own_roles])
         if role and role not in roles:
             unknown = f"{quoted(role)} is not a role or a pick's label{suggestion(role, roles)}"
             self._checker.problem(node, f"{unknown}; use {listed(roles)}")
 
-    def finish(self, picks: Collection[str], names_inputs: Collection[str]) -> None:
-        """Check what could only be checked once every result had been read."""
-        for key, _ in self._roles:
-            self.check_role(key, [*picks, *names_inputs])
-        for node, written in self._bare[:1]:
-            more = ", and so are other dice below" if len(self._bare) > 1 else ""
-            advice = f"to have it rolled, write [[{written}]]"
-            self._checker.remark(node, f"{written} is shown as it is written{more}; {advice}")
+    def _read_phrases(self, role: str, node: Node) -> None:
+        for item in self._checker.items(node):
+            phrase = self._checker.line(item).lower()
+            if not phrase:
+                continue
+            first_role = self._roles_by_phrase.setdefault(phrase, role)
+            if first_role != role:
+                self._checker.problem(item, f"{quoted(phrase)} stands for two people; reword one")
+
+    def _words_and_roles(self, text: str) -> Iterator[Part]:
+        if self._phrase_pattern is None:
+            yield text
+            return
+        for piece, is_phrase in _pieces(self._phrase_pattern, text):
+            role = self._roles_by_phrase.get(piece.lower())
+            if is_phrase and role:
+                yield Role(key=role, phrase=piece)
+            else:
+                yield piece
 
     def _bracketed(self, inside: str, node: Node, labels: Collection[str]) -> Part:
+        """What `[[inside]]` is: the place for a roll, dice, or else just text."""
         for label in labels:
             if fold(label) == fold(one_line(inside)):
                 return Placed(label)
         try:
-            if expression := parse_inline(inside, self._amounts):
-                return Inline(inside.strip(), expression)
+            expression = parse_inline(inside, self._amounts)
         except NotationError as error:
-            self._checker.problem(node, str(error))
-        words = set(re.findall(r"[\w-]+", fold(inside)))
-        if re.search(_LIKE_DICE, inside) or not words.isdisjoint(self._amounts):
-            unrolled = f"[[{inside[:60]}]] looks like dice, but will not be rolled"
-            self._checker.remark(node, f"{unrolled}; {self._why_not(inside)}")
+            self._checker.problem(node, error.message)
+            expression = None
+        if expression:
+            return Inline(written=inside.strip(), expression=expression)
+        if self._looks_like_dice(inside):
+            shown = inside[:_LONGEST_SHOWN_IN_BRACKETS]
+            unrolled = f"[[{shown}]] looks like dice, but will not be rolled; "
+            self._checker.remark(node, unrolled + self._how_to_have_rolled(inside))
         return f"[[{inside}]]"
 
-    def _why_not(self, inside: str) -> str:
-        try:
-            return f"write it as [[{parse_expression(inside, self._amounts)}]]"
-        except NotationError as error:
-            return str(error)
+    def _looks_like_dice(self, text: str) -> bool:
+        if re.search(_LIKE_DICE, text):
+            return True
+        return any(word in self._amounts for word in re.findall(_HYPHENATED_WORD, fold(text)))
 
-    def _people(self, text: str) -> Iterator[Part]:
-        pieces = self._role_pattern.split(text) if self._role_pattern else [text]
-        for index, piece in enumerate(pieces):
-            role = self._phrases.get(piece.lower()) if index % 2 else None
-            yield Role(role, piece) if role else piece
+    def _how_to_have_rolled(self, text: str) -> str:
+        try:
+            return f"write it as [[{parse_expression(text, self._amounts)}]]"
+        except NotationError as error:
+            return error.message
+
+
+def _pattern_for(phrases: Collection[str]) -> re.Pattern[str] | None:
+    """A pattern that captures any of `phrases` as whole words, in any case."""
+    if not phrases:
+        return None
+    longest_first = sorted(phrases, key=len, reverse=True)
+    any_phrase = "|".join(map(re.escape, longest_first))
+    return re.compile(rf"(?i)(?<![\w-])({any_phrase})(?![\w-])")
+
+
+def _pieces(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str, bool]]:
+    """Split `text` by a pattern with one group, and say of each piece whether it was captured."""
+    return zip(pattern.split(text), cycle([False, True]))
+
+
+class Duration(NamedTuple):
+    """Something that a text says will last: a name for it as an effect, and its rounds."""
+
+    name: str
+    rounds: Expression
 
 
 def duration_in(
     text: str, title: str | None, row: str, amounts: Collection[str] = ()
-) -> tuple[str, Expression] | None:
-    """The effect that words such as "dazed for 1d4 rounds" speak of: its name, and its rounds."""
-    match = re.search(_DURATION, text) if "round" in text.lower() else None
+) -> Duration | None:
+    """Find the effect that words such as "dazed for 1d4 rounds" speak of.
+
+    It is named after the result's `title`, or the words before the duration, or else its `row`.
+    """
+    if "round" not in text.lower():
+        return None
+    match = re.search(_DURATION, text)
     if not match:
         return None
-    count = fold(match[1] or match[2])
-    count = "1" if count == "a" else str(_NUMBERS.index(count) + 1) if count in _NUMBERS else count
+    count = fold(match["bracketed"] or match["bare"])
     try:
-        rounds = parse_expression(count, amounts)
+        rounds = parse_expression(_NUMBER_WORDS.get(count, count), amounts)
     except NotationError:
         return None
-    name = slug(title or "") or _name_in(text[: match.start()]) or f"row-{slug(row)}"
-    return (name if name[0].isalpha() and not name.startswith("no-") else f"has-{name}"), rounds
+    lead = text[: match.start()]
+    name = slug(title or "") or _name_in(lead) or f"row-{slug(row)}"
+    # An effect's name must not read as a number, or as the denial of another effect.
+    if not name[0].isalpha() or name.startswith("no-"):
+        name = f"has-{name}"
+    return Duration(name, rounds)
 
 
 def _name_in(lead: str) -> str:
-    """`dazed` from "You are dazed", but `ally-is-blinded` where it befalls someone else."""
-    clause = re.split(r"(?i)[.!?;,] |\b(?:and|but) ", BRACKETED.sub("", lead[-200:]).strip(" ."))[
-        -1
-    ]
-    words = [word for word in slug(clause).split("-") if word and word not in _FILLERS]
-    while words[:1] in (["is"], ["are"], ["attacker"]):
+    """Make `dazed` of "You are dazed", but `ally-is-blinded` where it befalls someone else."""
+    without_dice = BRACKETED.sub("", lead[-_MOST_READ_FOR_A_NAME:])
+    *_, last_clause = re.split(_CLAUSE_BREAK, without_dice.strip(" ."))
+    words = [word for word in slug(last_clause).split("-") if word and word not in _FILLERS]
+    while words and words[0] in _LEADING_FILLERS:
         words.pop(0)
-    return "-".join(words[-4:])
+    return "-".join(words[-_MOST_WORDS_IN_A_NAME:])

@@ -1,65 +1,114 @@
 """Reads a `trigger`: the roll that makes an attack a fumble, and any that confirms it."""
 
 from itertools import pairwise
+from operator import attrgetter
+from typing import NamedTuple
 
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, Span
 from fumbles.loader import keys
-from fumbles.loader.checker import Checker
+from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Node, Pairs, Text
+from fumbles.loader.nodes import Node, Pairs, text_of
 from fumbles.model import NATURAL_ONE, Confirmation, Trigger
 from fumbles.text import fold
+
+_EXAMPLE_BANDS = "{1-50: 96-100, 51+: 100}"
+
+
+class _Band(NamedTuple):
+    """Some values of a trigger's `by`, the totals that are a fumble there, and their key."""
+
+    values: Span
+    totals: Range
+    key: Node
 
 
 def read_trigger(
     checker: Checker, inputs: Inputs, node: Node | None, default: Trigger | None
 ) -> Trigger | None:
-    """What a column's trigger leaves out is taken from `default`, which is the table's."""
+    """Read a table's or a column's trigger, which takes what it leaves out from `default`.
+
+    None is for `trigger: none`, where a roll is no fumble.
+    """
     if node is None:
         return default
-    if isinstance(node, Text) and fold(node.text) == "none":
+    if _says_none(node):
         return None
     fields = checker.fields(node, "a trigger", keys.TRIGGER)
     trigger = default or NATURAL_ONE
-    trigger = trigger._replace(die=inputs.die(fields.get("die")) or trigger.die)
-    dice, totals = inputs.by_default(trigger.die), fields.get("range")
-    if "by" in fields and isinstance(totals, Pairs):
-        by, bands = inputs.number(fields["by"]), _bands(checker, totals, dice)
-        trigger = trigger._replace(by=by, bands=bands, spans=bands[0][1] if bands else ())
-    elif "by" in fields or isinstance(totals, Pairs):
-        example = "by: skill, range: {1-50: 96-100, 51+: 100}"
-        checker.problem(node, f"'by' and a range for each band go together; write {example}")
-    elif totals:
-        trigger = trigger._replace(spans=checker.totals(totals, dice), by=None, bands=())
-    spans = [*trigger.spans, *(span for _, each in trigger.bands for span in each)]
-    if dice and spans and not any(dice.reaches(*span) for span in spans):
-        checker.problem(node, f"{dice} never rolls this trigger's range; change one of them")
+    die = inputs.die(fields.get("die"))
+    if die:
+        trigger = trigger._replace(die=die)
+    trigger = _with_range(checker, inputs, trigger, fields, place=node)
+    _check_reach(checker, inputs, trigger, place=node)
     if "confirm" in fields:
         trigger = trigger._replace(confirm=_confirmation(checker, inputs, fields["confirm"]))
     return trigger
 
 
-def _bands(checker: Checker, node: Pairs, die: Dice | None) -> tuple[tuple[Span, Range], ...]:
-    placed = [
-        (band, checker.totals(value, die), key)
-        for key, value in checker.pairs(node, "'range'")
-        for band in checker.range(key)
-    ]
-    placed.sort(key=lambda entry: entry[0])
+def _says_none(node: Node) -> bool:
+    return fold(text_of(node)) == "none"
+
+
+def _with_range(
+    checker: Checker, inputs: Inputs, trigger: Trigger, fields: Fields, place: Node
+) -> Trigger:
+    """`trigger` with the totals that `fields` give it: one range, or one for each band of `by`."""
+    dice = inputs.by_default(trigger.die)
+    totals = fields.get("range")
+    if "by" in fields and isinstance(totals, Pairs):
+        by = inputs.number(fields["by"])
+        bands = _bands(checker, totals, dice)
+        spans: Range = ()
+        if bands:
+            spans = bands[0].totals
+        pairs = tuple((band.values, band.totals) for band in bands)
+        return trigger._replace(spans=spans, by=by, bands=pairs)
+    if "by" in fields or isinstance(totals, Pairs):
+        example = f"by: skill, range: {_EXAMPLE_BANDS}"
+        checker.problem(place, f"'by' and a range for each band go together; write {example}")
+        return trigger
+    if totals is None:
+        return trigger
+    return trigger._replace(spans=checker.totals(totals, dice), by=None, bands=())
+
+
+def _bands(checker: Checker, node: Pairs, dice: Dice | None) -> list[_Band]:
+    """The bands from the lowest up, each of which must start where the one before ends."""
     if not node.pairs:
-        checker.problem(node, "there are no bands; add some, like {1-50: 96-100, 51+: 100}")
-    for (lower, _, _), (upper, _, key) in pairwise(placed):
-        if upper.low != lower.high + 1:
-            fault = "overlap" if upper.low <= lower.high else "leave a gap"
-            checker.problem(key, f"the bands {lower} and {upper} {fault}; make them meet")
-    return tuple((band, spans) for band, spans, _ in placed)
+        checker.problem(node, f"there are no bands; add some, like {_EXAMPLE_BANDS}")
+    bands = []
+    for key, totals in checker.pairs(node, "'range'"):
+        for values in checker.range(key):
+            bands.append(_Band(values, checker.totals(totals, dice), key))
+    bands.sort(key=attrgetter("values"))
+
+    for lower, upper in pairwise(bands):
+        both = f"the bands {lower.values} and {upper.values}"
+        if upper.values.low <= lower.values.high:
+            checker.problem(upper.key, f"{both} overlap; make them meet")
+        elif upper.values.low > lower.values.high + 1:
+            checker.problem(upper.key, f"{both} leave a gap; make them meet")
+    return bands
+
+
+def _check_reach(checker: Checker, inputs: Inputs, trigger: Trigger, place: Node) -> None:
+    """Check that the trigger's die can roll some total that is a fumble."""
+    dice = inputs.by_default(trigger.die)
+    spans = list(trigger.spans)
+    for _, totals in trigger.bands:
+        spans += totals
+    if dice and spans and not any(dice.reaches(span.low, span.high) for span in spans):
+        checker.problem(place, f"{dice} never rolls this trigger's range; change one of them")
 
 
 def _confirmation(checker: Checker, inputs: Inputs, node: Node) -> Confirmation | None:
-    if isinstance(node, Text) and fold(node.text) == "none":
+    if _says_none(node):
         return None
     fields = checker.fields(node, "'confirm'", keys.CONFIRM, required=keys.CONFIRM)
     dice = inputs.die(fields.get("dice"))
     spans = checker.totals(fields.get("range"), inputs.by_default(dice))
-    return Confirmation(dice, spans) if dice else None
+    if dice is None:
+        return None
+    return Confirmation(dice, spans)
