@@ -1,5 +1,7 @@
-"""Each limit, just under and just over. The large ones are shrunk here, and run at their real
-size by `tests/benchmarks/limits.py`."""
+"""Each limit, just under and just over.
+
+The large ones are shrunk here, and run at their real size by `tests/benchmarks/limits.py`.
+"""
 
 import json
 import zipfile
@@ -18,8 +20,9 @@ def yaml_rows(count):
 
 
 def csv_matrix(count, columns):
-    header = "d" + ",".join([str(count), *(f"way{n}" for n in range(columns))])
-    return "\n".join([header, *(f"{n}" + ",Ow." * columns for n in range(1, count + 1))])
+    header = f"d{count}" + "".join(f",way{n}" for n in range(columns))
+    rows = [str(n) + ",Ow." * columns for n in range(1, count + 1)]
+    return "\n".join([header, *rows])
 
 
 def test_file_size():
@@ -109,21 +112,25 @@ def test_lines_and_columns(monkeypatch):
 def test_totals_and_dice():
     assert parse_dice("d100000").highest == 100_000
     assert parse_dice("50d6+50d4").lowest == 100
-    for text, limit in (("d100001", "100,000 totals"), ("51d6+50d4", "100 dice")):
-        with pytest.raises(fumbles.NotationError, match=limit):
-            parse_dice(text)
+    with pytest.raises(fumbles.NotationError, match="100,000 totals"):
+        parse_dice("d100001")
+    with pytest.raises(fumbles.NotationError, match="100 dice"):
+        parse_dice("51d6+50d4")
 
 
 def test_aliases_count_as_what_they_stand_for():
-    levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]" for n in range(1, 10)]
-    assert "1,000,000 nodes" in problems("\n".join(["a0: &a0 [x]", *levels]))[0].message
+    lines = ["a0: &a0 [x]"]
+    for level in range(1, 10):
+        ten_of_the_last = ", ".join([f"*a{level - 1}"] * 10)
+        lines.append(f"a{level}: &a{level} [{ten_of_the_last}]")
+    assert "1,000,000 nodes" in problems("\n".join(lines))[0].message
 
 
 @pytest.mark.parametrize("name", ["deep.yaml", "deep.json"])
-@pytest.mark.parametrize("depth", [32, 33, 100_000])
-def test_nesting(name, depth):
+@pytest.mark.parametrize(("depth", "is_too_deep"), [(32, False), (33, True), (100_000, True)])
+def test_nesting(name, depth, is_too_deep):
     [problem] = problems("[" * depth + "]" * depth, name)
-    assert ("limit of 32" in problem.message) == (depth > 32)
+    assert ("limit of 32" in problem.message) == is_too_deep
 
 
 def test_chained_rolls():
@@ -135,7 +142,8 @@ def test_chained_rolls():
 
 def test_fallbacks():
     def chain(length):
-        results = {f"R{n}": {"as": f"R{n + 1}"} for n in range(length)} | {f"R{length}": "Done."}
+        results = {f"R{n}": {"as": f"R{n + 1}"} for n in range(length)}
+        results[f"R{length}"] = "Done."
         return json.dumps({"die": "d1", "rows": {"1": "R0"}, "results": results})
 
     assert fumbles.roll(load(chain(100))).outcomes[0].text == "Done."
@@ -144,7 +152,8 @@ def test_fallbacks():
 
 def test_problems_stop_at_a_readable_number():
     found = problems(yaml_rows(500).replace("Ow.", "[]"))
-    assert (len(found), found[-1].message[:17]) == (101, "there may be more")
+    assert len(found) == 101
+    assert found[-1].message.startswith("there may be more")
 
 
 def test_count(cli):

@@ -1,8 +1,15 @@
-"""Each case is a snippet, the line of its problem, and words that the message must hold."""
+"""Where the loader places a problem, and how it explains one."""
 
 import pytest
 
-from tests.support import problems
+from fumbles.errors import TableError, UsageError
+from fumbles.hints import Command, Option, for_prompt, for_shell
+from fumbles.loader import nodes
+from fumbles.loader.checker import problem_at
+from fumbles.loader.extending import extended
+from fumbles.loader.yaml_nodes import parse_yaml
+from fumbles.spans import Text
+from tests.support import load, problems
 
 D2 = "die: d2\nrows:\n"
 ONE = "die: d1\nrows:\n  1: "
@@ -10,6 +17,7 @@ FACT = "inputs: {wet: {fact: Rain}}\n"
 MATRIX = "die: d1\ninputs: {how: {choices: [a, b]}}\ncolumns:\n- when: {how: a}\n"
 BOTH = MATRIX + "- when: {how: b}\n"
 
+# Each case is a snippet, the line of its problem, and words that the message must hold.
 CASES = {
     "a gap": ("die: d100\nrows:\n  1-97: A.\n  99-00: B.", 4, "no row for 98", "line 3", "line 4"),
     "a gap at the top": (D2 + "  1: A.", 3, "no row for 2"),
@@ -72,7 +80,8 @@ CASES = {
 def test_the_problem_is_placed_and_explained(case):
     source, line, *phrases = CASES[case]
     first = problems(source)[0]
-    assert (first.file, first.line) == ("table.yaml", line)
+    assert first.file == "table.yaml"
+    assert first.line == line
     assert "; " in first.message
     for phrase in phrases:
         assert phrase in first.message
@@ -96,7 +105,8 @@ def test_every_line_that_needs_quotes_is_named_at_once():
 
 def test_all_problems_come_together_in_order():
     found = problems("titel: A\ndie: d4\nrows:\n  1: {as: X}\n  2-3: Hit #2\n")
-    assert [(each.line, each.column) for each in found] == [(1, 1), (4, 11), (5, 3), (5, 8)]
+    assert [each.line for each in found] == [1, 4, 5, 5]
+    assert [each.column for each in found] == [1, 11, 3, 8]
     assert str(found[0]).startswith("table.yaml:1:1: ")
 
 
@@ -105,3 +115,26 @@ def test_all_problems_come_together_in_order():
 )
 def test_a_file_that_holds_no_table(data):
     assert "; " in problems(data)[0].message
+
+
+def test_a_problem_in_a_cell_keeps_its_hint():
+    cell = nodes.Text("7", cell="B2")
+    problem = problem_at("table.xlsx", cell, Text("add ", Option("die", "2d6")))
+    assert for_shell(problem.message) == "cell B2: add --die 2d6"
+
+
+def test_a_base_that_is_not_found_keeps_its_hint():
+    def find_base(name):
+        raise UsageError(Text("use ", Command("import")))
+
+    root = parse_yaml("extends: lost", "table.yaml")
+    with pytest.raises(TableError) as caught:
+        extended(root, "table.yaml", find_base)
+    [problem] = caught.value.problems
+    assert for_prompt(problem.message) == "use import"
+
+
+def test_a_guessed_encoding_names_the_option_that_settles_it():
+    [warning] = load((ONE + "Вы роняете оружие").encode("cp1251")).warnings
+    assert warning.message.endswith("like encoding='cp1251'")
+    assert for_shell(warning.message).endswith("like --encoding cp1251")

@@ -11,6 +11,10 @@ columns: {when: {way: up}}
 """
 
 
+def rolled_text(table, *words):
+    return fumbles.roll(table, *words).outcomes[0].text
+
+
 @pytest.mark.parametrize(
     ("row", "phrase"),
     [
@@ -55,10 +59,9 @@ def test_check_points_out_dice_that_will_not_be_rolled(cli, text, phrase):
 
 def test_a_table_whose_every_path_is_too_long_is_refused():
     chain = "".join(f"  t{n}: {{die: d1, rows: {{1: {{table: t{n + 1}}}}}}}\n" for n in range(100))
-    source = (
-        "die: d1\nrows: {1: {table: t0}}\nsubtables:\n  t100: {die: d1, rows: {1: A}}\n" + chain
-    )
-    assert "100 chained rolls" in problems(source)[0].message
+    start = "die: d1\nrows: {1: {table: t0}}\nsubtables:\n"
+    end = "  t100: {die: d1, rows: {1: A}}\n"
+    assert "100 chained rolls" in problems(start + end + chain)[0].message
 
 
 def test_one_cell_fills_a_row_and_a_when_may_be_a_list():
@@ -68,8 +71,8 @@ def test_one_cell_fills_a_row_and_a_when_may_be_a_list():
         columns: [{when: {way: [a, b]}}, {when: {way: c}}]
         rows: {1: All., 2: [Two., One.]}
     """)
-    texts = [fumbles.roll(table, way, n).outcomes[0].text for n in (1, 2) for way in "abc"]
-    assert texts == ["All.", "All.", "All.", "Two.", "Two.", "One."]
+    assert [rolled_text(table, way, 1) for way in "abc"] == ["All.", "All.", "All."]
+    assert [rolled_text(table, way, 2) for way in "abc"] == ["Two.", "Two.", "One."]
 
 
 def test_a_descending_ladder_steps_down():
@@ -79,13 +82,17 @@ def test_a_descending_ladder_steps_down():
         rows: {1: {rolls: {label: ammo, step: ammo, ladder: [d8, d6, d4]}}}
     """)
     [roll] = fumbles.roll(table).outcomes[0].rolls
-    assert (roll.value, roll.detail) == ("d6", "down from d8")
+    assert roll.value == "d6"
+    assert roll.detail == "down from d8"
 
 
 def test_extends_merges_three_keys_by_name_and_replaces_the_rest(cli):
     table = load("extends: sw\nnotes: Ours.\ninputs: {wet: {fact: Rain}}\nresults: {2: Fine.}")
-    assert (table.notes, "wet" in table.inputs, "ally" in table.inputs) == (("Ours.",), True, True)
-    assert [fumbles.roll(table, n).outcomes[0].text[:5] for n in (2, 4)] == ["Fine.", "The a"]
+    assert table.notes == ("Ours.",)
+    assert "wet" in table.inputs
+    assert "ally" in table.inputs
+    assert rolled_text(table, 2) == "Fine."
+    assert rolled_text(table, 4).startswith("The a")
     whole = cli("export table.yaml").out
     assert "extends" not in whole
     assert load(whole, "whole.yaml").results == table.results
@@ -94,13 +101,14 @@ def test_extends_merges_three_keys_by_name_and_replaces_the_rest(cli):
 def test_a_problem_is_placed_in_the_file_that_has_it(home):
     base = write("die: d2\nrows: {1: A}", str(home / "tables" / "base.yaml"))
     [problem] = problems("extends: base\ntitle: Ours")
-    assert (problem.file, problem.line) == (base, 2)
+    assert problem.file == base
+    assert problem.line == 2
 
 
 def test_an_edit_to_the_base_is_seen_at_once(home):
     for text in ("A", "B"):
         write(f"die: d1\nrows: {{1: {text}}}", str(home / "tables" / "base.yaml"))
-        assert fumbles.roll(load("extends: base")).outcomes[0].text == text
+        assert rolled_text(load("extends: base")) == text
 
 
 @pytest.mark.parametrize(

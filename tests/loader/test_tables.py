@@ -1,5 +1,9 @@
+"""How a table's file is read: its ranges, its text, its YAML, and its keys against the schema."""
+
 import json
 import re
+import subprocess
+import sys
 from contextlib import suppress
 
 import jsonschema
@@ -31,7 +35,8 @@ def test_zeros_at_the_end_are_the_top(source):
 @pytest.mark.parametrize("die", ["d100", "z100"])
 def test_a_chart_that_starts_at_zeros_runs_from_zero(die):
     table = load(f"die: {die}\nrows: {{00: A, 01-99: B}}")
-    assert (str(table.columns[0].chart.die), rows(table)) == ("z100", {"0": "A", "1-99": "B"})
+    assert str(table.columns[0].chart.die) == "z100"
+    assert rows(table) == {"0": "A", "1-99": "B"}
 
 
 @pytest.mark.parametrize("text", ["no", "off", "1:30", "010", "null", "~", "1e3", "2024-01-03"])
@@ -60,11 +65,9 @@ def test_encodings_and_line_ends(encoding, end):
 
 def test_anchors_and_merges():
     table = load("die: d3\nrows:\n  1: &a {title: A, text: Ow.}\n  2: *a\n  3: {<<: *a, title: B}")
-    assert [(each.title, each.clauses[0].text) for each in table.columns[0].results] == [
-        ("A", "Ow."),
-        ("A", "Ow."),
-        ("B", "Ow."),
-    ]
+    results = table.columns[0].results
+    assert [result.title for result in results] == ["A", "A", "B"]
+    assert [result.clauses[0].text for result in results] == ["Ow.", "Ow.", "Ow."]
 
 
 def test_fallbacks_that_the_facts_keep_apart_are_no_loop():
@@ -102,10 +105,19 @@ def test_without_the_c_parser(monkeypatch):
     assert "quotes" in problems("die: d1\nrows:\n  1: Ally #2")[0].message
 
 
+def test_the_loader_needs_pyyaml_only_for_yaml():
+    script = "import sys, fumbles.loader.extending, fumbles.loader.files; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "fumbles.loader.tables" in modules
+    assert "yaml" not in modules
+
+
 def test_the_schema_and_the_loader_agree_on_keys():
     schema = json.loads(SCHEMA.read_bytes())
-    parts = {**schema["$defs"], "table": schema, "trigger": schema["$defs"]["trigger"]["anyOf"][1]}
-    parts["confirm"] = parts["trigger"]["properties"]["confirm"]["anyOf"][1]
+    # A trigger and its confirmation are each the word `none`, or a mapping.
+    _, trigger = schema["$defs"]["trigger"]["anyOf"]
+    _, confirm = trigger["properties"]["confirm"]["anyOf"]
+    parts = {**schema["$defs"], "table": schema, "trigger": trigger, "confirm": confirm}
     in_schema = {
         name: set(part["properties"]) for name, part in parts.items() if "properties" in part
     }
@@ -138,8 +150,10 @@ def test_any_damaged_table_gives_a_result_or_our_error(name, random):
     lines = bundled()[name].read_text("utf-8").split("\n")
     for _ in range(random.randint(1, 3)):
         index = random.randrange(len(lines))
-        key = lines[index].partition(":")[0]
-        lines[index] = random.choice(["", random.choice(lines), f"{key}: {random.choice(SCRAPS)}"])
+        key, _, _ = lines[index].partition(":")
+        another_line = random.choice(lines)
+        wrong_value = f"{key}: {random.choice(SCRAPS)}"
+        lines[index] = random.choice(["", another_line, wrong_value])
     with suppress(fumbles.FumbleError):
         table = load("\n".join(lines))
         for column in table.columns:

@@ -17,10 +17,12 @@ RULES = (CASES / "rules").as_posix()
         ("saves.yaml dex=3", "prone", "1/10"),
         ("saves.yaml saved", "prone", "0"),
         ("saves.yaml no-saved", "lost-action", "1/4"),
-        *[
-            (f"skill.yaml skill={skill}", "any", f"{chance}/100")
-            for skill, chance in [(20, 5), (21, 4), (60, 3), (80, 2), (130, 1), (0, 5)]
-        ],
+        ("skill.yaml skill=20", "any", "5/100"),
+        ("skill.yaml skill=21", "any", "4/100"),
+        ("skill.yaml skill=60", "any", "3/100"),
+        ("skill.yaml skill=80", "any", "2/100"),
+        ("skill.yaml skill=130", "any", "1/100"),
+        ("skill.yaml skill=0", "any", "5/100"),
         ("skill.yaml", "prone", "4979/12960"),
         ("skill.yaml", "self-harm", "131/1440"),
         ("luck.yaml light luck=2", "prone", "1/4"),
@@ -34,8 +36,12 @@ RULES = (CASES / "rules").as_posix()
     ],
 )
 def test_the_odds(cli, line, what, exact):
-    odds = cli(f"odds {f'{RULES}/' * ('.yaml' in line)}{line} --json").json
-    found = odds["any_fumble"] if what == "any" else odds["kinds"][what]["each"]
+    if ".yaml" in line:
+        line = f"{RULES}/{line}"
+    odds = cli(f"odds {line} --json").json
+    found = odds["any_fumble"]
+    if what != "any":
+        found = odds["kinds"][what]["each"]
     assert Fraction(found["exact"]) == Fraction(exact)
 
 
@@ -60,14 +66,17 @@ def test_the_confirming_roll_comes_first_unless_the_tables_die_was_typed(cli):
     found = cli(f"roll {RULES}/confirm.yaml bonus=7 ac=17 --count 60 --seed 1 --json").objects
     for each in found:
         confirm = each["confirm"]
-        assert confirm["confirmed"] == (confirm["natural"] < 10) == bool(each["outcomes"])
+        assert confirm["confirmed"] == (confirm["natural"] < 10)
+        assert confirm["confirmed"] == bool(each["outcomes"])
     assert {each["confirm"]["confirmed"] for each in found} == {True, False}
     assert "confirm" not in cli(f"roll {RULES}/confirm.yaml 1 --json").json
 
 
 def test_a_save_is_in_the_json_with_its_number(cli):
     [save] = cli(f"roll {RULES}/saves.yaml 3 9 dex=3 --json").json["outcomes"][0]["rolls"]
-    assert (save["value"], save["pass"], save["passed"]) == (12, "12+", True)
+    assert save["value"] == 12
+    assert save["pass"] == "12+"
+    assert save["passed"] is True
 
 
 def test_a_chained_outcome_says_what_led_to_it():

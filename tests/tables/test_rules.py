@@ -77,9 +77,14 @@ def roll(line, **options):
 
 
 def summary(outcome):
-    effects = [f"{effect.name}/{effect.until}" for effect in outcome.effects]
-    ends = [f"-{name}" for name in outcome.ends]
-    return " ".join(filter(None, [outcome.id, outcome.kind, *effects, *ends, "!" * outcome.ruling]))
+    words = [outcome.id]
+    if outcome.kind:
+        words.append(outcome.kind)
+    words += [f"{effect.name}/{effect.until}" for effect in outcome.effects]
+    words += [f"-{name}" for name in outcome.ends]
+    if outcome.ruling:
+        words.append("!")
+    return " ".join(words)
 
 
 @pytest.mark.parametrize(("words", "cells"), WALL_COLUMNS.items())
@@ -112,13 +117,16 @@ def test_a_die_that_is_given_needs_no_ruling():
 @pytest.mark.parametrize(("rolled", "half"), [(8, 3), (5, 2), (2, 1), (1, 1)])
 def test_half_damage_rounds_down_to_at_least_one(rolled, half):
     [outcome] = roll(f"sw 6 {rolled} no-ally damage=1d8-1").outcomes
-    assert [(each.value, each.typed) for each in outcome.rolls] == [(half, True)]
+    [damage] = outcome.rolls
+    assert damage.value == half
+    assert damage.typed is True
 
 
 def test_the_damage_is_rolled_once_whoever_takes_it():
     for seed in range(20):
         ally, alone = roll("sw 6 damage=d100", seed=seed).outcomes
-        assert ally.rolls == alone.rolls != ()
+        assert ally.rolls == alone.rolls
+        assert ally.rolls != ()
 
 
 def test_either_ally_can_be_hit():
@@ -128,11 +136,8 @@ def test_either_ally_can_be_hit():
 
 def test_typed_numbers_feed_the_follow_ups_in_order_and_a_pick_takes_none():
     [outcome] = roll("wall ac 3 17 4 ally=Odo damage=1d6+1").outcomes
-    assert [(each.label, each.value) for each in outcome.rolls] == [
-        ("ally", "Odo"),
-        ("to hit", 17),
-        ("damage", 5),
-    ]
+    assert [each.label for each in outcome.rolls] == ["ally", "to hit", "damage"]
+    assert [each.value for each in outcome.rolls] == ["Odo", 17, 5]
 
 
 @pytest.mark.parametrize(
