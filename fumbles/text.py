@@ -15,10 +15,8 @@ _CONTROLS = [*range(0x09), *range(0x0C, 0x20), *range(0x7F, 0xA0)]
 _DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _NOT_CHARACTERS = [*range(0xD800, 0xE000), 0xFEFF, 0xFFFE, 0xFFFF]
 _ODD_SPACES = [0x0B, 0xA0, 0x2028, 0x2029]
-_TO_PRINTABLE = {
-    **dict.fromkeys(_CONTROLS + _DIRECTION_OVERRIDES + _NOT_CHARACTERS, None),
-    **dict.fromkeys(_ODD_SPACES, " "),
-}
+_REMOVED = _CONTROLS + _DIRECTION_OVERRIDES + _NOT_CHARACTERS
+_TO_PRINTABLE = dict.fromkeys(_REMOVED, None) | dict.fromkeys(_ODD_SPACES, " ")
 
 # Unicode's categories for letters, for the marks that go on them, and for numbers.
 _WORD_CATEGORIES = ("L", "M", "N")

@@ -161,6 +161,8 @@ class Checker:
 
     def title(self, node: Node | None) -> str | None:
         """Read prose as one line, such as a title or a label."""
+        if node is None:
+            return None
         return one_line(self.prose(node)) or None
 
     def word(self, node: Node | None) -> str:
@@ -192,23 +194,24 @@ class Checker:
 
     def flag(self, node: Node | None) -> bool:
         """Read a yes or a no. An absent key means no."""
+        if node is None:
+            return False
         text = self.text(node)
-        if not node or not text:
-            return False
-        if fold(text) not in _FLAGS:
+        answer = fold(text)
+        if text and answer not in _FLAGS:
             self.problem(node, f"{quoted(text)} is not yes or no; write one of those")
-            return False
-        return _FLAGS[fold(text)]
+        return _FLAGS.get(answer, False)
 
     def integer(self, node: Node | None) -> int | None:
         """Read a whole number, which may have a printer's minus sign."""
+        if node is None:
+            return None
         text = self.text(node).replace("−", "-")
-        if not node or not text:
-            return None
-        if not re.fullmatch(_WHOLE_NUMBER, text):
+        if re.fullmatch(_WHOLE_NUMBER, text):
+            return int(text)
+        if text:
             self.problem(node, f"{quoted(text)} is not a whole number; write one like 2 or -1")
-            return None
-        return int(text)
+        return None
 
     def ruling(self, node: Node | None) -> tuple[bool, str | None]:
         """Read a `ruling`: whether the whole thing is one, and otherwise the ruling's own text."""

@@ -3,7 +3,7 @@
 The tree is built from the parser's events. `safe_load` would read `010` as 8 and `no` as false,
 drop a repeated key and forget line numbers; `compose` cannot be stopped at a limit.
 
-This is the loader's only module that imports PyYAML, and no other one imports it.
+The rest of the loader never imports this module, so that only a YAML file pays for PyYAML.
 """
 
 import re
