@@ -64,7 +64,8 @@ SEEDS = {
 def dice(data):
     found = parse_dice(data.decode(errors="replace"))
     again = parse_dice(str(found))
-    assert (again.lowest, again.highest) == (found.lowest, found.highest)
+    assert again.lowest == found.lowest
+    assert again.highest == found.highest
     if found.highest - found.lowest < 1000:
         assert again.ways() == found.ways()
     assert DiceSource(1).roll(found)[0] in found.naturals

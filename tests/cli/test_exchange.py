@@ -21,10 +21,8 @@ def test_import_says_what_it_understood_and_the_table_rolls_by_name(cli, home):
     first_line = (home / "tables" / "our-chart.yaml").read_text("utf-8").splitlines()[0]
     assert first_line == f"# yaml-language-server: $schema={SCHEMA.as_uri()}"
     table = fumbles.load("our-chart")
-    assert (table.title, rows(table, 0)) == (
-        "Our Chart",
-        {"1": "Slip: ow #2", "2": "[[1d4]] rounds"},
-    )
+    assert table.title == "Our Chart"
+    assert rows(table, 0) == {"1": "Slip: ow #2", "2": "[[1d4]] rounds"}
     assert rows(table, 1) == {"1": "no", "2": "1:30"}
 
 
@@ -48,7 +46,8 @@ def test_a_bundled_table_is_copied_with_its_comments(cli):
 
 @pytest.mark.parametrize("name", ["../up", "a.b", "12", "''", "SW"])
 def test_a_name_that_could_not_be_rolled(cli, home, name):
-    assert (cli(f"import sw --name {name}").status, home.exists()) == (2, False)
+    assert cli(f"import sw --name {name}").status == 2
+    assert not home.exists()
 
 
 @pytest.mark.parametrize("target", ["--name ours", "-o ours.yaml"])
@@ -56,7 +55,9 @@ def test_import_never_overwrites_without_force(cli, target):
     system = target.split()[1]
     cli(f"import sw {target}")
     run = cli(f"import wall {target}")
-    assert (run.status, "--force" in run.err, fumbles.load(system).title[:2]) == (1, True, "Sw")
+    assert run.status == 1
+    assert "--force" in run.err
+    assert fumbles.load(system).title[:2] == "Sw"
     cli(f"import wall {target} --force")
     assert fumbles.load(system).title == "Wall"
 
@@ -74,9 +75,12 @@ def test_a_failed_write_leaves_the_old_file_whole(cli, home, monkeypatch):
 
 def test_a_table_with_gaps_is_written_only_where_it_can_be_mended(cli, home):
     write("d6,Effect\n1-3,A\n3-4,B\n6,C", "t.csv")
-    assert (cli("import t.csv").status, home.exists()) == (1, False)
+    assert cli("import t.csv").status == 1
+    assert not home.exists()
     run = cli("import t.csv -o mend.yaml")
-    assert (run.status, "overlaps" in run.err, "no row for 5" in run.err) == (1, True, True)
+    assert run.status == 1
+    assert "overlaps" in run.err
+    assert "no row for 5" in run.err
     write(Path("mend.yaml").read_text("utf-8").replace("3-4:", "4-5:"), "mend.yaml")
     assert rows(fumbles.load("mend.yaml")) == {"1-3": "A", "4-5": "B", "6": "C"}
 
@@ -92,17 +96,20 @@ def test_export_to_a_folder_or_a_file(cli):
 
 def test_export_spares_a_file_that_holds_something_else(cli):
     write("My notes", "notes.md")
-    assert (cli("export sw -o notes.md").status, Path("notes.md").read_bytes()) == (1, b"My notes")
+    assert cli("export sw -o notes.md").status == 1
+    assert Path("notes.md").read_bytes() == b"My notes"
     assert cli("export sw -o notes.md --force").status == cli("export sw -o notes.md").status == 0
 
 
 def test_a_name_that_the_file_system_cannot_hold(cli):
     run = cli("import sw -o 'a\0b.yaml'")
-    assert (run.status, "does not allow the name" in run.err) == (1, True)
+    assert run.status == 1
+    assert "does not allow the name" in run.err
 
 
 def test_a_blank_cell_can_be_mended_by_hand_too(cli):
     write("d2,Melee,Ranged\n1,,B\n2,C,D", "t.csv")
     run = cli("import t.csv -o mend.yaml")
-    assert (run.status, "--join" in run.err) == (1, True)
+    assert run.status == 1
+    assert "--join" in run.err
     assert "- ''\n  - B" in Path("mend.yaml").read_text("utf-8")

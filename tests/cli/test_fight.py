@@ -85,20 +85,20 @@ def test_the_jam_from_start_to_wreck(cli):
 def test_clearing_what_is_not_there(cli, words, near):
     cli("roll sw 2 @Bran")
     run = cli(f"fight clear {words}")
-    assert (run.status, f"did you mean '{near}'" in run.err) == (2, True)
+    assert run.status == 2
+    assert f"did you mean '{near}'" in run.err
 
 
 def test_the_prompt_takes_piped_lines_and_outlives_mistakes(cli):
     lines = ["ac 9 @bran", "13", "", "nonsense", "--seed x", "use nothing", "next", "use sw"]
     lines += ["2 @O'Brien", "3 @'Big Orc' target=D'Arcy", "clear BRAN", "", "table", "odds", "help"]
     run = process("play wall", "\n".join([*lines, "quit", "end"]))
-    assert (run.status, run.err.count("fumble: ")) == (0, 5)
+    assert run.status == 0
+    assert run.err.count("fumble: ") == 5
     assert run.out.count("Swords & Wizardry · d6") == 3
     fight = cli("fight --json").json
-    assert (fight["round"], [each["name"] for each in fight["combatants"]]) == (
-        2,
-        ["O'Brien", "Big Orc"],
-    )
+    assert fight["round"] == 2
+    assert [each["name"] for each in fight["combatants"]] == ["O'Brien", "Big Orc"]
 
 
 @posix_only

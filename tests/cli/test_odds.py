@@ -38,7 +38,8 @@ def test_a_table_without_kinds_says_so(cli, home):
 @pytest.mark.parametrize("options", ["--attacks 0", "--attacks -1", "--attacks 2 --rounds 5001"])
 def test_attacks_out_of_bounds(cli, options):
     run = cli(f"odds sw {options}")
-    assert (run.status, "10,000" in run.err) == (2, True)
+    assert run.status == 2
+    assert "10,000" in run.err
 
 
 @pytest.mark.parametrize("words", ["--attacks two", "--attacks 1,", "3", "@Bran"])

@@ -22,7 +22,8 @@ def test_a_table_from_a_bundled_one_is_short_and_its_comment_is_a_working_exampl
     cli("new ours --from wall")
     path = home / "tables" / "ours.yaml"
     top, example = path.read_text("utf-8").split("# results:")
-    assert (len(top.splitlines()) < 15, "extends: wall" in top) == (True, True)
+    assert len(top.splitlines()) < 15
+    assert "extends: wall" in top
     path.write_text(top + "results:" + re.sub("(?m)^# ", "", example).replace("misses", "flops"))
     assert "flops" in fumbles.roll("ours", "mi", 2).outcomes[0].text
 
@@ -47,7 +48,9 @@ def test_an_example_is_no_system_and_a_users_table_of_its_name_wins(cli, home):
 )
 def test_what_new_and_edit_refuse(cli, home, line, phrase):
     run = cli(line)
-    assert (run.status, phrase in run.err, home.exists()) == (2, True, False), run.err
+    assert run.status == 2, run.err
+    assert phrase in run.err
+    assert not home.exists()
 
 
 @pytest.mark.parametrize(("added", "status"), [("credit: Us", 0), ("credti: Us", 1)])
@@ -56,7 +59,8 @@ def test_edit_checks_the_table_on_the_way_out(cli, monkeypatch, added, status):
     monkeypatch.setenv("VISUAL", f"{Path(sys.executable).as_posix()} editor.py")
     cli("new ours")
     run = cli("edit ours")
-    assert (run.status, "did you mean 'credit'" in run.err) == (status, bool(status))
+    assert run.status == status
+    assert ("did you mean 'credit'" in run.err) == bool(status)
 
 
 def test_an_import_cannot_make_a_table_extend_itself(cli):

@@ -21,7 +21,8 @@ def test_the_shorthands(cli):
     assert words_of(cli, "Bran") == ["armed", "shield", "magic", "damage=1d8+3"]
     assert [each["side"] for each in cli("party --json").objects] == ["party"] + ["foes"] * 5
     assert [each["name"] for each in cli("fight --json").json["combatants"]] == ["Bran", "Gor"]
-    assert ("Fall down" in run.out, "Round 2." in run.out) == (True, True)
+    assert "Fall down" in run.out
+    assert "Round 2." in run.out
     assert run.err == "fumble: none of Gor's effects is in doubt; see 'status'\n"
 
 
@@ -91,7 +92,8 @@ class TestOnATerminal:
         terminal = Terminal("roll sw 2 @Brna")
         terminal.wait_for("Did you mean Bran?")
         terminal.type(f"{answer}\n")
-        assert (terminal.finish(), cli("fight log --json").json["who"]) == (0, who)
+        assert terminal.finish() == 0
+        assert cli("fight log --json").json["who"] == who
 
     def test_the_target_is_asked_for_where_an_effect_falls_on_it(self, cli):
         cli("party add Bran")
@@ -122,4 +124,5 @@ class TestOnATerminal:
         terminal = Terminal("roll table.yaml 1 @Bran")
         terminal.wait_for("Luck (luck)?")
         terminal.type("-1\n")
-        assert (terminal.finish(), words_of(cli, "Bran")) == (0, ["luck=-1"])
+        assert terminal.finish() == 0
+        assert words_of(cli, "Bran") == ["luck=-1"]

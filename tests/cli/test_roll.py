@@ -101,12 +101,16 @@ def test_a_seed_repeats_a_run(cli):
 )
 def test_a_bad_command_line(cli, line, phrase):
     run = cli(line)
-    assert (run.status, run.out, phrase in run.err) == (2, "", True), run.err
+    assert run.status == 2, run.err
+    assert run.out == ""
+    assert phrase in run.err
 
 
 def test_a_bad_table_is_exit_1(cli):
     run = cli(f"roll {write('die: d2')}")
-    assert (run.status, run.out, run.err[:15]) == (1, "", "table.yaml:1:1:")
+    assert run.status == 1
+    assert run.out == ""
+    assert run.err[:15] == "table.yaml:1:1:"
 
 
 def test_a_name_keeps_its_accent_in_an_ascii_locale(cli):
@@ -120,7 +124,8 @@ def test_with_no_home_folder_the_bundled_tables_work(cli, monkeypatch, line):
     monkeypatch.setenv("FUMBLE_HOME", "~nobody-at-all")
     assert cli(line).status == 0
     run = cli("roll sw 2 who=Bran")
-    assert ("Strain" in run.out, "not recorded; set FUMBLE_HOME" in run.err) == (True, True)
+    assert "Strain" in run.out
+    assert "not recorded; set FUMBLE_HOME" in run.err
 
 
 def test_a_closed_pipe_is_quiet():
@@ -135,7 +140,9 @@ def test_a_closed_pipe_is_quiet():
 def test_a_pipe_that_is_not_utf_8(line):
     write(MARKUP)
     run = process(line, env={"PYTHONIOENCODING": "ascii"})
-    assert (run.status, run.err, run.out.isascii()) == (0, "", True)
+    assert run.status == 0
+    assert run.err == ""
+    assert run.out.isascii()
 
 
 @posix_only
@@ -159,12 +166,15 @@ class TestOnATerminal:
         terminal = Terminal("roll sw 4 who=🧙火", 45)
         assert terminal.finish() == 0
         box = [line for line in terminal.raw.decode().splitlines() if re.search("[╭│╰]", line)]
-        assert (len(box) > 3, len({Text.from_ansi(line).cell_len for line in box})) == (True, 1)
+        assert len(box) > 3
+        assert len({Text.from_ansi(line).cell_len for line in box}) == 1
 
     def test_no_color(self):
         coloured, plain = Terminal("roll sw 6"), Terminal("roll sw 6", env={"NO_COLOR": "1"})
-        assert (coloured.finish(), plain.finish()) == (0, 0)
-        assert (b"36m" in coloured.raw, b"36m" in plain.raw) == (True, False)
+        assert coloured.finish() == 0
+        assert plain.finish() == 0
+        assert b"36m" in coloured.raw
+        assert b"36m" not in plain.raw
         assert coloured.text == plain.text
 
     def test_a_terminal_that_is_not_utf_8(self):

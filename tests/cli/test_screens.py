@@ -37,7 +37,8 @@ EXAMPLES = ROOT / "tables" / "examples"
 def test_a_screen(cli, monkeypatch, snapshot, line, columns):
     monkeypatch.setenv("COLUMNS", str(columns))
     run = cli(line.format(examples=EXAMPLES.as_posix(), cases=CASES.as_posix()))
-    assert (run.status, run.err) == (0, "")
+    assert run.status == 0
+    assert run.err == ""
     assert run.out == snapshot
 
 

@@ -30,7 +30,8 @@ def test_list_says_where_each_table_lives_and_goes_on_past_a_broken_one(cli, hom
     }
     write("die: d6", str(home / "tables" / "broken.yaml"))
     run = cli("list")
-    assert (run.status, "broken.yaml:1:1" in run.err) == (1, True)
+    assert run.status == 1
+    assert "broken.yaml:1:1" in run.err
     assert ours in [line.strip() for line in run.out.splitlines()]
     assert "missile|armed|unarmed" in run.out
 
@@ -38,8 +39,10 @@ def test_list_says_where_each_table_lives_and_goes_on_past_a_broken_one(cli, hom
 def test_check_reports_every_file(cli):
     write("die: d2\nrows: {1-2: A, 3: B}", "good.yaml")
     run = cli(f"check {write('die: d2')} good.yaml")
-    assert (run.status, run.out) == (1, "good.yaml: ok (d2, 2 rows, 1 column)\n")
-    assert ("table.yaml:1:1" in run.err, "note: out of the reach" in run.err) == (True, True)
+    assert run.status == 1
+    assert run.out == "good.yaml: ok (d2, 2 rows, 1 column)\n"
+    assert "table.yaml:1:1" in run.err
+    assert "note: out of the reach" in run.err
     assert cli("check").out.count(": ok") == 3
 
 

@@ -82,7 +82,8 @@ def test_no_text_node_holds_a_whole_foundry_command(cli):
 def test_dice_stay_live_on_a_round_trip(cli, kind, name, dice):
     write(f"die: d1\nrows: {{1: 'Take [[{dice}]].'}}")
     exported = cli(f"export table.yaml --format {kind}").out
-    assert ("`dice: " in exported, "[[" in exported) == (kind == "markdown", kind == "foundry")
+    assert ("`dice: " in exported) == (kind == "markdown")
+    assert ("[[" in exported) == (kind == "foundry")
     assert by_face(load(exported, name)) == by_face(fumbles.load("table.yaml"))
 
 
@@ -90,7 +91,8 @@ def test_a_subtable_chains_in_obsidians_way_and_back(cli):
     cli(f"export {CASES}/rules/skill.yaml -o skill.md")
     assert "`dice: [[skill^skill-wounds]]`" in Path("skill.md").read_text("utf-8")
     hurt, wound = fumbles.roll("skill.md#1", 9, 1).outcomes
-    assert (hurt.text, wound.text) == ("You are hurt. Roll on wounds.", "A knee gives way.")
+    assert hurt.text == "You are hurt. Roll on wounds."
+    assert wound.text == "A knee gives way."
 
 
 def test_a_lone_quote_reads_back_from_html(cli):
@@ -156,7 +158,9 @@ def test_foundry_and_roll20_weigh_rows_by_their_ways(cli):
 def test_text_stays_text_in_roll20(cli, hostile):
     _, item = cli(f"export {hostile} --format roll20").out.splitlines()
     _, _, text, weight, _ = re.split(r"\s+--", item)
-    assert (weight, re.search(r"\[|@\{|<script", text), text.count("<%%91%%>")) == ("2", None, 2)
+    assert weight == "2"
+    assert re.search(r"\[|@\{|<script", text) is None
+    assert text.count("<%%91%%>") == 2
 
 
 @pytest.mark.parametrize("kind", ["markdown", "foundry", "html"])

@@ -52,7 +52,8 @@ def test_a_new_word_replaces_only_the_one_about_the_same_thing(cli, party, words
 def test_changing_a_foes_words_keeps_their_side(cli, party):
     cli("party add orc2 shield")
     cli("party add orc3 --side Party")
-    assert (members(cli)["orc2"], members(cli)["orc3"][0]) == (("foes", "armed", "shield"), "party")
+    assert members(cli)["orc2"] == ("foes", "armed", "shield")
+    assert members(cli)["orc3"][0] == "party"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,8 @@ def test_changing_a_foes_words_keeps_their_side(cli, party):
 )
 def test_what_the_party_refuses(cli, party, line, phrase):
     before, run = members(cli), cli(f"party {line}")
-    assert (phrase in run.err, members(cli)) == (True, before), run.err
+    assert phrase in run.err, run.err
+    assert members(cli) == before
 
 
 def test_a_group_keeps_its_padding_and_goes_as_one(cli):
@@ -84,7 +86,8 @@ def test_a_group_keeps_its_padding_and_goes_as_one(cli):
 
 def test_a_name_and_a_number_get_a_settled_answer(cli, party):
     fumble = cli("roll wall bran 18 --json").json
-    assert (fumble["who"], fumble["remembered"]) == ("Bran", ["armed", "magic"])
+    assert fumble["who"] == "Bran"
+    assert fumble["remembered"] == ["armed", "magic"]
     assert [(each["id"], each["if"]) for each in fumble["outcomes"]] == [("I", {})]
     assert "needs the situation" in cli("roll wall bran 3").err
 
@@ -148,7 +151,8 @@ def test_a_rename_carries_effects_and_the_log(cli, party):
     cli("roll sw 2 bran")
     cli("party rename bran Brand")
     log, fight = cli("fight log --json").objects, cli("fight --json").json["combatants"]
-    assert (log[0]["target"], log[2]["who"]) == ("Brand", "Brand")
+    assert log[0]["target"] == "Brand"
+    assert log[2]["who"] == "Brand"
     assert log[1]["outcomes"][0]["text"].startswith("Brand is caught")
     assert log[1]["outcomes"][0]["rolls"][0]["value"] == "Brand"
     assert [(each["name"], each["effects"][0]["target"]) for each in fight] == [
@@ -199,7 +203,8 @@ def test_every_step_can_be_undone(cli, party, line):
 
     cli("roll wall ac 14 orc1")
     before = seen()
-    assert (cli(line).status, seen() != before) == (0, True)
+    assert cli(line).status == 0
+    assert seen() != before
     assert cli("fight undo").out.startswith("Took back")
     assert seen() == before
 
@@ -209,7 +214,8 @@ def test_every_step_can_be_undone(cli, party, line):
 )
 def test_a_near_name_is_warned_of_outside_a_roll_too(cli, party, line):
     run = cli(line)
-    assert (run.status, "did you mean" in run.err) == (0, True)
+    assert run.status == 0
+    assert "did you mean" in run.err
 
 
 def test_a_rename_reaches_notes_and_what_is_due_and_can_be_renamed_again(cli):

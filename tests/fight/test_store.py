@@ -34,7 +34,8 @@ def at_once(*lines):
 
 
 def assert_shown_but_not_recorded(run, store):
-    assert (run.status, "Strain" in run.out) == (1, True)
+    assert run.status == 1
+    assert "Strain" in run.out
     assert "not recorded" in run.err
     assert str(store) in run.err
 
@@ -122,7 +123,8 @@ def test_a_damaged_or_newer_store_is_named_and_never_overwritten(cli, store, dam
     assert_shown_but_not_recorded(process("roll sw 2 @Bran"), store)
     for step in ("", "next", "undo", "end", "log"):
         run = cli(f"fight {step}")
-        assert (run.status, str(store) in run.err) == (1, True)
+        assert run.status == 1
+        assert str(store) in run.err
         assert ("upgrade" if damage == "newer" else "damaged") in run.err
     assert cli("roll sw 2").status == 0
     assert store.read_bytes() == before
@@ -149,7 +151,8 @@ def test_format_1_is_read_as_it_is_and_upgraded_by_the_first_step(cli, store):
     cli("party add Bran shield")
     assert sql(store, "PRAGMA user_version") == [(2,)]
     cli("fight undo")
-    assert (cli("fight log --all --json").objects, cli("fight --json").json) == (log, fight)
+    assert cli("fight log --all --json").objects == log
+    assert cli("fight --json").json == fight
     steps = len(sql(store, "SELECT id FROM events"))
     assert [cli("fight undo").status for _ in range(steps + 1)] == [0] * steps + [1]
 

@@ -20,7 +20,8 @@ def held(cli):
 def test_an_effect_of_three_rounds_lasts_through_round_four(cli):
     [outcome] = cli(f"roll {TIMED} 1 3 @A --json").json["outcomes"]
     assert outcome["text"] == "A is at -2 to hit for 3 rounds."
-    assert (outcome["effects"][0]["until"], outcome["effects"][0]["rounds"]) == ("rounds", 3)
+    assert outcome["effects"][0]["until"] == "rounds"
+    assert outcome["effects"][0]["rounds"] == 3
     assert cli("fight --json").json["combatants"][0]["effects"][0]["last_round"] == 4
     assert [bool(cli("fight next --json").json["combatants"]) for _ in range(4)] == [1, 1, 1, 0]
 
@@ -48,7 +49,8 @@ def test_what_must_be_mended_outlasts_the_fight_until_it_is_cleared(cli):
     for words in ("3 @A", "1 @A", "3 orc"):
         cli(f"roll {TIMED} {words}")
     cli("fight end")
-    assert (cli("fight --json").json["round"], held(cli)) == (None, {"A": ["notched"]})
+    assert cli("fight --json").json["round"] is None
+    assert held(cli) == {"A": ["notched"]}
     assert cli("fight clear notched --json").json == {"round": None, "combatants": []}
     assert cli("fight effect A scarred --until mended --json").json["round"] is None
 
@@ -81,14 +83,16 @@ def test_an_effect_on_a_pick(cli):
 def test_a_duration_in_a_rows_text_is_tracked(cli, name, text, words):
     assert "tracked for 3 rounds" in cli(f"roll {write(text, name)} {words} @A").out
     [effect] = cli("fight --json").json["combatants"][0]["effects"]
-    assert (effect["name"], effect["last_round"]) == ("dazed", 4)
+    assert effect["name"] == "dazed"
+    assert effect["last_round"] == 4
     assert cli(f"roll {name} --json").json["outcomes"][0]["effects"] == []
 
 
 def test_an_effect_by_hand(cli):
     cli("fight effect Bran 'Out Cold' --rounds 0 attack=-1 AC=+2")
     [bran] = cli("fight --json").json["combatants"]
-    assert (bran["totals"], bran["effects"][0]["last_round"]) == ({"attack": -1, "ac": 2}, 1)
+    assert bran["totals"] == {"attack": -1, "ac": 2}
+    assert bran["effects"][0]["last_round"] == 1
     assert "Ran out: Bran's out-cold." in cli("fight next").out
 
 
@@ -110,7 +114,8 @@ def test_what_cannot_be_put_right(cli, line, phrase):
     for words in ("9 @Bran", "9 @Odo", "13 @Odo"):
         cli(f"roll wall ac {words}")
     run = cli(f"fight {line}")
-    assert (run.status, phrase in run.err) == (2, True), run.err
+    assert run.status == 2, run.err
+    assert phrase in run.err
 
 
 def test_settling_reaches_the_effects_and_the_log(cli):
@@ -129,7 +134,8 @@ def test_a_roll_says_when_the_fight_is_over_six_hours_old(cli, monkeypatch):
         monkeypatch.setattr(time, "time", lambda hours=hours: start + hours * 3600)
         cli("party add Bran")
         told = cli("roll sw 2 bran").err
-        assert (bool(told), expected in told) == (bool(expected), True)
+        assert bool(told) == bool(expected)
+        assert expected in told
 
 
 def test_names_and_text_stay_text_in_a_recap(cli):
@@ -153,7 +159,8 @@ def test_the_library_can_do_what_the_commands_do(cli):
 @pytest.mark.parametrize("words", ["rounds=3", "--rounds 3d1"])
 def test_other_ways_to_give_the_rounds(cli, words):
     [bran] = cli(f"fight effect Bran dazed {words} --json").json["combatants"]
-    assert (bran["totals"], bran["effects"][0]["last_round"]) == ({}, 4)
+    assert bran["totals"] == {}
+    assert bran["effects"][0]["last_round"] == 4
 
 
 @pytest.mark.parametrize(

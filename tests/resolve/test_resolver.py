@@ -33,7 +33,8 @@ def test_unknown_facts_stay_as_conditions_to_the_end_of_each_fallback():
 def test_learning_a_fact_keeps_the_dice():
     fumble = fumbles.roll("wall", "ac", 3)
     [outcome] = fumble.given({"ally": True}).outcomes
-    assert (outcome.conditions, outcome.rolls) == ({}, fumble.outcomes[0].rolls)
+    assert outcome.conditions == {}
+    assert outcome.rolls == fumble.outcomes[0].rolls
 
 
 def test_dice_in_text_are_rolled_in_place():
@@ -53,7 +54,9 @@ def test_rolling_again_shows_both_rolls_and_then_their_outcomes():
 
 def test_a_subtable_inherits_the_condition_and_the_ruling_but_not_the_modifier():
     _, fall = fumbles.roll(load(CHAINED), 1, 1, modifier=1).outcomes
-    assert (fall.text, fall.conditions, fall.ruling) == ("On your back.", {"wet": True}, True)
+    assert fall.text == "On your back."
+    assert fall.conditions == {"wet": True}
+    assert fall.ruling is True
 
 
 def test_a_chain_that_luck_does_not_end_is_stopped():
@@ -136,7 +139,8 @@ def test_an_effect_takes_the_dice_that_its_text_gives_in_rounds():
             effect: {name: asleep, rounds: 1d4, note: "lost [[1d4]] coins"}
     """)
     [effect] = fumbles.roll(table, 1, 2, 3, 4).outcomes[0].effects
-    assert (effect.rounds, effect.note) == (3, "lost 4 coins")
+    assert effect.rounds == 3
+    assert effect.note == "lost 4 coins"
 
 
 def test_cases_that_rule_each_other_out_share_their_rolls_in_order():

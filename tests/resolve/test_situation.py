@@ -13,7 +13,9 @@ def test_words_come_in_any_order_and_case():
     assert read.choices == {"attack": "armed", "situation": "crowded"}
     assert read.facts == {"shield": False, "near": True}
     assert read.names == {"near": (("Odo", 2), ("Orc", 1))}
-    assert (read.typed, read.who, read.target) == ((13,), "Bran", "Odo")
+    assert read.typed == (13,)
+    assert read.who == "Bran"
+    assert read.target == "Odo"
     assert str(read.amounts["damage"]) == "d8"
 
 
@@ -65,4 +67,5 @@ def test_mistakes_name_the_fix(line, advice):
 def test_a_missing_choice_lists_the_options():
     with pytest.raises(fumbles.MissingChoiceError, match="isolated or crowded") as caught:
         fumbles.roll("wall", "armed")
-    assert (caught.value.name, caught.value.options) == ("situation", ("isolated", "crowded"))
+    assert caught.value.name == "situation"
+    assert caught.value.options == ("isolated", "crowded")
