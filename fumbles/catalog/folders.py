@@ -1,19 +1,9 @@
-"""Where things live: the bundled tables, and the user's own tables and fights."""
+"""Where the user's own tables and fights live."""
 
 import os
 from pathlib import Path
 
 from fumbles.errors import NoHomeError
-
-_PACKAGE = Path(__file__).parents[1]
-
-
-def bundled_folder() -> Path:
-    """The folder of the bundled tables: inside an installed package, or beside a checkout's."""
-    installed = _PACKAGE / "tables"
-    if installed.is_dir():
-        return installed
-    return _PACKAGE.parent / "tables"
 
 
 def home() -> Path:
@@ -46,7 +36,7 @@ def _named_home() -> Path | None:
 
 
 def _usual_home() -> Path:
-    # A roll on a bundled table never gets here, and is spared this import.
+    # With `FUMBLE_HOME` set, a named roll is spared this import.
     from platformdirs import user_data_path
 
     return user_data_path("fumble", appauthor=False)

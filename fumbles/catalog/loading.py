@@ -3,10 +3,9 @@
 import os
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
-from fumbles.catalog import folders, names, ready_made
+from fumbles.catalog import names, ready_made
 from fumbles.errors import FumbleError, check_argument
 from fumbles.model import Table
 
@@ -29,10 +28,10 @@ def load(
     check_argument("upper_bounds", upper_bounds, bool, "True or False")
 
     location = names.locate(system, table)
-    if location.path.parent == folders.bundled_folder() and not (location.selector or encoding):
+    if location.file in names.bundled().values() and not (location.selector or encoding):
         # A file that cannot be read is left to the readers, which say why.
         with suppress(OSError):
-            return _bundled(location.path, location.path.read_bytes())
+            return _bundled(location.file, ready_made.bytes_in(location.file))
     return _read(
         location, die=die, layout=layout, encoding=encoding, join=join, upper_bounds=upper_bounds
     )
@@ -47,20 +46,16 @@ def every_table() -> list[Table]:
     return tables
 
 
-def write_ready_made(folder: Path) -> list[Path]:
+def write_ready_made(folder: str) -> list[str]:
     """Write a ready-made copy of each bundled table into `folder`, as the wheel's build does."""
-    copies = []
-    for path in names.bundled().values():
-        table = _read(names.Location(path))
-        copy = folder / path.with_suffix(ready_made.SUFFIX).name
-        copy.write_bytes(ready_made.packed(table, path.read_bytes()))
-        copies.append(copy)
-    return copies
+    tables = [_read(names.Location(file)) for file in names.bundled().values()]
+    return [ready_made.write_copy(table, folder) for table in tables]
 
 
 @lru_cache
-def _bundled(path: Path, source: bytes) -> Table:
-    return ready_made.copy_of(path, source) or _read(names.Location(path))
+def _bundled(file: str, source: bytes) -> Table:
+    """A bundled table is kept for as long as its file holds these bytes."""
+    return ready_made.copy_of(file, source) or _read(names.Location(file))
 
 
 def _read(location: names.Location, **options: Any) -> Table:

@@ -1,11 +1,12 @@
-"""Which file a name or a path stands for."""
+"""Which file a name or a path stands for.
+
+Paths are strings here, since importing pathlib would add a twentieth to the time of a plain roll.
+"""
 
 import os
 import re
-from pathlib import Path
 from typing import NamedTuple
 
-from fumbles.catalog.folders import bundled_folder, user_folder
 from fumbles.errors import NoHomeError, Problem, UsageError
 from fumbles.hints import Command, Option
 from fumbles.spans import Text
@@ -23,29 +24,41 @@ _PATH = r"(?!@|[^/\\]*=).*([/\\]|\.[^\W\d]\w*(#|$))"
 class Location(NamedTuple):
     """A file, and the name or number that picks one table where it holds several."""
 
-    path: Path
+    file: str
     selector: str | None = None
 
 
-def bundled() -> dict[str, Path]:
+def bundled_folder() -> str:
+    """The folder of the bundled tables: inside an installed package, or beside a checkout's."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    installed = os.path.join(package, "tables")
+    if os.path.isdir(installed):
+        return installed
+    return os.path.join(os.path.dirname(package), "tables")
+
+
+def bundled() -> dict[str, str]:
     """The tables that come with fumble, by name."""
     return _tables_in(bundled_folder())
 
 
-def examples() -> dict[str, Path]:
+def examples() -> dict[str, str]:
     """The tables to start from with `fumble new`, by name. They are not systems."""
-    return _tables_in(bundled_folder() / "examples")
+    return _tables_in(os.path.join(bundled_folder(), "examples"))
 
 
-def users() -> dict[str, Path]:
+def users() -> dict[str, str]:
     """The user's own tables, by name."""
+    # A roll on a bundled table never gets here, and is spared pathlib.
+    from fumbles.catalog.folders import user_folder
+
     try:
         return _tables_in(user_folder())
     except NoHomeError:
         return {}
 
 
-def known() -> dict[str, Path]:
+def known() -> dict[str, str]:
     """Every table that has a name: the bundled ones, which cannot be shadowed, then the user's."""
     tables = bundled()
     for name, path in users().items():
@@ -58,7 +71,7 @@ def hidden() -> list[Problem]:
     theirs = users()
     message = "a bundled table has this name and comes first; rename the file"
     return [
-        Problem(str(theirs[name]), line=0, column=0, message=message)
+        Problem(theirs[name], line=0, column=0, message=message)
         for name in bundled()
         if name in theirs
     ]
@@ -74,7 +87,7 @@ def is_system(word: str) -> bool:
     return is_path(word) or named(word) is not None
 
 
-def named(name: str) -> Path | None:
+def named(name: str) -> str | None:
     """The file of the table with that name, if there is one."""
     return bundled().get(fold(name)) or users().get(fold(name))
 
@@ -85,10 +98,10 @@ def locate(system: System, table: str | None = None) -> Location:
     if location.selector and table:
         cause = f"the table is picked twice; keep #{location.selector} or "
         raise UsageError(Text(cause, Option("table", table)))
-    return Location(location.path, location.selector or table)
+    return Location(location.file, location.selector or table)
 
 
-def base_of(name: str) -> Path:
+def base_of(name: str) -> str:
     """The file that `extends: name` means."""
     path = named(name)
     if path:
@@ -111,15 +124,15 @@ def _located(system: System) -> Location:
         file, _, _ = system.partition("#")
         if "=" not in system or not os.path.lexists(file):
             raise _unknown(system)
-    typed = os.path.expanduser(system)  # noqa: PTH111 (Path's raises on an unknown user)
+    typed = os.path.expanduser(system)
     # A `#` may be part of the file's own name, so the longest name that exists wins.
     file = typed
     while not os.path.lexists(file):
         if "#" not in file:
-            return Location(Path(typed))
+            return Location(typed)
         file, _, _ = file.rpartition("#")
     selector = typed.removeprefix(file).removeprefix("#")
-    return Location(Path(file), selector or None)
+    return Location(file, selector or None)
 
 
 def _unknown(name: str) -> UsageError:
@@ -139,13 +152,14 @@ def _how_to_copy(name: str) -> str:
     return Text("it is an example, so make it yours with '", copy, "'")
 
 
-def _tables_in(folder: Path) -> dict[str, Path]:
+def _tables_in(folder: str | os.PathLike[str]) -> dict[str, str]:
     try:
-        paths = sorted(folder.iterdir())
+        files = sorted(os.listdir(folder))
     except OSError:
         return {}
-    tables: dict[str, Path] = {}
-    for path in paths:
-        if path.suffix.lower() in YAML_SUFFIXES and not path.name.startswith("."):
-            tables.setdefault(fold(path.stem), path)
+    tables: dict[str, str] = {}
+    for file in files:
+        stem, suffix = os.path.splitext(file)
+        if suffix.lower() in YAML_SUFFIXES and not file.startswith("."):
+            tables.setdefault(fold(stem), os.path.join(folder, file))
     return tables

@@ -58,9 +58,11 @@ def place_for(name: str, overwrite: bool, flag: str = "") -> Path:
         advice = f"use letters, digits and hyphens, like {flag}our-fumbles"
         raise UsageError(f"{quoted(name)} cannot be typed as a table's name; {advice}")
     taken = names.known().get(name)
-    if taken and not overwrite:
-        raise exists_error(taken)
-    return taken or user_folder() / f"{name}.yaml"
+    if taken is None:
+        return user_folder() / f"{name}.yaml"
+    if not overwrite:
+        raise exists_error(Path(taken))
+    return Path(taken)
 
 
 def start(name: str, base: str | None) -> Path:
@@ -80,7 +82,7 @@ def _first_lines(name: str, base: str | None) -> str:
         return _BLANK.format(title=title)
     example = names.examples().get(fold(base))
     if example and names.named(base) is None:
-        return example.read_text(encoding="utf-8")
+        return Path(example).read_text(encoding="utf-8")
     if names.is_path(base):
         advice = Text("to start from a file, use '", Command(f"import {base}"), "'")
         raise UsageError(Text(Option("from"), " takes a table's name; ", advice))

@@ -48,12 +48,13 @@ _recent: dict[tuple[Location, Options, bytes], _Remembered] = {}
 
 def table_at(location: Location, options: Options) -> Table:
     """Read and check a table, unless it was just read and no file of it has changed."""
-    data = read_bytes(location.path)
+    path = Path(location.file)
+    data = read_bytes(path)
     key = location, options, data
     remembered = _recent.pop(key, None)
     if remembered is None or not _are_unchanged(remembered.bases):
         with _collector_paused():
-            whole = with_bases(readers.read(location.path, location.selector, data, options))
+            whole = with_bases(readers.read(path, location.selector, data, options))
             remembered = _Remembered(whole.checked(), whole.bases)
     _recent[key] = remembered
     for oldest in list(_recent)[:-_MOST_REMEMBERED]:
@@ -63,8 +64,9 @@ def table_at(location: Location, options: Options) -> Table:
 
 def draft_at(location: Location, options: Options) -> Draft:
     """Read a table as it is written, without the loader's checks or the tables it extends."""
+    path = Path(location.file)
     with _collector_paused():
-        return readers.read(location.path, location.selector, read_bytes(location.path), options)
+        return readers.read(path, location.selector, read_bytes(path), options)
 
 
 def with_bases(draft: Draft) -> Whole:
@@ -86,7 +88,7 @@ def with_bases(draft: Draft) -> Whole:
 
 
 def _base(name: str) -> Base:
-    path = base_of(name)
+    path = Path(base_of(name))
     return Base(path, read_bytes(path))
 
 

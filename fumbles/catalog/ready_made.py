@@ -5,30 +5,31 @@ as far as the package's own code. Each counts only for the very bytes that it wa
 checkout, or a table that was edited in place, simply goes through the loader.
 """
 
+import os
 import pickle
 from binascii import crc32
 from dataclasses import replace
-from pathlib import Path
 
 from fumbles.model import Table
-
-SUFFIX = ".pickle"
 
 _CHECKSUM_BYTES = 4
 # A wheel may be built by a newer Python than the one that runs it.
 _PROTOCOL = 5
 
 
-def packed(table: Table, source: bytes) -> bytes:
-    """What a copy of `table`, which was read from `source`, holds."""
+def write_copy(table: Table, folder: str) -> str:
+    """Write a copy of `table` into `folder`, and give its path."""
     pickled = pickle.dumps(replace(table, file=""), protocol=_PROTOCOL)
-    return _checksum(source, pickled) + pickled
+    path = os.path.join(folder, os.path.basename(_copy_beside(table.file)))
+    with open(path, "wb") as copy:
+        copy.write(_checksum(bytes_in(table.file), pickled) + pickled)
+    return path
 
 
-def copy_of(path: Path, source: bytes) -> Table | None:
-    """The table at `path`, if it has a whole copy that was made from these bytes."""
+def copy_of(file: str, source: bytes) -> Table | None:
+    """The table in `file`, if it has a whole copy that was made from these bytes."""
     try:
-        data = path.with_suffix(SUFFIX).read_bytes()
+        data = bytes_in(_copy_beside(file))
     except OSError:
         return None
     checksum = data[:_CHECKSUM_BYTES]
@@ -36,7 +37,18 @@ def copy_of(path: Path, source: bytes) -> Table | None:
     if checksum != _checksum(source, pickled):
         return None
     table: Table = pickle.loads(pickled)
-    return replace(table, file=str(path))
+    return replace(table, file=file)
+
+
+def bytes_in(file: str) -> bytes:
+    """All that one of the package's own files holds."""
+    with open(file, "rb") as stream:
+        return stream.read()
+
+
+def _copy_beside(file: str) -> str:
+    stem, _ = os.path.splitext(file)
+    return f"{stem}.pickle"
 
 
 def _checksum(source: bytes, pickled: bytes) -> bytes:

@@ -1,7 +1,7 @@
 """Reads the words of a command, such as `crowded no-shield 13`, as a situation."""
 
+import os
 from collections.abc import Callable, Collection, Iterable, Mapping
-from pathlib import Path
 from typing import Generic, Self, TypeVar
 
 from fumbles.dice import Dice
@@ -306,7 +306,9 @@ class Words:
 
     def _system(self) -> str:
         """What the table is called on a command line."""
-        if Path(self._table.file).parent.name == "tables":
+        folder, _ = os.path.split(self._table.file)
+        _, folder_name = os.path.split(folder)
+        if folder_name == "tables":
             return self._table.name
         return self._table.file
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from fumbles import catalog
-from fumbles.catalog import folders, names
+from fumbles.catalog import names
 from fumbles.errors import FumbleError, MissingChoiceError, UsageError
 from fumbles.model import Table
 from fumbles.resolve.situation import NO_CHANGES, Changes, Situation
@@ -110,9 +110,10 @@ class Session(NamedTuple):
     def store(self) -> "Store":
         """The user's store of fights."""
         # A roll with no name never gets here, and is spared SQLite and the fight's modules.
+        from fumbles.catalog.folders import store_path
         from fumbles.fight.store import Store
 
-        path = folders.store_path()
+        path = store_path()
         waiting = f"waiting for another program to let go of {path}; Ctrl-C stops"
         return Store(path, on_wait=lambda: self.game_master.complain(waiting))
 

@@ -57,12 +57,14 @@ def _with_origins(text: str) -> Text:
             pieces += [waiting, part]
             waiting = _detail(part.origin, value=part)
             continue
-        end = _end_of_phrase(part, is_last=number == len(parts))
-        if waiting and end is not None:
+        end = None
+        if waiting:
+            end = _end_of_phrase(part, is_last=number == len(parts))
+        if end is None:
+            pieces.append(part)
+        else:
             pieces += [part[:end], waiting, part[end:]]
             waiting = Text()
-        else:
-            pieces.append(part)
     return Text(*pieces, waiting)
 
 

@@ -12,7 +12,7 @@ from tests.support import ROOT, process, write
 
 COSTLY = {
     *("click", "yaml", "rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it"),
-    *("fractions", "difflib", "openpyxl", "json"),
+    *("fractions", "difflib", "openpyxl", "json", "pathlib"),
     *("fumbles.chances", "fumbles.fight", "fumbles.loader", "fumbles.readers.layouts"),
 }
 
@@ -41,7 +41,7 @@ def files_in(folder):
 @pytest.mark.parametrize("name", bundled())
 def test_a_copy_is_the_table_that_the_loader_gives(installed, name):
     path = installed / "tables" / f"{name}.yaml"
-    assert ready_made.copy_of(path, path.read_bytes()) == fumbles.load(path)
+    assert ready_made.copy_of(str(path), path.read_bytes()) == fumbles.load(path)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_copy_is_the_table_that_the_loader_gives(installed, name):
     [
         ("roll wall mc", set()),
         ("roll wall mc --json", {"click", "json"}),
-        ("roll ours.yaml", {"yaml", "fumbles.loader"}),
+        ("roll ours.yaml", {"yaml", "pathlib", "fumbles.loader"}),
         ("--help", {"click"}),
     ],
 )
@@ -83,4 +83,4 @@ def test_a_damaged_copy_is_passed_over(installed, damage):
     path = installed / "tables" / "sw.yaml"
     copy = path.with_suffix(".pickle")
     copy.write_bytes(DAMAGE[damage](copy.read_bytes()))
-    assert ready_made.copy_of(path, path.read_bytes()) is None
+    assert ready_made.copy_of(str(path), path.read_bytes()) is None

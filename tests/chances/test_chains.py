@@ -150,7 +150,7 @@ def test_a_d66_cannot_be_part_of_a_sum():
         parse_dice("z10+d66")
 
 
-@pytest.mark.parametrize("path", examples().values(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", examples().values(), ids=list(examples()))
 def test_an_example_rolls_as_its_odds_say(path):
     table = fumbles.load(path)
     words = list(table.columns[0].when.values())

@@ -40,7 +40,7 @@ def test_upper_bounds(cli):
 def test_a_bundled_table_is_copied_with_its_comments(cli):
     assert cli("import wall").status == 2
     cli("import wall --name my-wall")
-    copy, original = (known()[name].read_text("utf-8") for name in ("my-wall", "wall"))
+    copy, original = (Path(known()[name]).read_text("utf-8") for name in ("my-wall", "wall"))
     assert copy.splitlines()[1:] == original.splitlines()[1:]
 
 

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -129,7 +130,7 @@ def test_the_schema_and_the_loader_agree_on_keys():
 
 @pytest.mark.parametrize(
     "path",
-    [*bundled().values(), *examples().values(), *sorted((CASES / "rules").iterdir())],
+    [*map(Path, (bundled() | examples()).values()), *sorted((CASES / "rules").iterdir())],
     ids=lambda path: path.stem,
 )
 def test_our_tables_fit_the_schema(path):
@@ -147,7 +148,7 @@ SCRAPS = ["", "x", "[]", "{}", "[a, [b]]", "{a: {b: c}}", "no", "-1", "d0", "A",
 @settings(max_examples=300)
 @given(st.sampled_from(["sw", "wall", "murphy"]), st.randoms(use_true_random=False))
 def test_any_damaged_table_gives_a_result_or_our_error(name, random):
-    lines = bundled()[name].read_text("utf-8").split("\n")
+    lines = Path(bundled()[name]).read_text("utf-8").split("\n")
     for _ in range(random.randint(1, 3)):
         index = random.randrange(len(lines))
         key, _, _ = lines[index].partition(":")

@@ -110,10 +110,10 @@ def _draft_of(source: Source) -> Draft:
 
 
 def _default_name(source: Source) -> str:
-    path, selector = _location(source)
+    file, selector = _location(source)
     if selector and not selector.isdecimal():
         return slug(selector)
-    return slug(path.stem)
+    return slug(Path(file).stem)
 
 
 def _output_path(output: str, name: str) -> Path:

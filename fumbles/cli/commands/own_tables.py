@@ -80,8 +80,8 @@ def check(seat: Seat, files: Sequence[str], source: Source) -> int:
 
 
 def _editable(name: str) -> Path:
-    path = names.locate(name).path
-    if path in names.bundled().values():
+    path = Path(names.locate(name).file)
+    if str(path) in names.bundled().values():
         start = Command(f"new my-{path.stem} --from {path.stem}")
         advice = Text("make it your own with '", start, "'")
         raise UsageError(Text(f"{path.stem} is a bundled table; ", advice))
