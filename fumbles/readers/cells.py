@@ -1,172 +1,257 @@
-"""What every source hands over: grids of cells that know their line, and what they hold."""
+"""Cells that know their place and what they hold, and the grids in which sources hand them over."""
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple
 
-from fumbles.answer import marks
 from fumbles.dice.notation import DIE_LETTERS
 from fumbles.dice.ranges import Range, Span, looks_like_date, try_range
 from fumbles.loader.nodes import Text
 from fumbles.text import tidy
 
-Kind = Literal["blank", "dash", "number", "range", "typo", "dice", "text"]
-"""A `typo` was meant as a range, like `21_22`, or is what a spreadsheet made of one."""
-
-NOTE = re.compile(r"(?i)[*†‡#©(\[^]|//|(?:foot)?notes?\b|(?:sources?|credits?|legend|key|total)\b")
-
+# The start of a footnote, a credit or some other note about a table.
+_NOTE = re.compile(r"(?i)[*†‡#©(\[^]|//|(?:foot)?notes?\b|(?:sources?|credits?|legend|key|total)\b")
+# Digits with no letters, such as `21_22`, or a number such as `1.00E+00`.
 _DIGITS_AND_SIGNS = re.compile(r"[\W_]*\d[\d\W_]*(?:E[+-]\d+)?")
 _DASHES = re.compile(r"[-–—=_]+|(?i:n/a)")
 _DIGIT = re.compile(r"\d")
 _DICE = re.compile(rf"(?i)\d*[{DIE_LETTERS}]\d+(?: ?[+-] ?\d+)?")
-_LINK = re.compile(f"{marks.SUBTABLE}([^{marks.KEY}]*){marks.KEY}([^{marks.DICE}]*){marks.DICE}")
-_BOLD = re.compile(f"{marks.TITLE}([^{marks.END}]*){marks.END}")
+
 _LONGEST_RANGE = 200
+_LONGEST_DASH = 19
+_LAST_OF_A_D66_TEN = (16, 26, 36, 46, 56)
+_LAST_BEFORE_ZEROS = (9, 99, 999, 9999)
+
+
+class Kind(Enum):
+    """What a cell holds."""
+
+    BLANK = auto()
+    DASH = auto()
+    NUMBER = auto()
+    RANGE = auto()
+    TYPO = auto()  # It was meant as a range, like `21_22`, or is what a spreadsheet made of one.
+    DICE = auto()
+    TEXT = auto()
+
+
+_ROLL_KINDS = (Kind.NUMBER, Kind.RANGE, Kind.TYPO)
+_EMPTY_KINDS = (Kind.BLANK, Kind.DASH)
 
 
 class Reference(NamedTuple):
-    """`label` is what the cell's text shows. With `is_roll`, that is only the link's address."""
+    """A link in a cell, which may lead to another table. `label` is what the cell's text shows."""
 
     target: str
     label: str
 
     @property
-    def is_roll(self) -> bool:
+    def shows_its_address(self) -> bool:
+        """Whether the label is only an address such as `[[note^wounds]]`, and no words to read."""
         return self.label.startswith("[[")
 
 
-def bold(text: str) -> str:
-    return marks.mark(marks.TITLE, text)
-
-
-def link(target: str, label: str) -> str:
-    return f"{marks.SUBTABLE}{target}{marks.KEY}{label}{marks.DICE}"
-
-
 class Cell(Text):
-    """A source gives it text with `bold` and `link` marks, which are taken out and kept beside it.
+    """Plain text at a place in a file, with its first `bold` phrases and its `links` beside it.
 
-    One that `is_literal` was written with escapes, so a `"` in it is no ditto mark.
+    `name` is the place's name in a spreadsheet. A cell that `is_literal` was written with escapes,
+    so a `"` in it is no ditto mark.
     """
 
     __slots__ = ("_kind", "_spans", "bold", "is_literal", "links")
 
-    def __init__(self, marked: str, line: int = 1, column: int = 1, name: str = "") -> None:
-        super().__init__("", line, column, name)
-        self.fill(marked)
-
-    def fill(self, marked: str) -> None:
+    def __init__(self, text: str, line: int = 1, column: int = 1, name: str = "") -> None:
+        super().__init__(tidy(text), line, column, name)
         self.bold: tuple[str, ...] = ()
         self.links: tuple[Reference, ...] = ()
-        if not marked.isprintable():
-            self.links = tuple(
-                Reference(tidy(to), tidy(label)) for to, label in _LINK.findall(marked)
-            )
-            marked = _LINK.sub(r"\2", marked)
-            self.bold = tuple(filter(None, map(tidy, _BOLD.findall(marked)[:2])))
-        self.text = tidy(marked)
         self.is_literal = False
         self._kind: Kind | None = None
         self._spans: Range = ()
 
     def with_text(self, text: str) -> "Cell":
+        """A cell with other text, and this one's place, bold phrases and links."""
         other = Cell(text, self.line, self.column, self.cell)
-        other.bold, other.links = self.bold, self.links
+        other.bold = self.bold
+        other.links = self.links
         return other
 
     def after(self, start: int) -> "Cell":
         """The rest of this cell, as when a row's number is taken off `**1. Slip** You fall.`"""
-        rest, taken = self.with_text(self.text[start:]), self.text[:start]
-        shortened = (each.removeprefix(taken) for each in self.bold if not taken.startswith(each))
-        rest.bold = tuple(shortened)
+        taken = self.text[:start]
+        rest = self.with_text(self.text[start:])
+        if self.bold:
+            left = [phrase for phrase in self.bold if not taken.startswith(phrase)]
+            rest.bold = tuple(phrase.removeprefix(taken) for phrase in left)
         return rest
 
     @property
+    def first_bold(self) -> str:
+        """The first phrase in bold, which is empty if there is none."""
+        if not self.bold:
+            return ""
+        return self.bold[0]
+
+    @property
     def kind(self) -> Kind:
-        self._kind = self._kind or self._classified()
+        """What the cell holds. Few cells are ever asked, so it is worked out on demand."""
+        if self._kind is None:
+            self._spans = _range_in(self.text)
+            self._kind = _kind_of(self.text, self._spans)
         return self._kind
 
     @property
     def spans(self) -> Range:
-        return self._spans if self.kind in ("number", "range") else ()
+        """The totals that the cell names, if it is a number or a range."""
+        if not self.is_roll:
+            return ()
+        return self._spans
 
     @property
     def low(self) -> int | None:
-        return self.spans[0].low if self.spans else None
+        """The total at which the cell's range starts, if it has one."""
+        if not self.spans:
+            return None
+        return self._spans[0].low
+
+    @property
+    def high(self) -> int | None:
+        """The total at which the cell's range ends, if it has one."""
+        if not self.spans:
+            return None
+        return self._spans[-1].high
 
     @property
     def is_roll(self) -> bool:
-        return self.kind in ("number", "range", "typo")
+        """Whether the cell is a number or a range, or was meant as one."""
+        return self.kind in _ROLL_KINDS
 
     @property
     def is_empty(self) -> bool:
-        return len(self.text) < 20 and self.kind in ("blank", "dash")
-
-    def _classified(self) -> Kind:
-        text = self.text
-        if text == "any":
-            self._spans = (Span(1, 1),)
-            return "range"
-        if len(text) > _LONGEST_RANGE or not _DIGIT.search(text):
-            return "blank" if not text else "dash" if _DASHES.fullmatch(text) else "text"
-        if spans := try_range(text):
-            self._spans = spans
-            return "number" if len(spans) == 1 and spans[0].low == spans[0].high else "range"
-        if _DIGITS_AND_SIGNS.fullmatch(text) or looks_like_date(text):
-            return "typo"
-        return "dice" if _DICE.fullmatch(text) else "text"
+        """Whether the cell is blank, or has only a dash."""
+        return len(self.text) <= _LONGEST_DASH and self.kind in _EMPTY_KINDS
 
 
-Cells = list[Cell]
-"""A merged cell is the same object in each place that it covers."""
+Row = list[Cell]
+"""Cells from left to right. A merged cell is the same object in each place that it covers."""
+
+
+class Form(Enum):
+    """What a grid was in its file. A sheet counts as a table."""
+
+    TABLE = auto()
+    LIST = auto()
+    PROSE = auto()
 
 
 class Grid(NamedTuple):
     """A sheet, a table, a list or some prose, with any title rows, header and notes still in it.
 
-    A `doubtful` one may be no table to roll on. `preface` is the prose just above it, and
-    `anchor` is what links call it.
+    `headings` are those that it stands under, outermost first, and `titles` are the lines above it
+    that name it. `preface` is the prose just above it, and `anchor` is what links call it. One that
+    `is_doubtful` may be no table to roll on.
     """
 
-    headings: tuple[str, ...]
-    rows: list[Cells]
-    shape: Literal["table", "list", "prose"] = "table"
-    doubtful: bool = False
+    rows: list[Row]
+    form: Form = Form.TABLE
+    headings: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
     preface: str = ""
     anchor: str = ""
-    titles: tuple[str, ...] = ()
+    is_doubtful: bool = False
 
 
-def joined(cells: Sequence[Cell], between: str = " ") -> Cell:
-    """Several cells as one, at the place of the first. A bold line stays a line of its own."""
-    first, *rest = [cell for cell in cells if cell.text] or cells[:1]
-    if not rest:
-        return first
-    gap = "\n" if first.bold[:1] == (first.text,) else between
-    whole = first.with_text(first.text + gap + between.join(cell.text for cell in rest))
-    whole.links = tuple(each for cell in cells for each in cell.links)
-    return whole
-
-
-def at(row: Cells, index: int) -> Cell:
+def at(row: Row, index: int) -> Cell:
     """The cell at `index`, which is blank past the end of a short row."""
-    return row[index] if index < len(row) else Cell("", row[0].line if row else 1, index + 1)
+    if index < len(row):
+        return row[index]
+    if not row:
+        return Cell("", column=index + 1)
+    return Cell("", line=row[0].line, column=index + 1)
 
 
-def text_at(row: Cells, index: int) -> str:
-    return row[index].text if index < len(row) else ""
+def text_at(row: Row, index: int) -> str:
+    """The text at `index`, which is empty past the end of a short row."""
+    if index < len(row):
+        return row[index].text
+    return ""
 
 
-def filled(row: Cells) -> Cells:
+def filled(row: Row) -> Row:
+    """The cells that have text, with a merged one only once."""
     return [cell for cell in dict.fromkeys(row) if cell.text]
 
 
 def is_blank(row: Iterable[Cell]) -> bool:
+    """Whether the cells hold nothing, or only dashes."""
     return all(cell.is_empty for cell in row)
+
+
+def joined(cells: Sequence[Cell], between: str = " ") -> Cell:
+    """Several cells as one, at the place of the first. A bold line stays a line of its own."""
+    written = [cell for cell in cells if cell.text]
+    if not written:
+        return cells[0]
+    first, *rest = written
+    if not rest:
+        return first
+    after_first = between
+    if first.first_bold == first.text:
+        after_first = "\n"
+    whole = first.with_text(first.text + after_first + between.join(cell.text for cell in rest))
+    whole.links = links_in(cells)
+    return whole
+
+
+def links_in(cells: Iterable[Cell]) -> tuple[Reference, ...]:
+    """The links of all the cells, in order."""
+    links: list[Reference] = []
+    for cell in cells:
+        links += cell.links
+    return tuple(links)
+
+
+def is_note(text: str) -> bool:
+    """Whether `text` starts like a note about a table, such as `* Only with a shield`."""
+    return _NOTE.match(text) is not None
 
 
 def follows(high: int | None, low: int | None) -> bool:
     """Whether a row that starts at `low` comes right after one that ends at `high`."""
-    skips_on_a_d66 = high in (16, 26, 36, 46, 56) and low == (high or 0) + 5
-    is_top_as_zeros = high in (9, 99, 999, 9999) and low == 0
-    return high is not None and (low == high + 1 or skips_on_a_d66 or is_top_as_zeros)
+    if high is None:
+        return False
+    if low == high + 1:
+        return True
+    if high in _LAST_OF_A_D66_TEN:
+        return low == high + 5  # On a d66, 21 comes after 16.
+    return high in _LAST_BEFORE_ZEROS and low == 0
+
+
+def _range_in(text: str) -> Range:
+    if text == "any":
+        return (Span(1, 1),)
+    if not _may_be_figures(text):
+        return ()
+    return try_range(text) or ()
+
+
+def _kind_of(text: str, spans: Range) -> Kind:
+    if len(spans) == 1 and spans[0].low == spans[0].high and text != "any":
+        return Kind.NUMBER
+    if spans:
+        return Kind.RANGE
+    if not text:
+        return Kind.BLANK
+    if _DASHES.fullmatch(text):
+        return Kind.DASH
+    if not _may_be_figures(text):
+        return Kind.TEXT
+    if _DIGITS_AND_SIGNS.fullmatch(text) or looks_like_date(text):
+        return Kind.TYPO
+    if _DICE.fullmatch(text):
+        return Kind.DICE
+    return Kind.TEXT
+
+
+def _may_be_figures(text: str) -> bool:
+    return len(text) <= _LONGEST_RANGE and _DIGIT.search(text) is not None

@@ -1,4 +1,4 @@
-"""What every reader hands to the loader."""
+"""What a caller tells the readers about a file, and the draft that they hand back."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fumbles.errors import Problem, TableError
 from fumbles.loader import build_table
-from fumbles.loader.nodes import Node, Pairs, Text
+from fumbles.loader.nodes import Node
 from fumbles.model import Reading, Table
 from fumbles.text import one_line
 
@@ -41,22 +41,14 @@ class Draft(NamedTuple):
     reading: Reading | None = None
 
     def table(self) -> Table:
+        """Have the loader check the draft, and raise a `TableError` if it finds any fault."""
+        name = one_line(Path(self.file).stem)
         try:
-            table = build_table(self.root, one_line(Path(self.file).stem), self.file)
+            table = build_table(self.root, name, self.file)
         except TableError as error:
             raise TableError([*error.problems, *self.warnings, *self.hints]) from None
         return replace(table, warnings=self.warnings, reading=self.reading)
 
     def warned(self, warnings: Sequence[Problem]) -> "Draft":
+        """The same draft, with these warnings ahead of its own."""
         return self._replace(warnings=(*warnings, *self.warnings))
-
-
-def fields(place: Node, **values: Node | str | None) -> Pairs:
-    """A mapping in our format, placed at `place` in the other format's file."""
-    here = Text("", place.line, place.column, place.cell)
-    pairs: list[tuple[Node, Node]] = [
-        (here.reworded(key), here.reworded(value) if isinstance(value, str) else value)
-        for key, value in values.items()
-        if value
-    ]
-    return Pairs(pairs, place.line, place.column)

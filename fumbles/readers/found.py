@@ -1,6 +1,8 @@
 """A table that was found in a file of another format, before it is put into ours."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from fumbles.dice import Dice
@@ -8,12 +10,15 @@ from fumbles.dice.ranges import Range
 from fumbles.errors import Problem
 from fumbles.model import Reading
 from fumbles.model.read_only import NOTHING
-from fumbles.readers.cells import Cell
+from fumbles.readers.cells import Cell, Grid
 from fumbles.readers.draft import Draft, Options
 
 
 class FoundRow(NamedTuple):
-    """A row. With no `results` it is a gap, and rolls again; with several, all of them apply."""
+    """A range of totals, and what happens on them. Messages about the row point at `place`.
+
+    With no `results` it is a gap, and rolls again. With several, all of them apply.
+    """
 
     place: Cell
     spans: Range
@@ -21,38 +26,58 @@ class FoundRow(NamedTuple):
 
 
 class FoundChart(NamedTuple):
+    """A die and its rows: one column of a table, or a subtable."""
+
     name: Cell
     die: Dice
-    entries: list[FoundRow]
+    rows: list[FoundRow]
 
 
-class Found(NamedTuple):
-    """`onward` are its own subtables. `hints` are shown only if it fails to load."""
+class FoundTable(NamedTuple):
+    """A table whose dice, ranges and results are all known.
+
+    `hints` are shown only if it fails to load. `legend` explains results that are only a letter.
+    """
 
     title: str
     columns: list[FoundChart]
     reading: Reading
-    warnings: Sequence[Problem]
-    hints: Sequence[Problem] = ()
-    onward: Sequence[FoundChart] = ()
+    warnings: tuple[Problem, ...]
+    hints: tuple[Problem, ...] = ()
+    subtables: Sequence[FoundChart] = ()
     legend: Mapping[str, Cell] = NOTHING
     notes: str = ""
 
 
-class Candidate(NamedTuple):
-    """One of a file's tables, which is read only if it is picked or linked to.
+class Doubt(IntEnum):
+    """How doubtful it is that something is a table to roll on, from the surest to the least sure.
 
-    `headings` runs from the outermost to its own name, and `anchor` is what links call it.
-    `doubt` is 0 for a sure table, 1 for one such as a short numbered list, and 2 for one with no
-    numbers. Those count only if they are asked for by name, or the file has nothing surer.
+    A doubtful one counts only if it is asked for by name, or the file has nothing surer.
     """
 
-    headings: tuple[str, ...]
+    NONE = auto()
+    NUMBERED = auto()  # It has numbers, but may be something else, such as a short list of steps.
+    UNNUMBERED = auto()
+
+
+@dataclass(eq=False)
+class KeyedTable:
+    """A table whose keys say what is what. `read` is called only if it is picked or linked to.
+
+    `anchor` is what links call it.
+    """
+
+    name: str
     line: int
-    read: Callable[[Options], Found | Draft]
-    doubt: int = 0
+    read: Callable[[Options], FoundTable | Draft]
     anchor: str = ""
+    doubt: Doubt = Doubt.NONE
 
     @property
-    def name(self) -> str:
-        return self.headings[-1] if self.headings else ""
+    def headings(self) -> tuple[str, ...]:
+        """The names that pick it. It stands under no heading, so it has only its own."""
+        return (self.name,)
+
+
+Contents = Iterable[Grid | KeyedTable]
+"""What every source makes of a file."""

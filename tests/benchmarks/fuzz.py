@@ -24,10 +24,10 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.dice.ranges import parse_range, range_text
     from fumbles.dice.source import DiceSource
     from fumbles.exports import EXPORTERS, our_yaml
-    from fumbles.readers import finding  # noqa: F401
+    from fumbles.readers import picking, translating  # noqa: F401
     from fumbles.readers.draft import Options
     from fumbles.readers.layouts import LAYOUTS
-    from fumbles.readers.sources import delimited, foundry, json_nodes, markdown, xlsx  # noqa: F401
+    from fumbles.readers.sources import delimited, foundry, html_page, markdown, xlsx  # noqa: F401
     from fumbles.resolve.situation import Situation
     from fumbles.wording import answers
     from fumbles.wording.charts import Selection

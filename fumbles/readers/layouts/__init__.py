@@ -1,31 +1,9 @@
-"""A layout is one way of setting out a table. Each module's `propose` reads a sheet, or declines.
+"""The ways in which people set out a table.
 
-They are listed plainest first, which is how `choose` settles a tie.
+Each layout is a module with one function, `propose(sheet: Sheet) -> Proposal | None`, which reads
+the sheet as if it were set out that way, or declines. `registry` lists them.
 """
 
-from collections.abc import Callable
+from fumbles.readers.layouts.registry import LAYOUTS
 
-from fumbles.readers.layouts import (
-    from_to,
-    long_form,
-    one_a_line,
-    plain,
-    situation_ranges,
-    situations_across,
-    two_axes,
-    two_up,
-    weights,
-)
-from fumbles.readers.layouts.sheet import Proposal, Sheet
-
-LAYOUTS: dict[str, Callable[[Sheet], Proposal | None]] = {
-    "plain": plain.propose,
-    "situations-across": situations_across.propose,
-    "from-to": from_to.propose,
-    "two-up": two_up.propose,
-    "situation-ranges": situation_ranges.propose,
-    "long-form": long_form.propose,
-    "two-axes": two_axes.propose,
-    "weights": weights.propose,
-    "one-a-line": one_a_line.propose,
-}
+__all__ = ["LAYOUTS"]

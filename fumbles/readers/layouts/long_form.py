@@ -7,40 +7,54 @@ Roll  Weapon  Effect
 4-6   bow     The arrow wobbles.
 """
 
-from fumbles.readers.cells import Cell, Cells, at
-from fumbles.readers.layouts import parts
-from fumbles.readers.layouts.sheet import Proposal, Sheet
+from collections.abc import Iterable
+
+from fumbles.readers.cells import Cell, Row, at
+from fumbles.readers.columns import read_as_one
+from fumbles.readers.sheet import Proposal, Sheet
 from fumbles.text import fold
 
-_MOST_TRIED = 8
+_MOST_COLUMNS_TRIED = 8
 
 
 def propose(sheet: Sheet) -> Proposal | None:
+    """Read the first column that sorts the rows into whole charts as the names of situations."""
     roll = sheet.roll
     if roll is None or len(sheet.used) < 3:
         return None
-    for category in sheet.others(roll)[:_MOST_TRIED]:
+    for category in sheet.others(roll)[:_MOST_COLUMNS_TRIED]:
         groups = _by_category(sheet.rows, category)
-        starts = [[at(row, roll).low for row in rows] for rows in groups.values()]
-        lowest = {min(low or 0 for low in lows) for lows in starts}
-        # Each situation starts the die afresh, and has each number once.
-        are_whole = len(lowest) == 1 and all(len(set(lows)) == len(lows) for lows in starts)
-        if 1 < len(groups) < len(sheet.rows) and are_whole:
-            texts = sheet.others(roll, category)
-            situations = [
-                parts.one_result(sheet, roll, texts, rows)._replace(name=name)
-                for name, rows in groups.items()
-            ]
-            return Proposal(situations, len(sheet.rows))
+        if not (1 < len(groups) < len(sheet.rows) and _are_whole_charts(groups.values(), roll)):
+            continue
+        texts = sheet.others(roll, category)
+        situations = []
+        for name, rows in groups.items():
+            situation = read_as_one(sheet, roll, texts, rows)
+            situations.append(situation._replace(name=name))
+        return Proposal(situations, numbers_used=len(sheet.rows))
     return None
 
 
-def _by_category(rows: list[Cells], category: int) -> dict[Cell, list[Cells]]:
-    """A blank cell is in the category of the one above."""
-    names: dict[str, Cell] = {}
-    groups: dict[Cell, list[Cells]] = {}
+def _by_category(rows: list[Row], category: int) -> dict[Cell, list[Row]]:
+    """The rows under the first cell that names their category. A blank means the one above."""
+    first_cells: dict[str, Cell] = {}
+    groups: dict[Cell, list[Row]] = {}
     current = at(rows[0], category)
     for row in rows:
-        current = at(row, category) if at(row, category).text else current
-        groups.setdefault(names.setdefault(fold(current.text), current), []).append(row)
+        cell = at(row, category)
+        if cell.text:
+            current = cell
+        name = first_cells.setdefault(fold(current.text), current)
+        groups.setdefault(name, []).append(row)
     return groups
+
+
+def _are_whole_charts(groups: Iterable[list[Row]], roll: int) -> bool:
+    """Whether each group starts the die afresh, and has each number once."""
+    starts = set()
+    for rows in groups:
+        lows = [at(row, roll).low for row in rows]
+        if len(set(lows)) < len(lows):
+            return False
+        starts.add(min(low or 0 for low in lows))
+    return len(starts) == 1

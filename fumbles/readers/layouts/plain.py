@@ -5,15 +5,21 @@ d6    Name   Effect
 4-6   Drop   Your weapon falls.
 """
 
+from fumbles.readers.columns import read_as_one, situation_columns
 from fumbles.readers.headers import heads_weights
-from fumbles.readers.layouts import parts
-from fumbles.readers.layouts.sheet import Proposal, Sheet
+from fumbles.readers.sheet import Proposal, Sheet
 
 
 def propose(sheet: Sheet) -> Proposal | None:
-    if sheet.roll is None or not (texts := sheet.others(sheet.roll)):
+    """Read all the text beside each roll as one result."""
+    if sheet.roll is None:
         return None
-    are_situations = not sheet.join and len(parts.situation_columns(sheet, texts)) > 1
-    if not sheet.is_forced and (are_situations or heads_weights(sheet.head(sheet.roll).text)):
+    texts = sheet.others(sheet.roll)
+    if not texts:
         return None
-    return Proposal([parts.one_result(sheet, sheet.roll, texts, sheet.rows)], len(sheet.rows))
+    are_situations = not sheet.join and len(situation_columns(sheet, texts)) > 1
+    are_weights = heads_weights(sheet.head(sheet.roll).text)
+    if (are_situations or are_weights) and not sheet.is_forced:
+        return None
+    situation = read_as_one(sheet, sheet.roll, texts, sheet.rows)
+    return Proposal([situation], numbers_used=len(sheet.rows))

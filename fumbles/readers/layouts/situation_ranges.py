@@ -6,26 +6,30 @@ Melee  Ranged  Effect
 --     3-6     The string snaps.
 """
 
-from fumbles.readers.cells import at
-from fumbles.readers.layouts import parts
-from fumbles.readers.layouts.sheet import Proposal, Sheet
+from fumbles.readers.cells import Row, at
+from fumbles.readers.columns import read_as_one
+from fumbles.readers.sheet import Proposal, Sheet
 
 
 def propose(sheet: Sheet) -> Proposal | None:
+    """Read each of several neighbouring columns of rolls as a situation."""
     rolls = sheet.roll_columns
     texts = sheet.others(*rolls)
-    are_together = not any(rolls[0] < index < rolls[-1] for index in texts) if rolls else False
-    if len(rolls) < 2 or not texts or not (are_together or sheet.is_forced):
+    if len(rolls) < 2 or not texts:
+        return None
+    has_text_between = any(rolls[0] < index < rolls[-1] for index in texts)
+    if has_text_between and not sheet.is_forced:
         return None
     # A row with no roll at all is kept in each, so that the loader reports it.
-    unrolled = {id(row) for row in sheet.rows if not any(at(row, roll).text for roll in rolls)}
-    situations = [
-        parts.one_result(
-            sheet,
-            roll,
-            texts,
-            [row for row in sheet.rows if not at(row, roll).is_empty or id(row) in unrolled],
-        )._replace(name=sheet.head(roll))
-        for roll in rolls
-    ]
-    return Proposal(situations, sum(len(each.entries) for each in situations))
+    unrolled = {id(row) for row in sheet.rows if not _has_any_roll(row, rolls)}
+    situations = []
+    for roll in rolls:
+        rows = [row for row in sheet.rows if not at(row, roll).is_empty or id(row) in unrolled]
+        situation = read_as_one(sheet, roll, texts, rows)
+        situations.append(situation._replace(name=sheet.head(roll)))
+    numbers_used = sum(len(situation.entries) for situation in situations)
+    return Proposal(situations, numbers_used)
+
+
+def _has_any_roll(row: Row, rolls: list[int]) -> bool:
+    return any(at(row, roll).text for roll in rolls)

@@ -5,18 +5,19 @@ d6    Melee              Ranged
 4-6   Your blade bends.  The string snaps.
 """
 
-from fumbles.readers.layouts import parts
-from fumbles.readers.layouts.sheet import Proposal, Sheet
+from fumbles.readers.columns import read_across, situation_columns
+from fumbles.readers.sheet import Proposal, Sheet
 
 
 def propose(sheet: Sheet) -> Proposal | None:
+    """Read the columns beside the rolls as situations, if at least two look like one."""
     if sheet.roll is None or sheet.join:
         return None
     texts = sheet.others(sheet.roll)
-    own = parts.situation_columns(sheet, texts)
-    if sheet.is_forced and len(own) < 2:
-        own = {index: [index] for index in texts}
-    if len(own) < 2:
+    columns = situation_columns(sheet, texts)
+    if sheet.is_forced and len(columns) < 2:
+        columns = {index: [index] for index in texts}
+    if len(columns) < 2:
         return None
-    situations = parts.across(sheet, sheet.roll, own, sheet.rows)
-    return Proposal(situations, len(sheet.rows), is_guess=not sheet.is_forced)
+    situations = read_across(sheet, sheet.roll, columns, sheet.rows)
+    return Proposal(situations, numbers_used=len(sheet.rows), is_guess=not sheet.is_forced)

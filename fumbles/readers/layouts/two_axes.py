@@ -7,34 +7,53 @@ d6    1-3   4-6
 
 from itertools import pairwise
 
+from fumbles import limits
 from fumbles.dice import Dice
-from fumbles.readers.cells import Reference, at
+from fumbles.readers.cells import Cell, Reference, at
 from fumbles.readers.headers import stated_dice
-from fumbles.readers.layouts.sheet import Entries, Proposal, Sheet, Situation
+from fumbles.readers.sheet import Entry, Proposal, Sheet, Situation
 
 
 def propose(sheet: Sheet) -> Proposal | None:
+    """Read each row as a subtable, if the headers are the ranges of a second die."""
     if sheet.roll is None:
         return None
-    corner, texts = sheet.head(sheet.roll), sheet.others(sheet.roll)
-    heads = [sheet.head(index) for index in texts]
-    if len(heads) < 2 or not all(head.spans for head in heads) or heads[0].low != 1:
+    corner = sheet.head(sheet.roll)
+    heads = {index: sheet.head(index) for index in sheet.others(sheet.roll)}
+    second_die = _die_across(list(heads.values()))
+    if second_die is None:
         return None
-    if any(a.spans[-1].high + 1 != b.low for a, b in pairwise(heads)):
-        return None
-    second = Dice(((1, min(heads[-1].spans[-1].high, 10**5)),))
-    entries: Entries = []
-    onward = []
+
+    entries = []
+    subtables = []
     for row in sheet.rows:
         key = at(row, sheet.roll)
         name = key.with_text(f"row {key.text}")
-        cells = [(head, at(row, index)) for head, index in zip(heads, texts, strict=True)]
-        onward.append(Situation(name, corner, cells, second))
-        pointer = key.with_text(f"[[{name.text}]]")
-        pointer.links = (Reference(name.text, pointer.text),)
-        entries.append((key, pointer))
+        across = [Entry(head, at(row, index)) for index, head in heads.items()]
+        subtables.append(Situation(name, roll_header=corner, entries=across, die=second_die))
+        entries.append(Entry(key, _link_to(name)))
+
     # Headers such as 1-4, 5-10 and 11-20 may be levels, unless the corner names their die.
-    last = entries[-1][0].spans
-    is_sure = second in stated_dice(corner.text) or bool(last and last[-1].high == second.highest)
-    used = len(entries) + len(heads) * is_sure
-    return Proposal([Situation(corner, corner, entries)], used, onward=onward)
+    numbers_used = len(entries)
+    if second_die in stated_dice(corner.text) or entries[-1].key.high == second_die.highest:
+        numbers_used += len(heads)
+    situation = Situation(name=corner, roll_header=corner, entries=entries)
+    return Proposal([situation], numbers_used, subtables=subtables)
+
+
+def _die_across(heads: list[Cell]) -> Dice | None:
+    """The die whose totals the headers are, if they run on from 1."""
+    ranges = [head.spans for head in heads]
+    if len(heads) < 2 or not all(ranges) or heads[0].low != 1:
+        return None
+    if any(left[-1].high + 1 != right[0].low for left, right in pairwise(ranges)):
+        return None
+    last_span = ranges[-1][-1]
+    sides = min(last_span.high, limits.TOTALS)
+    return Dice(((1, sides),))
+
+
+def _link_to(name: Cell) -> Cell:
+    cell = name.with_text(f"[[{name.text}]]")
+    cell.links = (Reference(target=name.text, label=cell.text),)
+    return cell

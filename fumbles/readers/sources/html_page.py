@@ -1,129 +1,293 @@
-"""An HTML page, to headings, lines and tables."""
+"""Reads an HTML page, by way of its headings, lines and tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from html.parser import HTMLParser
+from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.answer import marks
 from fumbles.errors import TableError
 from fumbles.loader.nodes import TOO_DEEP
-from fumbles.readers.cells import Cell, Grid
+from fumbles.readers.cells import Cell, Form, Grid, Row, at
+from fumbles.readers.documents.lines import Line, as_line
+from fumbles.readers.documents.outline import Heading, Part, document_grids
+from fumbles.readers.file import File
+from fumbles.readers.found import Contents
 from fumbles.readers.headers import stated_dice
-from fumbles.readers.sources import document
-from fumbles.readers.sources.document import Heading, Part, TableRows
-from fumbles.readers.sources.html_tables import BLOCK_EDGE, LITERAL, TableReader, marked_text
-from fumbles.readers.sources.list_lines import as_line
-from fumbles.readers.sources.markup import BLOCK_TAGS, icon, with_footnotes_apart
-from fumbles.readers.sources.tally import Tally
+from fumbles.readers.markup import BLOCK_TAGS, icon_text, with_footnotes_apart
+from fumbles.readers.styled_text import Edge, StyledText, concatenated, styled
+from fumbles.readers.tally import Tally
 from fumbles.text import one_line, printable
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_UNSEEN = ("script", "style", "title", "template", "button")
-_BLOCK = re.compile(f"{BLOCK_TAGS}|pre")
+_Attributes = Mapping[str, str | None]
+
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_UNSEEN_TAGS = ("script", "style", "title", "template", "button")
+_BOLD_TAGS = ("b", "strong", "summary", *_HEADING_LEVELS)
 # Struck-out text is shown as such, since it would otherwise read as if it applied.
-_SIGNS = {
-    **dict.fromkeys(("b", "strong", "summary", *_HEADINGS), (marks.TITLE, marks.END)),
-    **dict.fromkeys(("s", "del", "strike"), ("~~", "~~")),
-}
-_TABLES = {"table": "tr", "dl": "dt"}
-_CELLS = ("td", "th", "caption", "dt", "dd")
-_WIDEST_SPAN = 1000
+_STRUCK_TAGS = ("s", "del", "strike")
+_LIST_TAGS = ("ol", "ul")
+_TABLE_TAGS = ("table", "dl")
+_ROW_TAGS = ("tr", "caption", "dt")
+_CELL_TAGS = ("td", "th", "caption", "dt", "dd")
+_BLOCK_TAG = re.compile(f"{BLOCK_TAGS}|pre")
+
+_SPACES = re.compile("  +")
+_REFERENCE_AFTER_A_TAG = re.compile(r"(?<=>)&#\d")
 # An array that opens with three texts, or with three objects.
 _ARRAY = (
     r"""\[\s*+(?:(?:\{[^{}]{1,2000}+\}|"[^"]{8,2000}+"|'[^']{8,2000}+'|`[^`]{8,2000}+`),\s*+){3}"""
 )
 
+_WIDEST_SPAN = 1000
+_INDENT_OF_A_LIST = 4
+_LONGEST_REASON = 80
+_MOST_DIGITS = 9
 
-def grids(text: str, file: str) -> Iterator[Grid]:
-    tally = Tally(file)
-    found = parts(text, file, tally)
-    has_rows = any(isinstance(part, TableRows) or getattr(part, "roll", "") for part in found)
-    if not has_rows and "<script" in text.lower() and re.search(_ARRAY, text):
+
+def read(file: File) -> Contents:
+    """Make a grid of each table and list on a page."""
+    tally = Tally(file.name)
+    parts = html_parts(file.text, tally)
+    if not any(map(_has_rows, parts)) and _has_an_array_in_a_script(file.text):
         message = "the rows seem to be inside a script; paste them into a text file, one a line"
-        raise TableError.at(file, message)
-    for grid in document.grids(found, tally):
-        # A page is full of lists that are menus and footnotes.
-        is_named = stated_dice(" ".join([*grid.headings[-1:], *grid.titles]))
-        yield grid._replace(doubtful=True) if grid.shape == "list" and not is_named else grid
+        raise TableError.at(file.name, message)
+    return map(_doubted_if_a_mere_list, document_grids(parts, tally))
 
 
-def parts(text: str, file: str, tally: Tally, line: int = 1) -> list[Part]:
-    page = _Page(file, tally, line)
+def html_parts(text: str, tally: Tally, first_line: int = 1) -> list[Part]:
+    """Cut a page, or a piece of HTML inside Markdown, into headings, lines and tables."""
+    text = with_footnotes_apart(StyledText(text)).text
+    page = _Page(tally, first_line, references=_places_of_references(text, first_line))
     try:
-        # A reference to a quote is marked, since the parser would not tell it from a ditto mark.
         # The last tag flushes the text before it, so all that is left over was never closed.
-        page.feed(re.sub(r"(?<=>)(?=&#\d)", LITERAL, with_footnotes_apart(text)) + "<p>")
+        page.feed(text + "<p>")
         if page.rawdata:
             raise ValueError("a tag, quote or comment is never closed")
         page.close()
     except (AssertionError, ValueError) as error:  # How html.parser rejects `<![` and `&#9999…`.
-        fault = f"this is not valid HTML ({one_line(str(error))[:80]})"
-        raise TableError.at(
-            file, f"{fault}; mend it, or save the page again", page.getpos()[0]
-        ) from None
+        reason = one_line(str(error))[:_LONGEST_REASON]
+        message = f"this is not valid HTML ({reason}); mend it, or save the page again"
+        raise TableError.at(tally.file, message, page.line) from None
     return page.parts
 
 
-class _Page(HTMLParser):
-    def __init__(self, file: str, tally: Tally, line: int) -> None:
-        super().__init__()
-        self.lineno = line
-        self.parts: list[Part] = []
-        self._file = file
+def _has_rows(part: Part) -> bool:
+    if isinstance(part, Line):
+        return bool(part.roll)
+    return isinstance(part, Grid)
+
+
+def _has_an_array_in_a_script(text: str) -> bool:
+    return "<script" in text.lower() and re.search(_ARRAY, text) is not None
+
+
+def _doubted_if_a_mere_list(grid: Grid) -> Grid:
+    """A page is full of lists that are menus and footnotes, so a sure one has to name a die."""
+    names = " ".join([*grid.headings[-1:], *grid.titles])
+    if grid.form is Form.LIST and not stated_dice(names):
+        return grid._replace(is_doubtful=True)
+    return grid
+
+
+def _places_of_references(text: str, first_line: int) -> set[tuple[int, int]]:
+    """The line and the offset of each text that starts with a reference such as `&#34;`.
+
+    The parser hands over only the character, so it would not tell that quote from a ditto mark.
+    """
+    places: set[tuple[int, int]] = set()
+    if "&#" not in text:
+        return places
+    for number, line in enumerate(text.split("\n"), first_line):
+        for reference in _REFERENCE_AFTER_A_TAG.finditer(line):
+            places.add((number, reference.start()))
+    return places
+
+
+class _Words:
+    """Gathers the text of a cell or a paragraph, and folds its white space as a browser does."""
+
+    def __init__(self) -> None:
+        self.has_a_reference = False
+        self._pieces: list[str | Edge] = []
+        self._is_after_a_space = False
+        self._is_after_a_block = False
+
+    def add(self, text: str) -> None:
+        text = _SPACES.sub(" ", text)
+        if self._is_after_a_space or self._is_after_a_block:
+            text = text.lstrip(" ")
+        if text:
+            self._pieces.append(text)
+            self._is_after_a_space = text.endswith(" ")
+            self._is_after_a_block = False
+
+    def add_edge(self, edge: Edge) -> None:
+        self._pieces.append(edge)
+        self._stop_folding()
+
+    def note_a_reference(self) -> None:
+        self.has_a_reference = True
+        self._stop_folding()
+
+    def break_line(self) -> None:
+        """Any number of blocks that start or end together make one line break."""
+        if not self._is_after_a_block:
+            self._pieces.append("\n")
+        self._is_after_a_block = True
+
+    def styled(self) -> StyledText:
+        return concatenated(self._pieces)
+
+    def _stop_folding(self) -> None:
+        self._is_after_a_space = False
+        self._is_after_a_block = False
+
+
+class _OpenCell(NamedTuple):
+    """A cell whose text is still coming in, and how many places it spans."""
+
+    line: int
+    across: int
+    down: int
+
+
+class _Hanging(NamedTuple):
+    """A cell that reaches down into more rows."""
+
+    cell: Cell
+    rows_left: int
+
+
+class _Table:
+    """Gathers the rows of one table. A cell that spans stands in every place that it covers."""
+
+    def __init__(self, tally: Tally) -> None:
+        self.rows: list[Row] = []
+        self.words = _Words()
         self._tally = tally
-        self._tables: list[TableReader] = []
-        self._prose: list[str] = []
+        self._open: _OpenCell | None = None
+        self._hanging: dict[int, _Hanging] = {}
+
+    def start_row(self, line: int) -> None:
+        self.end_row(line)
+        self._tally.reserve(1, line)
+        self.rows.append([])
+
+    def start_cell(self, line: int, *, across: int, down: int) -> None:
+        self.end_cell()
+        self._take_hanging()
+        self._tally.reserve(across * down, line)
+        self._open = _OpenCell(line, across, down)
+
+    def end_cell(self) -> None:
+        if self._open:
+            self._place(self._open)
+        self._open = None
+        self.words = _Words()
+
+    def end_row(self, line: int) -> None:
+        self.end_cell()
+        if not self.rows:
+            return
+        row = self.rows[-1]
+        while any(index >= len(row) for index in self._hanging):
+            if len(row) not in self._hanging:
+                self._tally.reserve(1, line)
+                row.append(at(row, len(row)))
+            self._take_hanging()
+        self._tally.add_row((cell.text for cell in row), line)
+
+    def _place(self, opened: _OpenCell) -> None:
+        row = self.rows[-1]
+        cell = self.words.styled().cell(opened.line, column=len(row) + 1)
+        cell.is_literal = self.words.has_a_reference
+        for _ in range(opened.across):
+            if opened.down > 1:
+                self._hanging[len(row)] = _Hanging(cell, rows_left=opened.down - 1)
+            row.append(cell)
+
+    def _take_hanging(self) -> None:
+        """Fill the next places of the row with any cells that reach down into them."""
+        row = self.rows[-1]
+        while len(row) in self._hanging:
+            cell, rows_left = self._hanging.pop(len(row))
+            if rows_left > 1:
+                self._hanging[len(row)] = _Hanging(cell, rows_left - 1)
+            row.append(cell)
+
+
+class _Item(NamedTuple):
+    """The start of a list's item, which has a number or else a bullet."""
+
+    number: int | None
+
+
+class _Page(HTMLParser):
+    """Gathers the `parts` of a page as the parser meets its tags."""
+
+    def __init__(self, tally: Tally, first_line: int, references: set[tuple[int, int]]) -> None:
+        super().__init__()
+        self.lineno = first_line
+        self.parts: list[Part] = []
+        self._tally = tally
+        self._references = references
+        self._tables: list[_Table] = []
+        self._prose = _Words()
         # The next number of each list that is open, or None for one with bullets.
         self._lists: list[int | None] = []
-        self._item: str | None = None
+        self._item: _Item | None = None
         self._unseen_until: str | None = None
+        # What the last element stands for, if it turns out to be empty.
         self._icon = ""
         self._is_preformatted = False
 
+    @property
+    def line(self) -> int:
+        line, _offset = self.getpos()
+        return line
+
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
-        if tag in _UNSEEN or (tag == "span" and _is_hidden(attributes)):
-            self._unseen_until = self._unseen_until or tag
-        self._icon = icon(attributes) if tag in ("span", "i") and self._tables else ""
-        if tag in _TABLES:
+        if self._unseen_until is None and _is_unseen(tag, attributes):
+            self._unseen_until = tag
+        self._icon = ""
+        if tag in _TABLE_TAGS:
             self._start_table()
-        elif self._tables and (tag == "tr" or tag in _CELLS):
+        elif self._tables and (tag in _ROW_TAGS or tag in _CELL_TAGS):
             self._start_in_table(tag, attributes)
-        elif _BLOCK.fullmatch(tag):
+        elif _BLOCK_TAG.fullmatch(tag):
             self._start_block(tag, attributes)
-        elif tag in ("br", "img"):
-            picture = icon(attributes) if self._tables else ""
-            self._words.append("\n" if tag == "br" else picture)
-        self._words.append(_SIGNS.get(tag, ("", ""))[0])
+        else:
+            self._start_inline(tag, attributes)
+        self._add_style(tag, Edge.BOLD_START)
 
     def handle_endtag(self, tag: str) -> None:
-        self._words.append("" if self._unseen_until else self._icon)
-        self._words.append(_SIGNS.get(tag, ("", ""))[1])
+        if self._icon and not self._unseen_until:
+            self._words.add(self._icon)
         self._icon = ""
+        self._add_style(tag, Edge.BOLD_END)
         if tag in (self._unseen_until, "td", "th"):
             self._unseen_until = None
-        if tag in _TABLES and self._tables:
+        if tag in _TABLE_TAGS and self._tables:
             self._end_table()
-        elif tag in _CELLS and self._tables:
+        elif tag in _CELL_TAGS and self._tables:
             self._tables[-1].end_cell()
-        elif tag in _HEADINGS and not (self._tables or self._lists):
-            name = Cell(marked_text(self._prose).replace("\n", " "), self.getpos()[0])
-            self.parts.append(Heading(_HEADINGS[tag], name))
-            self._prose = []
-        elif _BLOCK.fullmatch(tag):
-            self._break()
-            self._is_preformatted &= tag != "pre"
-            if tag in ("ol", "ul") and self._lists:
-                self._lists.pop()
-                self._end_paragraph()
+        elif tag in _HEADING_LEVELS and not (self._tables or self._lists):
+            self._end_heading(_HEADING_LEVELS[tag])
+        elif _BLOCK_TAG.fullmatch(tag):
+            self._end_block(tag)
 
     def handle_data(self, data: str) -> None:
         self._icon = ""
-        if not self._unseen_until:
-            self._words.extend([LITERAL] if data.startswith(LITERAL) else [])
-            text = printable(data)
-            self._words.append(text if self._is_preformatted else re.sub("[\n\t]", " ", text))
+        if self._unseen_until:
+            return
+        if self.getpos() in self._references:
+            self._words.note_a_reference()
+        text = printable(data)
+        if not self._is_preformatted:
+            text = text.replace("\n", " ").replace("\t", " ")
+        self._words.add(text)
 
     def close(self) -> None:
         super().close()
@@ -132,71 +296,142 @@ class _Page(HTMLParser):
         self._end_prose()
 
     @property
-    def _words(self) -> list[str]:
-        return self._tables[-1].words if self._tables else self._prose
-
-    def _break(self) -> None:
+    def _words(self) -> _Words:
         if self._tables:
-            self._words.append(BLOCK_EDGE)
+            return self._tables[-1].words
+        return self._prose
+
+    def _add_style(self, tag: str, bold_edge: Edge) -> None:
+        if tag in _BOLD_TAGS:
+            self._words.add_edge(bold_edge)
+        elif tag in _STRUCK_TAGS:
+            self._words.add("~~")
+
+    def _start_inline(self, tag: str, attributes: _Attributes) -> None:
+        if tag == "br":
+            self._words.add("\n")
+        elif tag == "img" and self._tables:
+            self._words.add(icon_text(attributes))
+        elif tag in ("span", "i") and self._tables:
+            self._icon = icon_text(attributes)
+
+    def _start_block(self, tag: str, attributes: _Attributes) -> None:
+        self._break_line()
+        if tag == "pre":
+            self._is_preformatted = True
+        elif tag in _LIST_TAGS and len(self._lists) < limits.NESTING:
+            self._start_list(tag, attributes)
+        elif tag == "li" and self._lists and not self._tables:
+            self._start_item(attributes)
+
+    def _end_block(self, tag: str) -> None:
+        self._break_line()
+        if tag == "pre":
+            self._is_preformatted = False
+        elif tag in _LIST_TAGS and self._lists:
+            self._lists.pop()
+            self._end_paragraph()
+
+    def _break_line(self) -> None:
+        if self._tables:
+            self._words.break_line()
         else:
             self._end_prose()
 
-    def _start_block(self, tag: str, attributes: dict[str, str | None]) -> None:
-        self._break()
-        self._is_preformatted |= tag == "pre"
-        if tag in ("ol", "ul") and len(self._lists) < limits.NESTING:
-            self._lists.append(_number(attributes.get("start"), 1) if tag == "ol" else None)
-        elif tag == "li" and self._lists and not self._tables:
-            number = self._lists[-1]
-            number = None if number is None else _number(attributes.get("value"), number)
-            self._lists[-1] = None if number is None else number + 1
-            self._item = "" if number is None else f"{number}. "
+    def _start_list(self, tag: str, attributes: _Attributes) -> None:
+        if tag == "ol":
+            self._lists.append(_number(attributes, "start", default=1))
+        else:
+            self._lists.append(None)
+
+    def _start_item(self, attributes: _Attributes) -> None:
+        number = self._lists[-1]
+        if number is not None:
+            number = _number(attributes, "value", default=number)
+            self._lists[-1] = number + 1
+        self._item = _Item(number)
 
     def _start_table(self) -> None:
         if len(self._tables) == limits.NESTING:
-            raise TableError.at(self._file, TOO_DEEP, self.getpos()[0])
+            raise TableError.at(self._tally.file, TOO_DEEP, self.line)
         self._end_prose()
-        self._tables.append(TableReader(self._tally))
+        self._tables.append(_Table(self._tally))
 
-    def _start_in_table(self, tag: str, attributes: dict[str, str | None]) -> None:
-        table, line = self._tables[-1], self.getpos()[0]
-        if tag in ("tr", "caption", "dt") or not table.rows:
-            table.start_row(line)
-        if tag != "tr":
-            spans = (_number(attributes.get(name), 1) for name in ("colspan", "rowspan"))
-            table.start_cell(line, *(min(max(span, 1), _WIDEST_SPAN) for span in spans))
+    def _start_in_table(self, tag: str, attributes: _Attributes) -> None:
+        table = self._tables[-1]
+        if tag in _ROW_TAGS or not table.rows:
+            table.start_row(self.line)
+        if tag in _CELL_TAGS:
+            across = _span(attributes, "colspan")
+            down = _span(attributes, "rowspan")
+            table.start_cell(self.line, across=across, down=down)
 
     def _end_table(self) -> None:
         table = self._tables.pop()
-        table.end_row(self.getpos()[0])
-        self.parts.append(TableRows(table.rows))
+        table.end_row(self.line)
+        self.parts.append(Grid(table.rows))
         if self._tables:
             # A table inside a cell is also that cell's text.
-            lines = (" ".join(cell.text for cell in dict.fromkeys(row)) for row in table.rows)
-            self._words.append(BLOCK_EDGE + "\n".join(lines) + BLOCK_EDGE)
+            self._words.break_line()
+            self._words.add("\n".join(map(_row_as_text, table.rows)))
+            self._words.break_line()
+
+    def _end_heading(self, level: int) -> None:
+        name = self._take_prose().sub("\n", " ")
+        self.parts.append(Heading(level, name.cell(self.line)))
 
     def _end_prose(self) -> None:
-        marked, line = marked_text(self._prose), self.getpos()[0]
-        self._prose = []
-        if not Cell(marked).text:
+        prose = self._take_prose()
+        if not prose.cell().text:
             return
-        self._tally.reserve(marked.count("\n") + 1, line)
-        for text in marked.strip().split("\n"):
-            item, self._item = self._item, None
-            indent = 4 * (len(self._lists) - (item is not None))
-            self.parts.append(as_line(Cell((item or "") + text.strip(), line), indent, item == ""))
+        self._tally.reserve(prose.text.count("\n") + 1, self.line)
+        for text in prose.strip().lines():
+            self.parts.append(self._as_line(text.strip()))
+            self._item = None
         self._end_paragraph()
+
+    def _take_prose(self) -> StyledText:
+        prose = self._prose.styled()
+        self._prose = _Words()
+        return prose
+
+    def _as_line(self, text: StyledText) -> Line:
+        """A line as it would be in plain text, where an item starts left of its later lines."""
+        indent = _INDENT_OF_A_LIST * len(self._lists)
+        if self._item is None:
+            return as_line(text.cell(self.line), indent=indent)
+        indent -= _INDENT_OF_A_LIST
+        if self._item.number is None:
+            return as_line(text.cell(self.line), indent=indent, is_bullet=True)
+        numbered = styled(f"{self._item.number}. ", text)
+        return as_line(numbered.cell(self.line), indent=indent)
 
     def _end_paragraph(self) -> None:
         if not (self._lists or self._tables):
-            self.parts.append(as_line(Cell("", self.getpos()[0])))
+            self.parts.append(as_line(Cell("", self.line)))
 
 
-def _is_hidden(attributes: dict[str, str | None]) -> bool:
-    style = (attributes.get("style") or "").replace(" ", "")
-    return "hidden" in attributes or "display:none" in style
+def _row_as_text(row: Row) -> str:
+    return " ".join(cell.text for cell in dict.fromkeys(row))
 
 
-def _number(value: str | None, default: int) -> int:
-    digits = (value or "").strip()[:9]
-    return int(digits) if digits.isdecimal() else default
+def _is_unseen(tag: str, attributes: _Attributes) -> bool:
+    if tag != "span":
+        return tag in _UNSEEN_TAGS
+    style = attributes.get("style") or ""
+    return "hidden" in attributes or "display:none" in style.replace(" ", "")
+
+
+def _span(attributes: _Attributes, name: str) -> int:
+    if name not in attributes:
+        return 1
+    places = _number(attributes, name, default=1)
+    return min(max(places, 1), _WIDEST_SPAN)
+
+
+def _number(attributes: _Attributes, name: str, *, default: int) -> int:
+    value = attributes.get(name) or ""
+    digits = value.strip()[:_MOST_DIGITS]
+    if not digits.isdecimal():
+        return default
+    return int(digits)

@@ -1,4 +1,4 @@
-"""Markdown and plain text, to headings, lines and tables.
+"""Reads Markdown and plain text, by way of their headings, lines and tables.
 
 markdown-it finds the headings, fences and quotes. Rows are read from the raw lines, since its
 table rule drops surplus cells, takes Obsidian's `^block-id` for a row and cuts `[[a|b]]` in two.
@@ -6,128 +6,199 @@ table rule drops surplus cells, takes Obsidian's `^block-id` for a row and cuts 
 
 import html
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
-from fumbles.loader.nodes import Text
-from fumbles.readers.cells import Cell, Grid
-from fumbles.readers.sources import document, html_page, list_lines, pipe_tables
-from fumbles.readers.sources.document import Heading, Part, TableRows
-from fumbles.readers.sources.markup import markdown_text, plain_text
-from fumbles.readers.sources.tally import Tally, within_line_limit
+from fumbles.readers.cells import Cell, Grid, Row
+from fumbles.readers.documents.lines import parse_line
+from fumbles.readers.documents.outline import Heading, Part, document_grids
+from fumbles.readers.file import File
+from fumbles.readers.found import Contents
+from fumbles.readers.markup import Dialect, from_markdown, from_plain_text
+from fumbles.readers.tally import Tally, within_line_limit
 from fumbles.text import one_line
 
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+# Keys and values between two rules, at the very top.
 _FRONT_MATTER = re.compile(
-    r"\A\s*---[ \t]*\n(?=[A-Za-z_][\w -]*:)(?s:.*?)\n(?:---|\.\.\.)[ \t]*(?=\n)"
+    r"\s*---[ \t]*\n(?=[A-Za-z_][\w -]*:)(?s:.*?)\n(?:---|\.\.\.)[ \t]*(?=\n)"
 )
+_TITLE_KEY = r"""(?im)^title: *["']?(?P<title>.+?)["']? *$"""
+# `<!-- HTML's comment -->`, or `%% Obsidian's %%`.
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|(?<![\\%])%%(?:[^%]|%(?!%))*+%%")
-_HTML_BLOCK = re.compile(r"(?is)<(table|ol(?=[ >\n]))\b.*?(?:</\1>|\Z)")
-_QUOTE_MARKS = re.compile(r"^(?: *> ?)+")
-_FOLD_TITLE = re.compile(r"\[![\w-]+\][+-]? *(.*)| *(?:<details[^>]*>)? *<summary>(.*)</summary> *")
-_HEADING_IN_ITEM = re.compile(r"(?<= )#{1,6} +(.*?)[ #]*$")
-_UNSEEN = re.compile(r"\s*(?:([-=*_~])(?:\s*\1){2,}|```.*|~~~.*|</?details[^>]*>)\s*")
-_BLOCK_ID = re.compile(r"\^([\w-]+)\s*")
+_HTML_TABLE_OR_LIST = re.compile(r"(?is)<(?P<tag>table|ol(?=[ >\n]))\b.*?(?:</(?P=tag)>|\Z)")
+# `[!tip] Title`, or `<summary>Title</summary>`.
+_FOLD_TITLE = re.compile(
+    r"\[![\w-]+\][+-]? *(?P<callout>.*)"
+    r"| *(?:<details[^>]*>)? *<summary>(?P<summary>.*)</summary> *"
+)
+# A rule, the edge of a fence, or the edge of a folded section.
+_LINE_TO_DROP = re.compile(
+    r"\s*(?:(?P<sign>[-=*_~])(?:\s*(?P=sign)){2,}|```.*|~~~.*|</?details[^>]*>)\s*"
+)
+_QUOTE_MARKS = r"^(?: *> ?)+"
+_HEADING_IN_AN_ITEM = r"(?<= )#{1,6} +(?P<name>.*?)[ #]*$"
+# A number or a range at the start of a line or in its first cell, or a cell in HTML.
+_START_OF_A_ROW = r"[\s|*_-]*\d+(?:[-–]\d+)?[\s|.:)*]|<t[dh]"
+_BLOCK_ID = re.compile(r"\^(?P<id>[\w-]+)\s*")
+# A pipe between cells, or what hides one: an escape, or the brackets of a wiki link.
+_PIPE = re.compile(r"\\.|\[\[[^\[\]]*\]\]|(?P<edge>\|)")
+
+# A heading at the margin, which can be nothing else in a file with no fences.
+_SIMPLE_HEADING = re.compile(r"(?P<hashes>#{1,6}) (?P<name>[^#|]*)")
+_INDENT_OR_MARKER = r"(?:[ \t]|[-*+][ \t]|\d{1,9}[.)][ \t])"
+# A line that is deeply nested, that may open a heading, a quote or a fence, or that underlines.
+_SIGN_OF_STRUCTURE = re.compile(
+    rf"{_INDENT_OR_MARKER}{{5}}|{_INDENT_OR_MARKER}*(?:[#>]|```|~~~)|[ \t]*[-=]+[ \t]*$"
+)
+_ITEM_NUMBER_ONE = re.compile(r"[ \t]*1[.)]")
 
 
-def grids(text: str, file: str, is_plain: bool) -> Iterator[Grid]:
-    text = within_line_limit(text, file)
-    front = _FRONT_MATTER.match(text)
-    title = re.search(r"""(?im)^title: *["']?(.+?)["']? *$""", front[0]) if front else None
-    text = _FRONT_MATTER.sub(_blanked, text)
-    lines = (text if is_plain else _COMMENT.sub(_blanked, text)).split("\n")
-    tally = Tally(file)
-    parts = _parts(lines, is_plain, tally, file)
-    return document.grids(parts, tally, one_line(title[1]) if title else "")
+def read(file: File) -> Contents:
+    """Make a grid of each table and list in a Markdown or plain text file."""
+    text = within_line_limit(file.text, file.name)
+    title = ""
+    if front_matter := _FRONT_MATTER.match(text):
+        title = _title_in(front_matter.group())
+        text = _line_ends_of(front_matter) + text[front_matter.end() :]
+    dialect = from_plain_text
+    if file.is_markdown:
+        dialect = from_markdown
+        text = _COMMENT.sub(_line_ends_of, text)
+    source = _Source(text, is_markdown=file.is_markdown)
+    tally = Tally(file.name)
+    return document_grids(_parts(source, dialect, tally), tally, title)
 
 
-def _parts(lines: list[str], is_plain: bool, tally: Tally, file: str) -> Iterator[Part]:
-    headings = _mark_structure(lines, is_plain)
-    starts = sorted({0, *headings})
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-        if start in headings:
-            yield headings[start]
-        source, line, done = "\n".join(lines[start:end]), start + 1, 0
-        for block in _HTML_BLOCK.finditer(source):
-            before = source[done : block.start()]
-            if block[1].lower() == "table" or not before.rpartition("\n")[2].strip():
-                yield from _text_parts(before, line, is_plain, tally)
-                line += before.count("\n")
-                yield from html_page.parts(block[0], file, tally, line)
-                line, done = line + block[0].count("\n"), block.end()
-        yield from _text_parts(source[done:], line, is_plain, tally)
+def _title_in(front_matter: str) -> str:
+    match = re.search(_TITLE_KEY, front_matter)
+    if not match:
+        return ""
+    return one_line(match["title"])
 
 
-def _text_parts(source: str, first_line: int, is_plain: bool, tally: Tally) -> Iterator[Part]:
-    clean = plain_text if is_plain else markdown_text
-    raw = source.split("\n")
-    ids = {
-        n: found[1]
-        for n, line in enumerate(raw, first_line)
-        if (found := _BLOCK_ID.fullmatch(line))
-    }
-    lines = [Text("" if n in ids else line.rstrip(), n) for n, line in enumerate(raw, first_line)]
-    for is_table, run in pipe_tables.separate(lines):
-        if is_table:
-            anchor = next((ids[line.line] for line in run if line.line in ids), "")
-            yield TableRows(pipe_tables.rows(run, clean, tally), anchor)
+def _line_ends_of(match: re.Match[str]) -> str:
+    """What is left of something that is cut out, so that later lines keep their numbers."""
+    return "\n" * match.group().count("\n")
+
+
+class _Source:
+    """A file's `lines`, with all that holds no rows blanked out or simplified.
+
+    Its `headings` are taken out, and kept by the index of their line.
+    """
+
+    def __init__(self, text: str, *, is_markdown: bool) -> None:
+        self.lines = text.split("\n")
+        self.headings: dict[int, Heading] = {}
+        self._is_markdown = is_markdown
+        self._fences: list[range] = []
+        if _needs_the_parser(self.lines):
+            self._parse(text)
         else:
-            yield from (list_lines.parse(line.text, line.line, clean) for line in run)
+            self._take_simple_headings()
+        if is_markdown:
+            self.lines = [_with_bold_title(line) for line in self.lines]
+            self._drop_examples()
+        for index, line in enumerate(self.lines):
+            if _LINE_TO_DROP.fullmatch(line):
+                self.lines[index] = ""
+
+    def _take_simple_headings(self) -> None:
+        for index, line in enumerate(self.lines):
+            if heading := _SIMPLE_HEADING.fullmatch(line):
+                level = len(heading["hashes"])
+                self._take_heading(level, heading["name"].strip(), range(index, index + 1))
+
+    def _take_heading(self, level: int, name: str, place: range) -> None:
+        cell = from_markdown(name).cell(line=place.start + 1)
+        self.headings[place.start] = Heading(level, cell)
+        for index in place:
+            self.lines[index] = ""
+
+    def _parse(self, text: str) -> None:
+        # markdown-it takes some 30 ms to import.
+        from markdown_it import MarkdownIt
+
+        parser = MarkdownIt("commonmark")
+        parser.disable(["inline", "text_join", "reference", "html_block"])
+        tokens = parser.parse(text)
+        for index, token in enumerate(tokens):
+            is_outermost = token.level == 0
+            if token.type == "heading_open":
+                self._read_heading(tokens, index)
+            elif token.type == "fence" and is_outermost:
+                self._fences.append(_place_of(token))
+            elif token.type == "blockquote_open" and is_outermost and self._is_markdown:
+                self._unquote(_place_of(token))
+        if self._is_markdown:
+            self._number_lazy_lists(tokens)
+
+    def _read_heading(self, tokens: Sequence["Token"], index: int) -> None:
+        """A heading that opens a list's item is only that item's bold title."""
+        token = tokens[index]
+        place = _place_of(token)
+        first_line = self.lines[place.start]
+        if index > 0 and tokens[index - 1].type == "list_item_open":
+            self.lines[place.start] = re.sub(_HEADING_IN_AN_ITEM, r"**\g<name>**", first_line)
+        elif _is_meant_as_a_heading(token, first_line):
+            level = int(token.tag.removeprefix("h"))
+            self._take_heading(level, tokens[index + 1].content, place)
+
+    def _unquote(self, place: range) -> None:
+        for index in place:
+            self.lines[index] = re.sub(_QUOTE_MARKS, "", self.lines[index])
+
+    def _number_lazy_lists(self, tokens: Sequence["Token"]) -> None:
+        """A list written `1. 1. 1.` is shown as 1, 2, 3."""
+        for items in _outermost_lists(tokens):
+            if any(item.info != "1" for item in items):
+                continue
+            for number, item in enumerate(items, 1):
+                index = _place_of(item).start
+                self.lines[index] = self.lines[index].replace("1", str(number), 1)
+
+    def _drop_examples(self) -> None:
+        """A table in a code fence is an example, unless the file has no rows outside one."""
+        if not self._fences:
+            return
+        outside = list(self.lines)
+        for fence in self._fences:
+            for index in fence:
+                outside[index] = ""
+        rows = [line for line in outside if re.match(_START_OF_A_ROW, line)]
+        if len(rows) > 1:
+            self.lines = outside
 
 
-def _mark_structure(lines: list[str], is_plain: bool) -> dict[int, Heading]:
-    """Blank out or simplify what holds no rows, and return each heading by its line."""
-    parser = MarkdownIt("commonmark").disable(["inline", "text_join", "reference", "html_block"])
-    tokens = parser.parse("\n".join(lines))
-    headings, fences = {}, []
-    for index, token in enumerate(tokens):
-        start, end = token.map or (0, 0)
-        is_in_item = index and tokens[index - 1].type == "list_item_open"
-        if token.type == "heading_open" and is_in_item:
-            lines[start] = _HEADING_IN_ITEM.sub(r"**\1**", lines[start])
-        elif token.type == "heading_open" and _is_heading(token, lines[start]):
-            name = Cell(markdown_text(tokens[index + 1].content), start + 1)
-            headings[start] = Heading(int(token.tag[1]), name)
-            lines[start:end] = [""] * (end - start)
-        elif token.type == "fence" and not token.level:
-            fences.append((start, end))
-        elif token.type == "blockquote_open" and not token.level and not is_plain:
-            lines[start:end] = [_QUOTE_MARKS.sub("", line) for line in lines[start:end]]
-    if not is_plain:
-        _number_lazy_lists(tokens, lines)
-        lines[:] = _without_examples([*map(_with_bold_title, lines)], fences)
-    lines[:] = ["" if _UNSEEN.fullmatch(line) else line for line in lines]
-    return headings
+def _needs_the_parser(lines: Sequence[str]) -> bool:
+    """Whether markdown-it could find anything that matters here, other than simple headings."""
+    for line in lines:
+        if _SIGN_OF_STRUCTURE.match(line) and not _SIMPLE_HEADING.fullmatch(line):
+            return True
+    first_items = [line for line in lines if _ITEM_NUMBER_ONE.match(line)]
+    return len(first_items) > 1
 
 
-def _without_examples(lines: list[str], fences: list[tuple[int, int]]) -> list[str]:
-    """A table in a code fence is an example, unless the file has no rows outside one."""
-    outside = list(lines)
-    for start, end in fences:
-        outside[start:end] = [""] * (end - start)
-    rows = (line for line in outside if re.match(r"[\s|*_-]*\d+(?:[-–]\d+)?[\s|.:)*]|<t[dh]", line))
-    return outside if not fences or len(list(islice(rows, 2))) == 2 else lines
+def _place_of(token: "Token") -> range:
+    """The indexes of the lines that a token covers."""
+    start, end = token.map or (0, 0)
+    return range(start, end)
 
 
-def _with_bold_title(line: str) -> str:
-    """The title of a callout or a folded section counts as a bold line."""
-    match = _FOLD_TITLE.fullmatch(line)
-    title = Cell(markdown_text(match[1] or match[2] or "")).text if match else ""
-    return line if not match else title and f"<b>{html.escape(title)}</b>"
-
-
-def _is_heading(token: Token, first_line: str) -> bool:
-    """A rule right under a row makes a heading of it, which its writer never meant."""
+def _is_meant_as_a_heading(token: "Token", first_line: str) -> bool:
+    """Neither `# | Effect` is, nor a row with a rule right under it."""
     if token.markup.startswith("#"):
         return "|" not in first_line[:4]
-    start, end = token.map or (0, 0)
-    return end - start == 2 and "|" not in first_line and not first_line.lstrip()[:1].isdigit()
+    is_a_row = "|" in first_line or first_line.lstrip()[:1].isdigit()
+    return len(_place_of(token)) == 2 and not is_a_row
 
 
-def _number_lazy_lists(tokens: list[Token], lines: list[str]) -> None:
-    """A list written `1. 1. 1.` is shown as 1, 2, 3."""
+def _outermost_lists(tokens: Sequence["Token"]) -> Iterator[list["Token"]]:
+    """The items of each list that stands in no other."""
     open_lists: list[list[Token]] = []
     for token in tokens:
         if token.type.endswith("_list_open"):
@@ -136,11 +207,169 @@ def _number_lazy_lists(tokens: list[Token], lines: list[str]) -> None:
             open_lists[-1].append(token)
         elif token.type.endswith("_list_close"):
             items = open_lists.pop()
-            is_lazy = not open_lists and all(item.info == "1" for item in items)
-            for number, item in enumerate(items if is_lazy else [], 1):
-                line = item.map[0] if item.map else 0
-                lines[line] = lines[line].replace("1", str(number), 1)
+            if not open_lists:
+                yield items
 
 
-def _blanked(match: re.Match[str]) -> str:
-    return "\n" * match[0].count("\n")
+def _with_bold_title(line: str) -> str:
+    """The title of a callout or a folded section counts as a bold line."""
+    match = _FOLD_TITLE.fullmatch(line)
+    if not match:
+        return line
+    title = from_markdown(match["callout"] or match["summary"] or "").cell().text
+    if not title:
+        return ""
+    return f"<b>{html.escape(title)}</b>"
+
+
+def _parts(source: _Source, dialect: Dialect, tally: Tally) -> Iterator[Part]:
+    starts = sorted({0, *source.headings})
+    for start, end in pairwise([*starts, len(source.lines)]):
+        if start in source.headings:
+            yield source.headings[start]
+        text = "\n".join(source.lines[start:end])
+        yield from _section_parts(text, start + 1, dialect, tally)
+
+
+def _section_parts(text: str, line: int, dialect: Dialect, tally: Tally) -> Iterator[Part]:
+    """The parts under one heading. Tables and numbered lists in HTML go to that source."""
+    done = 0
+    for block in _HTML_TABLE_OR_LIST.finditer(text):
+        before = text[done : block.start()]
+        _, _, before_on_its_line = before.rpartition("\n")
+        if block["tag"].lower() != "table" and before_on_its_line.strip():
+            continue
+        # The HTML parser takes some 3 ms to import.
+        from fumbles.readers.sources.html_page import html_parts
+
+        yield from _text_parts(before, line, dialect, tally)
+        line += before.count("\n")
+        yield from html_parts(block.group(), tally, first_line=line)
+        line += block.group().count("\n")
+        done = block.end()
+    yield from _text_parts(text[done:], line, dialect, tally)
+
+
+class _RawLine(NamedTuple):
+    number: int
+    text: str
+
+
+class _Stretch(NamedTuple):
+    """Lines that are all one pipe table, or that hold none."""
+
+    lines: list[_RawLine]
+    is_table: bool
+
+
+def _text_parts(text: str, first_line: int, dialect: Dialect, tally: Tally) -> Iterator[Part]:
+    lines = []
+    block_ids = {}
+    for number, line in enumerate(text.split("\n"), first_line):
+        if block_id := _BLOCK_ID.fullmatch(line):
+            block_ids[number] = block_id["id"]
+            line = ""
+        lines.append(_RawLine(number, line.rstrip()))
+
+    for stretch in _stretches(lines):
+        if stretch.is_table:
+            ids = (block_ids[raw.number] for raw in stretch.lines if raw.number in block_ids)
+            yield Grid(_table_rows(stretch.lines, dialect, tally), anchor=next(ids, ""))
+        else:
+            for raw in stretch.lines:
+                yield parse_line(raw.text, raw.number, dialect)
+
+
+def _stretches(lines: list[_RawLine]) -> list[_Stretch]:
+    """Tell the pipe tables from the other lines. A blank line ends no table; a header does."""
+    stretches = [_Stretch([], is_table=False)]
+    for is_written, group in groupby(lines, key=lambda line: bool(line.text)):
+        paragraph = list(group)
+        start = _table_start(paragraph)
+        goes_on = start == 0 and not _is_a_header(paragraph, 0)
+        if stretches[-1].is_table and (goes_on or not is_written):
+            stretches[-1].lines.extend(paragraph)
+        elif start is None:
+            stretches.append(_Stretch(paragraph, is_table=False))
+        else:
+            stretches.append(_Stretch(paragraph[:start], is_table=False))
+            stretches.append(_Stretch(paragraph[start:], is_table=True))
+    return stretches
+
+
+def _table_start(paragraph: list[_RawLine]) -> int | None:
+    for index, line in enumerate(paragraph):
+        if "|" not in line.text:
+            continue
+        if line.text.lstrip().startswith("|") or _is_a_header(paragraph, index):
+            return index
+        this_and_next = paragraph[index : index + 2]
+        if any(map(_has_a_roll_before_a_pipe, this_and_next)):
+            return index
+    return None
+
+
+def _is_a_header(paragraph: list[_RawLine], index: int) -> bool:
+    return index + 1 < len(paragraph) and _is_a_divider(paragraph[index + 1].text)
+
+
+def _is_a_divider(text: str) -> bool:
+    """Whether a line is like `|---|:-:|` or `+---+---+`."""
+    has_columns = "|" in text or "+" in text
+    return has_columns and "-" in text and not text.strip("-:|+= \t")
+
+
+def _has_a_roll_before_a_pipe(line: _RawLine) -> bool:
+    first_cell, pipe, _ = line.text.partition("|")
+    return bool(pipe) and Cell(first_cell).is_roll
+
+
+def _table_rows(lines: list[_RawLine], dialect: Dialect, tally: Tally) -> list[Row]:
+    rows: list[Row] = []
+    for number, text in _unwrapped(lines):
+        tally.reserve(text.count("|"), number)
+        if not text:
+            rows.append([])
+        if _is_a_divider(text):
+            continue
+        texts = _split_at_pipes(text)
+        tally.add_row(texts, number)
+        if texts:
+            cells = enumerate(texts, 1)
+            rows.append([_cell(raw, number, column, dialect) for column, raw in cells])
+    return rows
+
+
+def _unwrapped(lines: list[_RawLine]) -> list[_RawLine]:
+    """Where rows end with a pipe, a line without one goes on in the next line."""
+    first, *rest = lines
+    if not first.text.endswith("|"):
+        return lines
+    whole = [first]
+    for line in rest:
+        above = whole[-1].text.lstrip()
+        text = line.text.lstrip()
+        is_open = above.startswith("|") and not above.endswith("|")
+        if is_open and text and not text.startswith("|"):
+            whole[-1] = whole[-1]._replace(text=f"{above} {text}")
+        else:
+            whole.append(line)
+    return whole
+
+
+def _split_at_pipes(line: str) -> list[str]:
+    """The text of each cell in a row, whose outer pipes may be left out."""
+    line = line.strip()
+    pipes = [match.start() for match in _PIPE.finditer(line) if match["edge"]]
+    texts = [line[start + 1 : end] for start, end in pairwise([-1, *pipes, len(line)])]
+    if not texts[0]:
+        del texts[0]
+    if texts and not texts[-1]:
+        del texts[-1]
+    return [text.strip() for text in texts]
+
+
+def _cell(raw: str, line: int, column: int, dialect: Dialect) -> Cell:
+    cell = dialect(raw).cell(line, column)
+    cell.is_literal = "\\" in raw or "&#" in raw
+    return cell

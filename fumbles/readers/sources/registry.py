@@ -1,0 +1,48 @@
+"""Says which source reads which file.
+
+A source is imported only when its kind of file is met: each takes milliseconds, and the one for
+workbooks takes over a hundred.
+"""
+
+import re
+
+from fumbles.readers.file import File
+from fumbles.readers.found import Contents
+
+_JSON_SUFFIXES = (".json", ".jsonl", ".db")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
+# The start of an object, or of a list of objects.
+_START_OF_JSON = r'\s*(?:\[\s*)?\{\s*"'
+
+
+def read_source(file: File) -> Contents:
+    """Have the right source read the file. Text of no other kind goes to the one for Markdown."""
+    if file.is_workbook:
+        from fumbles.readers.sources.xlsx import read
+    elif _has_keys(file):
+        from fumbles.readers.sources.foundry import read
+    elif file.suffix in _HTML_SUFFIXES:
+        from fumbles.readers.sources.html_page import read
+    elif _is_delimited(file):
+        from fumbles.readers.sources.delimited import read
+    else:
+        from fumbles.readers.sources.markdown import read
+    return read(file)
+
+
+def _has_keys(file: File) -> bool:
+    """Whether the file is YAML or JSON."""
+    if file.yaml_root is not None or file.suffix in _JSON_SUFFIXES:
+        return True
+    return re.match(_START_OF_JSON, file.text) is not None
+
+
+def _is_delimited(file: File) -> bool:
+    if file.suffix in _DELIMITED_SUFFIXES:
+        return True
+    if file.is_markdown:
+        return False
+    from fumbles.readers.sources.delimited import looks_delimited
+
+    return looks_delimited(file.text)

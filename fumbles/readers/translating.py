@@ -1,0 +1,312 @@
+"""Writes a table that was found in another format as nodes of ours, ready for the loader.
+
+What the words of a row say becomes keys, and the tables that it links to become subtables.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from fumbles.dice import Dice
+from fumbles.dice.ranges import Range, range_text
+from fumbles.errors import FumbleError
+from fumbles.loader.nodes import Items, Node, Pairs, Text
+from fumbles.loader.texts import duration_in
+from fumbles.readers.blocks import Candidate
+from fumbles.readers.cells import Cell, Reference
+from fumbles.readers.draft import Draft, Options
+from fumbles.readers.found import Doubt, FoundChart, FoundRow, FoundTable
+from fumbles.readers.headers import without_dice
+from fumbles.readers.interpreting import interpret
+from fumbles.readers.legend import is_code, key_of
+from fumbles.readers.sayings import NOT_AGAIN, dice_in, rolls_again, title_and_text, with_our_dice
+from fumbles.text import slug
+
+_Fields = dict[str, Node | str | None]
+
+_GAP = "No result, so roll again."
+_MOST_FURTHER_ROLLS = 0.7
+_MOST_LINKS_FOLLOWED = 200
+
+
+def translate(
+    table: FoundTable | Draft, file: str, candidates: Sequence[Candidate], *, explicit: bool = False
+) -> Draft:
+    """Put a table into our format. A row may link to any of the file's `candidates`.
+
+    With `explicit`, a duration in a result's text is written out as an effect.
+    """
+    if isinstance(table, Draft):
+        return table
+    subtables = _Subtables(file, candidates)
+    subtables.add(table.subtables)
+    results = _Results(table.legend, subtables, explicit=explicit)
+    place = table.columns[0].name
+    fields: _Fields = {"title": table.title, "notes": table.notes}
+    fields |= _columns(table.columns, results)
+    fields["results"] = _named(place, results.in_legend())
+    fields["subtables"] = _named(place, results.in_subtables())
+    root = _mapping(place, **fields)
+    return Draft(file, root, warnings=table.warnings, hints=table.hints, reading=table.reading)
+
+
+class _Subtables:
+    """The charts that a table's rows lead to, by name. A link is followed when it is first met."""
+
+    def __init__(self, file: str, candidates: Sequence[Candidate]) -> None:
+        self.by_name: dict[str, FoundChart] = {}
+        self._file = file
+        self._note = slug(Path(file).stem)
+        self._by_anchor = {table.anchor: table for table in candidates if table.anchor}
+        self._by_heading: dict[str, Candidate] = {}
+        for table in candidates:
+            if table.doubt is not Doubt.UNNUMBERED:
+                self._by_heading.setdefault(slug(table.name), table)
+        self._followed: dict[Candidate, str | None] = {}
+
+    def add(self, charts: Sequence[FoundChart]) -> None:
+        for chart in charts:
+            self.by_name[chart.name.text] = chart
+
+    def name_for(self, link: Reference) -> str | None:
+        """The subtable that `link` leads to, if that is a table in this file."""
+        if link.target in self.by_name:
+            return link.target
+        target = self._table_at(link.target)
+        if target is None:
+            return None
+        if target not in self._followed and len(self._followed) < _MOST_LINKS_FOLLOWED:
+            self._followed[target] = self._follow(target)
+        return self._followed.get(target)
+
+    def _table_at(self, address: str) -> Candidate | None:
+        """An address is `note^block`, `note#^block`, `note#Heading`, or just an id."""
+        address = address.replace("#^", "^").replace("#", "^", 1)
+        note, sign, inside = address.rpartition("^")
+        if inside in self._by_anchor:
+            return self._by_anchor[inside]
+        if sign and slug(note) in ("", self._note):
+            return self._by_heading.get(slug(inside))
+        return None
+
+    def _follow(self, target: Candidate) -> str | None:
+        """A table that cannot be read, or that has situations to choose, stays a plain link."""
+        try:
+            table = interpret(target, self._file, Options())
+            if isinstance(table, Draft) or len(table.columns) != 1 or table.legend:
+                return None
+            translate(table, self._file, candidates=[]).table()
+        except FumbleError:
+            return None
+        name = without_dice(target.name).strip(" ():") or "subtable"
+        if name in self.by_name:
+            name += f" {len(self.by_name)}"
+        self.by_name[name] = table.columns[0]
+        self.add(table.subtables)
+        return name
+
+
+class _Results:
+    """Makes a result of each cell."""
+
+    def __init__(
+        self, legend: Mapping[str, Cell], subtables: _Subtables, *, explicit: bool
+    ) -> None:
+        self._legend = legend
+        self._subtables = subtables
+        self._explicit = explicit
+
+    def in_chart(self, chart: FoundChart) -> list[Node]:
+        may_chain = _chains_end(chart)
+        return [self._row(row, may_chain=may_chain) for row in chart.rows]
+
+    def in_legend(self) -> dict[str, Node]:
+        return {key: self._result(cell, key, may_chain=False) for key, cell in self._legend.items()}
+
+    def in_subtables(self) -> dict[str, Node]:
+        nodes: dict[str, Node] = {}
+        charts = self._subtables.by_name
+        # One subtable may link to another, which then has to be written too.
+        while len(nodes) < len(charts):
+            waiting = {name: chart for name, chart in charts.items() if name not in nodes}
+            for name, chart in waiting.items():
+                rows = _rows(chart, self.in_chart(chart))
+                nodes[name] = _mapping(chart.name, die=str(chart.die), rows=rows)
+        return nodes
+
+    def _row(self, row: FoundRow, *, may_chain: bool) -> Node:
+        if not row.results:
+            return _mapping(row.place, text=_GAP, again="1")
+        key = range_text(row.spans)
+        first = row.results[0]
+        if len(row.results) > 1:
+            clauses = []
+            for cell in row.results:
+                clauses += self._clauses(cell, key, may_chain=may_chain)
+            return _mapping(first, clauses=Items(clauses))
+        if not self._legend:
+            return self._result(first, key, may_chain=may_chain)
+
+        if key_of(first) in self._legend or is_code(first.text):
+            return first.reworded(key_of(first))
+        result = self._result(first, key, may_chain=may_chain)
+        if isinstance(result, Text) and result.text:
+            # Beside a legend, the loader takes a lone word for one of its keys unless told not to.
+            return _mapping(first, text=result)
+        return result
+
+    def _result(self, cell: Cell, key: str, *, may_chain: bool) -> Node:
+        clauses = self._clauses(cell, key, may_chain=may_chain)
+        if len(clauses) == 1:
+            return clauses[0]
+        return _mapping(cell, clauses=Items(clauses))
+
+    def _clauses(self, cell: Cell, key: str, *, may_chain: bool) -> list[Node]:
+        """What a cell says, and after that a clause for each further table that it links to."""
+        title, text = title_and_text(cell)
+        linked = self._subtables_linked_from(cell)
+        text = with_our_dice(_without_addresses(text, linked))
+        again = NOT_AGAIN
+        if may_chain:
+            again = rolls_again(cell.text)
+
+        fields: _Fields = {"title": title, "text": text, "rolls": _rolls(cell, text)}
+        if self._explicit:
+            fields["effect"] = _effect(cell, text, title, key)
+        if again.times:
+            fields["again"] = str(again.times)
+        if again.skips:
+            fields["skip"] = key
+        if linked:
+            first, *further = dict.fromkeys(linked.values())
+            clauses: list[Node] = [_mapping(cell, **fields, table=first)]
+            return clauses + [_mapping(cell, table=name) for name in further]
+        if title or fields["rolls"] or fields.get("effect") or again.times:
+            return [_mapping(cell, **fields)]
+        if text == cell.text:
+            return [cell]
+        return [cell.with_text(text)]
+
+    def _subtables_linked_from(self, cell: Cell) -> dict[Reference, str]:
+        linked = {}
+        for link in cell.links:
+            if name := self._subtables.name_for(link):
+                linked[link] = name
+        return linked
+
+
+def _without_addresses(text: str, linked: Mapping[Reference, str]) -> str:
+    """`Hurt: [[note^wounds]]` as `Hurt`. In mid-sentence, an address gives way to the name."""
+    for link, name in linked.items():
+        if not link.shows_its_address:
+            continue
+        if text == link.label:
+            return ""
+        text = text.replace(f": {link.label}", "").replace(link.label, name)
+    return text
+
+
+def _rolls(cell: Cell, text: str) -> Items | None:
+    dice_by_label = dict(dice_in(text))
+    if not dice_by_label:
+        return None
+    rolls = dice_by_label.items()
+    return Items([_mapping(cell, label=label, dice=str(dice)) for label, dice in rolls])
+
+
+def _effect(cell: Cell, text: str, title: str | None, key: str) -> Pairs | None:
+    duration = duration_in(text, title, key)
+    if duration is None:
+        return None
+    name, rounds = duration
+    return _mapping(cell, name=name, rounds=str(rounds))
+
+
+def _chains_end(chart: FoundChart) -> bool:
+    """If most rolls led to more, a fumble might never end, so then the words stay words."""
+    further_rolls = [_further_rolls(row) for row in chart.rows]
+    if not any(further_rolls):
+        return False
+    sizes = [_totals_in(row.spans, chart.die) for row in chart.rows]
+    further = sum(times * size for times, size in zip(further_rolls, sizes, strict=True))
+    return further <= _MOST_FURTHER_ROLLS * sum(sizes)
+
+
+def _further_rolls(row: FoundRow) -> int:
+    return sum(rolls_again(cell.text).times for cell in row.results)
+
+
+def _totals_in(spans: Range, die: Dice) -> int:
+    """How many totals of a range lie between the die's lowest and its highest."""
+    totals = 0
+    for span in spans:
+        low = max(span.low, die.lowest)
+        high = min(span.high, die.highest)
+        totals += max(0, high - low + 1)
+    return totals
+
+
+def _columns(charts: list[FoundChart], results: _Results) -> _Fields:
+    """Columns with the same die and ranges share one matrix; otherwise each has its own rows."""
+    by_column = [results.in_chart(chart) for chart in charts]
+    first, *others = charts
+    if not others:
+        return {"die": str(first.die), "rows": _rows(first, by_column[0])}
+
+    words = [_word_for(chart.name, position) for position, chart in enumerate(charts, 1)]
+    choices = _mapping(first.name, choices=Items(list(words), first.name.line))
+    inputs = _mapping(first.name, situation=choices)
+    if all(_have_the_same_rolls(first, other) for other in others):
+        columns = [_column(chart.name, word) for chart, word in zip(charts, words, strict=True)]
+        by_row = [Items(list(row), row[0].line) for row in zip(*by_column, strict=True)]
+        rows = _rows(first, by_row)
+        return {"die": str(first.die), "inputs": inputs, "columns": Items(columns), "rows": rows}
+    columns = [
+        _column(chart.name, word, die=str(chart.die), rows=_rows(chart, nodes))
+        for chart, word, nodes in zip(charts, words, by_column, strict=True)
+    ]
+    return {"inputs": inputs, "columns": Items(columns)}
+
+
+def _have_the_same_rolls(one: FoundChart, other: FoundChart) -> bool:
+    if one.die != other.die:
+        return False
+    return [row.spans for row in one.rows] == [row.spans for row in other.rows]
+
+
+def _word_for(header: Cell, position: int) -> Text:
+    """A header as a word, which a bare number or range cannot be: it would read as a roll."""
+    word = slug(header.text) or str(position)
+    if word.replace("-", "").isdigit():
+        word = f"column-{word}"
+    return header.reworded(word)
+
+
+def _column(header: Cell, word: Text, **own_chart: Node | str) -> Node:
+    title = None
+    if header.text != word.text:
+        title = header.text
+    return _mapping(header, when=_mapping(header, situation=word), title=title, **own_chart)
+
+
+def _rows(chart: FoundChart, results: Sequence[Node]) -> Pairs:
+    keys = [row.place.reworded(range_text(row.spans)) for row in chart.rows]
+    return Pairs(list(zip(keys, results, strict=True)), keys[0].line)
+
+
+def _named(place: Text, nodes: Mapping[str, Node]) -> Pairs | None:
+    if not nodes:
+        return None
+    return Pairs([(place.reworded(name), node) for name, node in nodes.items()])
+
+
+def _mapping(place: Node, **fields: Node | str | None) -> Pairs:
+    """A mapping of the fields that are not empty, at `place` in the other format's file."""
+    here = Text("", place.line, place.column, place.cell)
+    pairs: list[tuple[Node, Node]] = []
+    for key, value in fields.items():
+        if not value:
+            continue
+        if isinstance(value, str):
+            value = here.reworded(value)
+        pairs.append((here.reworded(key), value))
+    return Pairs(pairs, place.line, place.column)
