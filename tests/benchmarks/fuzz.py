@@ -32,9 +32,8 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.wording import answers
     from fumbles.wording.charts import Selection
 
-from tests.readers import test_grid, test_markdown
-
 from tests.loader import test_problems
+from tests.readers import test_grid, test_markdown
 from tests.resolve.test_resolver import CHAINED
 from tests.support import CASES
 
