@@ -3,8 +3,8 @@
 Only markup that we know is stripped. A full inline parser would lose the asterisks of `2*1d4*3`
 and take `<ally>` for a tag.
 
-Most files have no markup, so these patterns are left for `re` to compile on first use. None of
-them may rescan: each stops at the next sign of its own kind.
+Most files have no markup, so these patterns are compiled only on first use. None of them may
+rescan: each stops at the next sign of its own kind.
 """
 
 import html
@@ -24,6 +24,7 @@ BLOCK_TAGS = "p|div|li|ul|ol|h[1-6]|blockquote|section|details|summary|table|the
 _INLINE_TAGS = "a|b|i|u|em|strong|span|font|small|big|sub|sup|code|mark|center|img|abbr|ins|t[dh]"
 
 _ANY_SIGN_OF_MARKUP = re.compile(r"[\\`*_\[<&=^]")
+_ANY_SIGN_OF_EMPHASIS = re.compile(r"[*_=]")
 _SIGN_TO_SHIELD = r"[\\`*_\[\]<&=]"
 
 # The rest of a tag after its name: any attributes, and the closing bracket.
@@ -101,8 +102,7 @@ def from_markdown(cell: str) -> StyledText:
     text = text.sub(_THREE_STARS, "**")
     text = text.sub(_STRONG, lambda strong: bold(strong["starred"] or strong["underscored"]))
     # Emphasis of one kind may stand inside emphasis of another.
-    for _depth in range(2):
-        text = text.sub(_EMPHASIS, lambda emphasis: emphasis["words"])
+    text = _without_emphasis(_without_emphasis(text))
     return _without_tags(text)
 
 
@@ -136,6 +136,13 @@ def in_our_notation(formula: str) -> str:
     if re.sub(_NEEDLESS_IN_A_FORMULA, "", formula.lower()) in _WAYS_TO_WRITE_D66:
         return "d66"
     return formula.replace("floor(", "(")
+
+
+def _without_emphasis(text: StyledText) -> StyledText:
+    # The pattern is slow, since it is tried at every character.
+    if not _ANY_SIGN_OF_EMPHASIS.search(text.text):
+        return text
+    return text.sub(_EMPHASIS, lambda emphasis: emphasis["words"])
 
 
 def _without_tags(text: StyledText) -> StyledText:

@@ -10,12 +10,10 @@ paired up only at the end, when the text becomes a `Cell`.
 """
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import Enum, auto
+from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum, auto
+from functools import cache
 from itertools import islice
-from operator import attrgetter
-from typing import NamedTuple
 
 from fumbles.readers.cells import Cell, Reference
 from fumbles.text import tidy
@@ -23,10 +21,14 @@ from fumbles.text import tidy
 # An edge takes up one place, so that no pattern runs two words together across it. The character
 # there means nothing: `StyledText.edges` alone says where the edges are, and of what kind.
 _FILLER = "\N{OBJECT REPLACEMENT CHARACTER}"
+_PLACES_WITH_NO_EDGE = re.compile(rb"\0+")
 _MOST_BOLD_PHRASES = 2
 
+# A large table runs many patterns on every cell, and this is quicker than the cache in `re`.
+_compiled = cache(re.compile)
 
-class Edge(Enum):
+
+class Edge(IntEnum):
     """Where a span starts or ends. A link has its target first, and then its label."""
 
     BOLD_START = auto()
@@ -36,20 +38,16 @@ class Edge(Enum):
     LINK_END = auto()
 
 
-class _PlacedEdge(NamedTuple):
-    offset: int
-    edge: Edge
-
-
-_offset_of = attrgetter("offset")
-
-
 class StyledText:
-    """Text that keeps its spans through slicing and substitution. Patterns search `text`."""
+    """Text that keeps its spans through slicing and substitution.
+
+    Patterns search `text`. `edges` runs beside it, with the `Edge` at each place or else a zero.
+    It may be empty for text that has no spans.
+    """
 
     __slots__ = ("edges", "text")
 
-    def __init__(self, text: str = "", edges: Sequence[_PlacedEdge] = ()) -> None:
+    def __init__(self, text: str = "", edges: bytes = b"") -> None:
         self.text = text
         self.edges = edges
 
@@ -57,24 +55,15 @@ class StyledText:
         return len(self.text)
 
     def __getitem__(self, part: slice) -> "StyledText":
-        if not self.edges:
-            return StyledText(self.text[part])
-        start, stop, _ = part.indices(len(self.text))
-        first = bisect_left(self.edges, start, key=_offset_of)
-        last = bisect_left(self.edges, stop, key=_offset_of)
-        edges = [_PlacedEdge(offset - start, edge) for offset, edge in self.edges[first:last]]
-        return StyledText(self.text[part], edges)
+        return StyledText(self.text[part], self.edges[part])
 
     @property
     def plain(self) -> str:
         """The characters alone, with no place left for any edge."""
-        pieces = []
-        start = 0
-        for placed in self.edges:
-            pieces.append(self.text[start : placed.offset])
-            start = placed.offset + 1
-        pieces.append(self.text[start:])
-        return "".join(pieces)
+        if not self.edges:
+            return self.text
+        stretches = _PLACES_WITH_NO_EDGE.finditer(self.edges)
+        return "".join([self.text[stretch.start() : stretch.end()] for stretch in stretches])
 
     def strip(self) -> "StyledText":
         """This text without the white space at its ends."""
@@ -90,28 +79,30 @@ class StyledText:
 
     def matches(self, pattern: str) -> Iterator["StyledMatch"]:
         """Each match of `pattern`, like `re.finditer`."""
-        for match in re.finditer(pattern, self.text):
+        for match in _compiled(pattern).finditer(self.text):
             yield StyledMatch(self, match)
 
     def sub(self, pattern: str, replacement: "str | Rewrite") -> "StyledText":
         """This text with each match replaced, by a plain string or by what a function returns."""
-        if not re.search(pattern, self.text):
+        match = _compiled(pattern).search(self.text)
+        if match is None:
             return self
-        return concatenated(self._substituted(pattern, replacement))
+        return concatenated(self._substituted(match, replacement))
 
     def cell(self, line: int = 1, column: int = 1, name: str = "") -> Cell:
         """The finished cell at that place, with its bold phrases and its links beside its text."""
         if not self.edges:
             return Cell(self.text, line, column, name)
         shown, links = self._without_targets()
+        phrases = islice(shown._bold_phrases(), _MOST_BOLD_PHRASES)
         cell = Cell(shown.plain, line, column, name)
-        cell.bold = shown._bold_phrases()
+        cell.bold = tuple(filter(None, phrases))
         cell.links = links
         return cell
 
-    def _substituted(self, pattern: str, replacement: "str | Rewrite") -> Iterator["Piece"]:
+    def _substituted(self, first: re.Match[str], replacement: "str | Rewrite") -> Iterator["Piece"]:
         done = 0
-        for match in re.finditer(pattern, self.text):
+        for match in first.re.finditer(self.text, first.start()):
             yield self[done : match.start()]
             if isinstance(replacement, str):
                 yield replacement
@@ -125,7 +116,7 @@ class StyledText:
         pieces = []
         links = []
         done = 0
-        for start, middle, end in self._offsets(Edge.LINK_START, Edge.LABEL_START, Edge.LINK_END):
+        for start, middle, end in self._places_of(Edge.LINK_START, Edge.LABEL_START, Edge.LINK_END):
             target = self[start + 1 : middle]
             label = self[middle + 1 : end]
             links.append(Reference(target=tidy(target.plain), label=tidy(label.plain)))
@@ -135,20 +126,21 @@ class StyledText:
             return self, ()
         return styled(*pieces, self[done:]), tuple(links)
 
-    def _bold_phrases(self) -> tuple[str, ...]:
-        spans = islice(self._offsets(Edge.BOLD_START, Edge.BOLD_END), _MOST_BOLD_PHRASES)
-        phrases = [tidy(self[start + 1 : end].plain) for start, end in spans]
-        return tuple(phrase for phrase in phrases if phrase)
+    def _bold_phrases(self) -> Iterator[str]:
+        for start, end in self._places_of(Edge.BOLD_START, Edge.BOLD_END):
+            yield tidy(self[start + 1 : end].plain)
 
-    def _offsets(self, *wanted: Edge) -> Iterator[list[int]]:
-        """The offsets of each set of edges that come in the `wanted` order. Strays are skipped."""
-        offsets: list[int] = []
-        for offset, edge in self.edges:
-            if edge is wanted[len(offsets)]:
-                offsets.append(offset)
-            if len(offsets) == len(wanted):
-                yield offsets
-                offsets = []
+    def _places_of(self, *wanted: Edge) -> Iterator[list[int]]:
+        """The places of each set of edges that come in the `wanted` order. Strays are skipped."""
+        place = 0
+        while True:
+            places = []
+            for edge in wanted:
+                place = self.edges.find(edge, place)
+                if place < 0:
+                    return
+                places.append(place)
+            yield places
 
 
 class StyledMatch:
@@ -161,12 +153,14 @@ class StyledMatch:
         self._match = match
 
     def __getitem__(self, group: str) -> StyledText:
-        return self._searched[self._match.start(group) : self._match.end(group)]
+        start, end = self._match.span(group)
+        return self._searched[start:end]
 
     @property
     def whole(self) -> StyledText:
         """All that was matched."""
-        return self._searched[self._match.start() : self._match.end()]
+        start, end = self._match.span()
+        return self._searched[start:end]
 
 
 Piece = str | Edge | StyledText
@@ -181,21 +175,21 @@ def styled(*pieces: Piece) -> StyledText:
 def concatenated(pieces: Iterable[Piece]) -> StyledText:
     """Any number of pieces as one text."""
     texts = []
-    edges = []
-    length = 0
+    edges = bytearray()
     for piece in pieces:
-        if isinstance(piece, str):
-            text = piece
-        elif isinstance(piece, StyledText):
-            text = piece.text
-            for offset, edge in piece.edges:
-                edges.append(_PlacedEdge(length + offset, edge))
+        if isinstance(piece, StyledText):
+            texts.append(piece.text)
+            edges += piece.edges or bytes(len(piece.text))
+        elif isinstance(piece, str):
+            texts.append(piece)
+            edges += bytes(len(piece))
         else:
-            text = _FILLER
-            edges.append(_PlacedEdge(length, piece))
-        texts.append(text)
-        length += len(text)
-    return StyledText("".join(texts), edges)
+            texts.append(_FILLER)
+            edges.append(piece)
+    text = "".join(texts)
+    if edges.count(0) == len(edges):
+        return StyledText(text)
+    return StyledText(text, bytes(edges))
 
 
 def bold(words: str | StyledText) -> StyledText:
