@@ -10,11 +10,6 @@ from typing import NamedTuple
 _LONGEST_VALUE_SHOWN = 60
 
 
-def option(name: str, value: object = "") -> str:
-    """An option as a command line writes it, for the modules that have no hints yet."""
-    return f"--{name}" if value is True or value == "" else f"--{name} {value}"
-
-
 class Problem(NamedTuple):
     """One fault in a file. `line` and `column` count from 1, and are 0 for the file as a whole."""
 
