@@ -101,7 +101,7 @@ def _one_result_of(base: str) -> str:
         return ""
     each_alone = [nodes.Pairs([pair]) for pair in results.pairs]
     shortest = min(each_alone, key=lambda result: len(our_yaml.dumped(result)))
-    example = our_yaml.dumped(nodes.Pairs([(nodes.Text("results"), shortest)]))
+    example = our_yaml.dumped(nodes.Pairs([(nodes.Scalar("results"), shortest)]))
     lines = ["For example, take the # off the lines below, and change them.", ""]
     lines += example.splitlines()
     return "".join(f"# {line}".rstrip() + "\n" for line in lines)

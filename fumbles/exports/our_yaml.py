@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from fumbles.loader import keys
-from fumbles.loader.nodes import Items, Node, Pairs, Text
+from fumbles.loader.nodes import Items, Node, Pairs, text_of
 from fumbles.readers.draft import Draft
 from fumbles.text import tidy
 
@@ -49,22 +49,16 @@ def _yaml_node(node: Node, is_flag: bool = False) -> yaml.Node:
     """`node` for PyYAML. It `is_flag` where it is the value of a key that takes yes or no."""
     if isinstance(node, Pairs):
         pairs = [
-            (_yaml_node(key), _yaml_node(value, is_flag=_text_of(key) in _FLAGS))
+            (_yaml_node(key), _yaml_node(value, is_flag=text_of(key) in _FLAGS))
             for key, value in node.pairs
         ]
         return yaml.MappingNode(f"{_TAG}map", pairs, flow_style=False)
     if isinstance(node, Items):
-        are_words = all(re.fullmatch(_WORD, _text_of(item)) for item in node.items)
+        are_words = all(re.fullmatch(_WORD, text_of(item)) for item in node.items)
         items = [_yaml_node(item, is_flag) for item in node.items]
         return yaml.SequenceNode(f"{_TAG}seq", items, flow_style=are_words)
-    text = tidy(_text_of(node))
+    text = tidy(text_of(node))
     return yaml.ScalarNode(_TAG + _type_of(text, is_flag), text)
-
-
-def _text_of(node: Node) -> str:
-    if isinstance(node, Text):
-        return node.text
-    return ""
 
 
 def _type_of(text: str, is_flag: bool) -> str:

@@ -11,7 +11,7 @@ from fumbles.dice.ranges import Range, Span, counted_from_zero, gaps, place_zero
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Text
+from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar
 from fumbles.loader.results import Results
 from fumbles.model import Chart, Row
 from fumbles.text import counted, listed
@@ -34,7 +34,7 @@ def check_size(checker: Checker, place: Node, rows: int, cells: int) -> None:
 class _Heading(NamedTuple):
     """A row's key, the totals that it stands for on one die, and those as the id of its result."""
 
-    key: Text
+    key: Scalar
     spans: Range
     id: str
 
@@ -50,7 +50,7 @@ class _Stretch(NamedTuple):
     """One span of a row's totals, and the row's key."""
 
     span: Span
-    key: Text
+    key: Scalar
 
 
 class Charts:
@@ -119,11 +119,11 @@ class Charts:
 
     def _is_more_than_text(self, cell: Node) -> bool:
         """Whether a cell is the id of a result, or a whole result."""
-        if isinstance(cell, Text):
+        if isinstance(cell, Scalar):
             return cell.text in self._results.named
         return isinstance(cell, Pairs)
 
-    def _fit(self, die: Expression | None, row_keys: list[Text], written: list[Range]) -> _Fit:
+    def _fit(self, die: Expression | None, row_keys: list[Scalar], written: list[Range]) -> _Fit:
         """Settle what `00` means for this die, and check the rows against it."""
         dice = self._inputs.by_default(die)
         ranges = place_zeros([key.text for key in row_keys], written, dice)
@@ -173,7 +173,7 @@ def _with_text_keys(node: Node) -> Node:
 def _as_one_text(key: Node) -> Node:
     if not isinstance(key, Items):
         return key
-    texts = [item for item in key.items if isinstance(item, Text)]
+    texts = [item for item in key.items if isinstance(item, Scalar)]
     if not texts or len(texts) < len(key.items):
         return key
     return texts[0].reworded("; ".join(item.text for item in texts))
@@ -223,7 +223,7 @@ def _check_gaps(checker: Checker, stretches: list[_Stretch], dice: Dice | None) 
         _report_gap(checker, gap, neighbours, dice)
 
 
-def _report_gap(checker: Checker, gap: Span, neighbours: list[Text], dice: Dice | None) -> None:
+def _report_gap(checker: Checker, gap: Span, neighbours: list[Scalar], dice: Dice | None) -> None:
     """Report a gap as a problem if the die can roll it, or as a remark if a modifier could."""
     place = neighbours[-1]
     if dice is None or dice.reaches(gap.low, gap.high):

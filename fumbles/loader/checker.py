@@ -8,7 +8,7 @@ from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, Span, parse_range, place_zeros
 from fumbles.errors import NotationError, Problem, TableError
-from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Text
+from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar
 from fumbles.text import fold, listed, one_line, quoted, suggestion, tidy
 
 Fields = dict[str, Node]
@@ -71,7 +71,7 @@ class Checker:
 
     # Mappings and lists
 
-    def pairs(self, node: Node | None, what: str) -> list[tuple[Text, Node]]:
+    def pairs(self, node: Node | None, what: str) -> list[tuple[Scalar, Node]]:
         """Read a mapping whose keys are text, and may be repeated."""
         if node is None:
             return []
@@ -80,15 +80,15 @@ class Checker:
             return []
         pairs = []
         for key, value in node.pairs:
-            if isinstance(key, Text):
+            if isinstance(key, Scalar):
                 pairs.append((key, value))
             else:
                 self.problem(key, f"a key should be text, but YAML reads brackets; {QUOTE_IT}")
         return pairs
 
-    def entries(self, node: Node | None, what: str) -> list[tuple[Text, Node]]:
+    def entries(self, node: Node | None, what: str) -> list[tuple[Scalar, Node]]:
         """Read a mapping in which no key may stand twice."""
-        entries: dict[str, tuple[Text, Node]] = {}
+        entries: dict[str, tuple[Scalar, Node]] = {}
         for key, value in self.pairs(node, what):
             first, _ = entries.setdefault(one_line(key.text), (key, value))
             if first is not key:
@@ -137,7 +137,7 @@ class Checker:
         if isinstance(node, Items):
             self.problem(node, _not_text("brackets as a list"))
             return ""
-        if not isinstance(node, Text):
+        if not isinstance(node, Scalar):
             self.problem(node, _not_text("': ' or braces as keys"))
             return ""
         text = tidy(node.text)
@@ -154,7 +154,7 @@ class Checker:
     def prose(self, node: Node | None, *, may_be_empty: bool = False) -> str:
         """Read text that is meant for people, where YAML may have taken a part for a comment."""
         text = self.text(node, may_be_empty=may_be_empty)
-        if text and isinstance(node, Text) and node.cut:
+        if text and isinstance(node, Scalar) and node.cut:
             advice = f"{QUOTE_IT}, or put a space after the '#' of a comment"
             self.problem(node, f"YAML drops everything from ' #' on; {advice}")
         return text
@@ -215,11 +215,11 @@ class Checker:
 
     def ruling(self, node: Node | None) -> tuple[bool, str | None]:
         """Read a `ruling`: whether the whole thing is one, and otherwise the ruling's own text."""
-        if isinstance(node, Text) and fold(node.text) in _FLAGS:
+        if isinstance(node, Scalar) and fold(node.text) in _FLAGS:
             return self.flag(node), None
         return False, self.prose(node) or None
 
-    def range(self, key: Text) -> Range:
+    def range(self, key: Scalar) -> Range:
         """Read the range that heads a row. A `00` stays 0 until the die is known."""
         try:
             return parse_range(key.text)
@@ -255,9 +255,9 @@ def _not_text(how_yaml_reads_it: str) -> str:
     return f"this should be text, but YAML reads {how_yaml_reads_it}; {QUOTE_IT}"
 
 
-def _quoting_advice(key: Text, value: Node) -> str:
+def _quoting_advice(key: Scalar, value: Node) -> str:
     """Further advice for an unknown key, where it looks like a piece of unquoted prose."""
-    if isinstance(value, Text) and not value.text:
+    if isinstance(value, Scalar) and not value.text:
         return f", or if a comma split it off, {QUOTE_IT}"
     if " " in key.text or key.text[:1].isupper():
         return f", or {QUOTE_IT}"

@@ -73,7 +73,7 @@ class Columns:
         """A column with all but its `when`."""
         checker = self._checker
         inputs = self._inputs
-        is_ruling, ruling_text = inputs.texts.ruling(fields.get("ruling"))
+        is_ruling, ruling_text = inputs.prose.ruling(fields.get("ruling"))
         short = None
         if "short" in fields:
             short = inputs.vocabulary.new_word(fields["short"])

@@ -8,10 +8,10 @@ from collections.abc import Collection
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Node, Text, text_of
-from fumbles.loader.texts import duration_in
+from fumbles.loader.nodes import Node, Scalar, text_of
+from fumbles.loader.prose import duration_in
 from fumbles.model import LIFETIMES, TARGET, WHO, Effect, Lifetime
-from fumbles.model.read_only import NOTHING, ReadOnly
+from fumbles.model.read_only import ReadOnly
 from fumbles.text import fold, quoted
 
 _NO_TURNS = (
@@ -27,7 +27,7 @@ class Effects:
         self.by_name: dict[str, Effect] = {}
         self._checker = checker
         self._inputs = inputs
-        self._texts = inputs.texts
+        self._prose = inputs.prose
         self._mentions: list[Node] = []
         self._bearers: list[Node] = []
 
@@ -47,7 +47,7 @@ class Effects:
             implies=self._inputs.facts(fields.get("implies")),
             note=self._note(fields.get("note"), labels),
             rounds=self._inputs.expression(fields.get("rounds")),
-            each_round=self._texts.prose(fields.get("each-round"), labels) or None,
+            each_round=self._prose.read(fields.get("each-round"), labels) or None,
             ends_when=checker.title(fields.get("ends-when")),
         )
         self._check_rounds(effect, fields)
@@ -59,16 +59,7 @@ class Effects:
         duration = duration_in(text, title, result_id, self._inputs.amounts)
         if duration is None:
             return None
-        return Effect(
-            name=duration.name,
-            until="rounds",
-            totals=NOTHING,
-            stacks=False,
-            per_target=False,
-            implies=NOTHING,
-            note=text,
-            rounds=duration.rounds,
-        )
+        return Effect(name=duration.name, until="rounds", note=text, rounds=duration.rounds)
 
     def mention(self, node: Node) -> str:
         """Read the name of an effect, which `check_references` will look for."""
@@ -83,7 +74,7 @@ class Effects:
         for node in self._mentions:
             self._checker.one_of(node, self.by_name, "an effect that this table leaves")
         for node in self._bearers:
-            self._texts.check_role(node, pick_labels)
+            self._prose.check_role(node, pick_labels)
 
     def _name(self, node: Node | None) -> str:
         name = self._checker.word(node)
@@ -119,7 +110,7 @@ class Effects:
             return until
         return "cleared"
 
-    def _totals(self, entries: list[tuple[Text, Node]]) -> ReadOnly[str, int]:
+    def _totals(self, entries: list[tuple[Scalar, Node]]) -> ReadOnly[str, int]:
         totals = {}
         for key, value in entries:
             name = self._checker.line(key)
@@ -133,7 +124,7 @@ class Effects:
         note = self._checker.title(node)
         if note is None:
             return None
-        return self._texts.parsed(note, node, labels)
+        return self._prose.parsed(note, node, labels)
 
     def _check_rounds(self, effect: Effect, fields: Fields) -> None:
         if effect.rounds is None:

@@ -9,8 +9,8 @@ from fumbles.dice.notation import as_die, parse_dice, parse_expression
 from fumbles.errors import NotationError
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
-from fumbles.loader.nodes import Node, Pairs, Text, text_of
-from fumbles.loader.texts import Texts
+from fumbles.loader.nodes import Node, Pairs, Scalar, text_of
+from fumbles.loader.prose import ProseReader
 from fumbles.model import TARGET, Facts, Input, InputKind
 from fumbles.model.read_only import NOTHING, ReadOnly
 from fumbles.text import fold, listed, quoted
@@ -68,7 +68,7 @@ class Inputs:
 
         # An input's own text can name any amount, so it is parsed once they are all known.
         self.amounts = {each.name: each for each, _ in declared if each.is_amount}
-        self.texts = Texts(checker, self.amounts, roles)
+        self.prose = ProseReader(checker, self.amounts, roles)
         self.by_name = ReadOnly((each.name, self._with_prose(each, key)) for each, key in declared)
 
         self.choices = self._of_kind("choices")
@@ -97,7 +97,7 @@ class Inputs:
         """Read facts that hold or do not: `[magic, no-shield]`, or `{magic: yes, shield: no}`."""
         return self.conditions(node, self.fact)
 
-    def conditions(self, node: Node | None, read_name: Callable[[Text], str | None]) -> Facts:
+    def conditions(self, node: Node | None, read_name: Callable[[Scalar], str | None]) -> Facts:
         """Read what is written like `facts`, where `read_name` says which names are allowed."""
         conditions: dict[str, bool] = {}
         for key, value in self._as_entries(node):
@@ -116,14 +116,14 @@ class Inputs:
         """Read the name of an input that holds names."""
         return self._checker.one_of(node, self.names, "a names input")
 
-    def _as_entries(self, node: Node | None) -> list[tuple[Text, Node]]:
+    def _as_entries(self, node: Node | None) -> list[tuple[Scalar, Node]]:
         """Conditions as keys and values, so that `[no-shield]` reads like `{shield: no}`."""
         if isinstance(node, Pairs):
             return self._checker.entries(node, "facts")
-        entries: list[tuple[Text, Node]] = []
+        entries: list[tuple[Scalar, Node]] = []
         for item in self._checker.items(node):
             word = fold(self._checker.text(item))
-            if not word or not isinstance(item, Text):
+            if not word or not isinstance(item, Scalar):
                 continue
             key = item.reworded(word.removeprefix("no-"))
             if word.startswith("no-"):
@@ -192,8 +192,8 @@ class Inputs:
         """`declared`, with its texts parsed."""
         ruling_text = declared.ruling_text
         if ruling_text:
-            ruling_text = self.texts.parsed(ruling_text, place)
-        about = self.texts.parsed(declared.about, place)
+            ruling_text = self.prose.parsed(ruling_text, place)
+        about = self.prose.parsed(declared.about, place)
         return replace(declared, about=about, ruling_text=ruling_text)
 
     def _of_kind(self, kind: InputKind) -> dict[str, Input]:

@@ -30,8 +30,8 @@ Pair = tuple[Node, Node]
 """A key and its value."""
 
 
-class Text(Node):
-    """A scalar, always as text. `cut` marks one that may have lost its end to a `#`."""
+class Scalar(Node):
+    """A single value, always as text. `cut` marks one that may have lost its end to a `#`."""
 
     __slots__ = ("cut", "text")
 
@@ -40,14 +40,14 @@ class Text(Node):
         self.text = text
         self.cut = False
 
-    def reworded(self, text: str) -> "Text":
+    def reworded(self, text: str) -> "Scalar":
         """Make a node with other text, at the same place."""
-        other = Text(text, self.line, self.column, self.cell)
+        other = Scalar(text, self.line, self.column, self.cell)
         other.file = self.file
         return other
 
 
-class Null(Text):
+class Null(Scalar):
     """An unquoted `null`. In our format it is text like any other; in Foundry's it is nothing."""
 
     __slots__ = ()
@@ -75,14 +75,14 @@ class Pairs(Node):
     def get(self, name: str) -> Node | None:
         """Find the value of a key. Where the key is repeated, the last one counts."""
         for key, value in reversed(self.pairs):
-            if isinstance(key, Text) and key.text == name:
+            if isinstance(key, Scalar) and key.text == name:
                 return value
         return None
 
 
 def text_of(node: Node | None) -> str:
-    """Look at a node's text without checking it. Anything but a `Text` has none."""
-    if isinstance(node, Text):
+    """Look at a node's text without checking it. Anything but a `Scalar` has none."""
+    if isinstance(node, Scalar):
         return node.text
     return ""
 

@@ -10,7 +10,7 @@ from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.effects import Effects
 from fumbles.loader.follow_ups import read_follow_up
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Items, Node, Pairs, Text
+from fumbles.loader.nodes import Items, Node, Pairs, Scalar
 from fumbles.model import Clause, FollowUp, Result
 from fumbles.model.read_only import NOTHING, ReadOnly
 from fumbles.text import listed, one_line, quoted, suggestion
@@ -35,7 +35,7 @@ class Results:
         self.with_fallbacks: list[tuple[Result, Node]] = []
         self._checker = checker
         self._inputs = inputs
-        self._texts = inputs.texts
+        self._prose = inputs.prose
         self._subtable_names = subtable_names
 
         # A result may fall back on a later one, so every id is known before any is read.
@@ -48,7 +48,7 @@ class Results:
 
         The last two take `own_id` as their id.
         """
-        if self.named and isinstance(node, Text):
+        if self.named and isinstance(node, Scalar):
             text = one_line(node.text)
             if text in self.named:
                 return self.named[text]
@@ -95,18 +95,18 @@ class Results:
 
     def _plain_clause(self, node: Node) -> Clause:
         """A clause that is written as just its text."""
-        text = self._texts.prose(node)
-        self._texts.note_bare_dice(text, node)
+        text = self._prose.read(node)
+        self._prose.note_bare_dice(text, node)
         return Clause(conditions=NOTHING, text=text)
 
     def _clause(self, fields: Fields) -> Clause:
         checker = self._checker
         rolls = self._rolls(fields.get("rolls"))
         labels = [roll.label for roll in rolls]
-        text = self._texts.prose(fields.get("text"), labels)
+        text = self._prose.read(fields.get("text"), labels)
         if not rolls:
-            self._texts.note_bare_dice(text, fields.get("text"))
-        is_ruling, ruling_text = self._texts.ruling(fields.get("ruling"), labels)
+            self._prose.note_bare_dice(text, fields.get("text"))
+        is_ruling, ruling_text = self._prose.ruling(fields.get("ruling"), labels)
         kind, more_kinds = self._kinds(fields.get("kind"))
         checker.check_partner(fields, "skip", partner="again")
         effects = checker.items(fields.get("effect"))

@@ -31,8 +31,8 @@ def build_table(root: Node, name: str, file: str) -> Table:
 
     # Any cell can bring in an effect or a pick, so what refers to them is checked only now.
     results.effects.check_references(results.pick_labels)
-    inputs.texts.check_roles([*results.pick_labels, *inputs.names])
-    inputs.texts.remark_on_bare_dice()
+    inputs.prose.check_roles([*results.pick_labels, *inputs.names])
+    inputs.prose.remark_on_bare_dice()
     check_fallbacks(checker, results.named, results.with_fallbacks)
     checker.stop_if_faulty()
 

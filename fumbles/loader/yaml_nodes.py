@@ -13,7 +13,7 @@ import yaml
 
 from fumbles import limits
 from fumbles.errors import Problem, TableError
-from fumbles.loader.nodes import QUOTE_IT, TOO_DEEP, Items, Node, Null, Pairs, Text, TreeBuilder
+from fumbles.loader.nodes import QUOTE_IT, TOO_DEEP, Items, Node, Null, Pairs, Scalar, TreeBuilder
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -49,7 +49,7 @@ def parse_yaml(text: str, file: str) -> Node:
 
 
 def _only_document(documents: list[Node], file: str) -> Node:
-    filled = [node for node in documents if not isinstance(node, Text) or node.text]
+    filled = [node for node in documents if not isinstance(node, Scalar) or node.text]
     if not filled:
         raise TableError.at(file, "the file is empty; a table needs 'die' and 'rows'")
     first, *others = filled
@@ -105,7 +105,7 @@ class _Composer:
     def _scalar(self, event: Any) -> None:
         start = event.start_mark
         is_unquoted = not event.style
-        kind = Text
+        kind = Scalar
         if is_unquoted and event.value == "null":
             kind = Null
         node = kind(event.value, start.line + 1, start.column + 1)
@@ -132,7 +132,7 @@ class _Composer:
             self._tree.add(anchored.node, anchored.size)
             return
         start = event.start_mark
-        stand_in = Text("", start.line + 1, start.column + 1)
+        stand_in = Scalar("", start.line + 1, start.column + 1)
         fault = f"YAML takes '*{event.anchor}' for an alias, but no such anchor ends above"
         self._problem(stand_in, f"{fault}; if it is text, {QUOTE_IT}")
         self._tree.add(stand_in)
@@ -170,9 +170,9 @@ def _merge(node: Pairs) -> None:
         return
     node.pairs = [(key, value) for key, value in node.pairs if value is not merged]
     for lender in lenders:
-        own_keys = {key.text for key, _ in node.pairs if isinstance(key, Text)}
+        own_keys = {key.text for key, _ in node.pairs if isinstance(key, Scalar)}
         for key, value in lender.pairs:
-            if not isinstance(key, Text) or key.text not in own_keys:
+            if not isinstance(key, Scalar) or key.text not in own_keys:
                 node.pairs.append((key, value))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fumbles.dice.notation import DIE_LETTERS
 from fumbles.dice.ranges import Range, Span, looks_like_date, try_range
-from fumbles.loader.nodes import Text
+from fumbles.loader.nodes import Scalar
 from fumbles.text import tidy
 
 # The start of a footnote, a credit or some other note about a table.
@@ -52,7 +52,7 @@ class Reference(NamedTuple):
         return self.label.startswith("[[")
 
 
-class Cell(Text):
+class Cell(Scalar):
     """Plain text at a place in a file, with its first `bold` phrases and its `links` beside it.
 
     `name` is the place's name in a spreadsheet. A cell that `is_literal` was written with escapes,

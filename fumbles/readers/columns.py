@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from fumbles.readers.cells import Cell, Kind, Row, at, is_blank, links_in
 from fumbles.readers.headers import heads_name, heads_part, heads_prose, heads_rival
-from fumbles.readers.sheet import Entry, Sheet, Situation
+from fumbles.readers.sheet import Entry, Sheet, SituationColumn
 from fumbles.text import fold, sentence
 
 _MOST_SHARED_PARTS = 20
@@ -20,7 +20,7 @@ _SENTENCE_ENDS = tuple('.!?)"”。')
 
 def read_situations(
     sheet: Sheet, roll: int, texts: Sequence[int], rows: Sequence[Row]
-) -> list[Situation]:
+) -> list[SituationColumn]:
     """Read the columns in `texts` as several situations if they look like that, or else as one."""
     if not sheet.join:
         columns = situation_columns(sheet, texts)
@@ -29,22 +29,24 @@ def read_situations(
     return [read_as_one(sheet, roll, texts, rows)]
 
 
-def read_as_one(sheet: Sheet, roll: int, texts: Sequence[int], rows: Sequence[Row]) -> Situation:
+def read_as_one(
+    sheet: Sheet, roll: int, texts: Sequence[int], rows: Sequence[Row]
+) -> SituationColumn:
     """Read the columns in `texts` as the parts of one result."""
     with_own_names = (index for index in texts if not heads_part(sheet.head(index).text))
     name = sheet.head(next(with_own_names, texts[0]))
     entries = _entries(sheet, roll, texts, rows, main=None)
-    return Situation(name, roll_header=sheet.head(roll), entries=entries)
+    return SituationColumn(name, roll_header=sheet.head(roll), entries=entries)
 
 
 def read_across(
     sheet: Sheet, roll: int, columns: Mapping[int, Sequence[int]], rows: Sequence[Row]
-) -> list[Situation]:
+) -> list[SituationColumn]:
     """Read a situation for each main column in `columns`, from the columns that are its parts."""
     situations = []
     for main, texts in columns.items():
         entries = _entries(sheet, roll, texts, rows, main=main)
-        situations.append(Situation(sheet.head(main), sheet.head(roll), entries))
+        situations.append(SituationColumn(sheet.head(main), sheet.head(roll), entries))
     return situations
 
 

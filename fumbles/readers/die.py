@@ -20,7 +20,7 @@ from fumbles.readers.cells import Cell, filled
 from fumbles.readers.draft import Options
 from fumbles.readers.found import FoundChart, FoundRow
 from fumbles.readers.headers import COMMON_SIDES, stated_dice
-from fumbles.readers.sheet import Proposal, Situation
+from fumbles.readers.sheet import Proposal, SituationColumn
 from fumbles.spans import Text
 from fumbles.text import listed, quoted
 
@@ -36,7 +36,7 @@ def exactness(proposal: Proposal, block: Block, options: Options) -> float:
     return round(sum(shares) / len(shares), 2)
 
 
-def _exactness_of(situation: Situation, block: Block, options: Options) -> float:
+def _exactness_of(situation: SituationColumn, block: Block, options: Options) -> float:
     keys = situation.keys
     stated = _stated(situation, block, options)
     ranges = place_zeros([key.text for key in keys], [key.spans for key in keys], stated)
@@ -77,7 +77,7 @@ class Settler:
         """The totals that have no row, as the faults that a check reports."""
         return tuple(self._gaps.remarks)
 
-    def chart(self, situation: Situation, options: Options) -> FoundChart:
+    def chart(self, situation: SituationColumn, options: Options) -> FoundChart:
         """The situation with its die, a range for each row, and an empty row for each gap."""
         keys = situation.keys
         if keys not in self._settled:
@@ -90,7 +90,7 @@ class Settler:
         rows += [FoundRow(keys[0], spans=(gap,), results=()) for gap in rolls.gaps]
         return FoundChart(situation.name, rolls.die, rows)
 
-    def _settle(self, situation: Situation, options: Options) -> _Rolls:
+    def _settle(self, situation: SituationColumn, options: Options) -> _Rolls:
         keys = situation.keys
         ranges = self._ranges(situation, options)
         given = _given(situation, options)
@@ -106,7 +106,7 @@ class Settler:
             self._report_gaps(rolls, keys)
         return rolls
 
-    def _ranges(self, situation: Situation, options: Options) -> list[Range]:
+    def _ranges(self, situation: SituationColumn, options: Options) -> list[Range]:
         keys = situation.keys
         written = [key.spans or self._checker.range(key) for key in keys]
         if not keys:
@@ -183,12 +183,12 @@ class Settler:
         self._gaps.remark(place, f"{missing}; add one, or widen a range")
 
 
-def _stated(situation: Situation, block: Block, options: Options) -> Dice | None:
+def _stated(situation: SituationColumn, block: Block, options: Options) -> Dice | None:
     """The die that is given, or else the first that is titled."""
     return _given(situation, options) or next(iter(_titled(block)), None)
 
 
-def _given(situation: Situation, options: Options) -> Dice | None:
+def _given(situation: SituationColumn, options: Options) -> Dice | None:
     if options.die:
         return parse_die(options.die)
     if situation.die:

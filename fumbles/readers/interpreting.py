@@ -17,7 +17,7 @@ from fumbles.readers.draft import Draft, Options
 from fumbles.readers.found import FoundTable, KeyedTable
 from fumbles.readers.layouts.registry import LAYOUTS, layout_named
 from fumbles.readers.legend import read_legend
-from fumbles.readers.sheet import Proposal, Sheet, Situation
+from fumbles.readers.sheet import Proposal, Sheet, SituationColumn
 from fumbles.spans import Text, joined
 from fumbles.text import listed, quoted
 
@@ -53,7 +53,7 @@ def interpret(table: Candidate, file: str, options: Options) -> FoundTable | Dra
     )
 
 
-def _results_in(situations: Sequence[Situation]) -> list[Cell]:
+def _results_in(situations: Sequence[SituationColumn]) -> list[Cell]:
     results = []
     for situation in situations:
         results += [entry.result for entry in situation.entries]
@@ -177,7 +177,7 @@ def _check_for_stray_separators(sheet: Sheet, checker: Checker) -> None:
         raise checker.refusal(at(widest, second), Text(f"{cause}; {advice}", Option("join", True)))
 
 
-def _hint_at_blanks(situations: Sequence[Situation], hints: Checker) -> None:
+def _hint_at_blanks(situations: Sequence[SituationColumn], hints: Checker) -> None:
     """The loader refuses a blank result, which would be fine if its column were only a part."""
     if len(situations) < 2:
         return

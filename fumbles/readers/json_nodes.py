@@ -5,7 +5,7 @@ import re
 
 from fumbles import limits
 from fumbles.errors import TableError
-from fumbles.loader.nodes import TOO_DEEP, Items, Node, Null, Pairs, Text, TreeBuilder
+from fumbles.loader.nodes import TOO_DEEP, Items, Node, Null, Pairs, Scalar, TreeBuilder
 
 # A string, a bare value, a bracket or a line's end. Commas and colons need no token.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s,:\[\]{}"]+|[\[\]{}\n]')
@@ -22,7 +22,7 @@ def parse_json(text: str, file: str) -> list[Node]:
         token = match.group()
         column = match.start() - line_start + 1
         if token[0] == '"':
-            tree.add(Text(_unquoted(token), line, column))
+            tree.add(Scalar(_unquoted(token), line, column))
         elif token == "\n":
             line += 1
             line_start = match.end()
@@ -35,7 +35,7 @@ def parse_json(text: str, file: str) -> list[Node]:
         elif token == "null":
             tree.add(Null(token, line, column))
         else:
-            tree.add(Text(token, line, column))
+            tree.add(Scalar(token, line, column))
     return tree.documents
 
 

@@ -11,7 +11,7 @@ import html
 import re
 from collections.abc import Callable, Mapping
 
-from fumbles.loader.texts import BRACKETED
+from fumbles.loader.prose import BRACKETED
 from fumbles.readers.headers import stated_dice
 from fumbles.readers.styled_text import Piece, StyledMatch, StyledText, bold, link, styled
 from fumbles.text import entities, printable

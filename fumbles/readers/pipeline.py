@@ -2,7 +2,7 @@
 
 | stage          | module       | what comes out                                            |
 |----------------|--------------|-----------------------------------------------------------|
-| decode         | file         | a `File`, with its text                                   |
+| decode         | decoding     | a `File`, with its text                                   |
 | read the cells | sources/     | a `Grid` for each table, list or sheet                    |
 | find tables    | blocks       | a `Block` for each table, with its header and its rows    |
 | pick one       | picking      | the block that was asked for                              |
@@ -15,8 +15,8 @@ gives a `KeyedTable` in place of a grid, and that is picked and translated like 
 
 from pathlib import Path
 
+from fumbles.readers.decoding import decode_file
 from fumbles.readers.draft import Draft, Options
-from fumbles.readers.file import decode_file
 
 
 def read(path: Path, selector: str | None, data: bytes, options: Options) -> Draft:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from fumbles.dice import Dice
 from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_dice, parse_inline
 from fumbles.errors import NotationError
-from fumbles.loader.texts import BRACKETED
+from fumbles.loader.prose import BRACKETED
 from fumbles.readers.cells import Cell
 from fumbles.text import one_line
 

@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     result: Cell
 
 
-class Situation(NamedTuple):
+class SituationColumn(NamedTuple):
     """One column of the finished table. `die` is set where the layout itself has made it up."""
 
     name: Cell
@@ -44,11 +44,11 @@ class Proposal(NamedTuple):
     person could read the table another way.
     """
 
-    situations: list[Situation]
+    situations: list[SituationColumn]
     numbers_used: int
     is_guess: bool = False
     is_doubtful: bool = False
-    subtables: Sequence[Situation] = ()
+    subtables: Sequence[SituationColumn] = ()
 
 
 class Sheet:

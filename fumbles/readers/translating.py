@@ -9,8 +9,8 @@ from pathlib import Path
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, range_text
 from fumbles.errors import FumbleError
-from fumbles.loader.nodes import Items, Node, Pairs, Text
-from fumbles.loader.texts import duration_in
+from fumbles.loader.nodes import Items, Node, Pairs, Scalar
+from fumbles.loader.prose import duration_in
 from fumbles.readers.blocks import Candidate
 from fumbles.readers.cells import Cell, Reference
 from fumbles.readers.draft import Draft, Options
@@ -149,7 +149,7 @@ class _Results:
         if key_of(first) in self._legend or is_code(first.text):
             return first.reworded(key_of(first))
         result = self._result(first, key, may_chain=may_chain)
-        if isinstance(result, Text) and result.text:
+        if isinstance(result, Scalar) and result.text:
             # Beside a legend, the loader takes a lone word for one of its keys unless told not to.
             return _mapping(first, text=result)
         return result
@@ -273,7 +273,7 @@ def _have_the_same_rolls(one: FoundChart, other: FoundChart) -> bool:
     return [row.spans for row in one.rows] == [row.spans for row in other.rows]
 
 
-def _word_for(header: Cell, position: int) -> Text:
+def _word_for(header: Cell, position: int) -> Scalar:
     """A header as a word, which a bare number or range cannot be: it would read as a roll."""
     word = slug(header.text) or str(position)
     if word.replace("-", "").isdigit():
@@ -281,7 +281,7 @@ def _word_for(header: Cell, position: int) -> Text:
     return header.reworded(word)
 
 
-def _column(header: Cell, word: Text, **own_chart: Node | str) -> Node:
+def _column(header: Cell, word: Scalar, **own_chart: Node | str) -> Node:
     title = None
     if header.text != word.text:
         title = header.text
@@ -293,7 +293,7 @@ def _rows(chart: FoundChart, results: Sequence[Node]) -> Pairs:
     return Pairs(list(zip(keys, results, strict=True)), keys[0].line)
 
 
-def _named(place: Text, nodes: Mapping[str, Node]) -> Pairs | None:
+def _named(place: Scalar, nodes: Mapping[str, Node]) -> Pairs | None:
     if not nodes:
         return None
     return Pairs([(place.reworded(name), node) for name, node in nodes.items()])
@@ -301,7 +301,7 @@ def _named(place: Text, nodes: Mapping[str, Node]) -> Pairs | None:
 
 def _mapping(place: Node, **fields: Node | str | None) -> Pairs:
     """A mapping of the fields that are not empty, at `place` in the other format's file."""
-    here = Text("", place.line, place.column, place.cell)
+    here = Scalar("", place.line, place.column, place.cell)
     pairs: list[tuple[Node, Node]] = []
     for key, value in fields.items():
         if not value:

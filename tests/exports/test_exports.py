@@ -13,7 +13,7 @@ from hypothesis import given, settings
 import fumbles
 from fumbles.dice.notation import parse_inline
 from fumbles.exports.formats import EXPORTERS
-from fumbles.loader.texts import BRACKETED
+from fumbles.loader.prose import BRACKETED
 from tests.strategies import text_tables
 from tests.support import CASES, load, rows, write
 

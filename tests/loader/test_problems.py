@@ -118,7 +118,7 @@ def test_a_file_that_holds_no_table(data):
 
 
 def test_a_problem_in_a_cell_keeps_its_hint():
-    cell = nodes.Text("7", cell="B2")
+    cell = nodes.Scalar("7", cell="B2")
     problem = problem_at("table.xlsx", cell, Text("add ", Option("die", "2d6")))
     assert for_shell(problem.message) == "cell B2: add --die 2d6"
 

@@ -108,6 +108,7 @@ def _remedies(seat: Seat, request: Request, wanted: OddsOptions, as_json: bool) 
     if as_json:
         _show_as_json(seat, [counted])
         return
+    # JSON needs no rich, which takes longer to import than the odds take to count.
     from fumbles.cli import tabular
     from fumbles.cli.views.remedies import remedies
 
@@ -121,6 +122,7 @@ def _show_as_json(seat: Seat, tables: Sequence[Counted]) -> None:
 
 
 def _draw(seat: Seat, tables: Sequence[Counted], compares: bool, over_attacks: bool) -> None:
+    # As above, JSON is spared rich.
     from fumbles.cli import tabular
     from fumbles.cli.views.comparison import comparison
     from fumbles.cli.views.odds import report

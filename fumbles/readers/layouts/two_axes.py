@@ -11,7 +11,7 @@ from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.readers.cells import Cell, Reference, at
 from fumbles.readers.headers import stated_dice
-from fumbles.readers.sheet import Entry, Proposal, Sheet, Situation
+from fumbles.readers.sheet import Entry, Proposal, Sheet, SituationColumn
 
 
 def propose(sheet: Sheet) -> Proposal | None:
@@ -30,14 +30,14 @@ def propose(sheet: Sheet) -> Proposal | None:
         key = at(row, sheet.roll)
         name = key.with_text(f"row {key.text}")
         across = [Entry(head, at(row, index)) for index, head in heads.items()]
-        subtables.append(Situation(name, roll_header=corner, entries=across, die=second_die))
+        subtables.append(SituationColumn(name, roll_header=corner, entries=across, die=second_die))
         entries.append(Entry(key, _link_to(name)))
 
     # Headers such as 1-4, 5-10 and 11-20 may be levels, unless the corner names their die.
     numbers_used = len(entries)
     if second_die in stated_dice(corner.text) or entries[-1].key.high == second_die.highest:
         numbers_used += len(heads)
-    situation = Situation(name=corner, roll_header=corner, entries=entries)
+    situation = SituationColumn(name=corner, roll_header=corner, entries=entries)
     return Proposal([situation], numbers_used, subtables=subtables)
 
 

@@ -13,7 +13,7 @@ from itertools import chain, pairwise
 
 from fumbles.readers.cells import Cell
 from fumbles.readers.columns import read_as_one, read_situations
-from fumbles.readers.sheet import Entry, Proposal, Sheet, Situation
+from fumbles.readers.sheet import Entry, Proposal, Sheet, SituationColumn
 from fumbles.text import fold
 
 # A number or a range in the middle of a line, with a word after it.
@@ -54,7 +54,7 @@ def _headers_of(sheet: Sheet, texts: list[int]) -> tuple[str, ...]:
     return tuple(fold(sheet.head(index).text) for index in texts)
 
 
-def _end_to_end(pieces: tuple[Situation, ...]) -> Situation:
+def _end_to_end(pieces: tuple[SituationColumn, ...]) -> SituationColumn:
     entries = chain.from_iterable(piece.entries for piece in pieces)
     return pieces[0]._replace(entries=list(entries))
 

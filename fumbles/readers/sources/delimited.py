@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.readers.cells import Cell, Grid, Row
-from fumbles.readers.file import File
+from fumbles.readers.decoding import File
 from fumbles.readers.found import Contents
 from fumbles.readers.markup import from_plain_text
 from fumbles.readers.tally import Tally, within_line_limit

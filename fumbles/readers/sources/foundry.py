@@ -10,7 +10,6 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from fumbles import spans
 from fumbles.dice import Dice
 from fumbles.dice.notation import parse_dice, parse_die
 from fumbles.dice.ranges import Span, range_text
@@ -18,15 +17,16 @@ from fumbles.errors import NotationError
 from fumbles.hints import Option
 from fumbles.loader.charts import check_size
 from fumbles.loader.checker import Checker
-from fumbles.loader.nodes import Items, Node, Null, Pairs, Text
+from fumbles.loader.nodes import Items, Node, Null, Pairs, Scalar
 from fumbles.model import Reading
 from fumbles.readers.cells import Cell, Reference
+from fumbles.readers.decoding import COLOUR_CODE, File, is_foundry
 from fumbles.readers.draft import Draft, Options
-from fumbles.readers.file import COLOUR_CODE, File, is_foundry
 from fumbles.readers.found import Contents, FoundChart, FoundRow, FoundTable, KeyedTable
 from fumbles.readers.json_nodes import parse_json
 from fumbles.readers.markup import from_html, in_our_notation
 from fumbles.readers.styled_text import Piece, StyledMatch, StyledText, bold, link, styled
+from fumbles.spans import Text
 from fumbles.text import listed, one_line, printable, quoted, tidy
 
 _OUR_KEYS = ("rows", "columns", "extends")
@@ -106,7 +106,7 @@ def _roll_table(table: Pairs, file: str, options: Options) -> FoundTable:
     check_size(checker, table, len(nodes), len(nodes))
     if not nodes:
         raise checker.refusal(table, "this table is empty; add rows")
-    if all(isinstance(node, Text) for node in nodes):
+    if all(isinstance(node, Scalar) for node in nodes):
         raise checker.refusal(table, _KEPT_APART)
 
     formula = one_line(_text(table, "formula"))
@@ -135,7 +135,7 @@ def _die(formula: str, table: Pairs, options: Options, checker: Checker) -> Dice
     try:
         return parse_die(_our_formula(formula))
     except NotationError as error:
-        cause = spans.Text(f"cannot roll the formula {quoted(formula)} (", error.message, ")")
+        cause = Text(f"cannot roll the formula {quoted(formula)} (", error.message, ")")
         message = cause + "; name a die, like " + Option("die", "d20")
         raise checker.refusal(table.get("formula") or table, message) from None
 
@@ -251,13 +251,13 @@ def _text(document: Pairs, *keys: str) -> str:
     """The text under the first of `keys` that has any."""
     for key in keys:
         value = document.get(key)
-        if isinstance(value, Text) and not isinstance(value, Null) and value.text:
+        if isinstance(value, Scalar) and not isinstance(value, Null) and value.text:
             return value.text
     return ""
 
 
 def _whole_number(node: Node) -> int | None:
-    if not isinstance(node, Text):
+    if not isinstance(node, Scalar):
         return None
     match = _WHOLE_NUMBER.fullmatch(node.text)
     if not match:

@@ -9,9 +9,9 @@ from fumbles import limits
 from fumbles.errors import TableError
 from fumbles.loader.nodes import TOO_DEEP
 from fumbles.readers.cells import Cell, Form, Grid, Row, at
+from fumbles.readers.decoding import File
 from fumbles.readers.documents.lines import Line, as_line
 from fumbles.readers.documents.outline import Heading, Part, document_grids
-from fumbles.readers.file import File
 from fumbles.readers.found import Contents
 from fumbles.readers.headers import stated_dice
 from fumbles.readers.markup import BLOCK_TAGS, icon_text, with_footnotes_apart

@@ -11,9 +11,9 @@ from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from fumbles.readers.cells import Cell, Grid, Row
+from fumbles.readers.decoding import File
 from fumbles.readers.documents.lines import parse_line
 from fumbles.readers.documents.outline import Heading, Part, document_grids
-from fumbles.readers.file import File
 from fumbles.readers.found import Contents
 from fumbles.readers.markup import Dialect, from_markdown, from_plain_text
 from fumbles.readers.tally import Tally, within_line_limit

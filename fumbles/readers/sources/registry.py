@@ -6,7 +6,7 @@ workbooks takes over a hundred.
 
 import re
 
-from fumbles.readers.file import File
+from fumbles.readers.decoding import File
 from fumbles.readers.found import Contents
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".db")

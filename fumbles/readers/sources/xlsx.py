@@ -16,7 +16,7 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from fumbles import limits
 from fumbles.errors import FumbleError, TableError
 from fumbles.readers.cells import Grid, Row
-from fumbles.readers.file import File
+from fumbles.readers.decoding import File
 from fumbles.readers.found import Contents
 from fumbles.readers.markup import from_plain_text
 from fumbles.readers.styled_text import StyledText

@@ -57,7 +57,7 @@ _MOST_WORDS_IN_A_NAME = 4
 _LONGEST_SHOWN_IN_BRACKETS = 60
 
 
-class Texts:
+class ProseReader:
     """Reads the texts of one table that are told in an answer.
 
     `amounts` are the names of the table's dice and number inputs, and `roles` is its key of that
@@ -75,7 +75,7 @@ class Texts:
         self._phrase_pattern = _pattern_for(self._roles_by_phrase)
         self._bare_dice: list[tuple[Node, str]] = []
 
-    def prose(self, node: Node | None, labels: Collection[str] = ()) -> str:
+    def read(self, node: Node | None, labels: Collection[str] = ()) -> str:
         """Read a node's text, and parse it."""
         return self.parsed(self._checker.prose(node), node, labels)
 

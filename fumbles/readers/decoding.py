@@ -1,4 +1,4 @@
-"""A file as the sources are given it: its bytes, and the text that they hold."""
+"""Makes a file ready for the sources: its bytes, the text that they hold, and its kind."""
 
 import re
 from pathlib import Path
