@@ -5,55 +5,101 @@ import json
 import openpyxl
 import yaml
 
-FORMATS = ("yaml", "csv", "md", "txt", "html", "xlsx", "json", "yml")
+FORMATS = {
+    "yaml": "our YAML",
+    "csv": "CSV",
+    "md": "Markdown",
+    "txt": "plain text",
+    "html": "HTML",
+    "xlsx": "xlsx",
+    "json": "Foundry's JSON",
+    "yml": "Foundry's YAML",
+}
 TEXT = "Your weapon slips and lands {} feet away. Make a saving throw or fall prone."
+LARGEST_DIE = 100_000
 
 
 def write(folder, suffix, count, columns=1, text=TEXT):
-    """`yaml` is our own format; `json` and `yml` are Foundry's."""
+    """Write a table of `count` rows, in the one of `FORMATS` that `suffix` stands for."""
     path = folder / f"rows-{count}x{columns}.{suffix}"
-    names = ["Effect"] if columns == 1 else [f"way{n}" for n in range(columns)]
+    header = ["Roll", "Effect"]
+    if columns > 1:
+        header = ["Roll", *(f"way{n}" for n in range(columns))]
     rows = [[str(n), *[text.format(n)] * columns] for n in range(1, count + 1)]
-    grid = [["Roll", *names], *rows]
     if suffix == "xlsx":
-        book = openpyxl.Workbook(write_only=True)
-        sheet = book.create_sheet()
-        for row in grid:
-            sheet.append(row)
-        book.save(path)
+        _workbook(header, rows).save(path)
     else:
-        path.write_text(_WRITERS[suffix](grid), encoding="utf-8")
+        path.write_text(_WRITERS[suffix](header, rows), encoding="utf-8")
     return path
 
 
-def _ours(grid):
-    (_, *names), *rows = grid
-    lines = [f"die: d{min(len(rows), 100_000)}"]
+def _die(rows):
+    return f"d{min(len(rows), LARGEST_DIE)}"
+
+
+def _ours(header, rows):
+    _, *names = header
+    lines = [f"die: {_die(rows)}"]
     if len(names) == 1:
-        return "\n".join([*lines, "rows:", *(f"  {roll}: {text}" for roll, text in rows)])
-    lines += [f"inputs: {{way: {{choices: [{', '.join(names)}]}}}}", "columns:"]
-    lines += [f"- when: {{way: {name}}}" for name in names]
-    return "\n".join([*lines, "rows:", *(f"  {roll}: [{', '.join(row)}]" for roll, *row in rows)])
+        lines.append("rows:")
+        lines += [f"  {roll}: {text}" for roll, text in rows]
+    else:
+        lines.append(f"inputs: {{way: {{choices: [{', '.join(names)}]}}}}")
+        lines.append("columns:")
+        lines += [f"- when: {{way: {name}}}" for name in names]
+        lines.append("rows:")
+        lines += [f"  {roll}: [{', '.join(texts)}]" for roll, *texts in rows]
+    return "\n".join(lines)
 
 
-def _foundry(grid):
+def _csv(header, rows):
+    return "\n".join(",".join(row) for row in [header, *rows])
+
+
+def _markdown(header, rows):
+    divider = ["---"] * len(header)
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, divider, *rows])
+
+
+def _plain_text(header, rows):
+    return "\n".join(f"{roll}. {text}" for roll, text, *_ in rows)
+
+
+def _html(header, rows):
+    lines = [f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in [header, *rows]]
+    return "<table>" + "\n".join(lines) + "</table>"
+
+
+def _workbook(header, rows):
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in [header, *rows]:
+        sheet.append(row)
+    return book
+
+
+def _foundry(rows):
     results = [
         {"type": "text", "text": text, "range": [int(roll), int(roll)], "weight": 1}
-        for roll, text, *_ in grid[1:]
+        for roll, text, *_ in rows
     ]
-    return {"name": "Big", "formula": f"1d{min(len(results), 100_000)}", "results": results}
+    return {"name": "Big", "formula": f"1{_die(rows)}", "results": results}
+
+
+def _foundry_json(header, rows):
+    return json.dumps(_foundry(rows))
+
+
+def _foundry_yaml(header, rows):
+    return yaml.dump(_foundry(rows), Dumper=yaml.CSafeDumper)
 
 
 _WRITERS = {
     "yaml": _ours,
-    "csv": lambda grid: "\n".join(map(",".join, grid)),
-    "md": lambda grid: "\n".join(
-        f"| {' | '.join(row)} |" for row in [grid[0], ["---"] * len(grid[0]), *grid[1:]]
-    ),
-    "txt": lambda grid: "\n".join(f"{roll}. {text}" for roll, text, *_ in grid[1:]),
-    "html": lambda grid: "<table>{}</table>".format(
-        "\n".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in grid)
-    ),
-    "json": lambda grid: json.dumps(_foundry(grid)),
-    "yml": lambda grid: yaml.dump(_foundry(grid), Dumper=yaml.CSafeDumper),
+    "csv": _csv,
+    "md": _markdown,
+    "txt": _plain_text,
+    "html": _html,
+    "json": _foundry_json,
+    "yml": _foundry_yaml,
 }

@@ -18,17 +18,21 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles import api, readers  # noqa: F401
     from fumbles.catalog.names import bundled, examples
     from fumbles.cli import tabular
-    from fumbles.cli.game import split
+    from fumbles.cli.screen import Screen
     from fumbles.cli.views import chart, odds
     from fumbles.dice.notation import parse_dice
     from fumbles.dice.ranges import parse_range, range_text
     from fumbles.dice.source import DiceSource
-    from fumbles.exports import EXPORTERS, our_yaml
+    from fumbles.exports import our_yaml
+    from fumbles.exports.formats import EXPORTERS
+    from fumbles.hints import for_shell
     from fumbles.readers import picking, translating  # noqa: F401
     from fumbles.readers.draft import Options
     from fumbles.readers.layouts import LAYOUTS
     from fumbles.readers.sources import delimited, foundry, html_page, markdown, xlsx  # noqa: F401
     from fumbles.resolve.situation import Situation
+    from fumbles.session.grammar import split
+    from fumbles.session.odds import Counted
     from fumbles.wording import answers
     from fumbles.wording.charts import Selection
 
@@ -51,7 +55,7 @@ SEEDS = {
     "ranges": ["96-00", "-3 - -1", "1, 3, 5", "0 or less", "3-Jan"],
     "words": ["ac 13 no-shield @Bran near=Odo:2,Orc damage=1d8+2", "mc 3 target='A B'"],
     "yaml": [CHAINED, *(case[0] for case in test_problems.CASES.values())]
-    + [path.read_bytes() for path in (*bundled().values(), *examples().values())],
+    + [Path(file).read_bytes() for file in (bundled() | examples()).values()],
     "csv": [*test_grid.SAME.values(), ',M,,N,\nd2,a,b,a,b\n1,A,B,A,B\n2,B,B,",A\n\nA,x\nB = y'],
     "md": [*test_markdown.SAME.values(), test_markdown.NOTES],
     "txt": list(test_markdown.SAME.values()),
@@ -83,10 +87,26 @@ def words(data):
 
 def table_file(data, suffix):
     """Read it, then do with it all that the commands do."""
-    path, size = Path(f"fuzz.{suffix}"), len(data)
-    layout = list(LAYOUTS)[size % len(LAYOUTS)] if size % 5 == 0 else None
-    options = Options(None, size % 7 == 0, size % 11 == 0, layout, explicit=size % 3 == 0)
-    draft = readers.read(path, "1" if size % 2 and suffix != "yaml" else None, data, options)
+    table = read_and_imported(data, suffix)
+    selection = Selection(table, Situation())
+    for column in table.columns:
+        answers.body(table, fumbles.roll(table, *column.when.values(), "@A", seed=1))
+    counted = Counted(table, Situation(), fumbles.odds(table, attacks=[1, 2]))
+    screen = Screen(for_shell)
+    with redirect_stdout(io.StringIO()):
+        tabular.show(screen, chart.chart(selection, in_full=True))
+        tabular.show(screen, odds.report(counted, over_attacks=True))
+    for exporter in EXPORTERS.values():
+        exporter.write(selection)
+
+
+def read_and_imported(data, suffix):
+    """The table in `data`, which must come out the same once it is saved as our YAML."""
+    size = len(data)
+    selector = None
+    if size % 2 and suffix != "yaml":
+        selector = "1"
+    draft = readers.read(Path(f"fuzz.{suffix}"), selector, data, options_for(size))
     saved = our_yaml.write(draft)
     table = draft.table()
     try:
@@ -94,14 +114,17 @@ def table_file(data, suffix):
     except fumbles.FumbleError as error:
         raise AssertionError(f"its import does not load: {error}") from error
     assert [each.results for each in copy.columns] == [each.results for each in table.columns]
-    selection = Selection(table, Situation())
-    with redirect_stdout(io.StringIO()):
-        tabular.show(chart.chart(selection, in_full=True))
-        for column in table.columns:
-            answers.body(table, fumbles.roll(table, *column.when.values(), "@A", seed=1))
-        tabular.show(odds.report(table, Situation(), fumbles.odds(table, attacks=[1, 2]), True))
-    for exporter in EXPORTERS.values():
-        exporter.write(selection)
+    return table
+
+
+def options_for(size):
+    """The input's size picks the options, so that the fuzzer varies those too."""
+    layout = None
+    if size % 5 == 0:
+        layout = list(LAYOUTS)[size % len(LAYOUTS)]
+    return Options(
+        join=size % 7 == 0, upper_bounds=size % 11 == 0, layout=layout, explicit=size % 3 == 0
+    )
 
 
 def workbook(sheet):
@@ -135,7 +158,9 @@ def main():
     corpus = Path(tempfile.mkdtemp(prefix=f"fuzz-{target}-"))
     cases = [path.read_bytes() for path in CASES.glob(f"*/*.{target}")]
     for number, seed in enumerate([*SEEDS[target], *cases]):
-        (corpus / str(number)).write_bytes(seed if isinstance(seed, bytes) else seed.encode())
+        if isinstance(seed, str):
+            seed = seed.encode()
+        (corpus / str(number)).write_bytes(seed)
     flags = [f"-artifact_prefix={corpus}-", "-timeout=10", *sys.argv[2:]]
     atheris.Setup([sys.argv[0], str(corpus), *flags], try_one)
     atheris.Fuzz()

@@ -7,10 +7,11 @@ import statistics
 import sys
 import time
 from contextlib import redirect_stdout
+from itertools import cycle, islice
 from pathlib import Path
 
 import fumbles
-from fumbles.catalog.names import examples
+from fumbles.catalog.names import bundled, examples
 from fumbles.cli import app
 from fumbles.cli.game import Game
 from fumbles.fight.events import Dated, Ended, NextRound
@@ -47,16 +48,20 @@ def fill(folder, events):
             transaction.append(Dated(event, int(time.time())))
 
 
-def named_line_ms(folder, steps):
+def named_line_ms(steps):
     """With a party of 50, that many steps into one fight."""
-    os.environ["FUMBLE_HOME"] = str(folder)
+    folder = f"steps-{steps}"
+    os.environ["FUMBLE_HOME"] = folder
     fumbles.track().add("hero1-50", "armed", "shield", "magic", "damage=1d8+3")
     wall = fumbles.load("wall")
     rolls = [
         as_event(wall, fumbles.roll(wall, "ac", 1 + n % 20, "shield", "item", "magic"), f"hero{n}")
         for n in range(1, 51)
     ]
-    fill(folder, (rolls[n % 50] if n % 7 else NextRound() for n in range(steps)))
+    events = list(islice(cycle(rolls), steps))
+    for index in range(0, steps, 7):
+        events[index] = NextRound()
+    fill(folder, events)
     return prompt_ms("hero7 crowded 9")
 
 
@@ -64,9 +69,29 @@ def odds_ms(systems):
     return max(median_ms(lambda each=each: fumbles.odds(each, attacks=100)) for each in systems)
 
 
-veteran = Path(sys.argv[1])
-strain = as_event(fumbles.load("sw"), fumbles.roll("sw", 2), "Bran")
-fill(veteran, [*[strain] * 99, Ended()] * 1000)
-figures = [odds_ms(["sw", "wall", "murphy"]), odds_ms(examples().values()), prompt_ms("ac 13")]
-figures += [named_line_ms(veteran.with_name(f"steps-{n}"), n) for n in (1000, 5000)]
-print(json.dumps(figures))
+def fill_with_old_fights(folder):
+    """100,000 events, in 1,000 fights that have all ended."""
+    strain = as_event(fumbles.load("sw"), fumbles.roll("sw", 2), "Bran")
+    one_fight = [strain] * 99 + [Ended()]
+    fill(folder, one_fight * 1000)
+
+
+def figure(what, milliseconds, most):
+    return {"what": what, "milliseconds": milliseconds, "most": most}
+
+
+def main():
+    fill_with_old_fights(sys.argv[1])
+    in_a_long_fight = "the same with a name, a party of 50, and 1,000 steps in the fight"
+    figures = [
+        figure("odds of the slowest bundled table, 100 attacks", odds_ms(bundled()), most=10),
+        figure("odds of the slowest example table", odds_ms(examples().values()), most=50),
+        figure("an answer at the prompt", prompt_ms("ac 13"), most=20),
+        figure(in_a_long_fight, named_line_ms(1000), most=20),
+        figure("the same after 5,000 steps", named_line_ms(5000), most=20),
+    ]
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()

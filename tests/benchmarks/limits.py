@@ -11,6 +11,8 @@ from tests.benchmarks import big_tables
 from tests.benchmarks.measuring import weigh
 
 SHORT = "Ow {}."
+MEMORY_CAP = 10**9
+MOST_SECONDS = 20
 
 
 def written(name, text):
@@ -64,8 +66,10 @@ def cases():
     def cells(suffix):
         return lambda over: ["check", big_tables.write(Path(), suffix, 50_000 + over, 10, SHORT)]
 
-    for suffix in big_tables.FORMATS[:-1]:
-        yield f"rows, {suffix}", "100,000", rows("roll", suffix)
+    # Foundry's YAML meets the limit on nodes first.
+    for suffix in big_tables.FORMATS:
+        if suffix != "yml":
+            yield f"rows, {suffix}", "100,000", rows("roll", suffix)
     for command in ("show-table", "odds", "export"):
         yield f"rows, {command}", "100,000", rows(command, "csv")
     for suffix in ("yaml", "csv", "md", "html", "xlsx"):
@@ -93,7 +97,7 @@ def shared_fallback(count):
     )
 
 
-# Each cost that once grew too fast, with its size, and the command at any size.
+# Each cost that could grow too fast, with its size, and the command at any size.
 GROWTH = {
     "odds, 100d1000 in columns": (
         41,
@@ -108,42 +112,51 @@ GROWTH = {
 }
 
 
-def growth():
+def run(arguments):
+    return weigh([sys.executable, "-m", "fumbles", *arguments], MEMORY_CAP)
+
+
+def verdict(is_right, *runs):
+    if is_right:
+        return "ok"
+    return " ".join(["FAILED", *(each.message[-200:] for each in runs)])
+
+
+def grows_evenly(name, size, command):
     """Twice the size should take about twice as long. More than three times fails."""
-    for name, (size, command) in GROWTH.items():
-        half, whole = (
-            weigh([sys.executable, "-m", "fumbles", *command(n)], 10**9) for n in (size // 2, size)
-        )
-        is_right = not (half.status or whole.status) and whole.seconds < 3 * half.seconds
-        verdict = "ok" if is_right else f"FAILED {whole.message[-200:]}"
-        print(
-            f"{name:26} {size:5} take {whole.seconds:4.1f} s {whole.megabytes:4.0f} MB, "
-            f"half of them {half.seconds:4.1f} s  {verdict}",
-            flush=True,
-        )
-        yield not is_right
+    half = run(command(size // 2))
+    whole = run(command(size))
+    is_right = not (half.status or whole.status) and whole.seconds < 3 * half.seconds
+    print(
+        f"{name:26} {size:5} take {whole.seconds:4.1f} s {whole.megabytes:4.0f} MB, "
+        f"half of them {half.seconds:4.1f} s  {verdict(is_right, whole)}",
+        flush=True,
+    )
+    return is_right
+
+
+def holds(name, words, command):
+    """The command works at the limit, and one step over it is refused with these words."""
+    under = run(command(0))
+    over = run(command(1))
+    is_refused = over.status in (1, 2) and words in over.message
+    is_quick = max(under.seconds, over.seconds) < MOST_SECONDS
+    is_right = not under.status and is_refused and is_quick
+    print(
+        f"{name:18} at the limit {under.seconds:4.1f} s {under.megabytes:4.0f} MB, "
+        f"over it {over.seconds:4.1f} s {over.megabytes:4.0f} MB  {verdict(is_right, under, over)}",
+        flush=True,
+    )
+    return is_right
 
 
 def main():
-    failures = 0
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["FUMBLE_HOME"] = folder
-        failures += sum(growth())
-        for name, words, command in cases():
-            under, over = (
-                weigh([sys.executable, "-m", "fumbles", *command(n)], 10**9) for n in (0, 1)
-            )
-            is_refused = over.status in (1, 2) and words in over.message
-            is_right = not under.status and is_refused and max(under.seconds, over.seconds) < 20
-            failures += not is_right
-            print(
-                f"{name:18} at the limit {under.seconds:4.1f} s {under.megabytes:4.0f} MB, "
-                f"over it {over.seconds:4.1f} s {over.megabytes:4.0f} MB  "
-                + ("ok" if is_right else f"FAILED {under.message[-200:]} {over.message[-200:]}"),
-                flush=True,
-            )
-    sys.exit(failures)
+        passed = [grows_evenly(name, size, command) for name, (size, command) in GROWTH.items()]
+        passed += [holds(name, words, command) for name, words, command in cases()]
+    sys.exit(passed.count(False))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,10 @@ class Command(NamedTuple):
 
     def seconds(self):
         env = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "80", **(self.env or {})}
-        reading, writing = pty.openpty() if self.on_terminal else os.pipe()
+        if self.on_terminal:
+            reading, writing = pty.openpty()
+        else:
+            reading, writing = os.pipe()
         start = time.perf_counter()
         child = subprocess.Popen(self.args, env=env, stdin=subprocess.DEVNULL, stdout=writing)
         os.close(writing)
@@ -54,13 +57,21 @@ def weigh(args, memory_cap=0):
     launcher = [sys.executable, "-S", "-c", _WEIGH, str(memory_cap), *map(str, args)]
     done = subprocess.run(launcher, capture_output=True, text=True, check=True)
     status, peak = map(int, done.stdout.split())
-    size = peak if sys.platform == "darwin" else peak * 1024
-    return Weighed(status, size / 1e6, time.perf_counter() - start, done.stderr)
+    if sys.platform != "darwin":
+        peak *= 1024
+    return Weighed(status, peak / 1e6, time.perf_counter() - start, done.stderr)
+
+
+class Timing(NamedTuple):
+    ratio: float
+    seconds: float
 
 
 def paired(command, baseline, pairs):
     """The median ratio of runs made in turn, and the median time of `command`."""
-    command.seconds(), baseline.seconds()
+    # The first run of each only warms the caches.
+    command.seconds()
+    baseline.seconds()
     times = [(command.seconds(), baseline.seconds()) for _ in range(pairs)]
     ratio = statistics.median(ours / theirs for ours, theirs in times)
-    return ratio, statistics.median(ours for ours, _ in times)
+    return Timing(ratio, seconds=statistics.median(ours for ours, _ in times))

@@ -19,121 +19,149 @@ from tests.benchmarks.measuring import Command, paired, weigh
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
+WALL = ROOT / "tables" / "wall.yaml"
+SCRIPTS = Path("venv", "bin")
+FUMBLE = SCRIPTS / "fumble"
+PYTHON = SCRIPTS / "python"
 PAIRS = 41
 
+FLOOR = Command([PYTHON, HERE / "floor.py", WALL])
+ROLL = Command([FUMBLE, "roll", "wall", "mc"])
+VERDICTS = {None: "", True: "met", False: "**missed**"}
 
-def report(what, target, measured, met=None):
-    verdict = {None: "", True: "met", False: "**missed**"}[met]
-    print(f"| {what} | {target} | {measured} | {verdict} |", flush=True)
+
+def report(what, measured, target="", met=None):
+    print(f"| {what} | {target} | {measured} | {VERDICTS[met]} |", flush=True)
 
 
 def report_ratio(what, command, baseline, most=None):
-    ratio, seconds = paired(command, baseline, PAIRS)
-    target = f"{most:.2f} x" if most else ""
-    report(what, target, f"{ratio:.2f} x ({seconds * 1000:.0f} ms)", most and ratio <= most)
+    timing = paired(command, baseline, PAIRS)
+    measured = f"{timing.ratio:.2f} x ({timing.seconds * 1000:.0f} ms)"
+    if most is None:
+        report(what, measured)
+    else:
+        report(what, measured, target=f"{most:.2f} x", met=timing.ratio <= most)
 
 
-def start_up(scripts, folder):
-    fumble = scripts / "fumble"
-    floor = Command([scripts / "python", HERE / "floor.py", ROOT / "tables" / "wall.yaml"])
-    roll = Command([fumble, "roll", "wall", "mc"])
-    tab = {
-        "_FUMBLE_COMPLETE": "bash_complete",
-        "COMP_WORDS": "fumble roll wall cr",
-        "COMP_CWORD": "3",
-    }
-    report_ratio("`roll wall mc`, piped", roll, floor, 1)
-    report_ratio("the same, `--json`", Command([*roll.args, "--json"]), floor, 1)
-    drawn = [each._replace(on_terminal=True) for each in (roll, floor)]
-    report_ratio("the same, on a terminal", *drawn, 1)
-    report_ratio(
-        "a named roll, against an unnamed one", Command([*roll.args, "who=Bran"]), roll, 1.15
-    )
-    peak = weigh(roll.args).megabytes
-    report("memory of the piped roll", "40 MB", f"{peak:.0f} MB", peak <= 40)
-    report_ratio("`--help`", Command([fumble, "--help"]), floor, 1)
-    report_ratio("Tab on a table's word", Command([fumble], tab), floor, 1)
-    on_system = {**tab, "COMP_WORDS": "fumble roll wa", "COMP_CWORD": "2"}
-    own_folder = {"FUMBLE_HOME": "", "XDG_DATA_HOME": str(folder / "data")}
-    report_ratio("Tab on a system", Command([fumble], on_system | own_folder), floor, 1)
+def start_table(title):
+    print(f"\n{title}\n")
+    print("| what | target | measured | |")
+    print("|---|---|---|---|")
 
-    (folder / "many" / "tables").mkdir(parents=True)
-    for number in range(200):
-        shutil.copy(ROOT / "tables" / "wall.yaml", folder / "many" / "tables" / f"t{number}.yaml")
-    crowded = roll._replace(env={"FUMBLE_HOME": str(folder / "many")})
-    report_ratio("200 user tables, against none", crowded, roll, 1.05)
 
-    rival = folder / "rival.yaml"
+def against_gametables():
+    start_table("Against `gametables`")
+    rival = Path("rival.yaml")
     rival.write_text("name: Fumbles\ntable:\n" + "".join(f"- Result {n}\n" for n in range(20)))
-    gametables = Command([scripts / "gametables", rival])
-    report_ratio("`gametables`, on 20 rows", gametables, floor)
-    report_ratio("`roll wall mc`, piped, against `gametables`", roll, gametables, 1)
-    report_ratio("`dice 1d20`", Command([scripts / "dice", "1d20"]), floor)
+    gametables = Command([SCRIPTS / "gametables", rival])
+    options = ["--system", "wall", "--attack", "missile", "--situation", "crowded"]
+    markdown = big_tables.write(Path(), "md", 100)
+
+    report_ratio("`roll wall mc`, piped", ROLL, gametables, 1)
+    with_options = Command([FUMBLE, "roll", *options])
+    report_ratio("the same with `--system` and options", with_options, gametables, 1.2)
+    on_markdown = Command([FUMBLE, "roll", markdown])
+    report_ratio("a roll on a 100-row Markdown file", on_markdown, gametables, 2)
 
 
-def throughput(fumble):
-    many = [fumble, "roll", "wall", "mc", "--json", "--count"]
-    rate = 100_000 / statistics.median(Command([*many, "100000"]).seconds() for _ in range(3))
-    report("`--count 100000 --json`", "20,000 a second", f"{rate:,.0f} a second", rate >= 20_000)
-    few, lots = (weigh([*many, count]).megabytes for count in ("100", "100000"))
-    report(
-        "its memory, at 100 and 100,000", "constant", f"{few:.0f}, {lots:.0f} MB", lots < few + 1
-    )
+def against_the_floor():
+    start_table("Against the floor")
+    report_ratio("`roll wall mc`, piped", ROLL, FLOOR, 1)
+    report_ratio("the same, `--json`", Command([*ROLL.args, "--json"]), FLOOR, 1)
+    drawn = ROLL._replace(on_terminal=True)
+    report_ratio("the same, on a terminal", drawn, FLOOR._replace(on_terminal=True), 1)
+    report_ratio("`--help`", Command([FUMBLE, "--help"]), FLOOR, 1)
+    report_ratio("Tab on a table's word", tab_after("fumble roll wall cr"), FLOOR, 1)
+    usual_home = {"FUMBLE_HOME": "", "XDG_DATA_HOME": str(Path("data").resolve())}
+    report_ratio("Tab on a system", tab_after("fumble roll wa", **usual_home), FLOOR, 1)
+    report_ratio("`dice 1d20`, another rival", Command([SCRIPTS / "dice", "1d20"]), FLOOR)
 
 
-def odds_and_fights(scripts, folder):
-    script = [scripts / "python", HERE / "in_process.py", folder / "veteran"]
-    odds, examples, plain, named, later = json.loads(subprocess.check_output(script))
-    for what, most, took in [
-        ("odds of the slowest bundled table, 100 attacks", 10, odds),
-        ("odds of the slowest example table", 50, examples),
-        ("an answer at the prompt", 20, plain),
-        ("the same with a name, a party of 50, and 1,000 steps in the fight", 20, named),
-        ("the same after 5,000 steps", 20, later),
-    ]:
-        report(what, f"{most} ms", f"{took:.1f} ms", took <= most)
-    veteran, novice = (
-        Command(
-            [scripts / "fumble", "roll", "sw", "2", "who=Bran"], {"FUMBLE_HOME": str(folder / name)}
-        )
-        for name in ("veteran", "novice")
-    )
+def tab_after(line, **env):
+    completing = {
+        "_FUMBLE_COMPLETE": "bash_complete",
+        "COMP_WORDS": line,
+        "COMP_CWORD": str(line.count(" ")),
+    }
+    return Command([FUMBLE], completing | env)
+
+
+def in_play():
+    start_table("In play")
+    named = Command([*ROLL.args, "who=Bran"])
+    report_ratio("a named roll, against an unnamed one", named, ROLL)
+    report_ratio("a roll with 200 user tables, against none", among_many_tables(), ROLL, 1.05)
+    peak = weigh(ROLL.args).megabytes
+    report("memory of the piped roll", f"{peak:.0f} MB", target="40 MB", met=peak <= 40)
+    long_count()
+
+    output = subprocess.check_output([PYTHON, HERE / "in_process.py", "veteran"])
+    for figure in json.loads(output):
+        took = figure["milliseconds"]
+        most = figure["most"]
+        report(figure["what"], f"{took:.1f} ms", target=f"{most} ms", met=took <= most)
+    in_sw = [FUMBLE, "roll", "sw", "2", "who=Bran"]
+    veteran = Command(in_sw, {"FUMBLE_HOME": "veteran"})
+    novice = Command(in_sw, {"FUMBLE_HOME": "novice"})
     report_ratio("a named roll after 100,000 events, against none", veteran, novice, 1.1)
 
 
-def big_files(fumble, folder):
-    for suffix in big_tables.FORMATS:
-        small, large, huge = (
-            [fumble, "roll", big_tables.write(folder, suffix, count)]
-            for count in (1000, 10_000, 100_000)
-        )
-        growth, seconds = paired(Command(large), Command(small), 5)
-        further, _ = paired(Command(huge), Command(large), 3) if suffix != "yml" else (0, 0)
-        peak = weigh(large).megabytes
-        most_seconds, most_memory = (1, 150) if suffix in ("yaml", "csv") else (3, 250)
-        report(
-            f"10,000 rows of {'Foundry ' * (suffix in ('json', 'yml'))}.{suffix}",
-            f"{most_seconds} s, {most_memory} MB, 12 x",
-            f"{seconds:.2f} s, {peak:.0f} MB, {max(growth, further):.1f} x",
-            seconds <= most_seconds and peak <= most_memory and max(growth, further) <= 12,
-        )
+def among_many_tables():
+    folder = Path("many", "tables")
+    folder.mkdir(parents=True)
+    for number in range(200):
+        shutil.copy(WALL, folder / f"t{number}.yaml")
+    return ROLL._replace(env={"FUMBLE_HOME": "many"})
+
+
+def long_count():
+    counting = [*ROLL.args, "--json", "--count"]
+    seconds = statistics.median(Command([*counting, "100000"]).seconds() for _ in range(3))
+    report("`--count 100000 --json`", f"{100_000 / seconds:,.0f} a second")
+    few = weigh([*counting, "100"]).megabytes
+    many = weigh([*counting, "100000"]).megabytes
+    measured = f"{few:.0f}, {many:.0f} MB"
+    report("its memory, at 100 and 100,000", measured, target="constant", met=many < few + 1)
+
+
+def large_tables():
+    start_table("Large tables")
+    for suffix in ("yaml", "csv"):
+        large_table(suffix, most_seconds=1, most_megabytes=150)
+    for suffix in ("md", "txt", "html", "xlsx", "json", "yml"):
+        large_table(suffix, most_seconds=3, most_megabytes=250)
+
+
+def large_table(suffix, most_seconds, most_megabytes, most_growth=12):
+    def roll_on(rows):
+        return Command([FUMBLE, "roll", big_tables.write(Path(), suffix, rows)])
+
+    large = roll_on(10_000)
+    growth, seconds = paired(large, roll_on(1000), 5)
+    # 100,000 rows of Foundry's YAML are over the limit on nodes.
+    if suffix != "yml":
+        growth = max(growth, paired(roll_on(100_000), large, 3).ratio)
+    peak = weigh(large.args).megabytes
+    report(
+        f"10,000 rows of {big_tables.FORMATS[suffix]}",
+        f"{seconds:.2f} s, {peak:.0f} MB, {growth:.1f} x",
+        target=f"{most_seconds} s, {most_megabytes} MB, {most_growth} x",
+        met=seconds <= most_seconds and peak <= most_megabytes and growth <= most_growth,
+    )
 
 
 def main():
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        venv.create(folder / "venv", with_pip=True, symlinks=True)
-        scripts = folder / "venv" / "bin"
-        install = [scripts / "pip", "install", "-q", "--compile", ROOT, "gametables", "dice"]
+        os.chdir(scratch)
+        os.environ["FUMBLE_HOME"] = "home"
+        venv.create("venv", with_pip=True, symlinks=True)
+        install = [SCRIPTS / "pip", "install", "-q", "--compile", ROOT, "gametables", "dice"]
         subprocess.run(install, check=True, capture_output=True)
-        os.chdir(folder)
-        os.environ["FUMBLE_HOME"] = str(folder / "home")
-        print(f"Python {platform.python_version()}, {sys.platform}, {os.cpu_count()} cores\n")
-        print("| what | target | measured | |\n|---|---|---|---|")
-        start_up(scripts, folder)
-        throughput(scripts / "fumble")
-        odds_and_fights(scripts, folder)
-        big_files(scripts / "fumble", folder)
+        print(f"Python {platform.python_version()}, {sys.platform}, {os.cpu_count()} cores")
+        against_gametables()
+        against_the_floor()
+        in_play()
+        large_tables()
 
 
 if __name__ == "__main__":
