@@ -73,13 +73,15 @@ def reading(run):
 @pytest.mark.parametrize(("line", "expected"), READ.items())
 def test_what_is_read_with_no_warning(cli, line, expected):
     run = cli(f"roll {line} --json")
-    assert (reading(run), run.err) == (expected, "")
+    assert reading(run) == expected
+    assert run.err == ""
 
 
 @pytest.mark.parametrize(("line", "expected"), WARNED.items())
 def test_what_is_read_with_one_warning(cli, line, expected):
     run = cli(f"roll {line} --json")
-    assert (reading(run), run.err.count("\n")) == (expected[:-1], 1)
+    assert reading(run) == expected[:-1]
+    assert run.err.count("\n") == 1
     assert expected[-1] in run.err
 
 
@@ -105,7 +107,8 @@ def test_what_cannot_be_read_says_what_to_do(cli, name, phrase):
     for file in ("CURRENT", "000005.ldb"):
         Path("pack", file).write_bytes(b"\0\1")
     run = cli(f"roll {name}")
-    assert (run.status, phrase in run.err) == (1, True), run.err
+    assert run.status == 1, run.err
+    assert phrase in run.err, run.err
 
 
 def test_bare_dice_are_rolled_beside_the_text(cli):

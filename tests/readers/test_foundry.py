@@ -56,7 +56,8 @@ def test_overlaps_and_gaps_keep_their_meaning():
     assert [each.text for each in fumbles.roll(ours, 2).outcomes] == ["A", "B"]
     assert fumbles.roll(ours, 4, 3).outcomes[1].text == "B"
     overlap, gap = (warning.message for warning in ours.warnings)
-    assert ("overlap at 2" in overlap, "no row for 4" in gap) == (True, True)
+    assert "overlap at 2" in overlap
+    assert "no row for 4" in gap
 
 
 def test_weights_count_only_without_a_formula():

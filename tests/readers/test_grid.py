@@ -45,7 +45,9 @@ SAME = {
 @pytest.mark.parametrize("variant", SAME)
 def test_an_ordinary_file_gives_the_same_table(variant):
     table = load(SAME[variant], "t.csv")
-    assert (rows(table), str(table.columns[0].chart.die), len(table.columns)) == (RIGHT, "d6", 1)
+    assert rows(table) == RIGHT
+    assert str(table.columns[0].chart.die) == "d6"
+    assert len(table.columns) == 1
 
 
 @pytest.mark.parametrize(
@@ -102,7 +104,8 @@ def test_the_die(source, die):
 )
 def test_a_doubtful_file_gets_a_message_at_its_own_line(source, line, phrase):
     first = problems(source, "t.csv")[0]
-    assert (first.line, phrase in first.message) == (line, True), first
+    assert first.line == line, first
+    assert phrase in first.message, first
 
 
 def test_a_given_die_comes_first():

@@ -48,4 +48,5 @@ def test_a_quote_that_swallows_the_last_rows_is_named():
     [problem] = problems(
         '<table><tr><td>1<td>A<tr><td>2<td>B\n<tr><td a="x>3<td>C</table>', "t.html"
     )
-    assert (problem.line, "never closed" in problem.message) == (2, True)
+    assert problem.line == 2
+    assert "never closed" in problem.message

@@ -136,9 +136,11 @@ def test_any_table_as_a_list(chart, sign, suffix):
 def test_a_close_choice_is_warned_of_once_and_an_option_settles_it(cli):
     write("d6,1-10,11-20\n1-3,Trip,Drop\n4-6,Miss,Break", "t.csv")
     run = cli("check t.csv")
-    assert ("layout situations-across" in run.out, run.err.count("--layout two-axes")) == (True, 1)
+    assert "layout situations-across" in run.out
+    assert run.err.count("--layout two-axes") == 1
     run = cli("roll t.csv 2 15 --layout two-a")
-    assert ("Drop" in run.out, run.err) == (True, "")
+    assert "Drop" in run.out
+    assert run.err == ""
 
 
 @pytest.mark.parametrize(
@@ -191,7 +193,8 @@ def test_the_reading_options_work_on_every_command(cli, command):
 )
 def test_other_ways_to_keep_a_table(name, source, expected):
     table = load(source, name)
-    assert (rows(table), table.warnings) == (expected, ())
+    assert rows(table) == expected
+    assert table.warnings == ()
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,8 @@ def test_lists(source, expected):
 )
 def test_a_row_that_cannot_be_read_is_never_skipped(source, line, phrase):
     first = problems(source, "t.md")[0]
-    assert (first.line, phrase in first.message) == (line, True), first
+    assert first.line == line, first
+    assert phrase in first.message, first
 
 
 @pytest.mark.parametrize(
@@ -205,7 +206,8 @@ def test_columns_set_with_spaces():
 
 def test_a_die_one_short_with_a_line_beneath_is_doubted_aloud():
     [warning] = load("1-10: A.\n11-19: B.\n\nOtherwise nothing happens.", "t.md").warnings
-    assert (warning.line, "taken for a d19" in warning.message) == (4, True)
+    assert warning.line == 4
+    assert "taken for a d19" in warning.message
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,8 @@ def test_numbers_title_rows_and_an_offset():
         [None, 0, "C"],
     ]
     table = fumbles.load(workbook(Sheet1=lines))
-    assert (table.title, rows(table)) == ("Ours", {"1-98": "5", "99": "B", "100": "C"})
+    assert table.title == "Ours"
+    assert rows(table) == {"1-98": "5", "99": "B", "100": "C"}
 
 
 def test_merged_cells_count_wherever_they_reach():
