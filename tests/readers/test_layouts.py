@@ -2,6 +2,8 @@
 
 import html
 import json
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
 
 import openpyxl
 import pytest
@@ -32,53 +34,79 @@ texts = st.builds(
 )
 
 
+class Row(NamedTuple):
+    """A row's ends, its text, and its text in a second situation."""
+
+    low: int
+    high: int
+    text: str
+    other: str
+
+    @property
+    def roll(self):
+        if self.low == self.high:
+            return str(self.low)
+        return f"{self.low}-{self.high}"
+
+    @property
+    def faces(self):
+        return self.high - self.low + 1
+
+
 @st.composite
 def charts(draw):
-    """A die's sides, and for each row its ends and two texts."""
+    """A die's sides, and its rows."""
     sides = draw(st.sampled_from([4, 6, 8, 12, 20, 100]))
     cuts = sorted(draw(st.sets(st.integers(1, sides - 1), min_size=3, max_size=7)))
-    ends = zip([0, *cuts], [*cuts, sides], strict=True)
-    return sides, [(low + 1, high, draw(texts), draw(texts)) for low, high in ends]
-
-
-def span(low, high):
-    return f"{low}-{high}" if high > low else str(low)
+    ends = pairwise([0, *cuts, sides])
+    return sides, [Row(low + 1, high, draw(texts), draw(texts)) for low, high in ends]
 
 
 def laid_out(layout, sides, chart):
-    """The grid, and the words that pick each row's first text."""
-    die, half = f"d{sides}", (len(chart) + 1) // 2
-    pairs = [[span(low, high), text] for low, high, text, _ in chart]
-    others = [[span(low, high), text] for low, high, _, text in chart]
-    faces = [text for low, high, text, _ in chart for _ in range(low, high + 1)]
-    right = [*pairs[half:], ["", ""]]
-    return {
-        "plain": ([[die, "Effect"], *pairs], []),
-        "situations-across": (
-            [[die, "Axe", "Bow"], *([*p, o[1]] for p, o in zip(pairs, others, strict=True))],
-            ["axe"],
-        ),
-        "from-to": ([["From", "To", "Effect"], *([str(a), str(b), t] for a, b, t, _ in chart)], []),
-        "two-up": (
-            [[die, "Effect"] * 2, *(a + b for a, b in zip(pairs[:half], right, strict=False))],
-            [],
-        ),
-        "situation-ranges": ([["Axe", "Bow", "Effect"], *([r, r, t] for r, t in pairs)], ["bow"]),
-        "long-form": (
-            [
-                [die, "Weapon", "Effect"],
-                *([r, "axe", t] for r, t in pairs),
-                *([r, "bow", t] for r, t in others),
-            ],
-            ["axe"],
-        ),
-        "two-axes": (
-            [[die, "1", f"2-{sides}"], *([*p, o[1]] for p, o in zip(pairs, others, strict=True))],
-            [1],
-        ),
-        "weights": ([["Effect", "Weight"], *([t, str(b - a + 1)] for a, b, t, _ in chart)], []),
-        "one-a-line": ([["Effect"], *([text] for text in faces)], []),
-    }[layout]
+    """The chart as a grid in that layout."""
+    die = f"d{sides}"
+    pairs = [[row.roll, row.text] for row in chart]
+    match layout:
+        case "plain":
+            header = [die, "Effect"]
+            body = pairs
+        case "situations-across":
+            header = [die, "Axe", "Bow"]
+            body = [[row.roll, row.text, row.other] for row in chart]
+        case "from-to":
+            header = ["From", "To", "Effect"]
+            body = [[str(row.low), str(row.high), row.text] for row in chart]
+        case "two-up":
+            header = [die, "Effect", die, "Effect"]
+            half = (len(chart) + 1) // 2
+            panels = zip_longest(pairs[:half], pairs[half:], fillvalue=["", ""])
+            body = [left + right for left, right in panels]
+        case "situation-ranges":
+            header = ["Axe", "Bow", "Effect"]
+            body = [[row.roll, row.roll, row.text] for row in chart]
+        case "long-form":
+            header = [die, "Weapon", "Effect"]
+            body = [[row.roll, "axe", row.text] for row in chart]
+            body += [[row.roll, "bow", row.other] for row in chart]
+        case "two-axes":
+            header = [die, "1", f"2-{sides}"]
+            body = [[row.roll, row.text, row.other] for row in chart]
+        case "weights":
+            header = ["Effect", "Weight"]
+            body = [[row.text, str(row.faces)] for row in chart]
+        case "one-a-line":
+            header = ["Effect"]
+            body = [[row.text] for row in chart for _ in range(row.faces)]
+    return [header, *body]
+
+
+# In a layout that has situations, the words that pick each row's `text`.
+PICKING_WORDS = {
+    "situations-across": ["axe"],
+    "situation-ranges": ["bow"],
+    "long-form": ["axe"],
+    "two-axes": [1],
+}
 
 
 def as_list(grid, sign):
@@ -103,17 +131,18 @@ WRITERS = {
 
 def assert_right_or_warned_of(path, chart, words):
     table = fumbles.load(path)
-    for low, high, text, _ in chart:
-        for face in (low, high):
+    for row in chart:
+        for face in (row.low, row.high):
             outcome = fumbles.roll(table, face, *words).outcomes[-1]
-            assert outcome.text == text or table.warnings
+            assert outcome.text == row.text or table.warnings
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @settings(max_examples=30)
 @given(chart=charts(), suffix=st.sampled_from([*WRITERS, "xlsx"]))
 def test_any_table_in_any_layout_and_file(layout, chart, suffix):
-    grid, words = laid_out(layout, *chart)
+    sides, chart_rows = chart
+    grid = laid_out(layout, sides, chart_rows)
     if suffix == "xlsx":
         book = openpyxl.Workbook()
         for row in grid:
@@ -121,7 +150,7 @@ def test_any_table_in_any_layout_and_file(layout, chart, suffix):
         book.save("t.xlsx")
     else:
         write(WRITERS[suffix](grid), f"t.{suffix}")
-    assert_right_or_warned_of(f"t.{suffix}", chart[1], words)
+    assert_right_or_warned_of(f"t.{suffix}", chart_rows, PICKING_WORDS.get(layout, []))
 
 
 @settings(max_examples=150)
@@ -129,8 +158,9 @@ def test_any_table_in_any_layout_and_file(layout, chart, suffix):
     charts(), st.sampled_from([". ", ": ", " ", ") ", " - ", "\t"]), st.sampled_from(["txt", "md"])
 )
 def test_any_table_as_a_list(chart, sign, suffix):
-    path = write(as_list(laid_out("plain", *chart)[0], sign), f"t.{suffix}")
-    assert_right_or_warned_of(path, chart[1], [])
+    sides, chart_rows = chart
+    path = write(as_list(laid_out("plain", sides, chart_rows), sign), f"t.{suffix}")
+    assert_right_or_warned_of(path, chart_rows, words=[])
 
 
 def test_a_close_choice_is_warned_of_once_and_an_option_settles_it(cli):
