@@ -150,7 +150,7 @@ def after_one(text: str) -> str:
 
 def suggestion(word: str, options: Iterable[str]) -> str:
     """Offer the option that is nearest to `word`, as ` (did you mean 'x'?)`, if any is near."""
-    # Importing difflib takes over a millisecond, and only a mistake needs it.
+    # Importing difflib takes a millisecond, and only a mistake needs it.
     from difflib import get_close_matches
 
     spellings = {fold(option): option for option in islice(options, _MOST_COMPARED)}

@@ -39,7 +39,7 @@ COMMANDS = {
 
 
 class _LazyGroup(Command, click.Group):
-    """Imports a command's module only to run it, since all of them would triple the start-up."""
+    """Imports a command's module only to run it, since all of them would double the start-up."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         """The commands' names, in the order of the manual."""

@@ -20,8 +20,10 @@ def main() -> None:
         status = _run(sys.argv[1:])
     except KeyboardInterrupt:
         status = terminal.INTERRUPTED
+    finally:
+        # This spares the collection that Python makes on its way out, even after click's own exit.
+        gc.freeze()
     _flush_or_discard()
-    gc.freeze()
     sys.exit(status)
 
 
@@ -32,7 +34,7 @@ def _run(arguments: list[str]) -> int:
     seat = Seat.in_a_shell()
     match arguments:
         case ["roll", *words] if not any(word.startswith("-") for word in words):
-            # With no options it needs no parser, and importing click would add a third to its time.
+            # With no options it needs no parser, and click would add a quarter to its time.
             return seat.run(lambda: seat.roll(Request(words)))
 
     from fumbles.cli import app, parsing

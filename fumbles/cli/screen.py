@@ -1,7 +1,7 @@
 """Writes results and messages: in colour on a terminal, and as plain text anywhere else.
 
-A piped roll needs neither rich, textwrap nor json, which together would double its time. So each
-is imported where it is first used.
+A piped roll needs neither rich, textwrap nor json, which together would add a third to its time.
+So each is imported where it is first used.
 """
 
 import sys

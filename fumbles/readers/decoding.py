@@ -65,7 +65,7 @@ def decode_file(path: Path, data: bytes, encoding: str | None) -> File:
         text, warnings = decode(_without_colour_codes(data), file.name, encoding)
         return file._replace(text=text, warnings=tuple(warnings))
 
-    # PyYAML takes some 20 ms to import, and no other format needs it.
+    # PyYAML takes some 12 ms to import, and no other format needs it.
     from fumbles.loader.yaml_nodes import parse_yaml
 
     text, warnings = decode(data, file.name, encoding)

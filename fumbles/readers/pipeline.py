@@ -25,7 +25,7 @@ def read(path: Path, selector: str | None, data: bytes, options: Options) -> Dra
     if selector is None and file.own_table is not None:
         return Draft(file.name, file.own_table, source=file.text, warnings=file.warnings)
 
-    # Our own YAML needs none of these, and they take some 15 ms to import.
+    # Our own YAML needs none of these, and they take some 10 ms to import.
     from fumbles.readers.blocks import find_tables
     from fumbles.readers.interpreting import interpret
     from fumbles.readers.picking import pick

@@ -1,6 +1,6 @@
 """A roll, from its words to its record.
 
-The fight's modules and SQLite would add a quarter to the time of a plain roll, so they are
+The fight's modules and SQLite would add a third to the time of a plain roll, so they are
 imported only once a roll turns out to need them.
 """
 

@@ -23,7 +23,7 @@ WALL = ROOT / "tables" / "wall.yaml"
 SCRIPTS = Path("venv", "bin")
 FUMBLE = SCRIPTS / "fumble"
 PYTHON = SCRIPTS / "python"
-PAIRS = 41
+PAIRS = 101
 
 FLOOR = Command([PYTHON, HERE / "floor.py", WALL])
 ROLL = Command([FUMBLE, "roll", "wall", "mc"])
@@ -71,7 +71,8 @@ def against_the_floor():
     drawn = ROLL._replace(on_terminal=True)
     report_ratio("the same, on a terminal", drawn, FLOOR._replace(on_terminal=True), 1)
     report_ratio("`--help`", Command([FUMBLE, "--help"]), FLOOR, 1)
-    report_ratio("Tab on a table's word", tab_after("fumble roll wall cr"), FLOOR, 1)
+    subprocess.run([FUMBLE, "party", "add", "Bran"], check=True, capture_output=True)
+    report_ratio("Tab on a table's word or a name", tab_after("fumble roll wall cr"), FLOOR, 1)
     usual_home = {"FUMBLE_HOME": "", "XDG_DATA_HOME": str(Path("data").resolve())}
     report_ratio("Tab on a system", tab_after("fumble roll wa", **usual_home), FLOOR, 1)
     report_ratio("`dice 1d20`, another rival", Command([SCRIPTS / "dice", "1d20"]), FLOOR)

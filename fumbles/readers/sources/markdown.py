@@ -120,7 +120,7 @@ class _Source:
             self.lines[index] = ""
 
     def _parse(self, text: str) -> None:
-        # markdown-it takes some 30 ms to import.
+        # markdown-it takes some 20 ms to import.
         from markdown_it import MarkdownIt
 
         parser = MarkdownIt("commonmark")
@@ -239,7 +239,7 @@ def _section_parts(text: str, line: int, dialect: Dialect, tally: Tally) -> Iter
         _, _, before_on_its_line = before.rpartition("\n")
         if block["tag"].lower() != "table" and before_on_its_line.strip():
             continue
-        # The HTML parser takes some 3 ms to import.
+        # The HTML parser takes some 2 ms to import.
         from fumbles.readers.sources.html_page import html_parts
 
         yield from _text_parts(before, line, dialect, tally)

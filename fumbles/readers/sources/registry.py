@@ -1,7 +1,7 @@
 """Says which source reads which file.
 
-A source is imported only when its kind of file is met: each takes milliseconds, and the one for
-workbooks takes over a hundred.
+A source is imported only when its kind of file is met: each takes a millisecond or two, and the
+one for workbooks takes longer than a whole roll.
 """
 
 import re
