@@ -24,19 +24,27 @@ _MOST_NAMED = 3
 _LETTERS_THAT_TELL_A_UNIT = 5
 
 
-class Scene(NamedTuple):
+class Scene:
     """What all the clauses of one fumble share.
 
     `people` has the name for each role so far. `inputs_used` gathers, in order, the dice and
     number inputs that any roll asked for.
     """
 
-    source: DiceSource
-    facts: Facts
-    amounts: Amounts
-    names: Mapping[str, Candidates]
-    people: dict[str, str]
-    inputs_used: dict[str, None]
+    def __init__(
+        self,
+        source: DiceSource,
+        facts: Facts,
+        amounts: Amounts,
+        names: Mapping[str, Candidates],
+        people: Mapping[str, str],
+    ) -> None:
+        self.source = source
+        self.facts = facts
+        self.amounts = amounts
+        self.names = names
+        self.people = dict(people)
+        self.inputs_used: dict[str, None] = {}
 
     def dice(self, expression: Expression) -> Dice | None:
         """The dice that `expression` comes to, or None if an input of it was not given."""
@@ -44,11 +52,12 @@ class Scene(NamedTuple):
         return expression.given(self.amounts)
 
 
-class _SharedRoll(NamedTuple):
+class _SharedRoll:
     """A roll, and the conditions of each clause that has it."""
 
-    roll: Roll | None
-    users: list[Facts]
+    def __init__(self, roll: Roll | None) -> None:
+        self.roll = roll
+        self.users: list[Facts] = []
 
     def is_free_for(self, conditions: Facts) -> bool:
         """Whether a clause with `conditions` can hold only where none of the users does."""
@@ -77,7 +86,7 @@ class SharedRolls:
         key = wanted, self._times_asked[wanted]
         shared = self._made.get(key)
         if shared is None or not shared.is_free_for(self._conditions):
-            shared = _SharedRoll(make(), users=[])
+            shared = _SharedRoll(make())
             self._made[key] = shared
         shared.users.append(self._conditions)
         return shared.roll

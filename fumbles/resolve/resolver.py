@@ -185,7 +185,6 @@ class Resolver:
             amounts=self._amounts,
             names=self._names,
             people={role: name for role, name in roles.items() if name},
-            inputs_used={},
         )
         draws_before = source.draws
         outcomes = tuple(self._outcomes(result, self._origin, scene))

@@ -94,12 +94,15 @@ class Found(NamedTuple):
     complete: bool = True
 
 
-class Session(NamedTuple):
+class Session:
     """Whom a command is run for, and what it falls back on: a `default` table, and a `seed`."""
 
-    game_master: GameMaster
-    default: Source = Source()
-    seed: int | None = None
+    def __init__(
+        self, game_master: GameMaster, default: Source | None = None, seed: int | None = None
+    ) -> None:
+        self.game_master = game_master
+        self.default = default or Source()
+        self.seed = seed
 
     def seed_unless(self, given: int | None) -> int | None:
         """The seed to roll with, where the command may have been `given` its own."""
