@@ -79,9 +79,7 @@ class _OddsCounter:
         fumble = fumble_chance(table, column, situation)
         result_ids = self._result_ids(column)
         for number in attacks:
-            tries = number * rounds
-            if situation.changes.first_only:
-                tries = rounds
+            tries = rounds if situation.changes.first_only else number * rounds
             fight = _Fight(fumble, tries)
             result_risks = fight.risks(result_ids, results)
             kind_risks = fight.risks(self._kinds.names, kinds.by_kind)
@@ -167,9 +165,10 @@ def _at_least_once(chance: Number, tries: int) -> Chance:
     """Work out 1 - (1 - chance) ** tries, exactly unless the fraction would be too long."""
     if isinstance(chance, float) or tries * log10(chance.denominator) >= limits.EXACT_DIGITS:
         return Chance(_roughly_at_least_once(float(chance), tries), exact=None)
-    exact = chance
     if tries > 1:
         exact = 1 - (1 - chance) ** tries
+    else:
+        exact = chance
     return Chance(float(exact), exact=exact)
 
 

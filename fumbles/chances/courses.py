@@ -186,9 +186,10 @@ def _passing_totals(save: FollowUp) -> Range:
         # Half of any total is at least 1.
         if span.high < 1:
             continue
-        low = -OPEN
         if span.low > 1:
             low = 2 * span.low
+        else:
+            low = -OPEN
         totals.append(Span(low, 2 * span.high + 1))
     return tuple(totals)
 

@@ -99,9 +99,7 @@ def landings(
 
     The totals in `skip` are rolled anew, so they are not counted.
     """
-    source = column.source
-    if subtable:
-        source = table.subtables[subtable]
+    source = table.subtables[subtable] if subtable else column.source
     if isinstance(source, Result):
         return [(source, 1)]
 

@@ -68,7 +68,8 @@ def _message(error: click.ClickException, seat: Seat) -> str:
         return "a negative number is not a roll; to subtract from the die, write --modifier -N"
     if seat.is_at_the_prompt:
         return f"{error.format_message()} See help."
-    command = "fumble"
     if isinstance(error, click.UsageError) and error.ctx:
         command = error.ctx.command_path
+    else:
+        command = "fumble"
     return f"{error.format_message()} See '{command} --help'."

@@ -31,9 +31,7 @@ class Screen:
 
             draw(spelt)
             return
-        limit = _known_width()
-        if always_wrap:
-            limit = terminal.width()
+        limit = terminal.width() if always_wrap else _known_width()
         sys.stdout.writelines(_wrapped(text, limit, lead) + "\n" for text, lead in spelt)
 
     def show_card(self, header: Sequence[str], lines: Sequence[Line]) -> None:

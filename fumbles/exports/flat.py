@@ -47,16 +47,18 @@ def flatten(selection: Selection) -> list[FlatTable]:
     flat = []
     stems: Counter[str] = Counter()
     for section in selection.sections():
-        part = section.heading
         if section.column:
             part = ", ".join(section.column.when.values())
+        else:
+            part = section.heading
         stem = file_stem(f"{table.name} {part}")
         stems[stem] += 1
         if stems[stem] > 1:
             stem += f"-{stems[stem]}"
-        die = _ALWAYS
         if section.die:
             die = needed_die(table, amounts, section.die)
+        else:
+            die = _ALWAYS
         flat.append(
             FlatTable(
                 part=part,

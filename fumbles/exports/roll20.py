@@ -21,9 +21,7 @@ def write(selection: Selection) -> list[Document]:
 
 def _commands(flat: FlatTable) -> list[str]:
     # A table there has no notes, so its rules go with each row.
-    rules = ""
-    if flat.rules:
-        rules = f"({' '.join(flat.rules)})"
+    rules = f"({' '.join(flat.rules)})" if flat.rules else ""
     lines = [f"!import-table --{flat.stem} --show"]
     for row in flat.rows:
         # A weight of 0 is read as 1, so a row that the die cannot reach is left out.

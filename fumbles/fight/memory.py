@@ -16,14 +16,13 @@ def with_memory(fight: Fight, table: Table, situation: Situation) -> Situation:
     # `Bran/pistol` has effects of its own, but Bran's side and words.
     owners_name, _, _ = roller.name.partition("/")
     owner = fight.combatant(owners_name)
-    words = roller.words
     if owner != roller:
         words = owner.words + roller.words
+    else:
+        words = roller.words
     remembered = read_remembered(table, words)
 
-    sided = owner
-    if roller.side:
-        sided = roller
+    sided = roller if roller.side else owner
     names = _names_from_sides(fight, table, sided) | dict(remembered.names)
 
     if situation.target:

@@ -36,9 +36,10 @@ def joined(fight: Fight, names: Sequence[str], side: str | None, words: "NewWord
 
 def removed(fight: Fight, text: str) -> Removed:
     """Remove someone, or those of a group such as `orc1-6` who are there."""
-    names = [text]
     if not fight.knows(text):
         names = names_in(text)
+    else:
+        names = [text]
     present = [name for name in names if fight.knows(name)]
     return Removed(tuple(known(fight, name).name for name in present or names))
 

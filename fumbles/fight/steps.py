@@ -145,9 +145,7 @@ def _no_fight() -> FightError:
 
 def _nothing_to_clear(fight: Fight, who: str) -> UsageError:
     names = [bearer.name for bearer in fight.affected]
-    advice = "nobody has any"
-    if names:
-        advice = f"use {listed(names)}"
+    advice = f"use {listed(names)}" if names else "nobody has any"
     if fight.knows(who):
         return UsageError(f"{quoted(who)} has no effect to clear; {advice}")
     effects = [name for bearer in fight.affected for name in bearer.effect_names]

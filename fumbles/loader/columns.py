@@ -157,9 +157,10 @@ class Columns:
                 sources[index] = self._fixed_result(fields)
                 continue
             self._check_rollable(fields, nodes[index])
-            die = table_die
             if "die" in fields:
                 die = self._inputs.die(fields["die"])
+            else:
+                die = table_die
             if "rows" in fields:
                 is_modified = self._has_modifier([fields])
                 sources[index] = self._charts.read(fields["rows"], die, is_modified=is_modified)

@@ -159,9 +159,10 @@ def _give_headings(blocks: list[Block]) -> None:
         block.headings = (*block.grid.headings, *block.titles[:1])
     uses = Counter(block.headings for block in blocks)
     for block in blocks:
-        over_texts = block.header
         if block.roll is not None:
             over_texts = block.header[block.roll + 1 :]
+        else:
+            over_texts = block.header
         names = filled(over_texts)
         if names and uses[block.headings] > 1:
             block.headings += (one_line(names[0].text),)

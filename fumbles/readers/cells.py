@@ -195,9 +195,10 @@ def joined(cells: Sequence[Cell], between: str = " ") -> Cell:
     first, *rest = written
     if not rest:
         return first
-    after_first = between
     if first.first_bold == first.text:
         after_first = "\n"
+    else:
+        after_first = between
     whole = first.with_text(first.text + after_first + between.join(cell.text for cell in rest))
     whole.links = links_in(cells)
     return whole

@@ -233,9 +233,10 @@ def _fits(die: Dice, spans: list[Span]) -> bool:
 def _why_no_die(extent: Span) -> str:
     low, high = extent
     is_closed = low > -OPEN and high < OPEN
-    rows = "rows with an open end"
     if is_closed:
         rows = f"rows that span {extent}"
+    else:
+        rows = "rows with an open end"
     if low <= 1:
         example = "d20"
     elif is_closed and low <= _MOST_DICE_SUGGESTED and high % low == 0:

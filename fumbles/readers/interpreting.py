@@ -110,9 +110,10 @@ class _Merit(NamedTuple):
 
 def _choose_layout(block: Block, options: Options, checker: Checker) -> tuple[str, Proposal]:
     """The name of the best layout, and its reading. A close choice is warned of."""
-    names = list(LAYOUTS)
     if options.layout:
         names = [layout_named(options.layout)]
+    else:
+        names = list(LAYOUTS)
     sheet = Sheet(block, options)
     proposals = {}
     for name in names:

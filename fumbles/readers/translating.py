@@ -165,9 +165,7 @@ class _Results:
         title, text = title_and_text(cell)
         linked = self._subtables_linked_from(cell)
         text = with_our_dice(_without_addresses(text, linked))
-        again = NOT_AGAIN
-        if may_chain:
-            again = rolls_again(cell.text)
+        again = rolls_again(cell.text) if may_chain else NOT_AGAIN
 
         fields: _Fields = {"title": title, "text": text, "rolls": _rolls(cell, text)}
         if self._explicit:

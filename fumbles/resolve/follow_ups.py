@@ -376,11 +376,8 @@ def _picked(label: str, candidates: Candidates, source: DiceSource) -> Roll | No
 def _stepped(wanted: FollowUp, dice: Dice) -> Roll:
     """The die after `dice` on the follow-up's ladder. The last one stays as it is."""
     ladder = wanted.ladder
-    way = "up"
-    end = "the top"
-    if wanted.descends:
-        way = "down"
-        end = "the bottom"
+    way = "down" if wanted.descends else "up"
+    end = "the bottom" if wanted.descends else "the top"
     if dice not in ladder:
         rungs = listed(map(str, ladder))
         raise UsageError(f"{wanted.step}={dice} cannot be stepped {way}; use {rungs}")

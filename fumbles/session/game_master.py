@@ -48,9 +48,7 @@ class Choice(NamedTuple, Generic[Answer]):
 
 def yes_or_no(text: str, default: bool) -> Choice[bool]:
     """A question where just Enter gives the `default`."""
-    hint = "[y/N]"
-    if default:
-        hint = "[Y/n]"
+    hint = "[Y/n]" if default else "[y/N]"
     return Choice(f"{text} {hint}", {**YES_OR_NO, "": default}, advice="Answer y or n.")
 
 

@@ -25,9 +25,7 @@ def for_a_roll(table: Table | None, people: Sequence[str], partial: str) -> list
         end_of_the_last_name = max(partial.rfind("="), partial.rfind(","))
         start = partial[: end_of_the_last_name + 1]
         return [start + name for name in people]
-    words = []
-    if table:
-        words = vocabulary(table)
+    words = vocabulary(table) if table else []
     return [*words, *like(partial, people), f"{WHO}=", f"{TARGET}="]
 
 

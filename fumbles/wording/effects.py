@@ -63,9 +63,7 @@ def effect_sentence(effect: Effect, rounds: str, person: str = "") -> Text:
         state = Text(f"The {effect.on} is {name}")
     else:
         state = Text(capitalised(name))
-    totals = ""
-    if effect.totals:
-        totals = f"({totals_text(effect.totals)})"
+    totals = f"({totals_text(effect.totals)})" if effect.totals else ""
     return joined(state, _lasting(effect, rounds), totals) + "."
 
 

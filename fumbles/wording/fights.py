@@ -40,9 +40,7 @@ def status(fight: Fight) -> list[Line]:
 
 def summary(fight: Fight) -> str:
     """The fight in as few words as will do, for the prompt's bar."""
-    parts = ["no fight"]
-    if fight.round:
-        parts = [f"round {fight.round}"]
+    parts = [f"round {fight.round}"] if fight.round else ["no fight"]
     for bearer in fight.affected:
         names = ", ".join(group.label for group in _grouped(bearer.effects))
         part = f"{bearer.name}: {names}"

@@ -170,9 +170,7 @@ class Describer:
         each_round = effects.each_round_sentence(self._prose(effect.each_round or "", clause))
         if effects.is_told_in(text, effect):
             return each_round
-        rounds = ""
-        if effect.rounds:
-            rounds = self._dice(effect.rounds)
+        rounds = self._dice(effect.rounds) if effect.rounds else ""
         return joined(effects.effect_sentence(effect, rounds), each_round)
 
 

@@ -32,9 +32,7 @@ _Join = Callable[[Sequence[str]], str]
 def chart(selection: Selection, in_full: bool) -> Iterator[Block]:
     """Draw a table. `in_full` gives each case a line of its own, and adds its notes and words."""
     table = selection.table
-    join = _run_together
-    if in_full:
-        join = _a_case_to_a_line
+    join = _a_case_to_a_line if in_full else _run_together
     yield Line(Text(Key(table.title), "  ", Aside(table.credit or "")))
     matrix, sections = selection.arranged()
     if matrix:
@@ -126,9 +124,10 @@ def _lists(selection: Selection, sections: Sequence[Section], join: _Join) -> It
 
 
 def _by_roll(section: Section, table: Table, join: _Join) -> Grid:
-    heading = capitalised(section.heading)
     if section.column and table.are_defaults(section.column.when):
         heading = "Result"
+    else:
+        heading = capitalised(section.heading)
     rows = [[Key(range_text(entry.spans)), join(entry.paragraphs)] for entry in section.entries]
     ruling = column_ruling(section.column)
     if ruling:

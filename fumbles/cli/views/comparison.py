@@ -114,9 +114,10 @@ def _harm(odds: Odds | None, over_attacks: bool) -> Chance | None:
 
 
 def _any_fumble(odds: Odds) -> str:
-    text = "-"
     if odds.any_fumble:
         text = percent(odds.any_fumble.chance, decimals=1)
+    else:
+        text = "-"
     return text.rjust(len(_FUMBLES))
 
 

@@ -161,9 +161,10 @@ def _numbered_list(
         text, subheadings = _row_text(
             run.lines[start:end], running_heads, is_last=end == end_of_list
         )
-        row = [line.roll_cell, text]
         if has_columns:
             row = [line.roll_cell, *_split_at_gaps(text)]
+        else:
+            row = [line.roll_cell, text]
         tally.reserve(len(row), line.cell.line)
         tally.add_row([line.roll, text.text], line.cell.line)
         rows += [row, *subheadings]

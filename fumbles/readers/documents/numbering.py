@@ -159,9 +159,7 @@ class _List:
             return
         readable = [place for place in sure if self._lines[place].low is not None]
         ahead = deque(sorted(map(self._span_at, readable)))
-        reached = 0
-        if ahead:
-            reached = ahead[0].low - 1
+        reached = ahead[0].low - 1 if ahead else 0
         for place in sorted(odd, key=self._claim_of):
             span = self._span_at(place)
             while ahead and ahead[0].low <= span.high:

@@ -85,7 +85,8 @@ def _is_a_name(line: Line) -> bool:
     text = line.whole
     if not text or text.isdigit() or text.endswith((".", ",", "?", ";")):
         return False
-    most_words = _MOST_WORDS_IN_A_NAME
     if text.endswith((":", "!")):
         most_words = _MOST_WORDS_IN_A_LABEL
+    else:
+        most_words = _MOST_WORDS_IN_A_NAME
     return len(text) <= _LONGEST_NAME and len(text.split()) <= most_words
