@@ -77,6 +77,9 @@ class Seat(GameMaster):
             self.complain(error)
             return FAILED
         except BrokenPipeError:
+            if self.is_at_the_prompt:
+                # Nobody is reading any more, so this ends the whole game and not just the line.
+                raise
             return FAILED
         except OSError as error:
             self.complain(f"cannot write the output ({error.strerror}); check the disk")

@@ -1,6 +1,10 @@
+import os
+import subprocess
+from subprocess import PIPE
+
 import pytest
 
-from tests.support import Terminal, posix_only, process, write
+from tests.support import FUMBLE, Terminal, posix_only, process, write
 
 NO_FIGHT = {"round": None, "combatants": []}
 
@@ -87,6 +91,18 @@ def test_clearing_what_is_not_there(cli, words, near):
     run = cli(f"fight clear {words}")
     assert run.status == 2
     assert f"did you mean '{near}'" in run.err
+
+
+@posix_only
+def test_the_prompt_stops_at_a_closed_pipe(cli):
+    reading, writing = os.pipe()
+    os.close(reading)
+    lines = b"who=Bran 3\n" * 5
+    run = subprocess.run([*FUMBLE, "play", "sw"], input=lines, stdout=writing, stderr=PIPE)
+    os.close(writing)
+    assert run.returncode == 1
+    assert run.stderr == b""
+    assert len(cli("fight log --json").out.splitlines()) == 1
 
 
 def test_the_prompt_takes_piped_lines_and_outlives_mistakes(cli):
