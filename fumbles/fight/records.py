@@ -26,7 +26,8 @@ _EFFECT_TYPES = {field.name: field.type for field in fields(Lingering)}
 _EFFECT_DEFAULTS = vars(Lingering(name="", until="cleared"))
 _STORED_AS = {"conditions": "if", "height": "count"}
 _ALWAYS_STORED = ("name", "until", "conditions")
-_STORED_UNTIL_IT_STARTS = ("per_target", "rounds", "person")
+# These say where and when an effect lands. An event has them all, and a checkpoint has none.
+_ONLY_IN_EVENTS = ("per_target", "rounds", "person")
 
 
 def encode(step: Dated) -> str:
@@ -213,13 +214,13 @@ def _combatant(body: Json) -> Combatant:
 
 
 def _gain_body(gain: Lingering) -> Json:
-    return _effect_body(gain) | _fields_of(gain, _STORED_UNTIL_IT_STARTS)
+    return _effect_body(gain) | _fields_of(gain, _ONLY_IN_EVENTS)
 
 
 def _effect_body(effect: Lingering) -> Json:
     names = list(_ALWAYS_STORED)
     for name, default in _EFFECT_DEFAULTS.items():
-        if name not in _STORED_UNTIL_IT_STARTS and getattr(effect, name) != default:
+        if name not in _ONLY_IN_EVENTS and getattr(effect, name) != default:
             names.append(name)
     return _fields_of(effect, names)
 
@@ -238,7 +239,7 @@ def _effect(body: Json) -> Lingering:
     values = {}
     for name, annotation in _EFFECT_TYPES.items():
         key = _STORED_AS.get(name, name)
-        if key in body:
+        if key in body or name in _ALWAYS_STORED:
             values[name] = _field(annotation, body[key])
     return Lingering(**values)
 

@@ -77,6 +77,14 @@ def test_an_effect_with_a_value_of_the_wrong_type_is_damage(damage):
         decode(json.dumps(body))
 
 
+@pytest.mark.parametrize("key", ["name", "until", "if"])
+def test_an_effect_that_lacks_a_key_which_is_always_stored_is_damage(key):
+    body = json.loads(encode(Dated(Added("Bran", EVERY_KEY))))
+    del body["gain"][key]
+    with pytest.raises(ValueError, match="not a step of a fight"):
+        decode(json.dumps(body))
+
+
 def test_a_rename_reaches_every_text_of_an_effect():
     effect = replace(EVERY_KEY, ends_when=Text(Name("odo"), " binds it"))
     renamed = effect.renamed("Odo", "Otto")
