@@ -61,6 +61,14 @@ class _Folded(NamedTuple):
     version: int
 
 
+class _FileState(NamedTuple):
+    """What changes when a file is written to, or another is put in its place."""
+
+    inode: int
+    size: int
+    changed_at: int
+
+
 class _Stamp(NamedTuple):
     """Which program a database belongs to, and which of its formats it is in."""
 
@@ -80,6 +88,7 @@ class Visit:
         self._on_wait = store.on_wait
         self._connection: sqlite3.Connection | None = None
         self._folded: _Folded | None = None
+        self._as_last_seen: _FileState | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -133,6 +142,7 @@ class Visit:
         """Lock the store to write. All that is done inside lands, or none, even its upgrade."""
         with self._errors_named():
             self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._start_afresh_if_touched()
             with self._locked("BEGIN IMMEDIATE"):
                 _upgrade(self._database, self._format())
                 transaction = Transaction(self._database, self._current())
@@ -144,6 +154,13 @@ class Visit:
         """Let go of the file."""
         if self._connection:
             self._connection.close()
+        self._connection = None
+        self._folded = None
+
+    def _start_afresh_if_touched(self) -> None:
+        """SQLite does not notice if its file is moved away, or a backup is copied over it."""
+        if _state_of(self._path) != self._as_last_seen:
+            self.close()
 
     def _current(self) -> _Folded:
         if self._folded and self._folded.version == _pragma(self._database, "data_version"):
@@ -181,6 +198,7 @@ class Visit:
         self._patiently(begin)
         try:
             yield
+            self._as_last_seen = _state_of(self._path)
         finally:
             self._database.rollback()
 
@@ -267,6 +285,13 @@ class Transaction:
         self._database.execute(f"DELETE FROM checkpoints WHERE {older}")
         row = event_id, encode_checkpoint(fight)
         self._database.execute("REPLACE INTO checkpoints VALUES (?, ?)", row)
+
+
+def _state_of(path: Path) -> _FileState | None:
+    if not path.exists():
+        return None
+    status = path.stat()
+    return _FileState(inode=status.st_ino, size=status.st_size, changed_at=status.st_mtime_ns)
 
 
 def _fold(database: sqlite3.Connection, found_format: int) -> _Folded:

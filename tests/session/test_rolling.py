@@ -1,5 +1,6 @@
 """The flow of a roll, driven with no terminal by a game master who has their replies ready."""
 
+import shutil
 import sqlite3
 
 import pytest
@@ -136,6 +137,22 @@ def test_a_step_in_another_terminal_during_a_question_is_not_lost(bran, monkeypa
     roll("wall bran crowded 13", Scripted("y", meanwhile=lambda: elsewhere.effect("Odo", "dazed")))
     assert effects_of("Odo") == ["dazed"]
     assert effects_of("Bran") == ["shield-dropped"]
+
+
+@pytest.mark.parametrize("restore", [shutil.copyfile, shutil.move])
+def test_a_backup_that_is_restored_during_a_question_is_built_on(bran, home, restore):
+    fumbles.track("backup.sqlite").add("Odo")
+    game_master = Scripted("y", meanwhile=lambda: restore("backup.sqlite", home / "fights.sqlite"))
+    roll("wall bran crowded 13", game_master)
+    assert fumbles.track().fight().names == ["Odo", "Bran"]
+    assert effects_of("Bran") == ["shield-dropped"]
+
+
+def test_a_roll_is_recorded_though_its_store_is_moved_aside_during_a_question(bran, home):
+    path = home / "fights.sqlite"
+    roll("wall bran crowded 13", Scripted("y", meanwhile=lambda: path.rename("aside.sqlite")))
+    assert effects_of("Bran") == ["shield-dropped"]
+    assert fumbles.track("aside.sqlite").fight().round is None
 
 
 def test_an_error_carries_its_hint_as_data():
