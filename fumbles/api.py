@@ -28,7 +28,7 @@ from fumbles.model import Chart, Clause, Column, Effect, FollowUp, Input, Result
 from fumbles.resolve.situation import Changes, Situation, read_changes
 from fumbles.resolve.words import read_words, without_a_roll
 from fumbles.session.game_master import GameMaster
-from fumbles.session.questions import attempts
+from fumbles.session.questions import roll_asking
 from fumbles.session.tracker import Tracker
 
 __all__ = [  # noqa: RUF022 (grouped as in the manual)
@@ -53,7 +53,7 @@ def roll(
     changes = _changes(modifier=modifier, die=die, confirm=confirm)
     table = _table(system, die)
     situation = _situation(table, words, changes)
-    return next(attempts(table, situation, seed, GameMaster())).fumble
+    return next(roll_asking(table, situation, seed, GameMaster())).fumble
 
 
 def odds(

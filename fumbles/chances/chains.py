@@ -39,7 +39,7 @@ _FLOAT_TOLERANCE = 1e-15
 _SIMPLE_DENOMINATOR = 10**24
 
 
-class Link(NamedTuple):
+class ChainLink(NamedTuple):
     """Describes a course that leads to further rolls.
 
     Attributes:
@@ -64,7 +64,7 @@ class Spread(NamedTuple):
 
     ends: Fraction
     ends_with: Mapping[Event, Fraction]
-    links: list[Link]
+    links: list[ChainLink]
 
 
 class _Term(NamedTuple):
@@ -153,7 +153,7 @@ def _finite_rolls(spreads: Mapping[ChartRoll, Spread]) -> list[ChartRoll]:
     return in_order
 
 
-def _term(link: Link, known: _Free) -> _Term:
+def _term(link: ChainLink, known: _Free) -> _Term:
     """Turn `link` into a term, with each q that is `known` taken into its coefficient."""
     known_powers = {}
     unknown_powers = {}

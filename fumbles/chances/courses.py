@@ -89,15 +89,14 @@ class Courses:
         Rows that differ only in their words share the work.
         """
         alike: dict[_Likeness, list[Landing]] = defaultdict(list)
-        for result, ways in landings:
-            alike[self._likeness(result)].append((result, ways))
+        for landing in landings:
+            alike[self._likeness(landing.result)].append(landing)
 
         all_ways = _ways_in(landings)
         for likeness, group in alike.items():
             key = (likeness, saved)
             if key not in self._known:
-                example, _ = group[0]
-                self._known[key] = self._of_result(example, saved)
+                self._known[key] = self._of_result(group[0].result, saved)
             share = Fraction(_ways_in(group), all_ways)
             for course, chance in self._known[key].items():
                 yield course, chance * share
@@ -157,7 +156,7 @@ class Courses:
 
 
 def _ways_in(landings: Sequence[Landing]) -> int:
-    return sum(ways for _, ways in landings)
+    return sum(landing.ways for landing in landings)
 
 
 def _after_save(

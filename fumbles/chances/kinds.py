@@ -6,7 +6,7 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
-from fumbles.chances.chains import Chains, Event, Link, Number, Spread
+from fumbles.chances.chains import ChainLink, Chains, Event, Number, Spread
 from fumbles.chances.courses import ChartRoll, Course, Courses
 from fumbles.chances.odds import HARMLESS, ROLL_AGAIN
 from fumbles.chances.rolls import landings
@@ -90,7 +90,7 @@ class Kinds:
         for course, chance in courses.of_roll(rows, roll.saved):
             events = self._events(course)
             if course.onward:
-                links.append(Link(chance=chance, events=events, onward=_onward(course, roll)))
+                links.append(ChainLink(chance=chance, events=events, onward=_onward(course, roll)))
                 continue
             ends += chance
             for event in events:

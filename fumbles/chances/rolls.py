@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from fumbles.dice import Dice
 from fumbles.dice.ranges import OPEN, Range, Span, covers, gaps, range_text
@@ -15,8 +16,12 @@ from fumbles.resolve.column_dice import always_skipped, confirming_roll, table_r
 from fumbles.resolve.situation import Situation
 from fumbles.spans import Text
 
-Landing = tuple[Result, int]
-"""A result that a roll can land on, and the number of ways to land there."""
+
+class Landing(NamedTuple):
+    """A result that a roll can land on, and the number of ways to land there."""
+
+    result: Result
+    ways: int
 
 
 class _Distribution:
@@ -101,7 +106,7 @@ def landings(
     """
     source = table.subtables[subtable] if subtable else column.source
     if isinstance(source, Result):
-        return [(source, 1)]
+        return [Landing(source, ways=1)]
 
     die, modifier = table_roll(table, column, source, situation)
     distribution = _distribution(die, modifier)
@@ -110,7 +115,7 @@ def landings(
     found = []
     for span, result in cells:
         if ways := distribution.ways_except(skip, span):
-            found.append((result, ways))
+            found.append(Landing(result, ways))
     if not found:
         raise always_skipped(skip)
     return found

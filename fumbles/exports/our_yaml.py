@@ -16,7 +16,6 @@ _SCHEMA_LINE = r"\A# yaml-language-server:.*\n"
 _TAG = "tag:yaml.org,2002:"
 _NUMBER = r"-?(?:0|[1-9][0-9]*)"
 _WORD = r"[\w-]+"
-_FLAGS = ("usual", "keep", "half", "stacks", "softer", "ruling")
 _LINE_WIDTH = 96
 _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
@@ -49,7 +48,7 @@ def _yaml_node(node: Node, is_flag: bool = False) -> yaml.Node:
     """`node` for PyYAML. It `is_flag` where it is the value of a key that takes yes or no."""
     if isinstance(node, Pairs):
         pairs = [
-            (_yaml_node(key), _yaml_node(value, is_flag=text_of(key) in _FLAGS))
+            (_yaml_node(key), _yaml_node(value, is_flag=text_of(key) in keys.FLAGS))
             for key, value in node.pairs
         ]
         return yaml.MappingNode(f"{_TAG}map", pairs, flow_style=False)

@@ -130,11 +130,13 @@ def _covers(one: Lingering, other: Lingering) -> bool:
         return False
     if one.conditions and one.conditions != other.conditions:
         return False
-    return _lifetime(one) >= _lifetime(other)
+    return _lasts_as_long(one, other)
 
 
-def _lifetime(effect: Lingering) -> tuple[int, int]:
-    """A key that orders effects by how long they last. Any that counts rounds is the shorter."""
-    if effect.last_round is not None:
-        return 0, effect.last_round
-    return LIFETIMES.index(effect.until), 0
+def _lasts_as_long(one: Lingering, other: Lingering) -> bool:
+    """An effect that runs out by itself is shorter than any that does not."""
+    if one.last_round is None and other.last_round is None:
+        return LIFETIMES.index(one.until) >= LIFETIMES.index(other.until)
+    if one.last_round is None or other.last_round is None:
+        return one.last_round is None
+    return one.last_round >= other.last_round

@@ -10,9 +10,8 @@ from fumbles.resolve.words import read_remembered
 from fumbles.spans import Text
 
 
-def with_memory(fight: Fight, table: Table, situation: Situation) -> Situation:
-    """`situation`, with all that is remembered of the one who fumbled or follows from an effect."""
-    roller = fight.combatant(situation.who or "")
+def with_memory(fight: Fight, roller: Combatant, table: Table, situation: Situation) -> Situation:
+    """`situation`, with all that is remembered of `roller` or follows from an effect."""
     # `Bran/pistol` has effects of its own, but Bran's side and words.
     owners_name, _, _ = roller.name.partition("/")
     owner = fight.combatant(owners_name)
@@ -34,12 +33,11 @@ def with_memory(fight: Fight, table: Table, situation: Situation) -> Situation:
     )
 
 
-def check_needs(fight: Fight, table: Table, fumble: Fumble) -> None:
+def check_needs(roller: Combatant, table: Table, fumble: Fumble) -> None:
     """Refuse a roll whose column needs an effect that the roller lacks, or forbids one they have.
 
     An effect with a condition may or may not hold, so it stands in the way of nothing.
     """
-    roller = fight.combatant(fumble.who or "")
     column = matching_columns(table, fumble.column)[0]
     certain = {effect.name for effect in roller.certain}
     for effect, is_needed in column.needs.items():

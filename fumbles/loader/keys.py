@@ -93,3 +93,6 @@ EFFECT = (
     "note",
     "each-round",
 )
+
+FLAGS = frozenset(["usual", "keep", "half", "stacks", "softer", "ruling"])
+"""The keys that take yes or no, in whichever part. A `ruling` may have its own text instead."""

@@ -106,6 +106,11 @@ class _Mention(NamedTuple):
     purpose: str
     roll: Roll
 
+    def is_for(self, purpose: str) -> bool:
+        """Whether it has the unit that `purpose` starts with, in the singular or the plural."""
+        stem = purpose.strip()[:_LETTERS_THAT_TELL_A_UNIT]
+        return stem in self.purpose
+
 
 class ClauseRolls:
     """Rolls all that one clause calls for, in the order in which typed numbers feed the rolls.
@@ -131,7 +136,7 @@ class ClauseRolls:
         self.made: list[Roll] = []
 
         inline = {text: self._roll_inline(text, self._new_roll) for text in (*texts, *rulings)}
-        self._follow_ups = [_Made(wanted, self._follow_up(wanted)) for wanted in clause.rolls]
+        self._follow_ups = [_Made(wanted, self._make(wanted)) for wanted in clause.rolls]
         self._by_label = {made.wanted.label: made for made in self._follow_ups}
         self.text = joined(*(self._filled(text, inline[text]) for text in texts))
         self.ruling_text = joined(*(self._filled(text, inline[text]) for text in rulings))
@@ -182,7 +187,7 @@ class ClauseRolls:
     # Making the rolls.
 
     def _duration(self, rounds: Expression) -> int | None:
-        roll = self._same_or_new_roll(rounds, DURATION, "")
+        roll = self._same_or_new_roll(rounds, label=DURATION, purpose=DURATION)
         if roll is None:
             return None
         return max(0, int(roll.value))
@@ -225,17 +230,16 @@ class ClauseRolls:
         same_dice = [mention for mention in self._mentions if mention.expression == expression]
         if not same_dice:
             return self._new_roll(expression, label, purpose, aside=True)
-        unit = purpose.strip()[:_LETTERS_THAT_TELL_A_UNIT]
         for mention in same_dice:
-            if unit in mention.purpose:
+            if mention.is_for(purpose):
                 return mention.roll
         return same_dice[0].roll
 
-    def _follow_up(self, wanted: FollowUp) -> Roll | None:
-        """None where its input was not given, or for a save whose fact is known already."""
+    def _make(self, wanted: FollowUp) -> Roll | None:
+        """Make a follow-up, unless its input was not given or it is a save whose fact is known."""
         if wanted.sets in self._scene.facts:
             return None
-        roll = self._shared.get(wanted, lambda: _follow_up(wanted, self._scene))
+        roll = self._shared.get(wanted, lambda: _roll_follow_up(wanted, self._scene))
         if roll is None:
             return None
         self.made.append(roll)
@@ -334,7 +338,7 @@ def _formula(wanted: FollowUp) -> str:
     return formula
 
 
-def _follow_up(wanted: FollowUp, scene: Scene) -> Roll | None:
+def _roll_follow_up(wanted: FollowUp, scene: Scene) -> Roll | None:
     if wanted.pick:
         return _picked(wanted.label, scene.names.get(wanted.pick, ()), scene.source)
     expression = wanted.dice or wanted.step

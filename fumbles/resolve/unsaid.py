@@ -19,12 +19,15 @@ def with_unsaid_words(
     known = situation.facts_in(column)
     if_forgotten = situation._replace(remembered=None).facts_in(column)
     if_unaffected = situation._replace(implied={}).facts_in(column)
+    recalled_facts = situation.recalled.facts
     remembered = (
         *_remembered_choices(table, column, situation),
-        *_deciding(table, fumble, situation.recalled.facts, known, if_forgotten),
+        *_that_mattered(table, fumble, recalled_facts, known=known, known_without=if_forgotten),
         *_remembered_amounts(situation, {*used, *_inputs_rolled(fumble, column)}),
     )
-    implied = _deciding(table, fumble, situation.implied, known, if_unaffected)
+    implied = _that_mattered(
+        table, fumble, situation.implied, known=known, known_without=if_unaffected
+    )
     return replace(fumble, remembered=remembered, implied=tuple(implied))
 
 
@@ -57,15 +60,18 @@ def _inputs_rolled(fumble: Fumble, column: Column) -> set[str]:
     return inputs
 
 
-def _deciding(
-    table: Table, fumble: Fumble, unsaid: Facts, known: Facts, without_them: Facts
+def _that_mattered(
+    table: Table, fumble: Fumble, unsaid: Facts, *, known: Facts, known_without: Facts
 ) -> list[str]:
-    """The words for each of the `unsaid` facts that the fumble would differ without."""
+    """The words for each of the `unsaid` facts that the fumble would differ without.
+
+    `known_without` is what the roll would have known, had none of them been there.
+    """
     deciding = {}
     for name, holds in unsaid.items():
         otherwise = {other: value for other, value in known.items() if other != name}
-        if name in without_them:
-            otherwise[name] = without_them[name]
+        if name in known_without:
+            otherwise[name] = known_without[name]
         if otherwise != known and _differs(table, fumble, known, otherwise):
             deciding[name] = holds
     return fact_words(deciding)

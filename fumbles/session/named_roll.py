@@ -17,12 +17,18 @@ from fumbles.hints import Command
 from fumbles.model import Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import read_words
-from fumbles.session import questions
 from fumbles.session.game_master import GameMaster, yes_or_no
+from fumbles.session.questions import (
+    Attempt,
+    ask_for_lacking,
+    ask_which_case,
+    deciding_facts,
+    roll_asking,
+)
 from fumbles.spans import Text
 from fumbles.text import counted, quoted
 from fumbles.wording.fights import after_a_roll
-from fumbles.wording.outcomes import told
+from fumbles.wording.outcomes import for_the_log
 from fumbles.wording.phrases import fact_labels
 
 _HOUR = 60 * 60
@@ -34,7 +40,7 @@ def roll_for_someone(
     table: Table,
     situation: Situation,
     seed: int | None,
-    store: Callable[[], Visit],
+    open_store: Callable[[], Visit],
     game_master: GameMaster,
 ) -> Fumble:
     """Roll for the one whom `situation` names, show the answer, and record it in the fight.
@@ -43,46 +49,44 @@ def roll_for_someone(
     fails, the answer is shown all the same.
     """
     try:
-        fight = _current_fight(store(), game_master)
+        store = open_store()
+        fight = _current_fight(store, game_master)
     except StoreError as trouble:
-        attempt = next(questions.attempts(table, situation, seed, game_master))
+        attempt = next(roll_asking(table, situation, seed, game_master))
         game_master.show_fumble(table, attempt.fumble)
         raise _not_recorded(trouble) from None
 
     situation = _with_names_checked(situation, fight, game_master)
-    situation = with_memory(fight, table, situation)
-    attempt = _rolled(table, situation, seed, fight, game_master)
-    check_needs(fight, table, attempt.fumble)
+    roller = fight.combatant(situation.who or "")
+    situation = with_memory(fight, roller, table, situation)
+    if seed is None:
+        # An answer to a question must not change the dice that were rolled before it.
+        seed = DiceSource().next_seed()
 
-    # A question about an answer needs that answer in view. Otherwise the record comes first, so
-    # that a refusal shows no answer and a closed pipe loses no roll.
-    is_in_doubt = bool(questions.deciding_facts(table, attempt.fumble))
-    is_shown_first = is_in_doubt and game_master.takes_optional_questions
-    if is_shown_first:
+    attempt = next(roll_asking(table, situation, seed, game_master))
+    if roller.side and game_master.takes_optional_questions:
+        attempt = ask_for_lacking(table, attempt, seed, fight.names, game_master)
+    check_needs(roller, table, attempt.fumble)
+
+    if game_master.takes_optional_questions and deciding_facts(table, attempt.fumble):
+        # A question about an answer needs that answer in view.
         game_master.show_fumble(table, attempt.fumble)
-        attempt = _settled(table, attempt, game_master)
-    fumble = attempt.fumble
-
-    try:
-        step = record(store(), table, fumble, _worth_remembering(table, attempt.answers))
-    except StoreError as trouble:
-        if not is_shown_first:
-            game_master.show_fumble(table, fumble)
-        raise _not_recorded(trouble) from None
-
-    if not is_shown_first:
-        game_master.show_fumble(table, fumble)
-    game_master.show_aftermath(after_a_roll(fumble, step))
-    return fumble
+        attempt = _settle_or_drop(table, attempt, game_master)
+        step = _record_attempt(store, table, attempt)
+    else:
+        step = _record_and_then_show(store, table, attempt, game_master)
+    game_master.show_aftermath(after_a_roll(attempt.fumble, step))
+    return attempt.fumble
 
 
 def record(store: Visit, table: Table, fumble: Fumble, learned: Sequence[str] = ()) -> Step:
     """Store a fumble as the fight's next step. `learned` are words to remember of the roller."""
 
     def event(fight: Fight) -> Rolled:
+        roller = fight.combatant(fumble.who or "")
         # Another terminal may have changed the fight since the roll was made.
-        check_needs(fight, table, fumble)
-        return as_event(table, fumble, fight.combatant(fumble.who or "").name, learned)
+        check_needs(roller, table, fumble)
+        return as_event(table, fumble, roller.name, learned)
 
     return store.take(event)
 
@@ -163,28 +167,32 @@ def _meant(name: str | None, fight: Fight, game_master: GameMaster) -> str | Non
     return name
 
 
-def _rolled(
-    table: Table, situation: Situation, seed: int | None, fight: Fight, game_master: GameMaster
-) -> questions.Attempt:
-    """The fumble, after asking for what someone who has a side still lacks for it."""
-    if seed is None:
-        # An answer to a question must not change the dice that were rolled before it.
-        seed = DiceSource().next_seed()
-    attempt = next(questions.attempts(table, situation, seed, game_master))
-    roller = fight.combatant(situation.who or "")
-    if roller.side and game_master.takes_optional_questions:
-        return questions.completed(table, attempt, seed, fight.names, game_master)
-    return attempt
-
-
-def _settled(
-    table: Table, attempt: questions.Attempt, game_master: GameMaster
-) -> questions.Attempt:
+def _settle_or_drop(table: Table, attempt: Attempt, game_master: GameMaster) -> Attempt:
     try:
-        return questions.settled(table, attempt, game_master)
+        return ask_which_case(table, attempt, game_master)
     except KeyboardInterrupt:
         game_master.tell("This roll was not recorded.")
         raise
+
+
+def _record_and_then_show(
+    store: Visit, table: Table, attempt: Attempt, game_master: GameMaster
+) -> Step:
+    """The record comes first, so that a refusal shows no answer and a closed pipe loses no roll."""
+    try:
+        step = _record_attempt(store, table, attempt)
+    except StoreError:
+        game_master.show_fumble(table, attempt.fumble)
+        raise
+    game_master.show_fumble(table, attempt.fumble)
+    return step
+
+
+def _record_attempt(store: Visit, table: Table, attempt: Attempt) -> Step:
+    try:
+        return record(store, table, attempt.fumble, _worth_remembering(table, attempt.answers))
+    except StoreError as trouble:
+        raise _not_recorded(trouble) from None
 
 
 def _worth_remembering(table: Table, answers: Iterable[str]) -> list[str]:
@@ -205,7 +213,7 @@ def _gains(table: Table, outcome: Outcome) -> list[Lingering]:
 
 def _told(table: Table, outcome: Outcome) -> Told:
     return Told(
-        text=told(outcome),
+        text=for_the_log(outcome),
         labels=fact_labels(table, outcome.conditions),
         chained=outcome.telling.cause is not None,
     )

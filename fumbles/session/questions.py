@@ -1,4 +1,4 @@
-"""What a roll asks the game master, and what their answers make of it."""
+"""Rolls a fumble while asking the game master what it needs, and works their answers in."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -56,7 +56,7 @@ class Amount(NamedTuple):
 # What a roll cannot do without.
 
 
-def attempts(
+def roll_asking(
     table: Table, situation: Situation, seed: int | None, game_master: GameMaster
 ) -> Iterator[Attempt]:
     """Roll one fumble after another, once the game master has given all that the first needs."""
@@ -104,7 +104,7 @@ def lacking(table: Table, fumble: Fumble) -> list[str]:
     return names
 
 
-def completed(
+def ask_for_lacking(
     table: Table, attempt: Attempt, seed: int, people: Sequence[str], game_master: GameMaster
 ) -> Attempt:
     """Ask for what `attempt` lacks, and roll it again from the same seed with that known."""
@@ -122,7 +122,7 @@ def completed(
             answers += (word,)
     if situation == attempt.situation:
         return attempt
-    again = next(attempts(table, situation, seed, game_master))
+    again = next(roll_asking(table, situation, seed, game_master))
     return again._replace(answers=answers + again.answers)
 
 
@@ -147,7 +147,7 @@ def deciding_facts(table: Table, fumble: Fumble) -> list[str]:
     return names
 
 
-def settled(table: Table, attempt: Attempt, game_master: GameMaster) -> Attempt:
+def ask_which_case(table: Table, attempt: Attempt, game_master: GameMaster) -> Attempt:
     """Ask for each deciding fact, and keep only the cases that the answers leave."""
     fumble, situation, answers = attempt
     asked = set()

@@ -14,7 +14,7 @@ from fumbles.errors import StoreError, UsageError
 from fumbles.model import TARGET, WHO, Table
 from fumbles.resolve.situation import Situation, read_changes
 from fumbles.resolve.words import Words
-from fumbles.session.questions import attempts
+from fumbles.session.questions import roll_asking
 from fumbles.session.requests import Request, Session
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def roll(session: Session, request: Request, options: RollOptions = NO_OPTIONS) 
 
             roll_for_someone(table, situation, seed, store.visit, game_master)
             return
-    for attempt in islice(attempts(table, situation, seed, game_master), options.times or 1):
+    for attempt in islice(roll_asking(table, situation, seed, game_master), options.times or 1):
         game_master.show_fumble(table, attempt.fumble)
 
 

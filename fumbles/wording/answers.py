@@ -11,7 +11,7 @@ from fumbles.model.fallbacks import distinct
 from fumbles.spans import Aside, RolledValue, Text, Title, joined
 from fumbles.text import capitalised, listed, one_line, sentence
 from fumbles.wording import phrases
-from fumbles.wording.outcomes import said
+from fumbles.wording.outcomes import sentences_for
 from fumbles.wording.phrases import Line
 
 _INDENT = "  "
@@ -183,7 +183,7 @@ def _paragraph(
     """The outcomes of one case under the headline `title`, and then the rulings on them."""
     sentences = []
     for outcome in outcomes:
-        sentences.append(said(outcome, title_so_far=title))
+        sentences.append(sentences_for(outcome, title_so_far=title))
         title = outcome.title
     text = joined(*sentences)
     if text or case.label:

@@ -33,21 +33,18 @@ def until_text(effect: Effect) -> str:
     return _UNTIL[effect.until]
 
 
-def telltale_word(effect: Effect) -> str | None:
-    """The word by which a text shows that it tells of `effect`, or None if any text will do."""
-    if effect.until == "mended":
-        return "until"
-    if effect.until == "rounds" or effect.on:
-        return "round"
-    return None
+def must_say_how_long(effect: Effect) -> bool:
+    """Whether an answer has to say when `effect` ends, since nobody would take that for granted."""
+    return effect.until in ("mended", "rounds") or bool(effect.on)
 
 
 def is_told_in(text: str, effect: Effect) -> bool:
     """Whether a clause's own text says enough of `effect`."""
-    word = telltale_word(effect)
-    if word is None:
+    if not must_say_how_long(effect):
         return bool(text)
-    return word in text.lower()
+    if effect.until == "mended":
+        return "until" in text.lower()
+    return "round" in text.lower()
 
 
 def effect_sentence(effect: Effect, rounds: str, person: str = "") -> Text:

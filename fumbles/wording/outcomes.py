@@ -18,18 +18,18 @@ _STARTS_WITH_A_DIE = r"d[0-9%]"
 _BEFORE_A_WORD = r" [^\W\d]{2}"
 
 
-def told(outcome: Outcome) -> Text:
+def for_the_log(outcome: Outcome) -> Text:
     """One outcome on its own, as a log keeps it."""
-    text = said(outcome, title_so_far=outcome.title)
+    text = sentences_for(outcome, title_so_far=outcome.title)
     if not text:
         return text
     return joined(phrases.opening("", outcome.ruling), text)
 
 
-def said(outcome: Outcome, title_so_far: str | None) -> Text:
+def sentences_for(outcome: Outcome, title_so_far: str | None) -> Text:
     """All that there is to say of `outcome`, with its title unless that was just said."""
     notes = [_note(effect) for effect in outcome.effects]
-    rolls = [roll for roll in outcome.telling.beside if not _is_told_by(notes, roll)]
+    rolls = [roll for roll in outcome.telling.beside if not _notes_cover(notes, roll)]
     text = phrases.beyond_title(outcome.telling.text, outcome.title)
     if text and (rolls or outcome.effects):
         text = sentence(text)
@@ -148,7 +148,7 @@ def _note(effect: RolledEffect) -> Text:
     return Text()
 
 
-def _is_told_by(notes: Sequence[str], roll: Roll) -> bool:
+def _notes_cover(notes: Sequence[str], roll: Roll) -> bool:
     """Whether one of the `notes` has all that there is to say of `roll`."""
     values = map(str, spans_of(RolledValue, Text(*notes)))
     return not roll.detail and str(roll.value) in values
@@ -158,14 +158,14 @@ def _effect_sentences(effect: RolledEffect, outcome: Outcome) -> Text:
     if effect.inferred:
         return Aside(f"This is tracked for {counted(effect.rounds or 0, 'round')}.")
     each_round = effects.each_round_sentence(effect.each_round)
-    if _is_told(effect, outcome):
+    if _text_covers(outcome, effect):
         return each_round
     whole = effects.effect_sentence(effect, str(effect.rounds), Name(effect.person or ""))
     return joined(whole, each_round)
 
 
-def _is_told(effect: RolledEffect, outcome: Outcome) -> bool:
+def _text_covers(outcome: Outcome, effect: RolledEffect) -> bool:
     if any(roll.label == DURATION for roll in outcome.telling.beside):
         # Whatever the text says of a duration, it does not have the one that was rolled.
-        return effects.telltale_word(effect) is None
+        return not effects.must_say_how_long(effect)
     return effects.is_told_in(outcome.text, effect)

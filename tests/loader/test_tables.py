@@ -128,6 +128,15 @@ def test_the_schema_and_the_loader_agree_on_keys():
     assert in_schema == in_loader
 
 
+def test_the_schema_and_the_loader_agree_on_flags():
+    flags = {"ruling"}
+    for part in json.loads(SCHEMA.read_bytes())["$defs"].values():
+        for key, value in part.get("properties", {}).items():
+            if value.get("$ref") == "#/$defs/flag":
+                flags.add(key)
+    assert flags == keys.FLAGS
+
+
 @pytest.mark.parametrize(
     "path",
     [*map(Path, (bundled() | examples()).values()), *sorted((CASES / "rules").iterdir())],

@@ -215,18 +215,26 @@ def _result_labels(table: Table, columns: Sequence[Column]) -> dict[str, _Label]
     """A label for each result in `columns`: just the range, where their own texts differ."""
     describer = Describer(table, amounts={})
     results = {id(result): result for column in columns for result in column.results}
-    labels: dict[str, _Label] = {}
+    by_id: dict[str, list[Result]] = {}
     for result in results.values():
-        key = _key(table, result)
-        if labels.get(result.id) == _Label(key):
-            continue
-        if result.title:
-            label = _Label(joined(key, result.title))
-        else:
-            label = _Label(key, one_line(describer.opening_words(result)))
-        if labels.setdefault(result.id, label) != label:
-            labels[result.id] = _Label(key)
-    return labels
+        by_id.setdefault(result.id, []).append(result)
+    return {name: _shared_label(table, describer, alike) for name, alike in by_id.items()}
+
+
+def _shared_label(table: Table, describer: Describer, results: Sequence[Result]) -> _Label:
+    first, *others = results
+    label = _label(table, describer, first)
+    for other in others:
+        if _label(table, describer, other) != label:
+            return _Label(_key(table, other))
+    return label
+
+
+def _label(table: Table, describer: Describer, result: Result) -> _Label:
+    key = _key(table, result)
+    if result.title:
+        return _Label(joined(key, result.title))
+    return _Label(key, one_line(describer.opening_words(result)))
 
 
 def _key(table: Table, result: Result) -> str:
