@@ -60,7 +60,7 @@ def _bundled(file: str, source: bytes) -> Table:
 
 def _read(location: names.Location, **options: Any) -> Table:
     # A bundled table needs neither PyYAML nor the loader, which add some 20 ms to a roll.
-    from fumbles.catalog.reading import table_at
+    from fumbles.catalog.table_files import table_at
     from fumbles.readers.draft import Options
 
     return table_at(location, Options(**options))

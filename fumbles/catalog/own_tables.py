@@ -7,8 +7,8 @@ from pathlib import Path
 from fumbles.catalog import names
 from fumbles.catalog.folders import user_folder
 from fumbles.catalog.loading import load
-from fumbles.catalog.reading import draft_at
 from fumbles.catalog.saving import exists_error, save
+from fumbles.catalog.table_files import draft_at
 from fumbles.errors import FileError, UsageError
 from fumbles.exports import our_yaml
 from fumbles.hints import Command, Option

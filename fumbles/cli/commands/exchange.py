@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from fumbles.catalog import names, reading
+from fumbles.catalog import names, table_files
 from fumbles.catalog.own_tables import place_for
 from fumbles.catalog.saving import exists_error, is_folder, save
 from fumbles.cli import completion, options, parsing
@@ -68,7 +68,7 @@ def import_table(
 
 def _import_by_name(screen: Screen, draft: Draft, name: str, force: bool) -> None:
     path = place_for(name, overwrite=force, flag="--name ")
-    whole = reading.with_bases(draft)
+    whole = table_files.with_bases(draft)
     table = whole.checked()
     if name in map(fold, whole.bases):
         raise UsageError(f"this table extends {name}, so it cannot replace it; add another --name")
@@ -79,7 +79,7 @@ def _import_by_name(screen: Screen, draft: Draft, name: str, force: bool) -> Non
 def _import_to_a_file(screen: Screen, draft: Draft, path: Path, force: bool) -> None:
     """A file is written even if the table is faulty, since it is easier to mend as YAML."""
     try:
-        table = reading.with_bases(draft).checked()
+        table = table_files.with_bases(draft).checked()
     except TableError:
         _save_as_yaml(draft, path, force)
         screen.tell(f"Wrote {path}, but it will not load until these are mended there:")
@@ -106,7 +106,7 @@ def _draft_of(source: Source) -> Draft:
         encoding=source.encoding,
         explicit=True,
     )
-    return reading.draft_at(_location(source), how)
+    return table_files.draft_at(_location(source), how)
 
 
 def _default_name(source: Source) -> str:
@@ -190,7 +190,7 @@ def _as_yaml(seat: Seat, request: Request) -> Document:
     request = seat.session.with_certain_system(request)
     if request.words or request.choices:
         raise UsageError("a YAML export is the whole table; drop the words, or add --format")
-    whole = reading.with_bases(_draft_of(request.source))
+    whole = table_files.with_bases(_draft_of(request.source))
     table = whole.checked()
     seat.warn(table.warnings)
     return Document(table.name, our_yaml.write(whole.draft))
