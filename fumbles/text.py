@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from itertools import islice
 
 _DITTO_MARKS = ('"', "“", "”", "„", "〃", "″", "''", "’’", '-"-')
@@ -87,6 +88,7 @@ def slug(text: str) -> str:
     return "-".join(spaced.split())
 
 
+@cache
 def _word_character_or_space(char: str) -> str:
     if unicodedata.category(char).startswith(_WORD_CATEGORIES):
         return char
