@@ -1,13 +1,13 @@
 """A whole answer: the fumble, its outcomes, and the effects that they leave."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Json, Roll, TableRoll
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, Effect, Facts, Result
-from fumbles.model.fallbacks import still_unknown
+from fumbles.model.fallbacks import all_hold, still_unknown
 
 JUST_A_MISS = Result("miss", "Just a miss", ())
 """The result of a fumble that its confirming roll did not confirm."""
@@ -45,10 +45,14 @@ class RolledEffect(Effect):
 
 
 class Unrolled(NamedTuple):
-    """A roll that is left to the game master, since its dice were not given."""
+    """A roll that is left to the game master, since its dice were not given.
+
+    If it is a save, `sets` is the fact that it would have settled.
+    """
 
     label: str
     formula: str
+    sets: str | None = None
 
 
 class Telling(NamedTuple):
@@ -56,7 +60,8 @@ class Telling(NamedTuple):
 
     The texts have spans for their names and rolls, and `beside` are the rolls that they do not
     hold. `cause` is the chained roll that led to the outcome, and `chained` are those that it
-    made. `heading` names its column, where an answer shows several.
+    made. `heading` names its column, where an answer shows several. It is `partly_ruled` if
+    `ruling_text` is about more than an input's default.
     """
 
     text: str = ""
@@ -66,6 +71,7 @@ class Telling(NamedTuple):
     cause: ChainedRoll | None = None
     chained: tuple[ChainedRoll, ...] = ()
     heading: str = ""
+    partly_ruled: bool = False
 
 
 _UNTOLD = Telling()
@@ -76,6 +82,7 @@ class Outcome:
     """One thing that happens, if its still unknown `conditions` hold.
 
     `via` lists the results that led here, and is empty for a clause of the rolled cell itself.
+    It is `usual` if it happens where each of those conditions is as it usually is.
     """
 
     id: str
@@ -91,6 +98,7 @@ class Outcome:
     via: tuple[str, ...]
     kinds: tuple[str, ...] = ()
     telling: Telling = _UNTOLD
+    usual: bool = field(default=True, compare=False)
 
     def to_json(self) -> Json:
         """The outcome as `--json` prints it."""
@@ -107,6 +115,7 @@ class Outcome:
             "effects": [effect.to_json() for effect in self.effects],
             "ends": list(self.ends),
             "via": list(self.via),
+            **without_empty(usual=self.usual),
         }
 
 
@@ -116,7 +125,8 @@ class Fumble:
 
     `remembered` and `implied` are the words that nobody typed and that changed it: those of the
     party, and those that follow from an effect. `missing` are the dice and number inputs that a
-    follow-up lacked.
+    follow-up lacked, and `defaulted` those for which a roll took the table's default. `usual`
+    says whether each open fact usually holds.
     """
 
     system: str
@@ -130,11 +140,18 @@ class Fumble:
     remembered: tuple[str, ...] = ()
     implied: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    defaulted: tuple[str, ...] = ()
+    usual: Facts = field(default_factory=dict)
 
     @property
     def effects(self) -> list[RolledEffect]:
         """The effects of every outcome, certain or not."""
         return [effect for outcome in self.outcomes for effect in outcome.effects]
+
+    @property
+    def leading(self) -> list[Outcome]:
+        """The outcomes of the usual case, with which an answer leads."""
+        return [outcome for outcome in self.outcomes if outcome.usual]
 
     @property
     def chained(self) -> list[ChainedRoll]:
@@ -154,8 +171,10 @@ class Fumble:
         for outcome in self.outcomes:
             unknown = still_unknown(outcome.conditions, facts)
             if unknown is not None:
-                possible.append(replace(outcome, conditions=unknown))
-        return replace(self, outcomes=tuple(possible))
+                is_usual = all_hold(unknown, self.usual)
+                possible.append(replace(outcome, conditions=unknown, usual=is_usual))
+        still_open = {name: holds for name, holds in self.usual.items() if name not in facts}
+        return replace(self, outcomes=tuple(possible), usual=still_open)
 
     def to_json(self) -> Json:
         """The fumble as `--json` prints it."""

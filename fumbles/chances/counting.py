@@ -61,7 +61,6 @@ class _OddsCounter:
         self._table = table
         self._situation = situation
         self._kinds = Kinds(table, situation, mild)
-        self._usual = {name: each.usual for name, each in table.inputs.items() if each.is_fact}
         self._set_by_saves: set[str] = set()
         self._set_by_unrolled_saves: set[str] = set()
         self._note_saves()
@@ -70,7 +69,7 @@ class _OddsCounter:
         """Yield the odds in `column` for each number of attacks a round."""
         table = self._table
         situation = self._situation
-        usual = {**self._usual, **column.usual}
+        usual = table.usual_in(column)
         facts = {name: holds for name, holds in usual.items() if name not in self._set_by_saves}
         facts.update(situation.facts_in(column))
 

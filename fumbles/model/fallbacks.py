@@ -56,6 +56,11 @@ def still_unknown(conditions: Facts, facts: Facts) -> dict[str, bool] | None:
     return unknown
 
 
+def all_hold(conditions: Facts, facts: Facts) -> bool:
+    """Say whether `facts` bear out every one of `conditions`."""
+    return all(facts.get(name) == wanted for name, wanted in conditions.items())
+
+
 def distinct(*texts: str | None) -> tuple[str, ...]:
     """Return the texts that are not empty, in order and each only once."""
     return tuple(dict.fromkeys(filter(None, texts)))

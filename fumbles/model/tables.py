@@ -29,10 +29,10 @@ class Input:
         choices: The words that pick a column, where its kind is "choices".
         aliases: Other words, each with the choice or input that it means.
         default: The choice, dice or number that is used where none is given.
-        usual: What the odds assume of a fact. A roll never assumes it.
+        usual: Whether a fact usually holds. The odds assume so, and an answer leads with it.
         ruling_text: The ruling behind its default, if that is one.
         says: The labels of a fact's two cases, true and then false.
-        keep: Whether it belongs to a person, so that an answer to it is remembered.
+        keep: Whether it belongs to a person, so that a correction of it is remembered.
         among: The sides that a names input takes its names from, which is the table's `from`.
     """
 
@@ -165,7 +165,7 @@ class Column:
         source: The chart to roll on, or one fixed result.
         trigger: The roll that makes an attack a fumble, or None where its roll is no fumble.
         assume: The facts that hold unless the user says otherwise.
-        usual: The facts that only the odds assume.
+        usual: The facts whose usual value is another in this column.
         needs: The effects that a named roller must have, or must not have.
         ruling: Whether the whole column is a ruling, and not the author's rule.
         ruling_text: A ruling to show with it.
@@ -275,6 +275,11 @@ class Table:
             elif isinstance(each.default, int):
                 amounts[name] = Dice(groups=(), bonus=each.default)
         return ReadOnly(amounts)
+
+    def usual_in(self, column: Column) -> Facts:
+        """Say whether each fact usually holds in `column`."""
+        usual = {name: each.usual for name, each in self.inputs.items() if each.is_fact}
+        return {**usual, **column.usual}
 
     def clauses(self) -> Iterator[Clause]:
         """Yield every clause in the table, some of them more than once."""

@@ -165,7 +165,7 @@ class ClauseRolls:
         for wanted, roll in self._follow_ups:
             is_lacking = wanted.dice and not roll and wanted.sets not in self._scene.facts
             if is_lacking and wanted.label not in self._placed_labels:
-                unrolled.append(Unrolled(wanted.label, _formula(wanted)))
+                unrolled.append(Unrolled(wanted.label, _formula(wanted), wanted.sets))
         return tuple(unrolled)
 
     def effect(self, effect: Effect) -> RolledEffect:

@@ -20,13 +20,13 @@ from fumbles.dice.source import DiceSource
 from fumbles.errors import TableError, UsageError
 from fumbles.hints import Option
 from fumbles.model import TARGET, WHO, Chart, Clause, Column, Facts, Result, Table, Trigger
-from fumbles.model.fallbacks import Branch, distinct, follow
+from fumbles.model.fallbacks import Branch, all_hold, distinct, follow
 from fumbles.resolve import column_dice
 from fumbles.resolve.column_dice import ChartRoll
 from fumbles.resolve.follow_ups import ClauseRolls, Scene, SharedRolls
 from fumbles.resolve.saves import Save, after_saves
 from fumbles.resolve.situation import Candidates, Situation, example_of
-from fumbles.resolve.unsaid import with_unsaid_words
+from fumbles.resolve.unsaid import with_defaults_named, with_unsaid_words
 from fumbles.spans import Text
 from fumbles.text import fold
 
@@ -65,6 +65,7 @@ class Resolver:
         for role in situation.names:
             if not self._names[role]:
                 self._facts[role] = False
+        self._usual = table.usual_in(column)
         self._origin = _Origin(
             chart=column.chart,
             unknown={},
@@ -112,10 +113,16 @@ class Resolver:
             target=self._situation.target,
             confirm=confirm,
             missing=tuple(name for name in used if name not in self._amounts),
+            usual=self._usual_for(consequences.outcomes),
         )
+        if self._table.default_amounts:
+            fumble = with_defaults_named(fumble, self._table, self._column, self._situation, used)
         if self._situation.remembered is None:
             return fumble
         return with_unsaid_words(fumble, self._table, self._column, self._situation, used)
+
+    def _usual_for(self, outcomes: Sequence[Outcome]) -> Facts:
+        return {name: self._usual[name] for outcome in outcomes for name in outcome.conditions}
 
     # The roll on the chart, and the one that confirms it.
 
@@ -239,6 +246,7 @@ class Resolver:
             unrolled=rolls.unrolled,
             cause=origin.cause,
             chained=chained,
+            partly_ruled=self._is_partly_ruled(branch, origin),
         )
         return Outcome(
             id=branch.result.id,
@@ -254,6 +262,7 @@ class Resolver:
             via=origin.via + branch.via,
             kinds=clause.kinds,
             telling=telling,
+            usual=all_hold(conditions, self._usual),
         )
 
     # Chained rolls.
@@ -315,6 +324,12 @@ class Resolver:
         for follow_up in branch.clause.rolls:
             rulings += self._rulings_on_defaults(follow_up.dice or follow_up.step)
         return distinct(*rulings)
+
+    def _is_partly_ruled(self, branch: Branch, origin: _Origin) -> bool:
+        """Whether a clause has a ruling beside it, other than on dice or a number by default."""
+        rulings = {*branch.ruling_texts, *origin.ruling_texts}
+        on_defaults = (self._table.inputs[name].ruling_text for name in self._table.default_amounts)
+        return bool(rulings.difference(on_defaults))
 
     def _rulings_on_defaults(self, expression: Expression | None) -> list[str | None]:
         if not expression:

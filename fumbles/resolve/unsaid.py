@@ -1,4 +1,4 @@
-"""Finds the remembered and implied words that changed a fumble, so that its answer names them."""
+"""Finds what went into a fumble though nobody typed it, so that its answer can say so."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,6 +7,21 @@ from fumbles.answer import Fumble
 from fumbles.model import Column, Facts, Table, fact_words
 from fumbles.model.fallbacks import follow
 from fumbles.resolve.situation import Situation
+
+
+def with_defaults_named(
+    fumble: Fumble, table: Table, column: Column, situation: Situation, used: Iterable[str]
+) -> Fumble:
+    """`fumble`, with the dice and number inputs for which its rolls took the table's default.
+
+    `used` holds those that its follow-ups asked for.
+    """
+    needed = {*used, *_inputs_rolled(fumble, column, situation)}
+    unsaid = needed.difference(situation.amounts, situation.recalled.amounts)
+    defaulted = tuple(name for name in table.default_amounts if name in unsaid)
+    if not defaulted:
+        return fumble
+    return replace(fumble, defaulted=defaulted)
 
 
 def with_unsaid_words(
@@ -23,7 +38,7 @@ def with_unsaid_words(
     remembered = (
         *_remembered_choices(table, column, situation),
         *_that_mattered(table, fumble, recalled_facts, known=known, known_without=if_forgotten),
-        *_remembered_amounts(situation, {*used, *_inputs_rolled(fumble, column)}),
+        *_remembered_amounts(situation, {*used, *_inputs_rolled(fumble, column, situation)}),
     )
     implied = _that_mattered(
         table, fumble, situation.implied, known=known, known_without=if_unaffected
@@ -48,14 +63,16 @@ def _remembered_amounts(situation: Situation, needed: set[str]) -> list[str]:
     ]
 
 
-def _inputs_rolled(fumble: Fumble, column: Column) -> set[str]:
+def _inputs_rolled(fumble: Fumble, column: Column, situation: Situation) -> set[str]:
     """The dice and number inputs that went into the roll on the chart and the confirming roll."""
     inputs: set[str] = set()
     if fumble.roll and column.chart:
-        inputs.update(column.chart.die.inputs)
+        if not situation.changes.die:
+            inputs.update(column.chart.die.inputs)
         if column.modifier:
             inputs.update(column.modifier.inputs)
-    if fumble.confirm and column.trigger and column.trigger.confirm:
+    is_confirmed_by_the_table = fumble.confirm and situation.changes.confirm is None
+    if is_confirmed_by_the_table and column.trigger and column.trigger.confirm:
         inputs.update(column.trigger.confirm.dice.inputs)
     return inputs
 

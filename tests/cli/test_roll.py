@@ -21,7 +21,7 @@ def test_the_json(cli):
         "outcomes": [
             {"id": "J", "title": "Drop shield", "if": {"shield": True}, **shared}
             | {"text": "The attacker's shield falls to the ground.", "via": []}
-            | {"effects": [{"name": "shield-dropped", "until": "cleared"}]},
+            | {"effects": [{"name": "shield-dropped", "until": "cleared"}], "usual": True},
             {"id": "I", "title": "Drop weapon", "if": {"shield": False}, **shared}
             | {"text": "The attacker's weapon falls to the ground.", "via": ["J"]}
             | {"effects": [{"name": "disarmed", "until": "cleared"}]},

@@ -192,3 +192,26 @@ def test_how_a_chained_roll_came_about():
         for modifier in (0, 1)
     ]
     assert details == ["d4: 3-4 Fine", "d4, modifier +1, past the end: 3-4 Fine"]
+
+
+@pytest.mark.parametrize(
+    ("line", "leading"),
+    [
+        ("wall ac 3", ["B"]),
+        ("wall ac 3 no-ally", ["L"]),
+        ("wall ac 13", ["J"]),
+        ("wall uc 13", ["D"]),
+        ("wall ac 9", ["G"]),
+        ("murphy melee", ["whiff", "whiff"]),
+    ],
+)
+def test_the_outcomes_that_lead_are_those_of_each_facts_usual_value(line, leading):
+    outcomes = fumbles.roll(*line.split()).to_json()["outcomes"]
+    assert [each["id"] for each in outcomes if each.get("usual")] == leading
+    assert all(each.get("usual", True) for each in outcomes)
+
+
+def test_once_a_fact_is_given_the_usual_case_of_what_is_left_leads():
+    [leading] = fumbles.roll("wall", "ac", 3).given({"ally": False}).leading
+    assert leading.id == "L"
+    assert leading.conditions == {"enemy": True}
