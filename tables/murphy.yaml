@@ -29,10 +29,10 @@ inputs:
       pen: armour-penetration
   defender-fumbled:
     fact: The defender also rolled a 1
-    says: [If the defender also rolled a 1, If the defender did not roll a 1]
+    says: [If both roll 1, If only the unit rolls 1]
   reeling:
     fact: The target is Reeling
-    says: [If the target is Reeling, If the target is not Reeling]
+    says: [If Reeling, If not Reeling]
   skill:
     dice: The die of the test
     default: d8
@@ -69,15 +69,15 @@ results:
   jam:
     title: Weapon jams
     text: >-
-      The unit's weapon picks this moment to install an update, and is useless until fixed.
-      A repair takes an Action (half an Impulse) and a Skill check: 2+ fixes it, and 1 wrecks
-      it. Several 1s in one volley (ROF 2 or more) are one jam.
+      The unit's weapon is installing an update, and is useless until fixed. That takes an
+      Action (half an Impulse) and a Skill check: 2+ fixes it, 1 wrecks it. Several 1s in a
+      volley are one jam.
     kind: broken
     effect: {name: jammed, ends-when: repaired}
 
   fixed:
     title: Weapon fixed
-    text: The unit spends the Action turning it off and on again, and the weapon works.
+    text: The unit spends the Action turning it off and on again, and it works.
     ends: jammed
 
   wrecked:
@@ -96,13 +96,13 @@ results:
         kind: lost-action
       - if: [no-defender-fumbled]
         text: >-
-          The defender may either break off with no follow-up attack, or counter-attack
-          without taking a Done marker, even if Done.
+          The defender may break off with no follow-up attack, or counter-attack without
+          taking a Done marker, even if Done.
         kind: opening
       - if: [defender-fumbled]
-        text: The defender finds it too, and may neither break off nor counter-attack.
+        text: The defender cannot break off or counter.
       - if: [reeling]
-        text: The target snaps out of Reeling, and may remove one Done marker.
+        text: The target snaps out, and may drop a Done marker.
         ruling: That holds whatever the defender rolled.
 
   glancing:

@@ -30,7 +30,6 @@ inputs:
   spare:
     fact: Another weapon is at hand, or is handed over
     says: [With a spare, With no spare]
-    keep: yes
   ally:
     names: An ally is nearby
     says: [With an ally nearby, With no ally nearby]
@@ -57,24 +56,20 @@ results:
     title: Weapon dropped
     clauses:
       - if: [weapon, no-spare]
-        text: >-
-          The attacker drops the weapon or is disarmed, and spends next round getting it back
-          or finding another.
+        text: Dropped or disarmed, the attacker spends next round getting it or another.
         kind: [dropped, lost-action]
         effect: {name: disarmed, until: next-round, implies: [no-weapon]}
       - if: [weapon, spare]
-        text: The attacker drops the weapon, but has another at once and loses no round.
+        text: Another is at hand, so no round is lost.
         kind: dropped
       - if: [no-weapon]
-        text: There is no weapon to drop.
+        text: No weapon to drop.
         as: multi
         ruling: yes
 
   2:
     title: Strain
-    text: >-
-      The attacker pulls a muscle, and is at -1 on attack and damage rolls for the whole
-      combat. No other roll suffers.
+    text: The attacker is at -1 on attack and damage rolls only, for the whole combat.
     kind: penalty
     effect:
       name: strained
@@ -84,8 +79,8 @@ results:
   3:
     title: Vision blocked
     text: >-
-      The attacker has a helm askew or blood in the eyes, and is at -2 on attack rolls until
-      a round is spent clearing it.
+      With a helm askew or blood in the eyes, the attacker is at -2 on attack rolls until a
+      round is spent clearing it.
     kind: penalty
     effect:
       name: vision-blocked
@@ -95,8 +90,8 @@ results:
   4:
     title: Fall
     text: >-
-      The attacker falls, and must spend next round dodging and getting up, or else fight
-      from the ground at a penalty that the GM sets.
+      The attacker spends next round dodging and getting up, or else fights from the ground at
+      a penalty that the GM sets.
     kind: [prone, lost-action]
     effect: {name: prone, ends-when: back on their feet}
 
@@ -116,15 +111,15 @@ results:
     title: Wild blow
     clauses:
       - if: [ally]
-        text: A nearby ally is caught by the blow, and takes [[half damage]] damage.
-        ruling: A random ally, no roll to hit. Halve damage with its bonuses, round down, at least 1.
+        text: A nearby ally takes [[half damage]] damage.
+        ruling: A random ally, and no roll to hit. Bonuses count; round down, to at least 1.
         kind: stray-hit
         rolls:
           - {label: ally, pick: ally}
           - {label: half damage, dice: damage, half: yes, otherwise: half}
       - if: [no-ally]
-        text: The attacker is caught by their own blow, and takes [[half damage]] damage.
-        ruling: No roll to hit. Halve damage with its bonuses, round down, at least 1.
+        text: The attacker takes [[half damage]] damage.
+        ruling: No roll to hit. Bonuses count; round down, to at least 1.
         kind: self-harm
         rolls:
           - {label: half damage, dice: damage, half: yes, otherwise: half}

@@ -20,7 +20,8 @@ notes:
     Wall gives B, J and K a second outcome without saying when it applies. Our reading is
     that it applies where the first is impossible.
   - >-
-    For A, B and C, the GM compares the roll to hit with armour class.
+    For A, B and C, the GM compares the roll to hit with armour class. C may strike an ally,
+    an enemy or a bystander.
   - >-
     Different effects add up. Ruling: the same effect again only renews it, but lost
     attacks stack.
@@ -140,9 +141,8 @@ results:
   A:
     title: Hit self
     text: >-
-      The attacker rolls [[to hit]] to hit, against their own armour class without its
-      Dexterity bonus. A hit does [[damage]] damage. Only Strength and weapon bonuses count on either
-      roll, not skill or technique.
+      The attacker rolls [[to hit]] to hit, against their own armour class without Dexterity,
+      for [[damage]] damage. Only Strength and weapon bonuses count, not skill.
     kind: self-harm
     rolls:
       - {label: to hit, dice: d20}
@@ -153,8 +153,8 @@ results:
     clauses:
       - if: [ally]
         text: >-
-          The attacker strikes at an ally: [[to hit]] to hit, plus Strength and weapon bonuses.
-          A hit does [[damage]] damage.
+          The attacker strikes at an ally: [[to hit]] to hit, plus Strength and weapon bonuses,
+          for [[damage]] damage.
         ruling: A random ally, a roll to hit, full damage.
         kind: stray-hit
         rolls:
@@ -169,41 +169,42 @@ results:
     clauses:
       - if: [near]
         text: >-
-          The attacker strikes at [[who]], picked at random by nearness to the target or the
-          line of fire: [[to hit]] to hit, plus Strength and weapon bonuses. A hit does
-          [[damage]] damage.
+          The attacker strikes at [[who]]: [[to hit]] to hit, plus Strength and weapon bonuses,
+          for [[damage]] damage.
         kind: stray-hit
         rolls:
-          - {label: who, pick: near, otherwise: "an ally, enemy or bystander"}
+          - label: who
+            pick: near
+            otherwise: anyone, at random by nearness to the target or line of fire
           - {label: to hit, dice: d20}
           - {label: damage, dice: damage, otherwise: full}
       - if: [no-near]
         title: Nothing happens
-        text: There is nobody else to hit.
+        text: Nobody is hit.
         ruling: yes
 
   D:
     title: Lose next attack
     text: >-
-      The attacker loses the next attack, if still in melee or still shooting when it is due.
-      Turning to something else avoids that, but wastes at least one action.
+      The attacker loses the next attack. Leaving melee or ceasing fire avoids that, but wastes
+      an action or more.
     kind: lost-action
     effect: {name: lost-attack, ends-when: that attack is due, stacks: yes}
 
   E:
     title: Leave opening
-    text: The target may strike the attacker once, for free.
+    text: The target gets a free attack on the attacker.
     kind: opening
 
   F:
     title: Get in the way
     clauses:
       - if: [ally]
-        text: The attacker gets in the way, and the target may strike an ally once, for free.
+        text: The target gets a free attack on an ally.
         kind: opening
       - if: [no-ally]
         title: Nothing happens
-        text: There is no ally to hinder.
+        text: Nobody is hindered.
         ruling: yes
 
   G:
@@ -220,11 +221,11 @@ results:
         kind: prone
         effect: {name: prone, ends-when: back on their feet}
       - if: [hiding]
-        text: The attacker is no longer hidden in shadows or moving silently.
+        text: The attacker is no longer hidden or silent.
         kind: penalty
         effect: {name: revealed, ends-when: hidden again}
       - if: [no-precarious, no-hiding]
-        text: The attacker slips, but nothing comes of it.
+        text: Nothing comes of it.
 
   I:
     title: Drop weapon
@@ -234,7 +235,7 @@ results:
         kind: dropped
         effect: {name: disarmed, ends-when: picked up, implies: [no-weapon]}
       - if: [no-weapon]
-        text: There is no weapon to drop.
+        text: No weapon to drop.
         as: D
         ruling: yes
 
@@ -252,7 +253,7 @@ results:
     title: Drop item
     clauses:
       - if: [item]
-        text: A piece of the attacker's equipment falls to the ground.
+        text: The attacker drops a piece of equipment.
         kind: dropped
         effect: {name: item-dropped, ends-when: picked up}
       - if: [no-item]
@@ -262,11 +263,11 @@ results:
     title: Other enemy's free attack
     clauses:
       - if: [enemy]
-        text: Another enemy may strike the attacker once, for free.
+        text: Another enemy gets a free attack on the attacker.
         kind: opening
       - if: [no-enemy]
         title: Nothing happens
-        text: There is no other enemy to take the chance.
+        text: Nobody gets a free attack.
         ruling: yes
 
   M:
@@ -277,7 +278,7 @@ results:
         kind: broken
         effect: {name: string-snapped, ends-when: restrung}
       - if: [thrown]
-        text: There is no string to snap.
+        text: No string to snap.
         as: I
         ruling: yes
 
@@ -292,7 +293,7 @@ results:
         text: A magic weapon does not break.
         as: I
       - if: [no-weapon]
-        text: There is no weapon to break.
+        text: No weapon to break.
         as: D
         ruling: yes
 

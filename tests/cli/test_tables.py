@@ -81,3 +81,11 @@ def test_shell_completion(cli, typed, offers):
 def test_an_output_option_completes_files():
     request = {"COMP_WORDS": "fumble export sw -o ou", "COMP_CWORD": "4"}
     assert process("", env={"_FUMBLE_COMPLETE": "bash_complete", **request}).out == "file,ou\n"
+
+
+def test_the_charts_give_each_case_a_line_and_stay_under_130(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    lines = [line.strip("│ ") for line in cli("show-table").out.splitlines()]
+    assert len(lines) < 130
+    for label in ("With a weapon and a spare:", "With an ally nearby:", "With no shield:"):
+        assert any(line.startswith(label) for line in lines), label

@@ -126,14 +126,14 @@ def test_each_column_is_a_table_with_its_whole_text(cli, kind):
     selector = "unarmed-isolated" if kind == "markdown" else "5"
     text = fumbles.roll(f"{path}#{selector}", 13).outcomes[0].text
     assert text.startswith("With a shield: The attacker's shield falls")
-    assert "With no shield (ruling): Lose next attack (D). There is no weapon" in text
+    assert "With no shield (ruling): Lose next attack (D). No weapon to drop" in text
 
 
 @pytest.mark.parametrize("system", ["sw", "murphy"])
 @pytest.mark.parametrize("kind", ["markdown", "foundry", "roll20", "html"])
 def test_no_ruling_loses_its_mark(cli, system, kind):
     exported = cli(f"export {system} --format {kind}").out
-    ruling = "There is no weapon to drop" if system == "sw" else "Factors run"
+    ruling = "No weapon to drop" if system == "sw" else "Factors run"
     assert re.search(rf"(\(ruling\)|Ruling):.{{0,60}}{ruling}", exported)
 
 

@@ -1,6 +1,6 @@
 """A table, as `show-table` and `list` draw it."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import rich.text
 
@@ -25,21 +25,17 @@ _WIDEST_CHART = 200
 # The line between two columns of a box, with a space on each side.
 _RULE = 3
 
-_Join = Callable[[Sequence[str]], str]
-"""Makes the text of one cell out of a result's paragraphs."""
-
 
 def chart(selection: Selection, in_full: bool) -> Iterator[Block]:
-    """Draw a table. `in_full` gives each case a line of its own, and adds its notes and words."""
+    """Draw a table. `in_full` adds its notes and words."""
     table = selection.table
-    join = _a_case_to_a_line if in_full else _run_together
     yield Line(Text(Key(table.title), "  ", Aside(table.credit or "")))
     matrix, sections = selection.arranged()
     if matrix:
         colours = matrix.colours(_COLOURS)
         yield from _matrix(matrix, colours)
-        yield _legend(matrix, colours, join)
-    yield from _lists(selection, sections, join)
+        yield _legend(matrix, colours)
+    yield from _lists(selection, sections)
     yield from map(Line, tables.trigger_notes(selection.columns, only_unusual=not in_full))
     if in_full:
         yield from _notes_and_words(table)
@@ -88,19 +84,16 @@ def _notes_and_words(table: Table) -> Iterator[Block]:
 # The text of a cell.
 
 
-def _run_together(paragraphs: Sequence[str]) -> str:
-    return joined(*paragraphs)
-
-
 def _a_case_to_a_line(paragraphs: Sequence[str]) -> str:
-    """A title alone would waste a line, so the first case follows it."""
-    if not paragraphs:
-        return ""
-    first, *rest = paragraphs
-    cases = joined(*rest, between="\n")
-    if _is_only_a_title(first):
-        return joined(first, cases)
-    return joined(first, cases, between="\n")
+    return joined(*paragraphs, between="\n")
+
+
+def _in_a_legend(paragraphs: Sequence[str]) -> str:
+    """A legend must stay near its matrix, so there the first case follows the title."""
+    if len(paragraphs) < 2 or not _is_only_a_title(paragraphs[0]):
+        return _a_case_to_a_line(paragraphs)
+    title, first_case, *others = paragraphs
+    return _a_case_to_a_line([joined(title, first_case), *others])
 
 
 def _is_only_a_title(paragraph: str) -> bool:
@@ -110,7 +103,7 @@ def _is_only_a_title(paragraph: str) -> bool:
 # Lists.
 
 
-def _lists(selection: Selection, sections: Sequence[Section], join: _Join) -> Iterator[Grid]:
+def _lists(selection: Selection, sections: Sequence[Section]) -> Iterator[Grid]:
     """A list for each section, but one list for all the columns that have no die."""
     together = [section for section in sections if section.die is None]
     if len(together) * 2 > len(selection.columns):
@@ -118,31 +111,36 @@ def _lists(selection: Selection, sections: Sequence[Section], join: _Join) -> It
         together = [section for section in sections if section.column]
     for section in sections:
         if together and section is together[0]:
-            yield _by_choice(together, selection.table, join)
+            yield _by_choice(together, selection.table)
         elif not any(section is each for each in together):
-            yield _by_roll(section, selection.table, join)
+            yield _by_roll(section, selection.table)
 
 
-def _by_roll(section: Section, table: Table, join: _Join) -> Grid:
+def _by_roll(section: Section, table: Table) -> Grid:
     if section.column and table.are_defaults(section.column.when):
         heading = "Result"
     else:
         heading = capitalised(section.heading)
-    rows = [[Key(range_text(entry.spans)), join(entry.paragraphs)] for entry in section.entries]
+    rows = [
+        [Key(range_text(entry.spans)), _a_case_to_a_line(entry.paragraphs)]
+        for entry in section.entries
+    ]
     ruling = column_ruling(section.column)
     if ruling:
         rows.append(["", ruling])
     return _labelled([section.roll, heading], rows, is_boxed=True)
 
 
-def _by_choice(sections: Sequence[Section], table: Table, join: _Join) -> Grid:
+def _by_choice(sections: Sequence[Section], table: Table) -> Grid:
     rows = []
     for section in sections:
         for entry in section.entries:
             label: str = Key(section.heading)
             if entry.spans:
                 label += f", {range_text(entry.spans)} on the {section.roll}"
-            rows.append([label, join([*entry.paragraphs, column_ruling(section.column)])])
+            rows.append(
+                [label, _a_case_to_a_line([*entry.paragraphs, column_ruling(section.column)])]
+            )
     header = []
     if len(rows) > 1:
         choices = ", ".join(name for name, given in table.inputs.items() if given.choices)
@@ -211,7 +209,7 @@ def _side_by_side(columns: Sequence[Column], title_width: int, room: int) -> lis
     return groups
 
 
-def _legend(matrix: Matrix, colours: Mapping[str, str], join: _Join) -> Grid:
+def _legend(matrix: Matrix, colours: Mapping[str, str]) -> Grid:
     keys = []
     texts = []
     for entry in matrix.legend:
@@ -219,9 +217,9 @@ def _legend(matrix: Matrix, colours: Mapping[str, str], join: _Join) -> Grid:
         keys.append(_cell(entry.result, is_titled, colours))
         if is_titled:
             # A title that stands in the key's place is not said again beside it.
-            texts.append(join(_without_the_title(entry.paragraphs)))
+            texts.append(_a_case_to_a_line(_without_the_title(entry.paragraphs)))
         else:
-            texts.append(join(entry.paragraphs))
+            texts.append(_in_a_legend(entry.paragraphs))
     width = _label_width([key.plain for key in keys], _NARROWEST_TITLE)
     return Grid(header=[], rows=list(zip(keys, texts, strict=True)), widths=[width, None])
 
