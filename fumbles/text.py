@@ -120,6 +120,15 @@ def quoted(text: str) -> str:
     return f"'{line}'"
 
 
+def shortened(text: str, most: int) -> str:
+    """Cut `text` down to `most` characters, after a word if there is one, and mark the cut."""
+    if len(text) <= most:
+        return text
+    start = text[: max(0, most - len(_ELLIPSIS) + 1)]
+    whole_words, _, _ = start.rpartition(" ")
+    return (whole_words or start[:-1]).rstrip(",;:.") + _ELLIPSIS
+
+
 def listed(words: Iterable[str], last: str = "or") -> str:
     """Join words as `a, b or c`, cut short where the list is too long to read."""
     shown = list(islice(words, _MOST_LISTED + 1))

@@ -1,6 +1,7 @@
 """The renderer for a terminal: spans in colour, and the box around an answer."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -11,6 +12,7 @@ from fumbles import spans
 from fumbles.cli import terminal
 from fumbles.text import printable
 from fumbles.wording import Line
+from fumbles.wording.phrases import TAIL_GAP
 
 _STYLES: dict[type[spans.Text], str] = {
     spans.Name: "bold",
@@ -26,9 +28,29 @@ _STYLES: dict[type[spans.Text], str] = {
     spans.Notice: "yellow",
     spans.Bar: "red",
 }
-# A border and a space on each side of a card's text, and a further dash on each side of its title.
-_BORDERS = 4
+# A card's title has a further dash on each side.
 _BESIDE_THE_TITLE = 2
+
+
+class _Row(NamedTuple):
+    """One row of the screen, and what stands at its right margin."""
+
+    text: Text
+    tail: str = ""
+
+    @property
+    def width(self) -> int:
+        """The least room that it needs."""
+        if not self.tail:
+            return self.text.cell_len
+        return self.text.cell_len + len(TAIL_GAP) + cell_len(self.tail)
+
+    def padded_to(self, width: int) -> Text:
+        """The row, with its tail ending at `width`."""
+        if not self.tail:
+            return self.text
+        padding = " " * (width - self.text.cell_len - cell_len(self.tail))
+        return Text.assemble(self.text, padding, styled(self.tail))
 
 
 def console(width: int) -> Console:
@@ -50,16 +72,17 @@ def draw(lines: Iterable[Line]) -> None:
     out = console(terminal.width())
     rows = _wrapped(lines, out, out.width)
     if rows:
-        out.print(Text("\n").join(rows), soft_wrap=True)
+        out.print(_block(rows), soft_wrap=True)
 
 
 def draw_card(header: Sequence[str], lines: Sequence[Line]) -> None:
     """Print paragraphs in a box. The header goes in its top border, as far as it fits there."""
     out = console(terminal.width())
-    room = out.width - _BORDERS
+    room = out.width - terminal.CARD_BORDERS
     title, *overflow = _header_rows(header, room - _BESIDE_THE_TITLE)
     top = [Line(spans.Title(row)) for row in overflow]
-    body = Text("\n").join(_wrapped([*top, *lines], out, room))
+    rows = _wrapped([*top, *lines], out, room)
+    body = _block(rows, at_least=cell_len(title) + _BESIDE_THE_TITLE, at_most=room)
     heading = styled(spans.Title(title)) or None
     out.print(Panel(body, title=heading, title_align="left", expand=False))
 
@@ -76,7 +99,15 @@ def _header_rows(header: Sequence[str], width: int) -> list[str]:
     return rows
 
 
-def _wrapped(lines: Iterable[Line], out: Console, width: int) -> list[Text]:
+def _block(rows: Sequence[_Row], at_least: int = 0, at_most: int | None = None) -> Text:
+    """`rows` as one text, with their tails under each other."""
+    width = max(at_least, *(row.width for row in rows))
+    if at_most:
+        width = min(width, at_most)
+    return Text("\n").join(row.padded_to(width) for row in rows)
+
+
+def _wrapped(lines: Iterable[Line], out: Console, width: int) -> list[_Row]:
     # A very deep chain stops moving to the right.
     longest_lead = width // 2
     rows = []
@@ -87,6 +118,15 @@ def _wrapped(lines: Iterable[Line], out: Console, width: int) -> list[Text]:
         indent = Text(" " * lead.cell_len)
         for row in styled(line.text).wrap(out, width - lead.cell_len):
             row.rstrip()
-            rows.append(Text.assemble(lead, row))
+            rows.append(_Row(Text.assemble(lead, row)))
             lead = indent
+        if line.tail:
+            rows[-1:] = _with_tail(rows[-1].text, line.tail, width)
     return rows
+
+
+def _with_tail(text: Text, tail: str, width: int) -> list[_Row]:
+    row = _Row(text, tail)
+    if row.width <= width:
+        return [row]
+    return [_Row(text), _Row(Text(), tail)]

@@ -8,6 +8,8 @@ import click
 
 from fumbles.cli import completion
 from fumbles.cli.parsing import ReadingOption
+from fumbles.cli.seat import Form
+from fumbles.errors import UsageError
 from fumbles.session.requests import Request, Source
 
 Function = Callable[..., Any]
@@ -61,6 +63,28 @@ def request_options(function: Function) -> Function:
     )
     choice_options = [_choice_option(name) for name in _CHOICES]
     return _decorated(with_request, [words, system_option, *choice_options, source_options])
+
+
+def form_options(function: Function) -> Function:
+    """Add the options for how an answer is printed to a command, which gets them as one `form`."""
+
+    @wraps(function)
+    def with_form(*arguments: Any, full: bool, brief: bool, as_json: bool, **values: Any) -> Any:
+        if brief and as_json:
+            raise UsageError("--brief and --json are two forms of the answer; keep one")
+        form = Form(in_full=full)
+        if brief:
+            form = form._replace(shape="brief")
+        if as_json:
+            form = form._replace(shape="json")
+        return function(*arguments, form=form, **values)
+
+    options = [
+        click.option("--full", is_flag=True, help="Print every case whole, with its rulings."),
+        click.option("--brief", is_flag=True, help="Print one plain line, to paste into a chat."),
+        json_option,
+    ]
+    return _decorated(with_form, options)
 
 
 def wants_json(as_json: bool) -> bool:

@@ -25,14 +25,14 @@ class Screen:
 
     def show(self, lines: Iterable[Line], always_wrap: bool = False) -> None:
         """Show paragraphs. In a pipe each stays on one line, unless `COLUMNS` is set."""
-        spelt = [Line(self._spell(text), lead) for text, lead in lines]
+        spelt = [line._replace(text=self._spell(line.text)) for line in lines]
         if terminal.is_terminal():
             from fumbles.cli.drawing import draw
 
             draw(spelt)
             return
         limit = terminal.width() if always_wrap else _known_width()
-        sys.stdout.writelines(_wrapped(text, limit, lead) + "\n" for text, lead in spelt)
+        sys.stdout.writelines(_wrapped(line.whole, limit, line.lead) + "\n" for line in spelt)
 
     def show_card(self, header: Sequence[str], lines: Sequence[Line]) -> None:
         """Show an answer: in a box on a terminal, and bare elsewhere."""

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fumbles.answer import Fumble
 from fumbles.cli import terminal
@@ -17,14 +17,21 @@ from fumbles.session.requests import Request, Session, Source, default_source
 from fumbles.text import one_line, printable
 from fumbles.wording import Line, answers
 
-Form = Literal["card", "brief", "json"]
-"""How the answer to a roll is printed."""
-
 FAILED = 1
 """The exit status for a table, a file or a store that is at fault."""
 
 MISUSED = 2
 """The exit status for a command line that is at fault."""
+
+
+class Form(NamedTuple):
+    """How the answer to a roll is printed, and whether it has every case `in_full`."""
+
+    shape: Literal["card", "brief", "json"] = "card"
+    in_full: bool = False
+
+
+USUAL_FORM = Form()
 
 
 class Seat(GameMaster):
@@ -45,7 +52,7 @@ class Seat(GameMaster):
         self.session = Session(game_master=self, default=default, seed=seed)
         self.can_be_asked = terminal.is_interactive()
         self._takes_line = takes_line
-        self._form: Form = "card"
+        self._form = USUAL_FORM
         self._has_shown_a_fumble = False
 
     @classmethod
@@ -92,12 +99,12 @@ class Seat(GameMaster):
         self,
         request: Request,
         options: rolling.RollOptions = rolling.NO_OPTIONS,
-        form: Form = "card",
+        form: Form = USUAL_FORM,
     ) -> None:
         """Roll a fumble, and show it in that form."""
         self._form = form
         # Someone who wants a line to paste, or JSON, wants it without a conversation.
-        self.takes_optional_questions = self.can_be_asked and form == "card"
+        self.takes_optional_questions = self.can_be_asked and form.shape == "card"
         try:
             rolling.roll(self.session, request, options)
         except UnmadeRollError:
@@ -121,20 +128,20 @@ class Seat(GameMaster):
 
     def show_fumble(self, table: Table, fumble: Fumble) -> None:
         """Show the answer to a roll, in the form that was asked for."""
-        if self._form == "json":
-            self.screen.show_json(fumble.to_json())
-        elif self._form == "brief":
-            print(printable(answers.brief(table, fumble)))
-        else:
-            if self._has_shown_a_fumble and not terminal.is_terminal():
-                # In a pipe, no box sets one answer off from the next.
-                print()
-            self.screen.show_card(answers.header(table, fumble), answers.body(table, fumble))
+        match self._form:
+            case Form("json"):
+                self.screen.show_json(fumble.to_json())
+            case Form("brief", in_full=True):
+                print(printable(answers.full_brief(table, fumble)))
+            case Form("brief"):
+                print(printable(answers.brief(table, fumble)))
+            case _:
+                self._show_card(table, fumble)
         self._has_shown_a_fumble = True
 
     def show_aftermath(self, lines: Sequence[Line]) -> None:
         """Show what a roll changed in the fight, unless the answer must stand alone."""
-        if self._form == "card":
+        if self._form.shape == "card":
             self.screen.show(lines)
 
     def tell(self, message: str) -> None:
@@ -148,6 +155,18 @@ class Seat(GameMaster):
     def warn(self, problems: Iterable[Problem]) -> None:
         """Report a table's warnings on standard error."""
         self.screen.warn(problems)
+
+    def _show_card(self, table: Table, fumble: Fumble) -> None:
+        if self._has_shown_a_fumble and not terminal.is_terminal():
+            # In a pipe, no box sets one answer off from the next.
+            print()
+        can_be_corrected = bool(fumble.who) or self.is_at_the_prompt
+        if self._form.in_full:
+            lines = answers.full_body(table, fumble, can_be_corrected)
+        else:
+            width = terminal.width() - terminal.CARD_BORDERS
+            lines = answers.body(table, fumble, width, can_be_corrected)
+        self.screen.show_card(answers.header(table, fumble), lines)
 
     def _reply_to(self, question: str) -> str:
         self.screen.tell(question, end=" ")

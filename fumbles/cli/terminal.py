@@ -9,6 +9,9 @@ import unicodedata
 INTERRUPTED = 130
 """The exit status after Ctrl-C, or after Ctrl-D at a question."""
 
+CARD_BORDERS = 4
+"""The columns that a border and a space take on each side of an answer."""
+
 _NARROWEST = 20
 _USUAL_WIDTH = 80
 _WIDEST_PROSE = 100

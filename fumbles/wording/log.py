@@ -9,7 +9,7 @@ from fumbles.fight.history import Logged, PastFight
 from fumbles.model import Result
 from fumbles.spans import Aside, Key, Text, Title, joined
 from fumbles.wording import phrases
-from fumbles.wording.answers import Headline, roll_text
+from fumbles.wording.cases import Headline, roll_text
 from fumbles.wording.phrases import Line
 
 

@@ -9,19 +9,33 @@ from fumbles.spans import CaseLabel, Ruling, Text, Title, parts_in
 from fumbles.text import capitalised, sentence, slug
 
 RULING = Ruling("Ruling:")
+RULED = Ruling("(ruling)")
 NOTHING_HAPPENS = "Nothing more happens."
+TAIL_GAP = "  "
 
 _LONGEST_LETTER = 3
 _LONGEST_ECHO_OF_A_TITLE = 200
 # A label with an adjective before its noun, such as "With a magic weapon".
 _WITH_A_QUALIFIED_NOUN = r"With an? .+ .+"
+_NEEDLESS_IN_A_QUESTION = ("With", "If", "When")
 
 
 class Line(NamedTuple):
-    """A paragraph. `lead` stands before it, and its later lines start where its first does."""
+    """A paragraph. `lead` stands before it, and its later lines start where its first does.
+
+    `tail` is something to type, which stands apart after it.
+    """
 
     text: str
     lead: str = ""
+    tail: str = ""
+
+    @property
+    def whole(self) -> str:
+        """The text with its tail, where that cannot be set against a margin."""
+        if not self.tail:
+            return self.text
+        return Text(self.text, TAIL_GAP, self.tail)
 
 
 def as_sentence(text: str) -> Text:
@@ -88,6 +102,15 @@ def ruling_line(reason: str) -> Text:
 def case_label(table: Table, conditions: Facts) -> str:
     """When a case applies, such as `With a weapon and no spare`. It is empty for always."""
     return label_of(conditions, fact_labels(table, conditions))
+
+
+def case_question(table: Table, conditions: Facts) -> str:
+    """Whether a case applies, such as `No shield?`"""
+    label = case_label(table, conditions)
+    first_word, _, rest = label.partition(" ")
+    if rest and first_word in _NEEDLESS_IN_A_QUESTION:
+        label = capitalised(rest)
+    return label.rstrip("?") + "?"
 
 
 def fact_labels(table: Table, conditions: Facts) -> dict[str, str]:

@@ -48,7 +48,7 @@ def test_a_first_word_that_reads_both_ways(cli, monkeypatch, home):
 def test_the_headline_is_what_happened_and_the_authors_cell_comes_second(cli):
     _, headline, ruling = cli("roll wall unarmed isolated 11").out.splitlines()
     assert headline == "Lose next attack · instead of Drop weapon (I)"
-    assert ruling.startswith("Ruling: There is no weapon to drop.")
+    assert ruling.startswith("Ruling: No weapon to drop.")
 
 
 def test_brief_is_one_line(cli):
@@ -56,6 +56,29 @@ def test_brief_is_one_line(cli):
         "Bran · Wall · armed, crowded · d20 = 18 (N): Drop weapon · instead of Break weapon (N). "
         "A magic weapon does not break. Bran's weapon falls to the ground.\n"
     )
+
+
+def test_an_answer_leads_with_the_usual_case(cli):
+    assert cli("roll wall ac 3 11").out.splitlines()[1:] == [
+        "Hit ally",
+        "The attacker strikes at an ally: 11 to hit (d20), plus Strength and weapon bonuses, "
+        "for full damage. (ruling)",
+        "No ally in reach? Another enemy gets a free attack on the attacker.  no-ally",
+    ]
+
+
+@pytest.mark.parametrize("options", ["--full", "--full --brief"])
+def test_full_has_every_case_and_the_reasons_for_rulings(cli, options):
+    shown = cli(f"roll wall ac 3 11 {options}").out
+    assert "Ruling: A random ally, a roll to hit, full damage." in shown
+    assert "With no ally in reach and no other enemy in reach (ruling):" in shown
+
+
+def test_only_what_the_answer_does_not_show_is_said_to_be_remembered(cli):
+    cli("party add Bran armed magic 1d8")
+    assert cli("roll wall bran 18").out.splitlines()[3] == "Remembered: magic."
+    assert "Remembered" not in cli("roll wall bran 1").out
+    assert "Remembered: armed, damage=d8." in cli("roll wall bran 1 --full").out
 
 
 def test_die_modifier_and_total_are_shown_apart(cli):
@@ -148,8 +171,9 @@ def test_a_pipe_that_is_not_utf_8(line):
 @posix_only
 class TestOnATerminal:
     @pytest.mark.parametrize("columns", [80, 50])
-    def test_the_box_holds_the_same_words_as_a_pipe(self, cli, columns):
+    def test_the_box_holds_the_same_words_as_a_pipe(self, cli, monkeypatch, columns):
         terminal = Terminal("roll wall uc 3 7", columns)
+        monkeypatch.setenv("COLUMNS", str(columns))
         assert terminal.finish() == 0
         assert {line[0] + line[-1] for line in terminal.text.splitlines()} == {"╭╮", "││", "╰╯"}
         words = terminal.text.translate(dict.fromkeys(map(ord, "╭╮│╰╯─"), " ")).split()

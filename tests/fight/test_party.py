@@ -122,7 +122,7 @@ def test_the_sides_say_who_but_not_whether(cli, party):
     assert picked("3 orc1") == {"orc2", "orc3"}
     assert picked("2 bran orc1") == {"Odo", "orc2", "orc3"}
     assert outcomes(cli, "wall ac 3 bran")[0] == ("B", {"ally": True})
-    assert "orc2 or orc3 may strike Bran" in cli("roll wall ac 16 bran orc1").out
+    assert "orc2 or orc3 gets a free attack on Bran" in cli("roll wall ac 16 bran orc1").out
 
 
 def test_nobody_is_their_own_ally():
@@ -153,7 +153,7 @@ def test_a_rename_carries_effects_and_the_log(cli, party):
     log, fight = cli("fight log --json").objects, cli("fight --json").json["combatants"]
     assert log[0]["target"] == "Brand"
     assert log[2]["who"] == "Brand"
-    assert log[1]["outcomes"][0]["text"].startswith("Brand is caught")
+    assert log[1]["outcomes"][0]["text"].startswith("Brand takes")
     assert log[1]["outcomes"][0]["rolls"][0]["value"] == "Brand"
     assert [(each["name"], each["effects"][0]["target"]) for each in fight] == [
         ("Brand", None),

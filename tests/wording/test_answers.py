@@ -2,6 +2,7 @@
 
 import re
 from itertools import product
+from statistics import median
 
 import pytest
 
@@ -13,12 +14,13 @@ from tests.support import CASES, load
 
 NAMES = {"who": "Bran", "target": "Orc", "ally": "Odo", "enemy": "Gor", "near": "Pim"}
 SYSTEMS = ["sw", "wall", "murphy"]
+DICE = fumbles.load("murphy").default_amounts
 
 
 def lines(table, *words, **options):
     table = fumbles.load(table) if not isinstance(table, fumbles.Table) else table
     body = answers.body(table, fumbles.roll(table, *words, **options))
-    return [lead + text for text, lead in body]
+    return [line.lead + line.whole for line in body]
 
 
 def every_cell(table):
@@ -33,6 +35,15 @@ def every_cell(table):
         for number, result in cells:
             found.setdefault((result.id, *column.assume.items()), [*column.when.values(), *number])
     return found.values()
+
+
+def every_face(table):
+    for column in table.columns:
+        choices = list(column.when.values())
+        if column.chart:
+            yield from ([*choices, face] for face in column.chart.die.given(DICE).naturals)
+        else:
+            yield choices
 
 
 def with_names(table, words, absent=()):
@@ -55,10 +66,11 @@ def settled(table, words):
 
 @pytest.fixture
 def card(monkeypatch, capsys):
-    def drawn(table, words, columns):
+    def drawn(table, words, columns, can_be_corrected=False):
         monkeypatch.setenv("COLUMNS", str(columns))
         fumble = fumbles.roll(table, *words, seed=1)
-        draw_card(answers.header(table, fumble), answers.body(table, fumble))
+        body = answers.body(table, fumble, columns - 4, can_be_corrected or bool(fumble.who))
+        draw_card(answers.header(table, fumble), body)
         return capsys.readouterr().out
 
     return drawn
@@ -83,8 +95,62 @@ def test_a_settled_answer_is_five_lines_at_most_and_breaks_no_word(card, system)
         assert "no-" not in wide
 
 
+@pytest.mark.parametrize("at_the_prompt", [False, True])
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_with_only_the_column_an_answer_is_five_lines_at_most(card, system, at_the_prompt):
+    table = fumbles.load(system)
+    cards = [card(table, words, 80, at_the_prompt) for words in every_face(table)]
+    heights = [drawn.count("\n") - 2 for drawn in cards]
+    assert max(heights) <= 5
+    assert median(heights) <= 3
+    assert not any("..." in drawn for drawn in cards)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_brief_answer_is_240_characters_at_most(system):
+    table = fumbles.load(system)
+    for words, seed in product(every_face(table), range(3)):
+        brief = answers.brief(table, fumbles.roll(table, *words, seed=seed))
+        assert len(brief) <= 240, brief
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_ruling_stays_marked(system):
+    table = fumbles.load(system)
+    for words in (each for cell in every_cell(table) for each in settled(table, cell)):
+        outcomes = fumbles.roll(table, *words).outcomes
+        is_ruled = any(outcome.ruling or outcome.ruling_text for outcome in outcomes)
+        assert ("ruling" in " ".join(lines(table, *words)).lower()) == is_ruled, words
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("ac 18", ["A magic weapon? Drop weapon.  magic"]),
+        ("uc 14", ["No loose equipment? Lose next attack, not Drop weapon. (ruling)  no-item"]),
+        (
+            "mi 9",
+            [
+                "On precarious footing? The attacker slips and falls.  precarious",
+                "Hiding? The attacker is no longer hidden or silent.  hiding",
+            ],
+        ),
+    ],
+)
+def test_each_open_fact_gets_one_line_and_no_combination_any(words, expected):
+    assert lines("wall", *words.split())[2:] == expected
+
+
+def test_a_bonus_that_was_assumed_is_owned_up_to():
+    saves = CASES / "rules/saves.yaml"
+    assert lines(saves, 3, 8)[-1] == "Assumed dex=0."
+    assert "Assumed" not in lines(saves, 3, 8, "dex=0")[-1]
+    assert "Assumed" not in lines(saves, 1)[-1]
+    assert lines("murphy", "pen", "reeling")[-1] == "Assumed reeling-die=d8 (ruling)."
+
+
 def test_a_pick_labelled_who_is_not_the_one_who_fumbled():
-    assert lines("wall", "ac", 4, "who=Bran", "near=Odo")[1].startswith("Bran strikes at Odo,")
+    assert lines("wall", "ac", 4, "who=Bran", "near=Odo")[1].startswith("Bran strikes at Odo:")
 
 
 def test_a_chained_roll_stands_under_what_caused_it():
@@ -122,12 +188,24 @@ def test_a_save_is_shown_against_its_number():
         (
             "{clauses: [{if: wet, text: Mud.}, {if: [no-wet, no-hat], text: Sun.}]}",
             [],
-            [
-                "If wet: Mud.",
-                "If not wet and with no hat: Sun.",
-                "To settle it, add wet or no-wet, and hat or no-hat.",
-            ],
+            ["Sun.", "Wet? Mud.  wet", "A hat? Nothing more happens.  hat"],
         ),
+        ("{clauses: [{if: wet, text: Ow.}, {if: no-wet, text: Ow.}]}", [], ["Ow."]),
+        ("{clauses: [{text: Ow.}, {if: no-wet, text: Sun.}]}", [], ["Ow. Sun.", "Wet? Ow.  wet"]),
+        (
+            f"{{if: wet, text: {'Mud ' * 30}}}",
+            [],
+            ["Nothing more happens.", f"Wet? {'Mud ' * 15}Mud...  wet"],
+        ),
+        (
+            "{clauses: [{rolls: {label: grit, dice: damage, pass: 3+, sets: wet}}, "
+            "{if: wet, text: Up.}, {if: no-wet, text: Down.}]}",
+            [],
+            ["Grit: roll damage, 3+ to pass.", "If not wet: Down.", "Wet? Up.  wet"],
+        ),
+        ("{text: Ow., ruling: Ours.}", [], ["Ow. (ruling)"]),
+        ("{title: Ow, ruling: yes}", [], ["Ow", "(ruling)"]),
+        ("{text: Ow., ruling: 'It is [[1d4]].'}", [2], ["Ow.", "Ruling: It is 2."]),
         ("The attacker's hat and the attackers.", ["who=[b]"], ["[b]'s hat and the attackers."]),
     ],
 )

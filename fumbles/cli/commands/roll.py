@@ -6,7 +6,6 @@ import click
 
 from fumbles.cli import completion, options, parsing
 from fumbles.cli.seat import Form, Seat
-from fumbles.errors import UsageError
 from fumbles.session.requests import Request
 from fumbles.session.rolling import RollOptions
 
@@ -33,24 +32,13 @@ from fumbles.session.rolling import RollOptions
 @options.confirm_option
 @options.seed_option
 @click.option("--count", "times", type=int, metavar="N", help="Roll N fumbles.")
-@click.option("--brief", is_flag=True, help="Print one plain line, to paste into a chat.")
-@options.json_option
+@options.form_options
 @click.pass_obj
-def roll(seat: Seat, /, request: Request, brief: bool, as_json: bool, **given: Any) -> None:
+def roll(seat: Seat, /, request: Request, form: Form, **given: Any) -> None:
     """Resolve a fumble.
 
     Words come in any order: a choice (crowded), a fact (magic, no-shield), names (ally=Odo),
     dice (damage=1d8+2), the die that the player rolled (13), and who fumbled (who=Bran, or just
     bran once the name is known). 'fumble list' shows each table's words.
     """
-    seat.roll(request, RollOptions(**given), _form(brief=brief, as_json=as_json))
-
-
-def _form(brief: bool, as_json: bool) -> Form:
-    if brief and as_json:
-        raise UsageError("--brief and --json are two forms of the answer; keep one")
-    if as_json:
-        return "json"
-    if brief:
-        return "brief"
-    return "card"
+    seat.roll(request, RollOptions(**given), form)

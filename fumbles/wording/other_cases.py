@@ -1,0 +1,116 @@
+"""What would happen if one open fact were not as usual, in a line for each such fact."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fumbles.answer import Fumble, Outcome
+from fumbles.model import Table, fact_words
+from fumbles.model.fallbacks import all_hold, distinct
+from fumbles.spans import Aside, CaseLabel, Text, joined
+from fumbles.text import one_line, sentence, shortened
+from fumbles.wording import phrases
+from fumbles.wording.outcomes import sentences_for
+from fumbles.wording.phrases import Line
+
+USUAL_WIDTH = 76
+"""The room for a line of an answer in a terminal of 80 columns."""
+
+_SHORTEST_CUT = 30
+
+
+class OtherCase(NamedTuple):
+    """What happens if the answer to `question` is yes, which is what `word` says.
+
+    `title` is empty where it would not tell this case from the usual one.
+    """
+
+    word: str
+    question: str
+    text: str
+    title: str
+    is_ruled: bool
+
+    def told_as(self, telling: str) -> Text:
+        """The question, with `telling` as its answer."""
+        if self.is_ruled:
+            return joined(self.question, telling, phrases.RULED)
+        return joined(self.question, telling)
+
+    def line(self, width: int, can_be_corrected: bool) -> Line:
+        """The case on one line: in its own words if they fit, and otherwise by its title."""
+        tail = self.word
+        if can_be_corrected:
+            tail = f"but {self.word}"
+        whole = self._line(self.text, tail)
+        if len(whole.whole) <= width:
+            return whole
+        if self.title:
+            return self._line(self.title, tail)
+
+        # With no title to stand for it, it wraps in a narrow terminal rather than lose words.
+        room = max(width, USUAL_WIDTH)
+        for line in (whole, self._line(self.text, self.word)):
+            if len(line.whole) <= room:
+                return line
+        room_for_text = room - (len(whole.whole) - len(self.text))
+        return self._line(shortened(self.text, max(room_for_text, _SHORTEST_CUT)), tail)
+
+    def _line(self, telling: str, tail: str) -> Line:
+        return Line(Aside(self.told_as(telling)), tail=CaseLabel(tail))
+
+
+def other_cases(table: Table, fumble: Fumble) -> list[OtherCase]:
+    """A case for each open fact that would change the answer by itself."""
+    usual = fumble.leading
+    cases = []
+    for name, holds in fumble.usual.items():
+        otherwise = {name: not holds}
+        facts = {**fumble.usual, **otherwise}
+        outcomes = [each for each in fumble.outcomes if all_hold(each.conditions, facts)]
+        if _gist(outcomes) == _gist(usual):
+            continue
+        # A case that only takes something away is told by what is left.
+        news = [outcome for outcome in outcomes if not outcome.usual] or outcomes
+        [word] = fact_words(otherwise)
+        case = OtherCase(
+            word=word,
+            question=phrases.case_question(table, otherwise),
+            text=_text(table, news, usual),
+            title=_new_titles(table, news, usual),
+            is_ruled=any(outcome.ruling or outcome.telling.partly_ruled for outcome in news),
+        )
+        cases.append(case)
+    return cases
+
+
+def _gist(outcomes: Sequence[Outcome]) -> list[object]:
+    """What must differ for two cases to be different answers."""
+    return [(each.title, each.text, each.rolls, each.effects, each.ends) for each in outcomes]
+
+
+def _text(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -> str:
+    sentences = []
+    for outcome in outcomes:
+        told = sentences_for(outcome, title_so_far=outcome.title)
+        sentences.append(told or _new_titles(table, [outcome], usual))
+    text = joined(*sentences)
+    if "\n" in text:
+        return one_line(text)
+    return text or phrases.NOTHING_HAPPENS
+
+
+def _new_titles(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -> str:
+    usual_titles = {outcome.title for outcome in usual}
+    titles = [_title(table, each) for each in outcomes if each.title not in usual_titles]
+    return " ".join(map(sentence, distinct(*titles)))
+
+
+def _title(table: Table, outcome: Outcome) -> str | None:
+    """Where a ruling replaces the author's alternative, that is named too."""
+    alternatives = outcome.via[1:]
+    if not (outcome.title and outcome.ruling and alternatives) or outcome.telling.cause:
+        return outcome.title
+    replaced = table.results[alternatives[0]].title
+    if replaced in (None, outcome.title):
+        return outcome.title
+    return f"{outcome.title}, not {replaced}"
