@@ -20,6 +20,7 @@ from fumbles.fight.state import Fight
 from fumbles.session import grammar, offers
 from fumbles.text import fold, printable
 from fumbles.wording.fights import summary
+from fumbles.wording.phrases import as_typed
 
 _BAR_LINES = 3
 _MENU_LINES = 4
@@ -99,7 +100,7 @@ class _Completer(Completer):
         *earlier, partial = document.text_before_cursor.split(" ")
         options = self._options([word for word in earlier if word], partial)
         for word in starting(dict.fromkeys(options), partial):
-            yield Completion(_as_typed(word), start_position=-len(partial))
+            yield Completion(as_typed(word), start_position=-len(partial))
 
     def _options(self, earlier: Sequence[str], partial: str) -> list[str]:
         if earlier and fold(earlier[0]) == "use":
@@ -115,9 +116,3 @@ class _Completer(Completer):
         if table is None:
             options += names.known()
         return options
-
-
-def _as_typed(word: str) -> str:
-    if " " in word:
-        return f'"{word}"'
-    return word

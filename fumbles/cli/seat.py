@@ -104,7 +104,7 @@ class Seat(GameMaster):
         """Roll a fumble, and show it in that form."""
         self._form = form
         # Someone who wants a line to paste, or JSON, wants it without a conversation.
-        self.takes_optional_questions = self.can_be_asked and form.shape == "card"
+        self.is_asked_about_slips = self.can_be_asked and form.shape == "card"
         try:
             rolling.roll(self.session, request, options)
         except UnmadeRollError:

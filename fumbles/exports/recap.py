@@ -47,7 +47,7 @@ def _fumble(roll: Rolled) -> str:
 
 def _to_mend(now: Fight) -> list[str]:
     items = []
-    for bearer in now.affected:
+    for bearer in now.as_usual().affected:
         lasting = [effect for effect in bearer.effects if effect.until == "mended"]
         items += [_item(bearer.name, _effect(effect)) for effect in lasting]
     return _section("Still to be mended", items)

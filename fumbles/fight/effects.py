@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from fumbles.answer import Json, RolledEffect
 from fumbles.model import LIFETIMES, Facts
-from fumbles.model.fallbacks import still_unknown
+from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.spans import Name, Text, replaced
 from fumbles.text import fold
 
@@ -14,9 +14,10 @@ from fumbles.text import fold
 class Lingering(RolledEffect):
     """An effect in a fight. It has every key of the table's effect, and adds the fight's own.
 
-    It holds if its `conditions` do, and `labels` words each of those. Once it has `started`,
-    `target` is the opponent that it is against, and `last_round` is set if it runs out by
-    itself. `height` is above 1 for a stack.
+    It holds if its `conditions` do. `labels` words each of those, and `usual` says how each
+    usually is, unless it was stored before format 3. Once it has `started`, `target` is the
+    opponent that it is against, and `last_round` is set if it runs out by itself. `height` is
+    above 1 for a stack.
     """
 
     conditions: Facts = field(default_factory=dict)
@@ -24,11 +25,15 @@ class Lingering(RolledEffect):
     target: str | None = None
     last_round: int | None = None
     height: int = 1
+    usual: Facts = field(default_factory=dict)
 
     @classmethod
-    def of(cls, effect: RolledEffect, conditions: Facts, labels: Mapping[str, str]) -> "Lingering":
+    def of(
+        cls, effect: RolledEffect, conditions: Facts, labels: Mapping[str, str], usual: Facts
+    ) -> "Lingering":
         """What a fight keeps of a rolled effect. It has no use for how the table came by it."""
-        lingering = cls(**vars(effect), conditions=conditions, labels=labels)
+        own_usual = {name: usual[name] for name in conditions}
+        lingering = cls(**vars(effect), conditions=conditions, labels=labels, usual=own_usual)
         return replace(lingering, on=None, inferred=False)
 
     def started(self, this_round: int, target: str | None) -> "Lingering":
@@ -86,8 +91,7 @@ def with_effect(effects: Effects, new: Lingering) -> Effects:
     kept = [old for old in effects if not _covers(new, old)]
     for place, old in enumerate(effects):
         if _covers(new, old):
-            # It takes the place of the first one that it renews, and its spelling of the target.
-            kept.insert(place, replace(new, target=old.target))
+            kept.insert(place, _renewed(old, new))
             return tuple(kept)
     return (*effects, new)
 
@@ -96,9 +100,15 @@ def settled(effects: Iterable[Lingering], facts: Facts) -> Effects:
     """What is left of `effects` once `facts` are known."""
     left: Effects = ()
     for effect in effects:
-        unknown = still_unknown(effect.conditions, facts)
-        if unknown is not None:
-            left = with_effect(left, replace(effect, conditions=unknown))
+        left = _with_settled(left, effect, facts)
+    return left
+
+
+def as_usual(effects: Iterable[Lingering]) -> Effects:
+    """What is left of `effects` if each open fact was as it usually is."""
+    left: Effects = ()
+    for effect in effects:
+        left = _with_settled(left, effect, effect.usual)
     return left
 
 
@@ -111,6 +121,21 @@ def with_name(text: str, old: str, new: str) -> str:
         return name
 
     return replaced(text, Name, renamed)
+
+
+def _with_settled(effects: Effects, new: Lingering, facts: Facts) -> Effects:
+    unknown = still_unknown(new.conditions, facts)
+    if unknown is None:
+        return effects
+    return with_effect(effects, replace(new, conditions=unknown))
+
+
+def _renewed(old: Lingering, new: Lingering) -> Lingering:
+    """`new`, with the spelling of the target that `old` had, and as likely as that was."""
+    renewed = replace(new, target=old.target)
+    if new.conditions and all_hold(old.conditions, old.usual):
+        return replace(renewed, usual=old.usual)
+    return renewed
 
 
 def _stacked(effects: Effects, new: Lingering) -> Effects:

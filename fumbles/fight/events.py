@@ -5,18 +5,22 @@ table can change a past fight. Its text keeps its spans, so that a rename can fi
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fumbles.answer import Json
 from fumbles.fight.effects import Lingering
 from fumbles.model import Facts
+from fumbles.model.fallbacks import all_hold
 
 PARTY = "party"
 """The side that outlasts a fight."""
 
 FOES = "foes"
 """The usual name of the other side."""
+
+LONGEST_BREAK = 6 * 60 * 60
+"""The seconds without a step after which an evening is taken to be over."""
 
 
 class Told(NamedTuple):
@@ -36,7 +40,8 @@ class Rolled:
 
     `gains` are the effects that it starts, on them or on each one's `person`, and `ends` names
     those of theirs that it ends. `record` is the fumble as `roll --json` prints it, and `told` has
-    each of its outcomes. `learned` are the answers that it asked for and that belong to them.
+    each of its outcomes. `usual` says how each of its open facts usually is. `learned` are words
+    that came up in it and that belong to them.
     """
 
     who: str
@@ -46,11 +51,17 @@ class Rolled:
     record: Json
     told: tuple[Told, ...]
     learned: tuple[str, ...] = ()
+    usual: Facts = field(default_factory=dict)
 
     @property
     def outcomes(self) -> list[tuple[Json, Told]]:
         """Each outcome of the record, with its words."""
         return list(zip(self.record["outcomes"], self.told, strict=True))
+
+    @property
+    def leading(self) -> list[tuple[Json, Told]]:
+        """The outcomes that are certain, and those of the usual case."""
+        return [(each, told) for each, told in self.outcomes if all_hold(each["if"], self.usual)]
 
 
 class Due(NamedTuple):

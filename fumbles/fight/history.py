@@ -11,7 +11,7 @@ from fumbles.fight import events
 from fumbles.fight.effects import with_name
 from fumbles.fight.events import Dated, Rolled, starts_a_fight
 from fumbles.model import Facts
-from fumbles.model.fallbacks import still_unknown
+from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.spans import Name, spans_of
 from fumbles.text import fold
 
@@ -107,9 +107,17 @@ def _settled(roll: Rolled, facts: Facts) -> Rolled:
     for outcome, told in roll.outcomes:
         unknown = still_unknown(outcome["if"], facts)
         if unknown is not None:
-            outcomes.append({**outcome, "if": unknown})
+            outcomes.append(_with_conditions(outcome, unknown, roll.usual))
             words.append(told)
     return replace(roll, record={**roll.record, "outcomes": outcomes}, told=tuple(words))
+
+
+def _with_conditions(outcome: Json, conditions: Facts, usual: Facts) -> Json:
+    changed = {**outcome, "if": conditions}
+    # A roll from before format 3 has no usual case, and is left without one.
+    if usual and all_hold(conditions, usual):
+        changed["usual"] = True
+    return changed
 
 
 def _rename(naming: dict[str, list[Logged]], old: str, new: str) -> None:

@@ -29,6 +29,7 @@ def with_memory(fight: Fight, roller: Combatant, table: Table, situation: Situat
     return situation._replace(
         who=roller.name,
         implied=_implied(roller, table),
+        likely=_implied(roller.as_usual(), table),
         remembered=remembered._replace(names=names),
     )
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
-from fumbles.answer import Json, TableRoll
+from fumbles.answer import Json, TableRoll, without_empty
 from fumbles.fight import events
 from fumbles.fight.effects import Lingering
 from fumbles.fight.events import Dated, Due, Event, Member, Told
@@ -124,6 +124,7 @@ def _rolled_body(roll: events.Rolled) -> Json:
         "gains": [_gain_body(gain) for gain in roll.gains],
         "told": [_told_body(told) for told in roll.told],
         "learned": roll.learned,
+        **without_empty(usual=roll.usual),
     }
 
 
@@ -142,6 +143,7 @@ def _rolled(body: Json) -> events.Rolled:
         record=record,
         told=tuple(map(_told, told)),
         learned=_strings(body.get("learned", [])),
+        usual=_mapping_of(bool, body.get("usual", {})),
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fumbles.answer import Json
 from fumbles.fight import events
-from fumbles.fight.effects import Effects, Lingering, settled, with_effect
+from fumbles.fight.effects import Effects, Lingering, as_usual, settled, with_effect
 from fumbles.fight.events import PARTY, Dated, Event, Member, starts_a_fight
 from fumbles.model import Facts
 from fumbles.model.read_only import NOTHING
@@ -49,6 +49,12 @@ class Combatant(NamedTuple):
             for name, amount in effect.totals.items():
                 totals[name] = totals.get(name, 0) + amount * effect.height
         return totals
+
+    def as_usual(self) -> "Combatant":
+        """The same person, with the effects of each fumble's usual case and of no other."""
+        if not self.open_facts:
+            return self
+        return self.keeping(as_usual(self.effects))
 
     def keeping(self, effects: Iterable[Lingering]) -> "Combatant":
         """The same person, with only these effects."""
@@ -111,6 +117,10 @@ class Fight(NamedTuple):
         """The one of that name, or a newcomer of whom nothing is known."""
         return self.combatants.get(fold(name)) or Combatant(name)
 
+    def as_usual(self) -> "Fight":
+        """The fight as it is shown, in which each fumble came to its usual case."""
+        return self.with_changed(*(each.as_usual() for each in self.affected))
+
     def with_changed(self, *changed: Combatant) -> "Fight":
         """The fight with these people added, or in place of their namesakes."""
         return self._replace(combatants={**self.combatants, **_keyed(changed)})
@@ -130,6 +140,10 @@ class Step(NamedTuple):
     event: Event
     before: Fight
     after: Fight
+
+    def as_usual(self) -> "Step":
+        """The step as it is shown, in which each fumble came to its usual case."""
+        return Step(self.event, self.before.as_usual(), self.after.as_usual())
 
 
 def after_all(fight: Fight, steps: Iterable[Dated]) -> Fight:

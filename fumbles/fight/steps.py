@@ -6,7 +6,7 @@ from fumbles import limits
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError
 from fumbles.fight.effects import Lingering
-from fumbles.fight.events import Added, Cleared, Due, Ended, NextRound, Settled
+from fumbles.fight.events import LONGEST_BREAK, Added, Cleared, Due, Ended, NextRound, Settled
 from fumbles.fight.party import checked_name, known
 from fumbles.fight.state import Combatant, Fight
 from fumbles.hints import Command, Option
@@ -36,9 +36,14 @@ def next_round(
 
 
 def ended(fight: Fight, sparing_since: int | None = None) -> Ended:
-    """End the fight. Foes who were added since that time stay, as they are meant for the next."""
+    """End the fight. Foes who were added since that time stay, as they are meant for the next.
+
+    By default that spares those who came on a later evening than the fight's last step.
+    """
     if fight.round is None and not fight.foes:
         raise _no_fight()
+    if sparing_since is None and fight.round and fight.last_step:
+        sparing_since = fight.last_step + LONGEST_BREAK
     leaving = fight.foes
     if sparing_since:
         leaving = [foe for foe in leaving if (foe.joined or 0) < sparing_since]
@@ -55,7 +60,7 @@ def cleared(fight: Fight, who: str, effect: str | None) -> Cleared:
         return Cleared(bearer.name, effect=None)
     if bearer.effects and effect is not None:
         return Cleared(bearer.name, _held(bearer, effect))
-    bearers = [each.name for each in fight.affected if slug(who) in each.effect_names]
+    bearers = _bearers(fight.as_usual(), slug(who)) or _bearers(fight, slug(who))
     if effect is not None or not bearers:
         raise _nothing_to_clear(fight, who)
     if len(bearers) > 1:
@@ -112,6 +117,10 @@ def _with_dice_rolled(text: str, source: DiceSource) -> Text:
         else:
             parts.append(part)
     return agreeing(parts)
+
+
+def _bearers(fight: Fight, effect: str) -> list[str]:
+    return [each.name for each in fight.affected if effect in each.effect_names]
 
 
 def _held(bearer: Combatant, typed: str) -> str:

@@ -65,7 +65,7 @@ class Resolver:
         for role in situation.names:
             if not self._names[role]:
                 self._facts[role] = False
-        self._usual = table.usual_in(column)
+        self._usual = {**table.usual_in(column), **situation.likely}
         self._origin = _Origin(
             chart=column.chart,
             unknown={},

@@ -87,6 +87,7 @@ class Situation(NamedTuple):
 
     What is said beats what an effect has `implied`, which beats what the column assumes, which
     beats what is `remembered` of the one who fumbled. Outside a fight, `remembered` is None.
+    What an effect that is itself in doubt implies is only `likely`, and changes which case leads.
     """
 
     choices: Mapping[str, str] = NOTHING
@@ -98,6 +99,7 @@ class Situation(NamedTuple):
     target: str | None = None
     changes: Changes = NO_CHANGES
     implied: Facts = NOTHING
+    likely: Facts = NOTHING
     remembered: "Situation | None" = None
 
     @property

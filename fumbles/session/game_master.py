@@ -70,8 +70,8 @@ class GameMaster:
     can_be_asked = False
     """Whether they can be asked for something that a command cannot go on without."""
 
-    takes_optional_questions = False
-    """Whether they also want the questions that a roll could do without."""
+    is_asked_about_slips = False
+    """Whether a likely slip in a name is put to them as a question, and not just as a warning."""
 
     def answer(self, question: Question[Answer]) -> Answer:
         """Their answer to `question`. Like `input`, it raises `EOFError` if they give none."""

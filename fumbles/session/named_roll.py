@@ -4,27 +4,19 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 
 from fumbles.answer import Fumble, Outcome
-from fumbles.dice.source import DiceSource
 from fumbles.errors import StoreError
-from fumbles.fight import steps
 from fumbles.fight.effects import Lingering
-from fumbles.fight.events import Rolled, Told
+from fumbles.fight.events import LONGEST_BREAK, Rolled, Told
 from fumbles.fight.memory import check_needs, with_memory
 from fumbles.fight.party import near_name
 from fumbles.fight.state import Fight, Step
 from fumbles.fight.store import Visit
 from fumbles.hints import Command
-from fumbles.model import Table
+from fumbles.model import Facts, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import read_words
 from fumbles.session.game_master import GameMaster, yes_or_no
-from fumbles.session.questions import (
-    Attempt,
-    ask_for_lacking,
-    ask_which_case,
-    deciding_facts,
-    roll_asking,
-)
+from fumbles.session.questions import Attempt, roll_asking
 from fumbles.spans import Text
 from fumbles.text import counted, quoted
 from fumbles.wording.fights import after_a_roll
@@ -33,7 +25,6 @@ from fumbles.wording.phrases import fact_labels
 
 _HOUR = 60 * 60
 _DAY = 24 * _HOUR
-_IDLE_UNTIL_FORGOTTEN = 6 * _HOUR
 
 
 def roll_for_someone(
@@ -50,31 +41,18 @@ def roll_for_someone(
     """
     try:
         store = open_store()
-        fight = _current_fight(store, game_master)
+        fight = store.fight()
     except StoreError as trouble:
         attempt = next(roll_asking(table, situation, seed, game_master))
         game_master.show_fumble(table, attempt.fumble)
         raise _not_recorded(trouble) from None
 
+    _warn_if_forgotten(fight, game_master)
     situation = _with_names_checked(situation, fight, game_master)
     roller = fight.combatant(situation.who or "")
     situation = with_memory(fight, roller, table, situation)
-    if seed is None:
-        # An answer to a question must not change the dice that were rolled before it.
-        seed = DiceSource().next_seed()
-
     attempt = next(roll_asking(table, situation, seed, game_master))
-    if roller.side and game_master.takes_optional_questions:
-        attempt = ask_for_lacking(table, attempt, seed, fight.names, game_master)
-    check_needs(roller, table, attempt.fumble)
-
-    if game_master.takes_optional_questions and deciding_facts(table, attempt.fumble):
-        # A question about an answer needs that answer in view.
-        game_master.show_fumble(table, attempt.fumble)
-        attempt = _settle_or_drop(table, attempt, game_master)
-        step = _record_attempt(store, table, attempt)
-    else:
-        step = _record_and_then_show(store, table, attempt, game_master)
+    step = _record_and_then_show(store, table, attempt, game_master)
     game_master.show_aftermath(after_a_roll(attempt.fumble, step))
     return attempt.fumble
 
@@ -84,7 +62,6 @@ def record(store: Visit, table: Table, fumble: Fumble, learned: Sequence[str] = 
 
     def event(fight: Fight) -> Rolled:
         roller = fight.combatant(fumble.who or "")
-        # Another terminal may have changed the fight since the roll was made.
         check_needs(roller, table, fumble)
         return as_event(table, fumble, roller.name, learned)
 
@@ -96,7 +73,7 @@ def as_event(table: Table, fumble: Fumble, who: str, learned: Sequence[str] = ()
     gains: list[Lingering] = []
     ends: list[str] = []
     for outcome in fumble.outcomes:
-        gains += _gains(table, outcome)
+        gains += _gains(table, outcome, fumble.usual)
         # An effect that only may have ended stays, for the game master to clear.
         if not outcome.conditions:
             ends += outcome.ends
@@ -108,6 +85,7 @@ def as_event(table: Table, fumble: Fumble, who: str, learned: Sequence[str] = ()
         record={**fumble.to_json(), "who": who},
         told=tuple(_told(table, outcome) for outcome in fumble.outcomes),
         learned=tuple(learned),
+        usual=fumble.usual,
     )
 
 
@@ -120,23 +98,15 @@ def warn_if_mistyped(name: str, known: Iterable[str], game_master: GameMaster) -
         game_master.complain(Text(f"{doubt}; if so, use '", mend, "'"))
 
 
-def _current_fight(store: Visit, game_master: GameMaster) -> Fight:
-    """The stored fight. One that has stood still for hours was probably never ended."""
-    fight = store.fight()
+def _warn_if_forgotten(fight: Fight, game_master: GameMaster) -> None:
+    """A fight that has stood still for hours was probably never ended."""
     if not (fight.round and fight.last_step):
-        return fight
-    now = int(time.time())
-    idle = now - fight.last_step
-    if idle <= _IDLE_UNTIL_FORGOTTEN:
-        return fight
-    news = f"The last step of this fight was {_age(idle)} ago."
-    if not game_master.takes_optional_questions:
-        game_master.tell(Text(f"{news} For a new one: '", Command("fight undo"), "', then end it."))
-        return fight
-    if not game_master.answer(yes_or_no(f"{news} End it first?", default=False)):
-        return fight
-    tonight = now - _IDLE_UNTIL_FORGOTTEN
-    return store.take(lambda old: steps.ended(old, sparing_since=tonight)).after
+        return
+    idle = int(time.time()) - fight.last_step
+    if idle > LONGEST_BREAK:
+        news = f"The last step of this fight was {_age(idle)} ago."
+        steps = Text("'", Command("fight undo"), "' and '", Command("fight end"), "'")
+        game_master.tell(Text(f"{news} For a new one, use ", steps, ", and roll again."))
 
 
 def _age(seconds: int) -> str:
@@ -155,7 +125,7 @@ def _meant(name: str | None, fight: Fight, game_master: GameMaster) -> str | Non
     """`name`, or the known one that the game master says it was a slip for."""
     if name is None:
         return None
-    if not game_master.takes_optional_questions:
+    if not game_master.is_asked_about_slips:
         warn_if_mistyped(name, fight.names, game_master)
         return name
     near = near_name(name, fight.names)
@@ -165,14 +135,6 @@ def _meant(name: str | None, fight: Fight, game_master: GameMaster) -> str | Non
     if game_master.answer(question):
         return near
     return name
-
-
-def _settle_or_drop(table: Table, attempt: Attempt, game_master: GameMaster) -> Attempt:
-    try:
-        return ask_which_case(table, attempt, game_master)
-    except KeyboardInterrupt:
-        game_master.tell("This roll was not recorded.")
-        raise
 
 
 def _record_and_then_show(
@@ -205,10 +167,10 @@ def _worth_remembering(table: Table, answers: Iterable[str]) -> list[str]:
     return words
 
 
-def _gains(table: Table, outcome: Outcome) -> list[Lingering]:
+def _gains(table: Table, outcome: Outcome, usual: Facts) -> list[Lingering]:
     labels = fact_labels(table, outcome.conditions)
     trackable = [effect for effect in outcome.effects if not effect.lacks_a_bearer]
-    return [Lingering.of(effect, outcome.conditions, labels) for effect in trackable]
+    return [Lingering.of(effect, outcome.conditions, labels, usual) for effect in trackable]
 
 
 def _told(table: Table, outcome: Outcome) -> Told:

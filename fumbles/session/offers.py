@@ -32,8 +32,9 @@ def for_a_roll(table: Table | None, people: Sequence[str], partial: str) -> list
 def for_a_step(step: str, earlier: Sequence[str], fight: Fight) -> list[str]:
     """The words that a step such as `clear` or `rename` takes after the `earlier` ones."""
     if not earlier and step == "clear":
-        people = [bearer.name for bearer in fight.affected]
-        effects = [name for bearer in fight.affected for name in bearer.effect_names]
+        bearers = fight.as_usual().affected
+        people = [bearer.name for bearer in bearers]
+        effects = [name for bearer in bearers for name in bearer.effect_names]
         return people + list(dict.fromkeys(effects))
     if not earlier:
         return fight.names
@@ -41,7 +42,7 @@ def for_a_step(step: str, earlier: Sequence[str], fight: Fight) -> list[str]:
     if step == "settle":
         return list(settling_words(bearer))
     if step == "clear" and len(earlier) == 1:
-        return bearer.effect_names
+        return bearer.as_usual().effect_names
     if step == "add":
         tables = tables_with_words(default_source())
         words = [word for table in tables for word in vocabulary(table)]

@@ -1,17 +1,16 @@
-"""Rolls a fumble while asking the game master what it needs, and works their answers in."""
+"""Rolls a fumble, after asking the game master for whatever it cannot be rolled without."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fumbles.answer import Fumble
 from fumbles.errors import MissingChoiceError
-from fumbles.model import TARGET, WHO, Input, Table, fact_words
+from fumbles.model import WHO, Input, Table
 from fumbles.model.prose import Inline, Placed, Role, parts_of
 from fumbles.resolve import roll_fumbles
 from fumbles.resolve.situation import Situation, example_value
-from fumbles.resolve.words import YES_OR_NO, read_words
-from fumbles.session.game_master import Choice, GameMaster, Question, which
-from fumbles.text import fold
+from fumbles.resolve.words import read_words
+from fumbles.session.game_master import GameMaster, Question, which
 
 
 class UnmadeRollError(EOFError):
@@ -32,28 +31,19 @@ class Amount(NamedTuple):
     table: Table
     wanted: Input
     who: str | None
-    may_skip: bool
 
     @property
     def text(self) -> str:
         """The question in words, with an example of an answer."""
-        hint = f"like {example_value(self.wanted)}"
-        if self.may_skip:
-            hint += ", Enter to skip"
-        return f"{_about(self.wanted, self.who)}? [{hint}]"
+        return f"{_about(self.wanted, self.who)}? [like {example_value(self.wanted)}]"
 
     def read(self, reply: str) -> str:
-        """The word that gives the value, such as `luck=2`, or nothing if it was skipped."""
-        if self.may_skip and not reply:
-            return ""
+        """The word that gives the value, such as `luck=2`."""
         start = f"{self.wanted.name}="
         word = start + reply.removeprefix(start)
         # This refuses a value that the input cannot take.
         read_words(self.table, [word])
         return word
-
-
-# What a roll cannot do without.
 
 
 def roll_asking(
@@ -82,101 +72,13 @@ def _ask_for(
     if not game_master.can_be_asked:
         raise missing
     wanted = table.inputs[missing.name]
-    question: Question[str] = Amount(table, wanted, who, may_skip=False)
+    question: Question[str] = Amount(table, wanted, who)
     if missing.options:
         question = which(missing, wanted.aliases)
     try:
         return game_master.answer(question)
     except EOFError:
         raise UnmadeRollError from None
-
-
-# What would make its answer complete.
-
-
-def lacking(table: Table, fumble: Fumble) -> list[str]:
-    """What a settled fumble lacks: dice that will be remembered, and a target to bear an effect."""
-    if fumble.open_facts:
-        return []
-    names = [name for name in fumble.missing if table.inputs[name].keep]
-    if any(effect.on == TARGET and effect.lacks_a_bearer for effect in fumble.effects):
-        names.append(TARGET)
-    return names
-
-
-def ask_for_lacking(
-    table: Table, attempt: Attempt, seed: int, people: Sequence[str], game_master: GameMaster
-) -> Attempt:
-    """Ask for what `attempt` lacks, and roll it again from the same seed with that known."""
-    fumble, situation, answers = attempt
-    for name in lacking(table, fumble):
-        try:
-            if name == TARGET:
-                situation = situation._replace(target=game_master.answer(_target_among(people)))
-                continue
-            word = game_master.answer(Amount(table, table.inputs[name], fumble.who, may_skip=True))
-        except EOFError:
-            break
-        if word:
-            situation = situation.also(read_words(table, [word]))
-            answers += (word,)
-    if situation == attempt.situation:
-        return attempt
-    again = next(roll_asking(table, situation, seed, game_master))
-    return again._replace(answers=answers + again.answers)
-
-
-def _target_among(people: Sequence[str]) -> Choice[str | None]:
-    answers: dict[str, str | None] = {fold(name): name for name in people}
-    return Choice(
-        text="Who was the target? [Enter to skip]",
-        answers={**answers, "": None},
-        advice="Type the start of a name that the fight knows, or just Enter to skip.",
-    )
-
-
-# Which of its cases applies.
-
-
-def deciding_facts(table: Table, fumble: Fumble) -> list[str]:
-    """The open facts that are worth asking for: they decide an effect, or will be remembered."""
-    names = []
-    for outcome in fumble.outcomes:
-        changes_effects = bool(outcome.effects or outcome.ends)
-        names += [name for name in outcome.conditions if changes_effects or table.inputs[name].keep]
-    return names
-
-
-def ask_which_case(table: Table, attempt: Attempt, game_master: GameMaster) -> Attempt:
-    """Ask for each deciding fact, and keep only the cases that the answers leave."""
-    fumble, situation, answers = attempt
-    asked = set()
-    while True:
-        unasked = [name for name in deciding_facts(table, fumble) if name not in asked]
-        if not unasked:
-            break
-        name = unasked[0]
-        asked.add(name)
-        try:
-            holds = game_master.answer(_whether(table.inputs[name], fumble.who))
-        except EOFError:
-            break
-        if holds is not None:
-            fumble = fumble.given({name: holds})
-            answers += tuple(fact_words({name: holds}))
-    return Attempt(fumble, situation, answers)
-
-
-def _whether(fact: Input, who: str | None) -> Choice[bool | None]:
-    """The answer is None where the game master is unsure."""
-    own_words = {fact.name: True, f"no-{fact.name}": False}
-    # These two are spelt out, since the fact's own name may start with either.
-    initials = {"y": True, "n": False}
-    return Choice(
-        text=f"{_about(fact, who)}? [y/n, Enter if unsure]",
-        answers={**own_words, **YES_OR_NO, **initials, "": None},
-        advice="Answer this first: y or n, or just Enter to keep both cases.",
-    )
 
 
 def _about(wanted: Input, who: str | None) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from fumbles.answer import Fumble
+from fumbles.answer import Fumble, RolledEffect
 from fumbles.fight import events
 from fumbles.fight.effects import Lingering
 from fumbles.fight.events import PARTY, Due, Event
 from fumbles.fight.state import Combatant, Fight, Step
 from fumbles.hints import Command
 from fumbles.model import fact_words
+from fumbles.model.fallbacks import still_unknown
 from fumbles.spans import Aside, CaseLabel, Key, Notice, Text, Title, Totals, joined
 from fumbles.text import capitalised, counted, listed
 from fumbles.wording import phrases
@@ -29,19 +30,20 @@ _MOST_NAMED = 3
 
 def status(fight: Fight) -> list[Line]:
     """The round, and everyone's effects with their totals and what ends them."""
-    if fight.round is None and not fight.affected:
+    sufferings = list(_sufferings(fight))
+    if fight.round is None and not sufferings:
         return [Line(NO_FIGHT)]
     if fight.round is None:
-        return [Line("No fight is on. Still to be mended:"), *_sufferings(fight)]
-    if not fight.affected:
+        return [Line("No fight is on. Still to be mended:"), *sufferings]
+    if not sufferings:
         return [Line(_round(fight) + ": nobody has any effects.")]
-    return [Line(_round(fight)), *_sufferings(fight)]
+    return [Line(_round(fight)), *sufferings]
 
 
 def summary(fight: Fight) -> str:
     """The fight in as few words as will do, for the prompt's bar."""
     parts = [f"round {fight.round}"] if fight.round else ["no fight"]
-    for bearer in fight.affected:
+    for bearer in fight.as_usual().affected:
         names = ", ".join(group.label for group in _grouped(bearer.effects))
         part = f"{bearer.name}: {names}"
         if bearer.totals:
@@ -81,13 +83,14 @@ def _round(fight: Fight) -> Text:
 
 
 def _sufferings(fight: Fight) -> Iterator[Line]:
-    for bearer in fight.affected:
+    for bearer in fight.as_usual().affected:
         yield Line(Text(Key(bearer.name), "  ", Totals(totals_text(bearer.totals))))
         for group in _grouped(bearer.effects):
             details = dict.fromkeys(_details(effect, fight.round) for effect in group.effects)
             yield Line(Text(Title(group.label), "  ", joined(*details, between="; ")), _INDENT)
-        if bearer.open_facts:
-            yield Line(Aside(_how_to_settle(bearer)), _INDENT)
+        doubt = _how_to_settle(fight.combatant(bearer.name))
+        if doubt:
+            yield Line(Aside(doubt), _INDENT)
 
 
 def _details(effect: Lingering, this_round: int | None) -> Text:
@@ -108,11 +111,14 @@ def _until(effect: Lingering, this_round: int | None) -> str:
 
 
 def _how_to_settle(bearer: Combatant) -> Text:
-    fact = bearer.open_facts[0]
-    name = bearer.name
-    if " " in name:
-        name = f'"{name}"'
-    return Text("Once you know: ", Command(f"fight settle {name} {fact}"), f" (or no-{fact}).")
+    """What to type if the first effect that is shown on a guess was a wrong guess."""
+    name = phrases.as_typed(bearer.name)
+    for effect in bearer.effects:
+        if effect.conditions and still_unknown(effect.conditions, effect.usual) is not None:
+            otherwise = {fact: not holds for fact, holds in effect.conditions.items()}
+            word, *_ = fact_words(otherwise)
+            return Text(f"If not {effect.name}: ", Command(f"fight settle {name} {word}"))
+    return Text()
 
 
 # What a step changed.
@@ -120,6 +126,7 @@ def _how_to_settle(bearer: Combatant) -> Text:
 
 def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
     """A line for each one whom the roll leaves with effects, and a foot for what else it did."""
+    step = step.as_usual()
     roll = step.event
     assert isinstance(roll, events.Rolled)
     names = dict.fromkeys([roll.who, *(gain.person for gain in roll.gains if gain.person)])
@@ -132,11 +139,8 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
         foot.append(f"{roll.who} is no longer {listed(gone, 'and')}.")
     if roll.learned:
         foot.append(f"Remembered for {roll.who}: {', '.join(roll.learned)}.")
-    for effect in fumble.effects:
-        if effect.lacks_a_bearer:
-            foot.append(f"To track {effect.name}, name the {effect.on}.")
-    if any(gain.conditions for gain in roll.gains):
-        foot += [_how_to_settle(bearer) for bearer in bearers if bearer.open_facts]
+    for outcome in fumble.leading:
+        foot += [_how_to_track(effect) for effect in outcome.effects if effect.lacks_a_bearer]
     if foot:
         lines.append(Line(Aside(joined(*foot))))
     return lines
@@ -144,13 +148,15 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
 
 def after_a_step(step: Step) -> list[Line]:
     """What a step other than a roll did."""
+    shown = step.as_usual()
     match step.event:
         case events.NextRound(due):
-            return _next_round(step, due)
+            return _next_round(shown, due)
         case events.Cleared(who):
-            return [Line(f"Cleared {_all_lost(step)}."), *_standing_of(who, step)]
+            gone = _all_lost(shown) or _all_lost(step)
+            return [Line(f"Cleared {gone}."), *_standing_of(who, shown)]
         case events.Added(who) | events.Settled(who):
-            return _standing_of(who, step) or [Line(f"That leaves {who} with no effect.")]
+            return _standing_of(who, shown) or [Line(f"That leaves {who} with no effect.")]
         case events.Ended(left):
             return _end_of_the_fight(step.after, left)
         case events.Joined(members):
@@ -160,7 +166,7 @@ def after_a_step(step: Step) -> list[Line]:
         case events.Renamed(old, new):
             return [Line(f"Renamed {old} to {new}.")]
         case events.Rolled(who):
-            return _standing_of(who, step)
+            return _standing_of(who, shown)
 
 
 def after_an_undo(step: Step) -> list[Line]:
@@ -172,10 +178,15 @@ def after_an_undo(step: Step) -> list[Line]:
         case events.NextRound() | events.Ended():
             return [news, *status(step.after)]
         case _:
-            return [news, *_standing_of(step.event.who, step)]
+            return [news, *_standing_of(step.event.who, step.as_usual())]
+
+
+def _how_to_track(effect: RolledEffect) -> str:
+    return f"To track {effect.name}, name the {effect.on}."
 
 
 def _next_round(step: Step, due: Sequence[Due]) -> list[Line]:
+    due = [each for each in due if each.effect in step.after.combatant(each.who).effect_names]
     news = _round(step.after) + "."
     gone = _all_lost(step)
     if gone:
@@ -193,9 +204,10 @@ def _end_of_the_fight(after: Fight, left: Sequence[str]) -> list[Line]:
     news = "The fight is over."
     if left:
         news += f" {_some_of(left)} left."
-    if after.affected:
+    sufferings = list(_sufferings(after))
+    if sufferings:
         news += " Still to be mended:"
-    return [Line(news), *_sufferings(after)]
+    return [Line(news), *sufferings]
 
 
 def _described(event: Event) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from fumbles.answer import Json
-from fumbles.fight.events import Rolled
+from fumbles.fight.events import Rolled, Told
 from fumbles.fight.history import Logged, PastFight
 from fumbles.model import Result
 from fumbles.spans import Aside, Key, Text, Title, joined
@@ -30,29 +30,35 @@ def log_lines(fight: PastFight) -> list[Line]:
 
 
 def headline_of(roll: Rolled) -> Headline:
-    """The headline of a stored roll, as far as it has been settled."""
+    """The headline of a stored roll, in its usual case as far as it has not been settled."""
     cell = roll.record["result"]
     result = Result(cell["id"], cell["title"], clauses=())
-    certain_titles = [
-        outcome["title"] for outcome, told in roll.outcomes if not (outcome["if"] or told.chained)
-    ]
-    return Headline.of(result, certain_titles)
+    titles = [outcome["title"] for outcome, told in roll.leading if not told.chained]
+    return Headline.of(result, titles)
 
 
 def text_of(roll: Rolled) -> Text:
     """What a stored roll came to, in the words that follow its headline."""
     title = headline_of(roll).title
     sentences: list[str] = []
-    for outcome, told in roll.outcomes:
-        sentences.append(phrases.opening(phrases.label_of(outcome["if"], told.labels)))
+    for outcome, told in _as_it_turned_out(roll):
+        if not roll.usual:
+            sentences.append(phrases.opening(phrases.label_of(outcome["if"], told.labels)))
         if told.chained or outcome["title"] != title:
             sentences.append(phrases.as_title(outcome["title"]))
         sentences.append(told.text)
     return joined(*sentences)
 
 
+def _as_it_turned_out(roll: Rolled) -> list[tuple[Json, Told]]:
+    """A roll from before store format 3 has no usual case, so all of its cases stay."""
+    if roll.usual:
+        return roll.leading
+    return roll.outcomes
+
+
 def _logged(entry: Logged) -> Text:
-    what = headline_of(entry.event).text or text_of(entry.event)
+    what = headline_of(entry.event).text or text_of(entry.event) or phrases.NOTHING_HAPPENS
     details = "".join(f" · {detail}" for detail in _details(entry))
     return Text(Key(entry.event.who), "  ", what, Aside(details))
 
@@ -64,7 +70,7 @@ def _details(entry: Logged) -> Iterator[str]:
         yield f"vs {entry.event.target}"
     if entry.roll:
         yield roll_text(entry.roll) + _if_typed(entry.roll.typed)
-    rolls = [roll for outcome in record["outcomes"] for roll in outcome["rolls"]]
+    rolls = [roll for outcome, _ in _as_it_turned_out(entry.event) for roll in outcome["rolls"]]
     # Cases that rule each other out share their rolls, which are said only once.
     yield from dict.fromkeys(map(_follow_up, rolls))
 

@@ -46,6 +46,13 @@ def as_sentence(text: str) -> Text:
     return Text(sentence(Text(first, *rest)))
 
 
+def as_typed(word: str) -> str:
+    """A word or a name as it is typed in a command, which is in quotes if it has a space."""
+    if " " in word:
+        return f'"{word}"'
+    return word
+
+
 # Titles.
 
 

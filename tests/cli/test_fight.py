@@ -54,16 +54,44 @@ def test_end_clears_all_keeps_the_log_and_can_be_undone(cli):
     assert effects(cli) == [("strained",)]
 
 
-def test_a_conditional_effect_is_shown_and_left_out_of_the_totals(cli):
+def test_a_fight_shows_the_usual_cases_effects_and_its_json_has_every_case(cli):
     write("""
         die: d1
         inputs: {wet: {fact: Rain}}
-        rows: {1: {if: wet, effect: {name: soaked, totals: {attack: -1}}}}
+        rows:
+          1:
+            clauses:
+              - {if: wet, effect: {name: soaked, each-round: It drips.}}
+              - {if: no-wet, effect: {name: dusty, totals: {attack: -1}}}
     """)
     cli("roll table.yaml @Bran")
     write("no longer a table")
     assert cli("fight --json").json["combatants"][0]["totals"] == {}
-    assert "soaked?  If wet: attack -1, until cleared" in cli("fight").out
+    assert effects(cli) == [("soaked", "wet"), ("dusty", "wet")]
+    assert cli("fight").out.splitlines() == [
+        "Round 1",
+        "Bran  attack -1",
+        "  dusty  attack -1, until cleared",
+        "  If not dusty: fumble fight settle Bran wet",
+    ]
+    assert cli("fight next").out == "Round 2. Nothing ran out.\n"
+    assert cli("fight settle bran wet").out == "Bran now: soaked (until cleared)\n"
+    assert cli("fight log --json").json["outcomes"][0]["usual"] is True
+
+
+def test_an_effect_that_is_not_shown_does_not_get_in_the_way_of_clear(cli):
+    cli("roll wall ac 13 @Odo")
+    cli("roll wall ac 11 @Bran")
+    assert cli("fight clear disarmed").out == "Cleared Bran's disarmed.\n"
+    assert cli("fight clear disarmed").out.startswith("Cleared Odo's disarmed?")
+
+
+def test_a_shield_that_was_probably_dropped_is_not_the_first_to_drop_again(cli):
+    cli("roll wall ac 13 @Bran")
+    shown = cli("roll wall ac 13 @Bran").out
+    assert "Drop weapon · instead of Drop shield" in shown
+    assert "but shield" in shown
+    assert shown.endswith("Bran now: shield-dropped, disarmed (until picked up)\n")
 
 
 def test_a_dropped_shield_cannot_be_dropped_again(cli):
@@ -118,37 +146,11 @@ def test_the_prompt_takes_piped_lines_and_outlives_mistakes(cli):
 
 
 @posix_only
-@pytest.mark.parametrize(
-    ("keys", "expected"),
-    [
-        ("n\n", [("disarmed",)]),
-        ("\n", [("shield-dropped", "shield"), ("disarmed", "shield")]),
-        ("\x03", []),
-    ],
-)
-def test_a_terminal_shows_the_answer_and_then_asks_the_deciding_fact(cli, keys, expected):
+def test_a_terminal_asks_nothing_about_an_open_fact(cli):
     terminal = Terminal("roll wall ac 13 @Bran")
-    terminal.wait_for("holds a shield (shield)?")
-    assert "Drop shield" in terminal.text
-    terminal.type(keys)
-    assert terminal.finish() == (0 if expected else 130)
-    assert effects(cli) == expected
-
-
-@posix_only
-def test_a_line_that_is_no_answer_is_told_what_is_wanted(cli):
-    terminal = Terminal("roll wall ac 13 @Bran")
-    terminal.wait_for("Bran holds a shield (shield)?")
-    terminal.type("next\n")
-    terminal.wait_for("Answer this first: y or n")
-    terminal.type("n\n")
     assert terminal.finish() == 0
-    assert [name for name, *_ in effects(cli)] == ["disarmed"]
-
-
-@posix_only
-def test_a_fact_that_decides_no_effect_is_not_asked():
-    assert Terminal("roll sw 6 @Bran").finish() == 0
+    assert terminal.text.endswith("Bran now: shield-dropped (until picked up)")
+    assert effects(cli) == [("shield-dropped", "shield"), ("disarmed", "shield")]
 
 
 @posix_only

@@ -1,13 +1,10 @@
 """The prompt's shorthands, and the questions that a terminal asks about a named roll."""
 
 import json
-import time
 
 import pytest
 
-from tests.support import CASES, Terminal, posix_only, process, write
-
-TIMED = (CASES / "rules" / "timed.yaml").as_posix()
+from tests.support import Terminal, posix_only, process, write
 
 
 def words_of(cli, name):
@@ -44,23 +41,6 @@ def test_use_takes_the_options_for_reading():
 
 @posix_only
 class TestOnATerminal:
-    def test_what_belongs_to_a_person_is_asked_once(self, cli):
-        cli("party add Bran ac")
-        terminal = Terminal("play wall", 45)
-        for keys, expected in [
-            ("bran 13\r", "Bran holds a shield"),
-            ("y\n", "Remembered for Bran: shield."),
-            ("bran 1\r", "(damage)?"),
-            ("1d8\n", "Remembered for Bran: damage=1d8."),
-        ]:
-            terminal.wait_for("wall>", terminal.text.count("Remembered for") + 1)
-            terminal.type(keys)
-            terminal.wait_for(expected)
-        terminal.type("\x04")
-        assert terminal.finish() == 0
-        assert words_of(cli, "Bran") == ["armed", "crowded", "shield", "damage=1d8"]
-        assert Terminal("roll wall bran 1").finish() == 0
-
     def test_tab_completes_names_and_what_a_step_takes(self, cli):
         cli("roll wall ac 13 @Bran")
         terminal = Terminal("play wall")
@@ -78,13 +58,13 @@ class TestOnATerminal:
     def test_a_whole_line_at_a_question_is_run(self, cli):
         terminal = Terminal("play wall")
         terminal.wait_for("wall>")
-        terminal.type("ac 13 @Bran\r")
-        terminal.wait_for("(shield)?")
+        terminal.type("armed 3 @Bran\r")
+        terminal.wait_for("Which situation")
         terminal.type("ac9 @Odo\n")
         terminal.wait_for("Odo: prone")
         terminal.type("\x04")
         assert terminal.finish() == 0
-        assert [each["who"] for each in cli("fight log --json").objects] == ["Bran", "Odo"]
+        assert [each["who"] for each in cli("fight log --json").objects] == ["Odo"]
 
     @pytest.mark.parametrize(("answer", "who"), [("", "Bran"), ("n", "Brna")])
     def test_a_near_name_is_asked_about(self, cli, answer, who):
@@ -94,29 +74,6 @@ class TestOnATerminal:
         terminal.type(f"{answer}\n")
         assert terminal.finish() == 0
         assert cli("fight log --json").json["who"] == who
-
-    def test_the_target_is_asked_for_where_an_effect_falls_on_it(self, cli):
-        cli("party add Bran")
-        cli("party add Gorbag --side foes")
-        terminal = Terminal(f"roll {TIMED} 4 bran")
-        terminal.wait_for("Who was the target?")
-        terminal.type("g\n")
-        assert terminal.finish() == 0
-        assert cli("fight --json").json["combatants"][0]["name"] == "Gorbag"
-
-    def test_an_old_fight_can_be_ended_first_and_tonights_foes_stay(self, cli, monkeypatch):
-        yesterday = time.time() - 86_400
-        with monkeypatch.context() as then:
-            then.setattr(time, "time", lambda: yesterday)
-            cli("party add rat --side foes")
-            cli("roll sw 2 @Bran")
-        cli("party add orc --side foes")
-        terminal = Terminal("roll sw 4 @Bran")
-        terminal.wait_for("24 hours ago. End it first?")
-        terminal.type("y\n")
-        assert terminal.finish() == 0
-        assert [each["fight"] for each in cli("fight log --all --json").objects] == [1, 2]
-        assert [each["name"] for each in cli("party --json").objects] == ["orc"]
 
     def test_a_number_that_the_tables_roll_needs_is_asked_for(self, cli):
         write("die: d2\nmodifier: luck\ninputs: {luck: {number: Luck, keep: yes}}\nrows: {1-2: Ow}")

@@ -34,6 +34,7 @@ EVERY_KEY = Lingering(
     target="Pim",
     last_round=3,
     height=2,
+    usual={"wet": False},
 )
 
 

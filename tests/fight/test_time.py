@@ -204,10 +204,21 @@ def test_ending_an_old_fight_can_spare_those_who_have_just_come(cli, monkeypatch
     assert fumbles.track().end(sparing_since=2000).after.names == ["orc"]
 
 
+def test_ending_last_weeks_fight_spares_tonights_foes(cli, monkeypatch):
+    for line, now in (("party add rat --side foes", 1000), ("roll sw 2 rat", 2000)):
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        cli(line)
+    monkeypatch.setattr(time, "time", lambda: 600_000)
+    cli("party add orc --side foes")
+    assert "'fumble fight undo' and 'fumble fight end'" in cli("roll sw 4 orc").err
+    cli("fight undo")
+    assert cli("fight end").out == "The fight is over. rat left.\n"
+
+
 def test_what_is_due_from_a_doubtful_effect_says_its_case(cli):
     write("""
         die: d1
-        inputs: {wet: {fact: Rain, says: [In the rain, When dry]}}
+        inputs: {wet: {fact: Rain, says: [In the rain, When dry], usual: yes}}
         rows: {1: {if: wet, effect: {name: rust, each-round: It creaks.}}}
     """)
     cli("roll table.yaml @A")

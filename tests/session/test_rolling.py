@@ -10,17 +10,17 @@ from fumbles.fight import store
 from fumbles.hints import Command
 from fumbles.session import rolling
 from fumbles.session.game_master import GameMaster
-from fumbles.session.questions import UnmadeRollError, deciding_facts, lacking
+from fumbles.session.questions import UnmadeRollError
 from fumbles.session.requests import Request, Session
 from fumbles.spans import spans_of
 from tests.support import CASES
 
-TIMED = CASES / "rules" / "timed.yaml"
+TIMED = (CASES / "rules" / "timed.yaml").as_posix()
 
 
 class Scripted(GameMaster):
     can_be_asked = True
-    takes_optional_questions = True
+    is_asked_about_slips = True
 
     def __init__(self, *replies, meanwhile=None):
         self.replies = list(replies)
@@ -76,7 +76,7 @@ def count(statements, start):
 @pytest.mark.parametrize(
     "make_the_roll",
     [
-        lambda cli: roll("wall bran crowded 13", Scripted("y")),
+        lambda cli: roll("wall bran 3", Scripted("crowded")),
         lambda cli: cli("roll wall bran crowded 13"),
         lambda cli: cli("roll wall bran crowded 13 --json"),
         lambda cli: fumbles.track().roll(fumbles.load("wall"), "bran", "crowded", 13),
@@ -95,28 +95,23 @@ def test_a_roll_with_no_name_leaves_the_store_alone(bran, statements):
     assert statements == []
 
 
-def test_what_the_roll_needs_is_asked_first_and_what_settles_it_last(bran):
-    game_master = roll("wall bran 13", Scripted("n"))
-    assert game_master.heard == [
-        "Drop shield",
-        "Bran holds a shield (shield)? [y/n, Enter if unsure]",
-    ]
+def test_what_a_roll_cannot_do_without_is_asked_for_but_not_remembered(bran):
     game_master = roll("wall bran 3", Scripted("cr"))
     assert game_master.heard == ["Which situation (isolated or crowded)?", "Hit ally"]
+    assert fumbles.track().fight().combatant("bran").words == ("armed",)
 
 
-def test_an_answer_is_remembered_only_if_it_belongs_to_the_person(bran):
-    roll("wall bran crowded 13", Scripted("n"))
-    roll("wall bran 3", Scripted("crowded"))
-    assert fumbles.track().fight().combatant("bran").words == ("armed", "no-shield")
-
-
-def test_an_answer_does_not_change_the_dice_that_were_rolled_before_it(bran):
-    skipped = roll("wall bran crowded 1", Scripted(""), seed=4).fumble
-    answered = roll("wall bran crowded 1", Scripted("1d8"), seed=4).fumble
-    to_hit, damage = answered.outcomes[0].rolls
-    assert skipped.outcomes[0].rolls == (to_hit,)
-    assert damage.label == "damage"
+@pytest.mark.parametrize(
+    ("line", "title"),
+    [
+        ("wall bran 13", "Drop shield"),
+        ("wall bran 1", "Hit self"),
+        ("wall bran mc 9", "Slip"),
+        (f"{TIMED} bran 4", "Laughed at"),
+    ],
+)
+def test_no_fact_damage_or_target_is_asked_for(bran, line, title):
+    assert roll(line, Scripted()).heard == [title]
 
 
 def test_a_roll_that_lacks_its_answer_is_not_made(bran):
@@ -134,24 +129,24 @@ def test_a_step_in_another_terminal_during_a_question_is_not_lost(bran, monkeypa
     # With a checkpoint at every step, a roll that kept its stale view would store that view.
     monkeypatch.setattr(store, "_STEPS_TO_A_CHECKPOINT", 1)
     elsewhere = fumbles.track()
-    roll("wall bran crowded 13", Scripted("y", meanwhile=lambda: elsewhere.effect("Odo", "dazed")))
+    roll("wall bran 8", Scripted("is", meanwhile=lambda: elsewhere.effect("Odo", "dazed")))
     assert effects_of("Odo") == ["dazed"]
-    assert effects_of("Bran") == ["shield-dropped"]
+    assert effects_of("Bran") == ["disarmed"]
 
 
 @pytest.mark.parametrize("restore", [shutil.copyfile, shutil.move])
 def test_a_backup_that_is_restored_during_a_question_is_built_on(bran, home, restore):
     fumbles.track("backup.sqlite").add("Odo")
-    game_master = Scripted("y", meanwhile=lambda: restore("backup.sqlite", home / "fights.sqlite"))
-    roll("wall bran crowded 13", game_master)
+    game_master = Scripted("is", meanwhile=lambda: restore("backup.sqlite", home / "fights.sqlite"))
+    roll("wall bran 8", game_master)
     assert fumbles.track().fight().names == ["Odo", "Bran"]
-    assert effects_of("Bran") == ["shield-dropped"]
+    assert effects_of("Bran") == ["disarmed"]
 
 
 def test_a_roll_is_recorded_though_its_store_is_moved_aside_during_a_question(bran, home):
     path = home / "fights.sqlite"
-    roll("wall bran crowded 13", Scripted("y", meanwhile=lambda: path.rename("aside.sqlite")))
-    assert effects_of("Bran") == ["shield-dropped"]
+    roll("wall bran 8", Scripted("is", meanwhile=lambda: path.rename("aside.sqlite")))
+    assert effects_of("Bran") == ["disarmed"]
     assert fumbles.track("aside.sqlite").fight().round is None
 
 
@@ -161,20 +156,3 @@ def test_an_error_carries_its_hint_as_data():
         roll("murphy ranged @Bran", GameMaster())
     [hint] = spans_of(Command, caught.value.message)
     assert hint.words == "fight clear"
-
-
-@pytest.mark.parametrize(("die", "expected"), [(1, ["damage"]), (3, []), (9, [])])
-def test_a_settled_fumble_lacks_the_dice_that_it_would_have_rolled(die, expected):
-    wall = fumbles.load("wall")
-    assert lacking(wall, fumbles.roll(wall, "ac", die)) == expected
-
-
-def test_a_fumble_lacks_the_target_that_its_effect_falls_on():
-    timed = fumbles.load(TIMED)
-    assert lacking(timed, fumbles.roll(timed, 4)) == ["target"]
-
-
-@pytest.mark.parametrize(("die", "expected"), [(9, {"precarious", "hiding"}), (3, set())])
-def test_only_a_fact_that_decides_an_effect_is_worth_asking(die, expected):
-    wall = fumbles.load("wall")
-    assert set(deciding_facts(wall, fumbles.roll(wall, "mc", die))) == expected
