@@ -9,15 +9,27 @@ from fumbles.answer.fumble import (
     Unrolled,
     without_empty,
 )
-from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Json, Roll, TableRoll
+from fumbles.answer.rolls import (
+    AGAIN,
+    ChainedRoll,
+    ConfirmingRoll,
+    Face,
+    Json,
+    Picked,
+    Roll,
+    TableRoll,
+)
 
 __all__ = [
+    "AGAIN",
     "JUST_A_MISS",
     "ChainedRoll",
     "ConfirmingRoll",
+    "Face",
     "Fumble",
     "Json",
     "Outcome",
+    "Picked",
     "Roll",
     "RolledEffect",
     "TableRoll",

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Json, Roll, TableRoll
+from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Face, Json, Picked, Roll, TableRoll
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, Effect, Facts, Result
 from fumbles.model.fallbacks import all_hold, still_unknown
@@ -61,7 +61,7 @@ class Telling(NamedTuple):
     The texts have spans for their names and rolls, and `beside` are the rolls that they do not
     hold. `cause` is the chained roll that led to the outcome, and `chained` are those that it
     made. `heading` names its column, where an answer shows several. It is `partly_ruled` if
-    `ruling_text` is about more than an input's default.
+    `ruling_text` is about more than an input's default. `picked` are those whom its picks fell on.
     """
 
     text: str = ""
@@ -72,6 +72,7 @@ class Telling(NamedTuple):
     chained: tuple[ChainedRoll, ...] = ()
     heading: str = ""
     partly_ruled: bool = False
+    picked: tuple[Picked, ...] = ()
 
 
 _UNTOLD = Telling()
@@ -126,7 +127,7 @@ class Fumble:
     `remembered` and `implied` are the words that nobody typed and that changed it: those of the
     party, and those that follow from an effect. `missing` are the dice and number inputs that a
     follow-up lacked, and `defaulted` those for which a roll took the table's default. `usual`
-    says whether each open fact usually holds.
+    says whether each open fact usually holds, and `faces` has every die as it fell.
     """
 
     system: str
@@ -142,6 +143,7 @@ class Fumble:
     missing: tuple[str, ...] = ()
     defaulted: tuple[str, ...] = ()
     usual: Facts = field(default_factory=dict)
+    faces: tuple[Face, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def effects(self) -> list[RolledEffect]:
@@ -152,6 +154,13 @@ class Fumble:
     def leading(self) -> list[Outcome]:
         """The outcomes of the usual case, with which an answer leads."""
         return [outcome for outcome in self.outcomes if outcome.usual]
+
+    @property
+    def picked(self) -> list[Picked]:
+        """Those whom a pick fell on in the usual case."""
+        return list(
+            dict.fromkeys(each for outcome in self.leading for each in outcome.telling.picked)
+        )
 
     @property
     def chained(self) -> list[ChainedRoll]:

@@ -7,6 +7,9 @@ from fumbles.model import Result
 
 Json = dict[str, Any]
 
+AGAIN = "again"
+"""The label of a roll again on the same chart."""
+
 
 @dataclass(frozen=True)
 class TableRoll:
@@ -57,6 +60,27 @@ class Roll:
         return body
 
 
+class Face(NamedTuple):
+    """How dice fell, or whom a pick fell on, kept so that a correction need not roll again.
+
+    `place` says where in the table it was called for, and `label` what for. `dice` have no
+    arithmetic, and are empty for a pick.
+    """
+
+    place: str
+    label: str
+    dice: str
+    value: int | str
+    typed: bool = False
+
+
+class Picked(NamedTuple):
+    """Someone whom a pick fell on. `among` is the input's `from`, if the sides gave its names."""
+
+    name: str
+    among: str | None
+
+
 class ConfirmingRoll(NamedTuple):
     """The roll that decides whether there is a fumble at all: one if it lands in `against`."""
 
@@ -85,4 +109,4 @@ class ChainedRoll(NamedTuple):
     @property
     def label(self) -> str:
         """What the roll is called among an outcome's rolls."""
-        return self.subtable or "again"
+        return self.subtable or AGAIN

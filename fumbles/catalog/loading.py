@@ -1,13 +1,16 @@
 """Loads a table by its name or its path."""
 
 import os
+from binascii import crc32
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from fumbles.catalog import names, ready_made
 from fumbles.errors import FumbleError, check_argument
-from fumbles.model import Table
+from fumbles.model import Provenance, Table
+from fumbles.model.read_only import NOTHING
 
 
 def load(
@@ -55,7 +58,8 @@ def write_ready_made(folder: str) -> list[str]:
 @lru_cache
 def _bundled(file: str, source: bytes) -> Table:
     """A bundled table is kept for as long as its file holds these bytes."""
-    return ready_made.copy_of(file, source) or _read(names.Location(file))
+    table = ready_made.copy_of(file, source) or _read(names.Location(file))
+    return replace(table, provenance=Provenance(table.name, NOTHING, crc32(source)))
 
 
 def _read(location: names.Location, **options: Any) -> Table:

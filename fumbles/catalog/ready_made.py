@@ -19,7 +19,7 @@ _PROTOCOL = 5
 
 def write_copy(table: Table, folder: str) -> str:
     """Write a copy of `table` into `folder`, and give its path."""
-    pickled = pickle.dumps(replace(table, file=""), protocol=_PROTOCOL)
+    pickled = pickle.dumps(replace(table, file="", provenance=None), protocol=_PROTOCOL)
     path = os.path.join(folder, os.path.basename(_copy_beside(table.file)))
     with open(path, "wb") as copy:
         copy.write(_checksum(bytes_in(table.file), pickled) + pickled)

@@ -1,8 +1,10 @@
 """Reads a table's file, and any that it extends, and remembers the last few."""
 
 import gc
+from binascii import crc32
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +14,8 @@ from fumbles.errors import FumbleError
 from fumbles.loader.extending import extended
 from fumbles.loader.files import read_bytes
 from fumbles.loader.nodes import Node
-from fumbles.model import Table
+from fumbles.model import Provenance, Table
+from fumbles.model.read_only import ReadOnly
 from fumbles.readers.draft import Draft, Options
 
 _MOST_REMEMBERED = 2
@@ -43,19 +46,20 @@ class _Remembered(NamedTuple):
 
 
 # Keyed by the file's bytes, so the prompt answers quickly and still sees every edit.
-_recent: dict[tuple[Location, Options, bytes], _Remembered] = {}
+_recent: dict[tuple[Path, Location, Options, bytes], _Remembered] = {}
 
 
 def table_at(location: Location, options: Options) -> Table:
     """Read and check a table, unless it was just read and no file of it has changed."""
     path = Path(location.file)
     data = read_bytes(path)
-    key = location, options, data
+    key = path.absolute(), location, options, data
     remembered = _recent.pop(key, None)
     if remembered is None or not _are_unchanged(remembered.bases):
         with _collector_paused():
             whole = with_bases(readers.read(path, location.selector, data, options))
-            remembered = _Remembered(whole.checked(), whole.bases)
+            provenance = _provenance(location, options, data, whole.bases)
+            remembered = _Remembered(replace(whole.checked(), provenance=provenance), whole.bases)
     _recent[key] = remembered
     for oldest in list(_recent)[:-_MOST_REMEMBERED]:
         _recent.pop(oldest, None)
@@ -85,6 +89,17 @@ def with_bases(draft: Draft) -> Whole:
     if root is not draft.root:
         draft = draft._replace(root=root, source=None)
     return Whole(draft, bases)
+
+
+def _provenance(
+    location: Location, options: Options, data: bytes, bases: dict[str, Base]
+) -> Provenance:
+    checksum = crc32(data)
+    for base in bases.values():
+        checksum = crc32(base.data, checksum)
+    every_option = {"table": location.selector, **options._asdict()}
+    given = ReadOnly((name, value) for name, value in every_option.items() if value)
+    return Provenance(str(Path(location.file).absolute()), given, checksum)
 
 
 def _base(name: str) -> Base:

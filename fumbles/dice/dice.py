@@ -62,7 +62,7 @@ class Dice:
         """Whether this is a plain number, with nothing to roll."""
         return not (self.groups or self.parts)
 
-    @property
+    @cached_property
     def bare(self) -> "Dice":
         """These dice without their arithmetic."""
         return replace(self, bonus=0, times=1, steps=())

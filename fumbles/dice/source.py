@@ -19,17 +19,13 @@ _SEEDS = 2**53
 
 
 class DiceSource:
-    """Rolls dice, using up the `typed` numbers first. The same `seed` gives the same rolls.
-
-    `draws` counts the rolls and picks that it has made.
-    """
+    """Rolls dice, using up the `typed` numbers first. The same `seed` gives the same rolls."""
 
     def __init__(self, seed: int | None = None, typed: Iterable[int] = ()) -> None:
         # `random()` is the one method whose sequence Python promises to keep between versions.
         self._luck = Random(seed).random
         self._seed = seed
         self._typed = deque(typed)
-        self.draws = 0
 
     def roll(self, dice: Dice, aside: bool = False) -> tuple[int, bool]:
         """Roll `dice`, and return the natural and whether it was typed.
@@ -37,9 +33,8 @@ class DiceSource:
         A roll made `aside` takes its luck from a second generator. That is for dice which an
         earlier release left unrolled, so that a seed still gives all the rolls that it gave.
         """
-        self.draws += 1
         if self._typed and not dice.is_number:
-            return _typed_natural(dice, self._typed.popleft()), True
+            return typed_natural(dice, self._typed.popleft()), True
         if aside:
             return _random_natural(dice, self._luck_aside), False
         return _random_natural(dice, self._luck), False
@@ -50,12 +45,11 @@ class DiceSource:
         return dice.total(natural)
 
     def roll_unseen(self, dice: Dice) -> int:
-        """Return the natural of a roll that uses no typed number, and counts as no draw."""
+        """Return the natural of a roll that uses no typed number."""
         return _random_natural(dice, self._luck)
 
     def pick(self, weights: Sequence[int]) -> int:
         """Pick the index of one of `weights`, each as likely as it is heavy."""
-        self.draws += 1
         mark = int(self._luck() * sum(weights))
         edges = list(accumulate(weights))
         return bisect_right(edges, mark)
@@ -107,7 +101,7 @@ def _random_natural(dice: Dice, luck: _Luck) -> int:
     return natural
 
 
-def _typed_natural(dice: Dice, number: int) -> int:
+def typed_natural(dice: Dice, number: int) -> int:
     """Take a number that was rolled by hand, but refuse one that `dice` cannot show."""
     if number in dice.naturals:
         return number

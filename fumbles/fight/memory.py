@@ -68,7 +68,7 @@ def _names_from_sides(fight: Fight, table: Table, roller: Combatant) -> dict[str
     for name, given in table.inputs.items():
         if given.among:
             belonging = [each for each in others if _is_among(given.among, each, roller)]
-            names[name] = tuple(Candidate(each.name) for each in belonging)
+            names[name] = tuple(Candidate(each.name, among=given.among) for each in belonging)
     return names
 
 

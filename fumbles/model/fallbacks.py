@@ -24,6 +24,7 @@ class Branch(NamedTuple):
     Attributes:
         result: The result that the clause belongs to.
         clause: The clause itself.
+        position: Its index among that result's clauses.
         unknown: The conditions on the way that the facts leave open.
         texts: The texts that lead into the clause's, and then its own.
         ruling: Whether any clause on the way is a ruling.
@@ -33,6 +34,7 @@ class Branch(NamedTuple):
 
     result: Result
     clause: Clause
+    position: int
     unknown: Facts
     texts: tuple[str, ...]
     ruling: bool
@@ -81,14 +83,14 @@ class _Walk:
         if origin:
             facts = {**facts, **origin.unknown}
         found: list[Branch] = []
-        for clause in result.clauses:
+        for position, clause in enumerate(result.clauses):
             unknown = still_unknown(clause.conditions, facts)
             if unknown is None:
                 continue
             if origin:
-                branch = _next_branch(origin, result, clause, unknown)
+                branch = _next_branch(origin, result, position, unknown)
             else:
-                branch = _first_branch(result, clause, unknown)
+                branch = _first_branch(result, position, unknown)
             if clause.fallback:
                 found += self._fall_back(branch, clause.fallback)
             else:
@@ -125,10 +127,12 @@ def _does_something(clause: Clause) -> bool:
     return bool(clause.kind or clause.rolls or clause.effects or clause.ends or clause.chains)
 
 
-def _first_branch(result: Result, clause: Clause, unknown: Facts) -> Branch:
+def _first_branch(result: Result, position: int, unknown: Facts) -> Branch:
+    clause = result.clauses[position]
     return Branch(
         result=result,
         clause=clause,
+        position=position,
         unknown=unknown,
         texts=_alone(clause.text),
         ruling=clause.ruling,
@@ -144,10 +148,12 @@ def _alone(text: str | None) -> tuple[str, ...]:
     return ()
 
 
-def _next_branch(origin: Branch, result: Result, clause: Clause, unknown: Facts) -> Branch:
+def _next_branch(origin: Branch, result: Result, position: int, unknown: Facts) -> Branch:
+    clause = result.clauses[position]
     return Branch(
         result=result,
         clause=clause,
+        position=position,
         unknown={**origin.unknown, **unknown},
         texts=distinct(*origin.texts, clause.text),
         ruling=origin.ruling or clause.ruling,

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from fumbles.dice import Dice
 from fumbles.dice.expressions import Expression
@@ -229,6 +229,20 @@ class Reading(NamedTuple):
     gaps: tuple[Problem, ...] = ()
 
 
+class Provenance(NamedTuple):
+    """Records how to load a table again, and how to tell whether it has changed.
+
+    Attributes:
+        system: A bundled table's name, or else the whole path to its file.
+        options: The options for reading that it was given, as `load` takes them.
+        checksum: A checksum of its file, and of any that it extends.
+    """
+
+    system: str
+    options: Mapping[str, Any]
+    checksum: int
+
+
 @dataclass(frozen=True)
 class Table:
     """Holds a whole rule set for fumbles.
@@ -247,6 +261,7 @@ class Table:
         remarks: The doubts that matter only to its author.
         effects: The first effect of each name that its results leave.
         reading: How it was understood, if it came from a file in another format.
+        provenance: How it was loaded.
     """
 
     name: str
@@ -262,6 +277,7 @@ class Table:
     remarks: tuple[Problem, ...] = ()
     effects: Mapping[str, Effect] = field(default_factory=lambda: NOTHING)
     reading: Reading | None = None
+    provenance: Provenance | None = field(default=None, compare=False)
 
     @cached_property
     def default_amounts(self) -> Mapping[str, Dice]:

@@ -4,16 +4,16 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fumbles.answer import Roll, RolledEffect, Unrolled
+from fumbles.answer import Picked, Roll, RolledEffect, Unrolled
 from fumbles.dice import Dice
 from fumbles.dice.expressions import Amounts, Expression
 from fumbles.dice.ranges import covers, range_text
-from fumbles.dice.source import DiceSource
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, WHO, Clause, Effect, Facts, FollowUp
 from fumbles.model.fallbacks import still_unknown
 from fumbles.model.prose import Inline, Part, Placed, Role, parts_of
 from fumbles.resolve.situation import Candidates
+from fumbles.resolve.throws import Throws
 from fumbles.spans import LiveDice, Name, RolledValue, Text, agreeing, joined
 from fumbles.text import listed
 
@@ -33,13 +33,13 @@ class Scene:
 
     def __init__(
         self,
-        source: DiceSource,
+        throws: Throws,
         facts: Facts,
         amounts: Amounts,
         names: Mapping[str, Candidates],
         people: Mapping[str, str],
     ) -> None:
-        self.source = source
+        self.throws = throws
         self.facts = facts
         self.amounts = amounts
         self.names = names
@@ -116,7 +116,8 @@ class ClauseRolls:
     """Rolls all that one clause calls for, in the order in which typed numbers feed the rolls.
 
     That is the dice in its texts, then its follow-ups, then any that only its effects have.
-    `made` has every roll so far. `text` and `ruling_text` have their rolls and names in place.
+    `made` has every roll so far. `text` and `ruling_text` have their rolls and names filled in.
+    `place` tells the clause from every other in the fumble.
     """
 
     def __init__(
@@ -124,12 +125,14 @@ class ClauseRolls:
         scene: Scene,
         shared: SharedRolls,
         clause: Clause,
+        place: str,
         texts: Sequence[str],
         rulings: Sequence[str],
     ) -> None:
         self._scene = scene
         self._shared = shared
         self._clause = clause
+        self.place = place
         self._mentions: list[_Mention] = []
         self._placed: list[Roll] = []
         self._placed_labels: set[str] = set()
@@ -157,6 +160,16 @@ class ClauseRolls:
             for wanted, roll in self._follow_ups
             if wanted.sets and roll
         }
+
+    @property
+    def picked(self) -> tuple[Picked, ...]:
+        """Those whom its picks fell on."""
+        picked = []
+        for wanted, roll in self._follow_ups:
+            if wanted.pick and roll:
+                any_candidate, *_ = self._scene.names[wanted.pick]
+                picked.append(Picked(str(roll.value), any_candidate.among))
+        return tuple(picked)
 
     @property
     def unrolled(self) -> tuple[Unrolled, ...]:
@@ -212,7 +225,12 @@ class ClauseRolls:
         dice = self._scene.dice(expression)
         if dice is None:
             return None
-        roll = self._shared.get(dice, lambda: _rolled(label, dice, self._scene.source, aside))
+
+        def thrown() -> Roll:
+            natural, typed = self._scene.throws.roll(dice, self.place, str(expression), aside)
+            return _as_a_roll(label, dice, natural, typed)
+
+        roll = self._shared.get(dice, thrown)
         if roll:
             self.made.append(roll)
             self._mentions.append(_Mention(expression, purpose, roll))
@@ -239,7 +257,7 @@ class ClauseRolls:
         """Make a follow-up, unless its input was not given or it is a save whose fact is known."""
         if wanted.sets in self._scene.facts:
             return None
-        roll = self._shared.get(wanted, lambda: _roll_follow_up(wanted, self._scene))
+        roll = self._shared.get(wanted, lambda: _roll_follow_up(wanted, self._scene, self.place))
         if roll is None:
             return None
         self.made.append(roll)
@@ -338,9 +356,9 @@ def _formula(wanted: FollowUp) -> str:
     return formula
 
 
-def _roll_follow_up(wanted: FollowUp, scene: Scene) -> Roll | None:
+def _roll_follow_up(wanted: FollowUp, scene: Scene, place: str) -> Roll | None:
     if wanted.pick:
-        return _picked(wanted.label, scene.names.get(wanted.pick, ()), scene.source)
+        return _picked(wanted.label, scene.names.get(wanted.pick, ()), scene.throws, place)
     expression = wanted.dice or wanted.step
     if not expression:
         return None
@@ -349,7 +367,8 @@ def _roll_follow_up(wanted: FollowUp, scene: Scene) -> Roll | None:
         return None
     if wanted.step:
         return _stepped(wanted, dice)
-    roll = _rolled(wanted.label, dice, scene.source)
+    natural, typed = scene.throws.roll(dice, place, wanted.label)
+    roll = _as_a_roll(wanted.label, dice, natural, typed)
     if wanted.half:
         half = max(1, int(roll.value) // 2)
         roll = replace(roll, value=half, detail=f"{dice} = {roll.value}, halved")
@@ -359,22 +378,21 @@ def _roll_follow_up(wanted: FollowUp, scene: Scene) -> Roll | None:
     return roll
 
 
-def _rolled(label: str, dice: Dice, source: DiceSource, aside: bool = False) -> Roll:
-    natural, typed = source.roll(dice, aside)
+def _as_a_roll(label: str, dice: Dice, natural: int, typed: bool) -> Roll:
     detail = str(dice)
     if label.endswith(detail):
         detail = ""
     return Roll(label, dice.total(natural), typed=typed, detail=detail)
 
 
-def _picked(label: str, candidates: Candidates, source: DiceSource) -> Roll | None:
+def _picked(label: str, candidates: Candidates, throws: Throws, place: str) -> Roll | None:
     if not candidates:
         return None
-    index = source.pick([candidate.weight for candidate in candidates])
+    name = throws.pick(candidates, place, label)
     detail = ""
     if len(candidates) > 1:
         detail = "at random"
-    return Roll(label, candidates[index].name, typed=False, detail=detail)
+    return Roll(label, name, typed=False, detail=detail)
 
 
 def _stepped(wanted: FollowUp, dice: Dice) -> Roll:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fumbles.answer import Fumble, Outcome
+from fumbles.answer import Face, Fumble, Outcome
 from fumbles.dice.expressions import Expression
 from fumbles.dice.source import DiceSource
 from fumbles.errors import UsageError
 from fumbles.model import Column, Result, Table
 from fumbles.resolve.resolver import Resolver
 from fumbles.resolve.situation import Situation, chosen_column, chosen_columns
+from fumbles.resolve.throws import ON_THE_CHART
 
 
 def roll_fumbles(table: Table, situation: Situation, seed: int | None) -> Iterator[Fumble]:
@@ -43,7 +44,7 @@ def _die_of(column: Column) -> Expression | None:
 
 def _all_agree(table: Table, columns: Sequence[Column], situation: Situation) -> bool:
     """Whether the die that someone in a fight rolled comes to the same in all of `columns`."""
-    if situation.remembered is None or not situation.typed:
+    if situation.remembered is None or not (situation.typed or situation.faces):
         return False
     if any(column.needs != columns[0].needs for column in columns):
         return False
@@ -86,7 +87,14 @@ def _across(
         for column, fumble in zip(columns, [first, *others], strict=True):
             outcomes += [_under_heading(column, outcome) for outcome in fumble.outcomes]
         untitled = Result(first.result.id, title=None, clauses=())
-        yield replace(first, column={}, result=untitled, outcomes=tuple(outcomes))
+        faces = _faces_of(first, others)
+        yield replace(first, column={}, result=untitled, outcomes=tuple(outcomes), faces=faces)
+
+
+def _faces_of(first: Fumble, others: Sequence[Fumble]) -> tuple[Face, ...]:
+    """The dice of every column, but the one for the row only once."""
+    further = [face for fumble in others for face in fumble.faces if face.label != ON_THE_CHART]
+    return tuple(dict.fromkeys([*first.faces, *further]))
 
 
 def _under_heading(column: Column, outcome: Outcome) -> Outcome:

@@ -1,13 +1,16 @@
 """Rolls a fumble in one column: picks the row, follows its fallbacks, and makes chained rolls."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.answer import (
+    AGAIN,
     JUST_A_MISS,
     ChainedRoll,
     ConfirmingRoll,
+    Face,
     Fumble,
     Outcome,
     Roll,
@@ -17,7 +20,7 @@ from fumbles.answer import (
 from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, covers, range_text
 from fumbles.dice.source import DiceSource
-from fumbles.errors import TableError, UsageError
+from fumbles.errors import FumbleError, TableError, UsageError
 from fumbles.hints import Option
 from fumbles.model import TARGET, WHO, Chart, Clause, Column, Facts, Result, Table, Trigger
 from fumbles.model.fallbacks import Branch, all_hold, distinct, follow
@@ -26,11 +29,13 @@ from fumbles.resolve.column_dice import ChartRoll
 from fumbles.resolve.follow_ups import ClauseRolls, Scene, SharedRolls
 from fumbles.resolve.saves import Save, after_saves
 from fumbles.resolve.situation import Candidates, Situation, example_of
+from fumbles.resolve.throws import ON_THE_CHART, Throws
 from fumbles.resolve.unsaid import with_defaults_named, with_unsaid_words
 from fumbles.spans import Text
 from fumbles.text import fold
 
 _STEPS_SHOWN_OF_A_LONG_CHAIN = 6
+_CONFIRMING = "confirming roll"
 
 
 class _Origin(NamedTuple):
@@ -43,6 +48,7 @@ class _Origin(NamedTuple):
     via: tuple[str, ...] = ()
     saves: tuple[Save, ...] = ()
     cause: ChainedRoll | None = None
+    place: str = ""
 
 
 class _Consequences(NamedTuple):
@@ -61,10 +67,8 @@ class Resolver:
         self._situation = situation
         self._amounts = situation.amounts_in(table)
         self._names = _others(situation)
-        self._facts = dict(situation.facts_in(column))
-        for role in situation.names:
-            if not self._names[role]:
-                self._facts[role] = False
+        nobody_there = dict.fromkeys(_left_empty(situation, self._names), False)
+        self._facts = {**situation.facts_in(column), **nobody_there}
         self._usual = {**table.usual_in(column), **situation.likely}
         self._origin = _Origin(
             chart=column.chart,
@@ -82,17 +86,30 @@ class Resolver:
 
     def fumble(self, source: DiceSource) -> Fumble:
         """Roll one fumble, with the dice that `source` gives."""
+        return self._fumble(Throws(source, self._situation.faces, self._spare_faces()))
+
+    def _spare_faces(self) -> Sequence[Face]:
+        """The earlier faces whose own place is not reached any more, as a trial roll shows."""
+        if not self._situation.faces:
+            return ()
+        trial = Throws(DiceSource(seed=0, typed=self._situation.typed), self._situation.faces)
+        # If anything is wrong, the real roll will say so.
+        with suppress(FumbleError):
+            self._fumble(trial)
+        return trial.unused
+
+    def _fumble(self, throws: Throws) -> Fumble:
         self._chained = []
-        confirm = self._confirm(source)
+        confirm = self._confirm(throws)
         if confirm and not confirm.confirmed:
-            return self._answer(None, JUST_A_MISS, _Consequences(), confirm)
+            return self._answer(None, JUST_A_MISS, _Consequences(), confirm, throws.faces)
         roll = None
         result = self._column.source
         if isinstance(result, Chart):
-            roll, result = self._roll_on(result, source)
-        consequences = self._consequences(result, source)
-        fumble = self._answer(roll, result, consequences, confirm)
-        self._check_all_used(source, fumble.missing)
+            roll, result = self._roll_on(result, throws, ON_THE_CHART, ON_THE_CHART)
+        consequences = self._consequences(result, throws)
+        fumble = self._answer(roll, result, consequences, confirm, throws.faces)
+        self._check_all_used(throws.source, fumble.missing)
         return fumble
 
     def _answer(
@@ -101,6 +118,7 @@ class Resolver:
         result: Result,
         consequences: _Consequences,
         confirm: ConfirmingRoll | None,
+        faces: tuple[Face, ...],
     ) -> Fumble:
         used = consequences.inputs_used
         fumble = Fumble(
@@ -114,6 +132,7 @@ class Resolver:
             confirm=confirm,
             missing=tuple(name for name in used if name not in self._amounts),
             usual=self._usual_for(consequences.outcomes),
+            faces=faces,
         )
         if self._table.default_amounts:
             fumble = with_defaults_named(fumble, self._table, self._column, self._situation, used)
@@ -126,22 +145,21 @@ class Resolver:
 
     # The roll on the chart, and the one that confirms it.
 
-    def _confirm(self, source: DiceSource) -> ConfirmingRoll | None:
+    def _confirm(self, throws: Throws) -> ConfirmingRoll | None:
         """The confirming roll, unless the table's die was typed: then there has been one."""
         trigger = self._column.trigger
         if trigger is None:
             return None
-        typed = source.peek()
-        if typed is not None:
-            if self._column.chart:
-                return None
-            # With no die of its own, the column may be given the 1 that was fumbled.
-            if covers(self._fumbling_totals(trigger), typed):
-                source.skip()
+        typed = throws.source.peek()
+        if self._column.chart and (typed is not None or throws.has_a_typed_row):
+            return None
+        # With no die of its own, the column may be given the 1 that was fumbled.
+        if typed is not None and covers(self._fumbling_totals(trigger), typed):
+            throws.source.skip()
         check = column_dice.confirming_roll(self._table, trigger, self._situation)
         if check is None:
             return None
-        natural = source.roll_unseen(check.dice)
+        natural = throws.roll_unseen(check.dice, _CONFIRMING)
         total = check.dice.total(natural)
         return ConfirmingRoll(
             dice=str(check.dice),
@@ -155,11 +173,11 @@ class Resolver:
         return column_dice.triggering_roll(self._table, trigger, self._situation).totals
 
     def _roll_on(
-        self, chart: Chart, source: DiceSource, skip: Range = ()
+        self, chart: Chart, throws: Throws, place: str, label: str, skip: Range = ()
     ) -> tuple[TableRoll, Result]:
         die, modifier = self._dice_for(chart)
         for _ in range(limits.TOTALS):
-            natural, typed = source.roll(die)
+            natural, typed = throws.roll(die, place, label)
             total = die.total(natural, modifier)
             if column_dice.is_skipped(chart, skip, total):
                 continue
@@ -182,21 +200,21 @@ class Resolver:
 
     # What comes of a result.
 
-    def _consequences(self, result: Result, source: DiceSource) -> _Consequences:
+    def _consequences(self, result: Result, throws: Throws) -> _Consequences:
         if result.id in self._unchanging:
             return self._unchanging[result.id]
         roles = {WHO: self._situation.who, TARGET: self._situation.target}
         scene = Scene(
-            source=source,
+            throws=throws,
             facts=self._facts,
             amounts=self._amounts,
             names=self._names,
             people={role: name for role, name in roles.items() if name},
         )
-        draws_before = source.draws
+        thrown_before = len(throws.made)
         outcomes = tuple(self._outcomes(result, self._origin, scene))
         consequences = _Consequences(outcomes, tuple(scene.inputs_used))
-        if source.draws == draws_before:
+        if len(throws.made) == thrown_before:
             # A result that rolls nothing further comes out the same each time.
             self._unchanging[result.id] = consequences
         return consequences
@@ -209,14 +227,25 @@ class Resolver:
             for conditions in after_saves({**origin.unknown, **branch.unknown}, saves):
                 shared.start_clause(conditions)
                 rulings = self._rulings(branch, origin)
-                rolls = ClauseRolls(scene, shared, branch.clause, branch.texts, rulings)
-                outcome = self._outcome(branch, conditions, origin, rolls, scene.source)
+                place = self._place_of(branch, origin)
+                rolls = ClauseRolls(scene, shared, branch.clause, place, branch.texts, rulings)
+                outcome = self._outcome(branch, conditions, origin, rolls, scene.throws)
                 yield outcome
                 for fact, passed in rolls.saves.items():
                     saves += (Save(fact, passed, conditions),)
-                for chained in outcome.telling.chained:
+                for number, chained in enumerate(outcome.telling.chained):
                     onward = self._onward(chained, outcome, origin.chart, saves)
+                    onward = onward._replace(place=f"{place}>{number}")
                     yield from self._outcomes(chained.result, onward, scene)
+
+    def _place_of(self, branch: Branch, origin: _Origin) -> str:
+        """Where a clause stands, in terms that stay the same whichever facts are known."""
+        result = branch.result
+        name = result.id
+        if self._table.is_inline(result):
+            # Such a result has only its range for an id, which another column may share.
+            name = f"{self._column.heading} {result.id}"
+        return f"{origin.place}/{name}.{branch.position}"
 
     def _followed(self, result: Result, origin: _Origin) -> list[Branch]:
         if origin is not self._origin:
@@ -231,14 +260,14 @@ class Resolver:
         conditions: Facts,
         origin: _Origin,
         rolls: ClauseRolls,
-        source: DiceSource,
+        throws: Throws,
     ) -> Outcome:
         clause = branch.clause
         effects = clause.effects
         if not effects and clause.lasts and self._situation.who:
             effects = (clause.lasts,)
         rolled_effects = tuple(rolls.effect(effect) for effect in effects)
-        chained = tuple(self._chain(clause, origin.chart, source))
+        chained = tuple(self._chain(clause, origin.chart, throws, rolls.place))
         telling = Telling(
             text=rolls.text,
             ruling_text=rolls.ruling_text,
@@ -247,6 +276,7 @@ class Resolver:
             cause=origin.cause,
             chained=chained,
             partly_ruled=self._is_partly_ruled(branch, origin),
+            picked=rolls.picked,
         )
         return Outcome(
             id=branch.result.id,
@@ -268,22 +298,22 @@ class Resolver:
     # Chained rolls.
 
     def _chain(
-        self, clause: Clause, chart: Chart | None, source: DiceSource
+        self, clause: Clause, chart: Chart | None, throws: Throws, place: str
     ) -> Iterator[ChainedRoll]:
         """The rolls again on `chart` that `clause` calls for, and then its roll on a subtable."""
         if chart:
             for _ in range(clause.again):
-                yield self._chained_roll(chart, source, skip=clause.skip)
+                yield self._chained_roll(chart, throws, place, skip=clause.skip)
         if clause.subtable:
             subtable = self._table.subtables[clause.subtable]
-            yield self._chained_roll(subtable, source, name=clause.subtable)
+            yield self._chained_roll(subtable, throws, place, name=clause.subtable)
 
     def _chained_roll(
-        self, chart: Chart, source: DiceSource, name: str | None = None, skip: Range = ()
+        self, chart: Chart, throws: Throws, place: str, name: str | None = None, skip: Range = ()
     ) -> ChainedRoll:
         if len(self._chained) == limits.CHAINED_ROLLS:
             raise self._endless_chain()
-        roll, result = self._roll_on(chart, source, skip)
+        roll, result = self._roll_on(chart, throws, place, name or AGAIN, skip)
         chained = ChainedRoll(number=len(self._chained), subtable=name, roll=roll, result=result)
         self._chained.append(chained)
         return chained
@@ -387,11 +417,23 @@ def _others(situation: Situation) -> dict[str, Candidates]:
 
     Nobody is their own ally or bystander, and the target is never the other enemy.
     """
-    taken = {fold(name) for name in (situation.who, situation.target) if name}
+    ruled_out = (situation.who, situation.target, *situation.passed_over)
+    taken = {fold(name) for name in ruled_out if name}
     others = {}
     for role, candidates in {**situation.recalled.names, **situation.names}.items():
         others[role] = tuple(each for each in candidates if fold(each.name) not in taken)
     return others
+
+
+def _left_empty(situation: Situation, others: Mapping[str, Candidates]) -> list[str]:
+    """The names inputs for which everyone who was named, or was known of, is ruled out."""
+    passed_over = set(map(fold, situation.passed_over))
+    roles = list(situation.names)
+    for role, candidates in situation.recalled.names.items():
+        had_one = any(fold(each.name) in passed_over for each in candidates)
+        if had_one and role not in situation.facts:
+            roles.append(role)
+    return [role for role in roles if not others[role]]
 
 
 def _as_follow_up(chained: ChainedRoll) -> Roll:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fumbles import limits
+from fumbles.answer import Face
 from fumbles.dice import Dice
 from fumbles.dice.expressions import Amounts
 from fumbles.dice.notation import parse_die
@@ -15,10 +16,14 @@ from fumbles.text import listed
 
 
 class Candidate(NamedTuple):
-    """Someone whom a pick may fall on, `weight` times as often as on someone of weight 1."""
+    """Someone whom a pick may fall on, `weight` times as often as on someone of weight 1.
+
+    `among` is the input's `from`, where they are a candidate only because of their side.
+    """
 
     name: str
     weight: int = 1
+    among: str | None = None
 
 
 Candidates = tuple[Candidate, ...]
@@ -88,6 +93,9 @@ class Situation(NamedTuple):
     What is said beats what an effect has `implied`, which beats what the column assumes, which
     beats what is `remembered` of the one who fumbled. Outside a fight, `remembered` is None.
     What an effect that is itself in doubt implies is only `likely`, and changes which case leads.
+
+    In a correction, `faces` are the dice that have fallen already, and `passed_over` are those
+    whom no pick may fall on.
     """
 
     choices: Mapping[str, str] = NOTHING
@@ -101,6 +109,8 @@ class Situation(NamedTuple):
     implied: Facts = NOTHING
     likely: Facts = NOTHING
     remembered: "Situation | None" = None
+    faces: tuple[Face, ...] = ()
+    passed_over: tuple[str, ...] = ()
 
     @property
     def recalled(self) -> "Situation":

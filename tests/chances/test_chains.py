@@ -35,7 +35,6 @@ class Scripted(DiceSource):
         self.left = list(naturals)
 
     def roll(self, dice, aside=False):
-        self.draws += 1
         if not self.left:
             raise OutOfRollsError(dice)
         return self.left.pop(0), False
