@@ -158,9 +158,8 @@ class Fumble:
     @property
     def picked(self) -> list[Picked]:
         """Those whom a pick fell on in the usual case."""
-        return list(
-            dict.fromkeys(each for outcome in self.leading for each in outcome.telling.picked)
-        )
+        everyone = (each for outcome in self.leading for each in outcome.telling.picked)
+        return list(dict.fromkeys(everyone))
 
     @property
     def chained(self) -> list[ChainedRoll]:

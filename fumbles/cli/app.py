@@ -24,6 +24,7 @@ class _Entry(NamedTuple):
 
 COMMANDS = {
     "roll": _Entry("roll", "roll", "Resolve a fumble."),
+    "but": _Entry("but", "but", "Put the last roll right, with the same dice."),
     "show-table": _Entry("tables", "show_table", "Show a table as a chart."),
     "odds": _Entry("odds", "odds", "Show the exact odds of each result."),
     "party": _Entry("party", "party", "Say who is there, and what to remember of them."),
@@ -83,6 +84,7 @@ class _LazyGroup(Command, click.Group):
     fumble roll wall armed crowded 13
     fumble party add Bran armed shield
     fumble roll wall bran crowded 18
+    fumble but magic
     fumble show-table wall
     fumble odds sw --attacks 1,2,4 --rounds 10
     """,

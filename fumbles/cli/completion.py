@@ -56,6 +56,15 @@ def step_words(ctx: click.Context, param: click.Parameter, partial: str) -> list
     return starting(offers.for_a_step(ctx.info_name or "", earlier, fight), partial)
 
 
+def correction_words(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
+    """Offer the words of the table that the last roll was made on, and the names."""
+    from fumbles.session import offers
+
+    session = _session(ctx)
+    table = offers.table_of_the_last_roll(session)
+    return starting(offers.for_a_roll(table, offers.known_fight(session).names, partial), partial)
+
+
 def words(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]:
     """Offer the words of the table that the command line names so far, and at first the systems."""
     typed = ctx.params.get("words") or ctx.args

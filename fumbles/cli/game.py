@@ -11,7 +11,9 @@ from fumbles.dice.source import DiceSource
 from fumbles.errors import UsageError
 from fumbles.model import Table
 from fumbles.session import grammar, offers
+from fumbles.session.corrections import Unrecorded
 from fumbles.session.requests import Request, Source
+from fumbles.session.rolling import Nameless
 from fumbles.spans import Key
 from fumbles.wording import Line
 
@@ -19,13 +21,14 @@ _GAP = 2
 
 
 class Game:
-    """What the prompt keeps from line to line: the table, and never the column.
+    """What the prompt keeps from line to line: the table, and the last roll if it had no name.
 
     `commands` parses any line that is not a plain roll.
     """
 
     def __init__(self, commands: click.Command, seed: int | None) -> None:
         self.table: Table | None = None
+        self.unrecorded: Unrecorded | None = None
         self._source = Source()
         self._commands = commands
         self._seeds: DiceSource | None = None
@@ -41,7 +44,7 @@ class Game:
 
     def seat(self, seed: int | None = None) -> Seat:
         """A seat for one line."""
-        return Seat.at_the_prompt(self._source, seed, self._takes_line)
+        return Seat.at_the_prompt(self, self._source, seed)
 
     def play(self, lines: Iterable[str]) -> None:
         """Run each of `lines`, until they end or one says to quit."""
@@ -52,6 +55,20 @@ class Game:
                 if grammar.is_quit(words):
                     return
                 self._run(words)
+
+    def keep(self, nameless: Nameless | None) -> None:
+        """Note the roll that was just made, which is None if it was recorded."""
+        self.unrecorded = None
+        if nameless:
+            self.unrecorded = Unrecorded.of(self.seat().session, nameless.table, nameless.attempt)
+
+    def takes_line(self, reply: str) -> bool:
+        """Whether a reply that is no answer to its question is a new line, to be run next."""
+        people = offers.known_fight(self.seat().session).names
+        if not grammar.is_a_line_of_its_own(reply, self.table, people):
+            return False
+        self._waiting.append(reply)
+        return True
 
     def _run(self, words: Sequence[str]) -> None:
         status = self.seat().run(lambda: self._obey(grammar.parse(words, self.table)))
@@ -103,10 +120,3 @@ class Game:
         width = max(map(len, entries)) + _GAP
         lines = [Line(meaning, lead=Key(typed.ljust(width))) for typed, meaning in entries.items()]
         self.seat().screen.show(lines)
-
-    def _takes_line(self, reply: str) -> bool:
-        people = offers.known_fight(self.seat().session).names
-        if not grammar.is_a_line_of_its_own(reply, self.table, people):
-            return False
-        self._waiting.append(reply)
-        return True

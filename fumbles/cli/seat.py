@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from fumbles.answer import Fumble
 from fumbles.cli import terminal
@@ -16,6 +16,9 @@ from fumbles.session.questions import UnmadeRollError
 from fumbles.session.requests import Request, Session, Source, default_source
 from fumbles.text import one_line, printable
 from fumbles.wording import Line, answers
+
+if TYPE_CHECKING:
+    from fumbles.session.corrections import Unrecorded
 
 FAILED = 1
 """The exit status for a table, a file or a store that is at fault."""
@@ -34,24 +37,29 @@ class Form(NamedTuple):
 USUAL_FORM = Form()
 
 
-class Seat(GameMaster):
-    """The person, or the pipe, that one command is run for.
+class Prompt(Protocol):
+    """What a line at the prompt needs of the evening that it belongs to."""
 
-    At the prompt, `takes_line` is offered each reply that does not answer its question. It says
-    whether that was a new line, which it will run next.
-    """
+    unrecorded: "Unrecorded | None"
+    """The last roll, if that had no name."""
+
+    def keep(self, nameless: rolling.Nameless | None) -> None:
+        """Note the roll that was just made, which is None if it was recorded."""
+
+    def takes_line(self, reply: str) -> bool:
+        """Whether a reply that is no answer to its question is a new line, to be run next."""
+
+
+class Seat(GameMaster):
+    """The person, or the pipe, that one command is run for. In a shell, `prompt` is None."""
 
     def __init__(
-        self,
-        screen: Screen,
-        default: Source,
-        seed: int | None = None,
-        takes_line: Callable[[str], bool] | None = None,
+        self, screen: Screen, default: Source, seed: int | None = None, prompt: Prompt | None = None
     ) -> None:
         self.screen = screen
         self.session = Session(game_master=self, default=default, seed=seed)
         self.can_be_asked = terminal.is_interactive()
-        self._takes_line = takes_line
+        self.prompt = prompt
         self._form = USUAL_FORM
         self._has_shown_a_fumble = False
 
@@ -61,16 +69,14 @@ class Seat(GameMaster):
         return cls(Screen(for_shell), default_source())
 
     @classmethod
-    def at_the_prompt(
-        cls, table: Source, seed: int | None, takes_line: Callable[[str], bool]
-    ) -> "Seat":
+    def at_the_prompt(cls, prompt: Prompt, table: Source, seed: int | None) -> "Seat":
         """The seat for one line at the prompt, where `table` is in use."""
-        return cls(Screen(for_prompt), table, seed, takes_line)
+        return cls(Screen(for_prompt), table, seed, prompt)
 
     @property
     def is_at_the_prompt(self) -> bool:
         """Whether the command is a line at the prompt."""
-        return self._takes_line is not None
+        return self.prompt is not None
 
     def run(self, command: Callable[[], int | None]) -> int:
         """Run a command and give its exit status. An error is told, never raised."""
@@ -102,15 +108,21 @@ class Seat(GameMaster):
         form: Form = USUAL_FORM,
     ) -> None:
         """Roll a fumble, and show it in that form."""
-        self._form = form
-        # Someone who wants a line to paste, or JSON, wants it without a conversation.
-        self.is_asked_about_slips = self.can_be_asked and form.shape == "card"
+        self.answer_in(form)
         try:
-            rolling.roll(self.session, request, options)
+            nameless = rolling.roll(self.session, request, options)
         except UnmadeRollError:
             if self.is_at_the_prompt:
                 self.tell("That roll was left unmade.")
             raise
+        if self.prompt:
+            self.prompt.keep(nameless)
+
+    def answer_in(self, form: Form) -> None:
+        """Show the answer to a roll in that form."""
+        self._form = form
+        # Someone who wants a line to paste, or JSON, wants it without a conversation.
+        self.is_asked_about_slips = self.can_be_asked and form.shape == "card"
 
     def answer(self, question: Question[Answer]) -> Answer:
         """Ask until the reply is an answer.
@@ -122,7 +134,7 @@ class Seat(GameMaster):
             try:
                 return question.read(reply)
             except UsageError as error:
-                if self._takes_line and self._takes_line(reply):
+                if self.prompt and self.prompt.takes_line(reply):
                     raise EOFError from None
                 self.tell(error.message)
 

@@ -4,14 +4,17 @@ A roll is kept as it was resolved, with its effects and its words in full, so no
 table can change a past fight. Its text keeps its spans, so that a rename can find the names in it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from fumbles.answer import Json
 from fumbles.fight.effects import Lingering
+from fumbles.fight.recipes import Recipe
 from fumbles.model import Facts
 from fumbles.model.fallbacks import all_hold
+
+Item = TypeVar("Item")
 
 PARTY = "party"
 """The side that outlasts a fight."""
@@ -40,8 +43,11 @@ class Rolled:
 
     `gains` are the effects that it starts, on them or on each one's `person`, and `ends` names
     those of theirs that it ends. `record` is the fumble as `roll --json` prints it, and `told` has
-    each of its outcomes. `usual` says how each of its open facts usually is. `learned` are words
-    that came up in it and that belong to them.
+    each of its outcomes. `learned` are words that came up in it and that belong to them, and
+    which take the place of those `unlearned`.
+
+    Store format 3 added the rest. `usual` says how each open fact usually is. A roll such as a
+    repair is recorded too, but never `is_a_fumble`. With the `recipe`, it can be put right.
     """
 
     who: str
@@ -51,7 +57,10 @@ class Rolled:
     record: Json
     told: tuple[Told, ...]
     learned: tuple[str, ...] = ()
+    unlearned: tuple[str, ...] = ()
     usual: Facts = field(default_factory=dict)
+    is_a_fumble: bool | None = None
+    recipe: Recipe | None = None
 
     @property
     def outcomes(self) -> list[tuple[Json, Told]]:
@@ -62,6 +71,11 @@ class Rolled:
     def leading(self) -> list[tuple[Json, Told]]:
         """The outcomes that are certain, and those of the usual case."""
         return [(each, told) for each, told in self.outcomes if all_hold(each["if"], self.usual)]
+
+
+@dataclass(frozen=True)
+class Corrected(Rolled):
+    """The last roll was put right. This one counts, and that one is as if it had never been."""
 
 
 class Due(NamedTuple):
@@ -159,3 +173,17 @@ def starts_a_fight(event: Event) -> bool:
     if isinstance(event, Added):
         return event.gain.until != "mended"
     return isinstance(event, Rolled | NextRound)
+
+
+def without_replaced_rolls(steps: Iterable[Item], event_of: Callable[[Item], Event]) -> list[Item]:
+    """`steps`, without each roll that a correction among them took the place of."""
+    standing: list[Item] = []
+    last_roll = None
+    for step in steps:
+        event = event_of(step)
+        if isinstance(event, Corrected) and last_roll is not None:
+            del standing[last_roll]
+        if isinstance(event, Rolled):
+            last_roll = len(standing)
+        standing.append(step)
+    return standing

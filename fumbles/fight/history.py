@@ -1,4 +1,4 @@
-"""Past fumbles as they turned out, with later renames and settled facts worked in."""
+"""Past fumbles as they turned out, with corrections, renames and settled facts worked in."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fumbles.answer import Json, TableRoll
 from fumbles.fight import events
 from fumbles.fight.effects import with_name
-from fumbles.fight.events import Dated, Rolled, starts_a_fight
+from fumbles.fight.events import Dated, Rolled, starts_a_fight, without_replaced_rolls
 from fumbles.model import Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.spans import Name, spans_of
@@ -59,7 +59,7 @@ def history(steps: Iterable[Numbered]) -> list[PastFight]:
     fights: dict[int, PastFight] = {}
     # The entries that name each person. Those of a foe who has left are not a later namesake's.
     naming: dict[str, list[Logged]] = {}
-    for number, (event, at) in steps:
+    for number, (event, at) in without_replaced_rolls(steps, lambda each: each.step.event):
         fight = fights.get(number) or PastFight(number, started=at)
         if starts_a_fight(event):
             fights[number] = fight

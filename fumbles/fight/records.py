@@ -4,23 +4,24 @@ Each key of an event is spelt out here, so that a change to a class cannot chang
 An effect is the exception: it is stored field by field, and a field that has its default is left
 out. So a new key of an effect needs no line here, and older records read as having its default.
 
-Format 2 only adds to format 1, so one reader serves both. Damaged data raises `ValueError`.
+Each format only adds to the one before, so one reader serves all. Damaged data raises `ValueError`.
 """
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from fumbles.answer import Json, TableRoll, without_empty
+from fumbles.errors import NotationError
 from fumbles.fight import events
+from fumbles.fight.checks import as_type, mapping_of, maybe, strings
 from fumbles.fight.effects import Lingering
 from fumbles.fight.events import Dated, Due, Event, Member, Told
 from fumbles.fight.marks import from_marks, to_marks
+from fumbles.fight.recipes import recipe_body, recipe_in
 from fumbles.fight.state import Combatant, Fight
-
-Value = TypeVar("Value")
 
 _EFFECT_TYPES = {field.name: field.type for field in fields(Lingering)}
 _EFFECT_DEFAULTS = vars(Lingering(name="", until="cleared"))
@@ -39,7 +40,7 @@ def decode(text: str) -> Dated:
     """The step in the body of a row in `events`."""
     with _damage_as_value_error():
         body = json.loads(text)
-        return Dated(_event(body), at=_maybe(int, body.get("at")))
+        return Dated(_event(body), at=maybe(int, body.get("at")))
 
 
 def encode_checkpoint(fight: Fight) -> str:
@@ -58,9 +59,9 @@ def decode_checkpoint(text: str) -> Fight:
     with _damage_as_value_error():
         body = json.loads(text)
         fight = Fight(
-            round=_maybe(int, body["round"]),
-            number=_as(int, body["number"]),
-            last_step=_maybe(int, body["last_step"]),
+            round=maybe(int, body["round"]),
+            number=as_type(int, body["number"]),
+            last_step=maybe(int, body["last_step"]),
         )
         return fight.with_only(map(_combatant, body["combatants"]))
 
@@ -92,30 +93,30 @@ def _event_body(event: Event) -> Json:
 
 def _event(body: Json) -> Event:
     match body["kind"]:
-        case "roll":
+        case "roll" | "but":
             return _rolled(body)
         case "next":
             return events.NextRound(tuple(map(_due, body.get("due", []))))
         case "clear":
-            return events.Cleared(_as(str, body["who"]), _maybe(str, body["effect"]))
+            return events.Cleared(as_type(str, body["who"]), maybe(str, body["effect"]))
         case "effect":
-            return events.Added(_as(str, body["who"]), _effect(body["gain"]))
+            return events.Added(as_type(str, body["who"]), _effect(body["gain"]))
         case "settle":
-            return events.Settled(_as(str, body["who"]), _mapping_of(bool, body["facts"]))
+            return events.Settled(as_type(str, body["who"]), mapping_of(bool, body["facts"]))
         case "end":
-            return events.Ended(_strings(body.get("left", [])))
+            return events.Ended(strings(body.get("left", [])))
         case "join":
             return events.Joined(tuple(map(_member, body["members"])))
         case "remove":
-            return events.Removed(_strings(body["names"]))
+            return events.Removed(strings(body["names"]))
         case "rename":
-            return events.Renamed(_as(str, body["old"]), _as(str, body["new"]))
+            return events.Renamed(as_type(str, body["old"]), as_type(str, body["new"]))
         case unknown:
             raise KeyError(unknown)
 
 
 def _rolled_body(roll: events.Rolled) -> Json:
-    return {
+    body = {
         "kind": "roll",
         "who": roll.who,
         "target": roll.target,
@@ -124,8 +125,15 @@ def _rolled_body(roll: events.Rolled) -> Json:
         "gains": [_gain_body(gain) for gain in roll.gains],
         "told": [_told_body(told) for told in roll.told],
         "learned": roll.learned,
-        **without_empty(usual=roll.usual),
+        **without_empty(usual=roll.usual, unlearned=roll.unlearned),
     }
+    if isinstance(roll, events.Corrected):
+        body["kind"] = "but"
+    if roll.is_a_fumble is not None:
+        body["fumble"] = roll.is_a_fumble
+    if roll.recipe:
+        body["recipe"] = recipe_body(roll.recipe)
+    return body
 
 
 def _rolled(body: Json) -> events.Rolled:
@@ -135,31 +143,40 @@ def _rolled(body: Json) -> events.Rolled:
     told = body.get("told") or [{"text": outcome["text"]} for outcome in record["outcomes"]]
     if len(told) != len(record["outcomes"]):
         raise ValueError("a roll's words do not match its outcomes")
-    return events.Rolled(
-        who=_as(str, body["who"]),
-        target=_maybe(str, body["target"]),
+    recipe = None
+    if "recipe" in body:
+        recipe = recipe_in(body["recipe"])
+    kind = events.Rolled
+    if body["kind"] == "but":
+        kind = events.Corrected
+    return kind(
+        who=as_type(str, body["who"]),
+        target=maybe(str, body["target"]),
         gains=tuple(map(_effect, body["gains"])),
-        ends=_strings(body["ends"]),
+        ends=strings(body["ends"]),
         record=record,
         told=tuple(map(_told, told)),
-        learned=_strings(body.get("learned", [])),
-        usual=_mapping_of(bool, body.get("usual", {})),
+        learned=strings(body.get("learned", [])),
+        usual=mapping_of(bool, body.get("usual", {})),
+        unlearned=strings(body.get("unlearned", [])),
+        is_a_fumble=maybe(bool, body.get("fumble")),
+        recipe=recipe,
     )
 
 
 def _check_record(record: Json) -> None:
     """Read all that a log will read, so that a damaged record fails here and not halfway there."""
-    _as(str, record["system"])
-    _mapping_of(str, record["column"])
-    _as(str, record["result"]["id"])
-    _maybe(str, record["result"]["title"])
+    as_type(str, record["system"])
+    mapping_of(str, record["column"])
+    as_type(str, record["result"]["id"])
+    maybe(str, record["result"]["title"])
     if record["roll"]:
-        _as(int, TableRoll(**record["roll"]).modifier)
+        as_type(int, TableRoll(**record["roll"]).modifier)
     for outcome in record["outcomes"]:
-        _maybe(str, outcome["title"])
-        _mapping_of(bool, outcome["if"])
+        maybe(str, outcome["title"])
+        mapping_of(bool, outcome["if"])
         for roll in outcome["rolls"]:
-            _as(str, roll["label"])
+            as_type(str, roll["label"])
 
 
 def _told_body(told: Told) -> Json:
@@ -168,8 +185,8 @@ def _told_body(told: Told) -> Json:
 
 def _told(body: Json) -> Told:
     return Told(
-        text=from_marks(_as(str, body["text"])),
-        labels=_mapping_of(str, body.get("labels", {})),
+        text=from_marks(as_type(str, body["text"])),
+        labels=mapping_of(str, body.get("labels", {})),
         chained=bool(body.get("chained")),
     )
 
@@ -180,9 +197,9 @@ def _due_body(due: Due) -> Json:
 
 def _due(body: Json) -> Due:
     return Due(
-        who=_as(str, body["who"]),
-        effect=_as(str, body["effect"]),
-        text=from_marks(_as(str, body["text"])),
+        who=as_type(str, body["who"]),
+        effect=as_type(str, body["effect"]),
+        text=from_marks(as_type(str, body["text"])),
     )
 
 
@@ -195,9 +212,9 @@ def _member_body(member: Member | Combatant) -> Json:
 
 def _member(body: Json) -> Member:
     return Member(
-        name=_as(str, body["name"]),
-        side=_maybe(str, body["side"]),
-        words=_strings(body["words"]),
+        name=as_type(str, body["name"]),
+        side=maybe(str, body["side"]),
+        words=strings(body["words"]),
     )
 
 
@@ -255,38 +272,15 @@ def _field(annotation: Any, value: Any) -> Any:
         return value
     if origin is Mapping:
         _, kind = get_args(annotation)
-        return _mapping_of(kind, value)
-    if isinstance(_as(annotation, value), str):
+        return mapping_of(kind, value)
+    if isinstance(as_type(annotation, value), str):
         return from_marks(value)
     return value
-
-
-# Checking what was read.
-
-
-def _as(kind: type[Value], value: object) -> Value:
-    if not isinstance(value, kind):
-        raise TypeError(f"{value!r} is no {getattr(kind, '__name__', kind)}")
-    return value
-
-
-def _maybe(kind: type[Value], value: object) -> Value | None:
-    if value is None:
-        return None
-    return _as(kind, value)
-
-
-def _mapping_of(kind: type[Value], values: Mapping[str, Any]) -> dict[str, Value]:
-    return {name: _as(kind, value) for name, value in values.items()}
-
-
-def _strings(values: object) -> tuple[str, ...]:
-    return tuple(_as(str, value) for value in _as(list, values))
 
 
 @contextmanager
 def _damage_as_value_error() -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (LookupError, TypeError, AttributeError, RecursionError, NotationError) as error:
         raise ValueError(f"not a step of a fight: {error!r}") from None

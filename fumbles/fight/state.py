@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fumbles.answer import Json
 from fumbles.fight import events
 from fumbles.fight.effects import Effects, Lingering, as_usual, settled, with_effect
-from fumbles.fight.events import PARTY, Dated, Event, Member, starts_a_fight
+from fumbles.fight.events import PARTY, Dated, Event, Member, starts_a_fight, without_replaced_rolls
 from fumbles.model import Facts
 from fumbles.model.read_only import NOTHING
 from fumbles.text import fold
@@ -109,6 +109,13 @@ class Fight(NamedTuple):
         """The round that a step would fall in. Between fights, that is the next one's first."""
         return self.round or 1
 
+    @property
+    def moment(self) -> tuple[int, int]:
+        """The number of the fight, and of the round, that a step would fall in."""
+        if self.round is None:
+            return self.number + 1, self.this_round
+        return self.number, self.round
+
     def knows(self, name: str) -> bool:
         """Whether anyone has that name, however it is capitalised."""
         return fold(name) in self.combatants
@@ -146,9 +153,27 @@ class Step(NamedTuple):
         return Step(self.event, self.before.as_usual(), self.after.as_usual())
 
 
+class LastRoll(NamedTuple):
+    """The last roll of this round, the events `since` it, and the fight `without` it."""
+
+    roll: events.Rolled
+    since: tuple[Event, ...]
+    without: Fight
+
+
 def after_all(fight: Fight, steps: Iterable[Dated]) -> Fight:
-    """What `steps` make of `fight`, one after another."""
-    for step in steps:
+    """What `steps` make of `fight`, one after another, but for any roll that was corrected."""
+    for step in _standing(steps):
+        fight = after(fight, step)
+    return fight
+
+
+def without_the_last_roll(fight: Fight, steps: Iterable[Dated]) -> Fight:
+    """What `steps` would have made of `fight`, had the last roll among them never been."""
+    standing = _standing(steps)
+    rolls = [index for index, step in enumerate(standing) if isinstance(step.event, events.Rolled)]
+    del standing[rolls[-1]]
+    for step in standing:
         fight = after(fight, step)
     return fight
 
@@ -176,6 +201,10 @@ def after(fight: Fight, step: Dated) -> Fight:
             return _renamed(fight, old, new)
 
 
+def _standing(steps: Iterable[Dated]) -> list[Dated]:
+    return without_replaced_rolls(steps, event_of=lambda step: step.event)
+
+
 def _keyed(combatants: Iterable[Combatant]) -> dict[str, Combatant]:
     return {fold(combatant.name): combatant for combatant in combatants}
 
@@ -189,7 +218,8 @@ def _stirred(fight: Fight, step: Dated) -> Fight:
 
 def _fumbled(fight: Fight, roll: events.Rolled) -> Fight:
     roller = fight.combatant(roll.who).rid_of(roll.ends)
-    words = tuple(dict.fromkeys(roller.words + roll.learned))
+    kept = [word for word in roller.words if word not in roll.unlearned]
+    words = tuple(dict.fromkeys([*kept, *roll.learned]))
     fight = fight.with_changed(roller._replace(words=words))
     for gain in roll.gains:
         fight = _gained(fight, gain.person or roll.who, gain, roll.target)

@@ -109,6 +109,12 @@ def settling_words(bearer: Combatant) -> dict[str, Facts]:
     return words
 
 
+def too_late(cause: str) -> FightError:
+    """The error for a roll that can no longer be put right."""
+    advice = Text("to put it right, first go back with '", Command("fight undo"), "'")
+    return FightError(Text(f"{cause}, so nothing was changed; ", advice))
+
+
 def _with_dice_rolled(text: str, source: DiceSource) -> Text:
     parts: list[str] = []
     for part in parts_in(text):

@@ -7,17 +7,18 @@ that a long history need not be folded again; one that is missing or damaged cos
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from fumbles.errors import FightError, StoreError
-from fumbles.fight.events import Dated, Event
+from fumbles.fight.events import Corrected, Dated, Ended, Event, NextRound, Rolled
 from fumbles.fight.history import Numbered
 from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
-from fumbles.fight.state import Fight, Step, after, after_all
+from fumbles.fight.state import Fight, LastRoll, Step, after, after_all, without_the_last_roll
+from fumbles.fight.steps import too_late
 
-FORMAT = 2
+FORMAT = 3
 
 _UNMADE = 0
 _FIRST_WITH_CHECKPOINTS = 2
@@ -26,6 +27,7 @@ _SPELL_SECONDS = 0.1
 _QUIET_SECONDS = 1
 _PATIENCE_SECONDS = 30
 _STEPS_TO_A_CHECKPOINT = 25
+_BEYOND_ANY_ID = 2**63 - 1
 # What each format adds to the one before.
 _UPGRADES = (
     (
@@ -33,6 +35,8 @@ _UPGRADES = (
         "CREATE INDEX events_by_fight ON events (fight)",
     ),
     ("CREATE TABLE checkpoints (event INTEGER PRIMARY KEY, body TEXT NOT NULL)",),
+    # Format 3 has a new kind of event, but no new table.
+    (),
 )
 _TABLES_BY_FORMAT: tuple[list[str], ...] = ([], ["events"], ["checkpoints", "events"])
 _COLUMNS_OF_EVENTS = ["id", "fight", "body"]
@@ -125,6 +129,23 @@ class Visit:
         with self.transaction() as transaction:
             before = transaction.fight
             event = choose(before)
+            transaction.append(Dated(event, at=int(time.time())))
+        return Step(event, before, transaction.fight)
+
+    def last_roll(self) -> LastRoll:
+        """The last roll. It is an error unless that was made in this very round."""
+        with self._reading() as found_format:
+            if found_format == _UNMADE:
+                raise _nothing_to_correct()
+            return _last_roll(self._database, found_format)
+
+    def take_correction(self, choose: Callable[[LastRoll], Corrected]) -> Step:
+        """Store what `choose` makes of the last roll, which nobody can change meanwhile."""
+        if not self._exists():
+            raise _nothing_to_correct()
+        with self.transaction() as transaction:
+            before = transaction.fight
+            event = choose(_last_roll(self._database, FORMAT))
             transaction.append(Dated(event, at=int(time.time())))
         return Step(event, before, transaction.fight)
 
@@ -258,14 +279,16 @@ class Transaction:
 
     def append(self, step: Dated) -> None:
         """Add a step, and now and then a checkpoint."""
-        fight = after(self.fight, step)
-        insert = "INSERT INTO events (fight, body) VALUES (?, ?)"
-        event_id = self._database.execute(insert, (fight.number, encode(step))).lastrowid
-        since_checkpoint = self.folded.since_checkpoint + 1
-        if since_checkpoint >= _STEPS_TO_A_CHECKPOINT:
-            self._keep_checkpoint(event_id, fight)
-            since_checkpoint = 0
-        self.folded = self.folded._replace(fight=fight, since_checkpoint=since_checkpoint)
+        if isinstance(step.event, Corrected):
+            event_id = self._append_correction(step)
+        else:
+            fight = after(self.fight, step)
+            event_id = self._insert(step, fight.number)
+            since_checkpoint = self.folded.since_checkpoint + 1
+            self.folded = self.folded._replace(fight=fight, since_checkpoint=since_checkpoint)
+        if self.folded.since_checkpoint >= _STEPS_TO_A_CHECKPOINT:
+            self._keep_checkpoint(event_id, self.fight)
+            self.folded = self.folded._replace(since_checkpoint=0)
 
     def remove_last(self) -> Event:
         """Remove the last step, and give its event."""
@@ -275,9 +298,23 @@ class Transaction:
             raise _nothing_to_undo()
         event_id, body = last
         self._database.execute("DELETE FROM events WHERE id = ?", (event_id,))
-        self._database.execute("DELETE FROM checkpoints WHERE event >= ?", (event_id,))
+        self._drop_checkpoints_from(event_id)
         self.folded = _fold(self._database, FORMAT)
         return decode(body).event
+
+    def _append_correction(self, step: Dated) -> int | None:
+        """A fold must start before the roll that is replaced, so as to leave it out."""
+        self._drop_checkpoints_from(_id_of_the_last_roll(self._database))
+        event_id = self._insert(step, self.fight.number)
+        self.folded = _fold(self._database, FORMAT)
+        return event_id
+
+    def _insert(self, step: Dated, fight_number: int) -> int | None:
+        insert = "INSERT INTO events (fight, body) VALUES (?, ?)"
+        return self._database.execute(insert, (fight_number, encode(step))).lastrowid
+
+    def _drop_checkpoints_from(self, event_id: int) -> None:
+        self._database.execute("DELETE FROM checkpoints WHERE event >= ?", (event_id,))
 
     def _keep_checkpoint(self, event_id: int | None, fight: Fight) -> None:
         """The checkpoint before this one stays too, for when an undo removes this one."""
@@ -295,23 +332,52 @@ def _state_of(path: Path) -> _FileState | None:
 
 
 def _fold(database: sqlite3.Connection, found_format: int) -> _Folded:
-    event_id = 0
-    start = Fight()
-    if found_format >= _FIRST_WITH_CHECKPOINTS:
-        event_id, start = _last_checkpoint(database)
-    rows = database.execute("SELECT body FROM events WHERE id > ? ORDER BY id", (event_id,))
-    steps = [decode(body) for (body,) in rows]
+    start, steps = _from_a_checkpoint(database, found_format, before=_BEYOND_ANY_ID)
     return _Folded(
-        fight=after_all(start, steps),
+        fight=after_all(start, steps.values()),
         since_checkpoint=len(steps),
         version=_pragma(database, "data_version"),
     )
 
 
-def _last_checkpoint(database: sqlite3.Connection) -> tuple[int, Fight]:
+def _last_roll(database: sqlite3.Connection, found_format: int) -> LastRoll:
+    roll_id = _id_of_the_last_roll(database)
+    start, steps = _from_a_checkpoint(database, found_format, before=roll_id)
+    roll = steps[roll_id].event
+    assert isinstance(roll, Rolled)
+    since = [step.event for event_id, step in steps.items() if event_id > roll_id]
+    return LastRoll(roll, tuple(since), without=without_the_last_roll(start, steps.values()))
+
+
+def _id_of_the_last_roll(database: sqlite3.Connection) -> int:
+    with closing(database.execute("SELECT id, body FROM events ORDER BY id DESC")) as rows:
+        for event_id, body in rows:
+            match decode(body).event:
+                case Rolled():
+                    return int(event_id)
+                case NextRound():
+                    raise too_late("the fight has moved to another round since the last roll")
+                case Ended():
+                    raise too_late("the fight has ended since the last roll")
+    raise _nothing_to_correct()
+
+
+def _from_a_checkpoint(
+    database: sqlite3.Connection, found_format: int, before: int
+) -> tuple[Fight, dict[int, Dated]]:
+    """The last checkpoint `before` an event, and every step after it by its id."""
+    event_id = 0
+    start = Fight()
+    if found_format >= _FIRST_WITH_CHECKPOINTS:
+        event_id, start = _last_checkpoint(database, before)
+    rows = database.execute("SELECT id, body FROM events WHERE id > ? ORDER BY id", (event_id,))
+    return start, {step_id: decode(body) for step_id, body in rows}
+
+
+def _last_checkpoint(database: sqlite3.Connection, before: int) -> tuple[int, Fight]:
     """The id of an event and the fight after it, or else the time before any event."""
-    query = "SELECT event, body FROM checkpoints ORDER BY event DESC LIMIT 1"
-    row = database.execute(query).fetchone()
+    query = "SELECT event, body FROM checkpoints WHERE event < ? ORDER BY event DESC LIMIT 1"
+    row = database.execute(query, (before,)).fetchone()
     if row is None:
         return 0, Fight()
     event_id, body = row
@@ -345,6 +411,13 @@ def _names(database: sqlite3.Connection, source: str) -> list[str]:
 
 def _nothing_to_undo() -> FightError:
     return FightError("there is nothing to undo; a roll with no name is never recorded")
+
+
+def _nothing_to_correct() -> FightError:
+    return FightError(
+        "no roll is recorded, since one with no name never is; "
+        "roll it again with the same die and the new word"
+    )
 
 
 def _explained(error: Exception, path: Path) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from fumbles.answer import Face
 from fumbles.dice import Dice
 from fumbles.dice.source import DiceSource, typed_natural
+from fumbles.errors import UsageError
 from fumbles.resolve.situation import Candidates
 from fumbles.text import fold
 
@@ -48,7 +49,7 @@ class Throws:
         # A number that a player rolled stands even if we had the wrong die for it.
         kept = self._take(place, label, lambda face: face.typed or face.dice == name)
         if kept and self.source.peek() is None:
-            natural = typed_natural(dice, int(kept.value))
+            natural = _still_shown(kept, dice)
             typed = kept.typed
         else:
             natural, typed = self.source.roll(dice, aside)
@@ -94,3 +95,12 @@ class Throws:
         if face:
             self.unused.remove(face)
         return face
+
+
+def _still_shown(face: Face, dice: Dice) -> int:
+    """The natural of `face` on `dice`, which may not be the dice that it was typed for."""
+    try:
+        return typed_natural(dice, int(face.value))
+    except UsageError:
+        cause = f"the {face.value} that was typed for a {face.dice} cannot be a roll of {dice.bare}"
+        raise UsageError(f"{cause}; add the rolled numbers again, in their order") from None

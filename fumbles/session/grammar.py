@@ -50,6 +50,7 @@ _COMMANDS = {
 }
 # These give way to a word of the table that is spelt the same.
 _YIELDING_COMMANDS = {
+    "but": "but",
     "n": "fight next",
     "foes": "party add --side foes",
     "effect": "fight effect",

@@ -3,25 +3,22 @@
 import time
 from collections.abc import Callable, Iterable, Sequence
 
-from fumbles.answer import Fumble, Outcome
+from fumbles.answer import Fumble
 from fumbles.errors import StoreError
-from fumbles.fight.effects import Lingering
-from fumbles.fight.events import LONGEST_BREAK, Rolled, Told
-from fumbles.fight.memory import check_needs, with_memory
+from fumbles.fight.events import LONGEST_BREAK
+from fumbles.fight.memory import with_memory
 from fumbles.fight.party import near_name
 from fumbles.fight.state import Fight, Step
 from fumbles.fight.store import Visit
 from fumbles.hints import Command
-from fumbles.model import Facts, Table
+from fumbles.model import Table
 from fumbles.resolve.situation import Situation
-from fumbles.resolve.words import read_words
 from fumbles.session.game_master import GameMaster, yes_or_no
 from fumbles.session.questions import Attempt, roll_asking
+from fumbles.session.recording import roll_event
 from fumbles.spans import Text
 from fumbles.text import counted, quoted
 from fumbles.wording.fights import after_a_roll
-from fumbles.wording.outcomes import for_the_log
-from fumbles.wording.phrases import fact_labels
 
 _HOUR = 60 * 60
 _DAY = 24 * _HOUR
@@ -33,11 +30,12 @@ def roll_for_someone(
     seed: int | None,
     open_store: Callable[[], Visit],
     game_master: GameMaster,
+    told_of_them: Sequence[str] = (),
 ) -> Fumble:
     """Roll for the one whom `situation` names, show the answer, and record it in the fight.
 
     The store is read once, before the dice fall, and written once, after the last question. If it
-    fails, the answer is shown all the same.
+    fails, the answer is shown all the same. `told_of_them` are words to remember of the roller.
     """
     try:
         store = open_store()
@@ -48,45 +46,37 @@ def roll_for_someone(
         raise _not_recorded(trouble) from None
 
     _warn_if_forgotten(fight, game_master)
-    situation = _with_names_checked(situation, fight, game_master)
-    roller = fight.combatant(situation.who or "")
-    situation = with_memory(fight, roller, table, situation)
-    attempt = next(roll_asking(table, situation, seed, game_master))
-    step = _record_and_then_show(store, table, attempt, game_master)
-    game_master.show_aftermath(after_a_roll(attempt.fumble, step))
+    attempt = roll_in(fight, table, situation, seed, game_master)
+    words = [*told_of_them, *attempt.answers]
+
+    def write() -> Step:
+        return store.take(lambda now: roll_event(now, table, attempt, words))
+
+    record_and_show(write, table, attempt.fumble, game_master)
     return attempt.fumble
 
 
-def record(store: Visit, table: Table, fumble: Fumble, learned: Sequence[str] = ()) -> Step:
-    """Store a fumble as the fight's next step. `learned` are words to remember of the roller."""
+def roll_in(
+    fight: Fight, table: Table, situation: Situation, seed: int | None, game_master: GameMaster
+) -> Attempt:
+    """Roll for the one whom `situation` names, with all that `fight` knows of them."""
+    situation = _with_names_checked(situation, fight, game_master)
+    roller = fight.combatant(situation.who or "")
+    situation = with_memory(fight, roller, table, situation)
+    return next(roll_asking(table, situation, seed, game_master))
 
-    def event(fight: Fight) -> Rolled:
-        roller = fight.combatant(fumble.who or "")
-        check_needs(roller, table, fumble)
-        return as_event(table, fumble, roller.name, learned)
 
-    return store.take(event)
-
-
-def as_event(table: Table, fumble: Fumble, who: str, learned: Sequence[str] = ()) -> Rolled:
-    """All that a fight keeps of a fumble, so that it never needs the table again."""
-    gains: list[Lingering] = []
-    ends: list[str] = []
-    for outcome in fumble.outcomes:
-        gains += _gains(table, outcome, fumble.usual)
-        # An effect that only may have ended stays, for the game master to clear.
-        if not outcome.conditions:
-            ends += outcome.ends
-    return Rolled(
-        who=who,
-        target=fumble.target,
-        gains=tuple(gains),
-        ends=tuple(ends),
-        record={**fumble.to_json(), "who": who},
-        told=tuple(_told(table, outcome) for outcome in fumble.outcomes),
-        learned=tuple(learned),
-        usual=fumble.usual,
-    )
+def record_and_show(
+    write: Callable[[], Step], table: Table, fumble: Fumble, game_master: GameMaster
+) -> None:
+    """The record comes first, so that a refusal shows no answer and a closed pipe loses no roll."""
+    try:
+        step = write()
+    except StoreError as trouble:
+        game_master.show_fumble(table, fumble)
+        raise _not_recorded(trouble) from None
+    game_master.show_fumble(table, fumble)
+    game_master.show_aftermath(after_a_roll(fumble, step))
 
 
 def warn_if_mistyped(name: str, known: Iterable[str], game_master: GameMaster) -> None:
@@ -135,50 +125,6 @@ def _meant(name: str | None, fight: Fight, game_master: GameMaster) -> str | Non
     if game_master.answer(question):
         return near
     return name
-
-
-def _record_and_then_show(
-    store: Visit, table: Table, attempt: Attempt, game_master: GameMaster
-) -> Step:
-    """The record comes first, so that a refusal shows no answer and a closed pipe loses no roll."""
-    try:
-        step = _record_attempt(store, table, attempt)
-    except StoreError:
-        game_master.show_fumble(table, attempt.fumble)
-        raise
-    game_master.show_fumble(table, attempt.fumble)
-    return step
-
-
-def _record_attempt(store: Visit, table: Table, attempt: Attempt) -> Step:
-    try:
-        return record(store, table, attempt.fumble, _worth_remembering(table, attempt.answers))
-    except StoreError as trouble:
-        raise _not_recorded(trouble) from None
-
-
-def _worth_remembering(table: Table, answers: Iterable[str]) -> list[str]:
-    """The answers that belong to the person, and not just to this roll."""
-    words = []
-    for word in answers:
-        inputs = read_words(table, [word]).inputs_given
-        if any(table.inputs[name].keep for name in inputs):
-            words.append(word)
-    return words
-
-
-def _gains(table: Table, outcome: Outcome, usual: Facts) -> list[Lingering]:
-    labels = fact_labels(table, outcome.conditions)
-    trackable = [effect for effect in outcome.effects if not effect.lacks_a_bearer]
-    return [Lingering.of(effect, outcome.conditions, labels, usual) for effect in trackable]
-
-
-def _told(table: Table, outcome: Outcome) -> Told:
-    return Told(
-        text=for_the_log(outcome),
-        labels=fact_labels(table, outcome.conditions),
-        chained=outcome.telling.cause is not None,
-    )
 
 
 def _not_recorded(trouble: StoreError) -> StoreError:

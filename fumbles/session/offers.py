@@ -1,7 +1,9 @@
 """The words that Tab offers, in a shell and at the prompt."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
+from fumbles import catalog
 from fumbles.errors import FumbleError
 from fumbles.fight.state import Fight
 from fumbles.fight.steps import settling_words
@@ -17,6 +19,15 @@ def known_fight(session: Session) -> Fight:
             return visit.fight()
     except FumbleError:
         return Fight()
+
+
+def table_of_the_last_roll(session: Session) -> Table | None:
+    """The table that a correction would use, if there can be one."""
+    with suppress(FumbleError), session.store().visit() as visit:
+        recipe = visit.last_roll().roll.recipe
+        if recipe:
+            return catalog.load(recipe.table.system, **recipe.table.options)
+    return None
 
 
 def for_a_roll(table: Table | None, people: Sequence[str], partial: str) -> list[str]:

@@ -14,7 +14,7 @@ from fumbles.errors import StoreError, UsageError
 from fumbles.model import TARGET, WHO, Table
 from fumbles.resolve.situation import Situation, read_changes
 from fumbles.resolve.words import Words
-from fumbles.session.questions import roll_asking
+from fumbles.session.questions import Attempt, roll_asking
 from fumbles.session.requests import Request, Session
 
 if TYPE_CHECKING:
@@ -36,8 +36,15 @@ class RollOptions(NamedTuple):
 NO_OPTIONS = RollOptions()
 
 
-def roll(session: Session, request: Request, options: RollOptions = NO_OPTIONS) -> None:
-    """Resolve a fumble and show it. If it is someone's, record it in the fight too."""
+class Nameless(NamedTuple):
+    """A roll that was not recorded, as it was nobody's."""
+
+    table: Table
+    attempt: Attempt
+
+
+def roll(session: Session, request: Request, options: RollOptions = NO_OPTIONS) -> Nameless | None:
+    """Resolve a fumble and show it. If it is someone's it is recorded, and otherwise returned."""
     game_master = session.game_master
     table, request = session.one_table(request)
     seed = session.seed_unless(options.seed)
@@ -48,9 +55,10 @@ def roll(session: Session, request: Request, options: RollOptions = NO_OPTIONS) 
             from fumbles.session.named_roll import roll_for_someone
 
             roll_for_someone(table, situation, seed, store.visit, game_master)
-            return
+            return None
     for attempt in islice(roll_asking(table, situation, seed, game_master), options.times or 1):
         game_master.show_fumble(table, attempt.fumble)
+    return Nameless(table, attempt)
 
 
 class _StoreOnDemand:

@@ -1,6 +1,7 @@
 """Everything that a game master can do to the party and the fight."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from fumbles.answer import Fumble
 from fumbles.dice.source import DiceSource
@@ -14,7 +15,9 @@ from fumbles.fight.store import Store
 from fumbles.model import Table
 from fumbles.resolve.words import Words
 from fumbles.session import named_roll
+from fumbles.session.corrections import Correction, correct_recorded
 from fumbles.session.game_master import GameMaster
+from fumbles.session.recording import allowed_event
 from fumbles.wording.fights import under_its_conditions
 
 
@@ -44,10 +47,22 @@ class Tracker:
                 raise UsageError("nobody is named; add a known name, or who=NAME")
             return named_roll.roll_for_someone(table, situation, seed, lambda: visit, GameMaster())
 
+    def but(
+        self, *words: str | int, seed: int | None = None, modifier: int | None = None
+    ) -> Fumble:
+        """Put the last roll right with the same dice, as one step. Nothing is asked."""
+        for word in words:
+            check_argument("each of words", word, (str, int), "text or a whole number")
+        check_argument("modifier", modifier, (int, type(None)), "a whole number")
+        correction = Correction([str(word) for word in words], modifier, seed)
+        with self._store.visit() as visit:
+            return correct_recorded(visit, correction, GameMaster())
+
     def record(self, table: Table, fumble: Fumble, learned: Sequence[str] = ()) -> Step:
         """Record a fumble that was rolled already. `learned` are words to remember with it."""
-        with self._store.visit() as visit:
-            return named_roll.record(visit, table, fumble, learned)
+        return self._take(
+            lambda fight: replace(allowed_event(fight, table, fumble), learned=tuple(learned))
+        )
 
     def add(self, name: str, *words: str, side: str | None = None) -> Step:
         """Add someone, or a group such as `orc1-6`, or change the words remembered of them."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from fumbles.answer import Fumble
+from fumbles.answer import Fumble, Picked
 from fumbles.model import Table, fact_words
-from fumbles.spans import Aside, joined
+from fumbles.spans import Aside, CaseLabel, joined
 from fumbles.text import listed, one_line, sentence
 from fumbles.wording import phrases
 from fumbles.wording.cases import confirming_text, every_case, roll_text, usual_case
@@ -12,6 +12,11 @@ from fumbles.wording.other_cases import USUAL_WIDTH, OtherCase, other_cases
 from fumbles.wording.phrases import Line
 
 _LONGEST_BRIEF = 240
+_POOLS = {
+    "allies": "{who}'s whole side",
+    "enemies": "all of the other side",
+    "anyone": "all sides, near or far",
+}
 
 
 def header(table: Table, fumble: Fumble) -> list[str]:
@@ -29,19 +34,24 @@ def body(
     """
     lines = usual_case(table, fumble)
     lines += [case.line(width, can_be_corrected) for case in other_cases(table, fumble)]
+    lines += [_drawn_line(each, fumble) for each in fumble.picked if each.among]
     return lines + _foot(*_short_notes(table, fumble), _how_to_pick_a_column(table, fumble))
 
 
 def full_body(table: Table, fumble: Fumble, can_be_corrected: bool = False) -> list[Line]:
     """Every case whole, and a foot with all that was assumed or is still open."""
     advice = _how_to_pick_a_column(table, fumble) or _how_to_settle(fumble, can_be_corrected)
-    return every_case(table, fumble) + _foot(*_full_notes(table, fumble), advice)
+    lines = every_case(table, fumble)
+    lines += [_drawn_line(each, fumble) for each in fumble.picked if each.among]
+    return lines + _foot(*_full_notes(table, fumble), advice)
 
 
 def brief(table: Table, fumble: Fumble) -> str:
     """The answer as one plain line, with as much of the other cases as a short one can hold."""
     start = _as_one_line(table, fumble, usual_case(table, fumble), _short_notes(table, fumble))
+    draws = [_drawn(each, fumble) for each in fumble.picked if each.among]
     endings = _ever_shorter(other_cases(table, fumble))
+    endings = [*(joined(*draws, ending) for ending in endings), endings[-1]]
     for ending in endings:
         if len(joined(start, ending)) <= _LONGEST_BRIEF:
             return joined(start, ending)
@@ -78,6 +88,19 @@ def _row(fumble: Fumble) -> str:
     if letter:
         return f"{roll_text(fumble.roll)} ({letter})"
     return roll_text(fumble.roll)
+
+
+# A pick from the sides, which know nothing of who stands where.
+
+
+def _drawn(picked: Picked, fumble: Fumble) -> str:
+    pool = _POOLS[picked.among or ""].format(who=fumble.who)
+    return f"{picked.name} was drawn from {pool}."
+
+
+def _drawn_line(picked: Picked, fumble: Fumble) -> Line:
+    tail = CaseLabel(f"but not {phrases.as_typed(picked.name)}")
+    return Line(Aside(_drawn(picked, fumble)), tail=tail)
 
 
 # The foot.

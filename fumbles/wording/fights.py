@@ -10,7 +10,7 @@ from fumbles.fight.effects import Lingering
 from fumbles.fight.events import PARTY, Due, Event
 from fumbles.fight.state import Combatant, Fight, Step
 from fumbles.hints import Command
-from fumbles.model import fact_words
+from fumbles.model import TARGET, fact_words
 from fumbles.model.fallbacks import still_unknown
 from fumbles.spans import Aside, CaseLabel, Key, Notice, Text, Title, Totals, joined
 from fumbles.text import capitalised, counted, listed
@@ -135,13 +135,17 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
 
     foot: list[str] = []
     gone = _lost(step.before.combatant(roll.who), step.after.combatant(roll.who))
-    if roll.ends and gone:
+    if isinstance(roll, events.Corrected):
+        foot.append(_withdrawn(step))
+    elif roll.ends and gone:
         foot.append(f"{roll.who} is no longer {listed(gone, 'and')}.")
-    if roll.learned:
-        foot.append(f"Remembered for {roll.who}: {', '.join(roll.learned)}.")
+    known = step.before.combatant(roll.who).words
+    learned = [word for word in roll.learned if word not in known]
+    if learned:
+        foot.append(f"Remembered for {roll.who}: {', '.join(learned)}.")
     for outcome in fumble.leading:
         foot += [_how_to_track(effect) for effect in outcome.effects if effect.lacks_a_bearer]
-    if foot:
+    if any(foot):
         lines.append(Line(Aside(joined(*foot))))
     return lines
 
@@ -177,12 +181,29 @@ def after_an_undo(step: Step) -> list[Line]:
             return [news]
         case events.NextRound() | events.Ended():
             return [news, *status(step.after)]
+        case events.Corrected():
+            return [news, *_standing_of_the_changed(step.as_usual())]
         case _:
             return [news, *_standing_of(step.event.who, step.as_usual())]
 
 
 def _how_to_track(effect: RolledEffect) -> str:
+    if effect.on == TARGET:
+        return f"To track {effect.name}: " + Command(f"but {TARGET}=NAME")
     return f"To track {effect.name}, name the {effect.on}."
+
+
+def _withdrawn(step: Step) -> str:
+    """The effects that a correction did away with. One that it only changed is not among them."""
+    losses = []
+    for bearer in step.before.affected:
+        now = step.after.combatant(bearer.name).effect_names
+        gone = [name for name in bearer.effect_names if name not in now]
+        if gone:
+            losses.append(f"{bearer.name}'s {listed(gone, 'and')}")
+    if not losses:
+        return ""
+    return f"Taken back: {'; '.join(losses)}."
 
 
 def _next_round(step: Step, due: Sequence[Due]) -> list[Line]:
@@ -212,8 +233,8 @@ def _end_of_the_fight(after: Fight, left: Sequence[str]) -> list[Line]:
 
 def _described(event: Event) -> str:
     match event:
-        case events.Rolled(who):
-            return joined(f"{who}'s roll", _title_in_brackets(event))
+        case events.Rolled():
+            return _roll_described(event)
         case events.NextRound():
             return "the next round"
         case events.Ended():
@@ -232,11 +253,14 @@ def _described(event: Event) -> str:
             return f"renaming {old} to {new}"
 
 
-def _title_in_brackets(roll: events.Rolled) -> str:
+def _roll_described(roll: events.Rolled) -> str:
+    text = f"{roll.who}'s roll"
+    if isinstance(roll, events.Corrected):
+        text = f"the correction of {text}"
     title = headline_of(roll).title
-    if not title:
-        return ""
-    return f"({title})"
+    if title:
+        text += f" ({title})"
+    return text
 
 
 def _some_of(names: Sequence[str]) -> str:
@@ -251,6 +275,14 @@ def _standing_of(who: str, step: Step) -> list[Line]:
     if not bearer.effects:
         return []
     return [_standing(bearer, step)]
+
+
+def _standing_of_the_changed(step: Step) -> list[Line]:
+    return [
+        _standing(bearer, step)
+        for bearer in step.after.affected
+        if bearer.effects != step.before.combatant(bearer.name).effects
+    ]
 
 
 def _standing(bearer: Combatant, step: Step) -> Line:

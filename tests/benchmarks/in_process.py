@@ -16,7 +16,7 @@ from fumbles.cli import app
 from fumbles.cli.game import Game
 from fumbles.fight.events import Dated, Ended, NextRound
 from fumbles.fight.store import Store
-from fumbles.session.named_roll import as_event
+from fumbles.session.recording import as_event
 from fumbles.session.requests import Source
 
 

@@ -7,7 +7,7 @@ from fumbles.fight.events import Cleared, Dated, Ended, NextRound, Removed
 from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
 from fumbles.fight.state import Fight, after_all
 from fumbles.fight.store import Store
-from fumbles.session.named_roll import as_event
+from fumbles.session.recording import as_event
 from fumbles.session.tracker import Tracker
 from tests.support import load
 

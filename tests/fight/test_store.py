@@ -111,7 +111,7 @@ DAMAGE = {
     "a bad type": lambda store: sql(store, "UPDATE events SET body = replace(body, '-2', '[]')"),
     "no table": lambda store: sql(store, "DROP TABLE events"),
     "another program's": lambda store: sql(store, "PRAGMA application_id = 7"),
-    "newer": lambda store: sql(store, "PRAGMA user_version = 3"),
+    "newer": lambda store: sql(store, "PRAGMA user_version = 4"),
 }
 
 
@@ -149,7 +149,7 @@ def test_format_1_is_read_as_it_is_and_upgraded_by_the_first_step(cli, store):
     assert "Strain" in cli("fight recap --all").out
     assert store.read_bytes() == FORMAT_1.read_bytes()
     cli("party add Bran shield")
-    assert sql(store, "PRAGMA user_version") == [(2,)]
+    assert sql(store, "PRAGMA user_version") == [(3,)]
     cli("fight undo")
     assert cli("fight log --all --json").objects == log
     assert cli("fight --json").json == fight

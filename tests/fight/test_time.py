@@ -56,7 +56,7 @@ def test_what_must_be_mended_outlasts_the_fight_until_it_is_cleared(cli):
 
 
 def test_an_effect_on_the_target_needs_the_targets_name(cli):
-    assert "To track heartened, name the target." in cli(f"roll {TIMED} 4 @A").out
+    assert "To track heartened: fumble but target=NAME" in cli(f"roll {TIMED} 4 @A").out
     assert held(cli) == {}
     cli(f"roll {TIMED} 4 @A target=B")
     assert held(cli) == {"B": ["heartened"]}

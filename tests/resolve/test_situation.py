@@ -1,6 +1,7 @@
 import pytest
 
 import fumbles
+from fumbles.resolve.situation import Candidate
 from fumbles.resolve.words import Words
 
 
@@ -12,7 +13,7 @@ def test_words_come_in_any_order_and_case():
     read = situation("13 NO-SHIELD @Bran Crowded near=Odo:2,Orc attack=ARMED damage=1D8 target=Odo")
     assert read.choices == {"attack": "armed", "situation": "crowded"}
     assert read.facts == {"shield": False, "near": True}
-    assert read.names == {"near": (("Odo", 2), ("Orc", 1))}
+    assert read.names == {"near": (Candidate("Odo", 2), Candidate("Orc", 1))}
     assert read.typed == (13,)
     assert read.who == "Bran"
     assert read.target == "Odo"

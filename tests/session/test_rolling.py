@@ -9,6 +9,7 @@ import fumbles
 from fumbles.fight import store
 from fumbles.hints import Command
 from fumbles.session import rolling
+from fumbles.session.corrections import Correction, correct_recorded
 from fumbles.session.game_master import GameMaster
 from fumbles.session.questions import UnmadeRollError
 from fumbles.session.requests import Request, Session
@@ -85,7 +86,7 @@ def count(statements, start):
 )
 def test_a_named_roll_reads_the_fight_once_and_writes_once(bran, statements, cli, make_the_roll):
     make_the_roll(cli)
-    assert count(statements, "SELECT body FROM events") == 1
+    assert count(statements, "SELECT id, body FROM events") == 1
     assert count(statements, "INSERT INTO events") == 1
     assert count(statements, "COMMIT") == 1
 
@@ -156,3 +157,14 @@ def test_an_error_carries_its_hint_as_data():
         roll("murphy ranged @Bran", GameMaster())
     [hint] = spans_of(Command, caught.value.message)
     assert hint.words == "fight clear"
+
+
+def test_a_roll_in_another_terminal_during_a_question_is_not_the_one_put_right(bran):
+    wall = fumbles.load("wall")
+    elsewhere = fumbles.track()
+    elsewhere.roll(wall, "bran", 18)
+    game_master = Scripted("crowded", meanwhile=lambda: elsewhere.roll(wall, "@Odo", "ac", 9))
+    with Session(game_master).store().visit() as visit, pytest.raises(fumbles.FightError):
+        correct_recorded(visit, Correction(["3"]), game_master)
+    assert effects_of("Odo") == ["prone"]
+    assert "weapon-broken" in effects_of("Bran")

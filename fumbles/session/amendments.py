@@ -1,0 +1,102 @@
+"""What the words after `but` change about a roll."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from fumbles.errors import UsageError
+from fumbles.fight.recipes import Recipe
+from fumbles.model import WHO, Table
+from fumbles.resolve.situation import Situation
+from fumbles.resolve.words import Words, meanings
+from fumbles.text import fold, listed, one_line, quoted, suggestion
+
+NOT = "not"
+"""The word before someone whom a pick should not have fallen on."""
+
+
+class Amended(NamedTuple):
+    """A roll's situation after a correction, and the `words` of it that are the table's."""
+
+    situation: Situation
+    words: Sequence[str]
+
+
+def people_in(recipe: Recipe, known: Collection[str]) -> list[str]:
+    """Everyone whom a correction can speak of: those who are `known`, or were named in the roll."""
+    typed = [each.name for candidates in recipe.said.names.values() for each in candidates]
+    by_folded_name = {fold(name): name for name in (*typed, *known)}
+    return list(by_folded_name.values())
+
+
+def amended(table: Table, recipe: Recipe, words: Sequence[str], known: Collection[str]) -> Amended:
+    """Lay `words` over what was said of a roll. `known` are the names that the fight knows."""
+    people = people_in(recipe, known)
+    plain, not_them = _apart_from_not(table, recipe, list(map(one_line, words)), people)
+    new = Words(table, known=lambda: known).read(plain).situation()
+
+    old = recipe.said
+    who = new.who or old.who
+    target = new.target or old.target
+    if fold(who or "") == fold(target or ""):
+        target = None
+    for name in not_them:
+        if fold(name) == fold(who or ""):
+            raise UsageError(f"{who} is the one who fumbled; say who it was, with but {WHO}=NAME")
+
+    named_anew = {fold(each.name) for candidates in new.names.values() for each in candidates}
+    still_passed_over = [name for name in old.passed_over if fold(name) not in named_anew]
+    situation = old.also(new)._replace(
+        typed=new.typed,
+        who=who,
+        target=target,
+        passed_over=tuple(dict.fromkeys([*still_passed_over, *not_them])),
+    )
+    return Amended(situation, plain)
+
+
+def _apart_from_not(
+    table: Table, recipe: Recipe, words: list[str], people: Collection[str]
+) -> tuple[list[str], list[str]]:
+    """The words that a roll takes, and the people who stand after a `not`."""
+    plain = []
+    not_them: list[str] = []
+    while words:
+        word = words.pop(0)
+        if fold(word) != NOT:
+            plain.append(word)
+        elif not words:
+            not_them += _whoever_was_picked(recipe)
+        elif f"no-{fold(words[0])}" in meanings(table):
+            plain.append(f"no-{words.pop(0)}")
+        else:
+            not_them += [_person(name, people) for name in _names_at_the_start(words, people)]
+    return plain, not_them
+
+
+def _names_at_the_start(words: list[str], people: Collection[str]) -> list[str]:
+    """Take the first of `words`, which may be several names, and each name that follows it."""
+    known = set(map(fold, people))
+    first = words.pop(0)
+    names = [first]
+    if fold(first) not in known:
+        names = [name.strip() for name in first.split(",") if name.strip()]
+    while words and fold(words[0]) in known:
+        names.append(words.pop(0))
+    return names
+
+
+def _whoever_was_picked(recipe: Recipe) -> Sequence[str]:
+    if not recipe.picked:
+        raise UsageError(f"that roll picked nobody; after '{NOT}', put a name or a fact")
+    return recipe.picked
+
+
+def _person(typed: str, people: Collection[str]) -> str:
+    name = typed.removeprefix("@")
+    for person in people:
+        if fold(person) == fold(name):
+            return person
+    unknown = f"nobody is called {quoted(name)}{suggestion(name, people)}"
+    if not people:
+        raise UsageError(f"{unknown}; after '{NOT}', put someone whom the roll could pick")
+    raise UsageError(f"{unknown}; use {listed(people)}")
