@@ -12,8 +12,10 @@ from fumbles.errors import UsageError
 from fumbles.model import Table
 from fumbles.session import grammar, offers
 from fumbles.session.corrections import Unrecorded
+from fumbles.session.prompt_help import help_entries
 from fumbles.session.requests import Request, Source
 from fumbles.session.rolling import Nameless
+from fumbles.session.short_steps import whole_arguments
 from fumbles.spans import Key
 from fumbles.wording import Line
 
@@ -81,7 +83,9 @@ class Game:
             case grammar.Roll(words):
                 self._roll(words)
             case grammar.ShellCommand(arguments):
-                return parsing.run(self._commands, arguments, self._seat_with_a_seed())
+                seat = self._seat_with_a_seed()
+                whole = whole_arguments(arguments, self.table, seat.session)
+                return parsing.run(self._commands, whole, seat)
             case grammar.Use(arguments):
                 self._change_table(arguments)
             case grammar.Help():
@@ -116,7 +120,7 @@ class Game:
             raise UsageError("'use' takes one system; write it like: use murphy") from None
 
     def _help(self) -> None:
-        entries = grammar.help_entries(self.table)
+        entries = help_entries(self.table)
         width = max(map(len, entries)) + _GAP
         lines = [Line(meaning, lead=Key(typed.ljust(width))) for typed, meaning in entries.items()]
         self.seat().screen.show(lines)

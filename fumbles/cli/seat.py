@@ -59,6 +59,7 @@ class Seat(GameMaster):
         self.screen = screen
         self.session = Session(game_master=self, default=default, seed=seed)
         self.can_be_asked = terminal.is_interactive()
+        self.may_abbreviate = prompt is not None
         self.prompt = prompt
         self._form = USUAL_FORM
         self._has_shown_a_fumble = False

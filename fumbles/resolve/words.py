@@ -162,10 +162,11 @@ class Words:
 
     def read(self, words: Iterable[str | int]) -> Self:
         """Take each of `words`, and refuse any that means nothing here."""
-        for typed in words:
-            word = one_line(str(typed))
-            if not self.take(word):
-                raise self._unknown(word)
+        tidied = [one_line(str(word)) for word in words]
+        # All are taken first, since the advice depends on whether any of them is a name.
+        unknown = [word for word in tidied if not self.take(word)]
+        if unknown:
+            raise self._unknown(unknown[0])
         return self
 
     def take(self, word: str) -> bool:
@@ -292,10 +293,22 @@ class Words:
             near = suggestion(f"{name}=", [f"{each}=" for each in (*self._inputs, WHO, TARGET)])
             return UsageError(Text(f"{unknown}{near}; ", see_the_table))
         near = suggestion(word, [*vocabulary(self._table), *self._known()])
-        if near and near != suggestion(word, self._known()):
-            return UsageError(Text(f"{unknown}{near}; ", see_the_table))
-        as_a_name = f"{WHO}={word[:_LONGEST_NAME_SUGGESTED]}"
-        return UsageError(f"{unknown}{near}; if it is a new name, write {as_a_name}")
+        if not (near or self._people.values or self._bare_names):
+            see_the_table += f", and {WHO}=NAME names someone new"
+        return UsageError(Text(f"{unknown}{near}; ", self._as_a_new_name(word) or see_the_table))
+
+    def _as_a_new_name(self, word: str) -> str:
+        """How to give `word` as a name, if it looks like one and the roll has room for one."""
+        is_near_a_word = bool(suggestion(word, vocabulary(self._table)))
+        if word.islower() or not word[:1].isalpha() or is_near_a_word:
+            return ""
+        named = len(self._people.values) + len(self._bare_names)
+        if named > 1:
+            return ""
+        role = WHO
+        if named and TARGET not in self._people.values:
+            role = TARGET
+        return f"if it is a new name, write {role}={word[:_LONGEST_NAME_SUGGESTED]}"
 
     def _uses(self, dice: str) -> Text:
         """The ways to give `dice` a purpose."""

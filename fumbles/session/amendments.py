@@ -1,6 +1,6 @@
 """What the words after `but` change about a roll."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from fumbles.errors import UsageError
@@ -8,6 +8,7 @@ from fumbles.fight.recipes import Recipe
 from fumbles.model import WHO, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import Words, meanings
+from fumbles.session.abbreviations import whole_words
 from fumbles.text import fold, listed, one_line, quoted, suggestion
 
 NOT = "not"
@@ -21,16 +22,23 @@ class Amended(NamedTuple):
     words: Sequence[str]
 
 
-def people_in(recipe: Recipe, known: Collection[str]) -> list[str]:
-    """Everyone whom a correction can speak of: those who are `known`, or were named in the roll."""
-    typed = [each.name for candidates in recipe.said.names.values() for each in candidates]
-    by_folded_name = {fold(name): name for name in (*typed, *known)}
-    return list(by_folded_name.values())
+def whole_correction(
+    table: Table, recipe: Recipe, words: Iterable[str], known: Collection[str]
+) -> list[str]:
+    """The words of a correction, with any that was cut short written out."""
+    people = _people_in(recipe, known)
+    whole = []
+    for word in words:
+        if fold(word) == NOT:
+            whole.append(word)
+        else:
+            whole += whole_words(table, [word], lambda: people)
+    return whole
 
 
 def amended(table: Table, recipe: Recipe, words: Sequence[str], known: Collection[str]) -> Amended:
     """Lay `words` over what was said of a roll. `known` are the names that the fight knows."""
-    people = people_in(recipe, known)
+    people = _people_in(recipe, known)
     plain, not_them = _apart_from_not(table, recipe, list(map(one_line, words)), people)
     new = Words(table, known=lambda: known).read(plain).situation()
 
@@ -52,6 +60,13 @@ def amended(table: Table, recipe: Recipe, words: Sequence[str], known: Collectio
         passed_over=tuple(dict.fromkeys([*still_passed_over, *not_them])),
     )
     return Amended(situation, plain)
+
+
+def _people_in(recipe: Recipe, known: Collection[str]) -> list[str]:
+    """Everyone whom a correction can speak of: those who are `known`, or were named in the roll."""
+    typed = [each.name for candidates in recipe.said.names.values() for each in candidates]
+    by_folded_name = {fold(name): name for name in (*typed, *known)}
+    return list(by_folded_name.values())
 
 
 def _apart_from_not(

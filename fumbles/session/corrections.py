@@ -14,7 +14,7 @@ from fumbles.fight.store import Visit
 from fumbles.hints import Command
 from fumbles.model import Table
 from fumbles.resolve.situation import read_changes
-from fumbles.session.amendments import Amended, amended
+from fumbles.session.amendments import Amended, amended, whole_correction
 from fumbles.session.game_master import GameMaster
 from fumbles.session.named_roll import record_and_show, roll_for_someone, roll_in
 from fumbles.session.offers import known_fight
@@ -64,7 +64,7 @@ def correct_recorded(store: Visit, correction: Correction, game_master: GameMast
     last = store.last_roll()
     recipe = _up_to_date(last)
     table = _unchanged_table(recipe)
-    situation, words = _amended(table, recipe, correction, last.without.names)
+    situation, words = _amended(table, recipe, correction, last.without.names, game_master)
     attempt = roll_in(last.without, table, situation, correction.seed, game_master)
     if correction.is_empty and attempt.fumble.to_json() == last.roll.record:
         game_master.show_fumble(table, attempt.fumble)
@@ -90,7 +90,7 @@ def correct_unrecorded(
     if fight.moment != last.moment:
         raise too_late("the fight has moved to another round since the last roll")
     table = _unchanged_table(last.recipe)
-    situation, new_words = _amended(table, last.recipe, correction, fight.names)
+    situation, new_words = _amended(table, last.recipe, correction, fight.names, game_master)
     words = [*last.words, *new_words]
     if situation.who:
         with session.store().visit() as store:
@@ -133,9 +133,16 @@ def _unchanged_table(recipe: Recipe) -> Table:
 
 
 def _amended(
-    table: Table, recipe: Recipe, correction: Correction, known: Collection[str]
+    table: Table,
+    recipe: Recipe,
+    correction: Correction,
+    known: Collection[str],
+    game_master: GameMaster,
 ) -> Amended:
-    situation, words = amended(table, recipe, correction.words, known)
+    words = correction.words
+    if game_master.may_abbreviate:
+        words = whole_correction(table, recipe, words, known)
+    situation, words = amended(table, recipe, words, known)
     if correction.modifier is not None:
         modifier = read_changes(correction.modifier).modifier
         situation = situation._replace(changes=situation.changes._replace(modifier=modifier))

@@ -73,6 +73,9 @@ class GameMaster:
     is_asked_about_slips = False
     """Whether a likely slip in a name is put to them as a question, and not just as a warning."""
 
+    may_abbreviate = False
+    """Whether the start of a name or of a table's word will do for the whole of it."""
+
     def answer(self, question: Question[Answer]) -> Answer:
         """Their answer to `question`. Like `input`, it raises `EOFError` if they give none."""
         raise EOFError

@@ -8,27 +8,8 @@ from typing import NamedTuple
 from fumbles.errors import MissingChoiceError, UsageError
 from fumbles.model import Table
 from fumbles.resolve.situation import Situation, chosen_column
-from fumbles.resolve.words import meanings, vocabulary_summary
+from fumbles.resolve.words import meanings
 from fumbles.text import fold, printable
-
-_HELP = {
-    "bran 18": "roll for Bran, with the die that was rolled",
-    "ac9, or Enter": "roll with no name",
-    "party Bran shield": "add someone, or change their words",
-    "foes orc1-6 armed": "add the other side",
-    "party": "list everyone; also: rename, remove",
-    "n, or next": "start the next round",
-    "status": "show everyone's effects",
-    "clear prone": "lift an effect; or: clear Bran prone",
-    "effect Bran dazed": "add one by hand, with --rounds 2 or attack=-1",
-    "settle Bran shield": "say which case applied",
-    "undo": "take back the last step",
-    "log, recap, end": "list the rolls, write them up, end the fight",
-    "table, odds": "show the chart, or the odds",
-    "use SYSTEM": "change the table",
-    "roll WORDS": "roll, where a word is also a command",
-    "quit": "leave; so does Ctrl-D",
-}
 
 # Each first word that is a command, and what it stands for in a shell.
 _COMMANDS = {
@@ -156,14 +137,6 @@ def is_a_line_of_its_own(reply: str, table: Table | None, people: Iterable[str])
     if first in FIRST_WORDS or first in map(fold, people):
         return True
     return table is not None and fold(reply).rstrip("0123456789") in meanings(table)
-
-
-def help_entries(table: Table | None) -> dict[str, str]:
-    """What can be typed, each with what it does."""
-    entries = dict(_HELP)
-    if table and vocabulary_summary(table):
-        entries["the table's words"] = " ".join(vocabulary_summary(table))
-    return entries
 
 
 def _first(words: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """What a command was asked for, and which table and which store that means."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -120,11 +120,21 @@ class Session:
         waiting = f"waiting for another program to let go of {path}; Ctrl-C stops"
         return Store(path, on_wait=lambda: self.game_master.complain(waiting))
 
-    def one_table(self, request: Request) -> tuple[Table, Request]:
-        """The table that `request` means, and the request without the word that named it."""
+    def one_table(
+        self, request: Request, known: Callable[[], Collection[str]] = tuple
+    ) -> tuple[Table, Request]:
+        """The table that `request` means, and the request without the word that named it.
+
+        Any word that was cut short is written out, perhaps as one of the names that are `known`.
+        """
         request = self.with_certain_system(request)
         table = request.source.load()
         self.game_master.warn(table.warnings)
+        if self.game_master.may_abbreviate:
+            # A roll in a shell is spared this module.
+            from fumbles.session.abbreviations import whole_words
+
+            request = request._replace(words=whole_words(table, request.words, known))
         return table, request
 
     def one_or_every_table(self, request: Request) -> Found:

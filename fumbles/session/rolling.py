@@ -46,9 +46,9 @@ class Nameless(NamedTuple):
 def roll(session: Session, request: Request, options: RollOptions = NO_OPTIONS) -> Nameless | None:
     """Resolve a fumble and show it. If it is someone's it is recorded, and otherwise returned."""
     game_master = session.game_master
-    table, request = session.one_table(request)
     seed = session.seed_unless(options.seed)
     with closing(_StoreOnDemand(session)) as store:
+        table, request = session.one_table(request, known=store.names)
         situation = _situation(table, request, options, store)
         _check_count(options.times, situation)
         if situation.who:

@@ -1,10 +1,14 @@
 """The prompt's shorthands, and the questions that a terminal asks about a named roll."""
 
+import io
 import json
+import re
 
 import pytest
 
-from tests.support import Terminal, posix_only, process, write
+from tests.support import ROOT, Terminal, posix_only, process, write
+
+EXAMPLES = ROOT / "tables" / "examples"
 
 
 def words_of(cli, name):
@@ -83,3 +87,95 @@ class TestOnATerminal:
         terminal.type("-1\n")
         assert terminal.finish() == 0
         assert words_of(cli, "Bran") == ["luck=-1"]
+
+
+@pytest.fixture
+def play(cli, monkeypatch):
+    for name in ("Brannoc armed", "'Sister Wren' armed", "Ida missile", "orc1-2 --side foes"):
+        cli(f"party add {name}")
+
+    def played(*lines, system="wall"):
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+        return cli(f"play {system}")
+
+    return played
+
+
+@pytest.mark.parametrize(
+    ("line", "header"),
+    [
+        ("bran c 18", "Brannoc · Wall · armed, crowded · d20 = 18"),
+        ("b c18", "Brannoc · Wall · armed, crowded · d20 = 18"),
+        ("wren on 2", "Sister Wren · Wall · armed, one-on-one"),
+        ("SIS un cr --seed 1", "Sister Wren · Wall · unarmed, crowded"),
+        ("who=bran t=wr ac", "Brannoc vs Sister Wren · "),
+        ("@bran/axe ac", "Brannoc/axe · "),
+        ("who=Bran target=orc ac", "Bran vs orc · "),
+        ("ac 2 orc1", "orc1 · "),
+    ],
+)
+def test_any_unique_start_will_do(play, line, header):
+    assert play(line).out.startswith(header)
+
+
+@pytest.mark.parametrize(
+    ("line", "meanings"),
+    [
+        ("bran i 18", "'i' could be isolated, item or Ida; type more"),
+        ("or ac", "'or' could be orc1 or orc2"),
+        ("bran a18", "'a' could be armed, ally, ai or ac"),
+        ("remove o", "'o' could be orc1 or orc2"),
+    ],
+)
+def test_a_start_that_is_not_unique_lists_its_meanings(play, line, meanings):
+    run = play(line)
+    assert meanings in run.err
+    assert run.out == ""
+
+
+def test_a_shell_still_needs_whole_words(cli, play):
+    assert "did you mean 'Brannoc'" in cli("roll wall bran ac").err
+    assert cli("roll wall Brannoc c 18").status == 2
+
+
+def test_corrections_and_steps_take_starts_too(cli, play):
+    run = play(
+        *("b c 3 ally=wr,id", "but not wr dam=1d4", "but 18 mag", "but who=wr", "clear di"),
+        *("party bran no-sh spare", "foes rat un", "effect bran dazed --rounds 1", "clear b da"),
+        *("id c 14", "settle id no-i", "rename wren Wren", "remove ra", "table ar c", "party Bra"),
+    )
+    assert run.err == ""
+    assert "Brannoc strikes at Ida" in run.out
+    assert "Cleared Sister Wren's disarmed." in run.out
+    assert "Cleared Brannoc's dazed." in run.out
+    assert "Ida now: disarmed" in run.out
+    assert words_of(cli, "Brannoc") == ["armed", "no-shield", "spare"]
+    names = [each["name"] for each in cli("party --json").objects]
+    assert names == ["Brannoc", "Wren", "Ida", "orc1", "orc2", "Bra"]
+
+
+@pytest.mark.parametrize(
+    "system", ["sw", "wall", "murphy", *(path.as_posix() for path in sorted(EXAMPLES.iterdir()))]
+)
+def test_the_examples_in_help_work_on_the_table_in_use(play, system):
+    typed = [line.split("  ")[0] for line in play("help", system=system).out.splitlines()]
+    roll, nameless, but, _, _, party, foes, *_ = typed
+    run = play(party, foes, nameless.replace("Enter", ""), roll, but, system=system)
+    assert run.err == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "offer"),
+    [
+        ("orc1 dead", None),
+        ("dead orc1", None),
+        ("ac dead", "who=NAME"),
+        ("ac Gorbag", "who=Gorbag"),
+        ("Gorbag orc1", "target=Gorbag"),
+        ("orc1 orc2 Dead", None),
+    ],
+)
+def test_a_word_is_offered_as_a_name_only_if_it_could_be_one(play, line, offer):
+    error = play(line).err
+    assert "not a word of this table" in error
+    assert re.findall(r"\w+=\w+", error) == list(filter(None, [offer]))

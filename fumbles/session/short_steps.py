@@ -1,0 +1,90 @@
+"""Writes out the names and words that were cut short in a step at the prompt."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from fumbles.fight.state import Fight
+from fumbles.model import Table
+from fumbles.resolve.words import understood
+from fumbles.session import offers
+from fumbles.session.abbreviations import (
+    names_started,
+    only_one,
+    starting_with,
+    whole_name,
+    whole_or_new_name,
+    whole_words,
+)
+from fumbles.session.requests import Session, tables_with_words
+from fumbles.text import fold
+
+_STEPS_WITH_A_NAME = ("add", "remove", "rename", "clear", "effect", "settle")
+
+
+def whole_arguments(arguments: Sequence[str], table: Table | None, session: Session) -> list[str]:
+    """A shell's `arguments` for a line, with the words that stand before any option written out."""
+    match arguments:
+        case ["party", "add", "--side", side, name, *words]:
+            return ["party", "add", "--side", side, name, *_words_to_keep(words, table, session)]
+        case ["fight" | "party" as group, step, *rest] if step in _STEPS_WITH_A_NAME:
+            words = list(takewhile(lambda word: not word.startswith("-"), rest))
+            whole = _step_words(step, words, table, session)
+            return [group, step, *whole, *rest[len(words) :]]
+        case _:
+            return list(arguments)
+
+
+def _step_words(
+    step: str, words: Sequence[str], table: Table | None, session: Session
+) -> Sequence[str]:
+    if not words:
+        return words
+    fight = offers.known_fight(session)
+    first, *rest = words
+    name = first.removeprefix("@")
+    match step:
+        case "add" if rest:
+            return [whole_or_new_name(name, fight.names), *_words_to_keep(rest, table, session)]
+        case "effect":
+            return [whole_or_new_name(name, fight.names), *rest]
+        case "remove" | "rename":
+            return [whole_name(name, fight.names), *rest]
+        case "clear" if not rest:
+            return [_person_or_effect(name, fight)]
+        case "clear" | "settle":
+            name = whole_name(name, fight.names)
+            return [name, *(_one_of(word, offers.for_a_step(step, [name], fight)) for word in rest)]
+        case _:
+            return words
+
+
+def _words_to_keep(words: Sequence[str], table: Table | None, session: Session) -> list[str]:
+    """A word of another table is whole as it is."""
+    if table is None:
+        return list(words)
+    tables = tables_with_words(session.default)
+    whole = []
+    for word in words:
+        if any(understood(each, word) is not None for each in tables):
+            whole.append(word)
+        else:
+            whole += whole_words(table, [word])
+    return whole
+
+
+def _person_or_effect(typed: str, fight: Fight) -> str:
+    if fight.knows(typed):
+        return typed
+    bearers = fight.as_usual().affected
+    effects = dict.fromkeys(name for bearer in bearers for name in bearer.effect_names)
+    if fold(typed) in effects:
+        return typed
+    people = names_started(typed, [bearer.name for bearer in bearers])
+    meant = people + starting_with(typed, effects)
+    return only_one(typed, meant or names_started(typed, fight.names))
+
+
+def _one_of(typed: str, words: Sequence[str]) -> str:
+    if fold(typed) in words:
+        return typed
+    return only_one(typed, starting_with(typed, words))
