@@ -1,8 +1,8 @@
-"""A fight as Markdown, for notes or a chat."""
+"""Fights as Markdown, for notes or a chat."""
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from fumbles.exports.markdown import as_text
@@ -10,20 +10,23 @@ from fumbles.fight.effects import Lingering
 from fumbles.fight.events import Rolled
 from fumbles.fight.history import PastFight
 from fumbles.fight.state import Fight
-from fumbles.spans import Aside, joined, replaced
 from fumbles.text import counted, fold, one_line
 from fumbles.wording.effects import times, totals_text
-from fumbles.wording.log import headline_of, text_of
-from fumbles.wording.phrases import NOTHING_HAPPENS, as_title
+from fumbles.wording.log import headline_of, in_short
 
 _MOST_COMMON = 3
 
 
-def recap(fights: Sequence[PastFight], now: Fight, with_tally: bool) -> str:
-    """Write up the last of `fights` and what is still to be mended, and perhaps tally them all."""
-    blocks = _fight(fights[-1]) + _to_mend(now)
-    if with_tally:
-        blocks += _tally(fights)
+def recap(
+    fights: Sequence[PastFight],
+    now: Fight,
+    tallied: Sequence[PastFight],
+    is_a_fumble: Callable[[Rolled], bool],
+) -> str:
+    """Write up `fights` and what is still to be mended, and count the fumbles of `tallied`."""
+    blocks = [block for fight in fights for block in _fight(fight)]
+    blocks += _to_mend(now)
+    blocks += _tally(tallied, is_a_fumble)
     return "\n\n".join(blocks) + "\n"
 
 
@@ -35,14 +38,9 @@ def _fight(fight: PastFight) -> list[str]:
         return [title, "Nobody fumbled."]
     blocks = [title]
     for number, entries in groupby(fight.entries, key=lambda entry: entry.round):
-        blocks += _section(f"Round {number}", [_fumble(entry.event) for entry in entries])
+        items = [_item(entry.event.who, in_short(entry.event)) for entry in entries]
+        blocks += _section(f"Round {number}", items)
     return blocks
-
-
-def _fumble(roll: Rolled) -> str:
-    without_asides = replaced(text_of(roll), Aside, lambda _: "")
-    text = joined(as_title(headline_of(roll).title), without_asides)
-    return _item(roll.who, text or NOTHING_HAPPENS)
 
 
 def _to_mend(now: Fight) -> list[str]:
@@ -60,13 +58,20 @@ def _effect(effect: Lingering) -> str:
     return text
 
 
-def _tally(fights: Sequence[PastFight]) -> list[str]:
+def _tally(fights: Sequence[PastFight], is_a_fumble: Callable[[Rolled], bool]) -> list[str]:
+    """This week's orc1 is not last week's, so the foes who have left are counted as one."""
     by_person: dict[str, list[Rolled]] = {}
-    for fight in fights:
-        for entry in fight.entries:
+    by_foes = []
+    entries = [entry for fight in fights for entry in fight.entries if is_a_fumble(entry.event)]
+    for entry in entries:
+        if entry.is_by_a_foe_who_left:
+            by_foes.append(entry.event)
+        else:
             by_person.setdefault(fold(entry.event.who), []).append(entry.event)
     most_first = sorted(by_person.values(), key=len, reverse=True)
     items = [_item(rolls[-1].who, _count_of(rolls)) for rolls in most_first]
+    if by_foes:
+        items.append(_item("Foes", _count_of(by_foes)))
     return _section(f"Tally over {counted(len(fights), 'fight')}", items)
 
 

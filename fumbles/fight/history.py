@@ -1,15 +1,24 @@
 """Past fumbles as they turned out, with corrections, renames and settled facts worked in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from fumbles.answer import Json, TableRoll
 from fumbles.fight import events
 from fumbles.fight.effects import with_name
-from fumbles.fight.events import Dated, Rolled, starts_a_fight, without_replaced_rolls
+from fumbles.fight.events import (
+    LONGEST_BREAK,
+    PARTY,
+    Dated,
+    Event,
+    Rolled,
+    starts_a_fight,
+    without_replaced_rolls,
+)
 from fumbles.model import Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.spans import Name, spans_of
@@ -25,10 +34,12 @@ class Numbered(NamedTuple):
 
 @dataclass
 class Logged:
-    """One fumble in a log."""
+    """One fumble in a log. `at` is its time, if the store kept one."""
 
     round: int
     event: Rolled
+    at: int | None = None
+    is_by_a_foe_who_left: bool = False
 
     @property
     def roll(self) -> TableRoll | None:
@@ -45,54 +56,121 @@ class Logged:
 
 @dataclass
 class PastFight:
-    """The log of one fight. `started` is a time, or None for a fight stored without one."""
+    """The log of one fight. `started` is a time, or None for a fight stored without one.
+
+    `times` has that of each roll, round and effect in it.
+    """
 
     number: int
     started: int | None
     entries: list[Logged] = field(default_factory=list)
     rounds: int = 1
     is_over: bool = False
+    times: list[int] = field(default_factory=list)
 
 
 def history(steps: Iterable[Numbered]) -> list[PastFight]:
     """The log of each fight that `steps` tell of."""
     fights: dict[int, PastFight] = {}
-    # The entries that name each person. Those of a foe who has left are not a later namesake's.
-    naming: dict[str, list[Logged]] = {}
+    cast = _Cast()
     for number, (event, at) in without_replaced_rolls(steps, lambda each: each.step.event):
         fight = fights.get(number) or PastFight(number, started=at)
         if starts_a_fight(event):
             fights[number] = fight
+            if at:
+                fight.times.append(at)
         match event:
             case events.Rolled():
-                entry = Logged(fight.rounds, event)
-                fight.entries.append(entry)
-                for name in _people_in(event):
-                    naming.setdefault(name, []).append(entry)
+                fight.entries.append(Logged(fight.rounds, event, at))
+                cast.note(fight.entries[-1])
             case events.NextRound():
                 fight.rounds += 1
-            case events.Ended(left):
+            case events.Ended():
                 fight.is_over = True
-                _forget(naming, left)
             case events.Settled(who, facts):
                 _settle(fight, who, facts)
-            case events.Renamed(old, new):
-                _rename(naming, old, new)
+        cast.follow(event)
     return list(fights.values())
 
 
+def last_evening(fights: Sequence[PastFight]) -> list[PastFight]:
+    """What was fought since the last long pause. A fight that was left open spans two evenings."""
+    times = [at for fight in fights for at in fight.times]
+    if not times:
+        return list(fights[-1:])
+    start = times[0]
+    for earlier, later in pairwise(times):
+        if later - earlier >= LONGEST_BREAK:
+            start = later
+    return [_since(start, fight) for fight in fights if fight.times and fight.times[-1] >= start]
+
+
+def _since(start: int, fight: PastFight) -> PastFight:
+    entries = [entry for entry in fight.entries if (entry.at or 0) >= start]
+    return replace(fight, entries=entries, started=max(start, fight.started or 0))
+
+
+class _Cast:
+    """Follows who is who, so that a later step can reach the entries that name them.
+
+    Those of a foe who has left are not a later namesake's.
+    """
+
+    def __init__(self) -> None:
+        self._naming: dict[str, list[Logged]] = {}
+        self._sides: dict[str, str | None] = {}
+
+    def note(self, entry: Logged) -> None:
+        """Take note of everyone whom `entry` names."""
+        for name in _people_in(entry.event):
+            self._naming.setdefault(name, []).append(entry)
+
+    def follow(self, event: Event) -> None:
+        """Work in whatever `event` changes about the people."""
+        match event:
+            case events.Joined(members):
+                self._sides |= {fold(member.name): member.side for member in members}
+            case events.Renamed(old, new):
+                self._rename(old, new)
+            case events.Ended(left):
+                self._see_off(left)
+            case events.Removed(names):
+                self._see_off([name for name in names if self._is_a_foe(name)])
+
+    def _is_a_foe(self, name: str) -> bool:
+        return self._sides.get(fold(name)) not in (None, PARTY)
+
+    def _see_off(self, foes: Iterable[str]) -> None:
+        for name in map(fold, foes):
+            self._sides.pop(name, None)
+            for entry in self._naming.pop(name, []):
+                if name in (fold(entry.event.who), fold(_owner(entry.event))):
+                    entry.is_by_a_foe_who_left = True
+
+    def _rename(self, old: str, new: str) -> None:
+        side = self._sides.pop(fold(old), None)
+        if side:
+            self._sides[fold(new)] = side
+        entries = self._naming.pop(fold(old), [])
+        for entry in entries:
+            entry.event = _renamed(entry.event, old, new)
+        self._naming.setdefault(fold(new), []).extend(entries)
+
+
+def _owner(roll: Rolled) -> str:
+    """Whoever fumbled, where the roll may have been made for one of their weapons."""
+    owner, _, _ = roll.who.partition("/")
+    return owner
+
+
 def _people_in(roll: Rolled) -> set[str]:
-    names = [roll.who, roll.target, *_names_told(roll), *(gain.person for gain in roll.gains)]
+    bearers = [gain.person for gain in roll.gains]
+    names = [roll.who, _owner(roll), roll.target, *_names_told(roll), *bearers]
     return {fold(name) for name in names if name}
 
 
 def _names_told(roll: Rolled) -> list[Name]:
     return [name for told in roll.told for name in spans_of(Name, told.text)]
-
-
-def _forget(naming: dict[str, list[Logged]], names: Iterable[str]) -> None:
-    for name in names:
-        naming.pop(fold(name), None)
 
 
 def _settle(fight: PastFight, who: str, facts: Facts) -> None:
@@ -118,13 +196,6 @@ def _with_conditions(outcome: Json, conditions: Facts, usual: Facts) -> Json:
     if usual and all_hold(conditions, usual):
         changed["usual"] = True
     return changed
-
-
-def _rename(naming: dict[str, list[Logged]], old: str, new: str) -> None:
-    entries = naming.pop(fold(old), [])
-    for entry in entries:
-        entry.event = _renamed(entry.event, old, new)
-    naming.setdefault(fold(new), []).extend(entries)
 
 
 def _renamed(roll: Rolled, old: str, new: str) -> Rolled:

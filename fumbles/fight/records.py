@@ -174,6 +174,7 @@ def _check_record(record: Json) -> None:
         as_type(int, TableRoll(**record["roll"]).modifier)
     for outcome in record["outcomes"]:
         maybe(str, outcome["title"])
+        as_type(str, outcome["text"])
         mapping_of(bool, outcome["if"])
         for roll in outcome["rolls"]:
             as_type(str, roll["label"])

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from fumbles.answer import Fumble
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError, check_argument
 from fumbles.exports.recap import recap
 from fumbles.fight import party, steps
-from fumbles.fight.events import Event
-from fumbles.fight.history import PastFight, history
+from fumbles.fight.events import Event, Rolled
+from fumbles.fight.history import PastFight, history, last_evening
 from fumbles.fight.state import Fight, Step
 from fumbles.fight.store import Store
 from fumbles.model import Table
+from fumbles.resolve.situation import matching_columns
 from fumbles.resolve.words import Words
 from fumbles.session import named_roll
 from fumbles.session.corrections import Correction, correct_recorded
@@ -133,16 +135,41 @@ class Tracker:
         with self._store.visit() as visit:
             return history(visit.steps(every))
 
-    def recap(self, with_tally: bool = False) -> str:
-        """Write up the latest fight as Markdown, perhaps with a tally by person over all fights."""
-        fights = self.log(every=with_tally)
+    def recap(self, with_tally: bool = False, evening: bool = False) -> str:
+        """Write up the latest fight as Markdown, or each of the last `evening` with their tally.
+
+        `with_tally` adds a tally by person over all fights.
+        """
+        fights = self.log(every=with_tally or evening)
         if not fights:
             raise FightError("there has been no fight; a roll with a name starts one")
-        return recap(fights, self.fight(), with_tally)
+        written_up = fights[-1:]
+        tallied = []
+        if evening:
+            written_up = last_evening(fights)
+            tallied = written_up
+        if with_tally:
+            tallied = fights
+        tables = cache(self._tables)
+        return recap(written_up, self.fight(), tallied, lambda roll: _is_a_fumble(roll, tables))
 
     def _take(self, choose: Callable[[Fight], Event]) -> Step:
         with self._store.visit() as visit:
             return visit.take(choose)
+
+
+def _is_a_fumble(roll: Rolled, tables: Callable[[], Sequence[Table]]) -> bool:
+    """A roll from before store format 3 does not say, so its table is asked if that has a name."""
+    if roll.is_a_fumble is not None:
+        return roll.is_a_fumble
+    record = roll.record
+    if record.get("confirm") and not record["confirm"]["confirmed"]:
+        return False
+    for table in tables():
+        if table.name == record["system"]:
+            columns = matching_columns(table, record["column"])
+            return not columns or any(column.trigger for column in columns)
+    return True
 
 
 def _check_texts(**texts: object) -> None:

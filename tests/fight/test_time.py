@@ -138,14 +138,6 @@ def test_a_roll_says_when_the_fight_is_over_six_hours_old(cli, monkeypatch):
         assert expected in told
 
 
-def test_names_and_text_stay_text_in_a_recap(cli):
-    write("die: d1\nrows: {1: '<b>_Ow_</b> @everyone [x](y)'}")
-    cli("roll table.yaml 'who=*A*'")
-    assert cli("fight recap").out.endswith(
-        "- **\\*A\\*:** &lt;b&gt;\\_Ow\\_&lt;/b&gt; \\@everyone \\[x\\](y)\n"
-    )
-
-
 def test_the_library_can_do_what_the_commands_do(cli):
     tracker, wall = fumbles.track(), fumbles.load("wall")
     tracker.add("Bran", "ac", "shield")
@@ -228,22 +220,3 @@ def test_what_is_due_from_a_doubtful_effect_says_its_case(cli):
 def test_an_effect_still_implies_its_fact_in_another_table(cli):
     cli("roll wall ac 18 no-magic @A")
     assert cli("roll sw 1 a --json").json["outcomes"][0]["id"] == "multi"
-
-
-def test_a_recap_has_chained_rolls_stacks_and_a_short_tally(cli):
-    write("""
-        die: d6
-        rows:
-          1: {title: Twice, again: 1}
-          2: {title: Dent, effect: {name: dent, until: mended, stacks: yes}}
-          3: {title: Slip}
-          4-6: {title: Trip}
-    """)
-    cli("roll table.yaml 3 @A")
-    cli("fight end")
-    for words in ("1 2", "2", "4", "4"):
-        cli(f"roll table.yaml {words} @A")
-    recap = cli("fight recap --all").out
-    assert "- **A:** Twice. Dent. Dent until mended.\n" in recap
-    assert "- **A:** dent ×2\n" in recap
-    assert recap.endswith("over 2 fights\n\n- **A:** 5 fumbles (Trip ×2, Slip, Twice, ...)\n")

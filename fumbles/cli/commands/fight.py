@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from fumbles.catalog import every_table
 from fumbles.cli import completion, options, parsing
 from fumbles.cli.seat import Seat
 from fumbles.dice.notation import parse_dice
@@ -161,16 +162,17 @@ def log(seat: Seat, every: bool, as_json: bool) -> None:
         seat.screen.show(log_lines(past))
 
 
-@fight.command(epilog="fumble fight recap\nfumble fight recap --all")
+@fight.command(epilog="fumble fight recap\nfumble fight recap --evening")
+@click.option("--evening", is_flag=True, help="Cover every fight since a pause of six hours.")
 @click.option("--all", "every", is_flag=True, help="Add a tally by person over all fights.")
 @click.pass_obj
-def recap(seat: Seat, every: bool) -> None:
-    """Print the fight as Markdown, for notes or a chat."""
-    seat.screen.write(_tracker(seat).recap(with_tally=every))
+def recap(seat: Seat, evening: bool, every: bool) -> None:
+    """Print the fight as Markdown, with a line for each fumble, for notes or a chat."""
+    seat.screen.write(_tracker(seat).recap(with_tally=every, evening=evening))
 
 
 def _tracker(seat: Seat) -> Tracker:
-    return Tracker(seat.session.store())
+    return Tracker(seat.session.store(), tables=every_table)
 
 
 def _total(word: str) -> tuple[str, int]:
