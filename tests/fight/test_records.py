@@ -38,17 +38,18 @@ EVERY_KEY = Lingering(
 )
 
 
-def bodies_in_the_fixture(table):
-    fixture = Path(__file__).with_name("format-2.sqlite")
+def bodies_in_the_fixture(version, table):
+    fixture = Path(__file__).with_name(f"format-{version}.sqlite")
     with closing(sqlite3.connect(f"{fixture.as_uri()}?mode=ro", uri=True)) as database:
         return [body for (body,) in database.execute(f"SELECT body FROM {table}")]
 
 
-def test_a_released_store_is_written_again_byte_for_byte():
-    events = bodies_in_the_fixture("events")
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_released_store_is_written_again_byte_for_byte(version):
+    events = bodies_in_the_fixture(version, "events")
     assert events
     assert [encode(decode(body)) for body in events] == events
-    [checkpoint] = bodies_in_the_fixture("checkpoints")
+    [checkpoint] = bodies_in_the_fixture(version, "checkpoints")
     assert encode_checkpoint(decode_checkpoint(checkpoint)) == checkpoint
 
 
@@ -82,6 +83,16 @@ def test_an_effect_with_a_value_of_the_wrong_type_is_damage(damage):
 def test_an_effect_that_lacks_a_key_which_is_always_stored_is_damage(key):
     body = json.loads(encode(Dated(Added("Bran", EVERY_KEY))))
     del body["gain"][key]
+    with pytest.raises(ValueError, match="not a step of a fight"):
+        decode(json.dumps(body))
+
+
+@pytest.mark.parametrize(
+    "damage", [{"amounts": {"damage": "lots"}}, {"faces": [{}]}, {"names": {"ally": [1]}}]
+)
+def test_a_recipe_that_cannot_be_read_is_damage(damage):
+    body = json.loads(bodies_in_the_fixture(3, "events")[-1])
+    body["recipe"] |= damage
     with pytest.raises(ValueError, match="not a step of a fight"):
         decode(json.dumps(body))
 

@@ -163,13 +163,20 @@ def test_a_step_that_is_refused_does_not_upgrade_the_store(cli, store):
     assert store.read_bytes() == FORMAT_1.read_bytes()
 
 
-def test_a_store_of_format_2_opens_whole(cli, store, snapshot):
-    shutil.copy(FORMAT_1.with_name("format-2.sqlite"), store)
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_later_store_opens_whole(cli, store, snapshot, version):
+    shutil.copy(FORMAT_1.with_name(f"format-{version}.sqlite"), store)
     assert sql(store, "SELECT count(*) FROM checkpoints") == [(1,)]
     shown = [cli(line).out for line in ("party", "fight", "fight log --all")]
     assert "\n".join(shown) == snapshot
     sql(store, "DELETE FROM checkpoints")
     assert [cli(line).out for line in ("party", "fight", "fight log --all")] == shown
+
+
+def test_a_roll_that_was_stored_without_its_dice_cannot_be_put_right(cli, store):
+    shutil.copy(FORMAT_1, store)
+    assert "without its dice" in cli("but 3").err
+    assert store.read_bytes() == FORMAT_1.read_bytes()
 
 
 def test_a_damaged_checkpoint_costs_nothing(cli, store):
@@ -179,7 +186,7 @@ def test_a_damaged_checkpoint_costs_nothing(cli, store):
     assert cli("fight --json").json == fight
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_store_restored_from_an_sql_dump(cli, store, version):
     shutil.copy(FORMAT_1.with_name(f"format-{version}.sqlite"), store)
     fight = cli("fight --json").json
