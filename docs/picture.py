@@ -11,9 +11,9 @@ import pexpect
 from rich.console import Console
 from rich.text import Text
 
-WIDTH = 76
-SET_UP = ("party add Bran armed shield magic damage=1d8+3", "party add Odo missile no-shield")
-LINES = ("roll wall bran crowded 18", "roll wall bran crowded 3 ally --seed 2")
+WIDTH = 80
+SET_UP = ("party add Bran armed damage=1d8+3", "party add Odo missile", "party add Pim armed")
+LINES = ("roll wall bran crowded 3 --seed 2", "but no-ally")
 
 
 def output(line: str, home: str) -> Text:
