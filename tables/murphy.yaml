@@ -102,7 +102,7 @@ results:
       - if: [defender-fumbled]
         text: The defender cannot break off or counter.
       - if: [reeling]
-        text: The target snaps out, and may drop a Done marker.
+        text: It snaps out, and may remove one Done marker.
         ruling: That holds whatever the defender rolled.
 
   glancing:

@@ -56,7 +56,7 @@ results:
     title: Weapon dropped
     clauses:
       - if: [weapon, no-spare]
-        text: Dropped or disarmed, the attacker spends next round getting it or another.
+        text: The attacker is disarmed, and spends next round getting this weapon or another.
         kind: [dropped, lost-action]
         effect: {name: disarmed, until: next-round, implies: [no-weapon]}
       - if: [weapon, spare]

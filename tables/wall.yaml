@@ -52,7 +52,7 @@ inputs:
     keep: yes
   item:
     fact: The attacker carries equipment that could fall
-    says: [With loose equipment, With no loose equipment]
+    says: [With a loose item, With no loose item]
     usual: yes
     keep: yes
   magic:
@@ -175,7 +175,7 @@ results:
         rolls:
           - label: who
             pick: near
-            otherwise: anyone, at random by nearness to the target or line of fire
+            otherwise: someone, at random by nearness to the target or line of fire
           - {label: to hit, dice: d20}
           - {label: damage, dice: damage, otherwise: full}
       - if: [no-near]
@@ -186,8 +186,8 @@ results:
   D:
     title: Lose next attack
     text: >-
-      The attacker loses the next attack. Leaving melee or ceasing fire avoids that, but wastes
-      an action or more.
+      The next attack is lost, unless the attacker leaves melee or ceases fire, wasting an
+      action or more.
     kind: lost-action
     effect: {name: lost-attack, ends-when: that attack is due, stacks: yes}
 

@@ -61,7 +61,7 @@ class Telling(NamedTuple):
     The texts have spans for their names and rolls, and `beside` are the rolls that they do not
     hold. `cause` is the chained roll that led to the outcome, and `chained` are those that it
     made. `heading` names its column, where an answer shows several. It is `partly_ruled` if
-    `ruling_text` is about more than an input's default. `picked` are those whom its picks fell on.
+    `ruling_text` is about more than an input's default. `picked` are those whom it befalls.
     """
 
     text: str = ""
@@ -157,7 +157,7 @@ class Fumble:
 
     @property
     def picked(self) -> list[Picked]:
-        """Those whom a pick fell on in the usual case."""
+        """Those who were picked, or named to choose from, in the usual case."""
         everyone = (each for outcome in self.leading for each in outcome.telling.picked)
         return list(dict.fromkeys(everyone))
 

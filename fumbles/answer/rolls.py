@@ -75,10 +75,20 @@ class Face(NamedTuple):
 
 
 class Picked(NamedTuple):
-    """Someone whom a pick fell on. `among` is the input's `from`, if the sides gave its names."""
+    """Whom a pick fell on, or the few whom a text names for the game master to choose from.
 
-    name: str
+    `among` is the input's `from`, if the sides gave its names.
+    """
+
+    names: tuple[str, ...]
     among: str | None
+
+    @property
+    def only_name(self) -> str | None:
+        """The name, unless there are several."""
+        if len(self.names) > 1:
+            return None
+        return self.names[0]
 
 
 class ConfirmingRoll(NamedTuple):

@@ -29,7 +29,8 @@ class Recipe(NamedTuple):
         said = situation._replace(
             typed=(), faces=fumble.faces, implied={}, likely={}, remembered=None
         )
-        return cls(table.provenance, said, tuple(each.name for each in fumble.picked))
+        picked = tuple(each.only_name for each in fumble.picked if each.only_name)
+        return cls(table.provenance, said, picked)
 
     def renamed(self, old: str, new: str) -> "Recipe":
         """The recipe with `new` as the name of whoever was called `old`."""

@@ -136,6 +136,7 @@ class ClauseRolls:
         self._mentions: list[_Mention] = []
         self._placed: list[Roll] = []
         self._placed_labels: set[str] = set()
+        self._offered: list[Picked] = []
         self.made: list[Roll] = []
 
         inline = {text: self._roll_inline(text, self._new_roll) for text in (*texts, *rulings)}
@@ -163,12 +164,12 @@ class ClauseRolls:
 
     @property
     def picked(self) -> tuple[Picked, ...]:
-        """Those whom its picks fell on."""
-        picked = []
+        """Those whom its picks fell on, and those whom its text names to choose from."""
+        picked = list(self._offered)
         for wanted, roll in self._follow_ups:
             if wanted.pick and roll:
                 any_candidate, *_ = self._scene.names[wanted.pick]
-                picked.append(Picked(str(roll.value), any_candidate.among))
+                picked.append(Picked((str(roll.value),), any_candidate.among))
         return tuple(picked)
 
     @property
@@ -289,8 +290,17 @@ class ClauseRolls:
         if is_picked and role.key not in (WHO, TARGET):
             self._place(self._by_label[role.key])
         if not is_picked and self._clause.conditions.get(role.key):
-            return _any_of(self._scene.names.get(role.key, ())) or role.phrase
+            return self._any_of(self._scene.names.get(role.key, ())) or role.phrase
         return Name(self._scene.people.get(role.key, "")) or role.phrase
+
+    def _any_of(self, candidates: Candidates) -> str:
+        """`Odo, Pim or Wren`, or nothing where there are too many to say."""
+        if not 1 <= len(candidates) <= _MOST_NAMED:
+            return ""
+        names = tuple(candidate.name for candidate in candidates)
+        self._offered.append(Picked(names, candidates[0].among))
+        *others, last = map(Name, names)
+        return joined(joined(*others, between=", "), last, between=" or ")
 
     def _for_follow_up(self, label: str) -> str:
         made = self._by_label[label]
@@ -335,15 +345,6 @@ def _words_after(parts: Sequence[Part], index: int) -> str:
 
 def _with_origin(roll: Roll) -> RolledValue:
     return RolledValue(roll.value, origin=roll.detail or roll.label)
-
-
-def _any_of(candidates: Candidates) -> str:
-    """`Odo, Pim or Wren`, or nothing where there are too many to say."""
-    names = [Name(candidate.name) for candidate in candidates]
-    if not 1 <= len(names) <= _MOST_NAMED:
-        return ""
-    *others, last = names
-    return joined(joined(*others, between=", "), last, between=" or ")
 
 
 def _formula(wanted: FollowUp) -> str:

@@ -102,7 +102,7 @@ def _names_at_the_start(words: list[str], people: Collection[str]) -> list[str]:
 
 def _whoever_was_picked(recipe: Recipe) -> Sequence[str]:
     if not recipe.picked:
-        raise UsageError(f"that roll picked nobody; after '{NOT}', put a name or a fact")
+        raise UsageError(f"that roll picked no one person; after '{NOT}', put a name or a fact")
     return recipe.picked
 
 

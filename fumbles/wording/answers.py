@@ -8,13 +8,14 @@ from fumbles.spans import Aside, CaseLabel, joined
 from fumbles.text import listed, one_line, sentence
 from fumbles.wording import phrases
 from fumbles.wording.cases import confirming_text, every_case, roll_text, usual_case
-from fumbles.wording.other_cases import USUAL_WIDTH, OtherCase, other_cases
+from fumbles.wording.other_cases import OtherCase, other_cases
 from fumbles.wording.phrases import Line
 
+_ROOM_IN_80_COLUMNS = 76
 _LONGEST_BRIEF = 240
 _POOLS = {
     "allies": "{who}'s whole side",
-    "enemies": "all of the other side",
+    "enemies": "the whole other side",
     "anyone": "all sides, near or far",
 }
 
@@ -26,7 +27,7 @@ def header(table: Table, fumble: Fumble) -> list[str]:
 
 
 def body(
-    table: Table, fumble: Fumble, width: int = USUAL_WIDTH, can_be_corrected: bool = False
+    table: Table, fumble: Fumble, width: int = _ROOM_IN_80_COLUMNS, can_be_corrected: bool = False
 ) -> list[Line]:
     """The usual case, a line of about `width` for each other one, and a foot.
 
@@ -34,7 +35,7 @@ def body(
     """
     lines = usual_case(table, fumble)
     lines += [case.line(width, can_be_corrected) for case in other_cases(table, fumble)]
-    lines += [_drawn_line(each, fumble) for each in fumble.picked if each.among]
+    lines += [_drawn_line(each, fumble) for each in _from_the_sides(fumble)]
     return lines + _foot(*_short_notes(table, fumble), _how_to_pick_a_column(table, fumble))
 
 
@@ -42,20 +43,18 @@ def full_body(table: Table, fumble: Fumble, can_be_corrected: bool = False) -> l
     """Every case whole, and a foot with all that was assumed or is still open."""
     advice = _how_to_pick_a_column(table, fumble) or _how_to_settle(fumble, can_be_corrected)
     lines = every_case(table, fumble)
-    lines += [_drawn_line(each, fumble) for each in fumble.picked if each.among]
+    lines += [_drawn_line(each, fumble) for each in _from_the_sides(fumble)]
     return lines + _foot(*_full_notes(table, fumble), advice)
 
 
 def brief(table: Table, fumble: Fumble) -> str:
     """The answer as one plain line, with as much of the other cases as a short one can hold."""
     start = _as_one_line(table, fumble, usual_case(table, fumble), _short_notes(table, fumble))
-    draws = [_drawn(each, fumble) for each in fumble.picked if each.among]
-    endings = _ever_shorter(other_cases(table, fumble))
-    endings = [*(joined(*draws, ending) for ending in endings), endings[-1]]
-    for ending in endings:
+    *fuller_endings, shortest_ending = _ever_shorter_endings(table, fumble)
+    for ending in fuller_endings:
         if len(joined(start, ending)) <= _LONGEST_BRIEF:
             return joined(start, ending)
-    return joined(start, endings[-1])
+    return joined(start, shortest_ending)
 
 
 def full_brief(table: Table, fumble: Fumble) -> str:
@@ -90,17 +89,23 @@ def _row(fumble: Fumble) -> str:
     return roll_text(fumble.roll)
 
 
-# A pick from the sides, which know nothing of who stands where.
+# Names from the sides, which know nothing of who stands where.
+
+
+def _from_the_sides(fumble: Fumble) -> list[Picked]:
+    return [picked for picked in fumble.picked if picked.among]
 
 
 def _drawn(picked: Picked, fumble: Fumble) -> str:
     pool = _POOLS[picked.among or ""].format(who=fumble.who)
-    return f"{picked.name} was drawn from {pool}."
+    if picked.only_name:
+        return f"{picked.only_name} was drawn from {pool}."
+    return f"Those names come from {pool}."
 
 
 def _drawn_line(picked: Picked, fumble: Fumble) -> Line:
-    tail = CaseLabel(f"but not {phrases.as_typed(picked.name)}")
-    return Line(Aside(_drawn(picked, fumble)), tail=tail)
+    name = phrases.as_typed(picked.only_name or "NAME")
+    return Line(Aside(_drawn(picked, fumble)), tail=CaseLabel(f"but not {name}"))
 
 
 # The foot.
@@ -179,11 +184,20 @@ def _as_a_sentence(line: Line) -> str:
     return sentence(text)
 
 
-def _ever_shorter(cases: Sequence[OtherCase]) -> list[str]:
+def _ever_shorter_endings(table: Table, fumble: Fumble) -> list[str]:
     """Ways to end a brief answer: the other cases whole, by their titles, or by their words."""
-    if not cases:
-        return [""]
-    whole = [case.told_as(sentence(case.text)) for case in cases]
-    titled = [case.told_as(case.title or sentence(case.text)) for case in cases]
-    words = listed(case.word for case in cases)
-    return [joined(*whole), joined(*titled), f"Unless {words}."]
+    cases = other_cases(table, fumble)
+    draws = joined(*(_drawn(each, fumble) for each in _from_the_sides(fumble)))
+    whole = joined(*(case.told_as(sentence(case.text)) for case in cases))
+    titled = joined(*(case.told_as(case.title or sentence(case.text)) for case in cases))
+    named = _only_their_words(cases)
+    return [joined(draws, whole), joined(draws, titled), joined(draws, named), named]
+
+
+def _only_their_words(cases: Sequence[OtherCase]) -> str:
+    words = ", ".join(case.word for case in cases)
+    if len(cases) > 1:
+        return f"Other cases: {words}."
+    if cases:
+        return f"Other case: {words}."
+    return ""

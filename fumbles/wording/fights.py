@@ -116,8 +116,9 @@ def _how_to_settle(bearer: Combatant) -> Text:
     for effect in bearer.effects:
         if effect.conditions and still_unknown(effect.conditions, effect.usual) is not None:
             otherwise = {fact: not holds for fact, holds in effect.conditions.items()}
+            assumed, *_ = fact_words(effect.conditions)
             word, *_ = fact_words(otherwise)
-            return Text(f"If not {effect.name}: ", Command(f"fight settle {name} {word}"))
+            return Text(f"Assumed {assumed}. If not: ", Command(f"fight settle {name} {word}"))
     return Text()
 
 

@@ -6,16 +6,13 @@ from typing import NamedTuple
 from fumbles.answer import Fumble, Outcome
 from fumbles.model import Table, fact_words
 from fumbles.model.fallbacks import all_hold, distinct
-from fumbles.spans import Aside, CaseLabel, Text, joined
+from fumbles.spans import Aside, CaseLabel, Text, joined, replaced
 from fumbles.text import one_line, sentence, shortened
 from fumbles.wording import phrases
 from fumbles.wording.outcomes import sentences_for
 from fumbles.wording.phrases import Line
 
-USUAL_WIDTH = 76
-"""The room for a line of an answer in a terminal of 80 columns."""
-
-_SHORTEST_CUT = 30
+_LONGEST_UNTITLED = 100
 
 
 class OtherCase(NamedTuple):
@@ -44,16 +41,8 @@ class OtherCase(NamedTuple):
         whole = self._line(self.text, tail)
         if len(whole.whole) <= width:
             return whole
-        if self.title:
-            return self._line(self.title, tail)
-
-        # With no title to stand for it, it wraps in a narrow terminal rather than lose words.
-        room = max(width, USUAL_WIDTH)
-        for line in (whole, self._line(self.text, self.word)):
-            if len(line.whole) <= room:
-                return line
-        room_for_text = room - (len(whole.whole) - len(self.text))
-        return self._line(shortened(self.text, max(room_for_text, _SHORTEST_CUT)), tail)
+        # With no title to stand for it, a case may wrap rather than lose its point.
+        return self._line(self.title or shortened(self.text, _LONGEST_UNTITLED), tail)
 
     def _line(self, telling: str, tail: str) -> Line:
         return Line(Aside(self.told_as(telling)), tail=CaseLabel(tail))
@@ -93,10 +82,8 @@ def _text(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -
     for outcome in outcomes:
         told = sentences_for(outcome, title_so_far=outcome.title)
         sentences.append(told or _new_titles(table, [outcome], usual))
-    text = joined(*sentences)
-    if "\n" in text:
-        return one_line(text)
-    return text or phrases.NOTHING_HAPPENS
+    without_details = replaced(joined(*sentences), Aside, lambda _: "")
+    return one_line(without_details) or phrases.NOTHING_HAPPENS
 
 
 def _new_titles(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -> str:
@@ -110,7 +97,7 @@ def _title(table: Table, outcome: Outcome) -> str | None:
     alternatives = outcome.via[1:]
     if not (outcome.title and outcome.ruling and alternatives) or outcome.telling.cause:
         return outcome.title
-    replaced = table.results[alternatives[0]].title
-    if replaced in (None, outcome.title):
+    authors = table.results[alternatives[0]].title
+    if authors in (None, outcome.title):
         return outcome.title
-    return f"{outcome.title}, not {replaced}"
+    return f"{authors} becomes {outcome.title}"

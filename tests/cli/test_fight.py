@@ -72,7 +72,7 @@ def test_a_fight_shows_the_usual_cases_effects_and_its_json_has_every_case(cli):
         "Round 1",
         "Bran  attack -1",
         "  dusty  attack -1, until cleared",
-        "  If not dusty: fumble fight settle Bran wet",
+        "  Assumed no-wet. If not: fumble fight settle Bran wet",
     ]
     assert cli("fight next").out == "Round 2. Nothing ran out.\n"
     assert cli("fight settle bran wet").out == "Bran now: soaked (until cleared)\n"

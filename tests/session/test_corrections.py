@@ -167,6 +167,13 @@ def test_a_pick_says_what_it_was_drawn_from_only_if_that_was_the_sides(cli):
     assert "drawn" not in cli("roll wall bran crowded 3 ally=Odo,Pim").out
 
 
+def test_so_do_names_that_are_offered_to_choose_from(cli):
+    shown = cli("roll wall bran crowded 8").out
+    assert "Those names come from Bran's whole side.  but not NAME" in shown
+    assert "free attack on Pim." in cli("but not odo").out
+    assert "Nobody is hindered." in cli("but not").out
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_not_picks_someone_else_until_nobody_is_left(cli, seed):
     first = rolls(cli(f"roll wall bran crowded 3 --seed {seed} --json").json)
@@ -286,7 +293,7 @@ def test_checkpoints_change_nothing(cli, monkeypatch, tmp_path_factory, lines):
         ("fight", "magic no-magic", 2, "contradict"),
         ("fight", "crowded 21", 2, "a d20 shows 1 to 20"),
         ("fight", "3", 2, "needs the situation"),
-        ("fight", "not", 2, "picked nobody"),
+        ("fight", "not", 2, "picked no one person"),
         ("fight", "not bran", 2, "who=NAME"),
         ("fight", "not oddo", 2, "did you mean 'Odo'"),
         ("fight", "magic --json --brief", 2, "keep one"),

@@ -127,7 +127,7 @@ def test_a_ruling_stays_marked(system):
     ("words", "expected"),
     [
         ("ac 18", ["A magic weapon? Drop weapon.  magic"]),
-        ("uc 14", ["No loose equipment? Lose next attack, not Drop weapon. (ruling)  no-item"]),
+        ("uc 14", ["No loose item? Drop weapon becomes Lose next attack. (ruling)  no-item"]),
         (
             "mi 9",
             [
@@ -139,6 +139,14 @@ def test_a_ruling_stays_marked(system):
 )
 def test_each_open_fact_gets_one_line_and_no_combination_any(words, expected):
     assert lines("wall", *words.split())[2:] == expected
+
+
+def test_every_other_case_of_a_roll_that_can_be_put_right_shows_but(card):
+    for system in SYSTEMS:
+        table = fumbles.load(system)
+        for words in every_cell(table):
+            drawn = card(table, with_names(table, words, absent=["ally", "enemy", "near"]), 80)
+            assert len(re.findall(r"  but [\w-]+ │", drawn)) == drawn.count("?"), drawn
 
 
 def test_a_bonus_that_was_assumed_is_owned_up_to():
@@ -195,7 +203,7 @@ def test_a_save_is_shown_against_its_number():
         (
             f"{{if: wet, text: {'Mud ' * 30}}}",
             [],
-            ["Nothing more happens.", f"Wet? {'Mud ' * 15}Mud...  wet"],
+            ["Nothing more happens.", f"Wet? {'Mud ' * 23}Mud...  wet"],
         ),
         (
             "{clauses: [{rolls: {label: grit, dice: damage, pass: 3+, sets: wet}}, "

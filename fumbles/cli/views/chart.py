@@ -34,7 +34,7 @@ def chart(selection: Selection, in_full: bool) -> Iterator[Block]:
     if matrix:
         colours = matrix.colours(_COLOURS)
         yield from _matrix(matrix, colours)
-        yield _legend(matrix, colours)
+        yield _legend(matrix, colours, is_compact=not in_full)
     yield from _lists(selection, sections)
     yield from map(Line, tables.trigger_notes(selection.columns, only_unusual=not in_full))
     if in_full:
@@ -88,8 +88,8 @@ def _a_case_to_a_line(paragraphs: Sequence[str]) -> str:
     return joined(*paragraphs, between="\n")
 
 
-def _in_a_legend(paragraphs: Sequence[str]) -> str:
-    """A legend must stay near its matrix, so there the first case follows the title."""
+def _compactly(paragraphs: Sequence[str]) -> str:
+    """A case to a line, but with the first on the line of the title."""
     if len(paragraphs) < 2 or not _is_only_a_title(paragraphs[0]):
         return _a_case_to_a_line(paragraphs)
     title, first_case, *others = paragraphs
@@ -209,7 +209,7 @@ def _side_by_side(columns: Sequence[Column], title_width: int, room: int) -> lis
     return groups
 
 
-def _legend(matrix: Matrix, colours: Mapping[str, str]) -> Grid:
+def _legend(matrix: Matrix, colours: Mapping[str, str], is_compact: bool) -> Grid:
     keys = []
     texts = []
     for entry in matrix.legend:
@@ -218,8 +218,10 @@ def _legend(matrix: Matrix, colours: Mapping[str, str]) -> Grid:
         if is_titled:
             # A title that stands in the key's place is not said again beside it.
             texts.append(_a_case_to_a_line(_without_the_title(entry.paragraphs)))
+        elif is_compact:
+            texts.append(_compactly(entry.paragraphs))
         else:
-            texts.append(_in_a_legend(entry.paragraphs))
+            texts.append(_a_case_to_a_line(entry.paragraphs))
     width = _label_width([key.plain for key in keys], _NARROWEST_TITLE)
     return Grid(header=[], rows=list(zip(keys, texts, strict=True)), widths=[width, None])
 
