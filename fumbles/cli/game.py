@@ -64,6 +64,14 @@ class Game:
         if nameless:
             self.unrecorded = Unrecorded.of(self.seat().session, nameless.table, nameless.attempt)
 
+    def takes_back_a_correction(self) -> bool:
+        """Take back the correction of a roll with no name, if that was the last step."""
+        last = self.unrecorded
+        if last is None or not last.is_the_last_step(offers.known_fight(self.seat().session)):
+            return False
+        self.unrecorded = last.earlier
+        return True
+
     def takes_line(self, reply: str) -> bool:
         """Whether a reply that is no answer to its question is a new line, to be run next."""
         people = offers.known_fight(self.seat().session).names

@@ -46,6 +46,9 @@ class Prompt(Protocol):
     def keep(self, nameless: rolling.Nameless | None) -> None:
         """Note the roll that was just made, which is None if it was recorded."""
 
+    def takes_back_a_correction(self) -> bool:
+        """Take back the correction of a roll with no name, if that was the last step."""
+
     def takes_line(self, reply: str) -> bool:
         """Whether a reply that is no answer to its question is a new line, to be run next."""
 

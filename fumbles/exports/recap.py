@@ -12,7 +12,8 @@ from fumbles.fight.history import PastFight
 from fumbles.fight.state import Fight
 from fumbles.text import counted, fold, one_line
 from fumbles.wording.effects import times, totals_text
-from fumbles.wording.log import headline_of, in_short
+from fumbles.wording.gists import gist_of
+from fumbles.wording.log import headline_of
 
 _MOST_COMMON = 3
 
@@ -38,7 +39,7 @@ def _fight(fight: PastFight) -> list[str]:
         return [title, "Nobody fumbled."]
     blocks = [title]
     for number, entries in groupby(fight.entries, key=lambda entry: entry.round):
-        items = [_item(entry.event.who, in_short(entry.event)) for entry in entries]
+        items = [_item(entry.event.who, gist_of(entry.event)) for entry in entries]
         blocks += _section(f"Round {number}", items)
     return blocks
 

@@ -29,12 +29,15 @@ LONGEST_BREAK = 6 * 60 * 60
 class Told(NamedTuple):
     """An outcome in words, with a label for each of its conditions.
 
-    It is `chained` where a further roll led to it.
+    It is `chained` where a further roll led to it, and `cause` is that roll's number. `heading`
+    names its column, where the answer showed several.
     """
 
     text: str
     labels: Mapping[str, str]
     chained: bool
+    cause: int | None = None
+    heading: str = ""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from fumbles.fight.events import (
 )
 from fumbles.model import Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
+from fumbles.resolve.words import owner_of
 from fumbles.spans import Name, spans_of
 from fumbles.text import fold
 
@@ -144,7 +145,7 @@ class _Cast:
         for name in map(fold, foes):
             self._sides.pop(name, None)
             for entry in self._naming.pop(name, []):
-                if name in (fold(entry.event.who), fold(_owner(entry.event))):
+                if name in (fold(entry.event.who), fold(owner_of(entry.event.who))):
                     entry.is_by_a_foe_who_left = True
 
     def _rename(self, old: str, new: str) -> None:
@@ -157,15 +158,9 @@ class _Cast:
         self._naming.setdefault(fold(new), []).extend(entries)
 
 
-def _owner(roll: Rolled) -> str:
-    """Whoever fumbled, where the roll may have been made for one of their weapons."""
-    owner, _, _ = roll.who.partition("/")
-    return owner
-
-
 def _people_in(roll: Rolled) -> set[str]:
     bearers = [gain.person for gain in roll.gains]
-    names = [roll.who, _owner(roll), roll.target, *_names_told(roll), *bearers]
+    names = [roll.who, owner_of(roll.who), roll.target, *_names_told(roll), *bearers]
     return {fold(name) for name in names if name}
 
 

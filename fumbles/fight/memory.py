@@ -6,15 +6,14 @@ from fumbles.fight.state import Combatant, Fight
 from fumbles.hints import Command
 from fumbles.model import Facts, Table
 from fumbles.resolve.situation import Candidate, Candidates, Situation, matching_columns
-from fumbles.resolve.words import read_remembered
+from fumbles.resolve.words import owner_of, read_remembered
 from fumbles.spans import Text
 
 
 def with_memory(fight: Fight, roller: Combatant, table: Table, situation: Situation) -> Situation:
     """`situation`, with all that is remembered of `roller` or follows from an effect."""
     # `Bran/pistol` has effects of its own, but Bran's side and words.
-    owners_name, _, _ = roller.name.partition("/")
-    owner = fight.combatant(owners_name)
+    owner = fight.combatant(owner_of(roller.name))
     if owner != roller:
         words = owner.words + roller.words
     else:

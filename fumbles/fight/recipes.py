@@ -14,12 +14,14 @@ from fumbles.text import fold
 class Recipe(NamedTuple):
     """Which `table` a roll was made on, what was `said` of it, and whom it `picked`.
 
-    `said` has the faces of the dice, and nothing that the fight remembered.
+    `said` has the faces of the dice, and nothing that the fight remembered. `cleared` names those
+    of the roll's effects that have been lifted since, which a correction must not bring back.
     """
 
     table: Provenance
     said: Situation
     picked: tuple[str, ...]
+    cleared: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, table: Table, situation: Situation, fumble: Fumble) -> "Recipe | None":
@@ -56,7 +58,7 @@ class Recipe(NamedTuple):
             faces=tuple(map(face_now, said.faces)),
             passed_over=tuple(map(now, said.passed_over)),
         )
-        return Recipe(self.table, said, tuple(map(now, self.picked)))
+        return self._replace(said=said, picked=tuple(map(now, self.picked)))
 
 
 def recipe_body(recipe: Recipe) -> Json:
@@ -78,6 +80,7 @@ def recipe_body(recipe: Recipe) -> Json:
         "faces": [_face_body(face) for face in said.faces],
         "passed_over": said.passed_over,
         "picked": recipe.picked,
+        "cleared": recipe.cleared,
     }
 
 
@@ -99,7 +102,7 @@ def recipe_in(body: Json) -> Recipe:
         faces=tuple(map(_face, body["faces"])),
         passed_over=strings(body["passed_over"]),
     )
-    return Recipe(table, said, picked=strings(body["picked"]))
+    return Recipe(table, said, picked=strings(body["picked"]), cleared=strings(body["cleared"]))
 
 
 def _changes(body: Json) -> Changes:

@@ -181,7 +181,10 @@ def _check_record(record: Json) -> None:
 
 
 def _told_body(told: Told) -> Json:
-    return {"text": to_marks(told.text), "labels": told.labels, "chained": told.chained}
+    body: Json = {"text": to_marks(told.text), "labels": told.labels, "chained": told.chained}
+    if told.cause is not None:
+        body["cause"] = told.cause
+    return body | without_empty(heading=told.heading)
 
 
 def _told(body: Json) -> Told:
@@ -189,6 +192,8 @@ def _told(body: Json) -> Told:
         text=from_marks(as_type(str, body["text"])),
         labels=mapping_of(str, body.get("labels", {})),
         chained=bool(body.get("chained")),
+        cause=maybe(int, body.get("cause")),
+        heading=as_type(str, body.get("heading", "")),
     )
 
 

@@ -1,6 +1,7 @@
 """Who is there and what they suffer, as a pure fold over the events."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import reduce
 from typing import NamedTuple
 
 from fumbles.answer import Json
@@ -163,9 +164,7 @@ class LastRoll(NamedTuple):
 
 def after_all(fight: Fight, steps: Iterable[Dated]) -> Fight:
     """What `steps` make of `fight`, one after another, but for any roll that was corrected."""
-    for step in _standing(steps):
-        fight = after(fight, step)
-    return fight
+    return reduce(after, _standing(steps), fight)
 
 
 def without_the_last_roll(fight: Fight, steps: Iterable[Dated]) -> Fight:
@@ -173,9 +172,7 @@ def without_the_last_roll(fight: Fight, steps: Iterable[Dated]) -> Fight:
     standing = _standing(steps)
     rolls = [index for index, step in enumerate(standing) if isinstance(step.event, events.Rolled)]
     del standing[rolls[-1]]
-    for step in standing:
-        fight = after(fight, step)
-    return fight
+    return reduce(after, standing, fight)
 
 
 def after(fight: Fight, step: Dated) -> Fight:

@@ -415,8 +415,8 @@ def _nothing_to_undo() -> FightError:
 
 def _nothing_to_correct() -> FightError:
     return FightError(
-        "no roll is recorded, since one with no name never is; "
-        "roll it again with the same die and the new word"
+        "there is no recorded roll to put right; a roll with no name is not recorded, "
+        "so make it again with the same die and the new word"
     )
 
 

@@ -1,7 +1,7 @@
 """A situation: which column, which facts, who is there, and what was rolled by hand."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import NamedTuple, TypeVar
 
 from fumbles import limits
 from fumbles.answer import Face
@@ -13,6 +13,8 @@ from fumbles.errors import MissingChoiceError, UsageError
 from fumbles.model import Column, Facts, Input, Table
 from fumbles.model.read_only import NOTHING
 from fumbles.text import listed
+
+Value = TypeVar("Value")
 
 
 class Candidate(NamedTuple):
@@ -142,6 +144,19 @@ class Situation(NamedTuple):
             facts={**self.facts, **more.facts},
             names={**self.names, **more.names},
             amounts={**self.amounts, **more.amounts},
+        )
+
+    def without(self, inputs: Collection[str]) -> "Situation":
+        """This situation, as if nothing had been said of those inputs."""
+
+        def others(values: Mapping[str, Value]) -> dict[str, Value]:
+            return {name: value for name, value in values.items() if name not in inputs}
+
+        return self._replace(
+            choices=others(self.choices),
+            facts=others(self.facts),
+            names=others(self.names),
+            amounts=others(self.amounts),
         )
 
 

@@ -83,6 +83,12 @@ def signed_number(text: str) -> int | None:
     return int(number)
 
 
+def owner_of(name: str) -> str:
+    """Whom a name such as `Bran/pistol` belongs to. Any other name is its own owner."""
+    owner, _, _ = name.partition("/")
+    return owner
+
+
 def are_dice(word: str) -> bool:
     """Whether `word` is dice, such as `1d8+3`."""
     has_a_digit = any(char.isdigit() for char in word)
@@ -251,8 +257,7 @@ class Words:
     def _is_known_name(self, word: str) -> bool:
         """Whether `word` is someone's name, or as in `Bran/pistol` starts with one."""
         known = set(map(fold, self._known()))
-        owner, _, _ = word.partition("/")
-        return fold(word) in known or fold(owner) in known
+        return fold(word) in known or fold(owner_of(word)) in known
 
     def _dice_inputs(self) -> list[Input]:
         return [given for given in self._table.inputs.values() if given.kind == "dice"]

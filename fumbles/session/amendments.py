@@ -8,7 +8,7 @@ from fumbles.fight.recipes import Recipe
 from fumbles.model import WHO, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import Words, meanings
-from fumbles.session.abbreviations import whole_words
+from fumbles.session.abbreviations import Abbreviations
 from fumbles.text import fold, listed, one_line, quoted, suggestion
 
 NOT = "not"
@@ -27,12 +27,16 @@ def whole_correction(
 ) -> list[str]:
     """The words of a correction, with any that was cut short written out."""
     people = _people_in(recipe, known)
+    short = Abbreviations(table, known=lambda: people, with_new_names=True)
     whole = []
     for word in words:
         if fold(word) == NOT:
             whole.append(word)
+        elif "=" in word or fold(word) in map(fold, people):
+            whole.append(short.whole(word))
         else:
-            whole += whole_words(table, [word], lambda: people)
+            # After `not`, names may stand with commas between them.
+            whole += map(short.whole, filter(None, word.split(",")))
     return whole
 
 

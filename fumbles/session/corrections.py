@@ -1,14 +1,16 @@
 """`but`: makes the last roll again with the same dice and new words, and puts it in its place."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from fumbles import catalog
 from fumbles.answer import Fumble
 from fumbles.errors import FightError, FumbleError
-from fumbles.fight import events
+from fumbles.fight.events import Corrected
+from fumbles.fight.hindsight import Hindsight, in_hindsight, recipe_of
 from fumbles.fight.recipes import Recipe
-from fumbles.fight.state import LastRoll
+from fumbles.fight.state import Fight, LastRoll
 from fumbles.fight.steps import too_late
 from fumbles.fight.store import Visit
 from fumbles.hints import Command
@@ -22,7 +24,6 @@ from fumbles.session.questions import Attempt, roll_asking
 from fumbles.session.recording import roll_event
 from fumbles.session.requests import Session
 from fumbles.spans import Text
-from fumbles.text import fold
 
 
 class Correction(NamedTuple):
@@ -41,41 +42,46 @@ class Correction(NamedTuple):
 class Unrecorded(NamedTuple):
     """A roll with no name, which only the prompt keeps.
 
-    `moment` is the fight and the round that it fell in, and `words` are its corrections so far.
+    `fight` is how that stood at the time. If the roll was corrected, `words` are all that was said
+    since, and `earlier` is the roll before the last correction.
     """
 
     recipe: Recipe
-    moment: tuple[int, int]
+    fight: Fight
     words: Sequence[str] = ()
+    earlier: "Unrecorded | None" = None
 
     @classmethod
-    def of(
-        cls, session: Session, table: Table, attempt: Attempt, words: Sequence[str] = ()
-    ) -> "Unrecorded | None":
+    def of(cls, session: Session, table: Table, attempt: Attempt) -> "Unrecorded | None":
         """What to keep of a roll that was just made."""
         recipe = Recipe.of(table, attempt.situation, attempt.fumble)
         if recipe is None:
             return None
-        return cls(recipe, known_fight(session).moment, words)
+        return cls(recipe, known_fight(session))
+
+    def is_the_last_step(self, now: Fight) -> bool:
+        """Whether it is a correction after which nothing has happened, for an undo to take back."""
+        return self.earlier is not None and now == self.fight
 
 
 def correct_recorded(store: Visit, correction: Correction, game_master: GameMaster) -> Fumble:
     """Put the last recorded roll right, show the new answer, and record it as one step."""
     last = store.last_roll()
-    recipe = _up_to_date(last)
-    table = _unchanged_table(recipe)
-    situation, words = _amended(table, recipe, correction, last.without.names, game_master)
+    table = _unchanged_table(recipe_of(last.roll))
+    seen = in_hindsight(last, table)
+    situation, words = _amended(table, seen.recipe, correction, last.without.names, game_master)
+    if seen.has_left and seen.is_about(situation.who):
+        raise too_late(f"{situation.who} has been removed since that roll")
     attempt = roll_in(last.without, table, situation, correction.seed, game_master)
-    if correction.is_empty and attempt.fumble.to_json() == last.roll.record:
-        game_master.show_fumble(table, attempt.fumble)
+    if correction.is_empty:
+        _only_show(table, attempt.fumble, last, game_master)
         return attempt.fumble
 
-    def event(now: LastRoll) -> events.Corrected:
-        if now.roll != last.roll:
-            cause = "another terminal has changed the last roll meanwhile"
+    def event(now: LastRoll) -> Corrected:
+        if now.roll != last.roll or now.since != last.since:
+            cause = "another terminal has changed the fight meanwhile"
             raise FightError(Text(f"{cause}; see '", Command("fight log"), "', and try again"))
-        told_of_them = [*last.roll.learned, *words, *attempt.answers]
-        return events.Corrected(**vars(roll_event(now.without, table, attempt, told_of_them)))
+        return _corrected(last.without, table, attempt, words, seen)
 
     record_and_show(lambda: store.take_correction(event), table, attempt.fumble, game_master)
     return attempt.fumble
@@ -87,7 +93,7 @@ def correct_unrecorded(
     """Put a roll with no name right. If that gives it a name, it is recorded and not returned."""
     game_master = session.game_master
     fight = known_fight(session)
-    if fight.moment != last.moment:
+    if fight.moment != last.fight.moment:
         raise too_late("the fight has moved to another round since the last roll")
     table = _unchanged_table(last.recipe)
     situation, new_words = _amended(table, last.recipe, correction, fight.names, game_master)
@@ -98,24 +104,32 @@ def correct_unrecorded(
         return None
     attempt = next(roll_asking(table, situation, correction.seed, game_master))
     game_master.show_fumble(table, attempt.fumble)
-    return Unrecorded.of(session, table, attempt, words)
+    recipe = Recipe.of(table, attempt.situation, attempt.fumble)
+    if recipe is None or correction.is_empty:
+        return last
+    return Unrecorded(recipe, fight, words, earlier=last)
 
 
-def _up_to_date(last: LastRoll) -> Recipe:
-    """The roll's recipe, with what later steps have said of its people and its facts."""
-    recipe = last.roll.recipe
-    if recipe is None:
-        cause = "the last roll was recorded without its dice, as an older fumble did"
-        raise FightError(Text(f"{cause}; use '", Command("fight undo"), "', and roll it again"))
-    for event in last.since:
-        match event:
-            case events.Renamed(old, new):
-                recipe = recipe.renamed(old, new)
-            case events.Settled(who, facts) if fold(who) == fold(recipe.said.who or ""):
-                its_own = {name: holds for name, holds in facts.items() if name in last.roll.usual}
-                said = recipe.said._replace(facts={**recipe.said.facts, **its_own})
-                recipe = recipe._replace(said=said)
-    return recipe
+def _corrected(
+    fight: Fight, table: Table, attempt: Attempt, words: Sequence[str], seen: Hindsight
+) -> Corrected:
+    """The event for a correction. What was learned of one person never passes to another."""
+    words = [*words, *attempt.answers]
+    if not seen.is_about(attempt.fumble.who):
+        return Corrected(**vars(roll_event(fight, table, attempt, words)))
+    roll = roll_event(fight, table, attempt, [*seen.learned, *words])
+    cleared = seen.recipe.cleared
+    return replace(
+        Corrected(**vars(roll)),
+        gains=tuple(gain for gain in roll.gains if gain.name not in cleared),
+        recipe=recipe_of(roll)._replace(cleared=cleared),
+    )
+
+
+def _only_show(table: Table, fumble: Fumble, last: LastRoll, game_master: GameMaster) -> None:
+    game_master.show_fumble(table, fumble)
+    if fumble.to_json()["outcomes"] != last.roll.record["outcomes"]:
+        game_master.tell("That is the roll with all that is known now. The fight is unchanged.")
 
 
 def _unchanged_table(recipe: Recipe) -> Table:

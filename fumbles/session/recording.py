@@ -82,8 +82,13 @@ def _gains(table: Table, outcome: Outcome, usual: Facts) -> list[Lingering]:
 
 
 def _told(table: Table, outcome: Outcome) -> Told:
-    return Told(
+    told = Told(
         text=for_the_log(outcome),
         labels=fact_labels(table, outcome.conditions),
-        chained=outcome.telling.cause is not None,
+        chained=False,
+        heading=outcome.telling.heading,
     )
+    cause = outcome.telling.cause
+    if cause is None:
+        return told
+    return told._replace(chained=True, cause=cause.number)

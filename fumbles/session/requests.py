@@ -132,9 +132,10 @@ class Session:
         self.game_master.warn(table.warnings)
         if self.game_master.may_abbreviate:
             # A roll in a shell is spared this module.
-            from fumbles.session.abbreviations import whole_words
+            from fumbles.session.abbreviations import Abbreviations
 
-            request = request._replace(words=whole_words(table, request.words, known))
+            short = Abbreviations(table, known, with_new_names=self.game_master.can_be_asked)
+            request = request._replace(words=[short.whole(word) for word in request.words])
         return table, request
 
     def one_or_every_table(self, request: Request) -> Found:

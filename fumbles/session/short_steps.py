@@ -8,12 +8,12 @@ from fumbles.model import Table
 from fumbles.resolve.words import understood
 from fumbles.session import offers
 from fumbles.session.abbreviations import (
+    Abbreviations,
     names_started,
     only_one,
     starting_with,
     whole_name,
     whole_or_new_name,
-    whole_words,
 )
 from fumbles.session.requests import Session, tables_with_words
 from fumbles.text import fold
@@ -42,11 +42,12 @@ def _step_words(
     fight = offers.known_fight(session)
     first, *rest = words
     name = first.removeprefix("@")
+    # A script that adds someone must get the name that it gave.
+    if step in ("add", "effect") and rest and session.game_master.can_be_asked:
+        first = whole_or_new_name(name, fight.names)
     match step:
-        case "add" if rest:
-            return [whole_or_new_name(name, fight.names), *_words_to_keep(rest, table, session)]
-        case "effect":
-            return [whole_or_new_name(name, fight.names), *rest]
+        case "add":
+            return [first, *_words_to_keep(rest, table, session)]
         case "remove" | "rename":
             return [whole_name(name, fight.names), *rest]
         case "clear" if not rest:
@@ -55,20 +56,21 @@ def _step_words(
             name = whole_name(name, fight.names)
             return [name, *(_one_of(word, offers.for_a_step(step, [name], fight)) for word in rest)]
         case _:
-            return words
+            return [first, *rest]
 
 
 def _words_to_keep(words: Sequence[str], table: Table | None, session: Session) -> list[str]:
     """A word of another table is whole as it is."""
-    if table is None:
+    if table is None or not words:
         return list(words)
     tables = tables_with_words(session.default)
+    short = Abbreviations(table, known=tuple, with_new_names=False)
     whole = []
     for word in words:
         if any(understood(each, word) is not None for each in tables):
             whole.append(word)
         else:
-            whole += whole_words(table, [word])
+            whole.append(short.whole(word))
     return whole
 
 

@@ -159,7 +159,7 @@ class Tracker:
 
 
 def _is_a_fumble(roll: Rolled, tables: Callable[[], Sequence[Table]]) -> bool:
-    """A roll from before store format 3 does not say, so its table is asked if that has a name."""
+    """Whether a tally counts `roll`. For one from before store format 3, look in its table."""
     if roll.is_a_fumble is not None:
         return roll.is_a_fumble
     record = roll.record

@@ -137,7 +137,7 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
     foot: list[str] = []
     gone = _lost(step.before.combatant(roll.who), step.after.combatant(roll.who))
     if isinstance(roll, events.Corrected):
-        foot.append(_withdrawn(step))
+        foot += [_withdrawn(step), *_forgotten(step, roll.who)]
     elif roll.ends and gone:
         foot.append(f"{roll.who} is no longer {listed(gone, 'and')}.")
     known = step.before.combatant(roll.who).words
@@ -205,6 +205,15 @@ def _withdrawn(step: Step) -> str:
     if not losses:
         return ""
     return f"Taken back: {'; '.join(losses)}."
+
+
+def _forgotten(step: Step, roller: str) -> Iterator[str]:
+    """The words that were learned of someone who, it turns out, did not make the roll."""
+    for member in step.before.members:
+        now = step.after.combatant(member.name).words
+        gone = [word for word in member.words if word not in now]
+        if gone and member.name != roller:
+            yield f"Forgotten for {member.name}: {', '.join(gone)}."
 
 
 def _next_round(step: Step, due: Sequence[Due]) -> list[Line]:

@@ -1,23 +1,16 @@
 """Past fumbles in words, from what the store kept of them."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from fumbles.answer import Json
 from fumbles.fight.events import Rolled, Told
 from fumbles.fight.history import Logged, PastFight
 from fumbles.model import Result
-from fumbles.model.fallbacks import distinct
-from fumbles.resolve.words import are_dice
 from fumbles.spans import Aside, Key, Text, Title, joined
-from fumbles.text import one_line, sentence, shortened
 from fumbles.wording import phrases
 from fumbles.wording.cases import Headline, roll_text
 from fumbles.wording.phrases import Line
-
-_LONGEST_IN_SHORT = 80
-_AFTER_A_SENTENCE = r"(?<=[.!?]) (?![a-z])"
 
 
 def log_lines(fight: PastFight) -> list[Line]:
@@ -42,47 +35,6 @@ def headline_of(roll: Rolled) -> Headline:
     result = Result(cell["id"], cell["title"], clauses=())
     titles = [outcome["title"] for outcome, told in roll.leading if not told.chained]
     return Headline.of(result, titles)
-
-
-def in_short(roll: Rolled) -> str:
-    """How a stored roll turned out, with no rules: its title, then each chained result's."""
-    own = [outcome for outcome, told in roll.leading if not told.chained]
-    sentences = [_with_details(headline_of(roll).title, own)]
-    chained = [outcome for outcome, told in roll.leading if told.chained]
-    for title, alike in groupby(chained, key=lambda outcome: outcome["title"]):
-        if title:
-            sentences.append(_with_details(title, list(alike)))
-        else:
-            sentences += [_opening_words(outcome["text"]) for outcome in alike]
-    return joined(*sentences) or phrases.NOTHING_HAPPENS
-
-
-def _with_details(title: str | None, outcomes: Sequence[Json]) -> str:
-    """A title, with whom it befell and how its saves went. Without one, its first words will do."""
-    if not title:
-        return _opening_words(joined(*(outcome["text"] for outcome in outcomes)))
-    details = distinct(*(_detail(roll) for outcome in outcomes for roll in outcome["rolls"]))
-    if not details:
-        return sentence(title)
-    return f"{title.rstrip('.')} ({', '.join(details)})."
-
-
-def _opening_words(text: str) -> str:
-    first_sentence, *_ = re.split(_AFTER_A_SENTENCE, one_line(text), maxsplit=1)
-    if not first_sentence:
-        return ""
-    return sentence(shortened(first_sentence, _LONGEST_IN_SHORT))
-
-
-def _detail(roll: Json) -> str:
-    value = roll.get("value")
-    if roll.get("passed"):
-        return f"{roll['label']} passed"
-    if "passed" in roll:
-        return f"{roll['label']} failed"
-    if isinstance(value, str) and not are_dice(value):
-        return value
-    return ""
 
 
 def _text_of(roll: Rolled) -> Text:

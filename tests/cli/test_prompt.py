@@ -6,6 +6,9 @@ import re
 
 import pytest
 
+from fumbles.cli import app
+from fumbles.cli.game import Game
+from fumbles.session.requests import Source
 from tests.support import ROOT, Terminal, posix_only, process, write
 
 EXAMPLES = ROOT / "tables" / "examples"
@@ -108,9 +111,7 @@ def play(cli, monkeypatch):
         ("b c18", "Brannoc · Wall · armed, crowded · d20 = 18"),
         ("wren on 2", "Sister Wren · Wall · armed, one-on-one"),
         ("SIS un cr --seed 1", "Sister Wren · Wall · unarmed, crowded"),
-        ("who=bran t=wr ac", "Brannoc vs Sister Wren · "),
-        ("@bran/axe ac", "Brannoc/axe · "),
-        ("who=Bran target=orc ac", "Bran vs orc · "),
+        ("bran/axe wr ac", "Brannoc/axe vs Sister Wren · "),
         ("ac 2 orc1", "orc1 · "),
     ],
 )
@@ -133,6 +134,27 @@ def test_a_start_that_is_not_unique_lists_its_meanings(play, line, meanings):
     assert run.out == ""
 
 
+@pytest.mark.parametrize(
+    ("is_a_person", "line", "start"),
+    [
+        (True, "who=bran t=wr ac", "Brannoc vs Sister Wren · "),
+        (True, "who=Bran target=orc ac", "Bran vs orc · "),
+        (True, "party wren shield", "Party\n  Sister Wren: armed shield"),
+        (True, "effect wren dazed", "Sister Wren now"),
+        (False, "who=bran t=wr ac", "bran vs wr · "),
+        (False, "party wren shield", "Party\n  wren: shield"),
+    ],
+)
+def test_a_name_that_may_be_new_is_written_out_only_for_a_person(
+    play, monkeypatch, capsys, is_a_person, line, start
+):
+    monkeypatch.setattr("fumbles.cli.terminal.is_interactive", lambda: is_a_person)
+    game = Game(app.fumble, seed=1)
+    game.use(Source("wall"))
+    game.play([line])
+    assert capsys.readouterr().out.startswith(start)
+
+
 def test_a_shell_still_needs_whole_words(cli, play):
     assert "did you mean 'Brannoc'" in cli("roll wall bran ac").err
     assert cli("roll wall Brannoc c 18").status == 2
@@ -140,8 +162,20 @@ def test_a_shell_still_needs_whole_words(cli, play):
 
 def test_corrections_and_steps_take_starts_too(cli, play):
     run = play(
-        *("b c 3 ally=wr,id", "but not wr dam=1d4", "but 18 mag", "but who=wr", "clear di"),
-        *("party bran no-sh spare", "foes rat un", "effect bran dazed --rounds 1", "clear b da"),
+        *(
+            "b c 3",
+            "but ally=wr,id,orc1",
+            "but not wr,orc1 dam=1d4",
+            "but 18 mag",
+            "but who=wr",
+            "clear di",
+        ),
+        *(
+            "party Brannoc no-sh spare",
+            "foes rat un",
+            "effect Brannoc dazed --rounds 1",
+            "clear b da",
+        ),
         *("id c 14", "settle id no-i", "rename wren Wren", "remove ra", "table ar c", "party Bra"),
     )
     assert run.err == ""

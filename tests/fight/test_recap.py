@@ -59,6 +59,20 @@ def test_a_row_with_no_title_is_told_by_its_first_words(cli, row, expected):
     assert items(cli) == [f"- **A:** {expected}"]
 
 
+def test_a_result_that_was_rolled_twice_is_told_twice(cli):
+    write("die: d2\nrows: {1: {title: Twice, again: 2}, 2: {title: Trip}}")
+    cli("roll table.yaml 1 2 2 @A")
+    assert items(cli) == ["- **A:** Twice. Trip. Trip."]
+
+
+def test_columns_that_were_shown_together_keep_their_headings_and_their_rolls(cli):
+    write("d1,Alpha,Beta\n1,You are stunned for 1d4 rounds.,Your string snaps in two.", "t.csv")
+    cli("roll t.csv 1 3 @A")
+    assert items(cli) == [
+        "- **A:** Alpha: You are stunned for 3 rounds. Beta: Your string snaps in two."
+    ]
+
+
 def test_names_and_text_stay_text(cli):
     write("die: d1\nrows: {1: '<b>_Ow_</b> @everyone [x](y)'}")
     cli("roll table.yaml 'who=*A*'")

@@ -205,12 +205,19 @@ def test_a_word_to_keep_takes_the_place_of_the_old_one(cli):
     assert words_of(cli, "Odo") == ["missile", "no-shield"]
 
 
-def test_what_was_said_goes_with_the_roll_to_whoever_made_it(cli):
+def test_what_was_learned_of_one_person_never_passes_to_another(cli):
     cli("roll wall bran 18")
     cli("but magic")
-    cli("but who=pim")
+    assert "Forgotten for Bran: magic." in cli("but who=pim 1d6").out
     assert words_of(cli, "Bran") == ["armed"]
-    assert words_of(cli, "Pim") == ["armed", "magic"]
+    assert words_of(cli, "Pim") == ["armed", "damage=1d6"]
+
+
+def test_a_word_that_the_party_has_since_replaced_stays_replaced(cli):
+    for line in ("roll wall bran 18", "but magic", "party add bran no-magic", "but 19"):
+        cli(line)
+    assert words_of(cli, "Bran") == ["armed", "no-magic"]
+    assert effects(cli) == {"Bran": ["weapon-broken"]}
 
 
 def test_a_spare_is_of_the_moment(cli):
@@ -247,6 +254,15 @@ def test_the_steps_since_the_roll_stay_and_count(cli):
     assert rolls(cli("but 3 --json").json)["ally"] == "Otto"
 
 
+@pytest.mark.parametrize("clear", ["prone", "bran"])
+def test_an_effect_that_was_cleared_since_does_not_come_back(cli, clear):
+    for line in ("roll wall bran 9", f"fight clear {clear}", "but 1d8", "but target=orc1"):
+        cli(line)
+    assert effects(cli) == {}
+    cli("but who=pim")
+    assert effects(cli) == {"Pim": ["prone"]}
+
+
 def test_a_target_can_be_named_afterwards(cli):
     cli(f"roll {RULES}/timed.yaml bran 4")
     cli("but target=orc1")
@@ -258,6 +274,14 @@ def test_with_no_words_it_only_shows_the_roll_again(cli):
     cli("roll wall bran crowded 3")
     assert "Ruling: A random ally" in cli("but --full").out
     assert cli("fight undo").out.startswith("Took back Bran's roll")
+
+
+def test_nor_does_it_record_what_the_party_has_changed_since(cli):
+    cli("roll wall bran 18")
+    cli("party add bran magic")
+    before = everything(cli)
+    assert "The fight is unchanged." in cli("but --brief").err
+    assert everything(cli) == before
 
 
 STEPS = ["roll sw bran 2", "roll wall odo ac 13", "but 5", "but who=pim", "fight undo"]
@@ -287,7 +311,8 @@ def test_checkpoints_change_nothing(cli, monkeypatch, tmp_path_factory, lines):
     [
         ("fight next", "magic", 1, "another round"),
         ("fight end", "magic", 1, "has ended"),
-        ("fight undo", "magic", 1, "no roll is recorded"),
+        ("fight undo", "magic", 1, "no recorded roll"),
+        ("party remove bran", "magic", 1, "Bran has been removed"),
         ("fight", "", 2, "what was different"),
         ("fight", "magik", 2, "did you mean 'magic'"),
         ("fight", "magic no-magic", 2, "contradict"),
@@ -351,6 +376,13 @@ def test_the_prompt_puts_a_roll_with_no_name_right_and_records_it_once_it_has_on
     assert [each["who"] for each in cli("fight log --json").objects] == ["Bran", "Pim"]
     assert effects(cli) == {"Bran": ["prone"], "Pim": ["prone"]}
     assert words_of(cli, "Pim") == ["armed", "magic"]
+
+
+def test_undo_takes_back_the_correction_of_a_roll_with_no_name(cli):
+    lines = ["ac 18", "but 9", "effect pim dazed", "undo", "undo", "but who=bran"]
+    assert "the roll with no name" in process("play wall", "\n".join(lines)).out
+    assert effects(cli) == {"Bran": ["weapon-broken", "disarmed"]}
+    assert len(cli("party --json").objects) == 5
 
 
 def test_a_roll_with_no_name_is_past_putting_right_in_the_next_round(cli):

@@ -17,7 +17,7 @@ from fumbles.model import LIFETIMES
 from fumbles.resolve.words import signed_number
 from fumbles.session.named_roll import warn_if_mistyped
 from fumbles.session.tracker import Tracker
-from fumbles.spans import Key
+from fumbles.spans import Key, Notice
 from fumbles.text import fold, one_line, quoted
 from fumbles.wording import Line, fights
 from fumbles.wording.log import log_lines
@@ -129,11 +129,18 @@ def settle(seat: Seat, who: str, fact: str, as_json: bool) -> None:
 @click.pass_obj
 def undo(seat: Seat, as_json: bool) -> None:
     """Take back the last step, whatever it was."""
-    step = _tracker(seat).undo()
-    if options.wants_json(as_json):
-        seat.screen.show_json(step.after.to_json())
+    tracker = _tracker(seat)
+    if seat.prompt and seat.prompt.takes_back_a_correction():
+        now = tracker.fight()
+        lines = [Line(Notice("Took back the correction of the roll with no name."))]
     else:
-        seat.screen.show(fights.after_an_undo(step))
+        step = tracker.undo()
+        now = step.after
+        lines = fights.after_an_undo(step)
+    if options.wants_json(as_json):
+        seat.screen.show_json(now.to_json())
+    else:
+        seat.screen.show(lines)
 
 
 @fight.command(epilog="fumble fight end")

@@ -1,0 +1,102 @@
+"""Works the steps since the last roll into it, so that a correction undoes none of them."""
+
+from typing import NamedTuple
+
+from fumbles.errors import FightError
+from fumbles.fight import events
+from fumbles.fight.events import Event, Member, Rolled
+from fumbles.fight.recipes import Recipe
+from fumbles.fight.state import LastRoll
+from fumbles.hints import Command
+from fumbles.model import Facts, Table
+from fumbles.model.fallbacks import all_hold
+from fumbles.resolve.words import owner_of, read_remembered
+from fumbles.spans import Text
+from fumbles.text import fold
+
+
+class Hindsight(NamedTuple):
+    """A roll's `recipe` and its `learned` words, as they stand now.
+
+    `has_left` says whether the one who fumbled has been removed.
+    """
+
+    recipe: Recipe
+    learned: tuple[str, ...]
+    has_left: bool = False
+
+    def is_about(self, name: str | None) -> bool:
+        """Whether `name` is that of the one who fumbled."""
+        return fold(name or "") == fold(self.recipe.said.who or "")
+
+
+def recipe_of(roll: Rolled) -> Recipe:
+    """The recipe of `roll`. It is an error if it was recorded without one."""
+    if roll.recipe is None:
+        cause = "the last roll was recorded without its dice, so it cannot be made again"
+        raise FightError(Text(f"{cause}; use '", Command("fight undo"), "', and roll anew"))
+    return roll.recipe
+
+
+def in_hindsight(last: LastRoll, table: Table) -> Hindsight:
+    """What the steps since the last roll, which was made on `table`, have changed about it."""
+    seen = Hindsight(recipe_of(last.roll), last.roll.learned)
+    for event in last.since:
+        seen = _after(seen, event, last.roll, table)
+    return seen
+
+
+def _after(seen: Hindsight, event: Event, roll: Rolled, table: Table) -> Hindsight:
+    match event:
+        case events.Renamed(old, new):
+            return seen._replace(recipe=seen.recipe.renamed(old, new))
+        case events.Settled(who, facts) if seen.is_about(who):
+            its_own = {name: holds for name, holds in facts.items() if name in roll.usual}
+            return _with_facts(seen, its_own)
+        case events.Cleared(who, effect):
+            return _with_cleared(seen, roll, who, effect)
+        case events.Joined(members):
+            return _with_words_of(seen, members, table)
+        case events.Removed(names):
+            return _without(seen, names)
+        case _:
+            return seen
+
+
+def _with_facts(seen: Hindsight, facts: Facts) -> Hindsight:
+    said = seen.recipe.said
+    said = said._replace(facts={**said.facts, **facts})
+    return seen._replace(recipe=seen.recipe._replace(said=said))
+
+
+def _with_cleared(seen: Hindsight, roll: Rolled, who: str, effect: str | None) -> Hindsight:
+    lifted = list(seen.recipe.cleared)
+    for gain in roll.gains:
+        if gain.person:
+            is_theirs = fold(gain.person) == fold(who)
+        else:
+            is_theirs = seen.is_about(who)
+        # An effect of a case that did not lead was never seen, so nobody can have dealt with it.
+        was_shown = all_hold(gain.conditions, roll.usual)
+        if is_theirs and (effect == gain.name or (effect is None and was_shown)):
+            lifted.append(gain.name)
+    return seen._replace(recipe=seen.recipe._replace(cleared=tuple(lifted)))
+
+
+def _with_words_of(seen: Hindsight, members: tuple[Member, ...], table: Table) -> Hindsight:
+    """A word that the roll learned, and that the party has since replaced, is dropped."""
+    for member in members:
+        if not seen.is_about(member.name):
+            continue
+        replaced = [word for word in seen.learned if word not in member.words]
+        said = seen.recipe.said.without(read_remembered(table, replaced).inputs_given)
+        kept = tuple(word for word in seen.learned if word not in replaced)
+        return Hindsight(seen.recipe._replace(said=said), kept)
+    return seen
+
+
+def _without(seen: Hindsight, names: tuple[str, ...]) -> Hindsight:
+    who = seen.recipe.said.who or ""
+    if {fold(who), fold(owner_of(who))}.isdisjoint(map(fold, names)):
+        return seen
+    return seen._replace(has_left=True)
