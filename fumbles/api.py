@@ -26,7 +26,7 @@ from fumbles.errors import (
 from fumbles.fight.store import Store
 from fumbles.model import Chart, Clause, Column, Effect, FollowUp, Input, Result, Row, Table
 from fumbles.resolve.situation import Changes, Situation, read_changes
-from fumbles.resolve.words import read_words, without_a_roll
+from fumbles.resolve.words import check_words, read_words, without_a_roll
 from fumbles.session.game_master import GameMaster
 from fumbles.session.questions import roll_asking
 from fumbles.session.tracker import Tracker
@@ -111,8 +111,7 @@ def _table(system: System | Table, die: str | None = None) -> Table:
 
 
 def _situation(table: Table, words: Sequence[str | int], changes: Changes) -> Situation:
-    for word in words:
-        check_argument("each of words", word, (str, int), "text or a whole number")
+    check_words(words)
     return read_words(table, words, changes)
 
 

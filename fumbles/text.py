@@ -81,6 +81,11 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", word.casefold())
 
 
+def starting(options: Iterable[str], partial: str) -> list[str]:
+    """The `options` that `partial` is the start of, in any case."""
+    return [option for option in options if fold(option).startswith(fold(partial))]
+
+
 def slug(text: str) -> str:
     """Make one word of `text`: `Two-handed (heavy)` becomes `two-handed-heavy`."""
     without_apostrophes = fold(text).replace("'", "").replace("’", "")

@@ -51,6 +51,10 @@ def rows(table, column=0):
     }
 
 
+def words_of(cli, name):
+    return next(each["words"] for each in cli("party --json").objects if each["name"] == name)
+
+
 class Run(NamedTuple):
     status: int
     out: str

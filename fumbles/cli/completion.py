@@ -4,7 +4,7 @@ Every command imports this module, and few run it. So the fight's modules and cl
 completion are imported only by the callbacks that need them.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -13,12 +13,7 @@ from fumbles.catalog import names
 from fumbles.errors import FumbleError
 from fumbles.resolve.words import vocabulary
 from fumbles.session.requests import Session, Source
-from fumbles.text import fold
-
-
-def starting(options: Iterable[str], partial: str) -> list[str]:
-    """The `options` that `partial` is the start of, in any case."""
-    return [option for option in options if fold(option).startswith(fold(partial))]
+from fumbles.text import starting
 
 
 def files(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]:

@@ -12,13 +12,12 @@ from rich.text import Text
 from fumbles.catalog import names
 from fumbles.catalog.folders import home
 from fumbles.cli import terminal
-from fumbles.cli.completion import starting
 from fumbles.cli.drawing import console
 from fumbles.cli.game import Game
 from fumbles.errors import NoHomeError, StoreError
 from fumbles.fight.state import Fight
 from fumbles.session import grammar, offers
-from fumbles.text import fold, printable
+from fumbles.text import fold, printable, starting
 from fumbles.wording.fights import summary
 from fumbles.wording.phrases import as_typed
 

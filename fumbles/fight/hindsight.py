@@ -10,7 +10,7 @@ from fumbles.fight.state import LastRoll
 from fumbles.hints import Command
 from fumbles.model import Facts, Table
 from fumbles.model.fallbacks import all_hold
-from fumbles.resolve.words import owner_of, read_remembered
+from fumbles.resolve.words import is_one_of, read_remembered
 from fumbles.spans import Text
 from fumbles.text import fold
 
@@ -96,7 +96,6 @@ def _with_words_of(seen: Hindsight, members: tuple[Member, ...], table: Table) -
 
 
 def _without(seen: Hindsight, names: tuple[str, ...]) -> Hindsight:
-    who = seen.recipe.said.who or ""
-    if {fold(who), fold(owner_of(who))}.isdisjoint(map(fold, names)):
-        return seen
-    return seen._replace(has_left=True)
+    if is_one_of(seen.recipe.said.who or "", names):
+        return seen._replace(has_left=True)
+    return seen

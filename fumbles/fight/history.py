@@ -21,7 +21,7 @@ from fumbles.fight.events import (
 )
 from fumbles.model import Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
-from fumbles.resolve.words import owner_of
+from fumbles.resolve.words import is_one_of, owner_of
 from fumbles.spans import Name, spans_of
 from fumbles.text import fold
 
@@ -142,10 +142,10 @@ class _Cast:
         return self._sides.get(fold(name)) not in (None, PARTY)
 
     def _see_off(self, foes: Iterable[str]) -> None:
-        for name in map(fold, foes):
-            self._sides.pop(name, None)
-            for entry in self._naming.pop(name, []):
-                if name in (fold(entry.event.who), fold(owner_of(entry.event.who))):
+        for name in foes:
+            self._sides.pop(fold(name), None)
+            for entry in self._naming.pop(fold(name), []):
+                if is_one_of(entry.event.who, [name]):
                     entry.is_by_a_foe_who_left = True
 
     def _rename(self, old: str, new: str) -> None:

@@ -115,6 +115,11 @@ def too_late(cause: str) -> FightError:
     return FightError(Text(f"{cause}, so nothing was changed; ", advice))
 
 
+def round_is_over() -> FightError:
+    """The error for putting right a roll of an earlier round."""
+    return too_late("the fight has moved to another round since the last roll")
+
+
 def _with_dice_rolled(text: str, source: DiceSource) -> Text:
     parts: list[str] = []
     for part in parts_in(text):

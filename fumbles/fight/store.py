@@ -16,7 +16,7 @@ from fumbles.fight.events import Corrected, Dated, Ended, Event, NextRound, Roll
 from fumbles.fight.history import Numbered
 from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
 from fumbles.fight.state import Fight, LastRoll, Step, after, after_all, without_the_last_roll
-from fumbles.fight.steps import too_late
+from fumbles.fight.steps import round_is_over, too_late
 
 FORMAT = 3
 
@@ -356,7 +356,7 @@ def _id_of_the_last_roll(database: sqlite3.Connection) -> int:
                 case Rolled():
                     return int(event_id)
                 case NextRound():
-                    raise too_late("the fight has moved to another round since the last roll")
+                    raise round_is_over()
                 case Ended():
                     raise too_late("the fight has ended since the last roll")
     raise _nothing_to_correct()

@@ -6,7 +6,7 @@ from typing import Generic, Self, TypeVar
 
 from fumbles.dice import Dice
 from fumbles.dice.notation import parse_dice, parse_inline
-from fumbles.errors import NotationError, UsageError
+from fumbles.errors import NotationError, UsageError, check_argument
 from fumbles.hints import Command, Option
 from fumbles.model import TARGET, WHO, Input, Table
 from fumbles.resolve.situation import (
@@ -87,6 +87,22 @@ def owner_of(name: str) -> str:
     """Whom a name such as `Bran/pistol` belongs to. Any other name is its own owner."""
     owner, _, _ = name.partition("/")
     return owner
+
+
+def is_one_of(name: str, people: Iterable[str]) -> bool:
+    """Whether `name` is that of one of `people`, or as in `Bran/pistol` belongs to one."""
+    return not {fold(name), fold(owner_of(name))}.isdisjoint(map(fold, people))
+
+
+def stem_of(word: str) -> str:
+    """A word without the number that it runs into, as in `ac9`."""
+    return word.rstrip("0123456789")
+
+
+def check_words(words: Iterable[object]) -> None:
+    """Refuse any of a library call's words that is neither text nor a whole number."""
+    for word in words:
+        check_argument("each of words", word, (str, int), "text or a whole number")
 
 
 def are_dice(word: str) -> bool:
@@ -242,9 +258,9 @@ class Words:
 
     def _take_shorthand(self, word: str) -> bool:
         """Take a known name, a word run into its number as in `ac9`, or dice with no input."""
-        stem = word.rstrip("0123456789")
+        stem = stem_of(word)
         dice_inputs = self._dice_inputs()
-        if self._is_known_name(word):
+        if is_one_of(word, self._known()):
             self._bare_names.append(word)
         elif fold(stem) in self._meanings:
             self.read([stem, word.removeprefix(stem)])
@@ -253,11 +269,6 @@ class Words:
         else:
             return False
         return True
-
-    def _is_known_name(self, word: str) -> bool:
-        """Whether `word` is someone's name, or as in `Bran/pistol` starts with one."""
-        known = set(map(fold, self._known()))
-        return fold(word) in known or fold(owner_of(word)) in known
 
     def _dice_inputs(self) -> list[Input]:
         return [given for given in self._table.inputs.values() if given.kind == "dice"]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, WHO, Table
-from fumbles.resolve.words import YES_OR_NO, meanings, owner_of, understood
-from fumbles.text import fold, listed, quoted
+from fumbles.resolve.words import YES_OR_NO, is_one_of, meanings, owner_of, stem_of, understood
+from fumbles.text import fold, listed, quoted, starting
 
 _DIGITS = "0123456789"
 _BETWEEN_WORDS = r"[\s_-]+"
@@ -32,13 +32,13 @@ class Abbreviations:
             return "@" + self._name_that_may_be_new(word.removeprefix("@"))
         if "=" in word:
             return self._setting(word)
-        if understood(self._table, word) is not None or _is_known(word, self._known()):
+        if understood(self._table, word) is not None or is_one_of(word, self._known()):
             return word
         meant = self._table_words_started(word) + names_started(word, self._known())
         if meant:
             return only_one(word, meant)
         # A word may run into its number, as in `c18`.
-        stem = word.rstrip(_DIGITS)
+        stem = stem_of(word)
         return only_one(stem, self._table_words_started(stem)) + word.removeprefix(stem)
 
     def _setting(self, word: str) -> str:
@@ -77,7 +77,7 @@ class Abbreviations:
 
 def whole_name(typed: str, people: Collection[str]) -> str:
     """The one of `people` whom `typed` means, or else `typed`."""
-    if _is_known(typed, people):
+    if is_one_of(typed, people):
         return typed
     return only_one(typed, names_started(typed, people))
 
@@ -105,9 +105,10 @@ def names_started(typed: str, people: Collection[str]) -> list[str]:
 
 
 def starting_with(typed: str, words: Iterable[str]) -> list[str]:
-    """Those of `words` that `typed` is a start of."""
-    start = fold(typed)
-    return [word for word in words if start and fold(word).startswith(start)]
+    """Those of `words` that `typed` is short for. Nothing at all is short for none."""
+    if not typed:
+        return []
+    return starting(words, typed)
 
 
 def only_one(typed: str, meant: Sequence[str]) -> str:
@@ -121,10 +122,6 @@ def _endings_of(name: str) -> list[str]:
     """The name from each of its words on: `Sister Wren`, and `Wren`."""
     starts = [gap.end() for gap in re.finditer(_BETWEEN_WORDS, name)]
     return [name[start:] for start in (0, *starts)]
-
-
-def _is_known(typed: str, people: Collection[str]) -> bool:
-    return not {fold(typed), fold(owner_of(typed))}.isdisjoint(map(fold, people))
 
 
 def _is_numbered(name: str, stem: str) -> bool:

@@ -11,7 +11,7 @@ from fumbles.fight.events import Corrected
 from fumbles.fight.hindsight import Hindsight, in_hindsight, recipe_of
 from fumbles.fight.recipes import Recipe
 from fumbles.fight.state import Fight, LastRoll
-from fumbles.fight.steps import too_late
+from fumbles.fight.steps import round_is_over, too_late
 from fumbles.fight.store import Visit
 from fumbles.hints import Command
 from fumbles.model import Table
@@ -94,7 +94,7 @@ def correct_unrecorded(
     game_master = session.game_master
     fight = known_fight(session)
     if fight.moment != last.fight.moment:
-        raise too_late("the fight has moved to another round since the last roll")
+        raise round_is_over()
     table = _unchanged_table(last.recipe)
     situation, new_words = _amended(table, last.recipe, correction, fight.names, game_master)
     words = [*last.words, *new_words]

@@ -46,10 +46,9 @@ class Choice(NamedTuple, Generic[Answer]):
         return meant.pop()
 
 
-def yes_or_no(text: str, default: bool) -> Choice[bool]:
-    """A question where just Enter gives the `default`."""
-    hint = "[Y/n]" if default else "[y/N]"
-    return Choice(f"{text} {hint}", {**YES_OR_NO, "": default}, advice="Answer y or n.")
+def yes_or_no(text: str) -> Choice[bool]:
+    """A question where just Enter means yes."""
+    return Choice(f"{text} [Y/n]", {**YES_OR_NO, "": True}, advice="Answer y or n.")
 
 
 def which(missing: MissingChoiceError, aliases: Mapping[str, str]) -> Choice[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fumbles.errors import MissingChoiceError, UsageError
 from fumbles.model import Table
 from fumbles.resolve.situation import Situation, chosen_column
-from fumbles.resolve.words import meanings
+from fumbles.resolve.words import meanings, stem_of
 from fumbles.text import fold, printable
 
 # Each first word that is a command, and what it stands for in a shell.
@@ -136,7 +136,7 @@ def is_a_line_of_its_own(reply: str, table: Table | None, people: Iterable[str])
     first = _first(words).removeprefix("@")
     if first in FIRST_WORDS or first in map(fold, people):
         return True
-    return table is not None and fold(reply).rstrip("0123456789") in meanings(table)
+    return table is not None and stem_of(fold(reply)) in meanings(table)
 
 
 def _first(words: Sequence[str]) -> str:

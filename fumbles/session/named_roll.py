@@ -121,7 +121,7 @@ def _meant(name: str | None, fight: Fight, game_master: GameMaster) -> str | Non
     near = near_name(name, fight.names)
     if near is None:
         return name
-    question = yes_or_no(f"Nobody is called {name}. Did you mean {near}?", default=True)
+    question = yes_or_no(f"Nobody is called {name}. Did you mean {near}?")
     if game_master.answer(question):
         return near
     return name

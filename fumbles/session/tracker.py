@@ -15,7 +15,7 @@ from fumbles.fight.state import Fight, Step
 from fumbles.fight.store import Store
 from fumbles.model import Table
 from fumbles.resolve.situation import matching_columns
-from fumbles.resolve.words import Words
+from fumbles.resolve.words import Words, check_words
 from fumbles.session import named_roll
 from fumbles.session.corrections import Correction, correct_recorded
 from fumbles.session.game_master import GameMaster
@@ -53,8 +53,7 @@ class Tracker:
         self, *words: str | int, seed: int | None = None, modifier: int | None = None
     ) -> Fumble:
         """Put the last roll right with the same dice, as one step. Nothing is asked."""
-        for word in words:
-            check_argument("each of words", word, (str, int), "text or a whole number")
+        check_words(words)
         check_argument("modifier", modifier, (int, type(None)), "a whole number")
         correction = Correction([str(word) for word in words], modifier, seed)
         with self._store.visit() as visit:

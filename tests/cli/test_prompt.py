@@ -9,13 +9,9 @@ import pytest
 from fumbles.cli import app
 from fumbles.cli.game import Game
 from fumbles.session.requests import Source
-from tests.support import ROOT, Terminal, posix_only, process, write
+from tests.support import ROOT, Terminal, posix_only, process, words_of, write
 
 EXAMPLES = ROOT / "tables" / "examples"
-
-
-def words_of(cli, name):
-    return next(each["words"] for each in cli("party --json").objects if each["name"] == name)
 
 
 def test_the_shorthands(cli):

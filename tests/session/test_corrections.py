@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import fumbles
 from fumbles.fight import store
-from tests.support import CASES, ROOT, process, write
+from tests.support import CASES, ROOT, process, words_of, write
 
 RULES = (CASES / "rules").as_posix()
 HEROIC = (ROOT / "tables" / "examples" / "heroic.yaml").as_posix()
@@ -34,10 +34,6 @@ def rolls(fumble):
 def effects(cli):
     found = cli("fight --json").json["combatants"]
     return {each["name"]: [effect["name"] for effect in each["effects"]] for each in found}
-
-
-def words_of(cli, name):
-    return next(each["words"] for each in cli("party --json").objects if each["name"] == name)
 
 
 def everything(cli):

@@ -51,7 +51,7 @@ def edit(seat: Seat, name: str) -> int:
     path = _editable(name)
     _open_in_an_editor(path)
     while not _passes(seat, Source(name)):
-        if not (seat.can_be_asked and seat.answer(yes_or_no("Open it again?", default=True))):
+        if not (seat.can_be_asked and seat.answer(yes_or_no("Open it again?"))):
             return FAILED
         _open_in_an_editor(path)
     return 0
