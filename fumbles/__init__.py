@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 __version__ = "1.1.0"
 
 __all__ = [  # noqa: RUF022 (grouped as in the manual)
-    "load", "odds", "remedies", "roll", "track", "Tracker",
+    "load", "odds", "remedies", "roll", "track", "Tracker", "campaign", "campaigns", "Campaign",
     "Fumble", "Outcome", "Roll", "TableRoll", "Chance", "Odds", "Risk",
     "Chart", "Clause", "Column", "Dice", "Effect", "FollowUp", "Input", "Result", "Row", "Table",
     "FumbleError", "FightError", "MissingChoiceError", "NotationError", "Problem", "StoreError",

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from fumbles.answer import Fumble, Outcome, Roll, TableRoll
+from fumbles.catalog import campaigns as _campaigns
 from fumbles.catalog import every_table, load
-from fumbles.catalog.folders import store_path
+from fumbles.catalog.campaigns import Campaign
 from fumbles.catalog.names import System
 from fumbles.chances import Chance, Odds, Risk
 from fumbles.chances.counting import table_odds
@@ -32,7 +33,7 @@ from fumbles.session.questions import roll_asking
 from fumbles.session.tracker import Tracker
 
 __all__ = [  # noqa: RUF022 (grouped as in the manual)
-    "load", "odds", "remedies", "roll", "track", "Tracker",
+    "load", "odds", "remedies", "roll", "track", "Tracker", "campaign", "campaigns", "Campaign",
     "Fumble", "Outcome", "Roll", "TableRoll", "Chance", "Odds", "Risk",
     "Chart", "Clause", "Column", "Dice", "Effect", "FollowUp", "Input", "Result", "Row", "Table",
     "FumbleError", "FightError", "MissingChoiceError", "NotationError", "Problem", "StoreError",
@@ -96,12 +97,35 @@ def remedies(
     return remedy_odds(table, situation, _attacks(attacks), _rounds(rounds))
 
 
-def track(store: str | os.PathLike[str] | None = None) -> Tracker:
-    """Open the party and the fight that the commands use, or those in the file `store`."""
+def track(store: str | os.PathLike[str] | None = None, *, campaign: str | None = None) -> Tracker:
+    """Open the party and the fight of the current campaign, of another, or of the file `store`."""
     check_argument("store", store, (str, os.PathLike, type(None)), "a path")
     if store is None:
-        store = store_path()
+        store = _campaigns.store_path(_campaign_name(campaign))
+    elif campaign is not None:
+        raise UsageError("both store and campaign say where the fights are; keep one")
     return Tracker(Store(Path(store)), every_table)
+
+
+def campaign(name: str | None = None, *, system: System | None = None) -> Campaign:
+    """Start or switch to a campaign, or give the current one. `system` sets its usual table."""
+    check_argument("system", system, (str, os.PathLike, type(None)), "a table's name or a path")
+    chosen = _campaign_name(name)
+    if name is not None or system is not None:
+        _campaigns.take_up(chosen, system, switch=name is not None)
+    return _campaigns.described(chosen, in_use=_campaigns.current())
+
+
+def campaigns() -> list[Campaign]:
+    """List the campaigns."""
+    return _campaigns.every(in_use=_campaigns.current())
+
+
+def _campaign_name(name: str | None) -> str:
+    if name is None:
+        return _campaigns.current()
+    check_argument("a campaign's name", name, str, "text")
+    return _campaigns.checked_name(name)
 
 
 def _table(system: System | Table, die: str | None = None) -> Table:

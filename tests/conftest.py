@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Each test has its own folder to work in and its own FUMBLE_HOME."""
-    for name in ("FUMBLE_SYSTEM", "COLUMNS", "NO_COLOR", "FORCE_COLOR"):
+    for name in ("FUMBLE_SYSTEM", "FUMBLE_CAMPAIGN", "COLUMNS", "NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("FUMBLE_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)

@@ -1,4 +1,4 @@
-"""Where the user's own tables and fights live."""
+"""Where the user's own tables and campaigns live."""
 
 import os
 from pathlib import Path
@@ -21,11 +21,6 @@ def home() -> Path:
 def user_folder() -> Path:
     """The folder of the user's own tables."""
     return home() / "tables"
-
-
-def store_path() -> Path:
-    """The file that holds the party and the fights."""
-    return home() / "fights.sqlite"
 
 
 def _named_home() -> Path | None:

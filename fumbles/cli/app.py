@@ -29,6 +29,7 @@ COMMANDS = {
     "odds": _Entry("odds", "odds", "Show the exact odds of each result."),
     "party": _Entry("party", "party", "Say who is there, and what to remember of them."),
     "fight": _Entry("fight", "fight", "Track lingering effects, round by round."),
+    "campaign": _Entry("campaign", "campaign", "Keep a party and fights for each of your games."),
     "play": _Entry("play", "play", "Open a prompt that stays beside your screen."),
     "list": _Entry("tables", "list_tables", "List the tables and their words."),
     "new": _Entry("own_tables", "new", "Start a table of your own."),

@@ -40,6 +40,13 @@ def people(ctx: click.Context, param: click.Parameter, partial: str) -> list[str
     return starting(offers.known_fight(_session(ctx)).names, partial)
 
 
+def campaign_names(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
+    """Offer the campaigns."""
+    from fumbles.session import offers
+
+    return starting(offers.campaign_names(), partial)
+
+
 def step_words(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
     """Offer what a step of the party or the fight takes next."""
     from fumbles.session import offers
@@ -73,10 +80,10 @@ def words(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]
 def _words_of_the_table(
     ctx: click.Context, param: click.Parameter, typed: Sequence[str], partial: str
 ) -> Sequence[str]:
-    system = _system(ctx, typed)
-    if not system:
-        return []
     try:
+        system = _system(ctx, typed)
+        if not system:
+            return []
         table = Source(system).load()
     except FumbleError:
         return []

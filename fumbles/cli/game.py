@@ -2,13 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import click
 
+from fumbles.catalog import campaigns
 from fumbles.cli import options, parsing, terminal
 from fumbles.cli.seat import Seat
 from fumbles.dice.source import DiceSource
-from fumbles.errors import UsageError
+from fumbles.errors import NoHomeError, UsageError
 from fumbles.model import Table
 from fumbles.session import grammar, offers
 from fumbles.session.corrections import Unrecorded
@@ -23,12 +25,15 @@ _GAP = 2
 
 
 class Game:
-    """What the prompt keeps from line to line: the table, and the last roll if it had no name.
+    """What the prompt keeps from line to line: the campaign, the table, and a roll with no name.
 
     `commands` parses any line that is not a plain roll.
     """
 
     def __init__(self, commands: click.Command, seed: int | None) -> None:
+        self.campaign: str | None = None
+        with suppress(NoHomeError):
+            self.campaign = campaigns.current()
         self.table: Table | None = None
         self.unrecorded: Unrecorded | None = None
         self._source = Source()
@@ -44,9 +49,17 @@ class Game:
         self._source = source
         return self.table
 
+    def enter(self, campaign: str) -> None:
+        """Go on in that campaign, with its usual table if it has one."""
+        self.campaign = campaign
+        self.unrecorded = None
+        system = campaigns.system_of(campaign)
+        if system:
+            self.use(Source(system))
+
     def seat(self, seed: int | None = None) -> Seat:
         """A seat for one line."""
-        return Seat.at_the_prompt(self, self._source, seed)
+        return Seat.at_the_prompt(self, self._source, seed, self.campaign)
 
     def play(self, lines: Iterable[str]) -> None:
         """Run each of `lines`, until they end or one says to quit."""

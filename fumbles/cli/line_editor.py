@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from rich.text import Text
 
-from fumbles.catalog import names
+from fumbles.catalog import campaigns, names
 from fumbles.catalog.folders import home
 from fumbles.cli import terminal
 from fumbles.cli.drawing import console
@@ -43,9 +43,11 @@ def typed_lines(game: Game) -> Iterator[str]:
 
 
 def _prompt(game: Game) -> str:
-    if game.table is None:
-        return "fumble> "
-    return f"{game.table.name}> "
+    """Such as `keep · wall> `. Someone who has never started a campaign is not shown one."""
+    table = game.table.name if game.table else "fumble"
+    if game.campaign is None or {game.campaign, *campaigns.known()} == {campaigns.DEFAULT}:
+        return f"{table}> "
+    return f"{game.campaign} · {table}> "
 
 
 def _fight_and_bar(game: Game) -> tuple[Fight, str]:
@@ -104,6 +106,8 @@ class _Completer(Completer):
     def _options(self, earlier: Sequence[str], partial: str) -> list[str]:
         if earlier and fold(earlier[0]) == "use":
             return list(names.known())
+        if earlier and fold(earlier[0]) == "campaign":
+            return offers.campaign_names()
         table = self._game.table
         step = grammar.step_being_typed(earlier, table)
         if step:

@@ -13,7 +13,7 @@ from fumbles.model import Table
 from fumbles.session import rolling
 from fumbles.session.game_master import Answer, GameMaster, Question
 from fumbles.session.questions import UnmadeRollError
-from fumbles.session.requests import Request, Session, Source, default_source
+from fumbles.session.requests import Request, Session, Source
 from fumbles.text import one_line, printable
 from fumbles.wording import Line, answers
 
@@ -43,6 +43,9 @@ class Prompt(Protocol):
     unrecorded: "Unrecorded | None"
     """The last roll, if that had no name."""
 
+    def enter(self, campaign: str) -> None:
+        """Go on in that campaign, with its usual table if it has one."""
+
     def keep(self, nameless: rolling.Nameless | None) -> None:
         """Note the roll that was just made, which is None if it was recorded."""
 
@@ -57,10 +60,15 @@ class Seat(GameMaster):
     """The person, or the pipe, that one command is run for. In a shell, `prompt` is None."""
 
     def __init__(
-        self, screen: Screen, default: Source, seed: int | None = None, prompt: Prompt | None = None
+        self,
+        screen: Screen,
+        default: Source | None = None,
+        seed: int | None = None,
+        campaign: str | None = None,
+        prompt: Prompt | None = None,
     ) -> None:
         self.screen = screen
-        self.session = Session(game_master=self, default=default, seed=seed)
+        self.session = Session(game_master=self, default=default, seed=seed, campaign=campaign)
         self.can_be_asked = terminal.is_interactive()
         self.may_abbreviate = prompt is not None
         self.prompt = prompt
@@ -70,12 +78,14 @@ class Seat(GameMaster):
     @classmethod
     def in_a_shell(cls) -> "Seat":
         """The seat for a command that was typed in a shell."""
-        return cls(Screen(for_shell), default_source())
+        return cls(Screen(for_shell))
 
     @classmethod
-    def at_the_prompt(cls, prompt: Prompt, table: Source, seed: int | None) -> "Seat":
-        """The seat for one line at the prompt, where `table` is in use."""
-        return cls(Screen(for_prompt), table, seed, prompt)
+    def at_the_prompt(
+        cls, prompt: Prompt, table: Source, seed: int | None, campaign: str | None
+    ) -> "Seat":
+        """The seat for one line at the prompt, where `table` and `campaign` are in use."""
+        return cls(Screen(for_prompt), table, seed, campaign, prompt)
 
     @property
     def is_at_the_prompt(self) -> bool:

@@ -40,6 +40,7 @@ _YIELDING_COMMANDS = {
     "rename": "party rename",
     "remove": "party remove",
     "party": "party",
+    "campaign": "campaign",
     "new": "new",
     "edit": "edit",
 }

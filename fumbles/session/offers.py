@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from fumbles import catalog
+from fumbles.catalog import campaigns
 from fumbles.errors import FumbleError
 from fumbles.fight.state import Fight
 from fumbles.fight.steps import settling_words
 from fumbles.model import TARGET, WHO, Table
 from fumbles.resolve.words import vocabulary
-from fumbles.session.requests import Session, default_source, tables_with_words
+from fumbles.session.requests import Session
 
 
 def known_fight(session: Session) -> Fight:
@@ -19,6 +20,14 @@ def known_fight(session: Session) -> Fight:
             return visit.fight()
     except FumbleError:
         return Fight()
+
+
+def campaign_names() -> list[str]:
+    """The campaigns, or none if they cannot be read."""
+    try:
+        return campaigns.known()
+    except FumbleError:
+        return []
 
 
 def table_of_the_last_roll(session: Session) -> Table | None:
@@ -55,7 +64,7 @@ def for_a_step(step: str, earlier: Sequence[str], fight: Fight) -> list[str]:
     if step == "clear" and len(earlier) == 1:
         return bearer.as_usual().effect_names
     if step == "add":
-        tables = tables_with_words(default_source())
+        tables = catalog.every_table()
         words = [word for table in tables for word in vocabulary(table)]
         return list(dict.fromkeys(words))
     return []

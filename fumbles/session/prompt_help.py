@@ -41,6 +41,7 @@ def _for_any_table(effect: str) -> dict[str, str]:
         "log, end": "list the fight's rolls, or end it",
         "recap": "write the fight up; also: recap --evening",
         "table, odds": "show the chart, or the odds",
+        "campaign NAME": "start or switch to a campaign",
         "roll WORDS": "roll, where a word is also a command",
         "quit": "leave; so does Ctrl-D",
     }

@@ -3,15 +3,18 @@
 import os
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from fumbles import catalog
 from fumbles.catalog import names
-from fumbles.errors import FumbleError, MissingChoiceError, UsageError
+from fumbles.errors import FumbleError, MissingChoiceError, NoHomeError, UsageError
+from fumbles.hints import Command
 from fumbles.model import Table
 from fumbles.resolve.situation import NO_CHANGES, Changes, Situation
 from fumbles.resolve.words import Words, meanings, without_a_roll
 from fumbles.session.game_master import GameMaster, which
+from fumbles.spans import Text
 from fumbles.text import fold, listed, quoted
 
 if TYPE_CHECKING:
@@ -42,11 +45,6 @@ class Source(NamedTuple):
         """This source, with whatever it leaves out taken from `default`."""
         given = {name: value for name, value in self._asdict().items() if value}
         return default._replace(**given)
-
-
-def default_source() -> Source:
-    """The table that `FUMBLE_SYSTEM` names, for a command that names none."""
-    return Source(os.environ.get("FUMBLE_SYSTEM") or None)
 
 
 def tables_with_words(default: Source, system: str | None = None) -> list[Table]:
@@ -95,14 +93,42 @@ class Found(NamedTuple):
 
 
 class Session:
-    """Whom a command is run for, and what it falls back on: a `default` table, and a `seed`."""
+    """Whom a command is run for, and what it falls back on: a table, a `seed` and a campaign.
+
+    Unless they are given, the `default` table and the `campaign` are looked up when first needed.
+    A roll that names a bundled table and nobody needs neither, and is spared the user's folder.
+    """
 
     def __init__(
-        self, game_master: GameMaster, default: Source | None = None, seed: int | None = None
+        self,
+        game_master: GameMaster,
+        default: Source | None = None,
+        seed: int | None = None,
+        campaign: str | None = None,
     ) -> None:
         self.game_master = game_master
-        self.default = default or Source()
         self.seed = seed
+        self._given_default = default or _named_by_the_environment()
+        self._given_campaign = campaign
+
+    @cached_property
+    def campaign(self) -> str:
+        """The name of the campaign that the whole command belongs to."""
+        from fumbles.catalog import campaigns
+
+        return self._given_campaign or campaigns.current()
+
+    @cached_property
+    def default(self) -> Source:
+        """The table for a command that names none: the one that was given, or the campaign's."""
+        if self._given_default:
+            return self._given_default
+        from fumbles.catalog import campaigns
+
+        try:
+            return Source(campaigns.system_of(self.campaign))
+        except NoHomeError:
+            return Source()
 
     def seed_unless(self, given: int | None) -> int | None:
         """The seed to roll with, where the command may have been `given` its own."""
@@ -111,12 +137,12 @@ class Session:
         return given
 
     def store(self) -> "Store":
-        """The user's store of fights."""
+        """The campaign's store of fights."""
         # A roll with no name never gets here, and is spared SQLite and the fight's modules.
-        from fumbles.catalog.folders import store_path
+        from fumbles.catalog.campaigns import store_path
         from fumbles.fight.store import Store
 
-        path = store_path()
+        path = store_path(self.campaign)
         waiting = f"waiting for another program to let go of {path}; Ctrl-C stops"
         return Store(path, on_wait=lambda: self.game_master.complain(waiting))
 
@@ -171,7 +197,8 @@ class Session:
         if request.source.system is not None:
             return request
         known = tuple(names.known())
-        message = f"no system is named; start with {listed(known)}, or set FUMBLE_SYSTEM"
+        usual = Text("or set a usual one with '", Command("campaign --system NAME"), "'")
+        message = Text(f"no system is named; start with {listed(known)}, ", usual)
         missing = MissingChoiceError(message, "system", known)
         if not self.game_master.can_be_asked:
             raise missing
@@ -180,6 +207,8 @@ class Session:
 
     def _names_a_system(self, word: str) -> bool:
         """Whether the first word of a command is meant as its system."""
+        if not self._given_default and fold(word) in names.bundled():
+            return True
         default = self.default.system
         if not default:
             # A plain first word can then only be meant as a system, even if there is no such one.
@@ -202,6 +231,13 @@ class Session:
             return fold(word) in meanings(self.default.load())
         except FumbleError:
             return False
+
+
+def _named_by_the_environment() -> Source | None:
+    system = os.environ.get("FUMBLE_SYSTEM")
+    if not system:
+        return None
+    return Source(system)
 
 
 def _is_plain(word: str) -> bool:

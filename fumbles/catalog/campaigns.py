@@ -1,0 +1,141 @@
+"""The user's campaigns: which there are, which is the current one, and each one's usual table.
+
+Both of those are one line in a small file, so that a roll learns them without opening a store.
+"""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from fumbles.catalog import names
+from fumbles.catalog.folders import home
+from fumbles.catalog.loading import load
+from fumbles.catalog.saving import save
+from fumbles.errors import StoreError, UsageError
+from fumbles.hints import Command
+from fumbles.spans import Text
+from fumbles.text import fold, one_line, quoted, slug
+
+DEFAULT = "default"
+"""The campaign that is always there. Its files lie in the data folder itself."""
+
+OVERRIDE = "FUMBLE_CAMPAIGN"
+"""The variable that names a campaign in place of the current one."""
+
+# Windows allows no folder called `con` or `nul`, so no folder has a campaign's bare name.
+_FOLDER_PREFIX = "campaign-"
+_CURRENT_FILE = "current-campaign.txt"
+_SYSTEM_FILE = "usual-table.txt"
+_STORE_FILE = "fights.sqlite"
+_LONGEST_NAME = 50
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """Describes a campaign, which has a party and fights of its own.
+
+    Attributes:
+        name: The one word that it goes by.
+        system: The name or the path of its usual table, if it has one.
+        current: Whether it is the one that the commands use.
+    """
+
+    name: str
+    system: str | None
+    current: bool
+
+    def to_json(self) -> dict[str, object]:
+        """Give the campaign as `campaign --json` prints it."""
+        return dict(vars(self))
+
+
+def checked_name(text: str) -> str:
+    """`text` as a campaign's name: `Curse of Strahd` becomes `curse-of-strahd`."""
+    typed = one_line(text)
+    if "/" in typed or "\\" in typed or typed.startswith((".", "~")):
+        raise UsageError(f"{quoted(text)} is a path, and a campaign has a name; use one like keep")
+    name = slug(typed)
+    if not 1 <= len(name) <= _LONGEST_NAME:
+        advice = f"use 1 to {_LONGEST_NAME} letters and digits, like keep"
+        raise UsageError(f"{quoted(text)} cannot name a campaign; {advice}")
+    return name
+
+
+def current() -> str:
+    """The name of the campaign that `FUMBLE_CAMPAIGN` gives, or that was last switched to."""
+    if overriding := os.environ.get(OVERRIDE):
+        try:
+            return checked_name(overriding)
+        except UsageError as error:
+            raise StoreError(f"{OVERRIDE} is wrong: " + error.message) from None
+    path = home() / _CURRENT_FILE
+    try:
+        return checked_name(_line_in(path) or DEFAULT)
+    except UsageError:
+        advice = Text("pick one with '", Command("campaign NAME"), "'")
+        raise StoreError(Text(f"{path} names no campaign; ", advice)) from None
+
+
+def known() -> list[str]:
+    """The name of every campaign, with the default one first."""
+    folders = sorted(home().glob(f"{_FOLDER_PREFIX}*/"))
+    others = [fold(folder.name.removeprefix(_FOLDER_PREFIX)) for folder in folders]
+    return [DEFAULT, *(name for name in others if name == slug(name) and name != DEFAULT)]
+
+
+def every(in_use: str) -> list[Campaign]:
+    """Every campaign. The one that is `in_use` is listed even if nothing is stored in it yet."""
+    return [described(name, in_use) for name in dict.fromkeys([*known(), in_use])]
+
+
+def described(name: str, in_use: str) -> Campaign:
+    """The campaign of that name, where the commands have `in_use`."""
+    return Campaign(name, system_of(name), current=name == in_use)
+
+
+def store_path(name: str) -> Path:
+    """The file that holds a campaign's party and fights."""
+    return _folder(name) / _STORE_FILE
+
+
+def system_of(name: str) -> str | None:
+    """The name or the path of a campaign's usual table."""
+    return _line_in(_folder(name) / _SYSTEM_FILE) or None
+
+
+def take_up(name: str, system: names.System | None, switch: bool) -> None:
+    """Start a campaign if it is new, make any `system` its usual table, and `switch` to it."""
+    if system is not None or not _folder(name).is_dir():
+        _set_system(name, system or "")
+    if switch:
+        _save_line(home() / _CURRENT_FILE, name)
+
+
+def _set_system(name: str, system: names.System) -> None:
+    """The table must load. With an empty `system`, the campaign has none."""
+    line = os.fspath(system)
+    if line:
+        load(system)
+    if line and not (isinstance(system, str) and names.named(system)):
+        # It must still be found from another folder.
+        line = str(Path(line).expanduser().absolute())
+    _save_line(_folder(name) / _SYSTEM_FILE, line)
+
+
+def _folder(name: str) -> Path:
+    if name == DEFAULT:
+        return home()
+    return home() / f"{_FOLDER_PREFIX}{name}"
+
+
+def _line_in(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig", errors="replace").strip()
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise StoreError(f"cannot read {path} ({error.strerror}); allow reading it") from None
+
+
+def _save_line(path: Path, line: str) -> None:
+    save(path, f"{line}\n", overwrite=True)

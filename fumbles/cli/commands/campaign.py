@@ -1,0 +1,87 @@
+"""`fumble campaign`."""
+
+import click
+
+from fumbles.catalog import campaigns
+from fumbles.catalog.campaigns import Campaign
+from fumbles.cli import completion, options, parsing
+from fumbles.cli.seat import Seat
+from fumbles.fight.party import near_name
+from fumbles.hints import Command
+from fumbles.spans import Aside, Key, Text, joined
+from fumbles.text import quoted
+from fumbles.wording import Line
+
+
+@click.command(
+    cls=parsing.Command,
+    epilog="""
+    fumble campaign keep --system wall
+    fumble campaign
+    fumble campaign default
+    """,
+)
+@click.argument("name", required=False, shell_complete=completion.campaign_names)
+@click.option(
+    "--system",
+    metavar="NAME",
+    shell_complete=completion.systems,
+    help="Its usual table, for commands that name none.",
+)
+@options.json_option
+@click.pass_obj
+def campaign(seat: Seat, name: str | None, system: str | None, as_json: bool) -> None:
+    """Start or switch to a campaign, or with no name list them.
+
+    Each has its own party and fights. Your own tables serve them all.
+    """
+    if name is None and system is None:
+        _list(seat, as_json)
+        return
+    known = campaigns.known()
+    chosen = seat.session.campaign if name is None else campaigns.checked_name(name)
+    campaigns.take_up(chosen, system, switch=name is not None)
+    _warn_if_mistyped(seat, chosen, known)
+
+    in_use = chosen if seat.prompt else campaigns.current()
+    if in_use != chosen:
+        seat.tell(f"{campaigns.OVERRIDE} is set, so this terminal stays in {in_use}.")
+    now = campaigns.described(chosen, in_use)
+    if as_json:
+        seat.screen.show_json(now.to_json())
+    else:
+        seat.screen.say(_news(now, is_new=chosen not in known))
+    if seat.prompt:
+        seat.prompt.enter(chosen)
+
+
+def _list(seat: Seat, as_json: bool) -> None:
+    every = campaigns.every(seat.session.campaign)
+    if as_json:
+        for each in every:
+            seat.screen.show_json(each.to_json())
+        return
+    seat.screen.show(map(_line, every))
+    if len(every) == 1:
+        seat.screen.say("To start another: " + Command("campaign keep --system wall"))
+
+
+def _line(listed: Campaign) -> Line:
+    mark = "* " if listed.current else "  "
+    return Line(joined(Key(listed.name), Aside(listed.system or ""), between="  "), lead=mark)
+
+
+def _news(now: Campaign, is_new: bool) -> str:
+    news = f"The campaign is now {now.name}."
+    if is_new:
+        news = f"Started the campaign {now.name}."
+    if now.system:
+        news += f" Its usual table is {now.system}."
+    return news
+
+
+def _warn_if_mistyped(seat: Seat, name: str, known: list[str]) -> None:
+    near = near_name(name, known)
+    if near:
+        doubt = f"{quoted(name)} is new (did you mean {quoted(near)}?)"
+        seat.complain(Text(f"{doubt}; if so, use '", Command(f"campaign {near}"), "'"))
