@@ -33,6 +33,7 @@ inputs:
   reeling:
     fact: The target is Reeling
     says: [If Reeling, If not Reeling]
+    of: target
   skill:
     dice: The die of the test
     default: d8
@@ -42,6 +43,7 @@ inputs:
     dice: The die that the target would now roll for its Reeling check
     default: d8
     ruling: This assumes a d8, as for a soldier not yet Reeling; give the real die as reeling-die=d6.
+    of: target
 
 columns:
   - when: {action: ranged}
@@ -73,7 +75,7 @@ results:
       Action (half an Impulse) and a Skill check: 2+ fixes it, 1 wrecks it. Several 1s in a
       volley are one jam.
     kind: broken
-    effect: {name: jammed, ends-when: repaired}
+    effect: {name: jammed, on: weapon, ends-when: repaired}
 
   fixed:
     title: Weapon fixed
@@ -87,7 +89,7 @@ results:
       battle.
     kind: broken
     ends: jammed
-    effect: {name: wrecked, until: fight}
+    effect: {name: wrecked, on: weapon, until: fight}
 
   whiff:
     title: Attack fails
@@ -103,6 +105,7 @@ results:
         text: The defender cannot break off or counter.
       - if: [reeling]
         text: It snaps out, and may remove one Done marker.
+        ends: {name: reeling, on: target}
         ruling: That holds whatever the defender rolled.
 
   glancing:

@@ -26,6 +26,7 @@ inputs:
   weapon:
     fact: The attacker wields a weapon
     says: [With a weapon, With no weapon]
+    aliases: {armed: weapon, unarmed: no-weapon}
     usual: yes
   spare:
     fact: Another weapon is at hand, or is handed over
@@ -38,6 +39,7 @@ inputs:
   damage:
     dice: The attack's damage, with its usual bonuses
     keep: yes
+    of: weapon
 
 columns:
   - when: {option: standard}
@@ -58,7 +60,7 @@ results:
       - if: [weapon, no-spare]
         text: The attacker is disarmed, and spends next round getting this weapon or another.
         kind: [dropped, lost-action]
-        effect: {name: disarmed, until: next-round, implies: [no-weapon]}
+        effect: {name: disarmed, on: weapon, until: next-round, fades: yes, implies: [no-weapon]}
       - if: [weapon, spare]
         text: Another is at hand, so no round is lost.
         kind: dropped
@@ -93,7 +95,7 @@ results:
       The attacker spends next round dodging and getting up, or else fights from the ground at
       a penalty that the GM sets.
     kind: [prone, lost-action]
-    effect: {name: prone, ends-when: back on their feet}
+    effect: {name: prone, ends-when: back on their feet, fades: yes}
 
   5:
     title: Off balance

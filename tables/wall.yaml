@@ -38,6 +38,7 @@ die: d20
 inputs:
   attack:
     choices: [missile, armed, unarmed]
+    of: weapon
   situation:
     choices: [isolated, crowded]
     aliases: {one-on-one: isolated}
@@ -59,10 +60,12 @@ inputs:
     fact: The attacker's weapon is magical
     says: [With a magic weapon, With an ordinary weapon]
     keep: yes
+    of: weapon
   thrown:
     fact: The attacker's missile is thrown, not shot
     says: [With a thrown weapon, With a bow]
     keep: yes
+    of: weapon
   precarious:
     fact: The attacker's footing is precarious
     says: [On precarious footing, On firm footing]
@@ -87,6 +90,7 @@ inputs:
   damage:
     dice: The attacker's damage, with Strength and weapon bonuses
     keep: yes
+    of: weapon
 
 columns:
   - when: {attack: missile, situation: isolated}
@@ -189,7 +193,7 @@ results:
       The next attack is lost, unless the attacker leaves melee or ceases fire, wasting an
       action or more.
     kind: lost-action
-    effect: {name: lost-attack, ends-when: that attack is due, stacks: yes}
+    effect: {name: lost-attack, ends-when: that attack is due, stacks: yes, fades: yes}
 
   E:
     title: Leave opening
@@ -211,7 +215,7 @@ results:
     title: Fall down
     text: The attacker falls to the ground.
     kind: prone
-    effect: {name: prone, ends-when: back on their feet}
+    effect: {name: prone, ends-when: back on their feet, fades: yes}
 
   H:
     title: Slip
@@ -219,7 +223,7 @@ results:
       - if: [precarious]
         text: The attacker slips and falls.
         kind: prone
-        effect: {name: prone, ends-when: back on their feet}
+        effect: {name: prone, ends-when: back on their feet, fades: yes}
       - if: [hiding]
         text: The attacker is no longer hidden or silent.
         kind: penalty
@@ -233,7 +237,7 @@ results:
       - if: [weapon]
         text: The attacker's weapon falls to the ground.
         kind: dropped
-        effect: {name: disarmed, ends-when: picked up, implies: [no-weapon]}
+        effect: {name: disarmed, on: weapon, ends-when: picked up, fades: yes, implies: [no-weapon]}
       - if: [no-weapon]
         text: No weapon to drop.
         as: D
@@ -245,7 +249,7 @@ results:
       - if: [shield]
         text: The attacker's shield falls to the ground.
         kind: dropped
-        effect: {name: shield-dropped, ends-when: picked up, implies: [no-shield]}
+        effect: {name: shield-dropped, ends-when: picked up, fades: yes, implies: [no-shield]}
       - if: [no-shield]
         as: I
 
@@ -255,7 +259,7 @@ results:
       - if: [item]
         text: The attacker drops a piece of equipment.
         kind: dropped
-        effect: {name: item-dropped, ends-when: picked up}
+        effect: {name: item-dropped, ends-when: picked up, fades: yes}
       - if: [no-item]
         as: I
 
@@ -276,7 +280,7 @@ results:
       - if: [no-thrown]
         text: The attacker's bowstring snaps.
         kind: broken
-        effect: {name: string-snapped, ends-when: restrung}
+        effect: {name: string-snapped, on: weapon, ends-when: restrung, implies: [no-weapon]}
       - if: [thrown]
         text: No string to snap.
         as: I
@@ -288,7 +292,7 @@ results:
       - if: [weapon, no-magic]
         text: The attacker's weapon breaks.
         kind: broken
-        effect: {name: weapon-broken, ends-when: another is drawn, implies: [no-weapon]}
+        effect: {name: weapon-broken, on: weapon, ends-when: another is drawn, implies: [no-weapon]}
       - if: [weapon, magic]
         text: A magic weapon does not break.
         as: I

@@ -55,6 +55,18 @@ def words_of(cli, name):
     return next(each["words"] for each in cli("party --json").objects if each["name"] == name)
 
 
+def effects_in(cli):
+    """The names of the effects that `fight --json` has, by person or weapon."""
+    found = cli("fight --json").json["combatants"]
+    return {each["name"]: [effect["name"] for effect in each["effects"]] for each in found}
+
+
+def usual_ids(cli, words):
+    """The results that the answer to a roll leads with."""
+    outcomes = cli(f"roll {words} --json").json["outcomes"]
+    return [each["id"] for each in outcomes if each.get("usual")]
+
+
 class Run(NamedTuple):
     status: int
     out: str

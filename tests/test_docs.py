@@ -94,6 +94,8 @@ def test_the_examples_in_help(cli):
             cli("party add Bran shield=")
             cli("roll wall ac 13 @Bran")
             cli("roll sw 4 @Bran")
+            if line.startswith("fight back"):
+                cli("fight out Odo")
             if line.startswith("but"):
                 cli("roll wall ac 3 @Bran")
             run = cli(line)

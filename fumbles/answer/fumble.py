@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from fumbles.answer.names import full_name, owner_of
 from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Face, Json, Picked, Roll, TableRoll
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, Effect, Facts, Result
@@ -17,7 +18,7 @@ JUST_A_MISS = Result("miss", "Just a miss", ())
 class RolledEffect(Effect):
     """An effect with its dice rolled and its people named.
 
-    `person` is the one whom it falls on, where `on` names a role and that name is known. An
+    `person` is whom or what it falls on, where `on` names a role and that name is known. An
     effect is `inferred` where only the text spoke of it.
     """
 
@@ -28,7 +29,7 @@ class RolledEffect(Effect):
     @property
     def lacks_a_bearer(self) -> bool:
         """Whether it falls on someone who was not named, and so cannot be tracked."""
-        return bool(self.on) and not self.person
+        return self.is_on_someone_else and not self.person
 
     def to_json(self) -> Json:
         """The effect as `--json` prints it."""
@@ -38,7 +39,8 @@ class RolledEffect(Effect):
         body |= without_empty(totals=dict(self.totals), stacks=self.stacks)
         if self.per_target:
             body["per"] = TARGET
-        body |= without_empty(on=self.on, person=self.person)
+        if self.is_on_someone_else:
+            body |= without_empty(on=self.on, person=self.person)
         if self.note:
             body["note"] = str(self.note)
         return body
@@ -100,6 +102,7 @@ class Outcome:
     kinds: tuple[str, ...] = ()
     telling: Telling = _UNTOLD
     usual: bool = field(default=True, compare=False)
+    target_ends: tuple[str, ...] = ()
 
     def to_json(self) -> Json:
         """The outcome as `--json` prints it."""
@@ -116,7 +119,7 @@ class Outcome:
             "effects": [effect.to_json() for effect in self.effects],
             "ends": list(self.ends),
             "via": list(self.via),
-            **without_empty(usual=self.usual),
+            **without_empty(usual=self.usual, target_ends=list(self.target_ends)),
         }
 
 
@@ -124,10 +127,16 @@ class Outcome:
 class Fumble:
     """The whole answer: the author's cell as `result`, and what comes of it as `outcomes`.
 
-    `remembered` and `implied` are the words that nobody typed and that changed it: those of the
-    party, and those that follow from an effect. `missing` are the dice and number inputs that a
-    follow-up lacked, and `defaulted` those for which a roll took the table's default. `usual`
-    says whether each open fact usually holds, and `faces` has every die as it fell.
+    `who` is as it was given, which may be `Bran/bow`, and `weapon` is the one that was used.
+
+    `remembered`, `scene` and `implied` are the words that nobody typed and that changed it: those
+    of the party, those of the scene, and those that follow from an effect. `counted` are the
+    totals that went into its dice. It shows some earlier effects to be over: those `in_hand` since
+    the weapon was used, and those `overruled` by a word.
+
+    `missing` are the dice and number inputs that a follow-up lacked, and `defaulted` those for
+    which a roll took the table's default. `usual` says whether each open fact usually holds, and
+    `faces` has every die as it fell.
     """
 
     system: str
@@ -144,6 +153,21 @@ class Fumble:
     defaulted: tuple[str, ...] = ()
     usual: Facts = field(default_factory=dict)
     faces: tuple[Face, ...] = field(default=(), compare=False, repr=False)
+    weapon: str | None = None
+    scene: tuple[str, ...] = ()
+    counted: Mapping[str, int] = field(default_factory=dict)
+    in_hand: tuple[str, ...] = ()
+    overruled: tuple[str, ...] = ()
+
+    @property
+    def person(self) -> str | None:
+        """The name of the one who fumbled, without any weapon's."""
+        return self.who and owner_of(self.who)
+
+    @property
+    def wielded(self) -> str | None:
+        """The full name of the weapon that was used, such as `Bran/bow`."""
+        return self.person and self.weapon and full_name(self.person, self.weapon)
 
     @property
     def effects(self) -> list[RolledEffect]:
@@ -195,10 +219,12 @@ class Fumble:
         }
         if self.roll:
             body["roll"] = self.roll.to_json()
-        body |= without_empty(who=self.who, target=self.target)
+        body |= without_empty(who=self.who, weapon=self.weapon, target=self.target)
         if self.confirm:
             body["confirm"] = self.confirm.to_json()
         body |= without_empty(remembered=list(self.remembered), implied=list(self.implied))
+        body |= without_empty(scene=list(self.scene), counted=dict(self.counted))
+        body |= without_empty(ended=[*self.in_hand, *self.overruled])
         return body
 
 

@@ -69,7 +69,7 @@ class _OddsCounter:
         """Yield the odds in `column` for each number of attacks a round."""
         table = self._table
         situation = self._situation
-        usual = table.usual_in(column)
+        usual = situation.usual_in(table, column)
         facts = {name: holds for name, holds in usual.items() if name not in self._set_by_saves}
         facts.update(situation.facts_in(column))
 

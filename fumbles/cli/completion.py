@@ -54,8 +54,9 @@ def step_words(ctx: click.Context, param: click.Parameter, partial: str) -> list
     earlier = []
     if param.name != "who" and ctx.params.get("who"):
         earlier.append(ctx.params["who"])
-    fight = offers.known_fight(_session(ctx))
-    return starting(offers.for_a_step(ctx.info_name or "", earlier, fight), partial)
+    session = _session(ctx)
+    fight = offers.known_fight(session)
+    return starting(offers.for_a_step(ctx.info_name or "", earlier, fight, session), partial)
 
 
 def correction_words(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
@@ -91,7 +92,7 @@ def _words_of_the_table(
         return table.inputs[param.name].choices
     if param.name != "words":
         return []
-    if ctx.info_name != "roll":
+    if ctx.info_name not in ("roll", "odds"):
         return vocabulary(table)
     from fumbles.session import offers
 

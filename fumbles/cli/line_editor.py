@@ -111,7 +111,7 @@ class _Completer(Completer):
         table = self._game.table
         step = grammar.step_being_typed(earlier, table)
         if step:
-            words = offers.for_a_step(step.name, step.words, self._fight)
+            words = offers.for_a_step(step.name, step.words, self._fight, self._game.seat().session)
             return offers.like(partial, words)
         options = offers.for_a_roll(table, self._fight.names, partial)
         if not earlier:

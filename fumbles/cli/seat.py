@@ -70,7 +70,7 @@ class Seat(GameMaster):
         self.screen = screen
         self.session = Session(game_master=self, default=default, seed=seed, campaign=campaign)
         self.can_be_asked = terminal.is_interactive()
-        self.may_abbreviate = prompt is not None
+        self.is_at_the_prompt = prompt is not None
         self.prompt = prompt
         self._form = USUAL_FORM
         self._has_shown_a_fumble = False
@@ -86,11 +86,6 @@ class Seat(GameMaster):
     ) -> "Seat":
         """The seat for one line at the prompt, where `table` and `campaign` are in use."""
         return cls(Screen(for_prompt), table, seed, campaign, prompt)
-
-    @property
-    def is_at_the_prompt(self) -> bool:
-        """Whether the command is a line at the prompt."""
-        return self.prompt is not None
 
     def run(self, command: Callable[[], int | None]) -> int:
         """Run a command and give its exit status. An error is told, never raised."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+from fumbles.answer.names import as_spoken, owner_of
 from fumbles.exports.markdown import as_text
 from fumbles.fight.effects import Lingering
 from fumbles.fight.events import Rolled
@@ -48,7 +49,7 @@ def _to_mend(now: Fight) -> list[str]:
     items = []
     for bearer in now.as_usual().affected:
         lasting = [effect for effect in bearer.effects if effect.until == "mended"]
-        items += [_item(bearer.name, _effect(effect)) for effect in lasting]
+        items += [_item(as_spoken(bearer.name), _effect(effect)) for effect in lasting]
     return _section("Still to be mended", items)
 
 
@@ -68,9 +69,9 @@ def _tally(fights: Sequence[PastFight], is_a_fumble: Callable[[Rolled], bool]) -
         if entry.is_by_a_foe_who_left:
             by_foes.append(entry.event)
         else:
-            by_person.setdefault(fold(entry.event.who), []).append(entry.event)
+            by_person.setdefault(fold(owner_of(entry.event.who)), []).append(entry.event)
     most_first = sorted(by_person.values(), key=len, reverse=True)
-    items = [_item(rolls[-1].who, _count_of(rolls)) for rolls in most_first]
+    items = [_item(owner_of(rolls[-1].who), _count_of(rolls)) for rolls in most_first]
     if by_foes:
         items.append(_item("Foes", _count_of(by_foes)))
     return _section(f"Tally over {counted(len(fights), 'fight')}", items)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from fumbles.answer import Json, RolledEffect
-from fumbles.model import LIFETIMES, Facts
+from fumbles.model import LIFETIMES, WEAPON, Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.spans import Name, Text, replaced
 from fumbles.text import fold
@@ -16,8 +16,9 @@ class Lingering(RolledEffect):
 
     It holds if its `conditions` do. `labels` words each of those, and `usual` says how each
     usually is, unless it was stored before format 3. Once it has `started`, `target` is the
-    opponent that it is against, and `last_round` is set if it runs out by itself. `height` is
-    above 1 for a stack.
+    opponent that it is against, and `last_round` is set if it runs out by itself. If it
+    fades, it has `faded` once the round that it is `fresh_through` has passed. `height` is above 1
+    for a stack.
     """
 
     conditions: Facts = field(default_factory=dict)
@@ -26,6 +27,8 @@ class Lingering(RolledEffect):
     last_round: int | None = None
     height: int = 1
     usual: Facts = field(default_factory=dict)
+    fresh_through: int | None = None
+    faded: bool = False
 
     @classmethod
     def of(
@@ -34,7 +37,9 @@ class Lingering(RolledEffect):
         """What a fight keeps of a rolled effect. It has no use for how the table came by it."""
         own_usual = {name: usual[name] for name in conditions}
         lingering = cls(**vars(effect), conditions=conditions, labels=labels, usual=own_usual)
-        return replace(lingering, on=None, inferred=False)
+        if effect.on != WEAPON:
+            lingering = replace(lingering, on=None)
+        return replace(lingering, inferred=False)
 
     def started(self, this_round: int, target: str | None) -> "Lingering":
         """The effect once it has landed on its bearer, after an attack on `target`."""
@@ -47,11 +52,19 @@ class Lingering(RolledEffect):
             target = None
         # What only said where and when it lands is dropped, so that like effects are equal.
         landed = replace(self, per_target=False, rounds=None, person=None)
+        if self.fades:
+            landed = replace(landed, fresh_through=this_round + 1)
         return replace(landed, target=target, last_round=last_round)
 
     def lasts_into(self, round_number: int) -> bool:
         """Whether it still holds in that round."""
         return self.last_round is None or self.last_round >= round_number
+
+    def in_round(self, round_number: int) -> "Lingering":
+        """The effect as it stands in that later round, by which it may have faded."""
+        if self.faded or self.fresh_through is None or self.fresh_through >= round_number:
+            return self
+        return replace(self, faded=True)
 
     def renamed(self, old: str, new: str) -> "Lingering":
         """The effect with `new` as the name of whoever was called `old`."""
@@ -73,6 +86,8 @@ class Lingering(RolledEffect):
         }
         if self.until == "rounds" and self.last_round:
             body["last_round"] = self.last_round
+        if self.faded:
+            body["faded"] = True
         return body
 
 
@@ -94,6 +109,20 @@ def with_effect(effects: Effects, new: Lingering) -> Effects:
             kept.insert(place, _renewed(old, new))
             return tuple(kept)
     return (*effects, new)
+
+
+def without_one(effects: Effects, name: str) -> Effects:
+    """`effects`, with one fewer in the stack of that name: the oldest that is still in view."""
+    stack = [effect for effect in effects if effect.name == name]
+    in_view = [each for each in stack if all_hold(each.conditions, each.usual) and not each.faded]
+    lowest = next(iter(in_view + stack), None)
+    left = []
+    for effect in effects:
+        if effect is not lowest:
+            left.append(effect)
+        elif effect.height > 1:
+            left.append(replace(effect, height=effect.height - 1))
+    return tuple(left)
 
 
 def settled(effects: Iterable[Lingering], facts: Facts) -> Effects:
@@ -155,7 +184,15 @@ def _covers(one: Lingering, other: Lingering) -> bool:
         return False
     if one.conditions and one.conditions != other.conditions:
         return False
-    return _lasts_as_long(one, other)
+    return _is_as_fresh(one, other) and (other.faded or _lasts_as_long(one, other))
+
+
+def _is_as_fresh(one: Lingering, other: Lingering) -> bool:
+    """Whether `one` is still believed for as long as `other` is."""
+    if one.fresh_through is None:
+        return True
+    other_until = other.fresh_through or other.last_round
+    return other_until is not None and one.fresh_through >= other_until
 
 
 def _lasts_as_long(one: Lingering, other: Lingering) -> bool:

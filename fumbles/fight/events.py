@@ -4,7 +4,7 @@ A roll is kept as it was resolved, with its effects and its words in full, so no
 table can change a past fight. Its text keeps its spans, so that a rename can find the names in it.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from fumbles.fight.effects import Lingering
 from fumbles.fight.recipes import Recipe
 from fumbles.model import Facts
 from fumbles.model.fallbacks import all_hold
+from fumbles.model.read_only import NOTHING
 
 Item = TypeVar("Item")
 
@@ -24,6 +25,9 @@ FOES = "foes"
 
 LONGEST_BREAK = 6 * 60 * 60
 """The seconds without a step after which an evening is taken to be over."""
+
+OnlyFor = Mapping[str, tuple[str, ...]]
+"""Remembered words that hold for one kind of attack alone, each with the words for that kind."""
 
 
 class Told(NamedTuple):
@@ -40,30 +44,44 @@ class Told(NamedTuple):
     heading: str = ""
 
 
+class Change(NamedTuple):
+    """What a roll changes for one person or weapon, apart from the effects that it starts.
+
+    It `ends` effects, and the words that it has `learned` take the place of those `unlearned`.
+    A word such as a damage may be `only_for` one kind of attack.
+    """
+
+    name: str
+    ends: tuple[str, ...] = ()
+    learned: tuple[str, ...] = ()
+    unlearned: tuple[str, ...] = ()
+    only_for: OnlyFor = NOTHING
+
+
 @dataclass(frozen=True)
 class Rolled:
     """Someone fumbled.
 
-    `gains` are the effects that it starts, on them or on each one's `person`, and `ends` names
-    those of theirs that it ends. `record` is the fumble as `roll --json` prints it, and `told` has
-    each of its outcomes. `learned` are words that came up in it and that belong to them, and
-    which take the place of those `unlearned`.
+    `gains` are the effects that it starts, on them or on each one's `person`. The first of its
+    `changes` is their own. `record` is the fumble as `roll --json` prints it, and `told` has each
+    of its outcomes.
 
-    Store format 3 added the rest. `usual` says how each open fact usually is. A roll such as a
-    repair is recorded too, but never `is_a_fumble`. With the `recipe`, it can be put right.
+    `usual` says how each open fact usually is. A roll such as a repair is recorded too, but never
+    `is_a_fumble`. With the `recipe`, it can be put right. Store format 3 added those three.
+
+    Format 4 added the `weapon`, by its full name. Before that, `who` could be a weapon's name.
     """
 
     who: str
     target: str | None
     gains: tuple[Lingering, ...]
-    ends: tuple[str, ...]
+    changes: tuple[Change, ...]
     record: Json
     told: tuple[Told, ...]
-    learned: tuple[str, ...] = ()
-    unlearned: tuple[str, ...] = ()
     usual: Facts = field(default_factory=dict)
     is_a_fumble: bool | None = None
     recipe: Recipe | None = None
+    weapon: str | None = None
 
     @property
     def outcomes(self) -> list[tuple[Json, Told]]:
@@ -102,10 +120,11 @@ class NextRound:
 
 @dataclass(frozen=True)
 class Cleared:
-    """One of someone's effects was lifted, or with no `effect` all of them."""
+    """One of someone's effects was lifted, or `only_one` of its stack, or else all of them."""
 
     who: str
     effect: str | None
+    only_one: bool = False
 
 
 @dataclass(frozen=True)
@@ -161,7 +180,52 @@ class Renamed:
     new: str
 
 
-Event = Rolled | NextRound | Cleared | Added | Settled | Ended | Joined | Removed | Renamed
+@dataclass(frozen=True)
+class SceneSet:
+    """These words now hold for everyone, in place of any earlier scene's."""
+
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WentOut:
+    """People were taken out of the fight, as dead, fled or senseless."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class CameBack:
+    """People who were out of the fight are in it again."""
+
+    names: tuple[str, ...]
+
+
+Deed = (
+    Rolled
+    | NextRound
+    | Cleared
+    | Added
+    | Settled
+    | Ended
+    | Joined
+    | Removed
+    | Renamed
+    | SceneSet
+    | WentOut
+    | CameBack
+)
+"""An event that is not made of others."""
+
+
+@dataclass(frozen=True)
+class Together:
+    """One step did the same to several, as to a group or to someone and their weapons."""
+
+    parts: tuple[Deed, ...]
+
+
+Event = Deed | Together
 
 
 class Dated(NamedTuple):
@@ -171,11 +235,25 @@ class Dated(NamedTuple):
     at: int | None = None
 
 
+def as_one_step(events: Sequence[Deed]) -> Event:
+    """One event for all of `events`, so that one undo takes them back."""
+    if len(events) == 1:
+        return events[0]
+    return Together(tuple(events))
+
+
+def parts_of(event: Event) -> Sequence[Deed]:
+    """The events that one step is made of."""
+    if isinstance(event, Together):
+        return event.parts
+    return (event,)
+
+
 def starts_a_fight(event: Event) -> bool:
     """Whether `event` can happen only in a fight, and so starts one if none is on."""
     if isinstance(event, Added):
         return event.gain.until != "mended"
-    return isinstance(event, Rolled | NextRound)
+    return isinstance(event, Rolled | NextRound | SceneSet | WentOut)
 
 
 def without_replaced_rolls(steps: Iterable[Item], event_of: Callable[[Item], Event]) -> list[Item]:

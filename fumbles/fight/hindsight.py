@@ -1,33 +1,39 @@
 """Works the steps since the last roll into it, so that a correction undoes none of them."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from fumbles.answer.names import is_one_of
 from fumbles.errors import FightError
 from fumbles.fight import events
-from fumbles.fight.events import Event, Member, Rolled
+from fumbles.fight.events import Event, Member, Rolled, parts_of
 from fumbles.fight.recipes import Recipe
 from fumbles.fight.state import LastRoll
 from fumbles.hints import Command
 from fumbles.model import Facts, Table
 from fumbles.model.fallbacks import all_hold
-from fumbles.resolve.words import is_one_of, read_remembered
+from fumbles.resolve.words import read_remembered
 from fumbles.spans import Text
 from fumbles.text import fold
 
 
 class Hindsight(NamedTuple):
-    """A roll's `recipe` and its `learned` words, as they stand now.
+    """A roll's `recipe`, and each word that it `learned` with whose it is, as they stand now.
 
     `has_left` says whether the one who fumbled has been removed.
     """
 
     recipe: Recipe
-    learned: tuple[str, ...]
+    learned: Mapping[str, str]
     has_left: bool = False
 
+    def learned_of(self, name: str) -> list[str]:
+        """The words that were learned of the person or the weapon of that name."""
+        return [word for word, keeper in self.learned.items() if fold(keeper) == fold(name)]
+
     def is_about(self, name: str | None) -> bool:
-        """Whether `name` is that of the one who fumbled."""
-        return fold(name or "") == fold(self.recipe.said.who or "")
+        """Whether `name` is that of the one who fumbled, or of a weapon of theirs."""
+        return is_one_of(name or "", [self.recipe.said.person or ""])
 
 
 def recipe_of(roll: Rolled) -> Recipe:
@@ -40,20 +46,22 @@ def recipe_of(roll: Rolled) -> Recipe:
 
 def in_hindsight(last: LastRoll, table: Table) -> Hindsight:
     """What the steps since the last roll, which was made on `table`, have changed about it."""
-    seen = Hindsight(recipe_of(last.roll), last.roll.learned)
-    for event in last.since:
-        seen = _after(seen, event, last.roll, table)
+    learned = {word: change.name for change in last.roll.changes for word in change.learned}
+    seen = Hindsight(recipe_of(last.roll), learned)
+    for step in last.since:
+        for event in parts_of(step):
+            seen = _after(seen, event, last.roll, table)
     return seen
 
 
 def _after(seen: Hindsight, event: Event, roll: Rolled, table: Table) -> Hindsight:
     match event:
         case events.Renamed(old, new):
-            return seen._replace(recipe=seen.recipe.renamed(old, new))
+            return _renamed(seen, old, new)
         case events.Settled(who, facts) if seen.is_about(who):
             its_own = {name: holds for name, holds in facts.items() if name in roll.usual}
             return _with_facts(seen, its_own)
-        case events.Cleared(who, effect):
+        case events.Cleared(who, effect, only_one=False):
             return _with_cleared(seen, roll, who, effect)
         case events.Joined(members):
             return _with_words_of(seen, members, table)
@@ -61,6 +69,11 @@ def _after(seen: Hindsight, event: Event, roll: Rolled, table: Table) -> Hindsig
             return _without(seen, names)
         case _:
             return seen
+
+
+def _renamed(seen: Hindsight, old: str, new: str) -> Hindsight:
+    theirs = dict.fromkeys(seen.learned_of(old), new)
+    return seen._replace(recipe=seen.recipe.renamed(old, new), learned={**seen.learned, **theirs})
 
 
 def _with_facts(seen: Hindsight, facts: Facts) -> Hindsight:
@@ -75,7 +88,7 @@ def _with_cleared(seen: Hindsight, roll: Rolled, who: str, effect: str | None) -
         if gain.person:
             is_theirs = fold(gain.person) == fold(who)
         else:
-            is_theirs = seen.is_about(who)
+            is_theirs = fold(who) in map(fold, [roll.who, seen.recipe.said.person or ""])
         # An effect of a case that did not lead was never seen, so nobody can have dealt with it.
         was_shown = all_hold(gain.conditions, roll.usual)
         if is_theirs and (effect == gain.name or (effect is None and was_shown)):
@@ -86,12 +99,12 @@ def _with_cleared(seen: Hindsight, roll: Rolled, who: str, effect: str | None) -
 def _with_words_of(seen: Hindsight, members: tuple[Member, ...], table: Table) -> Hindsight:
     """A word that the roll learned, and that the party has since replaced, is dropped."""
     for member in members:
-        if not seen.is_about(member.name):
-            continue
-        replaced = [word for word in seen.learned if word not in member.words]
+        theirs = seen.learned_of(member.name)
+        replaced = [word for word in theirs if word not in member.words]
         said = seen.recipe.said.without(read_remembered(table, replaced).inputs_given)
-        kept = tuple(word for word in seen.learned if word not in replaced)
-        return Hindsight(seen.recipe._replace(said=said), kept)
+        kept = {word: keeper for word, keeper in seen.learned.items() if word not in replaced}
+        has_left = seen.has_left and not seen.is_about(member.name)
+        seen = Hindsight(seen.recipe._replace(said=said), kept, has_left)
     return seen
 
 

@@ -1,13 +1,14 @@
 """Past fumbles as they turned out, with corrections, renames and settled facts worked in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from fumbles.answer import Json, TableRoll
+from fumbles.answer.names import is_one_of, owner_of, weapon_in
 from fumbles.fight import events
 from fumbles.fight.effects import with_name
 from fumbles.fight.events import (
@@ -16,12 +17,12 @@ from fumbles.fight.events import (
     Dated,
     Event,
     Rolled,
+    parts_of,
     starts_a_fight,
     without_replaced_rolls,
 )
 from fumbles.model import Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
-from fumbles.resolve.words import is_one_of, owner_of
 from fumbles.spans import Name, spans_of
 from fumbles.text import fold
 
@@ -74,7 +75,7 @@ def history(steps: Iterable[Numbered]) -> list[PastFight]:
     """The log of each fight that `steps` tell of."""
     fights: dict[int, PastFight] = {}
     cast = _Cast()
-    for number, (event, at) in without_replaced_rolls(steps, lambda each: each.step.event):
+    for number, (event, at) in _one_by_one(steps):
         fight = fights.get(number) or PastFight(number, started=at)
         if starts_a_fight(event):
             fights[number] = fight
@@ -104,6 +105,13 @@ def last_evening(fights: Sequence[PastFight]) -> list[PastFight]:
         if later - earlier >= LONGEST_BREAK:
             start = later
     return [_since(start, fight) for fight in fights if fight.times and fight.times[-1] >= start]
+
+
+def _one_by_one(steps: Iterable[Numbered]) -> Iterator[Numbered]:
+    """Each event that still stands, with those that were one step taken apart."""
+    for number, (event, at) in without_replaced_rolls(steps, lambda each: each.step.event):
+        for part in parts_of(event):
+            yield Numbered(number, Dated(part, at))
 
 
 def _since(start: int, fight: PastFight) -> PastFight:
@@ -160,7 +168,7 @@ class _Cast:
 
 def _people_in(roll: Rolled) -> set[str]:
     bearers = [gain.person for gain in roll.gains]
-    names = [roll.who, owner_of(roll.who), roll.target, *_names_told(roll), *bearers]
+    names = [roll.who, owner_of(roll.who), roll.weapon, roll.target, *_names_told(roll), *bearers]
     return {fold(name) for name in names if name}
 
 
@@ -204,6 +212,8 @@ def _renamed(roll: Rolled, old: str, new: str) -> Rolled:
         roll = replace(roll, who=new)
     if roll.target and fold(roll.target) == fold(old):
         roll = replace(roll, target=new)
+    if roll.weapon and fold(roll.weapon) == fold(old):
+        roll = replace(roll, weapon=new, record={**record, "weapon": weapon_in(new) or new})
     return roll
 
 

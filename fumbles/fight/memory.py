@@ -1,68 +1,113 @@
-"""What a fight knows about a roll before it is made, and which rolls it does not allow."""
+"""What a fight knows about a roll before it is made, and which rolls it does not allow.
+
+What is typed beats the scene, which beats an effect, which beats what is remembered, which beats
+the table's defaults. What a chosen column assumes ranks with the words that chose it, but always
+beats an effect.
+"""
+
+from collections.abc import Mapping
 
 from fumbles.answer import Fumble
-from fumbles.errors import FightError
+from fumbles.answer.names import is_one_of, weapon_in
+from fumbles.errors import FightError, UsageError
+from fumbles.fight.attacks import Attack
+from fumbles.fight.bearing import Bearing
+from fumbles.fight.kinds import said_by_the_column
+from fumbles.fight.naming import known
 from fumbles.fight.state import Combatant, Fight
+from fumbles.fight.weapons import is_a_weapons
 from fumbles.hints import Command
 from fumbles.model import Facts, Table
-from fumbles.resolve.situation import Candidate, Candidates, Situation, matching_columns
-from fumbles.resolve.words import owner_of, read_remembered
+from fumbles.resolve.situation import (
+    Candidate,
+    Candidates,
+    Memory,
+    Situation,
+    matching_columns,
+)
+from fumbles.resolve.words import read_remembered
 from fumbles.spans import Text
 
 
-def with_memory(fight: Fight, roller: Combatant, table: Table, situation: Situation) -> Situation:
-    """`situation`, with all that is remembered of `roller` or follows from an effect."""
-    # `Bran/pistol` has effects of its own, but Bran's side and words.
-    owner = fight.combatant(owner_of(roller.name))
-    if owner != roller:
-        words = owner.words + roller.words
-    else:
-        words = roller.words
-    remembered = read_remembered(table, words)
-
-    sided = roller if roller.side else owner
-    names = _names_from_sides(fight, table, sided) | dict(remembered.names)
-
-    if situation.target:
-        situation = situation._replace(target=fight.combatant(situation.target).name)
-    return situation._replace(
-        who=roller.name,
-        implied=_implied(roller, table),
-        likely=_implied(roller.as_usual(), table),
-        remembered=remembered._replace(names=names),
+def with_memory(fight: Fight, table: Table, said: Situation) -> Situation:
+    """What was `said` of a roll, with all that `fight` knows of it."""
+    if said.who is None:
+        return _in_the_scene(fight, table, said)
+    attack = Attack.in_fight(fight, table, said)
+    effects = Bearing(attack)
+    recalled = attack.remembered.also(attack.scene)
+    names = _names_from_sides(fight, table, attack.person.record) | dict(recalled.names)
+    facts = {**recalled.facts, **_nobody_left(fight, names, said), **attack.firm_facts}
+    memory = Memory(
+        recalled=recalled._replace(names=_still_in(fight, names), facts=table.facts_among(facts)),
+        from_the_scene=attack.scene.inputs_given,
+        likely=effects.likely(),
+        totals=effects.totals(),
+        outdated=effects.outdated(),
+    )
+    return said._replace(
+        who=fight.spelt(said.who),
+        weapon=attack.weapon and weapon_in(attack.weapon.record.name),
+        target=said.target and fight.spelt(said.target),
+        memory=memory,
     )
 
 
-def check_needs(roller: Combatant, table: Table, fumble: Fumble) -> None:
+def for_the_odds(fight: Fight, table: Table, said: Situation) -> Situation:
+    """What was `said`, as if all that is known or likely of the one whom it names had been too."""
+    if said.typed:
+        raise UsageError("a rolled number belongs to a roll; leave it out here")
+    known(fight, said.person or "")
+    situation = with_memory(fight, table, said)
+    facts = {**situation.recalled.facts, **situation.known.likely}
+    whole = situation.also(situation.recalled._replace(facts=facts)).also(said)
+    by_the_column = said_by_the_column(table, whole.choices).items()
+    needless = [name for name, holds in whole.facts.items() if (name, holds) in by_the_column]
+    return whole.without(needless)._replace(memory=None)
+
+
+def check_needs(fight: Fight, table: Table, fumble: Fumble) -> None:
     """Refuse a roll whose column needs an effect that the roller lacks, or forbids one they have.
 
     An effect with a condition may or may not hold, so it stands in the way of nothing.
     """
+    person = fight.person(fumble.person or "")
+    name = person.name
+    effects = list(person.effects)
+    if fumble.wielded:
+        name = fumble.wielded
+        effects = [effect for effect in effects if not is_a_weapons(effect, table)]
+        effects += fight.combatant(name).effects
+    roller = person.keeping(effects)
+
     column = matching_columns(table, fumble.column)[0]
     certain = {effect.name for effect in roller.certain}
     for effect, is_needed in column.needs.items():
         if is_needed and effect not in roller.effect_names:
-            cause = f"{roller.name} is not {effect}, which this roll needs"
+            cause = f"{name} is not {effect}, which this roll needs"
             raise FightError(f"{cause}; check the name, or leave it out")
         if not is_needed and effect in certain:
-            cause = f"{roller.name} is {effect}, which rules out this roll"
+            cause = f"{name} is {effect}, which rules out this roll"
             advice = Text("use another name, or lift it with '", Command("fight clear"), "'")
             raise FightError(Text(f"{cause}; ", advice))
 
 
-def _implied(roller: Combatant, table: Table) -> Facts:
-    """An effect that was added by hand, or in another table, implies what this table says."""
-    implied: dict[str, bool] = {}
-    for effect in roller.certain:
-        if effect.name in table.effects:
-            implied.update(table.effects[effect.name].implies)
-        implied.update(effect.implies)
-    return {name: holds for name, holds in implied.items() if name in table.inputs}
+def _in_the_scene(fight: Fight, table: Table, said: Situation) -> Situation:
+    """Of a roll with no name, only the scene is known."""
+    scene = read_remembered(table, fight.scene)
+    if scene == Situation():
+        return said
+    facts = {**scene.facts, **said_by_the_column(table, said.choices)}
+    memory = Memory(scene._replace(facts=facts), from_the_scene=scene.inputs_given)
+    return said._replace(memory=memory)
+
+
+# Whom a pick may fall on.
 
 
 def _names_from_sides(fight: Fight, table: Table, roller: Combatant) -> dict[str, Candidates]:
     """Whom each names input that has a `from` may stand for."""
-    others = [each for each in fight.combatants.values() if each.side and each != roller]
+    others = [each for each in fight.people if each.side and each.name != roller.name]
     names = {}
     for name, given in table.inputs.items():
         if given.among:
@@ -79,3 +124,23 @@ def _is_among(sides: str, other: Combatant, roller: Combatant) -> bool:
     if sides == "allies":
         return other.side == roller.side
     return other.side != roller.side
+
+
+def _still_in(fight: Fight, names: Mapping[str, Candidates]) -> dict[str, Candidates]:
+    out = fight.out
+    return {
+        role: tuple(each for each in candidates if not (out and is_one_of(each.name, out)))
+        for role, candidates in names.items()
+    }
+
+
+def _nobody_left(fight: Fight, names: Mapping[str, Candidates], said: Situation) -> Facts:
+    """The names inputs that would have someone, were those not all out of the fight."""
+    if not fight.out:
+        return {}
+    facts = {}
+    for role, candidates in names.items():
+        others = [each.name for each in candidates if not is_one_of(said.target or "", [each.name])]
+        if others and all(is_one_of(name, fight.out) for name in others):
+            facts[role] = False
+    return facts

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from fumbles.answer import Face, Fumble, Json
+from fumbles.answer import Face, Fumble, Json, without_empty
+from fumbles.answer.names import owner_of, weapon_in
 from fumbles.dice.notation import parse_dice
 from fumbles.fight.checks import as_type, mapping_of, maybe, strings
 from fumbles.model import Provenance, Table
@@ -14,8 +15,9 @@ from fumbles.text import fold
 class Recipe(NamedTuple):
     """Which `table` a roll was made on, what was `said` of it, and whom it `picked`.
 
-    `said` has the faces of the dice, and nothing that the fight remembered. `cleared` names those
-    of the roll's effects that have been lifted since, which a correction must not bring back.
+    `said` has the faces of the dice and the weapon, but nothing else that the fight remembered.
+    `cleared` names those of the roll's effects that have been lifted since, which a correction must
+    not bring back.
     """
 
     table: Provenance
@@ -28,9 +30,7 @@ class Recipe(NamedTuple):
         """The recipe for `fumble`. A table that was not loaded from a file allows none."""
         if table.provenance is None:
             return None
-        said = situation._replace(
-            typed=(), faces=fumble.faces, implied={}, likely={}, remembered=None
-        )
+        said = situation._replace(typed=(), faces=fumble.faces, memory=None)
         picked = tuple(each.only_name for each in fumble.picked if each.only_name)
         return cls(table.provenance, said, picked)
 
@@ -51,6 +51,8 @@ class Recipe(NamedTuple):
             return face
 
         said = self.said
+        if said.wielded and fold(owner_of(new)) == fold(said.person or ""):
+            said = said._replace(weapon=weapon_in(now(said.wielded)))
         said = said._replace(
             who=said.who and now(said.who),
             target=said.target and now(said.target),
@@ -81,6 +83,7 @@ def recipe_body(recipe: Recipe) -> Json:
         "passed_over": said.passed_over,
         "picked": recipe.picked,
         "cleared": recipe.cleared,
+        **without_empty(weapon=said.weapon),
     }
 
 
@@ -93,6 +96,7 @@ def recipe_in(body: Json) -> Recipe:
     )
     said = Situation(
         who=maybe(str, body["who"]),
+        weapon=maybe(str, body.get("weapon")),
         target=maybe(str, body["target"]),
         choices=mapping_of(str, body["choices"]),
         facts=mapping_of(bool, body["facts"]),

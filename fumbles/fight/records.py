@@ -18,7 +18,7 @@ from fumbles.errors import NotationError
 from fumbles.fight import events
 from fumbles.fight.checks import as_type, mapping_of, maybe, strings
 from fumbles.fight.effects import Lingering
-from fumbles.fight.events import Dated, Due, Event, Member, Told
+from fumbles.fight.events import Change, Dated, Deed, Due, Event, Member, Told
 from fumbles.fight.marks import from_marks, to_marks
 from fumbles.fight.recipes import recipe_body, recipe_in
 from fumbles.fight.state import Combatant, Fight
@@ -51,7 +51,7 @@ def encode_checkpoint(fight: Fight) -> str:
         "last_step": fight.last_step,
         "combatants": [_combatant_body(each) for each in fight.combatants.values()],
     }
-    return json.dumps(body)
+    return json.dumps(body | without_empty(scene=fight.scene))
 
 
 def decode_checkpoint(text: str) -> Fight:
@@ -62,6 +62,7 @@ def decode_checkpoint(text: str) -> Fight:
             round=maybe(int, body["round"]),
             number=as_type(int, body["number"]),
             last_step=maybe(int, body["last_step"]),
+            scene=strings(body.get("scene", [])),
         )
         return fight.with_only(map(_combatant, body["combatants"]))
 
@@ -69,14 +70,14 @@ def decode_checkpoint(text: str) -> Fight:
 # Events.
 
 
-def _event_body(event: Event) -> Json:
+def _event_body(event: Event) -> Json:  # noqa: C901 (a case for each kind of event)
     match event:
         case events.Rolled():
             return _rolled_body(event)
         case events.NextRound(due):
             return {"kind": "next", "due": [_due_body(each) for each in due]}
-        case events.Cleared(who, effect):
-            return {"kind": "clear", "who": who, "effect": effect}
+        case events.Cleared(who, effect, only_one):
+            return {"kind": "clear", "who": who, "effect": effect, **without_empty(one=only_one)}
         case events.Added(who, gain):
             return {"kind": "effect", "who": who, "gain": _gain_body(gain)}
         case events.Settled(who, facts):
@@ -89,16 +90,31 @@ def _event_body(event: Event) -> Json:
             return {"kind": "remove", "names": names}
         case events.Renamed(old, new):
             return {"kind": "rename", "old": old, "new": new}
+        case events.SceneSet(words):
+            return {"kind": "scene", "words": words}
+        case events.WentOut(names):
+            return {"kind": "out", "names": names}
+        case events.CameBack(names):
+            return {"kind": "back", "names": names}
+        case events.Together(parts):
+            return {"kind": "together", "parts": [_event_body(part) for part in parts]}
 
 
 def _event(body: Json) -> Event:
+    if body["kind"] == "together":
+        return events.Together(tuple(map(_deed, body["parts"])))
+    return _deed(body)
+
+
+def _deed(body: Json) -> Deed:  # noqa: C901 (a case for each kind of event)
     match body["kind"]:
         case "roll" | "but":
             return _rolled(body)
         case "next":
             return events.NextRound(tuple(map(_due, body.get("due", []))))
         case "clear":
-            return events.Cleared(as_type(str, body["who"]), maybe(str, body["effect"]))
+            only_one = as_type(bool, body.get("one", False))
+            return events.Cleared(as_type(str, body["who"]), maybe(str, body["effect"]), only_one)
         case "effect":
             return events.Added(as_type(str, body["who"]), _effect(body["gain"]))
         case "settle":
@@ -111,21 +127,29 @@ def _event(body: Json) -> Event:
             return events.Removed(strings(body["names"]))
         case "rename":
             return events.Renamed(as_type(str, body["old"]), as_type(str, body["new"]))
+        case "scene":
+            return events.SceneSet(strings(body["words"]))
+        case "out":
+            return events.WentOut(strings(body["names"]))
+        case "back":
+            return events.CameBack(strings(body["names"]))
         case unknown:
             raise KeyError(unknown)
 
 
 def _rolled_body(roll: events.Rolled) -> Json:
+    own, *others = roll.changes
     body = {
         "kind": "roll",
         "who": roll.who,
         "target": roll.target,
-        "ends": roll.ends,
+        "ends": own.ends,
         "record": roll.record,
         "gains": [_gain_body(gain) for gain in roll.gains],
         "told": [_told_body(told) for told in roll.told],
-        "learned": roll.learned,
-        **without_empty(usual=roll.usual, unlearned=roll.unlearned),
+        "learned": own.learned,
+        **without_empty(usual=roll.usual, unlearned=own.unlearned, only_for=own.only_for),
+        **without_empty(weapon=roll.weapon, others=[_change_body(each) for each in others]),
     }
     if isinstance(roll, events.Corrected):
         body["kind"] = "but"
@@ -149,18 +173,38 @@ def _rolled(body: Json) -> events.Rolled:
     kind = events.Rolled
     if body["kind"] == "but":
         kind = events.Corrected
+    own = _change(body)
     return kind(
-        who=as_type(str, body["who"]),
+        who=own.name,
         target=maybe(str, body["target"]),
         gains=tuple(map(_effect, body["gains"])),
-        ends=strings(body["ends"]),
+        changes=(own, *map(_change, body.get("others", []))),
         record=record,
         told=tuple(map(_told, told)),
-        learned=strings(body.get("learned", [])),
         usual=mapping_of(bool, body.get("usual", {})),
-        unlearned=strings(body.get("unlearned", [])),
         is_a_fumble=maybe(bool, body.get("fumble")),
         recipe=recipe,
+        weapon=maybe(str, body.get("weapon")),
+    )
+
+
+def _change_body(change: Change) -> Json:
+    return {
+        "who": change.name,
+        "ends": change.ends,
+        **without_empty(
+            learned=change.learned, unlearned=change.unlearned, only_for=change.only_for
+        ),
+    }
+
+
+def _change(body: Json) -> Change:
+    return Change(
+        name=as_type(str, body["who"]),
+        ends=strings(body["ends"]),
+        learned=strings(body.get("learned", [])),
+        unlearned=strings(body.get("unlearned", [])),
+        only_for=_only_for(body),
     )
 
 
@@ -224,15 +268,34 @@ def _member(body: Json) -> Member:
     )
 
 
+def _only_for(body: Json) -> events.OnlyFor:
+    return {word: strings(kind) for word, kind in body.get("only_for", {}).items()}
+
+
 def _combatant_body(combatant: Combatant) -> Json:
     effects = [_effect_body(effect) for effect in combatant.effects]
-    return {**_member_body(combatant), "effects": effects, "joined": combatant.joined}
+    return {
+        **_member_body(combatant),
+        "effects": effects,
+        "joined": combatant.joined,
+        **without_empty(
+            only_for=combatant.only_for, used=combatant.last_used, out=combatant.is_out
+        ),
+    }
 
 
 def _combatant(body: Json) -> Combatant:
     name, side, words = _member(body)
-    effects = tuple(map(_effect, body["effects"]))
-    return Combatant(name, side, words, effects, joined=body["joined"])
+    return Combatant(
+        name=name,
+        side=side,
+        words=words,
+        effects=tuple(map(_effect, body["effects"])),
+        joined=body["joined"],
+        only_for=_only_for(body),
+        last_used=as_type(int, body.get("used", 0)),
+        is_out=as_type(bool, body.get("out", False)),
+    )
 
 
 # Effects.

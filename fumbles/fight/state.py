@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import reduce
 from typing import NamedTuple
 
-from fumbles.answer import Json
+from fumbles.answer import Json, without_empty
+from fumbles.answer.names import full_name, owner_of, weapon_in
 from fumbles.fight import events
-from fumbles.fight.effects import Effects, Lingering, as_usual, settled, with_effect
+from fumbles.fight.effects import Effects, Lingering, as_usual, settled, with_effect, without_one
 from fumbles.fight.events import PARTY, Dated, Event, Member, starts_a_fight, without_replaced_rolls
 from fumbles.model import Facts
 from fumbles.model.read_only import NOTHING
@@ -14,10 +15,11 @@ from fumbles.text import fold
 
 
 class Combatant(NamedTuple):
-    """Someone whom the fight knows.
+    """Someone whom the fight knows, or with a name such as `Bran/bow` a weapon of theirs.
 
     `side` is None for someone who was only ever named in a roll. `joined` is the time at which
-    they were last added or changed.
+    they were last added or changed. Of someone's weapons, the one that was `last_used` has the
+    highest number.
     """
 
     name: str
@@ -25,6 +27,9 @@ class Combatant(NamedTuple):
     words: tuple[str, ...] = ()
     effects: Effects = ()
     joined: int | None = None
+    only_for: events.OnlyFor = NOTHING
+    last_used: int = 0
+    is_out: bool = False
 
     @property
     def effect_names(self) -> list[str]:
@@ -33,8 +38,8 @@ class Combatant(NamedTuple):
 
     @property
     def certain(self) -> list[Lingering]:
-        """The effects that hang on no open fact."""
-        return [effect for effect in self.effects if not effect.conditions]
+        """The effects that hang on no open fact, and have not faded."""
+        return [effect for effect in self.effects if not (effect.conditions or effect.faded)]
 
     @property
     def open_facts(self) -> list[str]:
@@ -51,6 +56,14 @@ class Combatant(NamedTuple):
                 totals[name] = totals.get(name, 0) + amount * effect.height
         return totals
 
+    def height_of(self, name: str) -> int:
+        """How many times they have the effect of that name."""
+        return sum(effect.height for effect in self.effects if effect.name == name)
+
+    def as_shown(self) -> "Combatant":
+        """The same person, with the effects of each usual case that have not faded."""
+        return self.keeping(effect for effect in self.as_usual().effects if not effect.faded)
+
     def as_usual(self) -> "Combatant":
         """The same person, with the effects of each fumble's usual case and of no other."""
         if not self.open_facts:
@@ -60,6 +73,12 @@ class Combatant(NamedTuple):
     def keeping(self, effects: Iterable[Lingering]) -> "Combatant":
         """The same person, with only these effects."""
         return self._replace(effects=tuple(effects))
+
+    def with_words(self, words: Iterable[str]) -> "Combatant":
+        """The same person, of whom only these words are remembered."""
+        kept = tuple(dict.fromkeys(words))
+        only_for = {word: kind for word, kind in self.only_for.items() if word in kept}
+        return self._replace(words=kept, only_for=only_for)
 
     def rid_of(self, names: Collection[str]) -> "Combatant":
         """The same person, without the effects that have these names."""
@@ -77,18 +96,32 @@ class Fight(NamedTuple):
     """The party and the fight at one moment.
 
     `round` is None between fights, and `combatants` is keyed by folded name. `number` counts the
-    fights so far, and `last_step` is the time of this one's latest step.
+    fights so far, and `last_step` is the time of this one's latest step. The words of the
+    `scene` hold for everyone.
     """
 
     round: int | None = None
     combatants: Mapping[str, Combatant] = NOTHING
     number: int = 0
     last_step: int | None = None
+    scene: tuple[str, ...] = ()
 
     @property
     def names(self) -> list[str]:
-        """Everyone's name, as it is spelt."""
-        return [each.name for each in self.combatants.values()]
+        """The name of every person and then of every weapon, as it is spelt."""
+        weapons = [each.name for each in self.combatants.values() if weapon_in(each.name)]
+        return [each.name for each in self.people] + weapons
+
+    @property
+    def people(self) -> list[Combatant]:
+        """Everyone, without their weapons. Someone may be known only as a weapon's owner."""
+        owners = dict.fromkeys(map(owner_of, self.combatants))
+        return [self.combatants.get(owner) or self.person(owner) for owner in owners]
+
+    @property
+    def out(self) -> list[str]:
+        """The names of those who are out of the fight."""
+        return [each.name for each in self.combatants.values() if each.is_out]
 
     @property
     def affected(self) -> list[Combatant]:
@@ -97,13 +130,14 @@ class Fight(NamedTuple):
 
     @property
     def members(self) -> list[Combatant]:
-        """Everyone who has a side, or of whom something is remembered."""
-        return [each for each in self.combatants.values() if each.side or each.words]
+        """Every person or weapon that has a side, or of which something is remembered."""
+        members = [each for each in self.combatants.values() if each.side or each.words]
+        return [each._replace(side=self.person(owner_of(each.name)).side) for each in members]
 
     @property
     def foes(self) -> list[Combatant]:
         """Everyone who is on another side than the party's."""
-        return [each for each in self.combatants.values() if each.side not in (None, PARTY)]
+        return [each for each in self.people if each.side not in (None, PARTY)]
 
     @property
     def this_round(self) -> int:
@@ -119,15 +153,43 @@ class Fight(NamedTuple):
 
     def knows(self, name: str) -> bool:
         """Whether anyone has that name, however it is capitalised."""
-        return fold(name) in self.combatants
+        return fold(name) in self.combatants or bool(self.weapons_of(name))
+
+    def spelt(self, name: str) -> str:
+        """`name`, spelt as the fight has it, or as it has the owner of a new weapon."""
+        if fold(name) in self.combatants:
+            return self.combatant(name).name
+        return full_name(self.person(owner_of(name)).name, weapon_in(name))
+
+    def weapons_of(self, name: str) -> list[Combatant]:
+        """Someone's weapons, in the order in which they became known."""
+        start = f"{fold(name)}/"
+        keys = (key for key in self.combatants if key.startswith(start) and key != start)
+        return [self.combatants[key] for key in keys]
+
+    def person(self, name: str) -> Combatant:
+        """The person of that name. Before store format 4, only a weapon may have had their side."""
+        person = self.combatant(name)
+        if person.side:
+            return person
+        for weapon in self.weapons_of(name):
+            if fold(name) not in self.combatants:
+                person = person._replace(name=owner_of(weapon.name))
+            if weapon.side:
+                return person._replace(side=weapon.side, joined=weapon.joined)
+        return person
 
     def combatant(self, name: str) -> Combatant:
         """The one of that name, or a newcomer of whom nothing is known."""
         return self.combatants.get(fold(name)) or Combatant(name)
 
     def as_usual(self) -> "Fight":
-        """The fight as it is shown, in which each fumble came to its usual case."""
+        """The fight in which each fumble came to its usual case."""
         return self.with_changed(*(each.as_usual() for each in self.affected))
+
+    def as_shown(self) -> "Fight":
+        """The fight in which each fumble came to its usual case, without what has faded."""
+        return self.with_changed(*(each.as_shown() for each in self.affected))
 
     def with_changed(self, *changed: Combatant) -> "Fight":
         """The fight with these people added, or in place of their namesakes."""
@@ -139,7 +201,8 @@ class Fight(NamedTuple):
 
     def to_json(self) -> Json:
         """The fight as `fight --json` prints it."""
-        return {"round": self.round, "combatants": [each.to_json() for each in self.affected]}
+        body = {"round": self.round, "combatants": [each.to_json() for each in self.affected]}
+        return body | without_empty(scene=list(self.scene), out=self.out)
 
 
 class Step(NamedTuple):
@@ -149,9 +212,19 @@ class Step(NamedTuple):
     before: Fight
     after: Fight
 
+    @property
+    def new_names(self) -> list[str]:
+        """The names of the people and weapons that were not known before it."""
+        known = set(map(fold, self.before.names))
+        return [name for name in self.after.names if fold(name) not in known]
+
     def as_usual(self) -> "Step":
-        """The step as it is shown, in which each fumble came to its usual case."""
+        """The step, with each fumble come to its usual case."""
         return Step(self.event, self.before.as_usual(), self.after.as_usual())
+
+    def as_shown(self) -> "Step":
+        """The step, with each fumble come to its usual case, and without what has faded."""
+        return Step(self.event, self.before.as_shown(), self.after.as_shown())
 
 
 class LastRoll(NamedTuple):
@@ -175,15 +248,15 @@ def without_the_last_roll(fight: Fight, steps: Iterable[Dated]) -> Fight:
     return reduce(after, standing, fight)
 
 
-def after(fight: Fight, step: Dated) -> Fight:
+def after(fight: Fight, step: Dated) -> Fight:  # noqa: C901 (a case for each kind of event)
     """What one step makes of `fight`."""
     match step.event:
         case events.Rolled():
             return _fumbled(_stirred(fight, step), step.event)
         case events.NextRound():
             return _next_round(_stirred(fight, step))
-        case events.Cleared(who, effect):
-            return _cleared(_stirred(fight, step), who, effect)
+        case events.Cleared():
+            return _cleared(_stirred(fight, step), step.event)
         case events.Added(who, gain):
             return _gained(_stirred(fight, step), who, gain, target=None)
         case events.Settled(who, facts):
@@ -196,6 +269,14 @@ def after(fight: Fight, step: Dated) -> Fight:
             return _removed(fight, names)
         case events.Renamed(old, new):
             return _renamed(fight, old, new)
+        case events.SceneSet(words):
+            return _stirred(fight, step)._replace(scene=words)
+        case events.WentOut(names):
+            return _marked(_stirred(fight, step), names, is_out=True)
+        case events.CameBack(names):
+            return _marked(_stirred(fight, step), names, is_out=False)
+        case events.Together(parts):
+            return reduce(after, (Dated(part, step.at) for part in parts), fight)
 
 
 def _standing(steps: Iterable[Dated]) -> list[Dated]:
@@ -214,13 +295,32 @@ def _stirred(fight: Fight, step: Dated) -> Fight:
 
 
 def _fumbled(fight: Fight, roll: events.Rolled) -> Fight:
-    roller = fight.combatant(roll.who).rid_of(roll.ends)
-    kept = [word for word in roller.words if word not in roll.unlearned]
-    words = tuple(dict.fromkeys([*kept, *roll.learned]))
-    fight = fight.with_changed(roller._replace(words=words))
+    fight = _wielding(_marked(fight, [roll.who], is_out=False), roll)
+    for change in roll.changes:
+        fight = fight.with_changed(_changed(fight.combatant(change.name), change))
     for gain in roll.gains:
         fight = _gained(fight, gain.person or roll.who, gain, roll.target)
     return fight
+
+
+def _wielding(fight: Fight, roll: events.Rolled) -> Fight:
+    """`fight`, with the roll's weapon as the last used. Without one, that is the person's own."""
+    rivals = [fight.combatant(roll.who), *fight.weapons_of(roll.who)]
+    latest = max(each.last_used for each in rivals)
+    if roll.weapon is None and not latest:
+        return fight
+    used = fight.combatant(roll.weapon or roll.who)
+    return fight.with_changed(used._replace(last_used=latest + 1))
+
+
+def _changed(bearer: Combatant, change: events.Change) -> Combatant:
+    kept = [word for word in bearer.words if word not in change.unlearned]
+    bearer = bearer._replace(only_for={**bearer.only_for, **change.only_for})
+    return bearer.rid_of(change.ends).with_words([*kept, *change.learned])
+
+
+def _marked(fight: Fight, names: Iterable[str], is_out: bool) -> Fight:
+    return fight.with_changed(*(fight.combatant(name)._replace(is_out=is_out) for name in names))
 
 
 def _gained(fight: Fight, who: str, gain: Lingering, target: str | None) -> Fight:
@@ -233,15 +333,18 @@ def _next_round(fight: Fight) -> Fight:
     coming = fight.this_round + 1
     aged = []
     for bearer in fight.affected:
-        aged.append(bearer.keeping(each for each in bearer.effects if each.lasts_into(coming)))
+        lasting = [each for each in bearer.effects if each.lasts_into(coming)]
+        aged.append(bearer.keeping(each.in_round(coming) for each in lasting))
     return fight.with_changed(*aged)._replace(round=coming)
 
 
-def _cleared(fight: Fight, who: str, effect: str | None) -> Fight:
-    bearer = fight.combatant(who)
-    if effect:
-        return fight.with_changed(bearer.rid_of([effect]))
-    return fight.with_changed(bearer.keeping([]))
+def _cleared(fight: Fight, event: events.Cleared) -> Fight:
+    bearer = fight.combatant(event.who)
+    if not event.effect:
+        return fight.with_changed(bearer.keeping([]))
+    if event.only_one:
+        return fight.with_changed(bearer.keeping(without_one(bearer.effects, event.effect)))
+    return fight.with_changed(bearer.rid_of([event.effect]))
 
 
 def _settled(fight: Fight, who: str, facts: Facts) -> Fight:
@@ -255,13 +358,13 @@ def _ended(fight: Fight) -> Fight:
     for each in fight.combatants.values():
         rested = each.keeping(effect for effect in each.effects if effect.until == "mended")
         if rested.side or rested.words or rested.effects:
-            staying.append(rested)
+            staying.append(rested._replace(last_used=0, is_out=False))
     return Fight(number=fight.number).with_only(staying)
 
 
 def _joined(fight: Fight, members: Iterable[Member], at: int | None) -> Fight:
     changed = [
-        Combatant(name, side, words, effects=fight.combatant(name).effects, joined=at)
+        fight.combatant(name).with_words(words)._replace(name=name, side=side, joined=at)
         for name, side, words in members
     ]
     return fight.with_changed(*changed)
@@ -292,5 +395,5 @@ def _as_one(main: Combatant, other: Combatant) -> Combatant:
     effects = main.effects
     for effect in other.effects:
         effects = with_effect(effects, effect)
-    words = tuple(dict.fromkeys(other.words + main.words))
-    return main._replace(words=words, effects=effects)
+    main = main._replace(only_for={**other.only_for, **main.only_for})
+    return main.with_words(other.words + main.words).keeping(effects)

@@ -1,18 +1,33 @@
 """The rules of each step in a fight: what it needs, and the event that it comes to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from fumbles import limits
+from fumbles.answer.names import owner_of, weapon_in
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError
 from fumbles.fight.effects import Lingering
-from fumbles.fight.events import LONGEST_BREAK, Added, Cleared, Due, Ended, NextRound, Settled
-from fumbles.fight.party import checked_name, known
+from fumbles.fight.events import (
+    LONGEST_BREAK,
+    PARTY,
+    Added,
+    CameBack,
+    Due,
+    Ended,
+    Event,
+    NextRound,
+    SceneSet,
+    WentOut,
+    as_one_step,
+)
+from fumbles.fight.naming import names_in, present
+from fumbles.fight.new_words import NewWords
 from fumbles.fight.state import Combatant, Fight
 from fumbles.hints import Command, Option
-from fumbles.model import LIFETIMES, Facts, Lifetime
+from fumbles.model import LIFETIMES, Lifetime, Table
 from fumbles.spans import LiveDice, RolledValue, Text, agreeing, parts_in
-from fumbles.text import fold, listed, one_line, quoted, slug, suggestion
+from fumbles.text import listed, quoted, slug
 
 
 def next_round(
@@ -23,11 +38,13 @@ def next_round(
     `worded` gives the text that is stored, from an effect and what its `each-round` came to.
     """
     if fight.round is None and not any(member.side for member in fight.members):
-        raise _no_fight()
+        raise no_fight()
+    coming = fight.this_round + 1
     due = []
     for bearer in fight.affected:
         for effect in bearer.effects:
-            if not (effect.each_round and effect.lasts_into(fight.this_round + 1)):
+            is_live = effect.lasts_into(coming) and not effect.in_round(coming).faded
+            if not (effect.each_round and is_live and _is_still_looked_after(fight, bearer)):
                 continue
             for _ in range(effect.height):
                 text = worded(effect, _with_dice_rolled(effect.each_round, source))
@@ -41,72 +58,63 @@ def ended(fight: Fight, sparing_since: int | None = None) -> Ended:
     By default that spares those who came on a later evening than the fight's last step.
     """
     if fight.round is None and not fight.foes:
-        raise _no_fight()
+        raise no_fight()
     if sparing_since is None and fight.round and fight.last_step:
         sparing_since = fight.last_step + LONGEST_BREAK
     leaving = fight.foes
     if sparing_since:
         leaving = [foe for foe in leaving if (foe.joined or 0) < sparing_since]
-    return Ended(tuple(foe.name for foe in leaving))
+    weapons = [weapon for foe in leaving for weapon in fight.weapons_of(foe.name)]
+    return Ended(tuple(each.name for each in (*leaving, *weapons)))
 
 
-def cleared(fight: Fight, who: str, effect: str | None) -> Cleared:
-    """Lift one of someone's effects, or all. `who` may be an effect that only one person has."""
-    if fight.round is None and not fight.affected:
-        raise _no_fight()
-    who = one_line(who).removeprefix("@")
-    bearer = fight.combatant(who)
-    if bearer.effects and effect is None:
-        return Cleared(bearer.name, effect=None)
-    if bearer.effects and effect is not None:
-        return Cleared(bearer.name, _held(bearer, effect))
-    bearers = _bearers(fight.as_usual(), slug(who)) or _bearers(fight, slug(who))
-    if effect is not None or not bearers:
-        raise _nothing_to_clear(fight, who)
-    if len(bearers) > 1:
-        example = Command(f"fight clear {bearers[0]} {slug(who)}")
-        raise UsageError(Text(f"{listed(bearers, 'and')} have that; say who, like '", example, "'"))
-    return Cleared(bearers[0], slug(who))
-
-
-def added(
-    fight: Fight,
-    who: str,
-    name: str,
-    totals: Mapping[str, int],
-    rounds: int | None,
-    until: str | None,
-) -> Added:
-    """Give someone an effect by hand."""
+def by_hand(
+    name: str, totals: Mapping[str, int], rounds: int | None, until: str | None
+) -> Lingering:
+    """An effect as the game master describes it."""
     if not slug(name) or "=" in name:
         cause = f"{quoted(name)} is no name for an effect"
         example = Command("fight effect Bran dazed attack=-1")
         raise UsageError(Text(f"{cause}; write it like '", example, "'"))
     lifetime = _lifetime(rounds, until)
-    effect = Lingering(name=slug(name), until=lifetime, totals=dict(totals), rounds=rounds)
-    return Added(fight.combatant(checked_name(who)).name, effect)
+    return Lingering(name=slug(name), until=lifetime, totals=dict(totals), rounds=rounds)
 
 
-def settled(fight: Fight, who: str, word: str) -> Settled:
-    """Settle a fact that one of someone's effects hangs on."""
-    bearer = known(fight, who)
-    meanings = settling_words(bearer)
-    if not meanings:
-        cause = f"none of {bearer.name}'s effects is in doubt"
-        raise UsageError(Text(f"{cause}; see '", Command("fight"), "'"))
-    if fold(word) not in meanings:
-        unknown = f"{quoted(word)} settles nothing for {bearer.name}{suggestion(word, meanings)}"
-        raise UsageError(f"{unknown}; use {listed(meanings)}")
-    return Settled(bearer.name, meanings[fold(word)])
+def as_tables_have_it(effect: Lingering, tables: Iterable[Table]) -> Lingering:
+    """`effect`, which fades if one of `tables` has one of that name that does."""
+    alike = [table.effects[effect.name] for table in tables if effect.name in table.effects]
+    return replace(effect, fades=any(each.fades for each in alike))
 
 
-def settling_words(bearer: Combatant) -> dict[str, Facts]:
-    """Each word that would settle one of the bearer's effects, with the fact that it states."""
-    words: dict[str, Facts] = {}
-    for name in bearer.open_facts:
-        words[name] = {name: True}
-        words[f"no-{name}"] = {name: False}
-    return words
+def added(fight: Fight, who: str, effect: Lingering) -> Event:
+    """Give someone an effect by hand. Of a group that is known, only those who are there get it."""
+    names = names_in(fight, who)
+    there = [name for name in names if fight.knows(owner_of(name))]
+    return as_one_step([Added(name, effect) for name in there or names])
+
+
+def scene_set(fight: Fight, words: NewWords) -> SceneSet:
+    """Make `words` hold for everyone. With none, the scene is over."""
+    scene = words.over(())
+    if not (scene or fight.scene):
+        example = Command("fight scene crowded")
+        raise FightError(Text("there is no scene; set one like '", example, "'"))
+    return SceneSet(scene)
+
+
+def went_out(fight: Fight, texts: Sequence[str]) -> WentOut:
+    """Take people out of the fight."""
+    return WentOut(_those_to_move(fight, texts, are_out=False))
+
+
+def came_back(fight: Fight, texts: Sequence[str]) -> CameBack:
+    """Bring people back into the fight."""
+    return CameBack(_those_to_move(fight, texts, are_out=True))
+
+
+def no_fight() -> FightError:
+    """The error for a step that needs a fight."""
+    return FightError("there is no fight; a roll with a name, such as who=Bran, starts one")
 
 
 def too_late(cause: str) -> FightError:
@@ -130,18 +138,25 @@ def _with_dice_rolled(text: str, source: DiceSource) -> Text:
     return agreeing(parts)
 
 
-def _bearers(fight: Fight, effect: str) -> list[str]:
-    return [each.name for each in fight.affected if effect in each.effect_names]
+def _those_to_move(fight: Fight, texts: Sequence[str], are_out: bool) -> tuple[str, ...]:
+    """Those whom `texts` name and who `are_out` or are not. It is an error if none is."""
+    named = [each for text in texts for each in present(fight, text)]
+    for each in named:
+        if weapon_in(each.name):
+            raise UsageError(f"{each.name} is a weapon; name a person, like {owner_of(each.name)}")
+    if not named:
+        raise UsageError("nobody is named; add a name, like orc1")
+    names = tuple(dict.fromkeys(each.name for each in named if each.is_out == are_out))
+    if names:
+        return names
+    cause = f"{named[0].name} is {'in' if are_out else 'out of'} the fight already"
+    raise FightError(Text(f"{cause}; '", Command("fight"), "' shows who is out"))
 
 
-def _held(bearer: Combatant, typed: str) -> str:
-    """The name of the bearer's effect that `typed` means."""
-    names = bearer.effect_names
-    for name in names:
-        if slug(name) == slug(typed):
-            return name
-    unknown = f"{bearer.name} has no effect {quoted(typed)}{suggestion(typed, names)}"
-    raise UsageError(f"{unknown}; use {listed(names)}")
+def _is_still_looked_after(fight: Fight, bearer: Combatant) -> bool:
+    """A friend who lies senseless still bleeds, but a foe who is out is done with."""
+    person = fight.person(owner_of(bearer.name))
+    return not person.is_out or person.side == PARTY
 
 
 def _lifetime(rounds: int | None, until: str | None) -> Lifetime:
@@ -157,17 +172,3 @@ def _lifetime(rounds: int | None, until: str | None) -> Lifetime:
         most = f"{limits.ATTACKS:,}"
         raise UsageError(f"an effect lasts from 0 to {most} rounds; pick a number there")
     return "rounds"
-
-
-def _no_fight() -> FightError:
-    return FightError("there is no fight; a roll with a name, such as who=Bran, starts one")
-
-
-def _nothing_to_clear(fight: Fight, who: str) -> UsageError:
-    names = [bearer.name for bearer in fight.affected]
-    advice = f"use {listed(names)}" if names else "nobody has any"
-    if fight.knows(who):
-        return UsageError(f"{quoted(who)} has no effect to clear; {advice}")
-    effects = [name for bearer in fight.affected for name in bearer.effect_names]
-    unknown = f"nobody is called {quoted(who)}, or has that effect"
-    return UsageError(f"{unknown}{suggestion(who, [*names, *effects])}; {advice}")

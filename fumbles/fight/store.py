@@ -18,7 +18,7 @@ from fumbles.fight.records import decode, decode_checkpoint, encode, encode_chec
 from fumbles.fight.state import Fight, LastRoll, Step, after, after_all, without_the_last_roll
 from fumbles.fight.steps import round_is_over, too_late
 
-FORMAT = 3
+FORMAT = 4
 
 _UNMADE = 0
 _FIRST_WITH_CHECKPOINTS = 2
@@ -35,7 +35,8 @@ _UPGRADES = (
         "CREATE INDEX events_by_fight ON events (fight)",
     ),
     ("CREATE TABLE checkpoints (event INTEGER PRIMARY KEY, body TEXT NOT NULL)",),
-    # Format 3 has a new kind of event, but no new table.
+    # Formats 3 and 4 have new kinds of event, but no new table.
+    (),
     (),
 )
 _TABLES_BY_FORMAT: tuple[list[str], ...] = ([], ["events"], ["checkpoints", "events"])

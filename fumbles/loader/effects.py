@@ -8,9 +8,9 @@ from collections.abc import Collection
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Node, Scalar, text_of
+from fumbles.loader.nodes import Node, Pairs, Scalar, text_of
 from fumbles.loader.prose import duration_in
-from fumbles.model import LIFETIMES, TARGET, WHO, Effect, Lifetime
+from fumbles.model import LIFETIMES, TARGET, WEAPON, WHO, Effect, Lifetime
 from fumbles.model.read_only import ReadOnly
 from fumbles.text import fold, quoted
 
@@ -29,6 +29,7 @@ class Effects:
         self._inputs = inputs
         self._prose = inputs.prose
         self._mentions: list[Node] = []
+        self._mentions_of_the_targets: list[Node] = []
         self._bearers: list[Node] = []
 
     def read(self, node: Node, labels: Collection[str]) -> Effect:
@@ -49,8 +50,11 @@ class Effects:
             rounds=self._inputs.expression(fields.get("rounds")),
             each_round=self._prose.read(fields.get("each-round"), labels) or None,
             ends_when=checker.title(fields.get("ends-when")),
+            fades=checker.flag(fields.get("fades")),
         )
         self._check_rounds(effect, fields)
+        if effect.fades and effect.until == "mended":
+            checker.problem(fields["fades"], "what lasts until it is mended cannot fade; keep one")
         self.by_name.setdefault(name, effect)
         return effect
 
@@ -66,6 +70,26 @@ class Effects:
         self._mentions.append(node)
         return self._checker.word(node)
 
+    def ended(self, node: Node | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Read a clause's `ends`: the effects of the one who fumbled, and then the target's."""
+        checker = self._checker
+        own = []
+        the_targets = []
+        for item in checker.items(node):
+            if not isinstance(item, Pairs):
+                own.append(self.mention(item))
+                continue
+            fields = checker.fields(item, "an effect to end", keys.END, required=["name"])
+            role = checker.one_of(fields.get("on"), (WHO, WEAPON, TARGET), "what 'on' takes here")
+            if "name" not in fields:
+                continue
+            if role == TARGET:
+                self._mentions_of_the_targets.append(fields["name"])
+                the_targets.append(checker.word(fields["name"]))
+            else:
+                own.append(self.mention(fields["name"]))
+        return tuple(own), tuple(the_targets)
+
     def check_references(self, pick_labels: Collection[str]) -> None:
         """Check each effect that was mentioned, and each role that an effect falls on.
 
@@ -73,8 +97,12 @@ class Effects:
         """
         for node in self._mentions:
             self._checker.one_of(node, self.by_name, "an effect that this table leaves")
+        inputs = self._inputs.by_name.values()
+        states = [*self.by_name, *(each.name for each in inputs if each.is_fact)]
+        for node in self._mentions_of_the_targets:
+            self._checker.one_of(node, states, "an effect or a fact of this table")
         for node in self._bearers:
-            self._prose.check_role(node, pick_labels)
+            self._prose.check_role(node, [WEAPON, *pick_labels])
 
     def _name(self, node: Node | None) -> str:
         name = self._checker.word(node)

@@ -1,12 +1,12 @@
 """Lays a table that has `extends` over the one that it starts from."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 
 from fumbles import limits
 from fumbles.errors import UsageError
 from fumbles.loader.checker import NOT_A_TABLE, Checker
 from fumbles.loader.nodes import Items, Node, Pair, Pairs, text_of
-from fumbles.text import one_line
+from fumbles.text import fold, one_line
 
 FindBase = Callable[[str], tuple[str, Node]]
 """Gives the file and the nodes of the table with that name, or raises `UsageError`."""
@@ -32,6 +32,7 @@ def extended(root: Node, file: str, find_base: FindBase) -> Node:
             raise checker.refusal(base, NOT_A_TABLE)
         # The base's own `extends`, if it has one, is left for the next time round.
         own = [(key, value) for key, value in root.pairs if _name(key) != "extends"]
+        _drop_aliases(base, among=_words_of(root))
         pairs = _overlaid(base.pairs, own, merged_keys=_MERGED_BY_KEY)
         root = Pairs(pairs, root.line, root.column)
     return root
@@ -69,6 +70,43 @@ def _place_in(node: Node, file: str) -> None:
         for key, value in node.pairs:
             _place_in(key, file)
             _place_in(value, file)
+
+
+def _words_of(table: Pairs) -> set[str]:
+    """The words that a table gives a meaning to: its inputs, choices, aliases and short names."""
+    nodes: list[Node | None] = []
+    for name, declared in _pairs_in(table.get("inputs")):
+        nodes.append(name)
+        nodes += _items_in(_value_in(declared, "choices"))
+        nodes += [alias for alias, _ in _pairs_in(_value_in(declared, "aliases"))]
+    nodes += [_value_in(column, "short") for column in _items_in(table.get("columns"))]
+    return {fold(text_of(node)) for node in nodes}
+
+
+def _drop_aliases(base: Pairs, among: Collection[str]) -> None:
+    """An alias gives way to the extending table's own word, so that a base can gain new ones."""
+    for _, declared in _pairs_in(base.get("inputs")):
+        aliases = _value_in(declared, "aliases")
+        if isinstance(aliases, Pairs):
+            aliases.pairs = [pair for pair in aliases.pairs if fold(_name(pair[0])) not in among]
+
+
+def _value_in(node: Node | None, key: str) -> Node | None:
+    if isinstance(node, Pairs):
+        return node.get(key)
+    return None
+
+
+def _pairs_in(node: Node | None) -> list[Pair]:
+    if isinstance(node, Pairs):
+        return node.pairs
+    return []
+
+
+def _items_in(node: Node | None) -> Sequence[Node | None]:
+    if isinstance(node, Items):
+        return node.items
+    return [node]
 
 
 def _overlaid(base: list[Pair], own: list[Pair], merged_keys: Collection[str] = ()) -> list[Pair]:

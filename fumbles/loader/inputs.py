@@ -11,16 +11,16 @@ from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.nodes import Node, Pairs, Scalar, text_of
 from fumbles.loader.prose import ProseReader
-from fumbles.model import TARGET, Facts, Input, InputKind
+from fumbles.model import TARGET, WEAPON, Facts, Input, InputKind
 from fumbles.model.read_only import NOTHING, ReadOnly
 from fumbles.text import fold, listed, quoted
 
 _KEYS_BY_KIND: dict[InputKind, tuple[str, ...]] = {
-    "choices": ("aliases", "keep", "default", "ruling"),
-    "fact": ("aliases", "keep", "usual", "says"),
+    "choices": ("aliases", "keep", "of", "default", "ruling"),
+    "fact": ("aliases", "keep", "of", "usual", "says"),
     "names": ("aliases", "keep", "usual", "says", "from"),
-    "dice": ("aliases", "keep", "default", "ruling"),
-    "number": ("aliases", "keep", "default", "ruling"),
+    "dice": ("aliases", "keep", "of", "default", "ruling"),
+    "number": ("aliases", "keep", "of", "default", "ruling"),
 }
 """For the key that gives an input its kind, the other keys that go with it."""
 
@@ -259,6 +259,7 @@ class _Declarations:
             says=self._says(fields.get("says")),
             keep=checker.flag(fields.get("keep")),
             among=checker.one_of(fields.get("from"), _SIDES, "what 'from' takes"),
+            of=checker.one_of(fields.get("of"), (TARGET, WEAPON), "what 'of' takes"),
         )
 
     def _name(self, node: Node, kind: InputKind) -> str:
@@ -294,14 +295,17 @@ class _Declarations:
     def _aliases(
         self, node: Node | None, name: str, kind: InputKind, choices: tuple[str, ...]
     ) -> ReadOnly[str, str]:
-        """Each other word, with the choice that it means, or else with the input's `name`."""
+        """Each other word, with the choice that it means, the input's `name`, or its denial."""
         aliases = {}
+        own_words = [name]
+        if kind in ("fact", "names"):
+            own_words.append(f"no-{name}")
         for key, value in self._checker.entries(node, "'aliases'"):
             if kind == "choices":
                 alias = self._vocabulary.new_word(key)
                 meant = self._checker.one_of(value, choices, "one of the choices")
             else:
-                meant = self._checker.one_of(value, [name], "this input")
+                meant = self._checker.one_of(value, own_words, "this input")
                 alias = self._name(key, kind)
             aliases[alias] = meant or ""
         return ReadOnly(aliases)

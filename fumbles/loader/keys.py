@@ -41,6 +41,7 @@ INPUT = (
     "says",
     "keep",
     "from",
+    "of",
 )
 
 COLUMN = (
@@ -92,7 +93,10 @@ EFFECT = (
     "implies",
     "note",
     "each-round",
+    "fades",
 )
 
-FLAGS = frozenset(["usual", "keep", "half", "stacks", "softer", "ruling"])
+END = ("name", "on")
+
+FLAGS = frozenset(["usual", "keep", "half", "stacks", "fades", "softer", "ruling"])
 """The keys that take yes or no, in whichever part. A `ruling` may have its own text instead."""

@@ -11,7 +11,7 @@ from fumbles.errors import NotationError
 from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Node
 from fumbles.model import TARGET, WHO
-from fumbles.model.prose import Inline, Part, Placed, Prose, Role
+from fumbles.model.prose import Inline, Part, Placed, Prose, Role, WeaponWord
 from fumbles.text import fold, listed, one_line, quoted, slug, suggestion
 
 BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,1000})\]\]")
@@ -26,6 +26,9 @@ _TRACE_OF_DICE = r"[dD][0-9%]"
 _LIKE_DICE = rf"(?i)(?<![^\W\d])[{DIE_LETTERS}z] ?[0-9%]"
 
 _HYPHENATED_WORD = r"[\w-]+"
+
+# What follows "the attacker" in "the attacker's weapon".
+_THEIR_WEAPON = r"(?s)(['’]s )(weapon)(?![\w-])(.*)"
 
 # A count of rounds: "for 1d4 rounds", "lasts another [[d6]] full rounds" or "for two rounds".
 _DURATION = (
@@ -146,12 +149,16 @@ class ProseReader:
         if self._phrase_pattern is None:
             yield text
             return
+        role_before = None
         for piece, is_phrase in _pieces(self._phrase_pattern, text):
             role = self._roles_by_phrase.get(piece.lower())
             if is_phrase and role:
                 yield Role(key=role, phrase=piece)
+            elif role_before == WHO:
+                yield from _with_their_weapon_marked(piece)
             else:
                 yield piece
+            role_before = role
 
     def _bracketed(self, inside: str, node: Node, labels: Collection[str]) -> Part:
         """What `[[inside]]` is: the place for a roll, dice, or else just text."""
@@ -181,6 +188,15 @@ class ProseReader:
             return f"write it as [[{parse_expression(text, self._amounts)}]]"
         except NotationError as error:
             return error.message
+
+
+def _with_their_weapon_marked(words: str) -> list[str]:
+    """The `words` that follow a phrase for the one who fumbled, in parts."""
+    match = re.fullmatch(_THEIR_WEAPON, words)
+    if match is None:
+        return [words]
+    possessive, weapon, rest = match.groups()
+    return [possessive, WeaponWord(weapon), rest]
 
 
 def _pattern_for(phrases: Collection[str]) -> re.Pattern[str] | None:

@@ -65,7 +65,7 @@ class Results:
             title = None
             clauses = [self._plain_clause(node)]
         # Most tables have no `effect` keys, but their text says how long something lasts.
-        if not any(clause.effects or clause.ends for clause in clauses):
+        if not any(clause.effects or clause.ends or clause.target_ends for clause in clauses):
             clauses = [self._with_duration(clause, title, result_id) for clause in clauses]
         result = Result(result_id, title, tuple(clauses))
         if any(clause.fallback for clause in clauses):
@@ -110,7 +110,7 @@ class Results:
         kind, more_kinds = self._kinds(fields.get("kind"))
         checker.check_partner(fields, "skip", partner="again")
         effects = checker.items(fields.get("effect"))
-        ended = checker.items(fields.get("ends"))
+        ends, target_ends = self.effects.ended(fields.get("ends"))
         return Clause(
             conditions=self._inputs.facts(fields.get("if")),
             text=text,
@@ -121,7 +121,8 @@ class Results:
             ruling_text=ruling_text,
             rolls=rolls,
             effects=tuple(self.effects.read(effect, labels) for effect in effects),
-            ends=tuple(self.effects.mention(name) for name in ended),
+            ends=ends,
+            target_ends=target_ends,
             again=self._again(fields.get("again")),
             subtable=checker.one_of(fields.get("table"), self._subtable_names, "a subtable"),
             skip=checker.totals(fields.get("skip")),

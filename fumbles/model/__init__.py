@@ -3,6 +3,7 @@
 from fumbles.model.results import (
     LIFETIMES,
     TARGET,
+    WEAPON,
     WHO,
     Clause,
     Effect,
@@ -30,6 +31,7 @@ __all__ = [
     "LIFETIMES",
     "NATURAL_ONE",
     "TARGET",
+    "WEAPON",
     "WHO",
     "Chart",
     "Clause",

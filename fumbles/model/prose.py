@@ -29,6 +29,10 @@ class Role(NamedTuple):
     phrase: str
 
 
+class WeaponWord(str):
+    """Marks the last word of "the attacker's weapon", which gives way to the weapon's name."""
+
+
 Part = str | Inline | Placed | Role
 
 

@@ -23,6 +23,9 @@ WHO = "who"
 TARGET = "target"
 """The role of the one whom the attack was aimed at."""
 
+WEAPON = "weapon"
+"""The role of what the attack was made with. A fact of this name says whether there was one."""
+
 
 def fact_words(facts: Facts) -> list[str]:
     """List the words that state `facts`, such as `magic` and `no-shield`."""
@@ -48,9 +51,11 @@ class Effect:
         implies: The facts that hold while it lasts.
         note: A reminder to show with it.
         rounds: How many rounds it lasts, where `until` is "rounds".
-        on: The role of the one it falls on, or None for the one who fumbled.
+        on: The role of whom or what it falls on, or None for the one who fumbled.
         each_round: What happens at the start of each round while it lasts.
         ends_when: What clears it, as that reads after "until", such as "picked up".
+        fades: Whether someone would usually mend it on their next turn, so that it is probably
+            over once the round after this one has passed.
     """
 
     name: str
@@ -64,6 +69,12 @@ class Effect:
     on: str | None = None
     each_round: str | None = None
     ends_when: str | None = None
+    fades: bool = False
+
+    @property
+    def is_on_someone_else(self) -> bool:
+        """Whether it falls neither on the one who fumbled nor on their weapon."""
+        return self.on not in (None, WEAPON)
 
 
 @dataclass(frozen=True)
@@ -113,7 +124,7 @@ class Clause:
         ruling_text: A ruling to show beneath the author's text.
         rolls: The further rolls that it calls for.
         effects: What it leaves behind in a fight.
-        ends: The names of the effects that it ends.
+        ends: The names of the effects that it ends, on the one who fumbled or their weapon.
         again: How many more times to roll on the same chart.
         subtable: The name of a subtable to roll on.
         more_kinds: Its kinds of harm after the first.
@@ -121,6 +132,7 @@ class Clause:
         lasts: The effect that its text suggests with words such as "for 3 rounds", in a result
             that has no effect of its own.
         title: A headline for a case that its result's title does not fit.
+        target_ends: The names of the target's effects that it ends.
     """
 
     conditions: Facts
@@ -138,6 +150,7 @@ class Clause:
     skip: Range = ()
     lasts: Effect | None = None
     title: str | None = None
+    target_ends: tuple[str, ...] = ()
 
     @property
     def kinds(self) -> tuple[str, ...]:

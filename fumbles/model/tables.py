@@ -27,13 +27,14 @@ class Input:
         kind: What it holds. A names input is a fact that can also list who.
         about: Its description.
         choices: The words that pick a column, where its kind is "choices".
-        aliases: Other words, each with the choice or input that it means.
+        aliases: Other words, each with the choice or input that it means, or a fact's `no-`.
         default: The choice, dice or number that is used where none is given.
         usual: Whether a fact usually holds. The odds assume so, and an answer leads with it.
         ruling_text: The ruling behind its default, if that is one.
         says: The labels of a fact's two cases, true and then false.
         keep: Whether it belongs to a person, so that a correction of it is remembered.
         among: The sides that a names input takes its names from, which is the table's `from`.
+        of: What it is remembered of, if not of the one who fumbled: the target, or the weapon.
     """
 
     name: str
@@ -47,6 +48,7 @@ class Input:
     says: tuple[str, ...] = ()
     keep: bool = False
     among: str | None = None
+    of: str | None = None
 
     @property
     def is_fact(self) -> bool:
@@ -57,6 +59,10 @@ class Input:
     def is_amount(self) -> bool:
         """Whether it holds dice or a number."""
         return self.kind in ("dice", "number")
+
+    def is_denied_by(self, alias: str) -> bool:
+        """Say whether that other word for a fact means that it does not hold."""
+        return self.aliases.get(alias) == f"no-{self.name}"
 
     def aliases_of(self, word: str) -> list[str]:
         """List the other words for one of its choices, or for its name."""
@@ -291,6 +297,15 @@ class Table:
             elif isinstance(each.default, int):
                 amounts[name] = Dice(groups=(), bonus=each.default)
         return ReadOnly(amounts)
+
+    def inputs_of(self, role: str) -> list[str]:
+        """List the inputs that are remembered of the target, or of the weapon."""
+        return [name for name, each in self.inputs.items() if each.of == role]
+
+    def facts_among(self, facts: Facts) -> Facts:
+        """Keep those of `facts` that the table has."""
+        own = {name for name, each in self.inputs.items() if each.is_fact}
+        return {name: holds for name, holds in facts.items() if name in own}
 
     def usual_in(self, column: Column) -> Facts:
         """Say whether each fact usually holds in `column`."""

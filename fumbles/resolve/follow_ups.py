@@ -11,7 +11,7 @@ from fumbles.dice.ranges import covers, range_text
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, WHO, Clause, Effect, Facts, FollowUp
 from fumbles.model.fallbacks import still_unknown
-from fumbles.model.prose import Inline, Part, Placed, Role, parts_of
+from fumbles.model.prose import Inline, Part, Placed, Role, WeaponWord, parts_of
 from fumbles.resolve.situation import Candidates
 from fumbles.resolve.throws import Throws
 from fumbles.spans import LiveDice, Name, RolledValue, Text, agreeing, joined
@@ -27,8 +27,8 @@ _LETTERS_THAT_TELL_A_UNIT = 5
 class Scene:
     """What all the clauses of one fumble share.
 
-    `people` has the name for each role so far. `inputs_used` gathers, in order, the dice and
-    number inputs that any roll asked for.
+    `people` has the name for each role so far, and `weapon` is what the text calls the one that
+    was used. `inputs_used` gathers, in order, the dice and number inputs that any roll asked for.
     """
 
     def __init__(
@@ -38,12 +38,14 @@ class Scene:
         amounts: Amounts,
         names: Mapping[str, Candidates],
         people: Mapping[str, str],
+        weapon: str | None,
     ) -> None:
         self.throws = throws
         self.facts = facts
         self.amounts = amounts
         self.names = names
         self.people = dict(people)
+        self.weapon = weapon
         self.inputs_used: dict[str, None] = {}
 
     def dice(self, expression: Expression) -> Dice | None:
@@ -280,6 +282,8 @@ class ClauseRolls:
                 pieces.append(self._for_follow_up(part.label))
             elif isinstance(part, Inline):
                 pieces.append(self._for_dice(part, rolls.get(index)))
+            elif isinstance(part, WeaponWord):
+                pieces.append(self._scene.weapon or str(part))
             else:
                 pieces.append(part)
         return agreeing(pieces)

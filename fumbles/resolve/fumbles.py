@@ -44,7 +44,7 @@ def _die_of(column: Column) -> Expression | None:
 
 def _all_agree(table: Table, columns: Sequence[Column], situation: Situation) -> bool:
     """Whether the die that someone in a fight rolled comes to the same in all of `columns`."""
-    if situation.remembered is None or not (situation.typed or situation.faces):
+    if situation.memory is None or not (situation.typed or situation.faces):
         return False
     if any(column.needs != columns[0].needs for column in columns):
         return False

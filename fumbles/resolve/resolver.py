@@ -17,12 +17,13 @@ from fumbles.answer import (
     TableRoll,
     Telling,
 )
-from fumbles.dice.expressions import Expression
+from fumbles.answer.names import owner_of
+from fumbles.dice.expressions import Amounts, Expression
 from fumbles.dice.ranges import Range, covers, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FumbleError, TableError, UsageError
 from fumbles.hints import Option
-from fumbles.model import TARGET, WHO, Chart, Clause, Column, Facts, Result, Table, Trigger
+from fumbles.model import TARGET, WEAPON, WHO, Chart, Clause, Column, Facts, Result, Table, Trigger
 from fumbles.model.fallbacks import Branch, all_hold, distinct, follow
 from fumbles.resolve import column_dice
 from fumbles.resolve.column_dice import ChartRoll
@@ -65,11 +66,11 @@ class Resolver:
         self._table = table
         self._column = column
         self._situation = situation
-        self._amounts = situation.amounts_in(table)
+        self._amounts = _with_totals(situation.amounts_in(table), situation.known.totals)
         self._names = _others(situation)
         nobody_there = dict.fromkeys(_left_empty(situation, self._names), False)
         self._facts = {**situation.facts_in(column), **nobody_there}
-        self._usual = {**table.usual_in(column), **situation.likely}
+        self._usual = situation.usual_in(table, column)
         self._origin = _Origin(
             chart=column.chart,
             unknown={},
@@ -128,6 +129,7 @@ class Resolver:
             result=result,
             outcomes=consequences.outcomes,
             who=self._situation.who,
+            weapon=self._situation.weapon,
             target=self._situation.target,
             confirm=confirm,
             missing=tuple(name for name in used if name not in self._amounts),
@@ -136,7 +138,7 @@ class Resolver:
         )
         if self._table.default_amounts:
             fumble = with_defaults_named(fumble, self._table, self._column, self._situation, used)
-        if self._situation.remembered is None:
+        if self._situation.memory is None:
             return fumble
         return with_unsaid_words(fumble, self._table, self._column, self._situation, used)
 
@@ -203,13 +205,15 @@ class Resolver:
     def _consequences(self, result: Result, throws: Throws) -> _Consequences:
         if result.id in self._unchanging:
             return self._unchanging[result.id]
-        roles = {WHO: self._situation.who, TARGET: self._situation.target}
+        situation = self._situation
+        roles = {WHO: situation.person, WEAPON: situation.wielded, TARGET: situation.target}
         scene = Scene(
             throws=throws,
             facts=self._facts,
             amounts=self._amounts,
             names=self._names,
             people={role: name for role, name in roles.items() if name},
+            weapon=situation.weapon,
         )
         thrown_before = len(throws.made)
         outcomes = tuple(self._outcomes(result, self._origin, scene))
@@ -289,6 +293,7 @@ class Resolver:
             rolls=(*rolls.made, *map(_as_follow_up, chained)),
             effects=rolled_effects,
             ends=clause.ends,
+            target_ends=clause.target_ends,
             via=origin.via + branch.via,
             kinds=clause.kinds,
             telling=telling,
@@ -412,13 +417,18 @@ class Resolver:
         )
 
 
+def _with_totals(amounts: Amounts, totals: Mapping[str, int]) -> Amounts:
+    """`amounts`, each with what the effects add to the input of its name."""
+    return {name: dice.worked("+", totals.get(name, 0)) for name, dice in amounts.items()}
+
+
 def _others(situation: Situation) -> dict[str, Candidates]:
     """Whom each names input may stand for.
 
     Nobody is their own ally or bystander, and the target is never the other enemy.
     """
     ruled_out = (situation.who, situation.target, *situation.passed_over)
-    taken = {fold(name) for name in ruled_out if name}
+    taken = {fold(owner_of(name)) for name in ruled_out if name}
     others = {}
     for role, candidates in {**situation.recalled.names, **situation.names}.items():
         others[role] = tuple(each for each in candidates if fold(each.name) not in taken)

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from fumbles import limits
 from fumbles.answer import Face
+from fumbles.answer.names import full_name, owner_of
 from fumbles.dice import Dice
 from fumbles.dice.expressions import Amounts
 from fumbles.dice.notation import parse_die
@@ -89,15 +90,39 @@ def _die_in(text: str | None) -> Dice | None:
     return parse_die(text)
 
 
+class Outdated(NamedTuple):
+    """An effect that an attack shows to be over, perhaps because the weapon is `in_hand`.
+
+    One that had faded, or that belonged to a case which did not lead, was not `in_view`.
+    """
+
+    bearer: str
+    effect: str
+    in_hand: bool
+    in_view: bool
+
+
+class Memory(NamedTuple):
+    """What a fight knows of one attack without its being said.
+
+    `recalled` has all that is taken for certain, of which the inputs `from_the_scene` are the
+    scene's. A fact that an effect bears on stays open, and `likely` says which of its cases leads.
+    `totals` are added to the dice inputs of those names.
+    """
+
+    recalled: "Situation"
+    from_the_scene: tuple[str, ...] = ()
+    likely: Facts = NOTHING
+    totals: Mapping[str, int] = NOTHING
+    outdated: tuple[Outdated, ...] = ()
+
+
 class Situation(NamedTuple):
-    """What was said about one fumble, and in a fight what is known without being said.
+    """What was said about one fumble, and in a fight the `memory` of all else that is known.
 
-    What is said beats what an effect has `implied`, which beats what the column assumes, which
-    beats what is `remembered` of the one who fumbled. Outside a fight, `remembered` is None.
-    What an effect that is itself in doubt implies is only `likely`, and changes which case leads.
-
-    In a correction, `faces` are the dice that have fallen already, and `passed_over` are those
-    whom no pick may fall on.
+    `who` is as it was given, which may be `Bran/bow`, and `weapon` is then `bow`. In a correction,
+    `faces` are the dice that have fallen already, and `passed_over` are those whom no pick may
+    fall on.
     """
 
     choices: Mapping[str, str] = NOTHING
@@ -106,18 +131,32 @@ class Situation(NamedTuple):
     amounts: Amounts = NOTHING
     typed: tuple[int, ...] = ()
     who: str | None = None
+    weapon: str | None = None
     target: str | None = None
     changes: Changes = NO_CHANGES
-    implied: Facts = NOTHING
-    likely: Facts = NOTHING
-    remembered: "Situation | None" = None
+    memory: Memory | None = None
     faces: tuple[Face, ...] = ()
     passed_over: tuple[str, ...] = ()
 
     @property
+    def person(self) -> str | None:
+        """The name of the one who fumbled, without any weapon's."""
+        return self.who and owner_of(self.who)
+
+    @property
+    def wielded(self) -> str | None:
+        """The full name of the weapon that is used, such as `Bran/bow`."""
+        return self.person and self.weapon and full_name(self.person, self.weapon)
+
+    @property
+    def known(self) -> Memory:
+        """The memory, which is an empty one outside a fight."""
+        return self.memory or _NOTHING_KNOWN
+
+    @property
     def recalled(self) -> "Situation":
-        """What is remembered, which is an empty situation outside a fight."""
-        return self.remembered or _NOTHING_SAID
+        """What is taken for certain though it was not said."""
+        return self.known.recalled
 
     @property
     def inputs_given(self) -> tuple[str, ...]:
@@ -127,11 +166,18 @@ class Situation(NamedTuple):
     @property
     def is_of_one_roll(self) -> bool:
         """Whether it has a rolled number or a person, which only a single fumble can have."""
-        return bool(self.typed or self.who or self.target)
+        return bool(self.typed or self.who or self.weapon or self.target)
 
     def facts_in(self, column: Column) -> Facts:
         """Every fact that is known for a roll in `column`, from whichever source wins."""
-        return {**self.recalled.facts, **column.assume, **self.implied, **self.facts}
+        unsaid = {**column.assume, **self.recalled.facts}
+        for name in self.known.likely:
+            unsaid.pop(name, None)
+        return {**unsaid, **self.facts}
+
+    def usual_in(self, table: Table, column: Column) -> Facts:
+        """Which case of each fact leads in `column`, if that fact is open."""
+        return {**table.usual_in(column), **self.known.likely}
 
     def amounts_in(self, table: Table) -> Amounts:
         """What each dice or number input holds, whether said, remembered or by default."""
@@ -160,7 +206,7 @@ class Situation(NamedTuple):
         )
 
 
-_NOTHING_SAID = Situation()
+_NOTHING_KNOWN = Memory(recalled=Situation())
 
 
 def matching_columns(table: Table, choices: Mapping[str, str]) -> list[Column]:

@@ -1,11 +1,11 @@
 """Finds what went into a fumble though nobody typed it, so that its answer can say so."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from fumbles.answer import Fumble
 from fumbles.model import Column, Facts, Table, fact_words
-from fumbles.model.fallbacks import follow
+from fumbles.model.fallbacks import distinct, follow
 from fumbles.resolve.situation import Situation
 
 
@@ -25,42 +25,76 @@ def with_defaults_named(
 
 
 def with_unsaid_words(
-    fumble: Fumble, table: Table, column: Column, situation: Situation, used: Iterable[str]
+    fumble: Fumble, table: Table, column: Column, situation: Situation, used: Collection[str]
 ) -> Fumble:
-    """`fumble`, with the words that nobody typed and that made a difference to it.
+    """`fumble`, with all that memory brought to it and that made a difference.
 
     `used` holds the dice and number inputs that its follow-ups asked for.
     """
-    known = situation.facts_in(column)
-    if_forgotten = situation._replace(remembered=None).facts_in(column)
-    if_unaffected = situation._replace(implied={}).facts_in(column)
-    recalled_facts = situation.recalled.facts
-    remembered = (
-        *_remembered_choices(table, column, situation),
-        *_that_mattered(table, fumble, recalled_facts, known=known, known_without=if_forgotten),
-        *_remembered_amounts(situation, {*used, *_inputs_rolled(fumble, column, situation)}),
+    memory = situation.known
+    recalled = {
+        **_recalled_choices(table, column, situation),
+        **_recalled_facts(table, column, situation, fumble),
+        **_recalled_amounts(situation, {*used, *_inputs_rolled(fumble, column, situation)}),
+    }
+    of_the_scene = memory.from_the_scene
+    rolled = set(used).difference(fumble.missing)
+    outdated = [each for each in memory.outdated if each.in_view]
+    return replace(
+        fumble,
+        remembered=tuple(word for name, word in recalled.items() if name not in of_the_scene),
+        scene=tuple(word for name, word in recalled.items() if name in of_the_scene),
+        implied=_implied(table, column, situation, fumble),
+        counted={name: total for name, total in memory.totals.items() if name in rolled},
+        in_hand=distinct(*(each.effect for each in outdated if each.in_hand)),
+        overruled=distinct(*(each.effect for each in outdated if not each.in_hand)),
     )
-    implied = _that_mattered(
-        table, fumble, situation.implied, known=known, known_without=if_unaffected
-    )
-    return replace(fumble, remembered=remembered, implied=tuple(implied))
 
 
-def _remembered_choices(table: Table, column: Column, situation: Situation) -> list[str]:
-    words = []
+def _recalled_choices(table: Table, column: Column, situation: Situation) -> dict[str, str]:
+    words = {}
     for name, choice in situation.recalled.choices.items():
         is_used = name in column.when and name not in situation.choices
         if is_used and choice != table.inputs[name].default:
-            words.append(choice)
+            words[name] = choice
     return words
 
 
-def _remembered_amounts(situation: Situation, needed: set[str]) -> list[str]:
-    return [
-        f"{name}={dice}"
+def _recalled_facts(
+    table: Table, column: Column, situation: Situation, fumble: Fumble
+) -> dict[str, str]:
+    """The word for each recalled fact that the fumble would differ without."""
+    known = situation.facts_in(column)
+    if_forgotten = situation._replace(memory=None).facts_in(column)
+    words = {}
+    for name, holds in situation.recalled.facts.items():
+        if name not in known:
+            continue
+        otherwise = {other: value for other, value in known.items() if other != name}
+        if name in if_forgotten:
+            otherwise[name] = if_forgotten[name]
+        if otherwise != known and _differs(table, fumble, known, otherwise):
+            [words[name]] = fact_words({name: holds})
+    return words
+
+
+def _recalled_amounts(situation: Situation, needed: set[str]) -> dict[str, str]:
+    return {
+        name: f"{name}={dice}"
         for name, dice in situation.recalled.amounts.items()
         if name in needed and name not in situation.amounts
-    ]
+    }
+
+
+def _implied(table: Table, column: Column, situation: Situation, fumble: Fumble) -> tuple[str, ...]:
+    """The word for each open fact of which an effect made another case lead."""
+    if_unaffected = {**table.usual_in(column), **column.assume, **situation.recalled.facts}
+    changed = {
+        name: holds
+        for name, holds in situation.known.likely.items()
+        if name in fumble.usual and holds != if_unaffected[name]
+    }
+    return tuple(fact_words(changed))
 
 
 def _inputs_rolled(fumble: Fumble, column: Column, situation: Situation) -> set[str]:
@@ -75,23 +109,6 @@ def _inputs_rolled(fumble: Fumble, column: Column, situation: Situation) -> set[
     if is_confirmed_by_the_table and column.trigger and column.trigger.confirm:
         inputs.update(column.trigger.confirm.dice.inputs)
     return inputs
-
-
-def _that_mattered(
-    table: Table, fumble: Fumble, unsaid: Facts, *, known: Facts, known_without: Facts
-) -> list[str]:
-    """The words for each of the `unsaid` facts that the fumble would differ without.
-
-    `known_without` is what the roll would have known, had none of them been there.
-    """
-    deciding = {}
-    for name, holds in unsaid.items():
-        otherwise = {other: value for other, value in known.items() if other != name}
-        if name in known_without:
-            otherwise[name] = known_without[name]
-        if otherwise != known and _differs(table, fumble, known, otherwise):
-            deciding[name] = holds
-    return fact_words(deciding)
 
 
 def _differs(table: Table, fumble: Fumble, facts: Facts, other_facts: Facts) -> bool:

@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Generic, Self, TypeVar
 
+from fumbles.answer.names import is_one_of, weapon_in, weapons_among
 from fumbles.dice import Dice
 from fumbles.dice.notation import parse_dice, parse_inline
 from fumbles.errors import NotationError, UsageError, check_argument
 from fumbles.hints import Command, Option
-from fumbles.model import TARGET, WHO, Input, Table
+from fumbles.model import TARGET, WEAPON, WHO, Input, Table
 from fumbles.resolve.situation import (
     NO_CHANGES,
     Candidate,
@@ -42,8 +43,9 @@ def meanings(table: Table) -> dict[str, Meaning]:
             words |= {alias: {name: choice} for alias, choice in given.aliases.items()}
         elif given.is_fact:
             for word in (name, *given.aliases):
-                words[word] = {name: True}
-                words[f"no-{word}"] = {name: False}
+                holds = not given.is_denied_by(word)
+                words[word] = {name: holds}
+                words[f"no-{word}"] = {name: not holds}
     words |= {column.short: column.when for column in table.columns if column.short}
     return words
 
@@ -81,17 +83,6 @@ def signed_number(text: str) -> int | None:
     if not is_number(number):
         return None
     return int(number)
-
-
-def owner_of(name: str) -> str:
-    """Whom a name such as `Bran/pistol` belongs to. Any other name is its own owner."""
-    owner, _, _ = name.partition("/")
-    return owner
-
-
-def is_one_of(name: str, people: Iterable[str]) -> bool:
-    """Whether `name` is that of one of `people`, or as in `Bran/pistol` belongs to one."""
-    return not {fold(name), fold(owner_of(name))}.isdisjoint(map(fold, people))
 
 
 def stem_of(word: str) -> str:
@@ -163,7 +154,8 @@ class _Settings(Generic[Value]):
 class Words:
     """Gathers a situation from words and options, and refuses any two that contradict.
 
-    `known` gives the names that need no `@`. It is called only for a word that the table lacks.
+    `known` gives the names that need no `@`, and those such as `Bran/bow` that make `bow` a word.
+    It is called only for a word that the table lacks.
     """
 
     def __init__(self, table: Table, known: Callable[[], Collection[str]] = tuple) -> None:
@@ -179,6 +171,7 @@ class Words:
         self._names: _Settings[Candidates] = _Settings()
         self._amounts: _Settings[Dice] = _Settings()
         self._people: _Settings[str] = _Settings()
+        self._weapon: _Settings[str] = _Settings()
         self._bare_names: list[str] = []
         self._typed: list[int] = []
 
@@ -200,7 +193,7 @@ class Words:
         elif word.startswith("@"):
             self.name(WHO, word, word)
         elif equals and name in self._inputs:
-            self._give(self._inputs[name], value.strip(), word)
+            self._give(name, value.strip(), word)
         elif equals and name in (WHO, TARGET):
             self.name(name, value, word)
         elif fold(word) in self._meanings:
@@ -213,7 +206,7 @@ class Words:
         """Take an option such as `--attack missile`."""
         if name not in self._inputs:
             raise self._unknown(f"{name}={value}")
-        self._give(self._inputs[name], one_line(value), f"--{name} {value}")
+        self._give(name, one_line(value), f"--{name} {value}")
 
     def name(self, role: str, name: str, said: str) -> None:
         """Take the name of the one who fumbled, or of the target. `said` is how it was given."""
@@ -222,6 +215,8 @@ class Words:
             raise UsageError(f"{quoted(said)} names nobody; write it like {role}=Bran")
         if fold(self._people.values.get(role, "")) != fold(name):
             self._people.set(role, name, said)
+        if role == WHO and (weapon := weapon_in(name)):
+            self._wield(weapon, said)
 
     def rolled_by_hand(self, numbers: Collection[str]) -> None:
         """Take each `--roll N`."""
@@ -241,6 +236,7 @@ class Words:
             amounts=self._amounts.values,
             typed=tuple(self._typed),
             who=self._people.values.get(WHO),
+            weapon=self._weapon.values.get(WEAPON),
             target=self._people.values.get(TARGET),
             changes=changes,
         )
@@ -257,18 +253,25 @@ class Words:
                 self.name(WHO, name, name)
 
     def _take_shorthand(self, word: str) -> bool:
-        """Take a known name, a word run into its number as in `ac9`, or dice with no input."""
+        """Take a known name or weapon, a word run into its number as in `ac9`, or bare dice."""
         stem = stem_of(word)
         dice_inputs = self._dice_inputs()
-        if is_one_of(word, self._known()):
+        known = self._known()
+        if is_one_of(word, known):
             self._bare_names.append(word)
+        elif fold(word) in map(fold, weapons_among(known)):
+            self._wield(word, word)
         elif fold(stem) in self._meanings:
             self.read([stem, word.removeprefix(stem)])
         elif len(dice_inputs) == 1 and are_dice(word):
-            self._give(dice_inputs[0], word, word)
+            self._give(dice_inputs[0].name, word, word)
         else:
             return False
         return True
+
+    def _wield(self, weapon: str, word: str) -> None:
+        if fold(self._weapon.values.get(WEAPON, "")) != fold(weapon):
+            self._weapon.set(WEAPON, weapon, word)
 
     def _dice_inputs(self) -> list[Input]:
         return [given for given in self._table.inputs.values() if given.kind == "dice"]
@@ -280,13 +283,16 @@ class Words:
             else:
                 self._choices.set(name, value, word)
 
-    def _give(self, given: Input, value: str, word: str) -> None:
+    def _give(self, name: str, value: str, word: str) -> None:
+        """Give `value` to the input that has that name or alias."""
+        given = self._inputs[name]
         if given.is_amount:
             self._amounts.set(given.name, _amount(given, value), word)
         elif given.kind == "choices":
             self._choices.set(given.name, _choice(given, value), word)
         elif fold(value) in YES_OR_NO:
-            self._facts.set(given.name, YES_OR_NO[fold(value)], word)
+            holds = YES_OR_NO[fold(value)] != given.is_denied_by(name)
+            self._facts.set(given.name, holds, word)
         elif given.kind == "names":
             self._facts.set(given.name, True, word)
             self._names.set(given.name, _candidates(given, value), word)
@@ -308,7 +314,8 @@ class Words:
         if equals:
             near = suggestion(f"{name}=", [f"{each}=" for each in (*self._inputs, WHO, TARGET)])
             return UsageError(Text(f"{unknown}{near}; ", see_the_table))
-        near = suggestion(word, [*vocabulary(self._table), *self._known()])
+        known = self._known()
+        near = suggestion(word, [*vocabulary(self._table), *known, *weapons_among(known)])
         if not (near or self._people.values or self._bare_names):
             see_the_table += f", and {WHO}=NAME names someone new"
         return UsageError(Text(f"{unknown}{near}; ", self._as_a_new_name(word) or see_the_table))

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+from fumbles.answer.names import is_one_of, owner_of, weapons_among
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, WHO, Table
-from fumbles.resolve.words import YES_OR_NO, is_one_of, meanings, owner_of, stem_of, understood
+from fumbles.resolve.words import YES_OR_NO, meanings, stem_of, understood
 from fumbles.text import fold, listed, quoted, starting
 
 _DIGITS = "0123456789"
@@ -17,29 +18,55 @@ class Abbreviations:
 
     `known` gives the names, and is called only for a word that could be one. A name that may be
     new, as after `who=`, is written out only `with_new_names`: a script must get whom it names.
+    The weapons of the `roller` are words too. Unless it is given, that is the first name to come.
     """
 
     def __init__(
-        self, table: Table, known: Callable[[], Collection[str]], with_new_names: bool
+        self,
+        table: Table,
+        known: Callable[[], Collection[str]],
+        with_new_names: bool,
+        roller: str | None = None,
     ) -> None:
         self._table = table
         self._known = known
         self._with_new_names = with_new_names
+        self._roller = roller
 
     def whole(self, word: str) -> str:
-        """`word`, written out."""
+        """The next `word` of the roll, written out."""
+        whole = self._written_out(word)
+        name = whole.removeprefix("@").removeprefix(f"{WHO}=")
+        is_a_name = name != whole or (understood(self._table, whole) is None)
+        if self._roller is None and is_a_name and is_one_of(name, self._known()):
+            self._roller = owner_of(name)
+        return whole
+
+    def _written_out(self, word: str) -> str:
         if word.startswith("@"):
             return "@" + self._name_that_may_be_new(word.removeprefix("@"))
         if "=" in word:
             return self._setting(word)
         if understood(self._table, word) is not None or is_one_of(word, self._known()):
             return word
-        meant = self._table_words_started(word) + names_started(word, self._known())
+        if fold(word) in map(fold, weapons_among(self._known())):
+            return word
+        meant = self._table_words_started(word) + self._names_and_weapons_started(word)
         if meant:
             return only_one(word, meant)
         # A word may run into its number, as in `c18`.
         stem = stem_of(word)
         return only_one(stem, self._table_words_started(stem)) + word.removeprefix(stem)
+
+    def _names_and_weapons_started(self, typed: str) -> list[str]:
+        """After `bran`, a `b` is his bow and not Bran again."""
+        names = names_started(typed, self._known())
+        if self._roller is None:
+            return names
+        weapons = starting_with(typed, weapons_among(self._known(), owner=self._roller))
+        if not weapons:
+            return names
+        return weapons + [name for name in names if fold(name) != fold(self._roller)]
 
     def _setting(self, word: str) -> str:
         """A word such as `dam=1d8` or `t=orc1`."""

@@ -3,11 +3,16 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from fumbles.answer.names import full_name, weapon_in
 from fumbles.errors import UsageError
+from fumbles.fight.kinds import Kind, inputs_of_the_kind
+from fumbles.fight.naming import is_a_group, present
 from fumbles.fight.recipes import Recipe
+from fumbles.fight.state import Fight
+from fumbles.fight.weapons import Holder
 from fumbles.model import WHO, Table
 from fumbles.resolve.situation import Situation
-from fumbles.resolve.words import Words, meanings
+from fumbles.resolve.words import Words, are_dice, meanings
 from fumbles.session.abbreviations import Abbreviations
 from fumbles.text import fold, listed, one_line, quoted, suggestion
 
@@ -27,7 +32,9 @@ def whole_correction(
 ) -> list[str]:
     """The words of a correction, with any that was cut short written out."""
     people = _people_in(recipe, known)
-    short = Abbreviations(table, known=lambda: people, with_new_names=True)
+    short = Abbreviations(
+        table, known=lambda: people, with_new_names=True, roller=recipe.said.person
+    )
     whole = []
     for word in words:
         if fold(word) == NOT:
@@ -40,14 +47,16 @@ def whole_correction(
     return whole
 
 
-def amended(table: Table, recipe: Recipe, words: Sequence[str], known: Collection[str]) -> Amended:
-    """Lay `words` over what was said of a roll. `known` are the names that the fight knows."""
+def amended(table: Table, recipe: Recipe, words: Sequence[str], fight: Fight) -> Amended:
+    """Lay `words` over what was said of a roll in `fight`."""
+    known = fight.names
     people = _people_in(recipe, known)
-    plain, not_them = _apart_from_not(table, recipe, list(map(one_line, words)), people)
+    words = [each for word in map(one_line, words) for each in _each_of(word, fight)]
+    plain, not_them = _apart_from_not(table, recipe, words, people)
     new = Words(table, known=lambda: known).read(plain).situation()
 
-    old = recipe.said
-    who = new.who or old.who
+    old = _with_the_attacker_of(new, recipe.said, table, fight)
+    who = old.person
     target = new.target or old.target
     if fold(who or "") == fold(target or ""):
         target = None
@@ -59,11 +68,42 @@ def amended(table: Table, recipe: Recipe, words: Sequence[str], known: Collectio
     still_passed_over = [name for name in old.passed_over if fold(name) not in named_anew]
     situation = old.also(new)._replace(
         typed=new.typed,
-        who=who,
         target=target,
         passed_over=tuple(dict.fromkeys([*still_passed_over, *not_them])),
     )
     return Amended(situation, plain)
+
+
+def _with_the_attacker_of(new: Situation, old: Situation, table: Table, fight: Fight) -> Situation:
+    """`old`, with whoever fumbled and their weapon as the `new` words have them."""
+    if new.who and (new.weapon or fold(new.who) != fold(old.person or "")):
+        old = old._replace(who=new.who, weapon=None)
+    if old.person is None:
+        return old._replace(weapon=new.weapon)
+    if not (new.weapon or old.weapon):
+        return old
+
+    name = full_name(old.person, new.weapon or old.weapon)
+    weapon = Holder.of(table, fight.combatant(name))
+    if not new.weapon:
+        if weapon.kind.clashes_with(Kind.of(table, new)):
+            return old._replace(who=old.person, weapon=None)
+        return old
+    # What was typed of the other weapon gives way to what is known of this one.
+    if fold(new.weapon) != fold(old.weapon or ""):
+        if weapon.kind.clashes_with(Kind.of(table, old)):
+            old = old.without(inputs_of_the_kind(table))
+        old = old.without(weapon.words.inputs_given)
+    if weapon_in(old.who or ""):
+        old = old._replace(who=name)
+    return old._replace(weapon=new.weapon)
+
+
+def _each_of(word: str, fight: Fight) -> list[str]:
+    """The names that a word such as `rat1-3` stands for. Any other word stands for itself."""
+    if "=" in word or are_dice(word) or not is_a_group(fight, word):
+        return [word]
+    return [each.name for each in present(fight, word)]
 
 
 def _people_in(recipe: Recipe, known: Collection[str]) -> list[str]:

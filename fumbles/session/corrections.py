@@ -1,14 +1,18 @@
 """`but`: makes the last roll again with the same dice and new words, and puts it in its place."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from fumbles import catalog
 from fumbles.answer import Fumble
 from fumbles.errors import FightError, FumbleError
+from fumbles.fight.attacks import Attack
 from fumbles.fight.events import Corrected
 from fumbles.fight.hindsight import Hindsight, in_hindsight, recipe_of
+from fumbles.fight.learning import keeper_of
+from fumbles.fight.memory import with_memory
 from fumbles.fight.recipes import Recipe
 from fumbles.fight.state import Fight, LastRoll
 from fumbles.fight.steps import round_is_over, too_late
@@ -69,9 +73,9 @@ def correct_recorded(store: Visit, correction: Correction, game_master: GameMast
     last = store.last_roll()
     table = _unchanged_table(recipe_of(last.roll))
     seen = in_hindsight(last, table)
-    situation, words = _amended(table, seen.recipe, correction, last.without.names, game_master)
+    situation, words = _amended(table, seen.recipe, correction, last.without, game_master)
     if seen.has_left and seen.is_about(situation.who):
-        raise too_late(f"{situation.who} has been removed since that roll")
+        raise too_late(f"{situation.person} has been removed since that roll")
     attempt = roll_in(last.without, table, situation, correction.seed, game_master)
     if correction.is_empty:
         _only_show(table, attempt.fumble, last, game_master)
@@ -96,13 +100,14 @@ def correct_unrecorded(
     if fight.moment != last.fight.moment:
         raise round_is_over()
     table = _unchanged_table(last.recipe)
-    situation, new_words = _amended(table, last.recipe, correction, fight.names, game_master)
+    situation, new_words = _amended(table, last.recipe, correction, fight, game_master)
     words = [*last.words, *new_words]
     if situation.who:
         with session.store().visit() as store:
             roll_for_someone(table, situation, correction.seed, lambda: store, game_master, words)
         return None
-    attempt = next(roll_asking(table, situation, correction.seed, game_master))
+    recall = partial(with_memory, fight, table)
+    attempt = next(roll_asking(table, situation, correction.seed, game_master, recall))
     game_master.show_fumble(table, attempt.fumble)
     recipe = Recipe.of(table, attempt.situation, attempt.fumble)
     if recipe is None or correction.is_empty:
@@ -113,11 +118,16 @@ def correct_unrecorded(
 def _corrected(
     fight: Fight, table: Table, attempt: Attempt, words: Sequence[str], seen: Hindsight
 ) -> Corrected:
-    """The event for a correction. What was learned of one person never passes to another."""
-    words = [*words, *attempt.answers]
+    """The event for a correction. What was learned of one never passes to another."""
+    attack = Attack.in_fight(fight, table, attempt.situation)
+    still_theirs = []
+    for word in seen.learned:
+        keeper = keeper_of(word, attack)
+        if keeper and word in seen.learned_of(keeper.name):
+            still_theirs.append(word)
+    roll = roll_event(fight, table, attempt, [*still_theirs, *words, *attempt.answers])
     if not seen.is_about(attempt.fumble.who):
-        return Corrected(**vars(roll_event(fight, table, attempt, words)))
-    roll = roll_event(fight, table, attempt, [*seen.learned, *words])
+        return Corrected(**vars(roll))
     cleared = seen.recipe.cleared
     return replace(
         Corrected(**vars(roll)),
@@ -150,13 +160,13 @@ def _amended(
     table: Table,
     recipe: Recipe,
     correction: Correction,
-    known: Collection[str],
+    fight: Fight,
     game_master: GameMaster,
 ) -> Amended:
     words = correction.words
-    if game_master.may_abbreviate:
-        words = whole_correction(table, recipe, words, known)
-    situation, words = amended(table, recipe, words, known)
+    if game_master.is_at_the_prompt:
+        words = whole_correction(table, recipe, words, fight.names)
+    situation, words = amended(table, recipe, words, fight)
     if correction.modifier is not None:
         modifier = read_changes(correction.modifier).modifier
         situation = situation._replace(changes=situation.changes._replace(modifier=modifier))

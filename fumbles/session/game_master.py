@@ -72,8 +72,8 @@ class GameMaster:
     is_asked_about_slips = False
     """Whether a likely slip in a name is put to them as a question, and not just as a warning."""
 
-    may_abbreviate = False
-    """Whether the start of a name or of a table's word will do for the whole of it."""
+    is_at_the_prompt = False
+    """Whether they type at the prompt, where the start of a name or a word will do for it all."""
 
     def answer(self, question: Question[Answer]) -> Answer:
         """Their answer to `question`. Like `input`, it raises `EOFError` if they give none."""

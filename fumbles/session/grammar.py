@@ -36,6 +36,9 @@ _YIELDING_COMMANDS = {
     "foes": "party add --side foes",
     "effect": "fight effect",
     "settle": "fight settle",
+    "scene": "fight scene",
+    "out": "fight out",
+    "back": "fight back",
     "recap": "fight recap",
     "rename": "party rename",
     "remove": "party remove",
@@ -97,6 +100,11 @@ def split(line: str) -> list[str]:
 def is_quit(words: Sequence[str]) -> bool:
     """Whether `words` ask to leave the prompt."""
     return _first(words) in ("quit", "exit")
+
+
+def is_a_command(word: str) -> bool:
+    """Whether a line that starts with `word` is no roll."""
+    return fold(word) in FIRST_WORDS or is_quit([word])
 
 
 def parse(words: Sequence[str], table: Table | None) -> Order:

@@ -1,24 +1,27 @@
 """A roll for someone: what the fight knows of them goes in, and what befalls them is recorded."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from fumbles.answer import Fumble
-from fumbles.errors import StoreError
+from fumbles.answer.names import weapon_in
+from fumbles.errors import StoreError, UsageError
 from fumbles.fight.events import LONGEST_BREAK
 from fumbles.fight.memory import with_memory
-from fumbles.fight.party import near_name
+from fumbles.fight.naming import is_a_group, names_in, near_name
 from fumbles.fight.state import Fight, Step
 from fumbles.fight.store import Visit
 from fumbles.hints import Command
 from fumbles.model import Table
 from fumbles.resolve.situation import Situation
 from fumbles.session.game_master import GameMaster, yes_or_no
+from fumbles.session.new_names import warn_if_mistyped
 from fumbles.session.questions import Attempt, roll_asking
 from fumbles.session.recording import roll_event
 from fumbles.spans import Text
 from fumbles.text import counted, quoted
-from fumbles.wording.fights import after_a_roll
+from fumbles.wording.news import after_a_roll
 
 _HOUR = 60 * 60
 _DAY = 24 * _HOUR
@@ -61,9 +64,8 @@ def roll_in(
 ) -> Attempt:
     """Roll for the one whom `situation` names, with all that `fight` knows of them."""
     situation = _with_names_checked(situation, fight, game_master)
-    roller = fight.combatant(situation.who or "")
-    situation = with_memory(fight, roller, table, situation)
-    return next(roll_asking(table, situation, seed, game_master))
+    recall = partial(with_memory, fight, table)
+    return next(roll_asking(table, situation, seed, game_master, recall))
 
 
 def record_and_show(
@@ -77,15 +79,6 @@ def record_and_show(
         raise _not_recorded(trouble) from None
     game_master.show_fumble(table, fumble)
     game_master.show_aftermath(after_a_roll(fumble, step))
-
-
-def warn_if_mistyped(name: str, known: Iterable[str], game_master: GameMaster) -> None:
-    """Say so if a new name is one slip away from a known one, and how to mend that."""
-    near = near_name(name, known)
-    if near:
-        doubt = f"{quoted(name)} is new (did you mean {quoted(near)}?)"
-        mend = Command(f"party rename {name} {near}")
-        game_master.complain(Text(f"{doubt}; if so, use '", mend, "'"))
 
 
 def _warn_if_forgotten(fight: Fight, game_master: GameMaster) -> None:
@@ -108,13 +101,17 @@ def _age(seconds: int) -> str:
 def _with_names_checked(situation: Situation, fight: Fight, game_master: GameMaster) -> Situation:
     who = _meant(situation.who, fight, game_master)
     target = _meant(situation.target, fight, game_master)
-    return situation._replace(who=who, target=target)
+    weapon = weapon_in(who or "") or situation.weapon
+    return situation._replace(who=who, weapon=weapon, target=target)
 
 
 def _meant(name: str | None, fight: Fight, game_master: GameMaster) -> str | None:
     """`name`, or the known one that the game master says it was a slip for."""
     if name is None:
         return None
+    if is_a_group(fight, name) and any(map(fight.knows, names_in(fight, name))):
+        first, *_ = names_in(fight, name)
+        raise UsageError(f"{quoted(name)} stands for several people; name one, like {first}")
     if not game_master.is_asked_about_slips:
         warn_if_mistyped(name, fight.names, game_master)
         return name

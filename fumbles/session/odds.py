@@ -1,6 +1,7 @@
 """The odds of whichever tables a request names, with each taking the words that it has."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from fumbles.catalog import names
@@ -9,8 +10,8 @@ from fumbles.chances.counting import table_odds
 from fumbles.errors import UsageError
 from fumbles.model import Column, Table
 from fumbles.resolve.situation import Changes, Situation, matching_columns
-from fumbles.resolve.words import meanings, read_words, understood
-from fumbles.session.game_master import GameMaster
+from fumbles.resolve.words import Words, meanings, understood, without_a_roll
+from fumbles.session.on_demand import StoreOnDemand
 from fumbles.session.requests import Found, Request, Session
 from fumbles.text import fold
 
@@ -50,38 +51,52 @@ def tables_to_count(session: Session, request: Request) -> Found:
 
 
 def count(
-    found: Found, options: OddsOptions, game_master: GameMaster, every_column: bool
+    session: Session, found: Found, options: OddsOptions, every_column: bool
 ) -> list[Counted]:
     """Count each table's odds. Of several, one that the options do not fit is left out.
 
     With `every_column`, even a column that a default would pass over is counted.
     """
-    _check_words(found.tables, found.request.words)
+    words = found.request.words
+    # A word that no table has is a name, or else a mistake, which is told in the first one's terms.
+    strange = [word for word in words if not _is_a_word(found.tables, word)]
+    if strange:
+        situation_for(session, found.tables[0], Request(strange), options.changes)
     counted = []
     for table in found.tables:
         try:
-            counted.append(_counted(table, found.request, options, every_column))
+            own_words = [word for word in words if word in strange or _is_a_word([table], word)]
+            request = found.request._replace(words=own_words)
+            situation = situation_for(session, table, request, options.changes)
+            counted.append(_counted(table, situation, options, every_column))
         except UsageError as error:
             if len(found.tables) == 1:
                 raise
-            game_master.complain(f"{table.name} is left out: " + error.message)
+            session.game_master.complain(f"{table.name} is left out: " + error.message)
     return counted
 
 
-def _check_words(tables: Sequence[Table], words: Sequence[str]) -> None:
-    """Refuse a word that no table has, in the first one's terms."""
-    unknown = [word for word in words if not any(_has(table, word) for table in tables)]
-    if unknown:
-        read_words(tables[0], unknown)
+def situation_for(session: Session, table: Table, request: Request, changes: Changes) -> Situation:
+    """What `request` says, with all that is known of anyone whom it names."""
+    with closing(StoreOnDemand(session)) as store:
+        words = Words(table, known=store.names)
+        request.read_into(words)
+        said = words.situation(changes)
+        if said.who is None:
+            return without_a_roll(said)
+        # Odds for nobody are spared the fight's modules.
+        from fumbles.fight.memory import for_the_odds
+
+        return for_the_odds(store.visit().fight(), table, said)
 
 
-def _has(table: Table, word: str) -> bool:
-    return understood(table, word) is not None
+def _is_a_word(tables: Sequence[Table], word: str) -> bool:
+    return any(understood(table, word) is not None for table in tables)
 
 
-def _counted(table: Table, request: Request, options: OddsOptions, every_column: bool) -> Counted:
-    own_words = [word for word in request.words if _has(table, word)]
-    situation = request._replace(words=own_words).about(table, options.changes)
+def _counted(
+    table: Table, situation: Situation, options: OddsOptions, every_column: bool
+) -> Counted:
     columns: Sequence[Column] = ()
     if every_column:
         columns = matching_columns(table, situation.choices)

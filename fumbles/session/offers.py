@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from fumbles import catalog
+from fumbles.answer.names import owner_of, weapons_among
 from fumbles.catalog import campaigns
 from fumbles.errors import FumbleError
+from fumbles.fight.lifting import bearers_called, settling_words
 from fumbles.fight.state import Fight
-from fumbles.fight.steps import settling_words
 from fumbles.model import TARGET, WHO, Table
 from fumbles.resolve.words import vocabulary
-from fumbles.session.requests import Session
+from fumbles.session.requests import Session, tables_with_words
 
 
 def known_fight(session: Session) -> Fight:
@@ -46,27 +47,38 @@ def for_a_roll(table: Table | None, people: Sequence[str], partial: str) -> list
         start = partial[: end_of_the_last_name + 1]
         return [start + name for name in people]
     words = vocabulary(table) if table else []
-    return [*words, *like(partial, people), f"{WHO}=", f"{TARGET}="]
+    return [*words, *like(partial, people), *weapons_among(people), f"{WHO}=", f"{TARGET}="]
 
 
-def for_a_step(step: str, earlier: Sequence[str], fight: Fight) -> list[str]:
+def for_a_step(step: str, earlier: Sequence[str], fight: Fight, session: Session) -> list[str]:
     """The words that a step such as `clear` or `rename` takes after the `earlier` ones."""
+    if step == "scene" or (step == "add" and earlier):
+        return _words_of_every_table(session)
+    if step == "out":
+        return [person.name for person in fight.people if not person.is_out]
+    if step == "back":
+        return fight.out
     if not earlier and step == "clear":
         bearers = fight.as_usual().affected
-        people = [bearer.name for bearer in bearers]
+        people = [name for bearer in bearers for name in (owner_of(bearer.name), bearer.name)]
         effects = [name for bearer in bearers for name in bearer.effect_names]
-        return people + list(dict.fromkeys(effects))
+        return list(dict.fromkeys(people + effects))
     if not earlier:
         return fight.names
-    bearer = fight.combatant(earlier[0].removeprefix("@"))
+    return after_a_name(step, earlier[0], fight) if len(earlier) == 1 else []
+
+
+def after_a_name(step: str, name: str, fight: Fight) -> list[str]:
+    """The effects that `clear`, or the facts that `settle`, takes for someone."""
+    try:
+        bearers = bearers_called(fight, name.removeprefix("@"))
+    except FumbleError:
+        return []
     if step == "settle":
-        return list(settling_words(bearer))
-    if step == "clear" and len(earlier) == 1:
-        return bearer.as_usual().effect_names
-    if step == "add":
-        tables = catalog.every_table()
-        words = [word for table in tables for word in vocabulary(table)]
-        return list(dict.fromkeys(words))
+        return list(settling_words(bearers))
+    if step == "clear":
+        effects = (effect for bearer in bearers for effect in bearer.as_usual().effect_names)
+        return list(dict.fromkeys(effects))
     return []
 
 
@@ -75,3 +87,11 @@ def like(partial: str, people: Iterable[str]) -> list[str]:
     if partial.startswith("@"):
         return [f"@{name}" for name in people]
     return list(people)
+
+
+def _words_of_every_table(session: Session) -> list[str]:
+    try:
+        tables = tables_with_words(session.default)
+    except FumbleError:
+        return []
+    return list(dict.fromkeys(word for table in tables for word in vocabulary(table)))

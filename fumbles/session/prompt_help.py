@@ -20,7 +20,9 @@ def help_entries(table: Table | None) -> dict[str, str]:
         "but who=odo": "say who fumbled; 'but not odo' picks someone else",
         "but --full": "show every case of the last roll",
         joined("party Bran", _a_word_to_keep(table)): "add someone, or change their words",
+        "party Bran/bow": "give someone a weapon, which a roll then takes as: bran bow",
         "foes orc1-6": "add the other side",
+        "scene WORDS": "say what holds for everyone in this fight",
         **_for_any_table(next(iter(table.effects), "dazed")),
         "use SYSTEM": "change the table",
     }
@@ -37,6 +39,7 @@ def _for_any_table(effect: str) -> dict[str, str]:
         f"clear {effect}": "lift an effect; put a name first if several have it",
         "effect Bran dazed": "add one by hand, with --rounds 2 or attack=-1",
         "settle NAME FACT": "say which case of an earlier roll applied",
+        "out orc1, back orc1": "take someone out of the fight, or bring them back",
         "undo": "take back the last step",
         "log, end": "list the fight's rolls, or end it",
         "recap": "write the fight up; also: recap --evening",

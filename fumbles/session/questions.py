@@ -1,16 +1,20 @@
 """Rolls a fumble, after asking the game master for whatever it cannot be rolled without."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from fumbles.answer import Fumble
-from fumbles.errors import MissingChoiceError
-from fumbles.model import WHO, Input, Table
+from fumbles.errors import MissingChoiceError, UsageError
+from fumbles.model import TARGET, WHO, Input, Table
 from fumbles.model.prose import Inline, Placed, Role, parts_of
 from fumbles.resolve import roll_fumbles
 from fumbles.resolve.situation import Situation, example_value
 from fumbles.resolve.words import read_words
 from fumbles.session.game_master import GameMaster, Question, which
+from fumbles.text import quoted
+
+Recall = Callable[[Situation], Situation]
+"""Adds to what was said of a roll all that a fight knows of it."""
 
 
 class UnmadeRollError(EOFError):
@@ -30,12 +34,12 @@ class Amount(NamedTuple):
 
     table: Table
     wanted: Input
-    who: str | None
+    situation: Situation
 
     @property
     def text(self) -> str:
         """The question in words, with an example of an answer."""
-        return f"{_about(self.wanted, self.who)}? [like {example_value(self.wanted)}]"
+        return f"{_about(self.wanted, self.situation)}? [like {example_value(self.wanted)}]"
 
     def read(self, reply: str) -> str:
         """The word that gives the value, such as `luck=2`."""
@@ -47,18 +51,26 @@ class Amount(NamedTuple):
 
 
 def roll_asking(
-    table: Table, situation: Situation, seed: int | None, game_master: GameMaster
+    table: Table,
+    said: Situation,
+    seed: int | None,
+    game_master: GameMaster,
+    recall: Recall | None = None,
 ) -> Iterator[Attempt]:
     """Roll one fumble after another, once the game master has given all that the first needs."""
+    if said.weapon and not said.who:
+        raise UsageError(f"{quoted(said.weapon)} is a weapon; say whose, by adding their name")
     answers: tuple[str, ...] = ()
     while True:
+        # An answer can change which weapon is meant, and so what is remembered.
+        situation = recall(said) if recall else said
         fumbles = roll_fumbles(table, situation, seed)
         try:
             first = next(fumbles)
             break
         except MissingChoiceError as missing:
-            word = _ask_for(missing, table, situation.who, game_master)
-        situation = situation.also(read_words(table, [word]))
+            word = _ask_for(missing, table, situation, game_master)
+        said = said.also(read_words(table, [word]))
         answers += (word,)
     yield Attempt(first, situation, answers)
     for fumble in fumbles:
@@ -66,13 +78,13 @@ def roll_asking(
 
 
 def _ask_for(
-    missing: MissingChoiceError, table: Table, who: str | None, game_master: GameMaster
+    missing: MissingChoiceError, table: Table, situation: Situation, game_master: GameMaster
 ) -> str:
     """The word, such as `crowded` or `luck=2`, that gives what is missing."""
     if not game_master.can_be_asked:
         raise missing
     wanted = table.inputs[missing.name]
-    question: Question[str] = Amount(table, wanted, who)
+    question: Question[str] = Amount(table, wanted, situation)
     if missing.options:
         question = which(missing, wanted.aliases)
     try:
@@ -81,13 +93,14 @@ def _ask_for(
         raise UnmadeRollError from None
 
 
-def _about(wanted: Input, who: str | None) -> str:
-    """What an input is about, with the name of the one who fumbled in it."""
+def _about(wanted: Input, situation: Situation) -> str:
+    """What an input is about, with the names of the one who fumbled and the target in it."""
+    people = {WHO: situation.person, TARGET: situation.target}
     words = []
     for part in parts_of(wanted.about):
         match part:
-            case Role(key) if who and key == WHO:
-                words.append(who)
+            case Role(key) if name := people.get(key):
+                words.append(name)
             case Role(phrase=written) | Inline(written=written) | Placed(label=written):
                 words.append(written)
             case _:

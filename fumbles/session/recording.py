@@ -4,81 +4,111 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from fumbles.answer import JUST_A_MISS, Fumble, Outcome
+from fumbles.answer.names import owner_of, weapon_in
+from fumbles.fight.attacks import Attack
 from fumbles.fight.effects import Lingering
-from fumbles.fight.events import Rolled, Told
+from fumbles.fight.events import Change, Rolled, Told
+from fumbles.fight.learning import lessons
 from fumbles.fight.memory import check_needs
-from fumbles.fight.party import NewWords
 from fumbles.fight.recipes import Recipe
 from fumbles.fight.state import Fight
-from fumbles.model import Facts, Table
+from fumbles.fight.weapons import tracks_weapons
+from fumbles.model import WEAPON, Facts, Table, fact_words
+from fumbles.model.fallbacks import distinct
 from fumbles.resolve.situation import matching_columns
-from fumbles.resolve.words import read_remembered
 from fumbles.session.questions import Attempt
+from fumbles.text import fold
 from fumbles.wording.outcomes import for_the_log
 from fumbles.wording.phrases import fact_labels
 
 
 def roll_event(fight: Fight, table: Table, attempt: Attempt, words: Sequence[str]) -> Rolled:
-    """The event for a roll in `fight`. Those `words` that belong to the roller are remembered."""
-    event = allowed_event(fight, table, attempt.fumble)
-    known = fight.combatant(event.who).words
-    learned: tuple[str, ...] = ()
-    remembered = known
-    for word in _worth_remembering(table, words):
-        new = NewWords([word], [table])
-        learned = new.over(learned)
-        remembered = new.over(remembered)
-    return replace(
-        event,
-        learned=learned,
-        unlearned=tuple(word for word in known if word not in remembered),
-        recipe=Recipe.of(table, attempt.situation, attempt.fumble),
-    )
+    """The event for a roll in `fight`. Those `words` that belong to someone are remembered."""
+    fumble, situation, _ = attempt
+    changes = [Change(each.bearer, ends=(each.effect,)) for each in situation.known.outdated]
+    if words:
+        changes += lessons(words, Attack.in_fight(fight, table, situation))
+    event = allowed_event(fight, table, fumble, changes)
+    return replace(event, recipe=Recipe.of(table, situation, fumble))
 
 
-def allowed_event(fight: Fight, table: Table, fumble: Fumble) -> Rolled:
-    """The event for `fumble`, unless the roller's effects in `fight` rule it out."""
-    roller = fight.combatant(fumble.who or "")
-    check_needs(roller, table, fumble)
-    return as_event(table, fumble, roller.name)
+def allowed_event(fight: Fight, table: Table, fumble: Fumble, more: Iterable[Change]) -> Rolled:
+    """The event for `fumble`, with `more` changes, unless the effects in `fight` rule it out."""
+    check_needs(fight, table, fumble)
+    event = as_event(table, fumble, fight.spelt(fumble.who or ""))
+    own, *others = _merged([*event.changes, *more])
+    # That an effect of theirs ends is no reason to make a stranger known.
+    others = [change for change in others if fight.knows(change.name) or change.learned]
+    return replace(event, changes=(own, *others))
 
 
 def as_event(table: Table, fumble: Fumble, who: str) -> Rolled:
     """All that a fight keeps of a fumble, so that it never needs the table again."""
-    gains: list[Lingering] = []
-    ends: list[str] = []
-    for outcome in fumble.outcomes:
-        gains += _gains(table, outcome, fumble.usual)
-        # An effect that only may have ended stays, for the game master to clear.
-        if not outcome.conditions:
-            ends += outcome.ends
+    fumble = replace(fumble, who=who)
     column, *_ = matching_columns(table, fumble.column)
     return Rolled(
-        who=who,
+        who=owner_of(who),
+        weapon=fumble.wielded,
         target=fumble.target,
-        gains=tuple(gains),
-        ends=tuple(ends),
-        record={**fumble.to_json(), "who": who},
+        gains=tuple(gain for each in fumble.outcomes for gain in _gains(table, fumble, each)),
+        changes=_merged(_endings(table, fumble, owner_of(who))),
+        record=fumble.to_json(),
         told=tuple(_told(table, outcome) for outcome in fumble.outcomes),
         usual=fumble.usual,
         is_a_fumble=column.trigger is not None and fumble.result is not JUST_A_MISS,
     )
 
 
-def _worth_remembering(table: Table, words: Iterable[str]) -> list[str]:
-    """The words that belong to the person, and not just to this roll."""
-    worthy = []
-    for word in words:
-        inputs = read_remembered(table, [word]).inputs_given
-        if inputs and all(table.inputs[name].keep for name in inputs):
-            worthy.append(word)
-    return worthy
-
-
-def _gains(table: Table, outcome: Outcome, usual: Facts) -> list[Lingering]:
+def _gains(table: Table, fumble: Fumble, outcome: Outcome) -> list[Lingering]:
     labels = fact_labels(table, outcome.conditions)
-    trackable = [effect for effect in outcome.effects if not effect.lacks_a_bearer]
-    return [Lingering.of(effect, outcome.conditions, labels, usual) for effect in trackable]
+    effects = [effect for effect in outcome.effects if not effect.lacks_a_bearer]
+    if weapon_in(fumble.who or "") and not tracks_weapons(table):
+        # On such a table, only rolling for `Bran/pistol` can give a weapon an effect.
+        effects = [replace(each, person=each.person or fumble.wielded) for each in effects]
+    return [Lingering.of(effect, outcome.conditions, labels, fumble.usual) for effect in effects]
+
+
+def _endings(table: Table, fumble: Fumble, person: str) -> list[Change]:
+    """An effect that only may have ended stays, for the game master to clear."""
+    changes = [Change(person)]
+    for outcome in fumble.outcomes:
+        if not _is_taken_for_certain(outcome.conditions, fumble):
+            continue
+        if outcome.ends:
+            changes.append(Change(person, _the_persons(outcome.ends, table, fumble)))
+        if outcome.ends and fumble.wielded:
+            changes.append(Change(fumble.wielded, outcome.ends))
+        if outcome.target_ends and fumble.target:
+            # The same state may have been given to the target as a word.
+            ends = outcome.target_ends
+            changes.append(Change(owner_of(fumble.target), ends, unlearned=ends))
+    return changes
+
+
+def _is_taken_for_certain(conditions: Facts, fumble: Fumble) -> bool:
+    """Whether `conditions` hang on nothing but what an effect implies."""
+    return all(word in fumble.implied for word in fact_words(conditions))
+
+
+def _the_persons(names: Sequence[str], table: Table, fumble: Fumble) -> tuple[str, ...]:
+    """To repair a weapon that has a name leaves the one that has none as it is."""
+    if not fumble.wielded:
+        return tuple(names)
+    return tuple(name for name in names if table.effects[name].on != WEAPON)
+
+
+def _merged(changes: Iterable[Change]) -> tuple[Change, ...]:
+    """One change for each person or weapon, in the order in which they first come up."""
+    merged: dict[str, Change] = {}
+    for change in changes:
+        earlier = merged.get(fold(change.name), Change(change.name))
+        merged[fold(change.name)] = earlier._replace(
+            ends=distinct(*earlier.ends, *change.ends),
+            learned=earlier.learned + change.learned,
+            unlearned=earlier.unlearned + change.unlearned,
+            only_for={**earlier.only_for, **change.only_for},
+        )
+    return tuple(merged.values())
 
 
 def _told(table: Table, outcome: Outcome) -> Told:

@@ -11,7 +11,7 @@ from fumbles.catalog import names
 from fumbles.errors import FumbleError, MissingChoiceError, NoHomeError, UsageError
 from fumbles.hints import Command
 from fumbles.model import Table
-from fumbles.resolve.situation import NO_CHANGES, Changes, Situation
+from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import Words, meanings, without_a_roll
 from fumbles.session.game_master import GameMaster, which
 from fumbles.spans import Text
@@ -74,11 +74,11 @@ class Request(NamedTuple):
         for name, value in self.choices:
             words.choose(name, value)
 
-    def about(self, table: Table, changes: Changes = NO_CHANGES) -> Situation:
+    def about(self, table: Table) -> Situation:
         """What the request says, as a question about `table` and not about one fumble."""
         words = Words(table)
         self.read_into(words)
-        return without_a_roll(words.situation(changes))
+        return without_a_roll(words.situation())
 
 
 class Found(NamedTuple):
@@ -156,7 +156,7 @@ class Session:
         request = self.with_certain_system(request)
         table = request.source.load()
         self.game_master.warn(table.warnings)
-        if self.game_master.may_abbreviate:
+        if self.game_master.is_at_the_prompt:
             # A roll in a shell is spared this module.
             from fumbles.session.abbreviations import Abbreviations
 

@@ -1,24 +1,18 @@
-"""A roll, from its words to its record.
-
-The fight's modules and SQLite would add a third to the time of a plain roll, so they are
-imported only once a roll turns out to need them.
-"""
+"""A roll, from its words to its record."""
 
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.errors import StoreError, UsageError
+from fumbles.errors import UsageError
 from fumbles.model import TARGET, WHO, Table
-from fumbles.resolve.situation import Situation, read_changes
+from fumbles.resolve.situation import Situation, chosen_columns, read_changes
 from fumbles.resolve.words import Words
+from fumbles.session.on_demand import StoreOnDemand
 from fumbles.session.questions import Attempt, roll_asking
 from fumbles.session.requests import Request, Session
-
-if TYPE_CHECKING:
-    from fumbles.fight.store import Visit
 
 
 class RollOptions(NamedTuple):
@@ -47,57 +41,28 @@ def roll(session: Session, request: Request, options: RollOptions = NO_OPTIONS) 
     """Resolve a fumble and show it. If it is someone's it is recorded, and otherwise returned."""
     game_master = session.game_master
     seed = session.seed_unless(options.seed)
-    with closing(_StoreOnDemand(session)) as store:
+    with closing(StoreOnDemand(session)) as store:
         table, request = session.one_table(request, known=store.names)
         situation = _situation(table, request, options, store)
         _check_count(options.times, situation)
         if situation.who:
+            # A roll with no name is spared the fight's modules.
             from fumbles.session.named_roll import roll_for_someone
 
             roll_for_someone(table, situation, seed, store.visit, game_master)
             return None
-    for attempt in islice(roll_asking(table, situation, seed, game_master), options.times or 1):
+        recall = None
+        if game_master.is_at_the_prompt or len(chosen_columns(table, situation)) > 1:
+            # In a shell, only a roll that lacks a choice is worth the time to look for a scene.
+            recall = store.recall(table)
+    attempts = roll_asking(table, situation, seed, game_master, recall)
+    for attempt in islice(attempts, options.times or 1):
         game_master.show_fumble(table, attempt.fumble)
     return Nameless(table, attempt)
 
 
-class _StoreOnDemand:
-    """The roll's one visit to the store, which starts when it is first needed, if ever."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._visit: Visit | None = None
-        self._trouble: StoreError | None = None
-
-    def visit(self) -> "Visit":
-        """The visit. If the store could not be read, that is raised again without a new try."""
-        if self._trouble:
-            raise self._trouble
-        if self._visit is None:
-            self._visit = self._session.store().visit()
-        return self._visit
-
-    def names(self) -> list[str]:
-        """Whom the fight knows. A store that fails knows nobody, as the word may be no name."""
-        try:
-            return self.visit().fight().names
-        except StoreError as trouble:
-            self._trouble = trouble
-            return []
-
-    def explain_unknown_names(self) -> None:
-        """Tell the game master if the store is why no name was known."""
-        if self._trouble:
-            self._session.game_master.complain("no name is known: " + self._trouble.message)
-
-    def close(self) -> None:
-        """End the visit, if there was one."""
-        if self._visit:
-            self._visit.close()
-
-
 def _situation(
-    table: Table, request: Request, options: RollOptions, store: _StoreOnDemand
+    table: Table, request: Request, options: RollOptions, store: StoreOnDemand
 ) -> Situation:
     words = Words(table, known=store.names)
     try:

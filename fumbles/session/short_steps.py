@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from fumbles.answer.names import owner_of
 from fumbles.fight.state import Fight
 from fumbles.model import Table
 from fumbles.resolve.words import understood
@@ -18,7 +19,7 @@ from fumbles.session.abbreviations import (
 from fumbles.session.requests import Session, tables_with_words
 from fumbles.text import fold
 
-_STEPS_WITH_A_NAME = ("add", "remove", "rename", "clear", "effect", "settle")
+_STEPS_WITH_WORDS = ("add", "remove", "rename", "clear", "effect", "settle", "scene", "out", "back")
 
 
 def whole_arguments(arguments: Sequence[str], table: Table | None, session: Session) -> list[str]:
@@ -26,7 +27,7 @@ def whole_arguments(arguments: Sequence[str], table: Table | None, session: Sess
     match arguments:
         case ["party", "add", "--side", side, name, *words]:
             return ["party", "add", "--side", side, name, *_words_to_keep(words, table, session)]
-        case ["fight" | "party" as group, step, *rest] if step in _STEPS_WITH_A_NAME:
+        case ["fight" | "party" as group, step, *rest] if step in _STEPS_WITH_WORDS:
             words = list(takewhile(lambda word: not word.startswith("-"), rest))
             whole = _step_words(step, words, table, session)
             return [group, step, *whole, *rest[len(words) :]]
@@ -39,6 +40,8 @@ def _step_words(
 ) -> Sequence[str]:
     if not words:
         return words
+    if step == "scene":
+        return _words_to_keep(words, table, session)
     fight = offers.known_fight(session)
     first, *rest = words
     name = first.removeprefix("@")
@@ -50,11 +53,13 @@ def _step_words(
             return [first, *_words_to_keep(rest, table, session)]
         case "remove" | "rename":
             return [whole_name(name, fight.names), *rest]
+        case "out" | "back":
+            return [whole_name(word.removeprefix("@"), fight.names) for word in words]
         case "clear" if not rest:
             return [_person_or_effect(name, fight)]
         case "clear" | "settle":
             name = whole_name(name, fight.names)
-            return [name, *(_one_of(word, offers.for_a_step(step, [name], fight)) for word in rest)]
+            return [name, *(_one_of(word, offers.after_a_name(step, name, fight)) for word in rest)]
         case _:
             return [first, *rest]
 
@@ -81,7 +86,8 @@ def _person_or_effect(typed: str, fight: Fight) -> str:
     effects = dict.fromkeys(name for bearer in bearers for name in bearer.effect_names)
     if fold(typed) in effects:
         return typed
-    people = names_started(typed, [bearer.name for bearer in bearers])
+    owners = [owner_of(bearer.name) for bearer in bearers]
+    people = names_started(typed, list(dict.fromkeys(owners + [each.name for each in bearers])))
     meant = people + starting_with(typed, effects)
     return only_one(typed, meant or names_started(typed, fight.names))
 

@@ -1,25 +1,29 @@
 """Everything that a game master can do to the party and the fight."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 
 from fumbles.answer import Fumble
+from fumbles.chances import Odds
+from fumbles.chances.counting import table_odds
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError, check_argument
 from fumbles.exports.recap import recap
-from fumbles.fight import party, steps
-from fumbles.fight.events import Event, Rolled
+from fumbles.fight import lifting, party, steps
+from fumbles.fight.events import Change, Event, Rolled
 from fumbles.fight.history import PastFight, history, last_evening
+from fumbles.fight.memory import for_the_odds
+from fumbles.fight.new_words import NewWords
 from fumbles.fight.state import Fight, Step
 from fumbles.fight.store import Store
 from fumbles.model import Table
-from fumbles.resolve.situation import matching_columns
+from fumbles.resolve.situation import Situation, matching_columns
 from fumbles.resolve.words import Words, check_words
 from fumbles.session import named_roll
 from fumbles.session.corrections import Correction, correct_recorded
 from fumbles.session.game_master import GameMaster
 from fumbles.session.recording import allowed_event
+from fumbles.session.requests import Session, tables_with_words
 from fumbles.wording.fights import under_its_conditions
 
 
@@ -32,7 +36,7 @@ class Tracker:
 
     def __init__(self, store: Store, tables: Callable[[], Sequence[Table]] = tuple) -> None:
         self._store = store
-        self._tables = tables
+        self.tables = tables
 
     def fight(self) -> Fight:
         """Read the party and the fight as they stand."""
@@ -41,12 +45,8 @@ class Tracker:
 
     def roll(self, table: Table, *words: str | int, seed: int | None = None) -> Fumble:
         """Roll for someone, with all that is known of them, and record it. Nothing is asked."""
-        check_argument("table", table, Table, "a table from load()")
         with self._store.visit() as visit:
-            names = visit.fight().names
-            situation = Words(table, known=lambda: names).read(words).situation()
-            if situation.who is None:
-                raise UsageError("nobody is named; add a known name, or who=NAME")
+            situation = _said_of_someone(table, words, visit.fight())
             return named_roll.roll_for_someone(table, situation, seed, lambda: visit, GameMaster())
 
     def but(
@@ -59,31 +59,32 @@ class Tracker:
         with self._store.visit() as visit:
             return correct_recorded(visit, correction, GameMaster())
 
+    def odds(self, table: Table, *words: str, attacks: int = 1, rounds: int = 1) -> list[Odds]:
+        """Count the exact odds for someone, with all that is known of them."""
+        check_argument("attacks", attacks, int, "a whole number")
+        check_argument("rounds", rounds, int, "a whole number")
+        fight = self.fight()
+        situation = for_the_odds(fight, table, _said_of_someone(table, words, fight))
+        return table_odds(table, situation, [attacks], rounds)
+
     def record(self, table: Table, fumble: Fumble, learned: Sequence[str] = ()) -> Step:
         """Record a fumble that was rolled already. `learned` are words to remember with it."""
-        return self._take(
-            lambda fight: replace(allowed_event(fight, table, fumble), learned=tuple(learned))
-        )
+        lesson = Change(fumble.person or "", learned=tuple(learned))
+        return self._take(lambda fight: allowed_event(fight, table, fumble, [lesson]))
 
     def add(self, name: str, *words: str, side: str | None = None) -> Step:
-        """Add someone, or a group such as `orc1-6`, or change the words remembered of them."""
+        """Add someone, a weapon such as `Bran/bow` or a group such as `orc1-6`, or their words."""
         _check_texts(name=name, side=side or "")
-        for index, word in enumerate(words):
-            check_argument(f"words[{index}]", word, str, "text")
-        names = party.names_in(name)
-        tables: Sequence[Table] = ()
-        if words:
-            tables = self._tables()
-        new_words = party.NewWords(words, tables)
-        return self._take(lambda fight: party.joined(fight, names, side, new_words))
+        new_words = self._new_words(words)
+        return self._take(lambda fight: party.joined(fight, name, side, new_words))
 
     def remove(self, name: str) -> Step:
-        """Remove someone, or a group, with their effects. Their rolls stay in the log."""
+        """Remove someone or a group, with their weapons and effects. The log keeps their rolls."""
         _check_texts(name=name)
         return self._take(lambda fight: party.removed(fight, name))
 
     def rename(self, old: str, new: str) -> Step:
-        """Rename someone, in everyone's effects and in the log too."""
+        """Rename someone with their weapons, in everyone's effects and in the log too."""
         _check_texts(old=old, new=new)
         return self._take(lambda fight: party.renamed(fight, old, new))
 
@@ -93,10 +94,13 @@ class Tracker:
             lambda fight: steps.next_round(fight, DiceSource(seed), worded=under_its_conditions)
         )
 
-    def clear(self, who: str, effect: str | None = None) -> Step:
-        """Lift one of someone's effects, or all. `who` may be an effect that only one has."""
+    def clear(self, who: str, effect: str | None = None, *, one: bool = False) -> Step:
+        """Lift one of someone's effects, or all, or just `one` of a stack.
+
+        `who` may be an effect that only one person has.
+        """
         _check_texts(who=who, effect=effect or "")
-        return self._take(lambda fight: steps.cleared(fight, who, effect))
+        return self._take(lambda fight: lifting.cleared(fight, who, effect, only_one=one))
 
     def effect(
         self,
@@ -113,12 +117,30 @@ class Tracker:
         amounts = totals or {}
         for amount in amounts.values():
             check_argument("each of totals", amount, int, "a whole number")
-        return self._take(lambda fight: steps.added(fight, who, name, amounts, rounds, until))
+        effect = steps.by_hand(name, amounts, rounds, until)
+        if rounds is None and until is None:
+            effect = steps.as_tables_have_it(effect, self.tables())
+        return self._take(lambda fight: steps.added(fight, who, effect))
 
     def settle(self, who: str, fact: str) -> Step:
         """Say which case of someone's fumble applied, with a word such as `no-shield`."""
         _check_texts(who=who, fact=fact)
-        return self._take(lambda fight: steps.settled(fight, who, fact))
+        return self._take(lambda fight: lifting.settled(fight, who, fact))
+
+    def scene(self, *words: str) -> Step:
+        """Make `words` hold for everyone until the fight ends. With none, the scene is over."""
+        new_words = self._new_words(words)
+        return self._take(lambda fight: steps.scene_set(fight, new_words))
+
+    def out(self, *names: str) -> Step:
+        """Take people who are dead, fled or senseless out of every pick, and remember them."""
+        _check_each("names", names)
+        return self._take(lambda fight: steps.went_out(fight, names))
+
+    def back(self, *names: str) -> Step:
+        """Bring people who are out back into the fight."""
+        _check_each("names", names)
+        return self._take(lambda fight: steps.came_back(fight, names))
 
     def end(self, sparing_since: int | None = None) -> Step:
         """End the fight. The foes leave with it, but for any added since that time."""
@@ -149,12 +171,32 @@ class Tracker:
             tallied = written_up
         if with_tally:
             tallied = fights
-        tables = cache(self._tables)
+        tables = cache(self.tables)
         return recap(written_up, self.fight(), tallied, lambda roll: _is_a_fumble(roll, tables))
+
+    def _new_words(self, words: Sequence[str]) -> NewWords:
+        _check_each("words", words)
+        if not words:
+            return NewWords((), tables=())
+        return NewWords(words, self.tables())
 
     def _take(self, choose: Callable[[Fight], Event]) -> Step:
         with self._store.visit() as visit:
             return visit.take(choose)
+
+
+def tracker_for(session: Session, system: str | None = None) -> Tracker:
+    """The tracker for one command, which also knows the words of the table `system`."""
+    return Tracker(session.store(), cache(lambda: tables_with_words(session.default, system)))
+
+
+def _said_of_someone(table: Table, words: Sequence[str | int], fight: Fight) -> Situation:
+    check_argument("table", table, Table, "a table from load()")
+    names = fight.names
+    situation = Words(table, known=lambda: names).read(words).situation()
+    if situation.who is None:
+        raise UsageError("nobody is named; add a known name, or who=NAME")
+    return situation
 
 
 def _is_a_fumble(roll: Rolled, tables: Callable[[], Sequence[Table]]) -> bool:
@@ -169,6 +211,11 @@ def _is_a_fumble(roll: Rolled, tables: Callable[[], Sequence[Table]]) -> bool:
             columns = matching_columns(table, record["column"])
             return not columns or any(column.trigger for column in columns)
     return True
+
+
+def _check_each(name: str, texts: Sequence[object]) -> None:
+    for index, text in enumerate(texts):
+        check_argument(f"{name}[{index}]", text, str, "text")
 
 
 def _check_texts(**texts: object) -> None:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from fumbles.answer import Fumble, Picked
+from fumbles.answer.names import as_spoken
 from fumbles.model import Table, fact_words
 from fumbles.spans import Aside, CaseLabel, joined
 from fumbles.text import listed, one_line, sentence
 from fumbles.wording import phrases
 from fumbles.wording.cases import confirming_text, every_case, roll_text, usual_case
+from fumbles.wording.effects import totals_text
 from fumbles.wording.other_cases import OtherCase, other_cases
 from fumbles.wording.phrases import Line
 
@@ -66,9 +68,10 @@ def full_brief(table: Table, fumble: Fumble) -> str:
 
 
 def _people(fumble: Fumble) -> str:
+    attacker = as_spoken(fumble.wielded or fumble.who or "")
     if fumble.target:
-        return joined(fumble.who, "vs", fumble.target)
-    return fumble.who or ""
+        return joined(attacker, "vs", fumble.target)
+    return attacker
 
 
 def _column_heading(table: Table, fumble: Fumble) -> str:
@@ -97,7 +100,7 @@ def _from_the_sides(fumble: Fumble) -> list[Picked]:
 
 
 def _drawn(picked: Picked, fumble: Fumble) -> str:
-    pool = _POOLS[picked.among or ""].format(who=fumble.who)
+    pool = _POOLS[picked.among or ""].format(who=fumble.person)
     if picked.only_name:
         return f"{picked.only_name} was drawn from {pool}."
     return f"Those names come from {pool}."
@@ -123,14 +126,17 @@ def _short_notes(table: Table, fumble: Fumble) -> list[str]:
     facts = [name for name, given in table.inputs.items() if given.is_fact]
     words = {*facts, *fact_words(dict.fromkeys(facts, False))}
     remembered = [word for word in fumble.remembered if word in words]
-    return list(_notes(table, fumble, remembered))
+    scene = [word for word in fumble.scene if word in words]
+    return list(_notes(table, fumble, remembered, scene))
 
 
 def _full_notes(table: Table, fumble: Fumble) -> list[str]:
-    return list(_notes(table, fumble, fumble.remembered))
+    return list(_notes(table, fumble, fumble.remembered, fumble.scene))
 
 
-def _notes(table: Table, fumble: Fumble, remembered: Sequence[str]) -> Iterator[str]:
+def _notes(
+    table: Table, fumble: Fumble, remembered: Sequence[str], scene: Sequence[str]
+) -> Iterator[str]:
     if fumble.confirm and fumble.confirm.confirmed:
         yield str(confirming_text(fumble.confirm))
     if fumble.roll and fumble.roll.clamped:
@@ -140,8 +146,18 @@ def _notes(table: Table, fumble: Fumble, remembered: Sequence[str]) -> Iterator[
         yield "Assumed " + joined(*defaults, between=", ") + "."
     if remembered:
         yield f"Remembered: {', '.join(remembered)}."
+    if scene:
+        yield f"From the scene: {', '.join(scene)}."
     if fumble.implied:
         yield f"From an effect: {', '.join(fumble.implied)}."
+    if fumble.counted:
+        yield f"That includes {totals_text(fumble.counted)}."
+    if fumble.in_hand:
+        weapon = f"the {fumble.weapon}" if fumble.weapon else "a weapon"
+        earlier = listed(fumble.in_hand, "and")
+        yield f"{fumble.person} had {weapon} in hand, which ends the earlier {earlier}."
+    if fumble.overruled:
+        yield f"That ends the earlier {listed(fumble.overruled, 'and')}."
 
 
 def _default(table: Table, name: str) -> str:

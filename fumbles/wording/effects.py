@@ -35,7 +35,7 @@ def until_text(effect: Effect) -> str:
 
 def must_say_how_long(effect: Effect) -> bool:
     """Whether an answer has to say when `effect` ends, since nobody would take that for granted."""
-    return effect.until in ("mended", "rounds") or bool(effect.on)
+    return effect.until in ("mended", "rounds") or effect.is_on_someone_else
 
 
 def is_told_in(text: str, effect: Effect) -> bool:
@@ -54,12 +54,12 @@ def effect_sentence(effect: Effect, rounds: str, person: str = "") -> Text:
     someone other than the one who fumbled and their name is known.
     """
     name = effect.name.replace("-", " ")
-    if person:
-        state = Text(person, f" is {name}")
-    elif effect.on:
-        state = Text(f"The {effect.on} is {name}")
-    else:
+    if not effect.is_on_someone_else:
         state = Text(capitalised(name))
+    elif person:
+        state = Text(person, f" is {name}")
+    else:
+        state = Text(f"The {effect.on} is {name}")
     totals = f"({totals_text(effect.totals)})" if effect.totals else ""
     return joined(state, _lasting(effect, rounds), totals) + "."
 

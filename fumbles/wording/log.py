@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from fumbles.answer import Json
+from fumbles.answer.names import as_spoken
 from fumbles.fight.events import Rolled, Told
 from fumbles.fight.history import Logged, PastFight
 from fumbles.model import Result
@@ -60,7 +61,7 @@ def _as_it_turned_out(roll: Rolled) -> list[tuple[Json, Told]]:
 def _logged(entry: Logged) -> Text:
     what = headline_of(entry.event).text or _text_of(entry.event) or phrases.NOTHING_HAPPENS
     details = "".join(f" · {detail}" for detail in _details(entry))
-    return Text(Key(entry.event.who), "  ", what, Aside(details))
+    return Text(Key(as_spoken(entry.event.weapon or entry.event.who)), "  ", what, Aside(details))
 
 
 def _details(entry: Logged) -> Iterator[str]:

@@ -13,6 +13,7 @@ from fumbles.wording.outcomes import sentences_for
 from fumbles.wording.phrases import Line
 
 _LONGEST_UNTITLED = 100
+_LONGEST_LEFT_OUT = 30
 
 
 class OtherCase(NamedTuple):
@@ -65,7 +66,7 @@ def other_cases(table: Table, fumble: Fumble) -> list[OtherCase]:
             word=word,
             question=phrases.case_question(table, otherwise),
             text=_text(table, news, usual),
-            title=_new_titles(table, news, usual),
+            title=_new_titles(table, news, usual) or _what_it_lacks(table, outcomes, usual),
             is_ruled=any(outcome.ruling or outcome.telling.partly_ruled for outcome in news),
         )
         cases.append(case)
@@ -74,7 +75,10 @@ def other_cases(table: Table, fumble: Fumble) -> list[OtherCase]:
 
 def _gist(outcomes: Sequence[Outcome]) -> list[object]:
     """What must differ for two cases to be different answers."""
-    return [(each.title, each.text, each.rolls, each.effects, each.ends) for each in outcomes]
+    return [
+        (each.title, each.text, each.rolls, each.effects, each.ends, each.target_ends)
+        for each in outcomes
+    ]
 
 
 def _text(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -> str:
@@ -84,6 +88,14 @@ def _text(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -
         sentences.append(told or _new_titles(table, [outcome], usual))
     without_details = replaced(joined(*sentences), Aside, lambda _: "")
     return one_line(without_details) or phrases.NOTHING_HAPPENS
+
+
+def _what_it_lacks(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -> str:
+    """A short way to tell a case that is the usual one with a part left out."""
+    if not outcomes or not all(outcome.usual for outcome in outcomes):
+        return ""
+    lacking = [outcome for outcome in usual if outcome not in outcomes]
+    return f'Leave out "{shortened(_text(table, lacking, usual), _LONGEST_LEFT_OUT)}"'
 
 
 def _new_titles(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -> str:

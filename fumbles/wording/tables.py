@@ -8,7 +8,7 @@ from fumbles.dice import Dice
 from fumbles.dice.ranges import range_text
 from fumbles.model import NATURAL_ONE, Column, Input, Table, Trigger
 from fumbles.spans import Text
-from fumbles.text import counted
+from fumbles.text import counted, listed
 from fumbles.wording.phrases import RULING, ruling_line
 
 
@@ -120,6 +120,9 @@ def _meaning(given: Input) -> str:
         meaning = ", ".join(choice + _aliases(given, choice) for choice in given.choices)
     else:
         meaning = (given.about or given.kind).rstrip(".") + _aliases(given, given.name)
+    denials = given.aliases_of(f"no-{given.name}")
+    if denials:
+        meaning += f"; {listed(denials)} means no-{given.name}"
     if given.default is not None:
         meaning += f"; {given.default} unless given"
     return meaning

@@ -16,6 +16,7 @@ die: d20
 inputs:
   attack:
     choices: [melee, ranged, spell]
+    of: weapon
   save:
     number: The attacker's bonus to saving throws
     default: 0
@@ -23,10 +24,12 @@ inputs:
   damage:
     dice: The attacker's damage
     keep: yes
+    of: weapon
   magic:
     fact: The attacker's weapon is magical
     says: [With a magic weapon, With an ordinary weapon]
     keep: yes
+    of: weapon
   ally:
     names: An ally is in harm's way
     says: [With an ally in the way, With no ally in the way]
@@ -60,7 +63,7 @@ results:
       - if: no-magic
         text: The attacker's weapon bites stone, and does 1 less damage until a smith mends it.
         kind: broken
-        effect: {name: notched, until: mended, totals: {damage: -1}}
+        effect: {name: notched, on: weapon, until: mended, totals: {damage: -1}}
       - if: magic
         text: The blade rings on stone, and stays whole.
         as: jarred
@@ -71,7 +74,7 @@ results:
       - if: no-magic
         text: Something cracks, and the attacker is at -1 to hit until the weapon is mended.
         kind: broken
-        effect: {name: warped, until: mended, totals: {attack: -1}}
+        effect: {name: warped, on: weapon, until: mended, totals: {attack: -1}}
       - if: magic
         text: The weapon bucks, and stays whole.
         as: jarred
@@ -128,7 +131,7 @@ results:
       - if: no-saved
         text: The attacker lands flat on the ground.
         kind: prone
-        effect: {name: prone, ends-when: back on their feet}
+        effect: {name: prone, ends-when: back on their feet, fades: yes}
 
   tongue-tied:
     title: Tongue-tied
@@ -145,7 +148,7 @@ results:
     title: Weapon flung
     text: The attacker's weapon flies [[1d3*5]] feet away.
     kind: dropped
-    effect: {name: disarmed, ends-when: picked up}
+    effect: {name: disarmed, on: weapon, ends-when: picked up, fades: yes}
 
   spilled:
     title: Ammunition spilled

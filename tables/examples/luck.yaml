@@ -23,6 +23,7 @@ inputs:
   damage:
     dice: The attacker's damage
     keep: yes
+    of: weapon
   steady:
     fact: The Luck roll succeeds
     says: [On a success, On a failure]
@@ -55,12 +56,12 @@ rows:
       - if: no-steady
         text: The attacker goes down with a clatter.
         kind: prone
-        effect: {name: prone, ends-when: back on their feet}
+        effect: {name: prone, ends-when: back on their feet, fades: yes}
   5:
     title: Butterfingers
     text: The attacker's weapon skids [[1d6+2]] feet across the floor.
     kind: dropped
-    effect: {name: disarmed, ends-when: picked up}
+    effect: {name: disarmed, on: weapon, ends-when: picked up, fades: yes}
   6-7:
     title: Winded
     text: The attacker is at -2 to hit for [[1d4]] rounds.

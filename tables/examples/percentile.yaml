@@ -23,6 +23,7 @@ inputs:
   damage:
     dice: The attacker's damage
     keep: yes
+    of: weapon
   ally:
     names: A companion is within reach
     says: [With a companion in reach, With no companion in reach]
@@ -57,7 +58,7 @@ rows:
       - if: no-held
         text: The attacker's weapon lands [[1d4]] paces away.
         kind: dropped
-        effect: {name: disarmed, ends-when: picked up}
+        effect: {name: disarmed, on: weapon, ends-when: picked up, fades: yes}
   61-70:
     title: Sprawled
     text: The attacker trips, and spends next round getting up.
@@ -72,7 +73,7 @@ rows:
     title: Weapon cracked
     text: The attacker's weapon does 2 less damage until it is mended.
     kind: broken
-    effect: {name: cracked, until: mended, totals: {damage: -2}}
+    effect: {name: cracked, on: weapon, until: mended, totals: {damage: -2}}
   86-91:
     title: Wild swing
     clauses:

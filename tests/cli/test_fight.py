@@ -96,7 +96,8 @@ def test_a_shield_that_was_probably_dropped_is_not_the_first_to_drop_again(cli):
 
 def test_a_dropped_shield_cannot_be_dropped_again(cli):
     cli("roll wall ac 13 shield @Bran")
-    assert [each["id"] for each in cli("roll wall ac 13 @Bran --json").json["outcomes"]] == ["I"]
+    outcomes = cli("roll wall ac 13 @Bran --json").json["outcomes"]
+    assert [each["id"] for each in outcomes if each.get("usual")] == ["I"]
 
 
 def test_the_jam_from_start_to_wreck(cli):

@@ -107,7 +107,7 @@ def play(cli, monkeypatch):
         ("b c18", "Brannoc · Wall · armed, crowded · d20 = 18"),
         ("wren on 2", "Sister Wren · Wall · armed, one-on-one"),
         ("SIS un cr --seed 1", "Sister Wren · Wall · unarmed, crowded"),
-        ("bran/axe wr ac", "Brannoc/axe vs Sister Wren · "),
+        ("bran/axe wr ac", "Brannoc's axe vs Sister Wren · "),
         ("ac 2 orc1", "orc1 · "),
     ],
 )

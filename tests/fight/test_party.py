@@ -3,7 +3,7 @@
 import pytest
 
 import fumbles
-from fumbles.fight.party import near_name
+from fumbles.fight.naming import near_name
 from tests.support import CASES
 
 LUCK = (CASES / "rules" / "luck.yaml").as_posix()
@@ -90,21 +90,6 @@ def test_a_name_and_a_number_get_a_settled_answer(cli, party):
     assert fumble["remembered"] == ["armed", "magic"]
     assert [(each["id"], each["if"]) for each in fumble["outcomes"]] == [("I", {})]
     assert "needs the situation" in cli("roll wall bran 3").err
-
-
-def test_typed_beats_implied_beats_assumed_beats_remembered(cli):
-    cli("party add Bran no-weapon shield")
-    assert outcomes(cli, "wall bran ac 11") == [("I", {})]
-    assert cli("roll wall bran ac 11 --json").json["implied"] == ["no-weapon"]
-    assert outcomes(cli, "wall bran ac 18") == [("D", {})]
-    assert outcomes(cli, "wall bran ac 11 weapon") == [("I", {})]
-    assert outcomes(cli, "wall bran ac 13") == [("J", {})]
-    assert outcomes(cli, "wall bran ac 13 weapon") == [("I", {})]
-
-
-def test_an_effect_by_hand_implies_what_the_table_says(cli):
-    cli("fight effect Bran weapon-broken")
-    assert outcomes(cli, "wall bran ac 11") == [("D", {})]
 
 
 def test_one_party_serves_every_table(cli, party):

@@ -35,6 +35,9 @@ EVERY_KEY = Lingering(
     last_round=3,
     height=2,
     usual={"wet": False},
+    fades=True,
+    fresh_through=2,
+    faded=True,
 )
 
 
@@ -44,7 +47,7 @@ def bodies_in_the_fixture(version, table):
         return [body for (body,) in database.execute(f"SELECT body FROM {table}")]
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_a_released_store_is_written_again_byte_for_byte(version):
     events = bodies_in_the_fixture(version, "events")
     assert events

@@ -7,14 +7,9 @@ import pytest
 
 import fumbles
 from fumbles.fight.records import decode_checkpoint, encode_checkpoint
-from tests.support import CASES, write
+from tests.support import CASES, effects_in, write
 
 TIMED = (CASES / "rules" / "timed.yaml").as_posix()
-
-
-def held(cli):
-    found = cli("fight --json").json["combatants"]
-    return {each["name"]: [effect["name"] for effect in each["effects"]] for each in found}
 
 
 def test_an_effect_of_three_rounds_lasts_through_round_four(cli):
@@ -50,16 +45,16 @@ def test_what_must_be_mended_outlasts_the_fight_until_it_is_cleared(cli):
         cli(f"roll {TIMED} {words}")
     cli("fight end")
     assert cli("fight --json").json["round"] is None
-    assert held(cli) == {"A": ["notched"]}
+    assert effects_in(cli) == {"A": ["notched"]}
     assert cli("fight clear notched --json").json == {"round": None, "combatants": []}
     assert cli("fight effect A scarred --until mended --json").json["round"] is None
 
 
 def test_an_effect_on_the_target_needs_the_targets_name(cli):
     assert "To track heartened: fumble but target=NAME" in cli(f"roll {TIMED} 4 @A").out
-    assert held(cli) == {}
+    assert effects_in(cli) == {}
     cli(f"roll {TIMED} 4 @A target=B")
-    assert held(cli) == {"B": ["heartened"]}
+    assert effects_in(cli) == {"B": ["heartened"]}
 
 
 def test_an_effect_on_a_pick(cli):
@@ -69,7 +64,7 @@ def test_an_effect_on_a_pick(cli):
         rows: {1: {rolls: {label: friend, pick: ally}, effect: {name: cross, on: friend}}}
     """)
     cli("roll table.yaml @A ally=B")
-    assert held(cli) == {"B": ["cross"]}
+    assert effects_in(cli) == {"B": ["cross"]}
 
 
 @pytest.mark.parametrize(
@@ -122,7 +117,7 @@ def test_settling_reaches_the_effects_and_the_log(cli):
     cli("roll wall ac 13 @Odo")
     cli("roll wall ac 13 @Bran")
     cli("fight settle bran no-shield")
-    assert held(cli) == {"Odo": ["shield-dropped", "disarmed"], "Bran": ["disarmed"]}
+    assert effects_in(cli) == {"Odo": ["shield-dropped", "disarmed"], "Bran": ["disarmed"]}
     log = cli("fight log").out
     assert "Odo  Drop shield ·" in log
     assert "Bran  Drop weapon · instead of Drop shield (J)" in log
@@ -143,7 +138,7 @@ def test_the_library_can_do_what_the_commands_do(cli):
     tracker.add("Bran", "ac", "shield")
     assert tracker.roll(wall, "bran", 13).outcomes[0].id == "J"
     assert tracker.next_round().after.round == 2
-    assert held(cli) == {"Bran": ["shield-dropped"]}
+    assert effects_in(cli) == {"Bran": ["shield-dropped"]}
     with pytest.raises(fumbles.UsageError, match="nobody is named"):
         tracker.roll(wall, "ac")
 
@@ -167,7 +162,7 @@ def test_other_ways_to_give_the_rounds(cli, words):
 def test_what_an_effect_in_a_rows_text_is_called(cli, text, name):
     write(f"d1,x\n1,{json.dumps(text)}", "t.csv")
     cli("roll t.csv @A")
-    assert held(cli) == {"A": [name]}
+    assert effects_in(cli) == {"A": [name]}
 
 
 def test_a_checkpoint_holds_all_of_the_fight(cli):
@@ -218,5 +213,10 @@ def test_what_is_due_from_a_doubtful_effect_says_its_case(cli):
 
 
 def test_an_effect_still_implies_its_fact_in_another_table(cli):
-    cli("roll wall ac 18 no-magic @A")
-    assert cli("roll sw 1 a --json").json["outcomes"][0]["id"] == "multi"
+    write("""
+        die: d1
+        inputs: {shield: {fact: Has a shield, usual: yes}}
+        rows: {1: {clauses: [{if: shield, text: Clang.}, {if: no-shield, text: Ouch.}]}}
+    """)
+    cli("roll wall ac 13 shield @A")
+    assert cli("roll table.yaml a --json").json["implied"] == ["no-shield"]

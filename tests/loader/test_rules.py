@@ -119,3 +119,24 @@ def test_what_cannot_be_extended(home, base, phrase):
     write("extends: b", str(home / "tables" / "a.yaml"))
     write("extends: a", str(home / "tables" / "b.yaml"))
     assert phrase in problems(f"extends: {base}")[0].message
+
+
+@pytest.mark.parametrize(
+    ("keys", "phrase"),
+    [
+        ("inputs: {luck: {number: Luck, of: ally}}\nrows: {1: A}", "use target or weapon"),
+        ("rows: {1: {effect: {name: bent, until: mended, fades: yes}}}", "cannot fade"),
+        ("rows: {1: {effect: {name: dazed}, ends: {name: dased, on: target}}}", "mean 'dazed'"),
+        ("rows: {1: {effect: {name: dazed}, ends: {name: dazed, on: ally}}}", "weapon or target"),
+        ("rows: {1: {ends: {on: target}}}", "'name'"),
+        ("inputs: {luck: {number: Luck, aliases: {fate: no-luck}}}\nrows: {1: A}", "use luck"),
+    ],
+)
+def test_a_mistake_about_weapons_targets_or_fading(keys, phrase):
+    [problem] = problems(f"die: d1\n{keys}")
+    assert phrase in problem.message
+
+
+def test_an_inherited_alias_gives_way_to_a_word_of_the_extending_table():
+    table = load("extends: sw\ninputs: {unarmed: {fact: The attacker is a monk}}")
+    assert table.inputs["weapon"].aliases == {"armed": "weapon"}

@@ -144,7 +144,7 @@ def test_the_schema_and_the_loader_agree_on_flags():
 )
 def test_our_tables_fit_the_schema(path):
     # An editor reads YAML 1.2, where the key `on` is no truth value.
-    source = re.sub(r"\bon: (?=target)", '"on": ', path.read_text("utf-8"))
+    source = re.sub(r"\bon: (?=target|weapon)", '"on": ', path.read_text("utf-8"))
     table = json.loads(json.dumps(yaml.safe_load(source)))
     validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_bytes()))
     validator.validate(table)

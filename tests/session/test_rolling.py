@@ -168,3 +168,9 @@ def test_a_roll_in_another_terminal_during_a_question_is_not_the_one_put_right(b
         correct_recorded(visit, Correction(["3"]), game_master)
     assert effects_of("Odo") == ["prone"]
     assert "weapon-broken" in effects_of("Bran")
+
+
+def test_an_answer_to_a_question_can_rule_out_the_weapon():
+    fumbles.track().add("Odo/club", "1d6")
+    assert roll("wall odo crowded 8", Scripted("armed")).fumble.weapon == "club"
+    assert roll("wall odo crowded 8", Scripted("unarmed")).fumble.weapon is None

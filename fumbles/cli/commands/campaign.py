@@ -6,7 +6,7 @@ from fumbles.catalog import campaigns
 from fumbles.catalog.campaigns import Campaign
 from fumbles.cli import completion, options, parsing
 from fumbles.cli.seat import Seat
-from fumbles.fight.party import near_name
+from fumbles.fight.naming import near_name
 from fumbles.hints import Command
 from fumbles.spans import Aside, Key, Text, joined
 from fumbles.text import quoted

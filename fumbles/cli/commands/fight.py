@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import click
 
-from fumbles.catalog import every_table
 from fumbles.cli import completion, options, parsing
 from fumbles.cli.seat import Seat
 from fumbles.dice.notation import parse_dice
@@ -15,14 +14,15 @@ from fumbles.fight.history import PastFight
 from fumbles.fight.state import Step
 from fumbles.model import LIFETIMES
 from fumbles.resolve.words import signed_number
-from fumbles.session.named_roll import warn_if_mistyped
-from fumbles.session.tracker import Tracker
+from fumbles.session.new_names import warn_of_slips
+from fumbles.session.tracker import tracker_for
 from fumbles.spans import Key, Notice
 from fumbles.text import fold, one_line, quoted
-from fumbles.wording import Line, fights
+from fumbles.wording import Line, fights, news
 from fumbles.wording.log import log_lines
 
 _who = click.argument("who", shell_complete=completion.step_words)
+_names = click.argument("names", nargs=-1, required=True, shell_complete=completion.step_words)
 
 
 @click.group(
@@ -44,7 +44,7 @@ def fight(seat: Seat, as_json: bool) -> None:
     """
     if click.get_current_context().invoked_subcommand:
         return
-    now = _tracker(seat).fight()
+    now = tracker_for(seat.session).fight()
     if as_json:
         seat.screen.show_json(now.to_json())
     else:
@@ -57,7 +57,7 @@ def fight(seat: Seat, as_json: bool) -> None:
 @click.pass_obj
 def next_round(seat: Seat, seed: int | None, as_json: bool) -> None:
     """Start the next round, and say what ran out and what is due."""
-    _show(seat, _tracker(seat).next_round(seat.session.seed_unless(seed)), as_json)
+    _show(seat, tracker_for(seat.session).next_round(seat.session.seed_unless(seed)), as_json)
 
 
 @fight.command(
@@ -65,15 +65,17 @@ def next_round(seat: Seat, seed: int | None, as_json: bool) -> None:
     fumble fight clear Bran prone
     fumble fight clear prone
     fumble fight clear Bran
+    fumble fight clear Bran prone --one
     """
 )
 @_who
 @click.argument("effect", required=False, shell_complete=completion.step_words)
+@click.option("--one", is_flag=True, help="Lift only one of a stack.")
 @options.json_option
 @click.pass_obj
-def clear(seat: Seat, who: str, effect: str | None, as_json: bool) -> None:
+def clear(seat: Seat, who: str, effect: str | None, one: bool, as_json: bool) -> None:
     """Lift one of someone's effects, or all. An effect that only one has needs no name."""
-    _show(seat, _tracker(seat).clear(who, effect), as_json)
+    _show(seat, tracker_for(seat.session).clear(who, effect, one=one), as_json)
 
 
 @fight.command(
@@ -109,8 +111,8 @@ def effect(
     duration = None
     if rounds is not None:
         duration = DiceSource(seat.session.seed).total(parse_dice(rounds))
-    step = _tracker(seat).effect(who, name, amounts, duration, until)
-    warn_if_mistyped(who.removeprefix("@"), step.before.names, seat)
+    step = tracker_for(seat.session).effect(who, name, amounts, duration, until)
+    warn_of_slips(step, seat)
     _show(seat, step, as_json)
 
 
@@ -121,7 +123,57 @@ def effect(
 @click.pass_obj
 def settle(seat: Seat, who: str, fact: str, as_json: bool) -> None:
     """Say which case of someone's fumble applied."""
-    _show(seat, _tracker(seat).settle(who, fact), as_json)
+    _show(seat, tracker_for(seat.session).settle(who, fact), as_json)
+
+
+@fight.command(
+    epilog="""
+    fumble fight scene crowded
+    fumble fight scene unarmed crowded
+    """
+)
+@click.argument("words", nargs=-1, shell_complete=completion.step_words)
+@click.option("--clear", "is_over", is_flag=True, help="End the scene.")
+@options.system_option
+@options.json_option
+@click.pass_obj
+def scene(
+    seat: Seat, words: Sequence[str], is_over: bool, system: str | None, as_json: bool
+) -> None:
+    """Say what holds for everyone, until the fight ends or another scene replaces it.
+
+    What you type in a roll beats the scene, and the scene beats what is remembered.
+    """
+    if words and is_over:
+        raise UsageError("new words replace the scene by themselves; drop --clear")
+    tracker = tracker_for(seat.session, system)
+    if words or is_over:
+        _show(seat, tracker.scene(*words), as_json)
+    elif options.wants_json(as_json):
+        seat.screen.show_json(tracker.fight().to_json())
+    else:
+        seat.screen.show(fights.scene(tracker.fight()))
+
+
+@fight.command(epilog="fumble fight out Odo\nfumble fight out orc1-3")
+@_names
+@options.json_option
+@click.pass_obj
+def out(seat: Seat, names: Sequence[str], as_json: bool) -> None:
+    """Take someone who is dead, fled or senseless out of every pick, and off the bar.
+
+    A roll of theirs, or the end of the fight, brings them back.
+    """
+    _show(seat, tracker_for(seat.session).out(*names), as_json)
+
+
+@fight.command(epilog="fumble fight back Odo")
+@_names
+@options.json_option
+@click.pass_obj
+def back(seat: Seat, names: Sequence[str], as_json: bool) -> None:
+    """Bring someone who is out back into the fight."""
+    _show(seat, tracker_for(seat.session).back(*names), as_json)
 
 
 @fight.command(epilog="fumble fight undo")
@@ -129,14 +181,14 @@ def settle(seat: Seat, who: str, fact: str, as_json: bool) -> None:
 @click.pass_obj
 def undo(seat: Seat, as_json: bool) -> None:
     """Take back the last step, whatever it was."""
-    tracker = _tracker(seat)
+    tracker = tracker_for(seat.session)
     if seat.prompt and seat.prompt.takes_back_a_correction():
         now = tracker.fight()
         lines = [Line(Notice("Took back the correction of the roll with no name."))]
     else:
         step = tracker.undo()
         now = step.after
-        lines = fights.after_an_undo(step)
+        lines = news.after_an_undo(step)
     if options.wants_json(as_json):
         seat.screen.show_json(now.to_json())
     else:
@@ -148,7 +200,7 @@ def undo(seat: Seat, as_json: bool) -> None:
 @click.pass_obj
 def end(seat: Seat, as_json: bool) -> None:
     """End the fight. The party, the log and what must be mended stay."""
-    _show(seat, _tracker(seat).end(), as_json)
+    _show(seat, tracker_for(seat.session).end(), as_json)
 
 
 @fight.command(epilog="fumble fight log\nfumble fight log --all --json")
@@ -157,7 +209,7 @@ def end(seat: Seat, as_json: bool) -> None:
 @click.pass_obj
 def log(seat: Seat, every: bool, as_json: bool) -> None:
     """List the fight's rolls by round."""
-    past_fights = _tracker(seat).log(every)
+    past_fights = tracker_for(seat.session).log(every)
     if options.wants_json(as_json):
         _show_log_as_json(seat, past_fights, with_numbers=every)
         return
@@ -175,11 +227,7 @@ def log(seat: Seat, every: bool, as_json: bool) -> None:
 @click.pass_obj
 def recap(seat: Seat, evening: bool, every: bool) -> None:
     """Print the fight as Markdown, with a line for each fumble, for notes or a chat."""
-    seat.screen.write(_tracker(seat).recap(with_tally=every, evening=evening))
-
-
-def _tracker(seat: Seat) -> Tracker:
-    return Tracker(seat.session.store(), tables=every_table)
+    seat.screen.write(tracker_for(seat.session).recap(with_tally=every, evening=evening))
 
 
 def _total(word: str) -> tuple[str, int]:
@@ -194,7 +242,7 @@ def _total(word: str) -> tuple[str, int]:
 
 def _show(seat: Seat, step: Step, as_json: bool) -> None:
     if not options.wants_json(as_json):
-        seat.screen.show(fights.after_a_step(step))
+        seat.screen.show(news.after_a_step(step))
         return
     body = step.after.to_json()
     if isinstance(step.event, NextRound) and step.event.due:

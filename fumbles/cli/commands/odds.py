@@ -15,7 +15,7 @@ from fumbles.cli import options, parsing
 from fumbles.cli.seat import FAILED, Seat
 from fumbles.errors import UsageError
 from fumbles.resolve.situation import read_changes
-from fumbles.session.odds import Counted, OddsOptions, count, tables_to_count
+from fumbles.session.odds import Counted, OddsOptions, count, situation_for, tables_to_count
 from fumbles.session.requests import Request
 from fumbles.text import quoted
 
@@ -30,6 +30,7 @@ _NUMBER = r"-?[0-9]{1,100}"
     fumble odds
     fumble odds sw wall
     fumble odds wall armed crowded magic --attacks 2
+    fumble odds wall bran
     fumble odds sw --attacks 1,2,4 --rounds 10
     fumble odds sw --remedies
     """,
@@ -57,7 +58,7 @@ def odds(
 ) -> int:
     """Show the exact odds of each result and each kind of harm.
 
-    With no system, or with several, it compares them.
+    With no system, or with several, it compares them. With a name, it uses what is known of them.
     """
     numbers = _attacks(attacks, for_remedies=remedies)
     length = _rounds(rounds, for_remedies=remedies)
@@ -70,7 +71,7 @@ def odds(
 
     found = tables_to_count(seat.session, request)
     compares = len(found.tables) > 1 and not as_json
-    counted = count(found, wanted, seat, every_column=compares)
+    counted = count(seat.session, found, wanted, every_column=compares)
     over_attacks = attacks is not None or rounds is not None
     if as_json:
         _show_as_json(seat, counted)
@@ -102,7 +103,7 @@ def _rounds(given: int | None, for_remedies: bool) -> int:
 
 def _remedies(seat: Seat, request: Request, wanted: OddsOptions, as_json: bool) -> None:
     table, request = seat.session.one_table(request)
-    situation = request.about(table, wanted.changes)
+    situation = situation_for(seat.session, table, request, wanted.changes)
     entries = remedy.remedy_odds(table, situation, wanted.attacks, wanted.rounds)
     counted = Counted(table, situation, entries)
     if as_json:

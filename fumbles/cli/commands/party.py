@@ -7,13 +7,12 @@ import click
 from fumbles.cli import completion, options, parsing
 from fumbles.cli.seat import Seat
 from fumbles.fight.events import FOES, PARTY
-from fumbles.fight.party import near_name
+from fumbles.fight.naming import near_name
 from fumbles.fight.state import Fight, Step
-from fumbles.session.named_roll import warn_if_mistyped
-from fumbles.session.requests import tables_with_words
-from fumbles.session.tracker import Tracker
+from fumbles.session.new_names import warn_of_clashes, warn_of_slips
+from fumbles.session.tracker import tracker_for
 from fumbles.text import quoted
-from fumbles.wording import fights
+from fumbles.wording import fights, news
 
 _who = click.argument("who", metavar="NAME", shell_complete=completion.step_words)
 
@@ -34,16 +33,17 @@ def party(seat: Seat, as_json: bool) -> None:
     """List everyone, with their side and the words remembered of them."""
     if click.get_current_context().invoked_subcommand:
         return
-    now = _tracker(seat).fight()
+    now = tracker_for(seat.session).fight()
     if as_json:
         _show_as_json(seat, now)
     else:
-        seat.screen.show(fights.party(now.members))
+        seat.screen.show(fights.party(now, now.members))
 
 
 @party.command(
     epilog="""
     fumble party add Odo missile no-shield
+    fumble party add Bran/bow missile 1d6
     fumble party add orc1-6 armed --side foes
     fumble party add Odo shield=
     """
@@ -57,13 +57,15 @@ def party(seat: Seat, as_json: bool) -> None:
 def add(
     seat: Seat, who: str, words: Sequence[str], side: str | None, system: str | None, as_json: bool
 ) -> None:
-    """Add someone, or change their words.
+    """Add someone or a weapon of theirs, or change their words.
 
     A new word replaces an old one about the same thing, and shield= forgets about the shield.
     Use --system for the words of a table that is a file.
     """
-    step = _tracker(seat, system).add(who, *words, side=side)
-    warn_if_mistyped(who.removeprefix("@"), step.before.names, seat)
+    tracker = tracker_for(seat.session, system)
+    step = tracker.add(who, *words, side=side)
+    warn_of_slips(step, seat)
+    warn_of_clashes(step, tracker.tables, seat)
     if side:
         _warn_if_side_is_mistyped(seat, side, step.before)
     _show(seat, step, as_json)
@@ -74,8 +76,8 @@ def add(
 @options.json_option
 @click.pass_obj
 def remove(seat: Seat, who: str, as_json: bool) -> None:
-    """Remove someone, and their effects. Their rolls stay in the log."""
-    _show(seat, _tracker(seat).remove(who), as_json)
+    """Remove someone, with their weapons and effects. Their rolls stay in the log."""
+    _show(seat, tracker_for(seat.session).remove(who), as_json)
 
 
 @party.command(epilog="fumble party rename Brna Bran")
@@ -84,13 +86,11 @@ def remove(seat: Seat, who: str, as_json: bool) -> None:
 @options.json_option
 @click.pass_obj
 def rename(seat: Seat, old: str, new: str, as_json: bool) -> None:
-    """Rename someone, in their effects and the log too."""
-    _show(seat, _tracker(seat).rename(old, new), as_json)
-
-
-def _tracker(seat: Seat, system: str | None = None) -> Tracker:
-    session = seat.session
-    return Tracker(session.store(), tables=lambda: tables_with_words(session.default, system))
+    """Rename someone or a weapon, in their effects and the log too."""
+    tracker = tracker_for(seat.session)
+    step = tracker.rename(old, new)
+    warn_of_clashes(step, tracker.tables, seat)
+    _show(seat, step, as_json)
 
 
 def _warn_if_side_is_mistyped(seat: Seat, side: str, before: Fight) -> None:
@@ -104,7 +104,7 @@ def _show(seat: Seat, step: Step, as_json: bool) -> None:
     if options.wants_json(as_json):
         _show_as_json(seat, step.after)
     else:
-        seat.screen.show(fights.after_a_step(step))
+        seat.screen.show(news.after_a_step(step))
 
 
 def _show_as_json(seat: Seat, fight: Fight) -> None:

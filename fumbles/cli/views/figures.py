@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from fumbles.answer.names import as_spoken
 from fumbles.chances import Chance, Odds, Risk
 from fumbles.dice.ranges import range_text
 from fumbles.model import Table
@@ -57,7 +58,8 @@ def given_text(table: Table, situation: Situation) -> str:
     """The facts, amounts and changes to the rule that some odds were worked out with."""
     facts = uncapitalised(case_label(table, situation.facts))
     amounts = [f"{name} {dice}" for name, dice in situation.amounts.items()]
-    return joined(facts, *amounts, *_changes_in_words(situation.changes), between=", ")
+    who = as_spoken(situation.wielded or situation.who or "")
+    return joined(who, facts, *amounts, *_changes_in_words(situation.changes), between=", ")
 
 
 def bar_columns(

@@ -1,0 +1,120 @@
+"""How the effects in a fight bear on one attack, and which of them it shows to be over."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fumbles.fight.attacks import Attack
+from fumbles.fight.effects import Lingering
+from fumbles.fight.kinds import kind_by_default
+from fumbles.fight.weapons import is_a_weapons
+from fumbles.model import TARGET, WEAPON, Facts
+from fumbles.resolve.situation import Outdated
+
+
+class _Borne(NamedTuple):
+    """An effect, the name of its `bearer`, and the facts that it `implies` for this attack."""
+
+    bearer: str
+    effect: Lingering
+    implies: Facts
+
+
+class Bearing:
+    """Weighs the effects of the person, the weapon and the target against one attack."""
+
+    def __init__(self, attack: Attack) -> None:
+        self._attack = attack
+        self._table = attack.table
+        self._remembered = attack.remembered.facts
+        self._firm = dict(attack.firm_facts)
+        if self._remembered.get(WEAPON):
+            self._firm.setdefault(WEAPON, True)
+        by_default = kind_by_default(self._table).has_a_weapon
+        self._has_a_weapon = self._firm.get(WEAPON, self._remembered.get(WEAPON, by_default))
+        bearers = [attack.person.record]
+        if attack.weapon:
+            bearers.append(attack.weapon.record)
+        self._own = bearers
+        self._in_view = list(self._borne(shown=True))
+
+    def outdated(self) -> tuple[Outdated, ...]:
+        """The effects that the attack shows to be over."""
+        in_view = {(each.bearer, each.effect.name) for each in self._in_view}
+        found = (
+            Outdated(
+                bearer=each.bearer,
+                effect=each.effect.name,
+                in_hand=self._is_in_hand(each),
+                in_view=(each.bearer, each.effect.name) in in_view,
+            )
+            for each in self._borne(shown=False)
+            if self._is_outdated(each)
+        )
+        return tuple(dict.fromkeys(found))
+
+    def likely(self) -> Facts:
+        """The facts that an effect bears on, each as it probably is."""
+        implied: dict[str, bool] = {}
+        for each in self._in_view:
+            implied.update(each.implies)
+        likely = {}
+        for name, holds in implied.items():
+            if name not in self._firm and self._remembered.get(name) != holds:
+                likely[name] = holds
+        if WEAPON in likely and self._has_a_weapon:
+            # Only the table's default says so, which is enough to lead but not to be sure.
+            likely[WEAPON] = True
+        return self._table.facts_among(likely)
+
+    def totals(self) -> dict[str, int]:
+        """What the live effects add to each dice input that is rolled as it stands."""
+        effects = [each.effect for each in self._in_view if self._counts(each)]
+        totals = self._attack.person.record.keeping(effects).totals
+        return {name: total for name, total in totals.items() if total and self._takes_one(name)}
+
+    def _borne(self, shown: bool) -> Iterator[_Borne]:
+        of_the_target = self._table.inputs_of(TARGET)
+        target = self._attack.target
+        for bearer in self._own:
+            for effect in (bearer.as_shown() if shown else bearer).effects:
+                implies = self._implied_by(effect)
+                own = {name: holds for name, holds in implies.items() if name not in of_the_target}
+                yield _Borne(bearer.name, effect, own)
+        if target is None or not of_the_target:
+            return
+        for effect in (target.as_shown() if shown else target).effects:
+            implies = {effect.name: True, **self._implied_by(effect)}
+            theirs = {name: holds for name, holds in implies.items() if name in of_the_target}
+            yield _Borne(target.name, effect, theirs)
+
+    def _implied_by(self, effect: Lingering) -> Facts:
+        """An effect that was added by hand, or in another table, implies what this table says."""
+        return {**self._table.effects.get(effect.name, effect).implies, **effect.implies}
+
+    def _is_outdated(self, borne: _Borne) -> bool:
+        if self._is_in_hand(borne):
+            return True
+        return any(self._firm.get(name, holds) != holds for name, holds in borne.implies.items())
+
+    def _is_in_hand(self, borne: _Borne) -> bool:
+        """Whether the effect had put away a weapon, and this attack is made with it."""
+        if borne.implies.get(WEAPON) is False:
+            return bool(self._has_a_weapon)
+        was_dropped = borne.effect.fades and is_a_weapons(borne.effect, self._table)
+        return was_dropped and self._is_of_the_weapon_used(borne)
+
+    def _is_of_the_weapon_used(self, borne: _Borne) -> bool:
+        attack = self._attack
+        return borne.bearer == attack.holder.record.name and attack.is_the_holders_kind
+
+    def _counts(self, borne: _Borne) -> bool:
+        if self._is_outdated(borne) or all(borne.bearer != each.name for each in self._own):
+            return False
+        return self._is_of_the_weapon_used(borne) or not is_a_weapons(borne.effect, self._table)
+
+    def _takes_one(self, name: str) -> bool:
+        """A die that moves along a ladder would be on none of its rungs with a total added."""
+        given = self._table.inputs.get(name)
+        if given is None or given.kind != "dice" or given.of == TARGET:
+            return False
+        return all(roll.step != name for clause in self._table.clauses() for roll in clause.rolls)

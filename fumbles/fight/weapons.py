@@ -1,0 +1,131 @@
+"""Which of someone's weapons an attack is made with, and which of their effects are a weapon's."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from fumbles.answer.names import full_name, weapon_in, weapons_among
+from fumbles.errors import UsageError
+from fumbles.fight.effects import Lingering
+from fumbles.fight.kinds import Kind
+from fumbles.fight.state import Combatant, Fight
+from fumbles.hints import Command
+from fumbles.model import TARGET, WEAPON, Column, Result, Table
+from fumbles.resolve.situation import Situation, matching_columns
+from fumbles.resolve.words import read_remembered
+from fumbles.spans import Text
+from fumbles.text import listed, quoted
+
+_WITH_A_WEAPON = Kind(choices={}, has_a_weapon=True)
+
+
+class Holder(NamedTuple):
+    """A person or a weapon, with the `words` that a table reads of them and their `kind`."""
+
+    record: Combatant
+    words: Situation
+    kind: Kind
+
+    @classmethod
+    def of(cls, table: Table, record: Combatant) -> "Holder":
+        """What `table` makes of `record`. A weapon's own name is one of its words."""
+        weapon = weapon_in(record.name)
+        for_any_kind = [word for word in record.words if word not in record.only_for]
+        words = read_remembered(table, filter(None, [weapon, *for_any_kind]))
+        words = words.without(table.inputs_of(TARGET))
+        kind = Kind.of(table, words)
+        if weapon:
+            kind = kind.over(_WITH_A_WEAPON)
+        return cls(record, words, kind)
+
+
+def named_weapon(fight: Fight, table: Table, said: Situation) -> Holder:
+    """The weapon that `said` names. It can be a new one only in the form `Bran/bow`."""
+    person = fight.spelt(said.person or "")
+    name = fight.spelt(full_name(person, said.weapon))
+    if fight.knows(name) or weapon_in(said.who or ""):
+        return Holder.of(table, fight.combatant(name))
+    theirs = weapons_among(fight.names, owner=person)
+    advice = Text("add it with '", Command(f"party add {name}"), "'")
+    if theirs:
+        advice = Text(f"use {listed(theirs)}, or ", advice)
+    raise UsageError(Text(f"{person} has no {quoted(said.weapon or '')}; ", advice))
+
+
+def likeliest_weapon(
+    fight: Fight, table: Table, person: Holder, said: Situation, kind: Kind
+) -> Holder | None:
+    """The weapon for an attack of that `kind`, or None if the person's own words describe it."""
+    weapons = [Holder.of(table, each) for each in fight.weapons_of(person.record.name)]
+    if not weapons:
+        return None
+    columns = matching_columns(table, said.choices)
+    needed = [each for each in (person, *weapons) if _is_needed(each, columns)]
+    candidates = needed or _of_that_kind(kind, person, weapons, table, columns)
+    if not candidates:
+        return None
+    candidates = _preferring(candidates, lambda each: not _contradicts(each.words, said))
+    candidates = _preferring(candidates, lambda each: _bears_out(each.words, said))
+    candidates = _preferring(candidates, lambda each: not _is_broken(each, table))
+    # Of several that are equal, `max` takes the first.
+    chosen = max(candidates, key=lambda each: each.record.last_used)
+    if chosen is person:
+        return None
+    return chosen
+
+
+def is_a_weapons(effect: Lingering, table: Table) -> bool:
+    """Whether `effect` is one that befalls a weapon. For one added by hand, `table` says."""
+    as_the_table_has_it = table.effects.get(effect.name, effect)
+    return WEAPON in (effect.on, as_the_table_has_it.on)
+
+
+def tracks_weapons(table: Table) -> bool:
+    """Whether the table tells a weapon's effects from its owner's."""
+    return any(effect.on == WEAPON for effect in table.effects.values())
+
+
+def _of_that_kind(
+    kind: Kind, person: Holder, weapons: list[Holder], table: Table, columns: Sequence[Column]
+) -> list[Holder]:
+    """Someone who is `unarmed` but has a sling has two ways to fight, and their own comes first."""
+    if not (tracks_weapons(table) and any(map(_may_befall_a_weapon, columns))):
+        weapons = [each for each in weapons if each.words.inputs_given]
+    if all(person.kind.clashes_with(each.kind) for each in weapons):
+        weapons = [person, *weapons]
+    return [each for each in weapons if not each.kind.clashes_with(kind)]
+
+
+def _may_befall_a_weapon(column: Column) -> bool:
+    if not isinstance(column.source, Result):
+        return True
+    effects = (effect for clause in column.source.clauses for effect in clause.effects)
+    return any(effect.on == WEAPON for effect in effects)
+
+
+def _is_needed(holder: Holder, columns: Sequence[Column]) -> bool:
+    """Whether the roll needs an effect that it has, as a repair needs a jam."""
+    names = holder.record.effect_names
+    return all(any(column.needs.get(name) for name in names) for column in columns)
+
+
+def _preferring(candidates: list[Holder], is_better: Callable[[Holder], bool]) -> list[Holder]:
+    return list(filter(is_better, candidates)) or candidates
+
+
+def _contradicts(words: Situation, said: Situation) -> bool:
+    return any(words.facts.get(name, holds) != holds for name, holds in said.facts.items())
+
+
+def _bears_out(words: Situation, said: Situation) -> bool:
+    """Whether a weapon has a word that was typed, such as `thrown`."""
+    typed = [*said.choices.items(), *said.facts.items(), *said.amounts.items()]
+    own = [*words.choices.items(), *words.facts.items(), *words.amounts.items()]
+    return any(word in typed for word in own)
+
+
+def _is_broken(holder: Holder, table: Table) -> bool:
+    """One that was only dropped is soon picked up, and one with a penalty is still used."""
+    for effect in holder.record.as_shown().effects:
+        if is_a_weapons(effect, table) and not (effect.fades or effect.totals):
+            return True
+    return False
