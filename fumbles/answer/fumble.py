@@ -132,7 +132,7 @@ class Fumble:
     `remembered`, `scene` and `implied` are the words that nobody typed and that changed it: those
     of the party, those of the scene, and those that follow from an effect. `counted` are the
     totals that went into its dice. It shows some earlier effects to be over: those `in_hand` since
-    the weapon was used, and those `overruled` by a word.
+    the weapon was used, and those `overruled` by a word. `broken` is a weapon that was passed over.
 
     `missing` are the dice and number inputs that a follow-up lacked, and `defaulted` those for
     which a roll took the table's default. `usual` says whether each open fact usually holds, and
@@ -158,6 +158,7 @@ class Fumble:
     counted: Mapping[str, int] = field(default_factory=dict)
     in_hand: tuple[str, ...] = ()
     overruled: tuple[str, ...] = ()
+    broken: str | None = None
 
     @property
     def person(self) -> str | None:

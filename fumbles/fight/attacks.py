@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fumbles.answer.names import owner_of
 from fumbles.fight.kinds import Kind, inputs_of_the_kind, kind_by_default, said_by_the_column
 from fumbles.fight.state import Combatant, Fight
-from fumbles.fight.weapons import Holder, likeliest_weapon, named_weapon
+from fumbles.fight.weapons import Chosen, Holder, likeliest_weapon, named_weapon
 from fumbles.model import TARGET, WEAPON, Facts, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import read_remembered
@@ -15,7 +15,7 @@ from fumbles.resolve.words import read_remembered
 class Attack(NamedTuple):
     """What was `said` of an attack, the `scene` that it is made in, and those whom it concerns.
 
-    `weapon` is None unless one that has a name is used.
+    `weapon` is None unless one that has a name is used. `broken` names one that was passed over.
     """
 
     table: Table
@@ -23,6 +23,7 @@ class Attack(NamedTuple):
     scene: Situation
     person: Holder
     weapon: Holder | None
+    broken: str | None
     target: Combatant | None
 
     @classmethod
@@ -31,18 +32,18 @@ class Attack(NamedTuple):
         scene = read_remembered(table, fight.scene)
         person = Holder.of(table, fight.person(said.person or ""))
         typed_kind = Kind.of(table, said)
-        weapon: Holder | None
         if said.weapon:
             weapon = named_weapon(fight, table, said)
+            chosen = Chosen(weapon)
             if weapon.kind.clashes_with(Kind.of(table, scene)):
                 scene = scene.without(inputs_of_the_kind(table))
         else:
             kind = typed_kind.over(Kind.of(table, scene))
-            weapon = likeliest_weapon(fight, table, person, said, kind)
+            chosen = likeliest_weapon(fight, table, person, said, kind)
         target = None
         if said.target:
             target = fight.person(owner_of(said.target))
-        return cls(table, said, scene, person, weapon, target)
+        return cls(table, said, scene, person, chosen.weapon, chosen.passed_over, target)
 
     @property
     def holder(self) -> Holder:

@@ -1,11 +1,12 @@
 """How the effects in a fight bear on one attack, and which of them it shows to be over."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from fumbles.fight.attacks import Attack
 from fumbles.fight.effects import Lingering
 from fumbles.fight.kinds import kind_by_default
+from fumbles.fight.state import Combatant
 from fumbles.fight.weapons import is_a_weapons
 from fumbles.model import TARGET, WEAPON, Facts
 from fumbles.resolve.situation import Outdated
@@ -17,6 +18,7 @@ class _Borne(NamedTuple):
     bearer: str
     effect: Lingering
     implies: Facts
+    is_the_targets: bool = False
 
 
 class Bearing:
@@ -28,39 +30,29 @@ class Bearing:
         self._remembered = attack.remembered.facts
         self._firm = dict(attack.firm_facts)
         if self._remembered.get(WEAPON):
+            # Someone who fights with a weapon does not attack without having one again.
             self._firm.setdefault(WEAPON, True)
         by_default = kind_by_default(self._table).has_a_weapon
-        self._has_a_weapon = self._firm.get(WEAPON, self._remembered.get(WEAPON, by_default))
-        bearers = [attack.person.record]
-        if attack.weapon:
-            bearers.append(attack.weapon.record)
-        self._own = bearers
-        self._in_view = list(self._borne(shown=True))
+        self._has_a_weapon = {**self._remembered, **self._firm}.get(WEAPON, by_default)
+        self._in_view = list(self._borne(view=Combatant.as_shown))
 
     def outdated(self) -> tuple[Outdated, ...]:
         """The effects that the attack shows to be over."""
         in_view = {(each.bearer, each.effect.name) for each in self._in_view}
-        found = (
-            Outdated(
-                bearer=each.bearer,
-                effect=each.effect.name,
-                in_hand=self._is_in_hand(each),
-                in_view=(each.bearer, each.effect.name) in in_view,
-            )
-            for each in self._borne(shown=False)
-            if self._is_outdated(each)
-        )
+        found = []
+        for each in filter(self._is_outdated, self._borne(view=lambda bearer: bearer)):
+            name = each.effect.name
+            is_in_view = (each.bearer, name) in in_view
+            found.append(Outdated(each.bearer, name, self._is_in_hand(each), is_in_view))
         return tuple(dict.fromkeys(found))
 
     def likely(self) -> Facts:
         """The facts that an effect bears on, each as it probably is."""
-        implied: dict[str, bool] = {}
-        for each in self._in_view:
-            implied.update(each.implies)
         likely = {}
-        for name, holds in implied.items():
-            if name not in self._firm and self._remembered.get(name) != holds:
-                likely[name] = holds
+        for each in self._in_view:
+            for name, holds in each.implies.items():
+                if name not in self._firm and self._remembered.get(name) != holds:
+                    likely[name] = holds
         if WEAPON in likely and self._has_a_weapon:
             # Only the table's default says so, which is enough to lead but not to be sure.
             likely[WEAPON] = True
@@ -72,20 +64,21 @@ class Bearing:
         totals = self._attack.person.record.keeping(effects).totals
         return {name: total for name, total in totals.items() if total and self._takes_one(name)}
 
-    def _borne(self, shown: bool) -> Iterator[_Borne]:
+    def _borne(self, view: Callable[[Combatant], Combatant]) -> Iterator[_Borne]:
+        """Each effect that `view` leaves of the person's, the weapon's and the target's."""
+        attack = self._attack
         of_the_target = self._table.inputs_of(TARGET)
-        target = self._attack.target
-        for bearer in self._own:
-            for effect in (bearer.as_shown() if shown else bearer).effects:
+        for holder in filter(None, [attack.person, attack.weapon]):
+            for effect in view(holder.record).effects:
                 implies = self._implied_by(effect)
                 own = {name: holds for name, holds in implies.items() if name not in of_the_target}
-                yield _Borne(bearer.name, effect, own)
-        if target is None or not of_the_target:
+                yield _Borne(holder.record.name, effect, own)
+        if attack.target is None:
             return
-        for effect in (target.as_shown() if shown else target).effects:
+        for effect in view(attack.target).effects:
             implies = {effect.name: True, **self._implied_by(effect)}
             theirs = {name: holds for name, holds in implies.items() if name in of_the_target}
-            yield _Borne(target.name, effect, theirs)
+            yield _Borne(attack.target.name, effect, theirs, is_the_targets=True)
 
     def _implied_by(self, effect: Lingering) -> Facts:
         """An effect that was added by hand, or in another table, implies what this table says."""
@@ -108,7 +101,7 @@ class Bearing:
         return borne.bearer == attack.holder.record.name and attack.is_the_holders_kind
 
     def _counts(self, borne: _Borne) -> bool:
-        if self._is_outdated(borne) or all(borne.bearer != each.name for each in self._own):
+        if borne.is_the_targets or self._is_outdated(borne):
             return False
         return self._is_of_the_weapon_used(borne) or not is_a_weapons(borne.effect, self._table)
 

@@ -44,6 +44,7 @@ def with_memory(fight: Fight, table: Table, said: Situation) -> Situation:
         likely=effects.likely(),
         totals=effects.totals(),
         outdated=effects.outdated(),
+        broken=attack.broken,
     )
     return said._replace(
         who=fight.spelt(said.who),

@@ -38,6 +38,16 @@ class Holder(NamedTuple):
         return cls(record, words, kind)
 
 
+class Chosen(NamedTuple):
+    """The weapon for an attack, and the name of one that was `passed_over` as broken.
+
+    `weapon` is None where the person's own words describe what they attack with.
+    """
+
+    weapon: Holder | None = None
+    passed_over: str | None = None
+
+
 def named_weapon(fight: Fight, table: Table, said: Situation) -> Holder:
     """The weapon that `said` names. It can be a new one only in the form `Bran/bow`."""
     person = fight.spelt(said.person or "")
@@ -53,24 +63,26 @@ def named_weapon(fight: Fight, table: Table, said: Situation) -> Holder:
 
 def likeliest_weapon(
     fight: Fight, table: Table, person: Holder, said: Situation, kind: Kind
-) -> Holder | None:
-    """The weapon for an attack of that `kind`, or None if the person's own words describe it."""
+) -> Chosen:
+    """The weapon for an attack of that `kind`, where none is named."""
     weapons = [Holder.of(table, each) for each in fight.weapons_of(person.record.name)]
     if not weapons:
-        return None
+        return Chosen()
     columns = matching_columns(table, said.choices)
     needed = [each for each in (person, *weapons) if _is_needed(each, columns)]
     candidates = needed or _of_that_kind(kind, person, weapons, table, columns)
     if not candidates:
-        return None
+        return Chosen()
     candidates = _preferring(candidates, lambda each: not _contradicts(each.words, said))
     candidates = _preferring(candidates, lambda each: _bears_out(each.words, said))
-    candidates = _preferring(candidates, lambda each: not _is_broken(each, table))
-    # Of several that are equal, `max` takes the first.
-    chosen = max(candidates, key=lambda each: each.record.last_used)
+    expected = _last_used_or_first(candidates)
+    chosen = _last_used_or_first(_preferring(candidates, lambda each: not _is_broken(each, table)))
+    passed_over = None
+    if chosen is not expected:
+        passed_over = weapon_in(expected.record.name)
     if chosen is person:
-        return None
-    return chosen
+        return Chosen(None, passed_over)
+    return Chosen(chosen, passed_over)
 
 
 def is_a_weapons(effect: Lingering, table: Table) -> bool:
@@ -106,6 +118,11 @@ def _is_needed(holder: Holder, columns: Sequence[Column]) -> bool:
     """Whether the roll needs an effect that it has, as a repair needs a jam."""
     names = holder.record.effect_names
     return all(any(column.needs.get(name) for name in names) for column in columns)
+
+
+def _last_used_or_first(candidates: list[Holder]) -> Holder:
+    # Of several that are equal, `max` takes the first.
+    return max(candidates, key=lambda each: each.record.last_used)
 
 
 def _preferring(candidates: list[Holder], is_better: Callable[[Holder], bool]) -> list[Holder]:

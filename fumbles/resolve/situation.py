@@ -107,7 +107,8 @@ class Memory(NamedTuple):
 
     `recalled` has all that is taken for certain, of which the inputs `from_the_scene` are the
     scene's. A fact that an effect bears on stays open, and `likely` says which of its cases leads.
-    `totals` are added to the dice inputs of those names.
+    `totals` are added to the dice inputs of those names. `broken` names a weapon that would have
+    been taken, had it been whole.
     """
 
     recalled: "Situation"
@@ -115,6 +116,7 @@ class Memory(NamedTuple):
     likely: Facts = NOTHING
     totals: Mapping[str, int] = NOTHING
     outdated: tuple[Outdated, ...] = ()
+    broken: str | None = None
 
 
 class Situation(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fumbles.answer import Fumble
 from fumbles.model import Column, Facts, Table, fact_words
 from fumbles.model.fallbacks import distinct, follow
-from fumbles.resolve.situation import Situation
+from fumbles.resolve.situation import Memory, Situation
 
 
 def with_defaults_named(
@@ -39,16 +39,23 @@ def with_unsaid_words(
     }
     of_the_scene = memory.from_the_scene
     rolled = set(used).difference(fumble.missing)
-    outdated = [each for each in memory.outdated if each.in_view]
+    counted = {name: total for name, total in memory.totals.items() if name in rolled}
     return replace(
         fumble,
         remembered=tuple(word for name, word in recalled.items() if name not in of_the_scene),
         scene=tuple(word for name, word in recalled.items() if name in of_the_scene),
         implied=_implied(table, column, situation, fumble),
-        counted={name: total for name, total in memory.totals.items() if name in rolled},
-        in_hand=distinct(*(each.effect for each in outdated if each.in_hand)),
-        overruled=distinct(*(each.effect for each in outdated if not each.in_hand)),
+        counted=counted,
+        in_hand=_ended(memory, in_hand=True),
+        overruled=_ended(memory, in_hand=False),
+        broken=memory.broken,
     )
+
+
+def _ended(memory: Memory, in_hand: bool) -> tuple[str, ...]:
+    """An effect that nobody could see any more ends without a word."""
+    ended = [each for each in memory.outdated if each.in_view and each.in_hand == in_hand]
+    return distinct(*(each.effect for each in ended))
 
 
 def _recalled_choices(table: Table, column: Column, situation: Situation) -> dict[str, str]:

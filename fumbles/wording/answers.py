@@ -37,7 +37,7 @@ def body(
     """
     lines = usual_case(table, fumble)
     lines += [case.line(width, can_be_corrected) for case in other_cases(table, fumble)]
-    lines += [_drawn_line(each, fumble) for each in _from_the_sides(fumble)]
+    lines += _guesses(fumble)
     return lines + _foot(*_short_notes(table, fumble), _how_to_pick_a_column(table, fumble))
 
 
@@ -45,7 +45,7 @@ def full_body(table: Table, fumble: Fumble, can_be_corrected: bool = False) -> l
     """Every case whole, and a foot with all that was assumed or is still open."""
     advice = _how_to_pick_a_column(table, fumble) or _how_to_settle(fumble, can_be_corrected)
     lines = every_case(table, fumble)
-    lines += [_drawn_line(each, fumble) for each in _from_the_sides(fumble)]
+    lines += _guesses(fumble)
     return lines + _foot(*_full_notes(table, fumble), advice)
 
 
@@ -92,10 +92,19 @@ def _row(fumble: Fumble) -> str:
     return roll_text(fumble.roll)
 
 
-# Names from the sides, which know nothing of who stands where.
+# What memory guessed, and the word that puts it right.
+
+
+def _guesses(fumble: Fumble) -> list[Line]:
+    lines = [_drawn_line(each, fumble) for each in _from_the_sides(fumble)]
+    if fumble.broken:
+        guess = Aside(f"The {fumble.broken} was passed over as broken.")
+        lines.append(Line(guess, tail=CaseLabel(f"but {phrases.as_typed(fumble.broken)}")))
+    return lines
 
 
 def _from_the_sides(fumble: Fumble) -> list[Picked]:
+    """The sides know nothing of who stands where."""
     return [picked for picked in fumble.picked if picked.among]
 
 

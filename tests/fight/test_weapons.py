@@ -56,6 +56,7 @@ def test_else_the_one_last_used_in_this_fight_and_else_the_first(cli):
 
 def test_a_broken_weapon_is_passed_over_unless_it_is_named_or_the_only_one_that_fits(cli):
     cli("roll wall bran bow crowded 18")
+    assert "The bow was passed over as broken.  but bow" in cli("roll wall bran crowded 20").out
     assert weapon(cli, "wall bran crowded 20") == "sword"
     assert weapon(cli, "wall bran mc 18") == "bow"
     assert weapon(cli, "wall bran bow crowded 20") == "bow"
