@@ -26,7 +26,7 @@ inputs:
   weapon:
     fact: The attacker wields a weapon
     says: [With a weapon, With no weapon]
-    aliases: {armed: weapon, unarmed: no-weapon}
+    aliases: {armed: weapon, missile: weapon, unarmed: no-weapon}
     usual: yes
   spare:
     fact: Another weapon is at hand, or is handed over

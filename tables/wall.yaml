@@ -150,7 +150,7 @@ results:
     kind: self-harm
     rolls:
       - {label: to hit, dice: d20}
-      - {label: damage, dice: damage, otherwise: the weapon's}
+      - {label: damage, dice: damage, otherwise: the attack's}
 
   B:
     title: Hit ally

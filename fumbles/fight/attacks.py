@@ -33,7 +33,7 @@ class Attack(NamedTuple):
         person = Holder.of(table, fight.person(said.person or ""))
         typed_kind = Kind.of(table, said)
         if said.weapon:
-            weapon = named_weapon(fight, table, said)
+            weapon = named_weapon(fight, table, person, said)
             chosen = Chosen(weapon)
             if weapon.kind.clashes_with(Kind.of(table, scene)):
                 scene = scene.without(inputs_of_the_kind(table))

@@ -30,7 +30,7 @@ class Recipe(NamedTuple):
         """The recipe for `fumble`. A table that was not loaded from a file allows none."""
         if table.provenance is None:
             return None
-        said = situation._replace(typed=(), faces=fumble.faces, memory=None)
+        said = situation._replace(typed=(), words=(), faces=fumble.faces, memory=None)
         picked = tuple(each.only_name for each in fumble.picked if each.only_name)
         return cls(table.provenance, said, picked)
 

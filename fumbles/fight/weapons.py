@@ -15,8 +15,6 @@ from fumbles.resolve.words import read_remembered
 from fumbles.spans import Text
 from fumbles.text import listed, quoted
 
-_WITH_A_WEAPON = Kind(choices={}, has_a_weapon=True)
-
 
 class Holder(NamedTuple):
     """A person or a weapon, with the `words` that a table reads of them and their `kind`."""
@@ -33,9 +31,12 @@ class Holder(NamedTuple):
         words = read_remembered(table, filter(None, [weapon, *for_any_kind]))
         words = words.without(table.inputs_of(TARGET))
         kind = Kind.of(table, words)
-        if weapon:
-            kind = kind.over(_WITH_A_WEAPON)
         return cls(record, words, kind)
+
+    def as_used_by(self, owner: "Holder", typed: Kind) -> "Holder":
+        """A weapon is one, unless its words say otherwise or it is a claw of someone `unarmed`."""
+        is_a_claw = owner.kind.has_a_weapon is False and not typed.has_a_weapon
+        return self._replace(kind=self.kind.over(Kind(choices={}, has_a_weapon=not is_a_claw)))
 
 
 class Chosen(NamedTuple):
@@ -48,12 +49,12 @@ class Chosen(NamedTuple):
     passed_over: str | None = None
 
 
-def named_weapon(fight: Fight, table: Table, said: Situation) -> Holder:
+def named_weapon(fight: Fight, table: Table, owner: Holder, said: Situation) -> Holder:
     """The weapon that `said` names. It can be a new one only in the form `Bran/bow`."""
-    person = fight.spelt(said.person or "")
+    person = owner.record.name
     name = fight.spelt(full_name(person, said.weapon))
     if fight.knows(name) or weapon_in(said.who or ""):
-        return Holder.of(table, fight.combatant(name))
+        return Holder.of(table, fight.combatant(name)).as_used_by(owner, Kind.of(table, said))
     theirs = weapons_among(fight.names, owner=person)
     advice = Text("add it with '", Command(f"party add {name}"), "'")
     if theirs:
@@ -65,7 +66,8 @@ def likeliest_weapon(
     fight: Fight, table: Table, person: Holder, said: Situation, kind: Kind
 ) -> Chosen:
     """The weapon for an attack of that `kind`, where none is named."""
-    weapons = [Holder.of(table, each) for each in fight.weapons_of(person.record.name)]
+    records = fight.weapons_of(person.record.name)
+    weapons = [Holder.of(table, each).as_used_by(person, kind) for each in records]
     if not weapons:
         return Chosen()
     columns = matching_columns(table, said.choices)
@@ -75,6 +77,8 @@ def likeliest_weapon(
         return Chosen()
     candidates = _preferring(candidates, lambda each: not _contradicts(each.words, said))
     candidates = _preferring(candidates, lambda each: _bears_out(each.words, said))
+    # A table may take `armed` and `missile` for the same, and they still tell two weapons apart.
+    candidates = _preferring(candidates, lambda each: has_a_word_of(said, each.record))
     expected = _last_used_or_first(candidates)
     chosen = _last_used_or_first(_preferring(candidates, lambda each: not _is_broken(each, table)))
     passed_over = None
@@ -83,6 +87,11 @@ def likeliest_weapon(
     if chosen is person:
         return Chosen(None, passed_over)
     return Chosen(chosen, passed_over)
+
+
+def has_a_word_of(said: Situation, weapon: Combatant) -> bool:
+    """Whether a word was typed just as it is remembered of `weapon`."""
+    return not set(said.words).isdisjoint(weapon.words)
 
 
 def is_a_weapons(effect: Lingering, table: Table) -> bool:

@@ -124,7 +124,7 @@ class Situation(NamedTuple):
 
     `who` is as it was given, which may be `Bran/bow`, and `weapon` is then `bow`. In a correction,
     `faces` are the dice that have fallen already, and `passed_over` are those whom no pick may
-    fall on.
+    fall on. `words` are the table's own that were typed, such as `crowded`.
     """
 
     choices: Mapping[str, str] = NOTHING
@@ -139,6 +139,7 @@ class Situation(NamedTuple):
     memory: Memory | None = None
     faces: tuple[Face, ...] = ()
     passed_over: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
 
     @property
     def person(self) -> str | None:

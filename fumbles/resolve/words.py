@@ -174,6 +174,7 @@ class Words:
         self._weapon: _Settings[str] = _Settings()
         self._bare_names: list[str] = []
         self._typed: list[int] = []
+        self._table_words: list[str] = []
 
     def read(self, words: Iterable[str | int]) -> Self:
         """Take each of `words`, and refuse any that means nothing here."""
@@ -198,6 +199,7 @@ class Words:
             self.name(name, value, word)
         elif fold(word) in self._meanings:
             self._mean(self._meanings[fold(word)], word)
+            self._table_words.append(fold(word))
         else:
             return self._take_shorthand(word)
         return True
@@ -239,6 +241,7 @@ class Words:
             weapon=self._weapon.values.get(WEAPON),
             target=self._people.values.get(TARGET),
             changes=changes,
+            words=tuple(self._table_words),
         )
 
     def _cast_bare_names(self) -> None:

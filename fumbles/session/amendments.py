@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from fumbles.answer.names import full_name, weapon_in
+from fumbles.answer.names import weapon_in
 from fumbles.errors import UsageError
 from fumbles.fight.kinds import Kind, inputs_of_the_kind
 from fumbles.fight.naming import is_a_group, present
 from fumbles.fight.recipes import Recipe
 from fumbles.fight.state import Fight
-from fumbles.fight.weapons import Holder
+from fumbles.fight.weapons import Holder, has_a_word_of
 from fumbles.model import WHO, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import Words, are_dice, meanings
@@ -68,6 +68,7 @@ def amended(table: Table, recipe: Recipe, words: Sequence[str], fight: Fight) ->
     still_passed_over = [name for name in old.passed_over if fold(name) not in named_anew]
     situation = old.also(new)._replace(
         typed=new.typed,
+        words=new.words,
         target=target,
         passed_over=tuple(dict.fromkeys([*still_passed_over, *not_them])),
     )
@@ -80,23 +81,41 @@ def _with_the_attacker_of(new: Situation, old: Situation, table: Table, fight: F
         old = old._replace(who=new.who, weapon=None)
     if old.person is None:
         return old._replace(weapon=new.weapon)
-    if not (new.weapon or old.weapon):
-        return old
+    if new.weapon:
+        return _with_the_weapon(new.weapon, old, table, fight)
+    if old.weapon and _is_of_another_weapon(new, old, table, fight):
+        return old._replace(who=old.person, weapon=None)
+    return old
 
-    name = full_name(old.person, new.weapon or old.weapon)
-    weapon = Holder.of(table, fight.combatant(name))
-    if not new.weapon:
-        if weapon.kind.clashes_with(Kind.of(table, new)):
-            return old._replace(who=old.person, weapon=None)
+
+def _with_the_weapon(name: str, old: Situation, table: Table, fight: Fight) -> Situation:
+    """What was typed of the earlier weapon gives way to what is known of this one."""
+    if fold(name) == fold(old.weapon or ""):
         return old
-    # What was typed of the other weapon gives way to what is known of this one.
-    if fold(new.weapon) != fold(old.weapon or ""):
-        if weapon.kind.clashes_with(Kind.of(table, old)):
-            old = old.without(inputs_of_the_kind(table))
-        old = old.without(weapon.words.inputs_given)
+    old = old._replace(weapon=name)
     if weapon_in(old.who or ""):
-        old = old._replace(who=name)
-    return old._replace(weapon=new.weapon)
+        old = old._replace(who=old.wielded)
+    weapon = _wielded_in(old, table, fight)
+    if weapon.kind.clashes_with(Kind.of(table, old)):
+        old = old.without(inputs_of_the_kind(table))
+    return old.without(weapon.words.inputs_given)
+
+
+def _is_of_another_weapon(new: Situation, old: Situation, table: Table, fight: Fight) -> bool:
+    """`but missile` cannot be about the sword, though `but magic` is about whatever was used."""
+    weapon = _wielded_in(old, table, fight)
+    kind = Kind.of(table, new)
+    if weapon.kind.clashes_with(kind):
+        return True
+    if not kind.words or has_a_word_of(new, weapon.record):
+        return False
+    return any(has_a_word_of(new, other) for other in fight.weapons_of(old.person or ""))
+
+
+def _wielded_in(said: Situation, table: Table, fight: Fight) -> Holder:
+    owner = Holder.of(table, fight.person(said.person or ""))
+    weapon = Holder.of(table, fight.combatant(said.wielded or ""))
+    return weapon.as_used_by(owner, Kind(choices={}))
 
 
 def _each_of(word: str, fight: Fight) -> list[str]:

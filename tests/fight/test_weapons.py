@@ -78,8 +78,17 @@ def test_someone_whose_own_words_are_another_way_to_fight_keeps_it_first(cli):
     assert weapon(cli, "wall li crowded 20") is None
 
 
-def test_claws_can_have_a_name_and_are_never_dropped(cli):
-    cli("party add rat1-3/claws unarmed 1d2")
+def test_sw_tells_a_shot_from_a_blow_by_the_weapons_words(cli):
+    cli("party add Li/sling missile 1d4")
+    assert usual_ids(cli, "sw li sling 1") == ["1"]
+    assert weapon(cli, "sw bran missile 5") == "bow"
+    assert cli("but armed --json").json["weapon"] == "sword"
+
+
+@pytest.mark.parametrize("words", ["unarmed 1d2", "1d2"])
+def test_claws_can_have_a_name_and_are_never_dropped(cli, words):
+    cli(f"party add rat1-3/claws {words}")
+    assert damage_dice(cli, "wall rat2 crowded 1") == "d2"
     assert usual_ids(cli, "wall rat2 claws crowded 11") == ["D"]
     assert usual_ids(cli, "sw rat2 claws 1") == ["multi"]
 
@@ -185,8 +194,8 @@ def test_an_attack_ends_a_broken_weapon_but_a_punch_does_not(cli):
 
 
 def test_where_only_the_default_says_that_there_is_a_weapon_the_other_case_is_shown(cli):
-    cli("roll sw tess 1")
-    shown = cli("roll sw tess 1").out
+    cli("roll sw who=Odo 1")
+    shown = cli("roll sw odo 1").out
     assert "\nWeapon dropped\n" in shown
     assert "but no-weapon" in shown
 

@@ -139,4 +139,4 @@ def test_a_mistake_about_weapons_targets_or_fading(keys, phrase):
 
 def test_an_inherited_alias_gives_way_to_a_word_of_the_extending_table():
     table = load("extends: sw\ninputs: {unarmed: {fact: The attacker is a monk}}")
-    assert table.inputs["weapon"].aliases == {"armed": "weapon"}
+    assert table.inputs["weapon"].aliases == {"armed": "weapon", "missile": "weapon"}
