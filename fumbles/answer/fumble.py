@@ -132,7 +132,8 @@ class Fumble:
     `remembered`, `scene` and `implied` are the words that nobody typed and that changed it: those
     of the party, those of the scene, and those that follow from an effect. `counted` are the
     totals that went into its dice. It shows some earlier effects to be over: those `in_hand` since
-    the weapon was used, and those `overruled` by a word. `broken` is a weapon that was passed over.
+    the weapon was used, and those `overruled` by a word. `broken` is a weapon that was passed over,
+    and `other_weapons` fit as well as the one that was guessed.
 
     `missing` are the dice and number inputs that a follow-up lacked, and `defaulted` those for
     which a roll took the table's default. `usual` says whether each open fact usually holds, and
@@ -159,6 +160,7 @@ class Fumble:
     in_hand: tuple[str, ...] = ()
     overruled: tuple[str, ...] = ()
     broken: str | None = None
+    other_weapons: tuple[str, ...] = ()
 
     @property
     def person(self) -> str | None:

@@ -13,17 +13,13 @@ from fumbles.resolve.words import read_remembered
 
 
 class Attack(NamedTuple):
-    """What was `said` of an attack, the `scene` that it is made in, and those whom it concerns.
-
-    `weapon` is None unless one that has a name is used. `broken` names one that was passed over.
-    """
+    """What was `said` of an attack, the `scene` that it is made in, and those whom it concerns."""
 
     table: Table
     said: Situation
     scene: Situation
     person: Holder
-    weapon: Holder | None
-    broken: str | None
+    chosen: Chosen
     target: Combatant | None
 
     @classmethod
@@ -43,7 +39,12 @@ class Attack(NamedTuple):
         target = None
         if said.target:
             target = fight.person(owner_of(said.target))
-        return cls(table, said, scene, person, chosen.weapon, chosen.passed_over, target)
+        return cls(table, said, scene, person, chosen, target)
+
+    @property
+    def weapon(self) -> Holder | None:
+        """The weapon that is used, if that has a name."""
+        return self.chosen.weapon
 
     @property
     def holder(self) -> Holder:
@@ -77,7 +78,8 @@ class Attack(NamedTuple):
             words = words.also(self.weapon.words)
         if not self.is_the_holders_kind:
             words = words.without(set(of_the_weapon).difference(of_the_kind))
-        words = read_remembered(table, self._learned_for_this_kind()).also(words)
+        if not self.weapon:
+            words = read_remembered(table, self._learned_for_this_kind()).also(words)
         if self.target:
             not_the_targets = set(table.inputs).difference(table.inputs_of(TARGET))
             words = words.also(read_remembered(table, self.target.words).without(not_the_targets))

@@ -70,6 +70,9 @@ class Bearing:
         of_the_target = self._table.inputs_of(TARGET)
         for holder in filter(None, [attack.person, attack.weapon]):
             for effect in view(holder.record).effects:
+                if effect.on == WEAPON and holder is not attack.holder:
+                    # This befell the person's weapon that has no name, and another is used.
+                    continue
                 implies = self._implied_by(effect)
                 own = {name: holds for name, holds in implies.items() if name not in of_the_target}
                 yield _Borne(holder.record.name, effect, own)

@@ -19,6 +19,10 @@ class Kind(NamedTuple):
         telling = _telling_choices(table)
         choices = {name: choice for name, choice in words.choices.items() if name in telling}
         facts = {**said_by_the_column(table, choices), **words.facts}
+        # In a table with no column for each, `armed` and `missile` can be aliases of one fact.
+        word = words.stated_by.get(WEAPON)
+        if word and word in table.inputs[WEAPON].aliases:
+            choices[WEAPON] = word
         return cls(choices, facts.get(WEAPON))
 
     @property

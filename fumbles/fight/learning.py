@@ -65,10 +65,10 @@ def _keeper_of_a_weapons(name: str, attack: Attack) -> Combatant | None:
 
 
 def _only_for(words: Iterable[str], attack: Attack) -> OnlyFor:
-    """Tie a weapon's words to this kind of attack, unless a name or another word does so."""
-    kind = attack.kind.words
-    if attack.weapon or kind == attack.person.kind.words:
+    """What is learned of a weapon that has no name is tied to this kind of attack instead."""
+    if attack.weapon:
         return {}
+    kind = attack.kind.words
     of_the_weapon = set(attack.table.inputs_of(WEAPON))
     return {word: kind for word in words if of_the_weapon & set(_inputs_set_by(word, attack))}
 

@@ -8,7 +8,7 @@ beats an effect.
 from collections.abc import Mapping
 
 from fumbles.answer import Fumble
-from fumbles.answer.names import is_one_of, weapon_in
+from fumbles.answer.names import as_spoken, full_name, is_one_of, weapon_in
 from fumbles.errors import FightError, UsageError
 from fumbles.fight.attacks import Attack
 from fumbles.fight.bearing import Bearing
@@ -17,7 +17,7 @@ from fumbles.fight.naming import known
 from fumbles.fight.state import Combatant, Fight
 from fumbles.fight.weapons import is_a_weapons
 from fumbles.hints import Command
-from fumbles.model import Facts, Table
+from fumbles.model import WEAPON, Facts, Table
 from fumbles.resolve.situation import (
     Candidate,
     Candidates,
@@ -44,7 +44,8 @@ def with_memory(fight: Fight, table: Table, said: Situation) -> Situation:
         likely=effects.likely(),
         totals=effects.totals(),
         outdated=effects.outdated(),
-        broken=attack.broken,
+        broken=attack.chosen.broken,
+        other_weapons=attack.chosen.others,
     )
     return said._replace(
         who=fight.spelt(said.who),
@@ -55,13 +56,12 @@ def with_memory(fight: Fight, table: Table, said: Situation) -> Situation:
 
 
 def for_the_odds(fight: Fight, table: Table, said: Situation) -> Situation:
-    """What was `said`, as if all that is known or likely of the one whom it names had been too."""
+    """What was `said`, as if the scene and the words of the one whom it names had been too."""
     if said.typed:
         raise UsageError("a rolled number belongs to a roll; leave it out here")
     known(fight, said.person or "")
     situation = with_memory(fight, table, said)
-    facts = {**situation.recalled.facts, **situation.known.likely}
-    whole = situation.also(situation.recalled._replace(facts=facts)).also(said)
+    whole = situation.also(situation.recalled).also(said)
     by_the_column = said_by_the_column(table, whole.choices).items()
     needless = [name for name, holds in whole.facts.items() if (name, holds) in by_the_column]
     return whole.without(needless)._replace(memory=None)
@@ -85,12 +85,21 @@ def check_needs(fight: Fight, table: Table, fumble: Fumble) -> None:
     certain = {effect.name for effect in roller.certain}
     for effect, is_needed in column.needs.items():
         if is_needed and effect not in roller.effect_names:
-            cause = f"{name} is not {effect}, which this roll needs"
+            cause = f"{_bearer_of(effect, name, table)} is not {effect}, which this roll needs"
             raise FightError(f"{cause}; check the name, or leave it out")
         if not is_needed and effect in certain:
-            cause = f"{name} is {effect}, which rules out this roll"
-            advice = Text("use another name, or lift it with '", Command("fight clear"), "'")
+            cause = f"{_bearer_of(effect, name, table)} is {effect}, which rules out this roll"
+            advice = Text("lift it with '", Command("fight clear"), "'")
+            if table.effects[effect].on == WEAPON:
+                advice = Text(f"name another weapon, as {person.name}/NAME, or ", advice)
             raise FightError(Text(f"{cause}; ", advice))
+
+
+def _bearer_of(effect: str, name: str, table: Table) -> str:
+    """Whose `effect` it would be, in a roll for `name`."""
+    if table.effects[effect].on == WEAPON and not weapon_in(name):
+        name = full_name(name, WEAPON)
+    return as_spoken(name)
 
 
 def _in_the_scene(fight: Fight, table: Table, said: Situation) -> Situation:

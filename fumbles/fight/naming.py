@@ -63,8 +63,9 @@ def known(fight: Fight, name: str) -> Combatant:
     if fight.knows(name):
         return fight.combatant(fight.spelt(name))
     unknown = f"nobody is called {quoted(name)}{suggestion(name, fight.names)}"
-    if fight.names:
-        raise UsageError(f"{unknown}; use {listed(fight.names)}")
+    weapons = fight.weapons_of(owner_of(name))
+    if fight.people:
+        raise UsageError(f"{unknown}; use {listed(each.name for each in weapons or fight.people)}")
     raise UsageError(Text(f"{unknown}; see '", Command("party"), "'"))
 
 

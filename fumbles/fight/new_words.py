@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from fumbles.answer.names import full_name
 from fumbles.errors import UsageError
 from fumbles.hints import Command
 from fumbles.model import Table
@@ -12,10 +13,14 @@ from fumbles.text import fold, one_line, quoted, suggestion
 
 
 class NewWords:
-    """Words to remember, checked against every table. `NAME=` forgets that input."""
+    """Words to remember, checked against every table. `NAME=` forgets that input.
 
-    def __init__(self, words: Sequence[str], tables: Sequence[Table]) -> None:
+    `owner` is whom they are for, so that an error can show how to give them a weapon.
+    """
+
+    def __init__(self, words: Sequence[str], tables: Sequence[Table], owner: str = "") -> None:
         self._tables = tables
+        self._owner = owner
         self._words: list[str] = []
         self._forgetting: list[str] = []
         self._subjects: dict[str, dict[str, set[str]]] = {}
@@ -96,4 +101,7 @@ class NewWords:
                     return error
         words = [each for table in self._tables for each in vocabulary(table)]
         unknown = f"no table has the word {quoted(word)}{suggestion(name + equals, words)}"
-        return UsageError(Text(f"{unknown}; '", Command("list"), "' shows each table's words"))
+        advice = Text("'", Command("list"), "' shows each table's words")
+        if self._owner and word.isalpha():
+            advice += f", and a weapon is written {full_name(self._owner, word)}"
+        return UsageError(Text(f"{unknown}; ", advice))

@@ -30,7 +30,7 @@ class Recipe(NamedTuple):
         """The recipe for `fumble`. A table that was not loaded from a file allows none."""
         if table.provenance is None:
             return None
-        said = situation._replace(typed=(), words=(), faces=fumble.faces, memory=None)
+        said = situation._replace(typed=(), faces=fumble.faces, memory=None)
         picked = tuple(each.only_name for each in fumble.picked if each.only_name)
         return cls(table.provenance, said, picked)
 
@@ -83,7 +83,7 @@ def recipe_body(recipe: Recipe) -> Json:
         "passed_over": said.passed_over,
         "picked": recipe.picked,
         "cleared": recipe.cleared,
-        **without_empty(weapon=said.weapon),
+        **without_empty(weapon=said.weapon, stated_by=said.stated_by),
     }
 
 
@@ -105,6 +105,7 @@ def recipe_in(body: Json) -> Recipe:
         changes=_changes(body),
         faces=tuple(map(_face, body["faces"])),
         passed_over=strings(body["passed_over"]),
+        stated_by=mapping_of(str, body.get("stated_by", {})),
     )
     return Recipe(table, said, picked=strings(body["picked"]), cleared=strings(body["cleared"]))
 

@@ -40,13 +40,14 @@ class Holder(NamedTuple):
 
 
 class Chosen(NamedTuple):
-    """The weapon for an attack, and the name of one that was `passed_over` as broken.
+    """The weapon for an attack, which is None where the person's own words describe that.
 
-    `weapon` is None where the person's own words describe what they attack with.
+    `broken` names one that was passed over for that reason, and `others` those that fit as well.
     """
 
     weapon: Holder | None = None
-    passed_over: str | None = None
+    broken: str | None = None
+    others: tuple[str, ...] = ()
 
 
 def named_weapon(fight: Fight, table: Table, owner: Holder, said: Situation) -> Holder:
@@ -67,7 +68,7 @@ def likeliest_weapon(
 ) -> Chosen:
     """The weapon for an attack of that `kind`, where none is named."""
     records = fight.weapons_of(person.record.name)
-    weapons = [Holder.of(table, each).as_used_by(person, kind) for each in records]
+    weapons = [Holder.of(table, each).as_used_by(person, Kind.of(table, said)) for each in records]
     if not weapons:
         return Chosen()
     columns = matching_columns(table, said.choices)
@@ -77,21 +78,14 @@ def likeliest_weapon(
         return Chosen()
     candidates = _preferring(candidates, lambda each: not _contradicts(each.words, said))
     candidates = _preferring(candidates, lambda each: _bears_out(each.words, said))
-    # A table may take `armed` and `missile` for the same, and they still tell two weapons apart.
-    candidates = _preferring(candidates, lambda each: has_a_word_of(said, each.record))
+    whole = _preferring(candidates, lambda each: not _is_broken(each, table))
+    chosen = _last_used_or_first(whole)
     expected = _last_used_or_first(candidates)
-    chosen = _last_used_or_first(_preferring(candidates, lambda each: not _is_broken(each, table)))
-    passed_over = None
-    if chosen is not expected:
-        passed_over = weapon_in(expected.record.name)
-    if chosen is person:
-        return Chosen(None, passed_over)
-    return Chosen(chosen, passed_over)
-
-
-def has_a_word_of(said: Situation, weapon: Combatant) -> bool:
-    """Whether a word was typed just as it is remembered of `weapon`."""
-    return not set(said.words).isdisjoint(weapon.words)
+    return Chosen(
+        weapon=None if chosen is person else chosen,
+        broken=None if chosen is expected else weapon_in(expected.record.name),
+        others=tuple(weapons_among(each.record.name for each in whole if each is not chosen)),
+    )
 
 
 def is_a_weapons(effect: Lingering, table: Table) -> bool:

@@ -108,7 +108,7 @@ class Memory(NamedTuple):
     `recalled` has all that is taken for certain, of which the inputs `from_the_scene` are the
     scene's. A fact that an effect bears on stays open, and `likely` says which of its cases leads.
     `totals` are added to the dice inputs of those names. `broken` names a weapon that would have
-    been taken, had it been whole.
+    been taken had it been whole, and `other_weapons` those that fit as well as the one that was.
     """
 
     recalled: "Situation"
@@ -117,6 +117,7 @@ class Memory(NamedTuple):
     totals: Mapping[str, int] = NOTHING
     outdated: tuple[Outdated, ...] = ()
     broken: str | None = None
+    other_weapons: tuple[str, ...] = ()
 
 
 class Situation(NamedTuple):
@@ -124,7 +125,7 @@ class Situation(NamedTuple):
 
     `who` is as it was given, which may be `Bran/bow`, and `weapon` is then `bow`. In a correction,
     `faces` are the dice that have fallen already, and `passed_over` are those whom no pick may
-    fall on. `words` are the table's own that were typed, such as `crowded`.
+    fall on. For each fact, `stated_by` has the word, which may be an alias.
     """
 
     choices: Mapping[str, str] = NOTHING
@@ -139,7 +140,7 @@ class Situation(NamedTuple):
     memory: Memory | None = None
     faces: tuple[Face, ...] = ()
     passed_over: tuple[str, ...] = ()
-    words: tuple[str, ...] = ()
+    stated_by: Mapping[str, str] = NOTHING
 
     @property
     def person(self) -> str | None:
@@ -193,6 +194,7 @@ class Situation(NamedTuple):
             facts={**self.facts, **more.facts},
             names={**self.names, **more.names},
             amounts={**self.amounts, **more.amounts},
+            stated_by={**self.stated_by, **more.stated_by},
         )
 
     def without(self, inputs: Collection[str]) -> "Situation":
@@ -206,6 +208,7 @@ class Situation(NamedTuple):
             facts=others(self.facts),
             names=others(self.names),
             amounts=others(self.amounts),
+            stated_by=others(self.stated_by),
         )
 
 

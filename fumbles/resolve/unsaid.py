@@ -49,6 +49,7 @@ def with_unsaid_words(
         in_hand=_ended(memory, in_hand=True),
         overruled=_ended(memory, in_hand=False),
         broken=memory.broken,
+        other_weapons=memory.other_weapons,
     )
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Generic, Self, TypeVar
 
-from fumbles.answer.names import is_one_of, weapon_in, weapons_among
+from fumbles.answer.names import full_name, is_one_of, weapon_in, weapons_among
 from fumbles.dice import Dice
 from fumbles.dice.notation import parse_dice, parse_inline
 from fumbles.errors import NotationError, UsageError, check_argument
@@ -142,11 +142,11 @@ class _Settings(Generic[Value]):
 
     def __init__(self) -> None:
         self.values: dict[str, Value] = {}
-        self._set_by: dict[str, str] = {}
+        self.set_by: dict[str, str] = {}
 
     def set(self, name: str, value: Value, word: str) -> None:
         """Take the value that `word` gives."""
-        earlier = self._set_by.setdefault(name, word)
+        earlier = self.set_by.setdefault(name, word)
         if self.values.setdefault(name, value) != value:
             raise UsageError(f"{quoted(earlier)} and {quoted(word)} contradict; keep one of them")
 
@@ -174,7 +174,6 @@ class Words:
         self._weapon: _Settings[str] = _Settings()
         self._bare_names: list[str] = []
         self._typed: list[int] = []
-        self._table_words: list[str] = []
 
     def read(self, words: Iterable[str | int]) -> Self:
         """Take each of `words`, and refuse any that means nothing here."""
@@ -199,7 +198,6 @@ class Words:
             self.name(name, value, word)
         elif fold(word) in self._meanings:
             self._mean(self._meanings[fold(word)], word)
-            self._table_words.append(fold(word))
         else:
             return self._take_shorthand(word)
         return True
@@ -241,7 +239,7 @@ class Words:
             weapon=self._weapon.values.get(WEAPON),
             target=self._people.values.get(TARGET),
             changes=changes,
-            words=tuple(self._table_words),
+            stated_by={name: fold(word) for name, word in self._facts.set_by.items()},
         )
 
     def _cast_bare_names(self) -> None:
@@ -321,6 +319,8 @@ class Words:
         near = suggestion(word, [*vocabulary(self._table), *known, *weapons_among(known)])
         if not (near or self._people.values or self._bare_names):
             see_the_table += f", and {WHO}=NAME names someone new"
+        elif not near and word.isalpha() and self._bare_names:
+            see_the_table += f", and {full_name(self._bare_names[0], word)} names a new weapon"
         return UsageError(Text(f"{unknown}{near}; ", self._as_a_new_name(word) or see_the_table))
 
     def _as_a_new_name(self, word: str) -> str:

@@ -9,7 +9,7 @@ from fumbles.fight.kinds import Kind, inputs_of_the_kind
 from fumbles.fight.naming import is_a_group, present
 from fumbles.fight.recipes import Recipe
 from fumbles.fight.state import Fight
-from fumbles.fight.weapons import Holder, has_a_word_of
+from fumbles.fight.weapons import Holder
 from fumbles.model import WHO, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import Words, are_dice, meanings
@@ -68,7 +68,6 @@ def amended(table: Table, recipe: Recipe, words: Sequence[str], fight: Fight) ->
     still_passed_over = [name for name in old.passed_over if fold(name) not in named_anew]
     situation = old.also(new)._replace(
         typed=new.typed,
-        words=new.words,
         target=target,
         passed_over=tuple(dict.fromkeys([*still_passed_over, *not_them])),
     )
@@ -83,7 +82,8 @@ def _with_the_attacker_of(new: Situation, old: Situation, table: Table, fight: F
         return old._replace(weapon=new.weapon)
     if new.weapon:
         return _with_the_weapon(new.weapon, old, table, fight)
-    if old.weapon and _is_of_another_weapon(new, old, table, fight):
+    # `but missile` cannot be about the sword, though `but magic` is about whatever was used.
+    if old.weapon and _wielded_in(old, table, fight).kind.clashes_with(Kind.of(table, new)):
         return old._replace(who=old.person, weapon=None)
     return old
 
@@ -99,17 +99,6 @@ def _with_the_weapon(name: str, old: Situation, table: Table, fight: Fight) -> S
     if weapon.kind.clashes_with(Kind.of(table, old)):
         old = old.without(inputs_of_the_kind(table))
     return old.without(weapon.words.inputs_given)
-
-
-def _is_of_another_weapon(new: Situation, old: Situation, table: Table, fight: Fight) -> bool:
-    """`but missile` cannot be about the sword, though `but magic` is about whatever was used."""
-    weapon = _wielded_in(old, table, fight)
-    kind = Kind.of(table, new)
-    if weapon.kind.clashes_with(kind):
-        return True
-    if not kind.words or has_a_word_of(new, weapon.record):
-        return False
-    return any(has_a_word_of(new, other) for other in fight.weapons_of(old.person or ""))
 
 
 def _wielded_in(said: Situation, table: Table, fight: Fight) -> Holder:

@@ -1,18 +1,19 @@
-"""What the game master is told of a new name: that it may be a slip, or hard to call."""
+"""What the game master is told of a new name: that it may be a slip, or hard to use."""
 
 from collections.abc import Callable, Iterable, Sequence
 
-from fumbles.answer.names import weapon_in
+from fumbles.answer.names import owner_of, weapon_in
+from fumbles.fight.kinds import Kind
 from fumbles.fight.naming import are_numbered_alike, near_name
 from fumbles.fight.state import Fight, Step
 from fumbles.hints import Command
-from fumbles.model import WHO, Table
-from fumbles.resolve.words import understood
+from fumbles.model import WEAPON, WHO, Table
+from fumbles.resolve.words import read_remembered, understood
 from fumbles.session.game_master import GameMaster
 from fumbles.session.grammar import is_a_command
-from fumbles.spans import Text
-from fumbles.text import fold, quoted
-from fumbles.wording.phrases import as_typed
+from fumbles.spans import Aside, Text
+from fumbles.text import fold, listed, quoted
+from fumbles.wording.phrases import Line, as_typed
 
 
 def warn_if_mistyped(name: str, known: Iterable[str], game_master: GameMaster) -> None:
@@ -44,6 +45,23 @@ def warn_of_clashes(
         if meaning:
             call = as_typed(f"{WHO}={name}")
             game_master.complain(f"{quoted(word)} is also {meaning}; in a roll, write {call}")
+
+
+def weapon_hint(step: Step, tables: Callable[[], Sequence[Table]]) -> list[Line]:
+    """What to add to a new weapon that no word ties to a kind of attack."""
+    weapons = [name for name in step.new_names if weapon_in(name)]
+    if not weapons:
+        return []
+    name = weapons[0]
+    words = [*step.after.person(owner_of(name)).words, *step.after.combatant(name).words]
+    if any(Kind.of(table, read_remembered(table, words)).words for table in tables()):
+        return []
+    for table in tables():
+        for given in table.inputs.values():
+            if given.of == WEAPON and given.choices:
+                hint = f"{name} is taken for any attack until it has {listed(given.choices)}."
+                return [Line(Aside(hint))]
+    return []
 
 
 def _other_meaning(name: str, fight: Fight, tables: Sequence[Table]) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from fumbles.answer import Fumble
+from fumbles.answer.names import weapon_in
 from fumbles.chances import Odds
 from fumbles.chances.counting import table_odds
 from fumbles.dice.source import DiceSource
@@ -75,7 +76,7 @@ class Tracker:
     def add(self, name: str, *words: str, side: str | None = None) -> Step:
         """Add someone, a weapon such as `Bran/bow` or a group such as `orc1-6`, or their words."""
         _check_texts(name=name, side=side or "")
-        new_words = self._new_words(words)
+        new_words = self._new_words(words, owner="" if weapon_in(name) else name)
         return self._take(lambda fight: party.joined(fight, name, side, new_words))
 
     def remove(self, name: str) -> Step:
@@ -174,11 +175,11 @@ class Tracker:
         tables = cache(self.tables)
         return recap(written_up, self.fight(), tallied, lambda roll: _is_a_fumble(roll, tables))
 
-    def _new_words(self, words: Sequence[str]) -> NewWords:
+    def _new_words(self, words: Sequence[str], owner: str = "") -> NewWords:
         _check_each("words", words)
         if not words:
             return NewWords((), tables=())
-        return NewWords(words, self.tables())
+        return NewWords(words, self.tables(), owner)
 
     def _take(self, choose: Callable[[Fight], Event]) -> Step:
         with self._store.visit() as visit:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from fumbles.answer import Fumble, Picked
 from fumbles.answer.names import as_spoken
-from fumbles.model import Table, fact_words
+from fumbles.model import WEAPON, Table, fact_words
 from fumbles.spans import Aside, CaseLabel, joined
 from fumbles.text import listed, one_line, sentence
 from fumbles.wording import phrases
@@ -98,9 +98,22 @@ def _row(fumble: Fumble) -> str:
 def _guesses(fumble: Fumble) -> list[Line]:
     lines = [_drawn_line(each, fumble) for each in _from_the_sides(fumble)]
     if fumble.broken:
-        guess = Aside(f"The {fumble.broken} was passed over as broken.")
-        lines.append(Line(guess, tail=CaseLabel(f"but {phrases.as_typed(fumble.broken)}")))
+        lines.append(_or_with(f"The {fumble.broken} was taken to be out of use.", fumble.broken))
+    elif fumble.other_weapons and _turns_on_the_weapon(fumble):
+        others = listed(f"the {weapon}" for weapon in fumble.other_weapons)
+        lines.append(_or_with(f"Was it {others}?", fumble.other_weapons[0]))
     return lines
+
+
+def _or_with(guess: str, weapon: str) -> Line:
+    return Line(Aside(guess), tail=CaseLabel(f"but {phrases.as_typed(weapon)}"))
+
+
+def _turns_on_the_weapon(fumble: Fumble) -> bool:
+    """Whether something befalls the weapon, or remembered dice such as its damage were rolled."""
+    effects = (effect for outcome in fumble.leading for effect in outcome.effects)
+    befalls_it = any(effect.on == WEAPON for effect in effects)
+    return befalls_it or any("=" in word for word in fumble.remembered)
 
 
 def _from_the_sides(fumble: Fumble) -> list[Picked]:

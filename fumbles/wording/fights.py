@@ -41,12 +41,9 @@ def status(fight: Fight) -> list[Line]:
 def summary(fight: Fight) -> str:
     """The fight in as few words as will do, for the prompt's bar."""
     parts = [f"round {fight.round}" if fight.round else "no fight", _scene(fight)]
-    for bearer in still_fighting(fight.as_shown()):
-        names = ", ".join(group.label for group in grouped(bearer.effects))
-        part = f"{as_spoken(bearer.name)}: {names}"
-        if bearer.totals:
-            part += f" ({totals_text(bearer.totals)})"
-        parts.append(part)
+    bearers = still_fighting(fight.as_shown())
+    for owner, theirs in groupby(bearers, key=lambda bearer: owner_of(bearer.name)):
+        parts.append(f"{owner}: {', '.join(map(_in_brief, theirs))}")
     return " · ".join(filter(None, parts))
 
 
@@ -114,6 +111,14 @@ def until(effect: Lingering, this_round: int | None) -> str:
     if effect.last_round == this_round:
         return "until the end of this round"
     return f"through round {effect.last_round}"
+
+
+def _in_brief(bearer: Combatant) -> str:
+    names = ", ".join(group.label for group in grouped(bearer.effects))
+    text = joined(weapon_in(bearer.name), names)
+    if bearer.totals:
+        return f"{text} ({totals_text(bearer.totals)})"
+    return text
 
 
 def _scene(fight: Fight) -> str:
@@ -188,8 +193,9 @@ def _words(member: Combatant) -> Text:
     words = []
     for word in member.words:
         words.append(word)
-        if word in member.only_for:
-            words.append(Aside(f"(for {' '.join(member.only_for[word])} attacks)"))
+        kind = member.only_for.get(word, ())
+        if not set(kind).issubset(member.words):
+            words.append(Aside(f"(for {' '.join(kind)} attacks)"))
     if member.is_out:
         words.append(Aside("(out of the fight)"))
     return joined(*words)

@@ -266,9 +266,9 @@ def _described(event: Event) -> str:  # noqa: C901 (a case for each kind of even
         case events.Ended():
             return "the end of the fight"
         case events.Cleared(effect=effect):
-            return f"clearing {people}'s {effect or 'effects'}"
+            return f"clearing {effect or 'the effects'} from {people}"
         case events.Added(gain=gain):
-            return f"{people}'s {gain.name}"
+            return f"{gain.name} for {people}"
         case events.Settled(facts=facts):
             return f"settling {listed(fact_words(facts))} for {people}"
         case events.Joined(members):
@@ -280,9 +280,9 @@ def _described(event: Event) -> str:  # noqa: C901 (a case for each kind of even
         case events.SceneSet():
             return "the change of scene"
         case events.WentOut(names):
-            return f"taking {_some_of(names)} out of the fight"
+            return f"the step that put {_some_of(names)} out of the fight"
         case events.CameBack(names):
-            return f"bringing {_some_of(names)} back"
+            return f"the return of {_some_of(names)}"
 
 
 def _roll_described(roll: events.Rolled) -> str:

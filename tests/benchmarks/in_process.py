@@ -48,11 +48,13 @@ def fill(folder, events):
             transaction.append(Dated(event, int(time.time())))
 
 
-def named_line_ms(steps):
-    """With a party of 50, that many steps into one fight."""
-    folder = f"steps-{steps}"
+def named_line_ms(steps, weapons=()):
+    """With a party of 50 who each have those weapons, that many steps into one fight."""
+    folder = f"steps-{steps}-weapons-{len(weapons)}"
     os.environ["FUMBLE_HOME"] = folder
     fumbles.track().add("hero1-50", "armed", "shield", "magic", "damage=1d8+3")
+    for weapon in weapons:
+        fumbles.track().add(f"hero1-50/{weapon}", "armed", "damage=1d6")
     wall = fumbles.load("wall")
     rolls = [
         as_event(wall, fumbles.roll(wall, "ac", 1 + n % 20, "shield", "item", "magic"), f"hero{n}")
@@ -89,6 +91,7 @@ def main():
         figure("an answer at the prompt", prompt_ms("ac 13"), most=20),
         figure(in_a_long_fight, named_line_ms(1000), most=20),
         figure("the same after 5,000 steps", named_line_ms(5000), most=20),
+        figure("the same with two weapons each", named_line_ms(5000, ["axe", "club"]), most=20),
     ]
     print(json.dumps(figures))
 

@@ -106,6 +106,11 @@ def test_a_damaged_note_of_the_current_campaign_is_named_and_mended_by_a_switch(
     assert cli("roll sw 2 who=Bran").status == 0
 
 
+def test_a_guess_at_a_step_starts_no_campaign(cli):
+    assert "'fumble campaign' lists them" in cli("campaign list").err
+    assert len(fumbles.campaigns()) == 1
+
+
 def test_a_mistyped_campaign_is_warned_of(cli):
     cli("campaign keep")
     assert "did you mean 'keep'" in cli("campaign kepe").err

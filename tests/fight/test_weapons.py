@@ -31,12 +31,12 @@ def test_the_magic_sword_is_dropped_and_stays_down_while_the_bow_breaks(cli, ban
     shown = cli("roll wall bran bow isolated 18").out
     assert shown.startswith("Bran's bow · Wall · missile")
     assert "Bran's bow breaks." in shown
-    assert summary(band.fight()) == "round 1 · Bran's sword: disarmed · Bran's bow: weapon-broken"
+    assert summary(band.fight()) == "round 1 · Bran: sword disarmed, bow weapon-broken"
 
 
 def test_the_only_weapon_that_fits_the_words_is_taken(cli, band):
     cli("roll wall bran missile isolated 17")
-    assert summary(band.fight()) == "round 1 · Bran's bow: string-snapped"
+    assert summary(band.fight()) == "round 1 · Bran: bow string-snapped"
 
 
 def test_a_fact_can_tell_two_weapons_of_one_kind_apart(cli):
@@ -56,7 +56,7 @@ def test_else_the_one_last_used_in_this_fight_and_else_the_first(cli):
 
 def test_a_broken_weapon_is_passed_over_unless_it_is_named_or_the_only_one_that_fits(cli):
     cli("roll wall bran bow crowded 18")
-    assert "The bow was passed over as broken.  but bow" in cli("roll wall bran crowded 20").out
+    assert "The bow was taken to be out of use.  but bow" in cli("roll wall bran crowded 20").out
     assert weapon(cli, "wall bran crowded 20") == "sword"
     assert weapon(cli, "wall bran mc 18") == "bow"
     assert weapon(cli, "wall bran bow crowded 20") == "bow"
@@ -83,6 +83,22 @@ def test_sw_tells_a_shot_from_a_blow_by_the_weapons_words(cli):
     assert usual_ids(cli, "sw li sling 1") == ["1"]
     assert weapon(cli, "sw bran missile 5") == "bow"
     assert cli("but armed --json").json["weapon"] == "sword"
+    assert weapon(cli, "sw li armed 5") is None
+    assert damage_dice(cli, "sw gil missile 6 no-ally") is None
+    assert "takes half damage" in cli("but --full").out
+
+
+def test_a_guessed_weapon_offers_the_others_where_the_answer_turns_on_it(cli):
+    offer = "Was it the bow?  but bow"
+    assert offer in cli("roll wall bran crowded 11").out
+    assert offer in cli("roll wall bran crowded 1").out
+    assert offer not in cli("roll wall bran crowded 9").out
+    assert offer not in cli("roll wall bran ac 11").out
+
+
+def test_a_weapon_that_no_word_ties_to_a_kind_of_attack_is_pointed_out(cli):
+    assert "until it has missile, armed or unarmed" in cli("party add Kay/sword 1d8").out
+    assert "any attack" not in cli("party add Kay/rifle ranged").out
 
 
 @pytest.mark.parametrize("words", ["unarmed 1d2", "1d2"])
@@ -91,6 +107,8 @@ def test_claws_can_have_a_name_and_are_never_dropped(cli, words):
     assert damage_dice(cli, "wall rat2 crowded 1") == "d2"
     assert usual_ids(cli, "wall rat2 claws crowded 11") == ["D"]
     assert usual_ids(cli, "sw rat2 claws 1") == ["multi"]
+    cli("fight scene armed")
+    assert weapon(cli, "wall rat2 crowded 11") is None
 
 
 def test_a_weapon_that_is_named_like_a_column_picks_it(cli):
@@ -111,6 +129,7 @@ def test_a_weapon_that_is_named_like_a_column_picks_it(cli):
         ("bow mc", "'bow' is a weapon; say whose"),
         ("bran bow sword", "contradict"),
         ("bran swrod", "did you mean 'sword'"),
+        ("bran pike", "bran/pike names a new weapon"),
     ],
 )
 def test_a_weapon_that_cannot_be_meant(cli, words, phrase):
@@ -255,6 +274,14 @@ def test_damage_that_was_learned_in_one_kind_of_attack_stays_with_that(cli):
     assert "Odo: damage=1d8 (for armed attacks)" in cli("party").out
 
 
+def test_what_was_learned_of_a_weapon_with_no_name_is_not_a_new_weapons(cli):
+    cli("roll wall tess crowded 17")
+    cli("but thrown")
+    cli("party add Tess/crossbow missile")
+    assert usual_ids(cli, "wall tess crossbow crowded 17") == ["M"]
+    assert effects_in(cli)["Tess"] == ["disarmed"]
+
+
 def test_the_damage_of_a_punch_does_not_replace_the_swords(cli):
     cli("roll wall gil uc 1")
     cli("but 1d2")
@@ -325,7 +352,7 @@ def test_a_repair_finds_the_jam_and_a_shot_the_gun_that_works(cli):
     assert weapon(cli, "murphy odo repair 1") == "rifle"
     assert weapon(cli, "murphy odo") == "pistol"
     assert weapon(cli, "murphy odo feat") is None
-    assert "Odo/rifle is wrecked" in cli("roll murphy odo rifle").err
+    assert "Odo's rifle is wrecked" in cli("roll murphy odo rifle").err
 
 
 def test_a_wrecked_weapon_with_no_name_does_not_rule_out_one_that_has_one(cli):

@@ -6,11 +6,15 @@ from fumbles.catalog import campaigns
 from fumbles.catalog.campaigns import Campaign
 from fumbles.cli import completion, options, parsing
 from fumbles.cli.seat import Seat
+from fumbles.errors import UsageError
 from fumbles.fight.naming import near_name
 from fumbles.hints import Command
 from fumbles.spans import Aside, Key, Text, joined
 from fumbles.text import quoted
 from fumbles.wording import Line
+
+# Someone who types one of these is guessing at a step, and would start a campaign for good.
+_LIKE_STEPS = ("list", "ls", "show", "new", "add", "use", "switch", "remove", "delete", "help")
 
 
 @click.command(
@@ -40,6 +44,12 @@ def campaign(seat: Seat, name: str | None, system: str | None, as_json: bool) ->
         return
     known = campaigns.known()
     chosen = seat.session.campaign if name is None else campaigns.checked_name(name)
+    if chosen in _LIKE_STEPS and chosen not in known:
+        lists = Text("'", Command("campaign"), "' lists them, and ")
+        starts = Text("'", Command("campaign NAME"), "' starts one")
+        raise UsageError(
+            Text(f"{quoted(chosen)} is no step here, and no campaign; ", lists, starts)
+        )
     campaigns.take_up(chosen, system, switch=name is not None)
     _warn_if_mistyped(seat, chosen, known)
 

@@ -144,6 +144,8 @@ def scene(
 
     What you type in a roll beats the scene, and the scene beats what is remembered.
     """
+    if list(map(fold, words)) == ["clear"]:
+        words, is_over = (), True
     if words and is_over:
         raise UsageError("new words replace the scene by themselves; drop --clear")
     tracker = tracker_for(seat.session, system)

@@ -9,7 +9,7 @@ from fumbles.cli.seat import Seat
 from fumbles.fight.events import FOES, PARTY
 from fumbles.fight.naming import near_name
 from fumbles.fight.state import Fight, Step
-from fumbles.session.new_names import warn_of_clashes, warn_of_slips
+from fumbles.session.new_names import warn_of_clashes, warn_of_slips, weapon_hint
 from fumbles.session.tracker import tracker_for
 from fumbles.text import quoted
 from fumbles.wording import fights, news
@@ -69,6 +69,8 @@ def add(
     if side:
         _warn_if_side_is_mistyped(seat, side, step.before)
     _show(seat, step, as_json)
+    if not options.wants_json(as_json):
+        seat.screen.show(weapon_hint(step, tracker.tables))
 
 
 @party.command(epilog="fumble party remove Odo\nfumble party remove orc1-3")
