@@ -7,10 +7,10 @@ from fumbles.text import fold
 
 def owner_of(name: str) -> str:
     """Whom a name such as `Bran/bow` belongs to. Any other name is its own owner."""
-    owner, _, weapon = name.partition("/")
-    if owner and weapon:
-        return owner
-    return name
+    if weapon_in(name) is None:
+        return name
+    owner, _, _ = name.partition("/")
+    return owner
 
 
 def weapon_in(name: str) -> str | None:

@@ -69,7 +69,8 @@ class Rolled:
     `usual` says how each open fact usually is. A roll such as a repair is recorded too, but never
     `is_a_fumble`. With the `recipe`, it can be put right. Store format 3 added those three.
 
-    Format 4 added the `weapon`, by its full name. Before that, `who` could be a weapon's name.
+    Format 4 added the `weapon`, by its full name. Before that, `who` could be a weapon's name. A
+    roll brings them back into the fight, but one who went out before a correction `stays_out`.
     """
 
     who: str
@@ -82,6 +83,7 @@ class Rolled:
     is_a_fumble: bool | None = None
     recipe: Recipe | None = None
     weapon: str | None = None
+    stays_out: bool = False
 
     @property
     def outcomes(self) -> list[tuple[Json, Told]]:

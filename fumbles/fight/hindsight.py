@@ -20,12 +20,14 @@ from fumbles.text import fold
 class Hindsight(NamedTuple):
     """A roll's `recipe`, and each word that it `learned` with whose it is, as they stand now.
 
-    `has_left` says whether the one who fumbled has been removed.
+    `has_left` says whether the one who fumbled has been removed, and `went_out` whether they
+    were taken out of the fight.
     """
 
     recipe: Recipe
     learned: Mapping[str, str]
     has_left: bool = False
+    went_out: bool = False
 
     def learned_of(self, name: str) -> list[str]:
         """The words that were learned of the person or the weapon of that name."""
@@ -47,7 +49,7 @@ def recipe_of(roll: Rolled) -> Recipe:
 def in_hindsight(last: LastRoll, table: Table) -> Hindsight:
     """What the steps since the last roll, which was made on `table`, have changed about it."""
     learned = {word: change.name for change in last.roll.changes for word in change.learned}
-    seen = Hindsight(recipe_of(last.roll), learned)
+    seen = Hindsight(recipe_of(last.roll), learned, went_out=last.roll.stays_out)
     for step in last.since:
         for event in parts_of(step):
             seen = _after(seen, event, last.roll, table)
@@ -67,6 +69,8 @@ def _after(seen: Hindsight, event: Event, roll: Rolled, table: Table) -> Hindsig
             return _with_words_of(seen, members, table)
         case events.Removed(names):
             return _without(seen, names)
+        case events.WentOut(names) if any(map(seen.is_about, names)):
+            return seen._replace(went_out=True)
         case _:
             return seen
 
@@ -104,7 +108,7 @@ def _with_words_of(seen: Hindsight, members: tuple[Member, ...], table: Table) -
         said = seen.recipe.said.without(read_remembered(table, replaced).inputs_given)
         kept = {word: keeper for word, keeper in seen.learned.items() if word not in replaced}
         has_left = seen.has_left and not seen.is_about(member.name)
-        seen = Hindsight(seen.recipe._replace(said=said), kept, has_left)
+        seen = Hindsight(seen.recipe._replace(said=said), kept, has_left, seen.went_out)
     return seen
 
 

@@ -212,7 +212,8 @@ def _renamed(roll: Rolled, old: str, new: str) -> Rolled:
         roll = replace(roll, who=new)
     if roll.target and fold(roll.target) == fold(old):
         roll = replace(roll, target=new)
-    if roll.weapon and fold(roll.weapon) == fold(old):
+    # A weapon that was handed to someone else was still this person's when they fumbled.
+    if roll.weapon and fold(roll.weapon) == fold(old) and is_one_of(new, [roll.who]):
         roll = replace(roll, weapon=new, record={**record, "weapon": weapon_in(new) or new})
     return roll
 

@@ -64,8 +64,8 @@ def inputs_of_the_kind(table: Table) -> list[str]:
 def said_by_the_column(table: Table, choices: Mapping[str, str]) -> Facts:
     """What choosing a column says of the attack, as against what the table merely assumes.
 
-    A table merely assumes what all its columns do, and what its default column does where no
-    other says otherwise.
+    To choose an armed column says that there is a weapon. But what all columns assume is only the
+    table's default, and so is what its default column assumes where no other says the opposite.
     """
     if not choices:
         return {}

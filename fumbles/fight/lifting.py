@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fumbles.answer.names import owner_of
+from fumbles.answer.names import owner_of, weapon_in
 from fumbles.errors import UsageError
 from fumbles.fight.events import Cleared, Event, Settled, as_one_step
 from fumbles.fight.naming import is_a_group, present
@@ -20,6 +20,11 @@ def cleared(fight: Fight, who: str, effect: str | None, only_one: bool = False) 
         raise no_fight()
     who = one_line(who).removeprefix("@")
     bearers = bearers_called(fight, who)
+    owner = fight.combatant(owner_of(who))
+    is_only_the_owners = _having(fight.with_only([owner, *bearers]), effect or "") == [owner.name]
+    if weapon_in(who) and is_only_the_owners:
+        # A roll for `Bran/pistol` leaves a strain on Bran himself.
+        bearers = [owner]
     if not bearers and effect is None:
         bearers = _only_one_with(fight, who)
         effect = who

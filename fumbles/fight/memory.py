@@ -5,22 +5,19 @@ the table's defaults. What a chosen column assumes ranks with the words that cho
 beats an effect.
 """
 
-from collections.abc import Mapping
-
 from fumbles.answer import Fumble
-from fumbles.answer.names import as_spoken, full_name, is_one_of, weapon_in
+from fumbles.answer.names import as_spoken, full_name, weapon_in
 from fumbles.errors import FightError, UsageError
 from fumbles.fight.attacks import Attack
 from fumbles.fight.bearing import Bearing
 from fumbles.fight.kinds import said_by_the_column
 from fumbles.fight.naming import known
-from fumbles.fight.state import Combatant, Fight
+from fumbles.fight.picks import as_people, pools
+from fumbles.fight.state import Fight
 from fumbles.fight.weapons import is_a_weapons
 from fumbles.hints import Command
-from fumbles.model import WEAPON, Facts, Table
+from fumbles.model import WEAPON, Table
 from fumbles.resolve.situation import (
-    Candidate,
-    Candidates,
     Memory,
     Situation,
     matching_columns,
@@ -31,15 +28,16 @@ from fumbles.spans import Text
 
 def with_memory(fight: Fight, table: Table, said: Situation) -> Situation:
     """What was `said` of a roll, with all that `fight` knows of it."""
+    said = said._replace(names=as_people(fight, said.names))
     if said.who is None:
         return _in_the_scene(fight, table, said)
     attack = Attack.in_fight(fight, table, said)
     effects = Bearing(attack)
     recalled = attack.remembered.also(attack.scene)
-    names = _names_from_sides(fight, table, attack.person.record) | dict(recalled.names)
-    facts = {**recalled.facts, **_nobody_left(fight, names, said), **attack.firm_facts}
+    others = pools(fight, table, said, recalled.names)
+    facts = {**recalled.facts, **others.facts, **attack.firm_facts}
     memory = Memory(
-        recalled=recalled._replace(names=_still_in(fight, names), facts=table.facts_among(facts)),
+        recalled=recalled._replace(names=others.names, facts=table.facts_among(facts)),
         from_the_scene=attack.scene.inputs_given,
         likely=effects.likely(),
         totals=effects.totals(),
@@ -110,47 +108,3 @@ def _in_the_scene(fight: Fight, table: Table, said: Situation) -> Situation:
     facts = {**scene.facts, **said_by_the_column(table, said.choices)}
     memory = Memory(scene._replace(facts=facts), from_the_scene=scene.inputs_given)
     return said._replace(memory=memory)
-
-
-# Whom a pick may fall on.
-
-
-def _names_from_sides(fight: Fight, table: Table, roller: Combatant) -> dict[str, Candidates]:
-    """Whom each names input that has a `from` may stand for."""
-    others = [each for each in fight.people if each.side and each.name != roller.name]
-    names = {}
-    for name, given in table.inputs.items():
-        if given.among:
-            belonging = [each for each in others if _is_among(given.among, each, roller)]
-            names[name] = tuple(Candidate(each.name, among=given.among) for each in belonging)
-    return names
-
-
-def _is_among(sides: str, other: Combatant, roller: Combatant) -> bool:
-    if sides == "anyone":
-        return True
-    if roller.side is None:
-        return False
-    if sides == "allies":
-        return other.side == roller.side
-    return other.side != roller.side
-
-
-def _still_in(fight: Fight, names: Mapping[str, Candidates]) -> dict[str, Candidates]:
-    out = fight.out
-    return {
-        role: tuple(each for each in candidates if not (out and is_one_of(each.name, out)))
-        for role, candidates in names.items()
-    }
-
-
-def _nobody_left(fight: Fight, names: Mapping[str, Candidates], said: Situation) -> Facts:
-    """The names inputs that would have someone, were those not all out of the fight."""
-    if not fight.out:
-        return {}
-    facts = {}
-    for role, candidates in names.items():
-        others = [each.name for each in candidates if not is_one_of(said.target or "", [each.name])]
-        if others and all(is_one_of(name, fight.out) for name in others):
-            facts[role] = False
-    return facts

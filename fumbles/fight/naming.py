@@ -20,25 +20,28 @@ _SHORTEST_NAME_WITH_A_SLIP = 3
 def names_in(fight: Fight, text: str) -> list[str]:
     """The names that `text` stands for, known or new: one, or the six of `orc1-6`."""
     name = checked_name(text)
-    owner = owner_of(name)
-    group = re.fullmatch(_GROUP, owner)
-    if not group or fight.knows(owner):
-        return [fight.spelt(name)]
-    numbers = range(int(group["first"]), int(group["last"]) + 1)
-    if not 1 <= len(numbers) <= limits.GROUP:
-        raise UsageError(
-            f"{quoted(name)} should count upwards, within the limit of {limits.GROUP} at once; "
-            "write it like orc1-6"
-        )
-    digits = len(group["first"])
-    owners = [group["stem"] + str(number).zfill(digits) for number in numbers]
+    if not fight.knows(name):
+        name = re.sub(" ?/ ?", "/", name)
+    owners = [owner_of(name)]
+    if is_a_group(fight, name):
+        owners = _group(owner_of(name))
     return [fight.spelt(full_name(each, weapon_in(name))) for each in owners]
 
 
 def is_a_group(fight: Fight, name: str) -> bool:
     """Whether `name` stands for several numbered people, and is not itself anyone's name."""
     owner = owner_of(name)
-    return re.fullmatch(_GROUP, owner) is not None and not fight.knows(owner)
+    return bool(_group(owner)) and not fight.knows(owner)
+
+
+def check_group(fight: Fight, text: str) -> None:
+    """Refuse what is written like a group but is none, unless it is known as someone's name."""
+    owner = owner_of(checked_name(text))
+    if re.fullmatch(_GROUP, owner) and not (_group(owner) or fight.knows(owner)):
+        raise UsageError(
+            f"{quoted(owner)} should count upwards, within the limit of {limits.GROUP} at once; "
+            "write it like orc1-6"
+        )
 
 
 def present(fight: Fight, text: str) -> list[Combatant]:
@@ -85,6 +88,18 @@ def are_numbered_alike(name: str, other: str) -> bool:
     """Whether two names differ only in their numbers, as `orc1` and `orc7` do."""
     one, another = fold(name), fold(other)
     return one[-1:].isdigit() and _without_digits(one) == _without_digits(another)
+
+
+def _group(name: str) -> list[str]:
+    """The names in a group such as `orc1-6`, or none if `name` is no such thing."""
+    group = re.fullmatch(_GROUP, name)
+    if not group:
+        return []
+    numbers = range(int(group["first"]), int(group["last"]) + 1)
+    if len(numbers) > limits.GROUP:
+        return []
+    digits = len(group["first"])
+    return [group["stem"] + str(number).zfill(digits) for number in numbers]
 
 
 def _are_one_slip_apart(typed: str, meant: str) -> bool:

@@ -3,7 +3,14 @@
 from fumbles.answer.names import full_name, owner_of, weapon_in
 from fumbles.errors import FightError, UsageError
 from fumbles.fight.events import PARTY, Event, Joined, Member, Removed, Renamed, as_one_step
-from fumbles.fight.naming import are_numbered_alike, checked_name, known, names_in, present
+from fumbles.fight.naming import (
+    are_numbered_alike,
+    check_group,
+    checked_name,
+    known,
+    names_in,
+    present,
+)
 from fumbles.fight.new_words import NewWords
 from fumbles.fight.state import Combatant, Fight
 from fumbles.text import counted, fold, one_line, quoted
@@ -13,6 +20,7 @@ def joined(fight: Fight, text: str, side: str | None, words: NewWords) -> Joined
     """Add people or weapons. One who is there keeps any word that no new one replaces."""
     if side is not None and not one_line(side):
         raise UsageError("the side has no name; give it one, like foes")
+    check_group(fight, text)
     members = []
     for name in names_in(fight, text):
         owner = fight.person(owner_of(name))
@@ -80,6 +88,8 @@ def _renames(fight: Fight, old: Combatant, new: str) -> list[Renamed]:
 
 
 def _check_is_free(fight: Fight, old: Combatant, new: str) -> None:
+    if fold(owner_of(new)) == fold(old.name):
+        raise UsageError(f"{new} would be a weapon of {old.name}'s; pick a name with no slash")
     if weapon_in(new):
         # Handing a weapon over must not invent its new owner.
         known(fight, owner_of(new))

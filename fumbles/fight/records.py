@@ -150,6 +150,7 @@ def _rolled_body(roll: events.Rolled) -> Json:
         "learned": own.learned,
         **without_empty(usual=roll.usual, unlearned=own.unlearned, only_for=own.only_for),
         **without_empty(weapon=roll.weapon, others=[_change_body(each) for each in others]),
+        **without_empty(stays_out=roll.stays_out),
     }
     if isinstance(roll, events.Corrected):
         body["kind"] = "but"
@@ -185,6 +186,7 @@ def _rolled(body: Json) -> events.Rolled:
         is_a_fumble=maybe(bool, body.get("fumble")),
         recipe=recipe,
         weapon=maybe(str, body.get("weapon")),
+        stays_out=as_type(bool, body.get("stays_out", False)),
     )
 
 

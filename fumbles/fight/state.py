@@ -295,7 +295,9 @@ def _stirred(fight: Fight, step: Dated) -> Fight:
 
 
 def _fumbled(fight: Fight, roll: events.Rolled) -> Fight:
-    fight = _wielding(_marked(fight, [roll.who], is_out=False), roll)
+    if not roll.stays_out:
+        fight = _marked(fight, [roll.who], is_out=False)
+    fight = _wielding(fight, roll)
     for change in roll.changes:
         fight = fight.with_changed(_changed(fight.combatant(change.name), change))
     for gain in roll.gains:
@@ -395,5 +397,6 @@ def _as_one(main: Combatant, other: Combatant) -> Combatant:
     effects = main.effects
     for effect in other.effects:
         effects = with_effect(effects, effect)
-    main = main._replace(only_for={**other.only_for, **main.only_for})
+    only_for = {**other.only_for, **main.only_for}
+    main = main._replace(only_for=only_for, is_out=main.is_out or other.is_out)
     return main.with_words(other.words + main.words).keeping(effects)

@@ -78,9 +78,11 @@ def likeliest_weapon(
         return Chosen()
     candidates = _preferring(candidates, lambda each: not _contradicts(each.words, said))
     candidates = _preferring(candidates, lambda each: _bears_out(each.words, said))
-    whole = _preferring(candidates, lambda each: not _is_broken(each, table))
-    chosen = _last_used_or_first(whole)
     expected = _last_used_or_first(candidates)
+    # A guess must never be why a roll is refused, as it would be for a wrecked gun.
+    allowed = [each for each in candidates if not _is_ruled_out(each, table, said)] or [person]
+    whole = _preferring(allowed, lambda each: not _is_broken(each, table))
+    chosen = _last_used_or_first(whole)
     return Chosen(
         weapon=None if chosen is person else chosen,
         broken=None if chosen is expected else weapon_in(expected.record.name),
@@ -102,10 +104,13 @@ def tracks_weapons(table: Table) -> bool:
 def _of_that_kind(
     kind: Kind, person: Holder, weapons: list[Holder], table: Table, columns: Sequence[Column]
 ) -> list[Holder]:
-    """Someone who is `unarmed` but has a sling has two ways to fight, and their own comes first."""
-    if not (tracks_weapons(table) and any(map(_may_befall_a_weapon, columns))):
+    """The ways to fight that an attack of that `kind` could be, in the order of preference."""
+    can_befall_one = tracks_weapons(table) and any(map(_may_befall_a_weapon, columns))
+    if not can_befall_one:
+        # A weapon then matters only for its words, so a failed feat is not put down to a pistol.
         weapons = [each for each in weapons if each.words.inputs_given]
     if all(person.kind.clashes_with(each.kind) for each in weapons):
+        # Someone who is `unarmed` but has a sling has a way of their own, which comes first.
         weapons = [person, *weapons]
     return [each for each in weapons if not each.kind.clashes_with(kind)]
 
@@ -119,8 +124,17 @@ def _may_befall_a_weapon(column: Column) -> bool:
 
 def _is_needed(holder: Holder, columns: Sequence[Column]) -> bool:
     """Whether the roll needs an effect that it has, as a repair needs a jam."""
-    names = holder.record.effect_names
-    return all(any(column.needs.get(name) for name in names) for column in columns)
+    return _all_need(columns, holder.record.effect_names, present=True)
+
+
+def _is_ruled_out(holder: Holder, table: Table, said: Situation) -> bool:
+    columns = matching_columns(table, {**holder.words.choices, **said.choices})
+    return _all_need(columns, [effect.name for effect in holder.record.certain], present=False)
+
+
+def _all_need(columns: Sequence[Column], effects: Sequence[str], present: bool) -> bool:
+    """Whether each of `columns` needs one of those effects to be there, or not to be."""
+    return all(present in map(column.needs.get, effects) for column in columns)
 
 
 def _last_used_or_first(candidates: list[Holder]) -> Holder:

@@ -28,7 +28,8 @@ class Scene:
     """What all the clauses of one fumble share.
 
     `people` has the name for each role so far, and `weapon` is what the text calls the one that
-    was used. `inputs_used` gathers, in order, the dice and number inputs that any roll asked for.
+    was used. `totals` are what effects add to dice inputs. `inputs_used` gathers, in order, the
+    dice and number inputs that any roll asked for.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Scene:
         names: Mapping[str, Candidates],
         people: Mapping[str, str],
         weapon: str | None,
+        totals: Mapping[str, int],
     ) -> None:
         self.throws = throws
         self.facts = facts
@@ -46,12 +48,22 @@ class Scene:
         self.names = names
         self.people = dict(people)
         self.weapon = weapon
+        self.totals = totals
         self.inputs_used: dict[str, None] = {}
 
     def dice(self, expression: Expression) -> Dice | None:
         """The dice that `expression` comes to, or None if an input of it was not given."""
         self.inputs_used.update(dict.fromkeys(expression.inputs))
-        return expression.given(self.amounts)
+        amounts = dict(self.amounts)
+        for name in self.totals.keys() & amounts:
+            amounts[name] = amounts[name].worked("+", self.totals[name])
+        return expression.given(amounts)
+
+    def floored(self, roll: Roll, expression: Expression) -> Roll:
+        """`roll`, unless a penalty took it below nothing: no blow heals."""
+        if set(self.totals).isdisjoint(expression.inputs):
+            return roll
+        return replace(roll, value=max(0, int(roll.value)))
 
 
 class _SharedRoll:
@@ -231,7 +243,7 @@ class ClauseRolls:
 
         def thrown() -> Roll:
             natural, typed = self._scene.throws.roll(dice, self.place, str(expression), aside)
-            return _as_a_roll(label, dice, natural, typed)
+            return self._scene.floored(_as_a_roll(label, dice, natural, typed), expression)
 
         roll = self._shared.get(dice, thrown)
         if roll:
@@ -373,7 +385,7 @@ def _roll_follow_up(wanted: FollowUp, scene: Scene, place: str) -> Roll | None:
     if wanted.step:
         return _stepped(wanted, dice)
     natural, typed = scene.throws.roll(dice, place, wanted.label)
-    roll = _as_a_roll(wanted.label, dice, natural, typed)
+    roll = scene.floored(_as_a_roll(wanted.label, dice, natural, typed), expression)
     if wanted.half:
         half = max(1, int(roll.value) // 2)
         roll = replace(roll, value=half, detail=f"{dice} = {roll.value}, halved")

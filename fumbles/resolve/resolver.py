@@ -18,7 +18,7 @@ from fumbles.answer import (
     Telling,
 )
 from fumbles.answer.names import owner_of
-from fumbles.dice.expressions import Amounts, Expression
+from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, covers, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FumbleError, TableError, UsageError
@@ -66,7 +66,7 @@ class Resolver:
         self._table = table
         self._column = column
         self._situation = situation
-        self._amounts = _with_totals(situation.amounts_in(table), situation.known.totals)
+        self._amounts = situation.amounts_in(table)
         self._names = _others(situation)
         nobody_there = dict.fromkeys(_left_empty(situation, self._names), False)
         self._facts = {**situation.facts_in(column), **nobody_there}
@@ -214,6 +214,7 @@ class Resolver:
             names=self._names,
             people={role: name for role, name in roles.items() if name},
             weapon=situation.weapon,
+            totals=situation.known.totals,
         )
         thrown_before = len(throws.made)
         outcomes = tuple(self._outcomes(result, self._origin, scene))
@@ -415,11 +416,6 @@ class Resolver:
             f"this fumble went over the limit of {limits.CHAINED_ROLLS} chained rolls "
             f"({path} -> ...); make fewer rows roll on",
         )
-
-
-def _with_totals(amounts: Amounts, totals: Mapping[str, int]) -> Amounts:
-    """`amounts`, each with what the effects add to the input of its name."""
-    return {name: dice.worked("+", totals.get(name, 0)) for name, dice in amounts.items()}
 
 
 def _others(situation: Situation) -> dict[str, Candidates]:

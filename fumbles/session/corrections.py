@@ -18,7 +18,7 @@ from fumbles.fight.state import Fight, LastRoll
 from fumbles.fight.steps import round_is_over, too_late
 from fumbles.fight.store import Visit
 from fumbles.hints import Command
-from fumbles.model import Table
+from fumbles.model import WEAPON, Table
 from fumbles.resolve.situation import read_changes
 from fumbles.session.amendments import Amended, amended, whole_correction
 from fumbles.session.game_master import GameMaster
@@ -129,10 +129,15 @@ def _corrected(
     if not seen.is_about(attempt.fumble.who):
         return Corrected(**vars(roll))
     cleared = seen.recipe.cleared
+    if attempt.fumble.weapon != seen.recipe.said.weapon:
+        # What was cleared from one weapon has not been dealt with on another.
+        the_weapons = [gain.name for gain in roll.gains if gain.on == WEAPON]
+        cleared = tuple(name for name in cleared if name not in the_weapons)
     return replace(
         Corrected(**vars(roll)),
         gains=tuple(gain for gain in roll.gains if gain.name not in cleared),
         recipe=recipe_of(roll)._replace(cleared=cleared),
+        stays_out=seen.went_out,
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from fumbles.answer.names import owner_of, weapon_in
+from fumbles.answer.names import owner_of, weapon_in, weapons_among
 from fumbles.fight.kinds import Kind
 from fumbles.fight.naming import are_numbered_alike, near_name
 from fumbles.fight.state import Fight, Step
@@ -71,6 +71,8 @@ def _other_meaning(name: str, fight: Fight, tables: Sequence[Table]) -> str | No
             return f"a word of {table.name}"
     if weapon and fight.knows(weapon):
         return "someone's name"
+    if not weapon and fold(name) in map(fold, weapons_among(fight.names)):
+        return "a weapon's name"
     # Only a line's first word can be a command or a table, and a weapon comes after its owner.
     if not weapon and is_a_command(name):
         return "a command at the prompt"

@@ -36,7 +36,7 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
         foot += [_withdrawn(shown), *_forgotten(step, roll)]
     else:
         foot += _no_longer(fumble, roll, shown)
-    if step.before.person(roll.who).is_out:
+    if step.before.person(roll.who).is_out and not roll.stays_out:
         foot.append(f"{roll.who} is back in the fight.")
     if step.before.members:
         foot.append(_newcomers(step))

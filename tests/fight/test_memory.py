@@ -358,3 +358,25 @@ def test_every_step_is_in_the_library(band):
     [odds] = band.odds(wall, "bran", "sword")
     assert odds.kinds["broken"].each.exact == 0
     assert band.scene().after.scene == ()
+
+
+# Names in a roll, and corrections.
+
+
+def test_a_group_or_a_weapon_among_the_names_of_a_roll_stands_for_people(cli):
+    assert picked(cli, "gil crowded 2 near=rat1-3") == {"rat1", "rat2", "rat3"}
+    assert picked(cli, "gil crowded 3 ally=Bran/bow") == {"Bran"}
+
+
+def test_a_name_that_could_be_no_group_is_a_name(cli):
+    cli("roll sw 3 who=T800-1")
+    cli("fight effect T900-1 dazed")
+    assert list(effects_in(cli)) == ["T800-1", "T900-1"]
+
+
+def test_a_correction_leaves_out_whoever_went_out_since_and_keeps_its_pick(cli, band):
+    hit = cli("roll wall gil crowded 3 --json").json["outcomes"][0]["rolls"][0]["value"]
+    cli(f"fight out gil {hit}")
+    for word in ("1d6", "1d4"):
+        assert f"Gil strikes at {hit}" in cli(f"but {word}").out
+    assert set(band.fight().out) == {"Gil", hit}

@@ -380,3 +380,41 @@ def test_a_weapon_that_an_earlier_version_stored_without_its_owner(tmp_path):
     assert tracker.roll(wall, "otto", "ac", 3).outcomes[0].rolls[0].value == "Bran"
     assert tracker.roll(wall, "bran", "crowded", 20).weapon == "pistol"
     assert tracker.rename("bran", "Brand").after.knows("Brand/pistol")
+
+
+def test_a_guessed_weapon_is_never_why_a_roll_is_refused(cli):
+    cli("roll murphy ranged who=Odo/pistol")
+    cli("roll murphy repair who=Odo/pistol 1")
+    assert "The pistol was taken to be out of use." in cli("roll murphy ranged who=Odo").out
+    assert effects_in(cli) == {"Odo": ["jammed"], "Odo/pistol": ["wrecked"]}
+
+
+def test_what_a_roll_for_a_weapon_left_on_its_owner_is_cleared_by_the_same_name(cli):
+    cli("roll sw 2 who=Bran/bow")
+    assert cli("fight clear Bran/bow strained").out == "Cleared Bran's strained.\n"
+
+
+def test_under_sw_a_second_weapon_does_not_hide_someones_own(cli):
+    cli("party add Gil/bow missile")
+    assert damage_dice(cli, "sw gil 6 no-ally 5") == "d8+3 = 8, halved"
+    assert damage_dice(cli, "sw gil bow 6 no-ally") is None
+
+
+def test_what_was_cleared_from_one_weapon_is_still_left_on_another(cli):
+    cli("roll wall bran sword crowded 11")
+    cli("fight clear Bran")
+    cli("but bow")
+    assert effects_in(cli) == {"Bran/bow": ["disarmed"]}
+
+
+def test_a_weapon_that_is_handed_over_takes_its_effects_but_not_its_past(cli):
+    cli("roll wall bran sword crowded 11")
+    cli("party rename Bran/sword Tess/sword")
+    assert effects_in(cli) == {"Tess/sword": ["disarmed"]}
+    assert "Bran's sword  Drop weapon" in cli("fight log").out
+    assert "no slash" in cli("party rename Bran Bran/x").err
+
+
+def test_a_penalty_takes_no_damage_below_nothing(cli):
+    cli("fight effect Gil weak damage=-9")
+    assert "for 0 damage (d8-6)" in cli("roll wall gil crowded 1 10 2").out
