@@ -62,9 +62,10 @@ class Lingering(RolledEffect):
 
     def in_round(self, round_number: int) -> "Lingering":
         """The effect as it stands in that later round, by which it may have faded."""
-        if self.faded or self.fresh_through is None or self.fresh_through >= round_number:
+        if self.fresh_through is None or self.fresh_through >= round_number:
             return self
-        return replace(self, faded=True)
+        # When it faded is forgotten, so that a long fight's faded stacks become one.
+        return replace(self, faded=True, fresh_through=None)
 
     def renamed(self, old: str, new: str) -> "Lingering":
         """The effect with `new` as the name of whoever was called `old`."""
@@ -109,6 +110,20 @@ def with_effect(effects: Effects, new: Lingering) -> Effects:
             kept.insert(place, _renewed(old, new))
             return tuple(kept)
     return (*effects, new)
+
+
+def aged(effects: Effects, round_number: int) -> Effects:
+    """What is left of `effects` in that later round."""
+    left: Effects = ()
+    for effect in effects:
+        if not effect.lasts_into(round_number):
+            continue
+        later = effect.in_round(round_number)
+        if later.stacks and later is not effect:
+            left = _stacked(left, later)
+        else:
+            left += (later,)
+    return left
 
 
 def without_one(effects: Effects, name: str) -> Effects:
@@ -189,6 +204,8 @@ def _covers(one: Lingering, other: Lingering) -> bool:
 
 def _is_as_fresh(one: Lingering, other: Lingering) -> bool:
     """Whether `one` is still believed for as long as `other` is."""
+    if one.faded or other.faded:
+        return other.faded
     if one.fresh_through is None:
         return True
     other_until = other.fresh_through or other.last_round

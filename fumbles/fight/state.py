@@ -7,7 +7,15 @@ from typing import NamedTuple
 from fumbles.answer import Json, without_empty
 from fumbles.answer.names import full_name, owner_of, weapon_in
 from fumbles.fight import events
-from fumbles.fight.effects import Effects, Lingering, as_usual, settled, with_effect, without_one
+from fumbles.fight.effects import (
+    Effects,
+    Lingering,
+    aged,
+    as_usual,
+    settled,
+    with_effect,
+    without_one,
+)
 from fumbles.fight.events import PARTY, Dated, Event, Member, starts_a_fight, without_replaced_rolls
 from fumbles.model import Facts
 from fumbles.model.read_only import NOTHING
@@ -215,6 +223,8 @@ class Step(NamedTuple):
     @property
     def new_names(self) -> list[str]:
         """The names of the people and weapons that were not known before it."""
+        if self.after.combatants.keys() <= self.before.combatants.keys():
+            return []
         known = set(map(fold, self.before.names))
         return [name for name in self.after.names if fold(name) not in known]
 
@@ -333,11 +343,8 @@ def _gained(fight: Fight, who: str, gain: Lingering, target: str | None) -> Figh
 
 def _next_round(fight: Fight) -> Fight:
     coming = fight.this_round + 1
-    aged = []
-    for bearer in fight.affected:
-        lasting = [each for each in bearer.effects if each.lasts_into(coming)]
-        aged.append(bearer.keeping(each.in_round(coming) for each in lasting))
-    return fight.with_changed(*aged)._replace(round=coming)
+    bearers = [bearer.keeping(aged(bearer.effects, coming)) for bearer in fight.affected]
+    return fight.with_changed(*bearers)._replace(round=coming)
 
 
 def _cleared(fight: Fight, event: events.Cleared) -> Fight:

@@ -38,7 +38,7 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
         foot += _no_longer(fumble, roll, shown)
     if step.before.person(roll.who).is_out and not roll.stays_out:
         foot.append(f"{roll.who} is back in the fight.")
-    if step.before.members:
+    if any(each.side for each in step.before.combatants.values()):
         foot.append(_newcomers(step))
     foot += _remembered(roll, step.before)
     for outcome in fumble.leading:

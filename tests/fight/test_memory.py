@@ -79,6 +79,14 @@ def test_the_same_effect_again_is_fresh_whatever_has_faded(cli, band):
     assert summary(band.fight()) == "round 3 · Gil: prone, lost-attack"
 
 
+def test_a_long_fight_keeps_its_faded_stacks_as_one(cli, band):
+    for _ in range(3):
+        cli("roll wall gil crowded 5")
+        rounds_pass(cli, 2)
+    [lost] = band.fight().combatant("Gil").effects
+    assert lost.height == 3
+
+
 def test_an_effect_by_hand_fades_as_the_tables_one_does_unless_its_end_is_given(cli, band):
     cli("fight effect Gil prone")
     cli("fight effect Li prone --until cleared")

@@ -3,11 +3,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fumbles
+from fumbles.cli import app
+from fumbles.cli.game import Game
 from fumbles.fight.events import Cleared, Dated, Ended, NextRound, Removed
 from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
 from fumbles.fight.state import Fight, after_all
 from fumbles.fight.store import Store
 from fumbles.session.recording import as_event
+from fumbles.session.requests import Source
 from fumbles.session.tracker import Tracker
 from tests.support import load
 
@@ -153,3 +156,28 @@ def test_any_steps_and_as_many_undos_change_nothing(tmp_path_factory, monkeypatc
 def test_events_of_two_kinds_are_never_equal():
     assert NextRound() != Ended()
     assert Removed(("Bran",)) != Ended(("Bran",))
+
+
+STEPS = [
+    *("party Bran shield", "party Bran/sword armed 1d8", "party Bran/bow missile", "foes rat1-2"),
+    *("bran ac 11", "bran ac 5", "bran mi 18", "who=rat1/fang uc 5", "who=Odo ac 13 target=Bran"),
+    *("but magic", "but bow", "but 1d6", "but who=Odo", "but not", "n", "n", "end", "undo"),
+    *("scene unarmed", "out bran rat1-2", "back bran", "effect rat1-2 prone", "clear bran"),
+    *("clear bran --one", "settle bran no-magic", "rename Bran Odo", "remove bran/bow"),
+]
+
+
+@settings(max_examples=12)
+@given(st.lists(st.sampled_from(STEPS), min_size=10, max_size=25))
+def test_any_evening_folds_to_the_same_with_and_without_checkpoints(
+    tmp_path_factory, monkeypatch, lines
+):
+    monkeypatch.setattr("fumbles.fight.store._STEPS_TO_A_CHECKPOINT", 3)
+    home = tmp_path_factory.mktemp("evening")
+    monkeypatch.setenv("FUMBLE_HOME", str(home))
+    game = Game(app.fumble, seed=1)
+    game.use(Source("wall"))
+    game.play([*STEPS[:4], *lines, "status", "party", "log"])
+    with Store(home / "fights.sqlite").visit() as visit:
+        steps = [each.step for each in visit.steps(every=True)]
+        assert visit.fight() == after_all(Fight(), steps)
