@@ -10,7 +10,6 @@ from pathlib import Path
 from fumbles.catalog import names
 from fumbles.catalog.folders import home
 from fumbles.catalog.loading import load
-from fumbles.catalog.saving import save
 from fumbles.errors import StoreError, UsageError
 from fumbles.hints import Command
 from fumbles.spans import Text
@@ -138,4 +137,7 @@ def _line_in(path: Path) -> str:
 
 
 def _save_line(path: Path, line: str) -> None:
+    # Every named roll reads these files, and is spared the 3 ms that it takes to import shutil.
+    from fumbles.catalog.saving import save
+
     save(path, f"{line}\n", overwrite=True)

@@ -17,11 +17,7 @@ from fumbles.fight.state import Fight
 from fumbles.fight.weapons import is_a_weapons
 from fumbles.hints import Command
 from fumbles.model import WEAPON, Table
-from fumbles.resolve.situation import (
-    Memory,
-    Situation,
-    matching_columns,
-)
+from fumbles.resolve.situation import Memory, Situation, matching_columns
 from fumbles.resolve.words import read_remembered
 from fumbles.spans import Text
 
