@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fumbles.model import WEAPON, Column, Facts, Table, fact_words
-from fumbles.resolve.situation import Situation, matching_columns
+from fumbles.model import WEAPON, Facts, Table, fact_words
+from fumbles.resolve.situation import Situation, assumed_by_all, matching_columns
 
 
 class Kind(NamedTuple):
@@ -52,7 +52,7 @@ def kind_by_default(table: Table) -> Kind:
     for name, given in table.inputs.items():
         if isinstance(given.default, str):
             defaults[name] = given.default
-    assumed = _assumed_by_all(matching_columns(table, defaults))
+    assumed = assumed_by_all(matching_columns(table, defaults))
     return Kind(choices={}, has_a_weapon=assumed.get(WEAPON))
 
 
@@ -69,8 +69,8 @@ def said_by_the_column(table: Table, choices: Mapping[str, str]) -> Facts:
     """
     if not choices:
         return {}
-    assumed = _assumed_by_all(matching_columns(table, choices))
-    everywhere = _assumed_by_all(list(table.columns))
+    assumed = assumed_by_all(matching_columns(table, choices))
+    everywhere = assumed_by_all(table.columns)
     said = {name: holds for name, holds in assumed.items() if name not in everywhere}
     if not table.are_defaults(choices):
         return said
@@ -82,12 +82,3 @@ def _telling_choices(table: Table) -> list[str]:
     """The choices that are the weapon's. In a table that marks nothing so, any choice may be."""
     names = table.inputs_of(WEAPON) or list(table.inputs)
     return [name for name in names if table.inputs[name].kind == "choices"]
-
-
-def _assumed_by_all(columns: list[Column]) -> Facts:
-    first, *others = columns
-    return {
-        name: holds
-        for name, holds in first.assume.items()
-        if all(other.assume.get(name) == holds for other in others)
-    }

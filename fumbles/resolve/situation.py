@@ -1,6 +1,6 @@
 """A situation: which column, which facts, who is there, and what was rolled by hand."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from fumbles import limits
@@ -241,6 +241,23 @@ def chosen_column(table: Table, situation: Situation) -> Column:
     example = " ".join(given.choices[0] for given in missing)
     message = f"{table.name} needs {needs}; add your choice, like '{example}'"
     raise MissingChoiceError(message, missing[0].name, missing[0].choices)
+
+
+def assumed_by_all(columns: Sequence[Column]) -> Facts:
+    """The facts that every one of `columns` assumes."""
+    first, *others = columns
+    return {
+        name: holds
+        for name, holds in first.assume.items()
+        if all(other.assume.get(name) == holds for other in others)
+    }
+
+
+def has_defaults(table: Table) -> bool:
+    """Whether the table takes anything for granted where it is not told."""
+    if any(given.default is not None for given in table.inputs.values()):
+        return True
+    return bool(assumed_by_all(table.columns))
 
 
 def _allows(column: Column, choices: Mapping[str, str]) -> bool:

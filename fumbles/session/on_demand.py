@@ -40,8 +40,10 @@ class StoreOnDemand:
             self._names = self._fight().names
         return self._names
 
-    def recall(self, table: Table) -> Recall:
-        """What adds the fight's knowledge to a roll on `table`."""
+    def recall(self, table: Table) -> Recall | None:
+        """What adds the fight's knowledge to a roll on `table`, if anything is stored."""
+        if not self._session.has_a_store():
+            return None
         from fumbles.fight.memory import with_memory
 
         return partial(with_memory, self._fight(), table)

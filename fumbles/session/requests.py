@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fumbles import catalog
 from fumbles.catalog import names
-from fumbles.errors import FumbleError, MissingChoiceError, NoHomeError, UsageError
+from fumbles.errors import FumbleError, MissingChoiceError, NoHomeError, StoreError, UsageError
 from fumbles.hints import Command
 from fumbles.model import Table
 from fumbles.resolve.situation import Situation
@@ -136,9 +136,18 @@ class Session:
             return self.seed
         return given
 
+    def has_a_store(self) -> bool:
+        """Whether the campaign has a store of fights that can be found."""
+        from fumbles.catalog.campaigns import store_path
+
+        try:
+            return store_path(self.campaign).exists()
+        except (StoreError, OSError):
+            return False
+
     def store(self) -> "Store":
         """The campaign's store of fights."""
-        # A roll with no name never gets here, and is spared SQLite and the fight's modules.
+        # A roll that never gets here is spared SQLite and the fight's modules.
         from fumbles.catalog.campaigns import store_path
         from fumbles.fight.store import Store
 

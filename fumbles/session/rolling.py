@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fumbles import limits
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, WHO, Table
-from fumbles.resolve.situation import Situation, chosen_columns, read_changes
+from fumbles.resolve.situation import Situation, chosen_columns, has_defaults, read_changes
 from fumbles.resolve.words import Words
 from fumbles.session.on_demand import StoreOnDemand
 from fumbles.session.questions import Attempt, roll_asking
@@ -52,8 +52,7 @@ def roll(session: Session, request: Request, options: RollOptions = NO_OPTIONS) 
             roll_for_someone(table, situation, seed, store.visit, game_master)
             return None
         recall = None
-        if game_master.is_at_the_prompt or len(chosen_columns(table, situation)) > 1:
-            # In a shell, only a roll that lacks a choice is worth the time to look for a scene.
+        if game_master.is_at_the_prompt or _needs_the_scene(table, situation):
             recall = store.recall(table)
     attempts = roll_asking(table, situation, seed, game_master, recall)
     for attempt in islice(attempts, options.times or 1):
@@ -77,6 +76,15 @@ def _situation(
     words.rolled_by_hand(options.rolled)
     changes = read_changes(options.modifier, request.source.die, confirm=options.confirm)
     return words.situation(changes)
+
+
+def _needs_the_scene(table: Table, situation: Situation) -> bool:
+    """Whether a roll with no name could be wrong without the scene, which takes time to find.
+
+    An open fact cannot make it wrong, since the answer shows each of its cases.
+    """
+    lacks_a_choice = len(chosen_columns(table, situation)) > 1
+    return lacks_a_choice or has_defaults(table)
 
 
 def _check_count(count: int | None, situation: Situation) -> None:

@@ -91,6 +91,8 @@ def in_play():
     start_table("In play")
     named = Command([*ROLL.args, "who=Bran"])
     report_ratio("a named roll, against an unnamed one", named, ROLL)
+    in_the_scene = Command([FUMBLE, "roll", "sw"])
+    report_ratio("`roll sw`, which looks for a scene, against the same", in_the_scene, ROLL)
     report_ratio("a roll with 200 user tables, against none", among_many_tables(), ROLL, 1.05)
     peak = weigh(ROLL.args).megabytes
     report("memory of the piped roll", f"{peak:.0f} MB", target="40 MB", met=peak <= 40)

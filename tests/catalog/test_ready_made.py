@@ -48,6 +48,7 @@ def test_a_copy_is_the_table_that_the_loader_gives(installed, name):
     ("line", "needed"),
     [
         ("roll wall mc", set()),
+        ("roll sw", {"pathlib"}),
         ("roll wall mc --json", {"click", "json"}),
         ("roll ours.yaml", {"yaml", "pathlib", "fumbles.loader"}),
         ("--help", {"click"}),

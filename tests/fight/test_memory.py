@@ -158,6 +158,14 @@ def test_a_roll_with_no_name_is_in_the_scene_too(cli):
     assert "No weapon to drop" in process("play sw", stdin="scene unarm\n1\n").out
 
 
+def test_the_scene_beats_a_tables_default_in_a_roll_with_no_name(cli):
+    cli("fight scene unarmed skill=d12")
+    assert "No weapon to drop" in cli("roll sw 1").out
+    assert "No weapon to drop" in cli("roll sw standard 1").out
+    assert "No weapon to drop" not in cli("roll sw armed 1").out
+    assert cli("roll murphy feat --seed 1").out == cli("roll murphy feat skill=d12 --seed 1").out
+
+
 @pytest.mark.parametrize(
     ("words", "phrase"),
     [("crowdd", "did you mean 'crowded'"), ("armed uc", "contradict"), ("--clear", "no scene")],

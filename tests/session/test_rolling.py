@@ -91,7 +91,7 @@ def test_a_named_roll_reads_the_fight_once_and_writes_once(bran, statements, cli
     assert count(statements, "COMMIT") == 1
 
 
-def test_a_roll_with_no_name_leaves_the_store_alone(bran, statements):
+def test_a_roll_that_needs_no_name_and_no_scene_leaves_the_store_alone(bran, statements):
     roll("wall ac 13", Scripted())
     assert statements == []
 
