@@ -83,10 +83,11 @@ def likeliest_weapon(
     allowed = [each for each in candidates if not _is_ruled_out(each, table, said)] or [person]
     whole = _preferring(allowed, lambda each: not _is_broken(each, table))
     chosen = _last_used_or_first(whole)
+    alternatives = [each.record.name for each in whole if each is not chosen]
     return Chosen(
         weapon=None if chosen is person else chosen,
         broken=None if chosen is expected else weapon_in(expected.record.name),
-        others=tuple(weapons_among(each.record.name for each in whole if each is not chosen)),
+        others=tuple(weapons_among(alternatives)),
     )
 
 
