@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fumbles.model import WEAPON, Facts, Table, fact_words
-from fumbles.resolve.situation import Situation, assumed_by_all, matching_columns
+from fumbles.resolve.situation import Situation, assumed_by_all, chosen_columns, matching_columns
 
 
 class Kind(NamedTuple):
@@ -48,11 +48,7 @@ class Kind(NamedTuple):
 
 def kind_by_default(table: Table) -> Kind:
     """What the table takes an attack for where nothing is said or known."""
-    defaults = {}
-    for name, given in table.inputs.items():
-        if isinstance(given.default, str):
-            defaults[name] = given.default
-    assumed = assumed_by_all(matching_columns(table, defaults))
+    assumed = assumed_by_all(chosen_columns(table, Situation()))
     return Kind(choices={}, has_a_weapon=assumed.get(WEAPON))
 
 
