@@ -96,7 +96,7 @@ class Session:
     """Whom a command is run for, and what it falls back on: a table, a `seed` and a campaign.
 
     Unless they are given, the `default` table and the `campaign` are looked up when first needed.
-    A roll that names a bundled table and nobody needs neither, and is spared the user's folder.
+    A roll such as `roll wall mc` needs neither, and is spared the user's folder.
     """
 
     def __init__(

@@ -46,7 +46,7 @@ def roll(session: Session, request: Request, options: RollOptions = NO_OPTIONS) 
         situation = _situation(table, request, options, store)
         _check_count(options.times, situation)
         if situation.who:
-            # A roll with no name is spared the fight's modules.
+            # A roll with no name is spared the modules that record one.
             from fumbles.session.named_roll import roll_for_someone
 
             roll_for_someone(table, situation, seed, store.visit, game_master)
