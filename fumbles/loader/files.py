@@ -1,8 +1,7 @@
 """Reads a file's bytes, and turns those bytes into text."""
 
-import codecs
 import os
-import re
+from contextlib import suppress
 from pathlib import Path
 
 from fumbles import limits
@@ -25,41 +24,12 @@ _BINARY_STARTS = (
     b"{\\rtf",
 )
 
-# UTF-32 comes first, since its little-endian mark starts with UTF-16's.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_BYTES_SAMPLED_FOR_UTF_16 = 400
-
-_WINDOWS_1252 = "cp1252"
 _LIKELY_ENCODINGS = [
-    "cp1250",
-    "cp1251",
-    "cp1253",
-    "cp1254",
-    "cp1255",
-    "cp1256",
-    "cp850",
-    "cp866",
-    "koi8_r",
-    "mac_roman",
-    "shift_jis",
-    "gb18030",
-    "big5",
-    "euc_kr",
+    *["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"],
+    *["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"],
+    *["cp850", "cp866", "koi8_r", "mac_roman", "shift_jis", "gb18030", "big5", "euc_kr"],
 ]
-
-# How another alphabet comes out of Windows-1252.
-_GARBLED = (
-    r"[À-ÿ]{4}"  # a run of accents
-    r"|[a-z][À-Þ]"  # an accented capital inside a word
-    r"|[^\W\d][¡-³µ¶¸-¿ƒ†‡ˆ‰‹˜›][^\W\d]"  # a sign inside a word
-    r"|\ufffd"  # a byte that means nothing there
-)
+_COMMONEST_ENCODING = "cp1252"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -98,56 +68,39 @@ def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, list[Prob
     """
     if data.startswith(_BINARY_STARTS):
         raise TableError.at(file, "this is not a text file; save it as xlsx, CSV or plain text")
-    known_encoding = encoding or _evident_encoding(data)
-    warnings: list[Problem] = []
+    taken = encoding or _encoding_of(data, file)
     try:
-        text = data.decode(known_encoding or "utf-8")
+        text = data.decode(taken)
     except UnicodeDecodeError as error:
-        if known_encoding:
-            fault = f"byte {error.start:,} is not {known_encoding} like the rest"
-            raise TableError.at(file, f"{fault}; save it as UTF-8") from None
-        text, warnings = _decode_by_guess(data, file)
+        fault = f"byte {error.start:,} is not {taken} like the rest"
+        raise TableError.at(file, f"{fault}; save it as UTF-8") from None
     except (LookupError, ValueError):
         advice = "use one like utf-8, cp1252 or mac-roman"
-        raise UsageError(f"{quoted(str(encoding))} is not an encoding; {advice}") from None
+        raise UsageError(f"{quoted(taken)} is not an encoding; {advice}") from None
+
+    warnings = []
+    if not encoding and not taken.startswith("utf"):
+        advice = Text("if its letters look wrong, add ", Option("encoding", "NAME"))
+        warnings.append(Problem(file, 0, 0, message=Text(f"this is read as {taken}; ", advice)))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return printable(text), warnings
 
 
-def _evident_encoding(data: bytes) -> str | None:
-    """The encoding that a file shows by its byte order mark, or by the zero bytes of UTF-16."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    sample = data[:_BYTES_SAMPLED_FOR_UTF_16]
-    half_of_the_characters = len(sample) // 4
-    if sample[1::2].count(0) > half_of_the_characters:
-        return "utf-16-le"
-    if sample[::2].count(0) > half_of_the_characters:
-        return "utf-16-be"
-    return None
+def _encoding_of(data: bytes, file: str) -> str:
+    # Text that is UTF-8 needs no guess, and the detector would get some short tables wrong.
+    with suppress(UnicodeDecodeError):
+        if "\0" not in data.decode():
+            return "utf_8"
 
-
-def _decode_by_guess(data: bytes, file: str) -> tuple[str, list[Problem]]:
-    """Take Windows-1252 if it is plausible, since a short file gives a detector little to go on."""
-    text = data.decode(_WINDOWS_1252, errors="replace")
-    if not re.search(_GARBLED, text):
-        return text, []
-    encoding = _detected_encoding(data)
-    message = Text(
-        f"this is not UTF-8, and is read as {encoding}; ",
-        "if its letters look wrong, name the right one, like ",
-        Option("encoding", "cp1251"),
-    )
-    warning = Problem(file, line=0, column=0, message=message)
-    return data.decode(encoding, errors="replace"), [warning]
-
-
-def _detected_encoding(data: bytes) -> str:
     # Importing the detector takes longer than loading a table, and few files need it.
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data[: limits.MIB], cp_isolation=_LIKELY_ENCODINGS).best()
+    matches = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS)
+    best = matches.best()
     if best is None:
-        return _WINDOWS_1252
+        advice = Text("save it as UTF-8, or name its encoding, like ", Option("encoding", "cp1252"))
+        raise TableError.at(file, Text("this is not text in any usual encoding; ", advice))
+    # A short table fits several encodings, and then the detector's first is often wrong.
+    if any(_COMMONEST_ENCODING in match.could_be_from_charset for match in matches):
+        return _COMMONEST_ENCODING
     return best.encoding

@@ -19,6 +19,8 @@ READ = {
     "exploding.json 1": ("d2", "Take [[1d10x10, exploding]] damage."),
     "odd-die.csv 60 --die d100": ("d100", "A sprain."),
     "windows-1251.csv 2 --encoding cp1251": ("d6", "Вы падаете на землю."),
+    "windows-1250.csv 5 --encoding cp1250": ("d6", "Broń się łamie."),
+    "mac-roman.txt 2 --encoding mac-roman": ("d4", "The wizard’s goose objects."),
     "bold-name-line.md 3": ("d4", "<Dead Leg> Walk at half pace."),
     "bold-name-summary.md 3": ("d4", "<Dead Leg> Walk at half pace."),
     "pdf-paste.txt#Baker 2": ("d4", "A goose objects to you and to your friends."),
@@ -54,7 +56,7 @@ WARNED = {
     "swedish-die.md 7": ("2d6", "Inget", "--die d12"),
     "odd-die.csv 60": ("d131", "A sprain.", "no d131; name the right one, like --die d100"),
     "windows-1251.csv 2": ("d6", "Вы падаете на землю.", "--encoding"),
-    "mac-roman.txt 2": ("d4", "The wizard’s goose objects.", "--encoding"),
+    "mac-roman.txt 3": ("d4", "It rains soup.", "--encoding"),
     "one-gap.txt 2": ("d6", "A goose objects.", "no row for 4"),
 }
 
