@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fumbles.answer import Fumble, Outcome, Roll, TableRoll
 from fumbles.catalog import campaigns as _campaigns
-from fumbles.catalog import every_table, load
+from fumbles.catalog import every_table, load, narrowed
 from fumbles.catalog.campaigns import Campaign
 from fumbles.catalog.names import System
 from fumbles.chances import Chance, Odds, Risk
@@ -52,7 +52,7 @@ def roll(
     """Resolve one fumble, from the same words as `fumble roll`. Nothing is recorded."""
     check_argument("seed", seed, (int, float, str, bytes, type(None)), "a whole number")
     changes = _changes(modifier=modifier, die=die, confirm=confirm)
-    table = _table(system, die)
+    table = _table(system, words, die)
     situation = _situation(table, words, changes)
     return next(roll_asking(table, situation, seed, GameMaster())).fumble
 
@@ -78,7 +78,7 @@ def odds(
         trigger_die=trigger_die,
         first_only=first_only,
     )
-    table = _table(system, die)
+    table = _table(system, words, die)
     situation = without_a_roll(_situation(table, words, changes))
     return table_odds(table, situation, _attacks(attacks), _rounds(rounds))
 
@@ -92,7 +92,7 @@ def remedies(
 ) -> list[Odds]:
     """Count the odds of one column as it is written, and under each of the usual remedies."""
     changes = _changes(confirm=confirm)
-    table = _table(system)
+    table = _table(system, words)
     situation = without_a_roll(_situation(table, words, changes))
     return remedy_odds(table, situation, _attacks(attacks), _rounds(rounds))
 
@@ -128,10 +128,10 @@ def _campaign_name(name: str | None) -> str:
     return _campaigns.checked_name(name)
 
 
-def _table(system: System | Table, die: str | None = None) -> Table:
+def _table(system: System | Table, words: Sequence[str | int], die: str | None = None) -> Table:
     if isinstance(system, Table):
-        return system
-    return load(system, die=die)
+        return narrowed(system, words)
+    return narrowed(load(system, die=die), words)
 
 
 def _situation(table: Table, words: Sequence[str | int], changes: Changes) -> Situation:

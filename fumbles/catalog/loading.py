@@ -2,15 +2,19 @@
 
 import os
 from binascii import crc32
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from fumbles.answer.names import is_one_of
 from fumbles.catalog import names, ready_made
 from fumbles.errors import FumbleError, check_argument
 from fumbles.model import Provenance, Table
 from fumbles.model.read_only import NOTHING
+from fumbles.resolve.words import headers_of, meanings
+from fumbles.text import fold
 
 
 def load(
@@ -20,12 +24,14 @@ def load(
     table: str | None = None,
     layout: str | None = None,
     encoding: str | None = None,
+    column: str | None = None,
     join: bool = False,
     upper_bounds: bool = False,
 ) -> Table:
     """Load a bundled table, one of the user's, or a file. The options say how to read a file."""
     check_argument("system", system, (str, os.PathLike), "a table's name or a path")
-    for name, text in {"die": die, "table": table, "layout": layout, "encoding": encoding}.items():
+    texts = {"die": die, "layout": layout, "encoding": encoding, "column": column}
+    for name, text in {"table": table, **texts}.items():
         check_argument(name, text, (str, type(None)), "text")
     check_argument("join", join, bool, "True or False")
     check_argument("upper_bounds", upper_bounds, bool, "True or False")
@@ -35,9 +41,24 @@ def load(
         # A file that cannot be read is left to the readers, which say why.
         with suppress(OSError):
             return _bundled(location.file, ready_made.bytes_in(location.file))
-    return _read(
-        location, die=die, layout=layout, encoding=encoding, join=join, upper_bounds=upper_bounds
-    )
+    return _read(location, **texts, join=join, upper_bounds=upper_bounds)
+
+
+def narrowed(
+    table: Table, words: Iterable[object], known: Callable[[], Collection[str]] = tuple
+) -> Table:
+    """`table`, read again with one column alone if a word is its header and has no other meaning.
+
+    So a column that was wrongly taken for a part of a result is only one word away.
+    """
+    if table.provenance is None or table.reading is None:
+        return table
+    headers = set(headers_of(table)) - meanings(table).keys()
+    for word in map(fold, map(str, words)):
+        if word in headers and not is_one_of(word, known()):
+            options = {**table.provenance.options, "column": word}
+            return load(table.provenance.system, **options)
+    return table
 
 
 def every_table() -> list[Table]:

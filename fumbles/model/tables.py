@@ -228,11 +228,15 @@ class Reading(NamedTuple):
         guessed_columns: Whether several columns of text were taken for situations, though they
             might be parts of one result.
         gaps: The totals that have no row, and so roll again.
+        headers: The word for each of the file's columns of text, even those that were joined.
+        picked: The one of those that was read alone, if any.
     """
 
     layout: str
     guessed_columns: bool = False
     gaps: tuple[Problem, ...] = ()
+    headers: tuple[str, ...] = ()
+    picked: str | None = None
 
 
 class Provenance(NamedTuple):

@@ -1,7 +1,8 @@
 """Tells which columns of text are situations to choose among, and joins those that are parts.
 
-Situations look alike. The parts of one result do not: a short name stands beside a sentence, or
-a column of numbers beside both. Every layout finds its rolls, and leaves the text to this module.
+Shape alone cannot tell a name and its text from a terse Melee beside a wordy Ranged. So a short
+column becomes the title only where a header, bold type or the user says that it is one. Any other
+stays under its header. Every layout finds its rolls, and leaves the text to this module.
 """
 
 from bisect import bisect
@@ -15,6 +16,7 @@ from fumbles.readers.sheet import Entry, Sheet, SituationColumn
 from fumbles.text import fold, sentence
 
 _MOST_SHARED_PARTS = 20
+_NOTHING_THERE = "—"
 _SENTENCE_ENDS = tuple('.!?)"”。')
 
 
@@ -36,7 +38,7 @@ def read_as_one(
     with_own_names = (index for index in texts if not heads_part(sheet.head(index).text))
     name = sheet.head(next(with_own_names, texts[0]))
     entries = _entries(sheet, roll, texts, rows, main=None)
-    return SituationColumn(name, roll_header=sheet.head(roll), entries=entries)
+    return SituationColumn(name, sheet.head(roll), entries, words=sheet.words_for(texts))
 
 
 def read_across(
@@ -46,7 +48,8 @@ def read_across(
     situations = []
     for main, texts in columns.items():
         entries = _entries(sheet, roll, texts, rows, main=main)
-        situations.append(SituationColumn(sheet.head(main), sheet.head(roll), entries))
+        words = sheet.words_for(texts)
+        situations.append(SituationColumn(sheet.head(main), sheet.head(roll), entries, words=words))
     return situations
 
 
@@ -61,9 +64,7 @@ def situation_columns(sheet: Sheet, texts: Sequence[int]) -> dict[int, list[int]
     headers = {index: fold(sheet.head(index).text) for index in texts}
     mains, owners = _by_their_headers(headers)
     if not owners:
-        shapes = {index: _shape_of(sheet, index) for index in texts}
-        longest = max(shapes.values())
-        mains = [index for index in mains if not shapes[index].is_part_beside(longest)]
+        mains = _by_their_shapes(mains, {index: _shape_of(sheet, index) for index in texts})
     shared = sorted(headers.keys() - owners.keys() - set(mains))
     if mains and len(shared) > _MOST_SHARED_PARTS:
         for index in shared:
@@ -84,13 +85,26 @@ def _by_their_headers(headers: Mapping[int, str]) -> tuple[list[int], dict[int, 
     for index, header in headers.items():
         if mains and _is_tied_to(headers[mains[-1]], header, is_repeated=uses[header] > 1):
             owners[index] = mains[-1]
-        elif header and not heads_part(header):
+        elif _may_head_a_situation(header):
             mains.append(index)
     names = [headers[index] for index in mains]
     for index, header in headers.items():
         if index not in owners and heads_rival(header, names):
             mains.append(index)
     return sorted(mains), owners
+
+
+def _by_their_shapes(mains: list[int], shapes: Mapping[int, "_Shape"]) -> list[int]:
+    """Those of `mains` that could be a situation beside the wordiest column."""
+    wordiest = max(shapes, key=lambda index: shapes[index])
+    longest = shapes[wordiest]
+    if wordiest not in mains:
+        mains = [index for index in mains if not shapes[index].is_short_beside(longest)]
+    return [
+        index
+        for index in mains
+        if not shapes[index].is_part_beside(longest) and not shapes[index].is_patchy_beside(longest)
+    ]
 
 
 def _is_tied_to(situation: str, header: str, *, is_repeated: bool) -> bool:
@@ -110,6 +124,8 @@ class _Shape(NamedTuple):
     sentences: float
     figures: float
     distinct: float
+    is_bold: bool
+    has_blanks: bool
 
     @property
     def is_figures(self) -> bool:
@@ -119,18 +135,27 @@ class _Shape(NamedTuple):
     def is_varied(self) -> bool:
         return self.distinct > 0.7
 
-    def is_name_beside(self, other: "_Shape") -> bool:
+    def is_short_beside(self, other: "_Shape") -> bool:
         is_short = self.words <= 4 and self.sentences <= 0.2
         other_is_longer = other.sentences >= 0.8 or other.words >= max(6, self.words * 2.5)
         return is_short and other_is_longer
 
     def is_part_beside(self, other: "_Shape") -> bool:
-        return self.is_name_beside(other) or (self.is_figures and not other.is_figures)
+        """Whether this is surely a part of the other's results: figures, tags or bold names."""
+        if self.is_figures:
+            return not other.is_figures
+        are_tags = self.words == 1 and not self.is_varied
+        return (are_tags or self.is_bold) and self.is_short_beside(other)
+
+    def is_patchy_beside(self, other: "_Shape") -> bool:
+        """Whether this is a few words in some rows only, which leaves it no situation."""
+        return self.has_blanks and self.is_short_beside(other)
 
 
 def _shape_of(sheet: Sheet, index: int) -> _Shape:
     cells = sheet.sample(index)
-    texts = [cell.text for cell in cells if not cell.is_empty] or [""]
+    written = [cell for cell in cells if not cell.is_empty]
+    texts = [cell.text for cell in written] or [""]
     words = sum(len(text.split()) for text in texts)
     sentences = sum(text.endswith(_SENTENCE_ENDS) for text in texts)
     figures = sum(cell.is_roll or cell.kind is Kind.DICE for cell in cells)
@@ -139,6 +164,8 @@ def _shape_of(sheet: Sheet, index: int) -> _Shape:
         sentences=sentences / len(texts),
         figures=figures / len(cells),
         distinct=len(set(texts)) / len(texts),
+        is_bold=all(cell.first_bold == cell.text for cell in written),
+        has_blanks=not all(cell.text for cell in cells),
     )
 
 
@@ -152,7 +179,8 @@ class _Parts(NamedTuple):
 def _entries(
     sheet: Sheet, roll: int, texts: Sequence[int], rows: Sequence[Row], main: int | None
 ) -> list[Entry]:
-    parts = _parts(sheet, texts, main)
+    picked = [index for index in texts if sheet.is_picked(index)]
+    parts = _parts(sheet, picked or texts, main)
     entries: list[Entry] = []
     for row in rows:
         key = at(row, roll)
@@ -163,6 +191,8 @@ def _entries(
             result = at(row, main)
         else:
             result = _joined_parts(row, parts)
+        if picked and not result.text:
+            result = result.with_text(_NOTHING_THERE)
         if entries and entries[-1].key is key:
             # A roll that is merged down over several rows has them all as its text.
             result = _stacked(entries.pop().result, result)
@@ -182,7 +212,7 @@ def _parts(sheet: Sheet, texts: Sequence[int], main: int | None) -> _Parts:
         return _Parts(title=None, labels={columns[0]: ""})
     headers = {index: fold(sheet.head(index).text) for index in columns}
     shapes = {index: _shape_of(sheet, index) for index in columns}
-    title = _title_column(headers, shapes)
+    title = _title_column(headers, shapes, are_parts=sheet.join)
     others = [index for index in columns if index != title]
     unknown = [index for index in others if not heads_part(headers[index])]
     need_no_label = (main, _result_column(unknown, shapes))
@@ -207,20 +237,32 @@ def _are_chances(sheet: Sheet, index: int) -> bool:
     return all(cell.text.endswith("%") for cell in sheet.sample(index))
 
 
-def _title_column(headers: Mapping[int, str], shapes: Mapping[int, _Shape]) -> int | None:
-    """The column headed Name, or else a first one of short names that all differ."""
+def _title_column(
+    headers: Mapping[int, str], shapes: Mapping[int, _Shape], *, are_parts: bool
+) -> int | None:
+    """The column headed Name, or else a first one that surely holds the names of the results."""
     for index, header in headers.items():
         if heads_name(header):
             return index
+    longest = max(shapes.values())
     worded = [index for index, shape in shapes.items() if not shape.is_figures]
     if not worded:
         return None
-    first = worded[0]
-    is_a_detail = heads_part(headers[first]) and not heads_prose(headers[first])
-    are_names = shapes[first].is_name_beside(max(shapes.values())) and shapes[first].is_varied
-    if are_names and not is_a_detail:
-        return first
-    return None
+    first, *others = worded
+    if not (shapes[first].is_short_beside(longest) and shapes[first].is_varied):
+        return None
+    if heads_part(headers[first]) and not heads_prose(headers[first]):
+        return None
+    rivals = [index for index in others if not shapes[index].is_part_beside(longest)]
+    has_a_rival = any(_may_head_a_situation(headers[index]) for index in rivals)
+    may_be_a_situation = has_a_rival and _may_head_a_situation(headers[first])
+    if may_be_a_situation and not (are_parts or shapes[first].is_bold):
+        return None
+    return first
+
+
+def _may_head_a_situation(header: str) -> bool:
+    return bool(header) and not heads_part(header)
 
 
 def _result_column(unknown: list[int], shapes: Mapping[int, _Shape]) -> int | None:

@@ -23,6 +23,7 @@ class Options(NamedTuple):
     upper_bounds: bool = False
     layout: str | None = None
     encoding: str | None = None
+    column: str | None = None
     explicit: bool = False
 
 

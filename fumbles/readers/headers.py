@@ -1,7 +1,6 @@
 """Finds a table's header among its first rows, and tells what the words of a header say.
 
-Columns are told apart by their shape. The words for parts settle only what shape cannot, as
-where Description and Effect both hold sentences.
+A header that is not among the words for parts may name a situation, such as a kind of weapon.
 """
 
 import re
@@ -47,11 +46,14 @@ _COUNT_WORDS = _vocabulary("id no index row")
 _WEIGHT_WORDS = _vocabulary("weight weighting chance odds probability frequency gewicht poids peso")
 _FUMBLE_WORDS = _vocabulary("fumble mishap")
 _SAVE_WORDS = _vocabulary("save saving throw")
-_NAME_WORDS = _vocabulary("name title nom titre nombre")
+_NAME_WORDS = _vocabulary("name title nom titre nombre nome titel naam namn nazwa название")
 _PROSE_WORDS = _NAME_WORDS | _vocabulary("""
     result outcome fumble mishap injury description desc effect detail text note comment remark
     consequence flavor flavour fluff narrative narration summary entry event mechanic rule happen
-    effet résultat beschreibung effekt wirkung ergebnis efecto descripción resultado
+    wound scar label message meaning explanation
+    effet résultat conséquence séquelle blessure beschreibung effekt wirkung auswirkung ergebnis
+    folge efecto descripción resultado efeito descrição effetto descrizione risultato gevolg
+    resultat beskrivning efekt opis wynik эффект описание результат
 """)
 _PART_WORDS = _PROSE_WORDS | _vocabulary("""
     duration round damage save saving throw dc stat penalty severity condition recovery healing
@@ -77,6 +79,14 @@ def stated_dice(text: str) -> list[Dice]:
 def without_dice(text: str) -> str:
     """`text` with a space in the place of any dice."""
     return _PERCENTILE.sub(" ", _DICE.sub(" ", text))
+
+
+def as_word(header: str) -> str:
+    """A header as a word, which a bare number or range cannot be: it would read as a roll."""
+    word = slug(header)
+    if word.replace("-", "").isdigit():
+        return f"column-{word}"
+    return word
 
 
 def heads_rolls(text: str) -> bool:

@@ -1,10 +1,12 @@
 """Works out what a table's cells mean: which layout it has, and then its die and its ranges."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from fumbles.dice.ranges import looks_like_date
+from fumbles.errors import UsageError
 from fumbles.hints import Option
 from fumbles.loader.charts import check_size
 from fumbles.loader.checker import Checker
@@ -19,7 +21,7 @@ from fumbles.readers.layouts.registry import LAYOUTS, layout_named
 from fumbles.readers.legend import read_legend
 from fumbles.readers.sheet import Proposal, Sheet, SituationColumn
 from fumbles.spans import Text, joined
-from fumbles.text import listed, quoted
+from fumbles.text import listed, quoted, slug
 
 _SHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!")
 _LENGTHS_OF_A_DATE = range(5, 20)
@@ -42,10 +44,18 @@ def interpret(table: Candidate, file: str, options: Options) -> FoundTable | Dra
     columns = [settler.chart(situation, options) for situation in situations]
     subtables = [settler.chart(situation, Options()) for situation in proposal.subtables]
     _hint_at_blanks(situations, hints)
+    headers = _words_for_columns(situations)
+    reading = Reading(
+        layout,
+        guessed_columns=proposal.is_guess,
+        gaps=settler.gaps,
+        headers=headers,
+        picked=_picked_among(headers, options.column, file),
+    )
     return FoundTable(
         title=next(iter(table.captions), Path(file).stem),
         columns=columns,
-        reading=Reading(layout, guessed_columns=proposal.is_guess, gaps=settler.gaps),
+        reading=reading,
         warnings=tuple(checker.remarks),
         hints=tuple(hints.remarks),
         subtables=subtables,
@@ -58,6 +68,19 @@ def _results_in(situations: Sequence[SituationColumn]) -> list[Cell]:
     for situation in situations:
         results += [entry.result for entry in situation.entries]
     return results
+
+
+def _words_for_columns(situations: Sequence[SituationColumn]) -> tuple[str, ...]:
+    words = chain.from_iterable(situation.words for situation in situations)
+    return tuple(dict.fromkeys(words))
+
+
+def _picked_among(headers: Sequence[str], column: str | None, file: str) -> str | None:
+    if column is None:
+        return None
+    if slug(column) not in headers:
+        raise UsageError(f"{file} has no column {quoted(column)}; use one of its headers")
+    return slug(column)
 
 
 def _check_cells(block: Block, checker: Checker) -> None:

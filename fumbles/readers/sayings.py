@@ -55,6 +55,9 @@ def title_and_text(cell: Cell) -> tuple[str | None, str]:
     name = cell.first_bold
     if not name or len(name) > _LONGEST_TITLE or not cell.text.startswith(name):
         return None, cell.text
+    if Cell(name.rstrip(".:")).spans:
+        # In `**17:** You yelp. **18:** You faint.` the numbers share out a row.
+        return None, cell.text
     rest = cell.text.removeprefix(name)
     text = re.sub(_AFTER_A_TITLE, "", rest)
     if not text or not _is_set_off(name, rest, text):

@@ -1,6 +1,6 @@
 """The sheet that every layout is given, and the proposal with which it answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,8 +8,8 @@ from fumbles.dice import Dice
 from fumbles.readers.blocks import Block
 from fumbles.readers.cells import Cell, Row, at, joined, text_at
 from fumbles.readers.draft import Options
-from fumbles.readers.headers import heads_count, heads_part, heads_rolls, without_dice
-from fumbles.text import DITTOS, fold, one_line
+from fumbles.readers.headers import as_word, heads_count, heads_part, heads_rolls, without_dice
+from fumbles.text import DITTOS, fold, one_line, slug
 
 _ROWS_SAMPLED = 100
 _LONGEST_DITTO = max(map(len, DITTOS))
@@ -23,12 +23,16 @@ class Entry(NamedTuple):
 
 
 class SituationColumn(NamedTuple):
-    """One column of the finished table. `die` is set where the layout itself has made it up."""
+    """One column of the finished table. `die` is set where the layout itself has made it up.
+
+    `words` are those that pick one of the file's columns that it was made from.
+    """
 
     name: Cell
     roll_header: Cell
     entries: list[Entry]
     die: Dice | None = None
+    words: tuple[str, ...] = ()
 
     @property
     def keys(self) -> tuple[Cell, ...]:
@@ -63,6 +67,7 @@ class Sheet:
         self.rows = _without_dittos(_unwrapped(block))
         self.join = options.join
         self.is_forced = bool(options.layout)
+        self._picked = slug(options.column or "")
         self._header = block.header or [block.corner.with_text("")]
         self.used = [index for index in _written_columns(self.rows) if not self._only_counts(index)]
 
@@ -70,6 +75,14 @@ class Sheet:
         """The header of a column, on one line. It is blank if there is none."""
         cell = at(self._header, index)
         return cell.with_text(one_line(cell.text))
+
+    def words_for(self, columns: Iterable[int]) -> tuple[str, ...]:
+        """The word that picks each of these columns, if it has a header."""
+        return tuple(filter(None, (as_word(self.head(index).text) for index in columns)))
+
+    def is_picked(self, index: int) -> bool:
+        """Whether the user has asked for this column alone."""
+        return self._picked in self.words_for([index])
 
     def sample(self, index: int) -> list[Cell]:
         """The first cells of a column, which are enough to judge it by."""

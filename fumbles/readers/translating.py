@@ -15,7 +15,7 @@ from fumbles.readers.blocks import Candidate
 from fumbles.readers.cells import Cell, Reference
 from fumbles.readers.draft import Draft, Options
 from fumbles.readers.found import Doubt, FoundChart, FoundRow, FoundTable
-from fumbles.readers.headers import without_dice
+from fumbles.readers.headers import as_word, without_dice
 from fumbles.readers.interpreting import interpret
 from fumbles.readers.legend import is_code, key_of
 from fumbles.readers.sayings import NOT_AGAIN, dice_in, rolls_again, title_and_text, with_our_dice
@@ -272,11 +272,7 @@ def _have_the_same_rolls(one: FoundChart, other: FoundChart) -> bool:
 
 
 def _word_for(header: Cell, position: int) -> Scalar:
-    """A header as a word, which a bare number or range cannot be: it would read as a roll."""
-    word = slug(header.text) or str(position)
-    if word.replace("-", "").isdigit():
-        word = f"column-{word}"
-    return header.reworded(word)
+    return header.reworded(as_word(header.text) or as_word(str(position)))
 
 
 def _column(header: Cell, word: Scalar, **own_chart: Node | str) -> Node:

@@ -47,7 +47,17 @@ def meanings(table: Table) -> dict[str, Meaning]:
                 words[word] = {name: holds}
                 words[f"no-{word}"] = {name: not holds}
     words |= {column.short: column.when for column in table.columns if column.short}
+    if table.reading and table.reading.picked:
+        # That word has done its work, in how the file was read.
+        words.setdefault(table.reading.picked, {})
     return words
+
+
+def headers_of(table: Table) -> tuple[str, ...]:
+    """The words for the columns of a file in another format, each of which picks its column."""
+    if table.reading is None:
+        return ()
+    return table.reading.headers
 
 
 def vocabulary(table: Table) -> list[str]:
@@ -316,7 +326,8 @@ class Words:
             near = suggestion(f"{name}=", [f"{each}=" for each in (*self._inputs, WHO, TARGET)])
             return UsageError(Text(f"{unknown}{near}; ", see_the_table))
         known = self._known()
-        near = suggestion(word, [*vocabulary(self._table), *known, *weapons_among(known)])
+        words = [*vocabulary(self._table), *headers_of(self._table)]
+        near = suggestion(word, [*words, *known, *weapons_among(known)])
         if not (near or self._people.values or self._bare_names):
             see_the_table += f", and {WHO}=NAME names someone new"
         elif not near and word.isalpha() and self._bare_names:

@@ -72,6 +72,7 @@ def correct_recorded(store: Visit, correction: Correction, game_master: GameMast
     """Put the last recorded roll right, show the new answer, and record it as one step."""
     last = store.last_roll()
     table = _unchanged_table(recipe_of(last.roll))
+    table = catalog.narrowed(table, correction.words, lambda: last.without.names)
     seen = in_hindsight(last, table)
     situation, words = _amended(table, seen.recipe, correction, last.without, game_master)
     if seen.has_left and seen.is_about(situation.who):
@@ -100,6 +101,7 @@ def correct_unrecorded(
     if fight.moment != last.fight.moment:
         raise round_is_over()
     table = _unchanged_table(last.recipe)
+    table = catalog.narrowed(table, correction.words, lambda: fight.names)
     situation, new_words = _amended(table, last.recipe, correction, fight, game_master)
     words = [*last.words, *new_words]
     if situation.who:

@@ -171,7 +171,7 @@ class Session:
 
             short = Abbreviations(table, known, with_new_names=self.game_master.can_be_asked)
             request = request._replace(words=[short.whole(word) for word in request.words])
-        return table, request
+        return catalog.narrowed(table, request.words, known), request
 
     def one_or_every_table(self, request: Request) -> Found:
         """The table that `request` means, or every table if it says nothing of one."""

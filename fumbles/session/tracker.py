@@ -5,6 +5,7 @@ from functools import cache
 
 from fumbles.answer import Fumble
 from fumbles.answer.names import weapon_in
+from fumbles.catalog import narrowed
 from fumbles.chances import Odds
 from fumbles.chances.counting import table_odds
 from fumbles.dice.source import DiceSource
@@ -47,7 +48,7 @@ class Tracker:
     def roll(self, table: Table, *words: str | int, seed: int | None = None) -> Fumble:
         """Roll for someone, with all that is known of them, and record it. Nothing is asked."""
         with self._store.visit() as visit:
-            situation = _said_of_someone(table, words, visit.fight())
+            table, situation = _said_of_someone(table, words, visit.fight())
             return named_roll.roll_for_someone(table, situation, seed, lambda: visit, GameMaster())
 
     def but(
@@ -65,7 +66,8 @@ class Tracker:
         check_argument("attacks", attacks, int, "a whole number")
         check_argument("rounds", rounds, int, "a whole number")
         fight = self.fight()
-        situation = for_the_odds(fight, table, _said_of_someone(table, words, fight))
+        table, said = _said_of_someone(table, words, fight)
+        situation = for_the_odds(fight, table, said)
         return table_odds(table, situation, [attacks], rounds)
 
     def record(self, table: Table, fumble: Fumble, learned: Sequence[str] = ()) -> Step:
@@ -191,13 +193,16 @@ def tracker_for(session: Session, system: str | None = None) -> Tracker:
     return Tracker(session.store(), cache(lambda: tables_with_words(session.default, system)))
 
 
-def _said_of_someone(table: Table, words: Sequence[str | int], fight: Fight) -> Situation:
+def _said_of_someone(
+    table: Table, words: Sequence[str | int], fight: Fight
+) -> tuple[Table, Situation]:
     check_argument("table", table, Table, "a table from load()")
     names = fight.names
+    table = narrowed(table, words, known=lambda: names)
     situation = Words(table, known=lambda: names).read(words).situation()
     if situation.who is None:
         raise UsageError("nobody is named; add a known name, or who=NAME")
-    return situation
+    return table, situation
 
 
 def _is_a_fumble(roll: Rolled, tables: Callable[[], Sequence[Table]]) -> bool:

@@ -50,6 +50,9 @@ READ = {
     "from-to-commas.txt 4": ("d6", "Goose objects"),
     "cell-per-line.md 5": ("d8", "It rains soup."),
     "out-of-order.txt 3": ("d6", "The moon winks"),
+    "short-and-long.md ranged 1": ("d6", "Your bowstring snaps and must be replaced."),
+    "short-and-long.md 1": ("d6", "Drop weapon", "Your bowstring snaps and must be replaced."),
+    "french-columns.md technique 3": ("d4", "La marche est ralentie."),
 }
 # The same, and what the one warning says.
 WARNED = {

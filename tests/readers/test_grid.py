@@ -154,8 +154,9 @@ def test_which_columns_are_situations(header, results):
 
 def test_very_many_parts_each_go_with_the_situation_on_their_left():
     header = ",".join(f"way{n},Notes {n}" for n in range(25))
-    table = load(f"d1,{header}\n1" + ",You slip and fall over there.,rare" * 25, "t.csv")
-    assert rows(table, 7) == {"1": "You slip and fall over there. Notes 7: rare"}
+    cells = ",You slip and fall over there.,rare" * 25
+    table = load(f"d2,{header}\n1{cells}\n2{cells}", "t.csv")
+    assert rows(table, 7)["1"] == "You slip and fall over there. Notes 7: rare"
 
 
 def test_a_situation_with_its_own_ranges():
