@@ -50,8 +50,10 @@ _KEEP = r"(?:k(?P<end>[hl])(?P<kept>[0-9]{0,9}))?"
 _PASSED_OVER = r"\[\[[^\[\]]*+\]\]|~~[^~]*+~~|<(?:s|del)>[^<]*+"
 # The words before dice that tell "roll a d6" from "a d6".
 _LEAD_IN = r"\b(?P<verb>roll(?:s|ing)? )?(?P<article>an? |the |your )"
+# The `3d` of GURPS, whose dice all have six sides. In `2d level` it means the second.
+_WITHOUT_SIDES = r"(?<![\w.])[1-9][0-9]?[dD](?:(?![\w%]|[ -]level)|(?=x ?[0-9]))"
 # Dice in a sentence, such as `2d6`, `1d8 + 1d6-1` or `1d4 x 10`.
-_TERM = rf"[0-9]{{0,3}}[{DIE_LETTERS}](?:[0-9]{{1,5}}|%)"
+_TERM = rf"(?:[0-9]{{0,3}}[{DIE_LETTERS}](?:[0-9]{{1,5}}|%)|{_WITHOUT_SIDES})"
 _ADDED_TERM = rf" ?[+-] ?{_TERM}|[+-][0-9]{{1,4}}| [+-] [0-9]{{1,4}}"
 _MULTIPLIER = r" ?[x*×] ?[0-9]{1,4}"
 _DICE_IN_PROSE = rf"{_TERM}(?:{_ADDED_TERM})*(?:{_MULTIPLIER})?"
@@ -118,6 +120,11 @@ def parse_inline(text: str, inputs: Collection[str] = ()) -> Expression | None:
     return expression
 
 
+def with_sides(text: str) -> str:
+    """Write the `3d` and `1d-2` in `text` as `3d6` and `1d6-2`."""
+    return re.sub(_WITHOUT_SIDES, r"\g<0>6", text)
+
+
 def bare_dice(text: str) -> Iterator[tuple[str, Dice]]:
     """Find the dice outside `[[…]]` that `text` asks to roll, each as written and as read.
 
@@ -129,7 +136,7 @@ def bare_dice(text: str) -> Iterator[tuple[str, Dice]]:
             continue
         written = match["dice"]
         try:
-            dice = parse_dice(written)
+            dice = parse_dice(with_sides(written))
         except NotationError:
             continue
         yield written, dice
@@ -139,10 +146,11 @@ def _asks_for_a_roll(match: re.Match[str]) -> bool:
     written = match["dice"]
     if not written:
         return False
-    if written[0].isdigit():
+    has_a_count = written[0].isdigit()
+    if has_a_count and written == with_sides(written):
         return True
     # With no count, T4 or K9 is more likely a name than a die.
-    if not written.startswith(("d", "D", "W")):
+    if not has_a_count and not written.startswith(("d", "D", "W")):
         return False
     if match["verb"]:
         return True

@@ -8,12 +8,14 @@ from fumbles.dice.ranges import Span
 from fumbles.exports.documents import Document, file_stem, is_ditto, literal_ditto
 from fumbles.exports.flat import FlatTable, flatten, formula, pieces
 from fumbles.spans import Link, LiveDice, Title
-from fumbles.text import printable
+from fumbles.text import entities, printable
 from fumbles.wording import tables
 from fumbles.wording.charts import Selection
 
 # Markdown's own signs, Obsidian's `==`, `%%`, `$` and `#`, and whatever would be taken for HTML.
 _SIGNS = r"[\\`*_\[\]|~$#]|=(?==)|%(?=%)|[<>]|&(?=#?\w+;)"
+# Written plainly, a letter that touches a roll would be read back with a space between them.
+_LETTER_AT_A_ROLL = r"[^\W\d_](?=`dice:)|(?<=[^\\]`)(?!dice:)[^\W\d_]"
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
@@ -74,7 +76,8 @@ def _table(flat: FlatTable, links: Mapping[str, str]) -> list[str]:
 def _cell(text: str, links: Mapping[str, str]) -> str:
     if is_ditto(text):
         return literal_ditto(text)
-    return "".join(_rendered(piece, links) for piece in pieces(text))
+    cell = "".join(_rendered(piece, links) for piece in pieces(text))
+    return re.sub(_LETTER_AT_A_ROLL, lambda letter: entities(letter.group()), cell)
 
 
 def _rendered(piece: str, links: Mapping[str, str]) -> str:

@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from fumbles.dice.expressions import Expression
-from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_expression, parse_inline
+from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_expression, parse_inline, with_sides
 from fumbles.errors import NotationError
 from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Node
@@ -121,7 +121,9 @@ class ProseReader:
         unrolled = f"{written} is shown as it is written"
         if others:
             unrolled += ", and so are other dice below"
-        self._checker.remark(node, f"{unrolled}; to have it rolled, write [[{written}]]")
+        self._checker.remark(
+            node, f"{unrolled}; to have it rolled, write [[{with_sides(written)}]]"
+        )
 
     def check_roles(self, own_roles: Collection[str]) -> None:
         """Check each key of the table's `roles`, as `check_role` does."""

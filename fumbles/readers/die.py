@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.dice import D66, Dice
-from fumbles.dice.notation import parse_die
+from fumbles.dice.notation import parse_die, with_sides
 from fumbles.dice.ranges import OPEN, Range, Span, counted_from_zero, gaps, place_zeros
 from fumbles.errors import Problem
 from fumbles.hints import Option
@@ -95,7 +95,7 @@ class Settler:
         ranges = self._ranges(situation, options)
         given = _given(situation, options)
         if given is None:
-            die = self._inferred_die(ranges, place=keys[0])
+            die = self._inferred_die(ranges, situation.roll_header, place=keys[0])
         else:
             die = _as_the_rows_mean_it(given, ranges)
             is_from_the_header = not (options.die or situation.die)
@@ -133,7 +133,7 @@ class Settler:
             clash = f"the header says {die}, but the rows fit {proven}"
             self._checker.remark(place, Text(f"{clash}; if that is right, add ", _option(proven)))
 
-    def _inferred_die(self, ranges: list[Range], place: Cell) -> Dice:
+    def _inferred_die(self, ranges: list[Range], header: Cell, place: Cell) -> Dice:
         """The die of a table whose header does not give one."""
         proven = _proven(ranges)
         titled = [counted_from_zero(ranges, die) for die in _titled(self._block)]
@@ -148,9 +148,11 @@ class Settler:
         if titled:
             return titled[0]
 
-        # A die in the prose above may be the attack's, so it counts only if it fits the rows.
+        # A die in the prose above may be the attack's, and `3D` may be no dice at all. So these
+        # count only if they fit the rows.
         spans = _all_spans(ranges)
-        mentioned = [die for die in stated_dice(self._block.grid.preface) if _fits(die, spans)]
+        around = " ".join([self._block.grid.preface, *self._block.captions, header.text])
+        mentioned = [die for die in stated_dice(with_sides(around)) if _fits(die, spans)]
         if mentioned:
             return mentioned[-1]
         raise self._checker.refusal(place, _why_no_die(_extent(spans)))

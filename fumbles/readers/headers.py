@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from fumbles.dice import Dice
-from fumbles.dice.notation import DIE_LETTERS, parse_die
+from fumbles.dice.notation import DIE_LETTERS, parse_die, with_sides
 from fumbles.errors import NotationError
 from fumbles.readers.cells import Form, Row, at, filled, is_blank, text_at
 from fumbles.text import fold, one_line, slug
@@ -93,6 +93,7 @@ def heads_rolls(text: str) -> bool:
     """Whether a header says only that rolls stand beneath it: `d100`, `Roll`, `dice: 1d20`."""
     if len(text) > _LONGEST_ROLL_HEADER:
         return False
+    text = with_sides(text)
     words = set(_words(without_dice(text))) - _AROUND_ROLLS
     if words:
         return words <= _ROLL_WORDS

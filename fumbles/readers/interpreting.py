@@ -16,6 +16,7 @@ from fumbles.readers.blocks import Block, Candidate
 from fumbles.readers.cells import Cell, Row, at, filled
 from fumbles.readers.die import Settler, exactness
 from fumbles.readers.draft import Draft, Options
+from fumbles.readers.ends import with_ends_joined
 from fumbles.readers.found import FoundTable, KeyedTable
 from fumbles.readers.layouts.registry import LAYOUTS, layout_named
 from fumbles.readers.legend import read_legend
@@ -148,8 +149,8 @@ def _choose_layout(block: Block, options: Options, checker: Checker) -> tuple[st
     best, *rivals = _front_runners(proposals, block, options)
     if rivals or (proposals[best].is_doubtful and not sheet.is_forced):
         checker.remark(block.corner, _how_to_settle(best, rivals))
-    if best == "plain" and not (sheet.join or sheet.is_forced):
-        _check_for_stray_separators(sheet, checker)
+    if best in ("plain", "from-to") and not (sheet.join or sheet.is_forced):
+        _check_for_stray_separators(with_ends_joined(sheet) or sheet, checker)
     return best, proposals[best]
 
 
@@ -183,6 +184,10 @@ def _why_none_fits(sheet: Sheet, options: Options) -> str:
         return Text(f"{cause}; try it without ", Option("layout"))
     if sheet.roll is not None and not sheet.others(sheet.roll):
         return "the rows have no text; put it in the next column"
+    if sheet.roll is None:
+        cause = "the rows start with rising numbers, which cannot be read as rolls"
+        advice = Text("write them like '1-3: You slip', or add ", Option("layout", "one-a-line"))
+        return Text(f"{cause}; ", advice)
     return "these seem to be weights, but not all are numbers; give each row one, like 3"
 
 

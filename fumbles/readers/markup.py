@@ -54,6 +54,8 @@ _FORUM_CODE = r"(?i)\[(?P<tag>/?[biu])\]|\[/?(?:color|size|font|center|url)(?:=[
 
 # A sign after a backslash, or code between backticks.
 _LITERAL = r"\\(?P<sign>[!-/:-@\[-`{-~])|(?P<ticks>`{1,3})(?P<code>[^`]{1,1000})(?P=ticks)"
+# The outer edge of a `code` element, where it touches a word.
+_CODE_TAG_AT_A_WORD = r"(?i)(?<=[^\W\d])<code>|</code>(?=[^\W\d])"
 # A footnote's mark, or Obsidian's block id or embedded file.
 _UNSEEN = r"\[\^\w{1,50}\]| \^[\w-]{1,50}$|!\[\[[^\[\]]{1,500}\]\]"
 # A link or an image: `[label](address "title")`.
@@ -126,8 +128,9 @@ def icon_text(attributes: Mapping[str, str | None]) -> str:
     return f"[{name}]"
 
 
-def with_footnotes_apart(text: StyledText) -> StyledText:
-    """Write `1d6<sup>2</sup>` as `1d6[2]`, which cannot be taken for 1d62."""
+def with_neighbours_apart(text: StyledText) -> StyledText:
+    """Keep what only its look sets off from running on: `1d6<sup>2</sup>` is no 1d62."""
+    text = text.sub(_CODE_TAG_AT_A_WORD, " ")
     return text.sub(_FOOTNOTE, lambda footnote: styled("[", footnote["number"], "]"))
 
 
@@ -147,7 +150,7 @@ def _without_emphasis(text: StyledText) -> StyledText:
 
 def _without_tags(text: StyledText) -> StyledText:
     if "<" in text.text:
-        text = with_footnotes_apart(text)
+        text = with_neighbours_apart(text)
         text = text.sub(_BOLD_ELEMENT, _bold_element)
         text = text.sub(_ICON, _icon)
         text = text.sub(_CELL_END_TAG, " ")
@@ -196,10 +199,22 @@ def _link_or_label(match: StyledMatch) -> Piece:
 
 def _as_written(literal: StyledMatch) -> Piece:
     """Escaped signs and code are taken as they are, but for Dice Roller's `dice: …`."""
-    code = literal["code"].text
-    if code.startswith("dice:"):
-        return _dice_roller(code)
-    return _shielded(literal["sign"] or literal["code"])
+    code = literal["code"]
+    if not code:
+        return _shielded(literal["sign"])
+    shown: Piece = _shielded(code)
+    if code.text.startswith("dice:"):
+        shown = _dice_roller(code.text)
+    # Code is drawn in a box, which sets it off even from a word that touches it.
+    return styled(
+        _space_if_a_letter(literal.before(1)), shown, _space_if_a_letter(literal.after(1))
+    )
+
+
+def _space_if_a_letter(character: str) -> str:
+    if character.isalpha():
+        return " "
+    return ""
 
 
 def _dice_roller(code: str) -> Piece:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fumbles.errors import TableError, UsageError
+from fumbles.errors import Problem, TableError, UsageError
 from fumbles.hints import Option
 from fumbles.readers.blocks import Candidate
 from fumbles.readers.found import Doubt
@@ -18,8 +18,23 @@ _NO_TABLE = (
 )
 
 
-def pick(candidates: Sequence[Candidate], selector: str | None, file: str) -> Candidate:
-    """Pick the table that `selector` means. If that is not clear, the error lists the choices."""
+def pick(
+    candidates: Sequence[Candidate], selector: str | None, file: str, unread: Sequence[Problem]
+) -> Candidate:
+    """Pick the table that `selector` means. If that is not clear, the error lists the choices.
+
+    `unread` are the places that may hold one more, which an error names too.
+    """
+    if unread and not candidates:
+        raise TableError(unread)
+    try:
+        return _the_one_meant(candidates, selector, file)
+    except UsageError as error:
+        places = ("\n" + problem.placed for problem in unread)
+        raise UsageError(Text(error.message, *places)) from None
+
+
+def _the_one_meant(candidates: Sequence[Candidate], selector: str | None, file: str) -> Candidate:
     tables = _surest(candidates)
     if not tables:
         raise TableError.at(file, _NO_TABLE)

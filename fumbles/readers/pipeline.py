@@ -28,13 +28,17 @@ def read(path: Path, selector: str | None, data: bytes, options: Options) -> Dra
     # Our own YAML needs none of these, and they take some 10 ms to import.
     from fumbles.readers.blocks import find_tables
     from fumbles.readers.interpreting import interpret
+    from fumbles.readers.leftovers import passed_over, unread_rows
     from fumbles.readers.picking import pick
     from fumbles.readers.sources.registry import read_source
     from fumbles.readers.translating import translate
 
-    contents = read_source(file)
+    contents = list(read_source(file))
     candidates = find_tables(contents)
-    picked = pick(candidates, selector, file.name)
+    unread = unread_rows(contents, file.name)
+    picked = pick(candidates, selector, file.name, unread)
     table = interpret(picked, file.name, options)
     draft = translate(table, file.name, candidates, explicit=options.explicit)
+    if selector is None:
+        draft = draft.warned([*unread, *passed_over(candidates, picked, file.name)])
     return draft.warned(file.warnings)

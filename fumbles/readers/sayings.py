@@ -1,4 +1,4 @@
-"""Tells what a row's words say: its title, the dice to roll, and whether to roll again.
+"""Tells what a row's words say: its title, and the dice to roll.
 
 Only other formats are read this way. Our own YAML says such things with keys. Many tables need
 few of these patterns, so most are left for `re` to compile on first use.
@@ -7,7 +7,6 @@ few of these patterns, so most are left for `re` to compile on first use.
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from fumbles.dice import Dice
 from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_dice, parse_inline
@@ -18,33 +17,13 @@ from fumbles.text import one_line
 
 _LONGEST_TITLE = 80
 _MOST_DICE = 10
-_MOST_CHARACTERS_SEARCHED = 2000
 
 # The stop, colon or dash that sets a title off from its text, and the space after that.
 _AFTER_A_TITLE = r"^(?:[.:!]|\s*[-–—:](?=\s)|\s*—)?\s*"
 
-_MAY_HAVE_DICE = re.compile(rf"(?i)[{DIE_LETTERS}][0-9%]")
+_MAY_HAVE_DICE = re.compile(rf"(?i)[{DIE_LETTERS}][0-9%]|[0-9]d")
 _WORD_AFTER_DICE = r"(?: (?P<word>[^\W\d]{2,20})\b)?"
 _LINKING_WORDS = ("and", "or", "to", "on", "for", "of", "in", "at", "if", "the")
-
-_BETWEEN_SENTENCES = r"(?<=[.!?:])\s+|\n| [-–—] "
-_TIMES = {"twice": 2, "two": 2, "2": 2, "thrice": 3, "three": 3, "3": 3, "four": 4, "4": 4}
-_ON_THIS_TABLE = r"(?: on (?:this|the same)(?: \w+)? (?:table|chart|list))"
-# "Reroll" or "roll twice on this table", which ends its sentence or says what to do with the rolls.
-_AGAIN = (
-    r"(?i)\b(?:re-?roll"
-    rf"|roll(?={_ON_THIS_TABLE}? (?:again|twice|thrice|once more|\w+ (?:more )?times)))"
-    rf"(?P<here_first>{_ON_THIS_TABLE})?"
-    r"(?: again)?(?: once| (?P<times>twice|thrice|two|three|four|[234]))?(?: more| again| times)*"
-    rf"(?P<here_last>{_ON_THIS_TABLE})?"
-    r"(?:$|[,;(]? \(?(?:and )?"
-    r"(?:ignor|re-?roll|appl|combin|suffer|disregard|tak\w+ (?:both|all)).*)"
-)
-_CONDITION = r"(?i)\b(?:if|unless|may|can|or|otherwise|fail\w*|when\w*|each|next)\b"
-_ANOTHER_KIND_OF_ROLL = r"(?i)\b(?:attack roll|to hit|sav(?:e|ing)|check|initiative|test)\b"
-# "Ignoring this result", or a "reroll" that is not the first word.
-_SKIPPING = r"(?i)ignor|disregard|.re-?roll"
-_BEFORE_A_CLAUSE = (", ", " and ", " then ", "; ", "(")
 
 
 def title_and_text(cell: Cell) -> tuple[str | None, str]:
@@ -114,42 +93,3 @@ def dice_in(text: str) -> Iterator[tuple[str, Dice]]:
             yield written, dice
         else:
             yield found.group(), dice
-
-
-class Again(NamedTuple):
-    """How many more `times` to roll on the same table, and whether those rolls skip this row."""
-
-    times: int
-    skips: bool
-
-
-NOT_AGAIN = Again(times=0, skips=False)
-
-
-def rolls_again(text: str) -> Again:
-    """The further rolls on this table that `text` clearly asks for."""
-    if "roll" not in text.lower():
-        return NOT_AGAIN
-    before = ""
-    for sentence in re.split(_BETWEEN_SENTENCES, text[:_MOST_CHARACTERS_SEARCHED]):
-        found = re.search(_AGAIN, sentence.rstrip(".!) "))
-        if found and _means_this_table(found, before):
-            times = found["times"] or "once"
-            skipping = re.search(_SKIPPING, text[len(before) + found.start() :])
-            return Again(times=_TIMES.get(times.lower(), 1), skips=bool(skipping))
-        before += sentence
-    return NOT_AGAIN
-
-
-def _means_this_table(found: re.Match[str], before: str) -> bool:
-    """Whether a "roll again" surely applies, and to this table. `before` are earlier sentences."""
-    lead = found.string[: found.start()]
-    if re.search(_CONDITION, lead):
-        return False
-    if found["here_first"] or found["here_last"]:
-        return True
-    if lead and not lead.endswith(_BEFORE_A_CLAUSE):
-        return False
-    if before.endswith(":") and re.search(_CONDITION, before):
-        return False
-    return not re.search(_ANOTHER_KIND_OF_ROLL, before + lead)

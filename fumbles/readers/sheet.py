@@ -1,7 +1,7 @@
 """The sheet that every layout is given, and the proposal with which it answers."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from fumbles.dice import Dice
@@ -68,13 +68,24 @@ class Sheet:
         self.join = options.join
         self.is_forced = bool(options.layout)
         self._picked = slug(options.column or "")
-        self._header = block.header or [block.corner.with_text("")]
+        self.header = block.header or [block.corner.with_text("")]
         self.used = [index for index in _written_columns(self.rows) if not self._only_counts(index)]
 
     def head(self, index: int) -> Cell:
         """The header of a column, on one line. It is blank if there is none."""
-        cell = at(self._header, index)
+        cell = at(self.header, index)
         return cell.with_text(one_line(cell.text))
+
+    def reworked(
+        self, header: Row, rows: list[Row], roll: int, dropped: Collection[int]
+    ) -> "Sheet":
+        """This sheet with other cells, and without the columns that are `dropped`."""
+        other = copy(self)
+        other.header = header
+        other.rows = rows
+        other.roll = roll
+        other.used = [index for index in self.used if index not in dropped]
+        return other
 
     def words_for(self, columns: Iterable[int]) -> tuple[str, ...]:
         """The word that picks each of these columns, if it has a header."""
@@ -92,7 +103,6 @@ class Sheet:
         """The columns that say anything, apart from those that are `taken`."""
         return [index for index in self.used if index not in taken]
 
-    @cached_property
     def roll_columns(self) -> list[int]:
         """Every column that holds a set of ranges of its own."""
         roll = self.roll
@@ -167,13 +177,13 @@ def _reads_on(start: str, rest: str) -> bool:
 def _without_dittos(rows: list[Row]) -> list[Row]:
     done = rows[:1]
     for row in rows[1:]:
-        copy = list(row)
+        filled_in = list(row)
         for index, cell in enumerate(row):
             if _is_a_ditto(cell):
                 above = at(done[-1], index)
-                copy[index] = cell.with_text(above.text)
-                copy[index].bold = above.bold
-        done.append(copy)
+                filled_in[index] = cell.with_text(above.text)
+                filled_in[index].bold = above.bold
+        done.append(filled_in)
     return done
 
 

@@ -162,6 +162,16 @@ class StyledMatch:
         start, end = self._match.span()
         return self._searched[start:end]
 
+    def before(self, most: int) -> str:
+        """Up to `most` characters that stand before the match."""
+        start = self._match.start()
+        return self._searched.text[max(0, start - most) : start]
+
+    def after(self, most: int) -> str:
+        """Up to `most` characters that stand after the match."""
+        end = self._match.end()
+        return self._searched.text[end : end + most]
+
 
 Piece = str | Edge | StyledText
 Rewrite = Callable[[StyledMatch], Piece]

@@ -3,7 +3,7 @@
 What the words of a row say becomes keys, and the tables that it links to become subtables.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from fumbles.dice import Dice
@@ -11,6 +11,7 @@ from fumbles.dice.ranges import Range, range_text
 from fumbles.errors import FumbleError
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar
 from fumbles.loader.prose import duration_in
+from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, words_of
 from fumbles.readers.blocks import Candidate
 from fumbles.readers.cells import Cell, Reference
 from fumbles.readers.draft import Draft, Options
@@ -18,10 +19,11 @@ from fumbles.readers.found import Doubt, FoundChart, FoundRow, FoundTable
 from fumbles.readers.headers import as_word, without_dice
 from fumbles.readers.interpreting import interpret
 from fumbles.readers.legend import is_code, key_of
-from fumbles.readers.sayings import NOT_AGAIN, dice_in, rolls_again, title_and_text, with_our_dice
+from fumbles.readers.sayings import dice_in, title_and_text, with_our_dice
 from fumbles.text import slug
 
 _Fields = dict[str, Node | str | None]
+_Chains = Mapping[Cell, Again]
 
 _GAP = "No result, so roll again."
 _MOST_FURTHER_ROLLS = 0.7
@@ -42,7 +44,12 @@ def translate(
     results = _Results(table.legend, subtables, explicit=explicit)
     place = table.columns[0].name
     fields: _Fields = {"title": table.title, "notes": table.notes}
-    fields |= _columns(table.columns, results)
+    others = [other.name for other in candidates if other.doubt is Doubt.NONE]
+    by_column = [
+        results.in_chart(chart, names_for([table.title, chart.name.text], others))
+        for chart in table.columns
+    ]
+    fields |= _columns(table.columns, by_column)
     fields["results"] = _named(place, results.in_legend())
     fields["subtables"] = _named(place, results.in_subtables())
     root = _mapping(place, **fields)
@@ -115,12 +122,13 @@ class _Results:
         self._subtables = subtables
         self._explicit = explicit
 
-    def in_chart(self, chart: FoundChart) -> list[Node]:
-        may_chain = _chains_end(chart)
-        return [self._row(row, may_chain=may_chain) for row in chart.rows]
+    def in_chart(self, chart: FoundChart, names: Collection[str]) -> list[Node]:
+        """The result of each row. `names` are the words by which a row may speak of its chart."""
+        chains = _chains(chart, names)
+        return [self._row(row, chains) for row in chart.rows]
 
     def in_legend(self) -> dict[str, Node]:
-        return {key: self._result(cell, key, may_chain=False) for key, cell in self._legend.items()}
+        return {key: self._result(cell, key, chains={}) for key, cell in self._legend.items()}
 
     def in_subtables(self) -> dict[str, Node]:
         nodes: dict[str, Node] = {}
@@ -129,11 +137,11 @@ class _Results:
         while len(nodes) < len(charts):
             waiting = {name: chart for name, chart in charts.items() if name not in nodes}
             for name, chart in waiting.items():
-                rows = _rows(chart, self.in_chart(chart))
+                rows = _rows(chart, self.in_chart(chart, words_of(name)))
                 nodes[name] = _mapping(chart.name, die=str(chart.die), rows=rows)
         return nodes
 
-    def _row(self, row: FoundRow, *, may_chain: bool) -> Node:
+    def _row(self, row: FoundRow, chains: _Chains) -> Node:
         if not row.results:
             return _mapping(row.place, text=_GAP, again="1")
         key = range_text(row.spans)
@@ -141,31 +149,31 @@ class _Results:
         if len(row.results) > 1:
             clauses = []
             for cell in row.results:
-                clauses += self._clauses(cell, key, may_chain=may_chain)
+                clauses += self._clauses(cell, key, chains)
             return _mapping(first, clauses=Items(clauses))
         if not self._legend:
-            return self._result(first, key, may_chain=may_chain)
+            return self._result(first, key, chains)
 
         if key_of(first) in self._legend or is_code(first.text):
             return first.reworded(key_of(first))
-        result = self._result(first, key, may_chain=may_chain)
+        result = self._result(first, key, chains)
         if isinstance(result, Scalar) and result.text:
             # Beside a legend, the loader takes a lone word for one of its keys unless told not to.
             return _mapping(first, text=result)
         return result
 
-    def _result(self, cell: Cell, key: str, *, may_chain: bool) -> Node:
-        clauses = self._clauses(cell, key, may_chain=may_chain)
+    def _result(self, cell: Cell, key: str, chains: _Chains) -> Node:
+        clauses = self._clauses(cell, key, chains)
         if len(clauses) == 1:
             return clauses[0]
         return _mapping(cell, clauses=Items(clauses))
 
-    def _clauses(self, cell: Cell, key: str, *, may_chain: bool) -> list[Node]:
+    def _clauses(self, cell: Cell, key: str, chains: _Chains) -> list[Node]:
         """What a cell says, and after that a clause for each further table that it links to."""
         title, text = title_and_text(cell)
         linked = self._subtables_linked_from(cell)
         text = with_our_dice(_without_addresses(text, linked))
-        again = rolls_again(cell.text) if may_chain else NOT_AGAIN
+        again = chains.get(cell, NOT_AGAIN)
 
         fields: _Fields = {"title": title, "text": text, "rolls": _rolls(cell, text)}
         if self._explicit:
@@ -219,18 +227,22 @@ def _effect(cell: Cell, text: str, title: str | None, key: str) -> Pairs | None:
     return _mapping(cell, name=name, rounds=str(rounds))
 
 
-def _chains_end(chart: FoundChart) -> bool:
-    """If most rolls led to more, a fumble might never end, so then the words stay words."""
-    further_rolls = [_further_rolls(row) for row in chart.rows]
-    if not any(further_rolls):
-        return False
-    sizes = [_totals_in(row.spans, chart.die) for row in chart.rows]
-    further = sum(times * size for times, size in zip(further_rolls, sizes, strict=True))
-    return further <= _MOST_FURTHER_ROLLS * sum(sizes)
-
-
-def _further_rolls(row: FoundRow) -> int:
-    return sum(rolls_again(cell.text).times for cell in row.results)
+def _chains(chart: FoundChart, names: Collection[str]) -> _Chains:
+    """The cells that roll again. If most did, a fumble might never end, so then none does."""
+    chains = {}
+    further_rolls = 0
+    for row in chart.rows:
+        for cell in row.results:
+            again = rolls_again(cell.text, names)
+            if again.times:
+                chains[cell] = again
+                further_rolls += again.times * _totals_in(row.spans, chart.die)
+    if not chains:
+        return {}
+    totals = sum(_totals_in(row.spans, chart.die) for row in chart.rows)
+    if further_rolls > _MOST_FURTHER_ROLLS * totals:
+        return {}
+    return chains
 
 
 def _totals_in(spans: Range, die: Dice) -> int:
@@ -243,9 +255,8 @@ def _totals_in(spans: Range, die: Dice) -> int:
     return totals
 
 
-def _columns(charts: list[FoundChart], results: _Results) -> _Fields:
+def _columns(charts: list[FoundChart], by_column: list[list[Node]]) -> _Fields:
     """Columns with the same die and ranges share one matrix; otherwise each has its own rows."""
-    by_column = [results.in_chart(chart) for chart in charts]
     first, *others = charts
     if not others:
         return {"die": str(first.die), "rows": _rows(first, by_column[0])}

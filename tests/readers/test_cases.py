@@ -1,5 +1,6 @@
 """Small files, each of a kind that people really keep, with their right readings."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -53,6 +54,14 @@ READ = {
     "short-and-long.md ranged 1": ("d6", "Your bowstring snaps and must be replaced."),
     "short-and-long.md 1": ("d6", "Drop weapon", "Your bowstring snaps and must be replaced."),
     "french-columns.md technique 3": ("d4", "La marche est ralentie."),
+    "hit-and-miss-columns.html 12": ("3d6", "The foe's belt parts.", "Your belt parts."),
+    "hit-and-miss-columns.html critical-miss 18": ("3d6", "17: You yelp. 18: You faint."),
+    "from-to-rows.txt 3": ("d20", "(Grit test) Your blade snaps"),
+    "long-form-from-to.csv sling 3": ("d4", "The cord tangles."),
+    "pdf-paste-after-page-break.txt --table Botched 100": ("d100", "You sit on a thistle."),
+    "a-then-a-number.txt 2": ("d6", "A 5,000 pound anvil lands nearby"),
+    "a-then-a-number.txt 4": ("d6", "To 20 onlookers it looks planned"),
+    "code-span-no-spaces.md 1": ("d2", "The wand stings you for d4 frost damage."),
 }
 # The same, and what the one warning says.
 WARNED = {
@@ -102,6 +111,7 @@ def test_a_tables_name(cli, name, title):
     ("name", "phrase"),
     [
         ("script-array.html", "inside a script; paste them into a text file"),
+        ("script-array.js", "this is a program, not a table; save its table as JSON"),
         ("foundry-result-ids.json", "kept in other files"),
         ("pack/", "fvtt package unpack"),
         ("pack/000005.ldb", "fvtt package unpack"),
@@ -116,8 +126,20 @@ def test_what_cannot_be_read_says_what_to_do(cli, name, phrase):
     assert phrase in run.err, run.err
 
 
+def test_an_encoding_that_was_guessed_is_named(cli):
+    assert re.search(r"read as cp125\d; .* --encoding", cli("roll windows-1250.csv 2").err)
+
+
+def test_a_stray_range_hides_no_table_from_a_bare_roll(cli):
+    run = cli("roll pdf-paste-after-page-break.txt")
+    assert run.status == 2
+    assert "1  Botched Blows" in run.err
+
+
 def test_bare_dice_are_rolled_beside_the_text(cli):
     assert "Dazed for 1d4 rounds. Rolled: 3 rounds (1d4)." in cli("roll bare-dice.md 2 3").out
+    assert "Rolled: 3 frost (d4)." in cli("roll code-span-no-spaces.md 1 3").out
+    assert "for 1d damage. Rolled: 5 damage (1d)." in cli("roll roll-again.md 12 5").out
 
 
 def test_a_gap_rolls_again_and_fails_a_check(cli):

@@ -228,40 +228,22 @@ def test_other_ways_to_keep_a_table(name, source, expected):
 
 
 @pytest.mark.parametrize(
-    ("text", "times", "skips"),
-    [
-        ("Roll again.", 1, False),
-        ("Ouch! Roll twice, ignoring this result.", 2, True),
-        ("You trip and roll three more times on this table.", 3, False),
-        ("Roll on this table twice and apply both.", 2, False),
-        ("Roll again on the injury table.", 0, False),
-        ("If you fail, roll again.", 0, False),
-        ("Roll twice and take the lower.", 0, False),
-        ("Make an attack roll. Roll again.", 0, False),
-        ("Reroll the damage.", 0, False),
-        ("Roll again at +20.", 0, False),
-    ],
-)
-def test_a_row_chains_only_where_it_clearly_means_this_table(text, times, skips):
-    assert sayings.rolls_again(text) == (times, skips)
-
-
-@pytest.mark.parametrize(
     ("text", "labels"),
     [
         ("Take 1d4 damage, and fly 2d6x5 feet.", ["1d4 damage", "2d6x5 feet"]),
         ("Roll a d6 for the limb.", ["d6"]),
         ("Take ~~2d6~~ 1d6.", ["1d6"]),
+        (
+            "Take 1d-2 cutting and 2d+1 burning, and fly 1dx5 yards.",
+            ["1d-2 cutting", "2d+1 burning", "1dx5 yards"],
+        ),
+        ("A 3D image of a 2d-level spell shows for 2 days.", []),
         ("Your 1d8 damage die becomes a d6.", []),
         ("Save on d20+dex, or lose a K9 and [[1d4]] coins.", []),
     ],
 )
 def test_which_dice_in_a_row_are_rolled(text, labels):
     assert [label for label, _ in sayings.dice_in(text)] == labels
-
-
-def test_a_table_that_mostly_rolls_again_does_not_chain():
-    assert len(fumbles.roll(load("1. Roll twice.\n2. Ow.", "t.txt"), 1).outcomes) == 1
 
 
 def test_a_foundry_result_may_be_another_table_of_the_pack():

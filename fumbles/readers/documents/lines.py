@@ -16,6 +16,7 @@ class Style(Enum):
     STOP = "."
     BRACKET = ")"
     DASH = "-"
+    COMMA = ","
     SPACE = " "
 
 
@@ -33,6 +34,7 @@ _SEPARATORS = {
     Style.STOP: r"\.(?!\d)\s*",
     Style.BRACKET: r"[)\]][.:]?\s*",
     Style.DASH: rf"\s*(?:{_DASH}+|=)(?:\s+|(?=[^\W\d]))",
+    Style.COMMA: r",(?:\s+|(?!\d))",
     Style.SPACE: r"(?:\s+|$)",
 }
 # These take some 20 ms to compile, so `re` does that only if a line needs them.
@@ -45,6 +47,7 @@ _GARBLED_START = r"(?P<roll>(?=[Ol]?\d)[\dOl\W_]{1,12}?)[.:)]?\s+(?=[A-Z])"
 # A number with a few words around it, such as `Natural 20`.
 _WORDED_ROLL = r"(?P<roll>(?:\w+ ){0,3}?\d{1,9}\+?(?: \w+){0,3}?)"
 _SEPARATORS_AFTER_WORDS = {**_SEPARATORS, Style.SPACE: r"\s{2,}"}
+_NUMBER_ALONE = rf"(?P<roll>{_NUMBER})\s+"
 _LONE_WORD_START = r"(?P<roll>[^\s.:)]{1,8})(?P<sign>[.:)])\s+"
 
 _BULLET = re.compile(r"[-*+•·–▪◦●]\s+")
@@ -110,6 +113,11 @@ class Line(NamedTuple):
         return self.cell.text.endswith(_SENTENCE_ENDS)
 
     @property
+    def reads_as_an_amount(self) -> bool:
+        """Whether its number runs on into small letters, as in `2 teeth` or `10, or more`."""
+        return self.style in (Style.SPACE, Style.COMMA) and self.text[:1].islower()
+
+    @property
     def is_cut_off(self) -> bool:
         """Whether it is long, and stops in mid-sentence."""
         return len(self.whole) >= _WRAP_WIDTH and not self.ends_sentence
@@ -155,6 +163,19 @@ def with_worded_roll(line: Line, style: Style) -> Line:
     if not match:
         return line
     return _with_roll(line, match, style)
+
+
+def with_number_alone(line: Line) -> Line:
+    """`line` with only its first number for a roll, if a space follows that."""
+    match = re.match(_NUMBER_ALONE, line.cell.text)
+    if not match:
+        return line
+    return _with_roll(line, match, Style.SPACE)
+
+
+def without_roll(line: Line) -> Line:
+    """`line` as mere text."""
+    return Line(line.cell, line.indent, line.is_bullet, line.cell.text)
 
 
 def with_unreadable_roll(line: Line, style: Style) -> Line:

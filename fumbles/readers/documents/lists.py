@@ -91,7 +91,7 @@ def _has_no_numbering(lines: Sequence[Line], runs: Sequence[Run]) -> bool:
     written = [line for line in lines if line.whole]
     if len(rows) * 2 >= len(written) or any(line.is_bullet for line in written):
         return False
-    are_amounts = all(line.style is Style.SPACE and line.text[:1].islower() for line in rows)
+    are_amounts = all(line.reads_as_an_amount for line in rows)
     run_on = any(follows(above.high, below.low) for above, below in pairwise(rows))
     return are_amounts and not run_on
 

@@ -19,6 +19,8 @@ from fumbles.readers.documents.lines import (
     with_unreadable_roll,
     with_worded_roll,
 )
+from fumbles.readers.documents.neighbours import reconsidered
+from fumbles.readers.documents.titles import is_header
 
 _MOST_LINES_IN_A_ROW = 50
 _LONGEST_ABBREVIATION = 5
@@ -62,7 +64,7 @@ def find_runs(lines: Sequence[Line]) -> list[Run]:
     """Cut lines into runs: first those above every list, which have no rows, and then each list."""
     above: list[Line] = []
     lists: list[_List] = []
-    for line in lines:
+    for line in reconsidered(lines):
         if lists:
             line = lists[-1].restyled(line)
         if line.roll and (not lists or lists[-1].ends_before(line)):
@@ -87,7 +89,7 @@ class _List:
     def restyled(self, line: Line) -> Line:
         """`line` read in this list's style, or as a row whose roll is not a plain number."""
         style = self._first.style
-        if line.style is Style.SPACE and style is Style.DASH:
+        if line.style is Style.SPACE and style in (Style.DASH, Style.COMMA):
             # Among rows like `1 - Slip`, the line `2 - 10 feet back` is row 2.
             return with_roll_in(line, style)
         if line.roll or style is None or not self._could_be_a_row(line):
@@ -109,18 +111,20 @@ class _List:
 
     def ends_before(self, line: Line) -> bool:
         """Whether the numbered `line` starts another list."""
-        if line.low is None or self._lacks_text(line):
-            return False
-        if self._is_next(line) or self._is_nested(line):
+        if line.low is None or self._is_next(line) or self._is_nested(line):
             return False
         between = self._since_a_number
+        if self._starts_again_under_a_header(line):
+            return True
+        if self._lacks_text(line):
+            return self._is_a_first_row_without_text(line)
         has_one_number = len(self._oddness_at) == 1
         if has_one_number and line.low == 1 and self._first.low != 1:
             return self._differs(line) or bool(between)
         restarts = line.low == self._first.low
         if self._has_passed_a_blank():
-            goes_back = line.low <= (self._last_row.high or 0)
-            return self._differs(line) or restarts or (goes_back and self._has_passed_prose())
+            is_after_prose = self._goes_back(line) and self._has_passed_prose()
+            return self._differs(line) or restarts or is_after_prose
         if not restarts or not between or between[-1].is_cut_off:
             return False
         return self._oddness_of(line) < _Oddness.STRONG
@@ -214,14 +218,27 @@ class _List:
             return True
         return oddness is not _Oddness.NESTED and self._is_next(line)
 
+    def _starts_again_under_a_header(self, line: Line) -> bool:
+        """Whether the numbers go back right after a line such as `d100 Effect`."""
+        written = (above for above in reversed(self._lines) if above.whole)
+        return self._goes_back(line) and is_header(next(written))
+
+    def _is_a_first_row_without_text(self, line: Line) -> bool:
+        """A lone number may be a page's or the end of a sentence, unless it can only start a list."""
+        if not self._goes_back(line) or not self._has_passed_a_blank():
+            return False
+        is_after_a_stray = self._last_row is self._first and self._first.low != 1
+        return line.low != line.high or (line.low == 1 and is_after_a_stray)
+
+    def _goes_back(self, line: Line) -> bool:
+        return (line.low or 0) <= (self._last_row.high or 0)
+
     def _could_be_a_row(self, line: Line) -> bool:
         return bool(line.whole) and line.indent <= self._last_row.indent and not is_note(line.text)
 
     def _reads_on(self, line: Line) -> bool:
         """Whether the line is like `10 feet away`, in a list whose texts start with a capital."""
-        if line.style is not Style.SPACE:
-            return False
-        return line.text[:1].islower() and not self._first.text[:1].islower()
+        return line.reads_as_an_amount and not self._first.text[:1].islower()
 
     def _is_a_footer(self, line: Line) -> bool:
         """Whether the line is like `42 THE HANDBOOK`."""

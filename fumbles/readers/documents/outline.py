@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fumbles.readers.cells import Cell, Form, Grid, follows, joined
 from fumbles.readers.documents.lines import Line, as_line
 from fumbles.readers.documents.lists import list_grids, may_be_prose
+from fumbles.readers.documents.neighbours import reconsidered
 from fumbles.readers.documents.titles import preface, titles_above
 from fumbles.readers.tally import Tally
 from fumbles.text import one_line
@@ -120,7 +121,9 @@ def _a_row_for_each_heading(siblings: Sequence[_Section]) -> Iterator[Grid]:
     """Headings such as `1. Slip` and `2. Fall`, or just `Slip` and `Fall`, over plain text."""
     if len(siblings) < 2:
         return
-    topics = [_Topic(_as_bold_line(each.heading), each) for each in siblings if each.heading]
+    headed = [each for each in siblings if each.heading]
+    as_lines = reconsidered([_as_bold_line(each.heading) for each in headed if each.heading])
+    topics = list(map(_Topic, as_lines, headed))
     numbered = [topic for topic in topics if topic.heading.roll]
     lines = [topic.heading for topic in numbered]
     headings = siblings[0].outer

@@ -3,21 +3,31 @@
 You slip.
 The bow snaps.
 A goose objects.
+
+This fits anything, so it is the last resort. It declines rows that seem to have rolls of their own,
+since a refusal does less harm than a wrong die.
 """
 
+import re
 from itertools import pairwise
 
 from fumbles.readers.cells import Cell, Row, at
 from fumbles.readers.columns import read_situations
+from fumbles.readers.ends import with_ends_joined
 from fumbles.readers.headers import heads_rolls, heads_weights, stated_dice
 from fumbles.readers.sheet import Proposal, Sheet
+
+# A number or a range at the start of a row, perhaps after a sign or a label, as in `Roll 3-5`.
+_LABEL = r"(?i:on an?|on|rolls?|rolled|result|nat|natural|fumble|range|no|d\d+)\W{1,3}"
+_LEADING_ROLL = rf"\W{{0,9}}(?:{_LABEL})?(?P<low>\d{{1,9}}+)(?!d\d)(?P<more> ?[-–,] ?\d|\+)?"
 
 
 def propose(sheet: Sheet) -> Proposal | None:
     """Number the rows from 1, in a new column, and read all that they hold as text."""
     if not sheet.used:
         return None
-    if _seems_to_have_rolls(sheet) and not sheet.is_forced:
+    has_rolls = _has_a_column_of_rolls(sheet) or _starts_with_rolls(sheet)
+    if has_rolls and not sheet.is_forced:
         return None
     roll = sheet.used[-1] + 1
     rows = [_with_number(row, roll, number) for number, row in enumerate(sheet.rows, 1)]
@@ -33,14 +43,33 @@ def propose(sheet: Sheet) -> Proposal | None:
     )
 
 
-def _seems_to_have_rolls(sheet: Sheet) -> bool:
+def _starts_with_rolls(sheet: Sheet) -> bool:
+    """Whether most rows start with rising numbers, other than a plain count from 1."""
+    cells = sheet.sample(sheet.used[0])
+    starts = [match for cell in cells if (match := re.match(_LEADING_ROLL, cell.text))]
+    if len(starts) * 4 < len(cells) * 3:
+        return False
+    lows = [int(start["low"]) for start in starts]
+    is_a_count = lows == list(range(1, len(cells) + 1))
+    if is_a_count and not any(start["more"] for start in starts):
+        return False
+    return _rise(lows)
+
+
+def _rise(numbers: list[int]) -> bool:
+    """Whether the numbers go up, but for one in four at most, such as a last `00`."""
+    steps = list(pairwise(numbers))
+    return sum(above < below for above, below in steps) * 4 >= len(steps) * 3
+
+
+def _has_a_column_of_rolls(sheet: Sheet) -> bool:
     """Numbers are rolls, unless they are in a later column with its own header, such as Damage."""
     if sheet.roll is None:
         return False
     header = sheet.head(sheet.roll).text
     if sheet.roll == 0 or not header:
         return True
-    if heads_rolls(header) or heads_weights(header):
+    if heads_rolls(header) or heads_weights(header) or with_ends_joined(sheet):
         return True
     lows = [cell.low or 0 for cell in sheet.sample(sheet.roll)]
     return all(above < below for above, below in pairwise(lows))

@@ -8,12 +8,15 @@ Melee  Ranged  Effect
 
 from fumbles.readers.cells import Row, at
 from fumbles.readers.columns import read_as_one
+from fumbles.readers.ends import with_ends_joined
 from fumbles.readers.sheet import Proposal, Sheet
 
 
 def propose(sheet: Sheet) -> Proposal | None:
     """Read each of several neighbouring columns of rolls as a situation."""
-    rolls = sheet.roll_columns
+    if not sheet.is_forced:
+        sheet = with_ends_joined(sheet) or sheet
+    rolls = sheet.roll_columns()
     texts = sheet.others(*rolls)
     if len(rolls) < 2 or not texts:
         return None

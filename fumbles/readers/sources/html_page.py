@@ -14,7 +14,7 @@ from fumbles.readers.documents.lines import Line, as_line
 from fumbles.readers.documents.outline import Heading, Part, document_grids
 from fumbles.readers.found import Contents
 from fumbles.readers.headers import stated_dice
-from fumbles.readers.markup import BLOCK_TAGS, icon_text, with_footnotes_apart
+from fumbles.readers.markup import BLOCK_TAGS, icon_text, with_neighbours_apart
 from fumbles.readers.styled_text import Edge, StyledText, concatenated, styled
 from fumbles.readers.tally import Tally
 from fumbles.text import one_line, printable
@@ -57,7 +57,7 @@ def read(file: File) -> Contents:
 
 def html_parts(text: str, tally: Tally, first_line: int = 1) -> list[Part]:
     """Cut a page, or a piece of HTML inside Markdown, into headings, lines and tables."""
-    text = with_footnotes_apart(StyledText(text)).text
+    text = with_neighbours_apart(StyledText(text)).text
     page = _Page(tally, first_line, references=_places_of_references(text, first_line))
     try:
         # The last tag flushes the text before it, so all that is left over was never closed.

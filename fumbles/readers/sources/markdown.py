@@ -16,6 +16,7 @@ from fumbles.readers.documents.lines import parse_line
 from fumbles.readers.documents.outline import Heading, Part, document_grids
 from fumbles.readers.found import Contents
 from fumbles.readers.markup import Dialect, from_markdown, from_plain_text
+from fumbles.readers.programs import looks_like_code
 from fumbles.readers.tally import Tally, within_line_limit
 from fumbles.text import one_line
 
@@ -131,7 +132,7 @@ class _Source:
             if token.type == "heading_open":
                 self._read_heading(tokens, index)
             elif token.type == "fence" and is_outermost:
-                self._fences.append(_place_of(token))
+                self._read_fence(token)
             elif token.type == "blockquote_open" and is_outermost and self._is_markdown:
                 self._unquote(_place_of(token))
         if self._is_markdown:
@@ -147,6 +148,14 @@ class _Source:
         elif _is_meant_as_a_heading(token, first_line):
             level = int(token.tag.removeprefix("h"))
             self._take_heading(level, tokens[index + 1].content, place)
+
+    def _read_fence(self, token: "Token") -> None:
+        """Code holds no rows, whatever else the file has."""
+        place = _place_of(token)
+        if looks_like_code(token.content):
+            self.lines[place.start : place.stop] = [""] * len(place)
+        else:
+            self._fences.append(place)
 
     def _unquote(self, place: range) -> None:
         for index in place:

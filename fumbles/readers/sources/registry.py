@@ -6,14 +6,24 @@ one for workbooks takes longer than a whole roll.
 
 import re
 
+from fumbles.errors import TableError
 from fumbles.readers.decoding import File
 from fumbles.readers.found import Contents
+from fumbles.readers.programs import looks_like_code
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".db")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
-# The start of an object, or of a list of objects.
-_START_OF_JSON = r'\s*(?:\[\s*)?\{\s*"'
+_PROGRAM_SUFFIXES = (
+    *(".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".py", ".lua", ".rb", ".php", ".pl", ".sh"),
+    *(".java", ".kt", ".cs", ".c", ".cpp", ".go", ".rs", ".swift", ".dart", ".gd", ".ps1", ".sql"),
+)
+# The start of an object, or of a list of objects, strings or lists of numbers.
+_START_OF_JSON = r'\s*(?:[\[{]\s*){1,3}"|\s*\[\s*\[\s*[0-9]+\s*,'
+_A_PROGRAM = (
+    "this is a program, not a table; "
+    "save its table as JSON, or paste the rows into a text file, one a line"
+)
 
 
 def read_source(file: File) -> Contents:
@@ -24,6 +34,8 @@ def read_source(file: File) -> Contents:
         from fumbles.readers.sources.foundry import read
     elif file.suffix in _HTML_SUFFIXES:
         from fumbles.readers.sources.html_page import read
+    elif _is_a_program(file):
+        raise TableError.at(file.name, _A_PROGRAM)
     elif _is_delimited(file):
         from fumbles.readers.sources.delimited import read
     else:
@@ -36,6 +48,13 @@ def _has_keys(file: File) -> bool:
     if file.yaml_root is not None or file.suffix in _JSON_SUFFIXES:
         return True
     return re.match(_START_OF_JSON, file.text) is not None
+
+
+def _is_a_program(file: File) -> bool:
+    # In notes, code stands between fences, and there may be a table beside it.
+    if file.suffix in _DELIMITED_SUFFIXES or "```" in file.text:
+        return False
+    return file.suffix in _PROGRAM_SUFFIXES or looks_like_code(file.text)
 
 
 def _is_delimited(file: File) -> bool:

@@ -1,0 +1,168 @@
+"""Rows that have rolls are never read as one result a line, and no table is hidden in silence."""
+
+import pytest
+
+import fumbles
+from tests.support import load, problems, rows
+
+RIGHT = {"1-2": "Ow, that hurts", "3-6": "(Grit test) Snap", "7": "7 Fire damage", "8-12": "Oh"}
+ENDS = [(1, 2), (3, 6), (7, 7), (8, 12)]
+
+
+def written(pattern):
+    lines = [
+        pattern.format(low=low, high=high, text=text)
+        for (low, high), text in zip(ENDS, RIGHT.values(), strict=True)
+    ]
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{low}, {high}, {text}", "{low},{high}: {text}", "{low}-{high}, {text}"]
+)
+@pytest.mark.parametrize("name", ["t.txt", "t.md"])
+def test_rows_with_commas(pattern, name):
+    table = load(written(pattern), name)
+    assert rows(table) == RIGHT
+    assert table.warnings == ()
+
+
+def test_lists_of_numbers_are_still_lists():
+    assert rows(load("1, 3: Ow\n2, 4: Oh", "t.txt")) == {"1, 3": "Ow", "2, 4": "Oh"}
+    assert rows(load("1, 2: Ow\n3, 4: Oh", "t.txt")) == {"1, 2": "Ow", "3, 4": "Oh"}
+
+
+def test_a_comma_in_the_text_of_a_sheet_is_no_second_column():
+    assert "no header" in problems(written("{low},{high},{text}"), "t.csv")[0].message
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{low}-{high}/ {text}", "Roll {low}-{high}: {text}", "<{low}-{high}>{text}"]
+)
+def test_rising_numbers_that_cannot_be_read_are_refused(pattern):
+    [problem] = problems(written(pattern), "t.txt")
+    assert "start with rising numbers" in problem.message
+    assert len(rows(load(written(pattern), "t.txt", layout="one-a-line"))) == len(RIGHT)
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["1/ Ow\n2/ Oh\n3/ Ah", "Lose 1 HP\nLose 3 HP\nLose 9 HP", "1d4 rats\n2d6 bees\n3d6 ants"],
+)
+def test_other_numbers_leave_one_result_a_line(source):
+    assert list(rows(load(source, "t.txt")).values()) == source.split("\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "second"),
+    [
+        ("axe,1,2,A\naxe,3,4,B\nbow,1,3,C\nbow,4,4,D", {"1-3": "C", "4": "D"}),
+        ("Axe min,Axe max,Bow min,Bow max,Effect\n1,2,1,3,C\n3,4,4,4,D", {"1-3": "C", "4": "D"}),
+        (
+            "From,To,Effect,From,To,Effect\n1,2,A,4,5,C\n3,3,B,6,6,D",
+            {"1-2": "A", "3": "B", "4-5": "C", "6": "D"},
+        ),
+    ],
+)
+def test_ranges_in_two_columns_go_with_other_layouts(source, second):
+    table = load(source, "t.csv")
+    assert rows(table, -1) == second
+    assert table.columns[-1].when in ({}, {"situation": "bow"})
+    assert table.warnings == ()
+
+
+SCRIPT = "const table = {\n  1: 'Ow',\n  2: 'Oh',\n  3: 'Ah',\n};\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("t.txt", SCRIPT),
+        ("./t", 'table = ["Ow", "Oh", "Ah"];'),
+        ("t.txt", 'ROWS = [\n  (1, 3, "Ow"),\n  (4, 6, "Oh"),\n]\n'),
+        ("t.py", "import random\nprint(random.choice('abc'))\nexit()\n"),
+    ],
+)
+def test_a_program_is_refused(name, source):
+    assert "this is a program" in problems(source, name)[0].message
+
+
+def test_code_in_notes_is_passed_over():
+    fenced = f"```js\n{SCRIPT}```\n"
+    assert "no table was found" in problems(fenced, "t.md")[0].message
+    assert rows(load(f"{fenced}\n1. A\n2. B", "t.md")) == {"1": "A", "2": "B"}
+
+
+@pytest.mark.parametrize("stray", ["96-100 bent crown.", "12 men at most.", "3-4 Players only."])
+@pytest.mark.parametrize("header", ["", "d6 Effect\n"])
+@pytest.mark.parametrize("first", ["1", "1-2"])
+def test_a_stray_number_hides_no_table(stray, header, first):
+    second = {"1": "2-5", "1-2": "3-5"}[first]
+    table = f"Slips\n{header}{first}\n\nOw.\n\n41\n\n{second}\n\nOh.\n\n6\n\nAh.\n"
+    found = load(f"It holds for\n\n{stray}\n\nSo much for that.\n\n{table}", "t.txt")
+    assert rows(found) == {first: "Ow.", second: "Oh.", "6": "Ah."}
+
+
+TRADES = "# Trades (d2)\n1. Baker\n2. Cooper\n"
+
+
+def test_rows_that_were_not_read_are_pointed_out():
+    run_together = "# Slips\nThey go 1-3 You slip. 4-6 You fall.\n"
+    [warning] = load(run_together + TRADES, "t.md").warnings
+    assert warning.line == 2
+    assert "may be a table" in warning.message
+    assert load(run_together + TRADES, "t.md", table="Trades").warnings == ()
+    assert problems(run_together, "t.md")[0].line == 2
+    with pytest.raises(fumbles.UsageError, match=r"t.md:2:1: these lines may be a table"):
+        load(run_together + TRADES, "t.md", table="Slips")
+
+
+def test_a_list_of_fumbles_that_was_passed_over_is_pointed_out():
+    source = TRADES + "# Our fumbles\n- Ow\n- Oh\n- Ah\n- Eh\n"
+    [warning] = load(source, "t.md").warnings
+    assert "'Our fumbles' may be a table too; to roll on it, add table='our-fumbles'" in str(
+        warning
+    )
+    assert rows(load(source, "t.md", table="our-fumbles"))["4"] == "Eh"
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["A 5,000 pound slab falls", "A 10 foot pit opens", "A 1 ton goose lands"],
+        ["Ow", "A 10-foot pit opens", "To 20 onlookers it looks planned"],
+        ["Ow", "a 40 pound goose lands", "And more geese arrive"],
+        ["Do 3 push-ups", "Or 2 if you are tired", "Ow"],
+    ],
+)
+@pytest.mark.parametrize("pattern", ["{} {}", "## {} {}\n"])
+def test_a_range_ends_where_its_text_begins(texts, pattern):
+    source = "\n".join(pattern.format(number, text) for number, text in enumerate(texts, 1))
+    assert rows(load(source, "t.md")) == dict(zip("123", texts, strict=True))
+
+
+@pytest.mark.parametrize("word", ["a", "A", "to", "To", "TO", "bis"])
+def test_a_range_in_words_is_still_a_range(word):
+    assert rows(load(f"1 {word} 3 ow\n4 {word} 6 oh", "t.txt")) == {"1-3": "ow", "4-6": "oh"}
+
+
+@pytest.mark.parametrize("source", ["3d,x\n3-9,A\n10-18,B", "Misses (3D)\nRoll,x\n3-9,A\n10-18,B"])
+def test_dice_with_no_sides_are_six_sided(source):
+    assert str(load(source, "t.csv").columns[0].chart.die) == "3d6"
+
+
+def test_a_title_in_3d_names_no_die():
+    assert str(load("3D mishaps\nRoll,x\n1-3,A\n4,B", "t.csv").columns[0].chart.die) == "d4"
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("for`d4`frost", "for d4 frost"),
+        ("for<code>d4</code>frost", "for d4 frost"),
+        ("for`dice: d4`frost", "for [[d4]] frost"),
+        ("for `d4`, (`d6`)", "for d4, (d6)"),
+    ],
+)
+def test_a_code_span_keeps_a_space_on_each_side(cell, text):
+    assert rows(load(f"1. {cell}\n2. Oh", "t.md"))["1"] == text
