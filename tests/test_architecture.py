@@ -117,7 +117,7 @@ def test_no_python_names_a_table_or_a_part_of_one(system):
     table = fumbles.load(system)
     names = {system, *table.inputs, *(name for name in table.results if len(name) > 1)}
     # These are the three long options, and words of the table format or of other formats.
-    names -= {"attack", "situation", "action", "item", "fixed", "weapon"}
+    names -= {"attack", "situation", "action", "item", "fixed", "weapon", "damage", "skill"}
     for module in TREES:
         assert not strings_in(module) & names, module
 

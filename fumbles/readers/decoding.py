@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from fumbles.errors import Problem
 from fumbles.loader.files import decode
-from fumbles.loader.nodes import Items, Node, Pairs
+from fumbles.loader.nodes import Node
+from fumbles.readers.whose_keys import is_ours
 
 COLOUR_CODE = r"\x1b\[[0-9;]{0,40}[A-Za-z]"
 """Matches one of the escapes that colour the text in a terminal."""
@@ -51,7 +52,7 @@ class File(NamedTuple):
     @property
     def own_table(self) -> Node | None:
         """The file's table, if it is written in our own YAML."""
-        if self.yaml_root is None or is_foundry(self.yaml_root):
+        if self.yaml_root is None or not is_ours(self.yaml_root, is_yaml=True):
             return None
         return self.yaml_root
 
@@ -71,13 +72,6 @@ def decode_file(path: Path, data: bytes, encoding: str | None) -> File:
     text, warnings = decode(data, file.name, encoding)
     root = parse_yaml(text, file.name)
     return file._replace(text=text, yaml_root=root, warnings=tuple(warnings))
-
-
-def is_foundry(node: Node) -> bool:
-    """Whether a document is a Foundry table. Our `results` is a mapping; Foundry's is a list."""
-    if not isinstance(node, Pairs):
-        return False
-    return isinstance(node.get("results"), Items) and node.get("rows") is None
 
 
 def _without_colour_codes(data: bytes) -> bytes:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from fumbles.dice.ranges import Span
 from fumbles.readers.cells import Cell, Kind, Row, at, text_at
+from fumbles.readers.headers import heads_part
 from fumbles.readers.sheet import Sheet
 from fumbles.text import fold
 
@@ -64,11 +65,16 @@ def _hold_ends(sheet: Sheet, lows: int, is_asked_for: bool) -> bool:
             return False
         low = left.low or 0
         spans.append(Span(low, right.low or low))
-    return is_asked_for or _mostly_meet(spans)
+    if is_asked_for:
+        return True
+    header = sheet.head(lows + 1).text
+    # Under a header, the same numbers twice are two situations.
+    has_a_range = any(span.low < span.high for span in spans)
+    return _mostly_meet(spans) and not heads_part(header) and (has_a_range or not header)
 
 
 def _holds_both_ends(cells: Sequence[Cell]) -> bool:
-    """Whether cells such as `3, 6` are ranges. As lists, they would leave gaps that no row fills."""
+    """Whether cells such as `3, 6` are ranges. As lists, they would leave gaps."""
     pairs = [cell for cell in cells if _TWO_NUMBERS.fullmatch(cell.text)]
     if len(pairs) * 2 <= len(cells):
         return False
@@ -84,7 +90,7 @@ def _mostly_meet(spans: Sequence[Span]) -> bool:
     if any(span.low > span.high for span in spans):
         return False
     meetings = sum(above.high + 1 == below.low for above, below in pairwise(spans))
-    return meetings * 2 >= len(spans) and any(span.low < span.high for span in spans)
+    return meetings * 2 >= len(spans)
 
 
 def _with_commas_as_ranges(row: Row, roll: int) -> Row:

@@ -31,7 +31,7 @@ def unread_rows(contents: Contents, file: str) -> list[Problem]:
 
 
 def passed_over(candidates: Sequence[Candidate], picked: Candidate, file: str) -> list[Problem]:
-    """A warning for the first list that is named for fumbles, if the table that was taken is not."""
+    """A warning for the first list that is named for fumbles, if the picked table is not."""
     if _speaks_of_fumbles(picked.headings):
         return []
     for other in candidates:

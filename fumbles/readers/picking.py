@@ -96,7 +96,9 @@ class _WantedName:
         return self._is_part_of(" ".join(table.headings))
 
     def _is_all_of(self, heading: str) -> bool:
-        return self.slug in (slug(heading), slug(without_dice(heading)))
+        # The key `meleeFumbles` is listed as `melee fumbles`, and either picks it.
+        spellings = [slug(heading), slug(without_dice(heading)), slug(heading).replace("-", "")]
+        return self.slug in spellings
 
     def _is_part_of(self, heading: str) -> bool:
         return not self._is_a_number and self.slug in slug(heading)

@@ -12,7 +12,7 @@ from fumbles.wording import effects, phrases
 # Where the words that go with a rolled number end: "9 damage", "17 to hit".
 _END_OF_A_PHRASE = r" and | or | \(|\n|[.,;:!?] "
 _FINAL_STOP = r"[.,;:!?]$"
-# Labels that are dice: any such as `1d4 rounds`, `W6` or `3d`, and those like `d20` with no capital.
+# Labels that are dice: any such as `1d4 rounds` or `3d`, and those like `d20` that take no capital.
 _STARTS_WITH_DICE = r"\d*[^\W\d][\d%]|\d+[dD](?![^\Wx])"
 _STARTS_WITH_A_DIE = r"d[0-9%]"
 _BEFORE_A_WORD = r" [^\W\d]{2}"

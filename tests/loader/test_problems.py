@@ -50,7 +50,7 @@ CASES = {
     "a number as die": ("die: 6\nrows: {1-6: A.}", 1, "not a die"),
     "a misspelt key": ("titel: A\n" + ONE + "A.", 1, "did you mean 'title'"),
     "a newer format": ("format: 2\nwhatever: 1", 1, "upgrade"),
-    "not a table": ("- a\n- b", 1, "not a table"),
+    "not a table": ("Ow, that hurt", 1, "not a table"),
     "two documents": (ONE + "A.\n---\ndie: d2", 5, "one table in a file"),
     "an unknown id": (ONE + "Dorp\nresults: {Drop: Down.}", 3, "did you mean 'Drop'"),
     "an unknown fallback": (ONE + "{as: B}\nresults: {A: Down.}", 3, "not the id of a result"),

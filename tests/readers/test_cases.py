@@ -61,6 +61,18 @@ READ = {
     "pdf-paste-after-page-break.txt --table Botched 100": ("d100", "You sit on a thistle."),
     "a-then-a-number.txt 2": ("d6", "A 5,000 pound anvil lands nearby"),
     "a-then-a-number.txt 4": ("d6", "To 20 onlookers it looks planned"),
+    "plain-objects.json 4": ("d6", "<Sneeze> You sneeze mid-swing."),
+    "plain-rows-key.json 4": ("d6", "The ramrod flies off."),
+    "plain-range-keys.json 4": ("d6", "You sneeze mid-swing."),
+    "plain-strings.json 2": ("d4", "You sneeze mid-swing."),
+    "foundry-commands.json 1": ("d5", "Make a DC 15 Constitution save or be Poisoned."),
+    "foundry-commands.json 2 4": ("d5", "You take 4 fire damage."),
+    "foundry-commands.json 3 4": (
+        "d5",
+        "You take 4 persistent bleed damage, unless you pass a DC 20 Reflex save.",
+    ),
+    "foundry-commands.json 4 3": ("d5", "It lands 3 feet away."),
+    "foundry-commands.json 5": ("d5", "This row is a link to something outside this file."),
     "code-span-no-spaces.md 1": ("d2", "The wand stings you for d4 frost damage."),
 }
 # The same, and what the one warning says.

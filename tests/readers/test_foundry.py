@@ -40,15 +40,69 @@ def test_every_version(result, name, dump):
         ("[[1D4]] or [[d10 * 10]] or [[/r 1d6]]", "[[1D4]] or [[d10 * 10]] or [[1d6]]"),
         ("[[/r 1d8#Direction]] [[/r 2d6]]{Far}", "Direction ([[1d8]]) Far ([[2d6]])"),
         ("[[/damage 3d10 type=force]]", "[[3d10]] force"),
-        ("[[/save con dc=15]], [[/r 1d6 + @mod]]{more}", "save con dc=15, more"),
+        ("[[/save con dc=15]], [[/r 1d6 + @mod]]{more}", "DC 15 Constitution save, more"),
         ("[[/r 1d6[fire] + 1d4[cold]]] [[/r 2d20kh]]", "[[1d6 + 1d4]] fire cold [[2d20kh]]"),
-        ("@Template[burst|distance:1.5]", "Template (burst|distance:1.5)"),
+        ("@Template[burst|distance:1.5]", "1.5-foot burst"),
         ("@UUID[Compendium.x.y]{Prone}", "Prone"),
         ("\x1b[32mFine\x1b[0m", "Fine"),
     ],
 )
 def test_text(html, text):
     assert rows(read(table(([1, 4], html)))) == {"1-4": text}
+
+
+@pytest.mark.parametrize(
+    ("command", "text"),
+    [
+        ("[[/save ability=con dc=15 format=long]]", "DC 15 Constitution save"),
+        ("Make a [[/save dex 12]] saving throw", "Make a DC 12 Dexterity saving throw"),
+        (
+            "Fail [[/save ability=str/dex dc=@attributes.spell.dc]]",
+            "Fail a Strength or Dexterity save",
+        ),
+        ("[[/concentration dc=10]]", "DC 10 Concentration save"),
+        ("[[/check ability=dex skill=acr dc=14]]", "DC 14 Dexterity (Acrobatics) check"),
+        ("[[/skill perception 15 passive]]", "DC 15 passive Perception check"),
+        ("[[/check int]]{think hard}", "think hard"),
+        ("[[/damage 1d6 fire average=true]]", "[[1d6]] fire"),
+        ("[[/damage formula=2d6 type=fire/cold average]]", "[[2d6]] fire or cold"),
+        (
+            "[[/damage 1d8 + 2 acid &amp; 5 cold format=long]]",
+            "[[1d8 + 2]] acid plus 5 cold damage",
+        ),
+        ("[[/damage 1d6 + @mod type=fire]]", "1d6 + @mod fire"),
+        ("[[/heal 2d4 temp]]", "[[2d4]] temporary hit points"),
+        ("[[/attack 5]], [[/item Bite]], [[/award 50gp]]", "+5, Bite, 50gp"),
+        ("[[lookup @name]]{the wielder}", "the wielder"),
+        ("&amp;Reference[prone apply=false], &Reference[condition=blinded]", "prone, blinded"),
+        (
+            "@Damage[(2d6+4)[fire],1d4[persistent,acid]|options:x]",
+            "[[2d6+4]] fire plus [[1d4]] persistent acid",
+        ),
+        ("@Check[reflex|dc:20|basic|traits:trap]", "DC 20 basic Reflex save"),
+        ("@Check[type:flat|dc:5] or @Check[athletics] check", "DC 5 flat check or Athletics check"),
+        ("[[/act sense-motive]]", "Sense motive"),
+        ("[[/br 1d4 #rounds]]{1d4 rounds}", "[[1d4]] rounds"),
+        ("[[/gmroll 1d4]] [[/selfroll 1d6]] [[/publicroll 1d8]]", "[[1d4]] [[1d6]] [[1d8]]"),
+        ("@UUID[Compendium.pf2e.conditionitems.Item.Off-Guard]", "Off-Guard"),
+        ("See @Item[aaaaBBBB11112222].", "See (a link to something outside this file)."),
+        ("[[Prone]] and [[/item &lt;b&gt;]]", "[[Prone]] and <b>"),
+    ],
+)
+def test_a_command_is_worded_as_a_player_would_see_it(command, text):
+    assert rows(read(table(([1, 4], command)))) == {"1-4": text}
+
+
+def test_a_link_with_no_label_to_a_table_of_the_file_shows_its_name():
+    wounds = table(([1, 4], "Ow."), _id="aaaaBBBB11112222", name="Wounds")
+    top = table(([1, 4], "See @UUID[RollTable.aaaaBBBB11112222]."))
+    ours = read({"name": "An adventure", "tables": [top, wounds]}, table="Ours")
+    assert [each.text for each in fumbles.roll(ours).outcomes] == ["See Wounds.", "Ow."]
+
+
+def test_a_pack_of_other_documents_holds_no_table():
+    items = "\n".join(json.dumps({"name": name, "flags": {}}) for name in ("An axe", "A bow"))
+    assert "no table was found" in problems(items, "items.db")[0].message
 
 
 def test_overlaps_and_gaps_keep_their_meaning():

@@ -1,12 +1,15 @@
 """Choosing a layout, and what a row's words are taken to say."""
 
+import csv
 import html
+import io
 import json
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import openpyxl
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -26,11 +29,18 @@ WORDS = [
     "a goose",
     "5",
 ]
+# Starts that could be taken for more of a range, or that are no letter.
+STARTS = ["Take", "Lose", "You get", "Note well:", "A 5,000", "To 20", "And more", "(Grit test)"]
 texts = st.builds(
-    lambda verb, middle, end: f"{verb} {' '.join(middle)}{end}",
-    st.sampled_from(["Take", "Lose", "You get", "Note well:"]),
+    lambda start, middle, end: f"{start} {' '.join(middle)}{end}",
+    st.sampled_from(STARTS),
     st.lists(st.sampled_from(WORDS), min_size=1, max_size=3),
     st.sampled_from([".", ".", ""]),
+)
+terse_texts = st.builds(
+    "{} {}".format,
+    st.sampled_from(["Drop", "Hit", "Lose", "Break"]),
+    st.sampled_from(["self", "ally", "axe", "boot", "helm"]),
 )
 
 
@@ -59,11 +69,13 @@ def charts(draw):
     sides = draw(st.sampled_from([4, 6, 8, 12, 20, 100]))
     cuts = sorted(draw(st.sets(st.integers(1, sides - 1), min_size=3, max_size=7)))
     ends = pairwise([0, *cuts, sides])
-    return sides, [Row(low + 1, high, draw(texts), draw(texts)) for low, high in ends]
+    # One situation may be as terse as a column of names.
+    own = draw(st.sampled_from([texts, texts, terse_texts]))
+    return sides, [Row(low + 1, high, draw(own), draw(texts)) for low, high in ends]
 
 
 def laid_out(layout, sides, chart):
-    """The chart as a grid in that layout."""
+    """The chart as a grid in that layout, or in two of them at once."""
     die = f"d{sides}"
     pairs = [[row.roll, row.text] for row in chart]
     match layout:
@@ -88,6 +100,13 @@ def laid_out(layout, sides, chart):
             header = [die, "Weapon", "Effect"]
             body = [[row.roll, "axe", row.text] for row in chart]
             body += [[row.roll, "bow", row.other] for row in chart]
+        case "long-form from-to":
+            header = ["Weapon", "From", "To", "Effect"]
+            body = [["axe", str(row.low), str(row.high), row.text] for row in chart]
+            body += [["bow", str(row.low), str(row.high), row.other] for row in chart]
+        case "situations-across from-to":
+            header = ["From", "To", "Axe", "Bow"]
+            body = [[str(row.low), str(row.high), row.text, row.other] for row in chart]
         case "two-axes":
             header = [die, "1", f"2-{sides}"]
             body = [[row.roll, row.text, row.other] for row in chart]
@@ -105,6 +124,8 @@ PICKING_WORDS = {
     "situations-across": ["axe"],
     "situation-ranges": ["bow"],
     "long-form": ["axe"],
+    "long-form from-to": ["axe"],
+    "situations-across from-to": ["axe"],
     "two-axes": [1],
 }
 
@@ -121,23 +142,30 @@ def as_html(grid):
     return "<table>" + "".join("<tr><td>" + "<td>".join(map(html.escape, row)) for row in grid)
 
 
+def as_csv(grid):
+    written = io.StringIO()
+    csv.writer(written).writerows(grid)
+    return written.getvalue()
+
+
 WRITERS = {
-    "csv": lambda grid: "\n".join(",".join(row) for row in grid),
+    "csv": as_csv,
     "tsv": lambda grid: "\n".join("\t".join(row) for row in grid),
     "md": as_markdown,
     "html": as_html,
 }
 
 
-def assert_right_or_warned_of(path, chart, words):
+def assert_right(path, chart, words):
     table = fumbles.load(path)
     for row in chart:
         for face in (row.low, row.high):
             outcome = fumbles.roll(table, face, *words).outcomes[-1]
-            assert outcome.text == row.text or table.warnings
+            assert outcome.text == row.text
+            assert outcome.title is None
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", [*LAYOUTS, "long-form from-to", "situations-across from-to"])
 @settings(max_examples=30)
 @given(chart=charts(), suffix=st.sampled_from([*WRITERS, "xlsx"]))
 def test_any_table_in_any_layout_and_file(layout, chart, suffix):
@@ -150,7 +178,7 @@ def test_any_table_in_any_layout_and_file(layout, chart, suffix):
         book.save("t.xlsx")
     else:
         write(WRITERS[suffix](grid), f"t.{suffix}")
-    assert_right_or_warned_of(f"t.{suffix}", chart_rows, PICKING_WORDS.get(layout, []))
+    assert_right(f"t.{suffix}", chart_rows, PICKING_WORDS.get(layout, []))
 
 
 @settings(max_examples=150)
@@ -160,7 +188,53 @@ def test_any_table_in_any_layout_and_file(layout, chart, suffix):
 def test_any_table_as_a_list(chart, sign, suffix):
     sides, chart_rows = chart
     path = write(as_list(laid_out("plain", sides, chart_rows), sign), f"t.{suffix}")
-    assert_right_or_warned_of(path, chart_rows, words=[])
+    assert_right(path, chart_rows, words=[])
+
+
+@settings(max_examples=40)
+@given(charts(), st.sampled_from(["txt", "md"]))
+def test_any_table_as_a_list_with_both_ends(chart, suffix):
+    _, chart_rows = chart
+    # A comma in a text would make a sheet's third column of it.
+    rows = [row._replace(text=row.text.replace(",", "")) for row in chart_rows]
+    path = write("\n".join(f"{row.low}, {row.high}, {row.text}" for row in rows), f"t.{suffix}")
+    assert_right(path, rows, words=[])
+
+
+@settings(max_examples=40)
+@given(charts(), texts)
+def test_any_table_under_a_stray_range_with_its_rolls_on_lines_of_their_own(chart, stray):
+    sides, chart_rows = chart
+    lines = [f"96-100 {stray}", "That is all.", "7", f"Slips\nd{sides} Effect"]
+    lines += [f"{row.roll}\n{row.text}" for row in chart_rows]
+    assert_right(write("\n\n".join(lines), "t.txt"), chart_rows, words=[])
+
+
+DATA = {
+    "strings": lambda chart: [row.text for row in chart for _ in range(row.faces)],
+    "numbered strings": lambda chart: [f"{row.roll}: {row.text}" for row in chart],
+    "ranges as keys": lambda chart: {row.roll: row.text for row in chart},
+    "both ends": lambda chart: [{"min": r.low, "max": r.high, "text": r.text} for r in chart],
+    "a pair": lambda chart: [{"effect": r.text, "range": [r.low, r.high]} for r in chart],
+    "upper bounds": lambda chart: [{"upTo": row.high, "result": row.text} for row in chart],
+    "weights": lambda chart: [{"text": row.text, "weight": row.faces} for row in chart],
+    "lists": lambda chart: [[row.low, row.high, row.text] for row in chart],
+}
+
+
+@pytest.mark.parametrize("shape", DATA)
+@settings(max_examples=15)
+@given(charts(), st.sampled_from([None, "rows", "results", "Our slips"]), st.booleans())
+def test_any_table_as_plain_data(shape, chart, name, is_yaml):
+    _, chart_rows = chart
+    data = DATA[shape](chart_rows)
+    if name and not (name == "rows" and shape == "ranges as keys"):
+        data = {"author": "Us", name: data}
+    if is_yaml:
+        path = write(yaml.safe_dump(data, sort_keys=False), "t.yaml")
+    else:
+        path = write(json.dumps(data), "t.json")
+    assert_right(path, chart_rows, words=[])
 
 
 def test_a_close_choice_is_warned_of_once_and_an_option_settles_it(cli):

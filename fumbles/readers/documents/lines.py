@@ -47,7 +47,7 @@ _GARBLED_START = r"(?P<roll>(?=[Ol]?\d)[\dOl\W_]{1,12}?)[.:)]?\s+(?=[A-Z])"
 # A number with a few words around it, such as `Natural 20`.
 _WORDED_ROLL = r"(?P<roll>(?:\w+ ){0,3}?\d{1,9}\+?(?: \w+){0,3}?)"
 _SEPARATORS_AFTER_WORDS = {**_SEPARATORS, Style.SPACE: r"\s{2,}"}
-_NUMBER_ALONE = rf"(?P<roll>{_NUMBER})\s+"
+_FIGURES_ALONE = rf"(?P<roll>{_NUMBER}(?:{_DASH}{_NUMBER})?)\s+(?=[^\W\d])"
 _LONE_WORD_START = r"(?P<roll>[^\s.:)]{1,8})(?P<sign>[.:)])\s+"
 
 _BULLET = re.compile(r"[-*+•·–▪◦●]\s+")
@@ -165,9 +165,9 @@ def with_worded_roll(line: Line, style: Style) -> Line:
     return _with_roll(line, match, style)
 
 
-def with_number_alone(line: Line) -> Line:
-    """`line` with only its first number for a roll, if a space follows that."""
-    match = re.match(_NUMBER_ALONE, line.cell.text)
+def with_figures_alone(line: Line) -> Line:
+    """`line` with a roll that ends before its first word, such as the `2` of `2 A 5,000`."""
+    match = re.match(_FIGURES_ALONE, line.cell.text)
     if not match:
         return line
     return _with_roll(line, match, Style.SPACE)

@@ -17,8 +17,8 @@ from fumbles.readers.tally import Tally
 
 # A tidy list needs none of these, so they are left for `re` to compile on first use.
 _TABLE_WORDS = r"(?i)fumble|crit|mishap|misfire|botch|table|chart"
-# Up to four words with capitals, and perhaps a page number on either side.
-_SUBHEADING = r"(?:\d+ )?[A-Z][^\s\d:]*(?: [A-Z][^\s\d:]*){0,3}(?<=\w)(?: \d+)?"
+# Up to six words with capitals, and perhaps a page number on either side.
+_SUBHEADING = r"(?:\d+ )?[A-Z][^\s\d:]*(?: [A-Z][^\s\d:]*){0,5}(?<=\w)(?: \d+)?"
 # A start such as `House rule: `.
 _LABEL = r"[A-Z][\w .]{1,20}: "
 # `42`, `- 42 -` or `Page 4 of 9`.
@@ -130,8 +130,9 @@ def _ending_of_the_last_row(run: Run, after: list[Line]) -> list[Line]:
         if not line.whole:
             is_apart = is_apart or not wants_text
             continue
+        is_all_its_text = wants_text and not last.text
         wants_text = False
-        if line.indent > last.indent + 1:
+        if is_all_its_text or line.indent > last.indent + 1:
             continue
         has_a_label = rows_are_single_lines and re.match(_LABEL, line.whole)
         if is_apart or has_a_label or is_note(line.whole):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from fumbles.readers.cells import follows
-from fumbles.readers.documents.lines import Line, Style, with_number_alone, without_roll
+from fumbles.readers.documents.lines import Line, Style, with_figures_alone, without_roll
 
 # The words of a roll such as `2 to 5` or `20 or more`.
 _WORDS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
@@ -29,7 +29,7 @@ def reconsidered(lines: Sequence[Line]) -> list[Line]:
             settled[place] = without_roll(line)
             continue
         if _takes_in_text(above, line, below, words_of_ranges):
-            line = settled[place] = with_number_alone(line)
+            line = settled[place] = with_figures_alone(line)
         words_of_ranges.add(_words_in(line).casefold())
         above = line
     return settled
@@ -43,11 +43,11 @@ def _is_a_page_number(above: Line, line: Line, below: Line) -> bool:
 def _takes_in_text(
     above: Line | None, line: Line, below: Line | None, words_of_ranges: set[str]
 ) -> bool:
-    """Whether a roll with words in it is really one number, and then the start of its text."""
+    """Whether a roll with words in it really ends before them, where its text begins."""
     words = _words_in(line)
     if not words:
         return False
-    alone = with_number_alone(line)
+    alone = with_figures_alone(line)
     is_among_bare_numbers = above is None or above.style is Style.SPACE
     if alone is line or not is_among_bare_numbers:
         return False

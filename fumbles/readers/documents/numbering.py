@@ -224,7 +224,7 @@ class _List:
         return self._goes_back(line) and is_header(next(written))
 
     def _is_a_first_row_without_text(self, line: Line) -> bool:
-        """A lone number may be a page's or the end of a sentence, unless it can only start a list."""
+        """A lone number may be a page's, so only a range or a 1 after a stray starts a list."""
         if not self._goes_back(line) or not self._has_passed_a_blank():
             return False
         is_after_a_stray = self._last_row is self._first and self._first.low != 1

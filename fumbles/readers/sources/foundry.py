@@ -1,17 +1,14 @@
-"""Reads Foundry VTT RollTables of every version, as JSON, pack source or an old `.db` pack.
-
-A document that has our own keys is passed on as it is.
-"""
+"""Reads Foundry VTT RollTables of every version, as JSON, pack source or an old `.db` pack."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from fumbles.dice import Dice
-from fumbles.dice.notation import parse_dice, parse_die
+from fumbles.dice.notation import parse_die
 from fumbles.dice.ranges import Span, range_text
 from fumbles.errors import NotationError
 from fumbles.hints import Option
@@ -20,16 +17,14 @@ from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Items, Node, Null, Pairs, Scalar
 from fumbles.model import Reading
 from fumbles.readers.cells import Cell, Reference
-from fumbles.readers.decoding import COLOUR_CODE, File, is_foundry
-from fumbles.readers.draft import Draft, Options
-from fumbles.readers.found import Contents, FoundChart, FoundRow, FoundTable, KeyedTable
-from fumbles.readers.json_nodes import parse_json
-from fumbles.readers.markup import from_html, in_our_notation
-from fumbles.readers.styled_text import Piece, StyledMatch, StyledText, bold, link, styled
+from fumbles.readers.draft import Options
+from fumbles.readers.found import FoundChart, FoundRow, FoundTable, KeyedTable
+from fumbles.readers.foundry_text import link_to, our_formula, worded
+from fumbles.readers.styled_text import bold, styled
+from fumbles.readers.whose_keys import is_foundry
 from fumbles.spans import Text
-from fumbles.text import listed, one_line, printable, quoted, tidy
+from fumbles.text import listed, one_line, quoted, tidy
 
-_OUR_KEYS = ("rows", "columns", "extends")
 _KEPT_APART = (
     "this table lists only the ids of its rows, which are kept in other files; "
     "export the table from Foundry, or unpack its pack with 'fvtt package unpack'"
@@ -37,52 +32,34 @@ _KEPT_APART = (
 
 # A number such as `3`, or `3.0`.
 _WHOLE_NUMBER = re.compile(r"(?P<whole>-?[0-9]{1,9})(?:\.0*)?")
-# `@Kind[target]{label}` or `&Kind[target]{label}`, where the label may be left out.
-_LINK = r"(?:@|&amp;|&)(?P<kind>\w{1,30})\[(?P<target>[^\[\]]*)\](?:\{(?P<label>[^{}]*)\})?"
-# `[[command]]{label}`, where the command may hold brackets and the label may be left out.
-_INLINE_ROLL = r"\[\[(?P<command>(?:[^\[\]]|\[[^\[\]]*\]){1,500})\]\](?:\{(?P<label>[^{}]*)\})?"
-_ROLL_COMMAND = r"/(?:r|roll|gmr|gmroll|br|blindroll|pr|sr|damage|heal|healing) +"
-# The `fire` of `1d6[fire]`, `1d6 fire` or `1d6 type=fire`.
-_DAMAGE_KIND = r"\[(?P<bracketed>[^\[\]]*)\]| (?:\w+=)?(?P<word>[a-z]{3,})\b(?!\()"
-_EXPLODING_DIE = re.compile(r"(?i)d[0-9]+x")
 
 
-def read(file: File) -> Contents:
-    """List the tables in a JSON or YAML file."""
+def roll_tables(documents: Iterable[Pairs], file: str) -> list[KeyedTable]:
+    """The RollTables among a file's documents, or inside them as in an adventure."""
+    found = list(_tables_within(_live(documents)))
+    names = {_text(table, "_id"): one_line(_text(table, "name", "title")) for table in found}
     tables = []
-    for document in _live(_documents(file)):
-        name = one_line(_text(document, "name", "title"))
-        if is_foundry(document):
-            roll_table = partial(_roll_table, document, file.name)
-            anchor = _text(document, "_id")
-            tables.append(KeyedTable(name, document.line, read=roll_table, anchor=anchor))
-        elif any(document.get(key) for key in _OUR_KEYS):
-            own_table = partial(_own_table, document, file.name)
-            tables.append(KeyedTable(name, document.line, read=own_table))
+    for table in found:
+        name = one_line(_text(table, "name", "title"))
+        read = partial(_roll_table, table, file, names)
+        tables.append(KeyedTable(name, table.line, read, anchor=_text(table, "_id")))
     return tables
 
 
-def _documents(file: File) -> Iterator[Node]:
-    """Each document in the file, with the items of a list in the list's place."""
-    for root in _roots(file):
-        if isinstance(root, Items):
-            yield from root.items
-        else:
-            yield root
+def _tables_within(nodes: Iterable[Node]) -> Iterator[Pairs]:
+    for node in nodes:
+        if isinstance(node, Items):
+            yield from _tables_within(node.items)
+        elif isinstance(node, Pairs) and is_foundry(node):
+            yield node
+        elif isinstance(node, Pairs):
+            yield from _tables_within(value for _, value in node.pairs)
 
 
-def _roots(file: File) -> list[Node]:
-    if file.yaml_root is None:
-        return parse_json(file.text, file.name)
-    return [file.yaml_root]
-
-
-def _live(documents: Iterable[Node]) -> list[Pairs]:
+def _live(documents: Iterable[Pairs]) -> list[Pairs]:
     """An old pack is a log, in which a later line replaces or deletes one with the same id."""
     live: dict[str | int, Pairs] = {}
     for document in documents:
-        if not isinstance(document, Pairs):
-            continue
         key = _text(document, "_id") or id(document)
         if _text(document, "$$deleted") == "true":
             live.pop(key, None)
@@ -91,8 +68,12 @@ def _live(documents: Iterable[Node]) -> list[Pairs]:
     return list(live.values())
 
 
-def _own_table(document: Pairs, file: str, _options: Options) -> Draft:
-    return Draft(file, document)
+class _Placed(NamedTuple):
+    """A result's mapping and its totals. Messages about it point at `place`."""
+
+    node: Pairs
+    span: Span
+    place: Node
 
 
 class _Result(NamedTuple):
@@ -100,7 +81,8 @@ class _Result(NamedTuple):
     cell: Cell
 
 
-def _roll_table(table: Pairs, file: str, options: Options) -> FoundTable:
+def _roll_table(table: Pairs, file: str, names: Mapping[str, str], options: Options) -> FoundTable:
+    """`names` are those of the file's tables, by their ids."""
     checker = Checker(file)
     nodes = checker.items(table.get("results"))
     check_size(checker, table, len(nodes), len(nodes))
@@ -111,10 +93,12 @@ def _roll_table(table: Pairs, file: str, options: Options) -> FoundTable:
 
     formula = one_line(_text(table, "formula"))
     if formula:
-        results = _results_by_range(nodes, checker)
+        placed = _by_range(nodes, checker)
     else:
-        results = _results_by_weight(nodes, checker)
-        formula = f"d{results[-1].span.high}"
+        placed = _by_weight(nodes, checker)
+        formula = f"d{placed[-1].span.high}"
+    results = [_result(each, names, checker) for each in placed]
+    checker.stop_if_faulty()
     die = _die(formula, table, options, checker)
     rows = _rows(results, die, checker)
     _warn_of_overlaps_and_gaps(rows, checker)
@@ -125,7 +109,7 @@ def _roll_table(table: Pairs, file: str, options: Options) -> FoundTable:
         columns=[FoundChart(name, die, rows)],
         reading=Reading("foundry"),
         warnings=tuple(checker.remarks),
-        notes=_styled_text(_text(table, "description")).cell().text,
+        notes=worded(_text(table, "description"), names).cell().text,
     )
 
 
@@ -133,14 +117,14 @@ def _die(formula: str, table: Pairs, options: Options, checker: Checker) -> Dice
     if options.die:
         return parse_die(options.die)
     try:
-        return parse_die(_our_formula(formula))
+        return parse_die(our_formula(formula))
     except NotationError as error:
         cause = Text(f"cannot roll the formula {quoted(formula)} (", error.message, ")")
         message = cause + "; name a die, like " + Option("die", "d20")
         raise checker.refusal(table.get("formula") or table, message) from None
 
 
-def _results_by_range(nodes: list[Node], checker: Checker) -> list[_Result]:
+def _by_range(nodes: list[Node], checker: Checker) -> list[_Placed]:
     results = []
     for node in _mappings(nodes, checker):
         place = node.get("range") or node
@@ -152,12 +136,12 @@ def _results_by_range(nodes: list[Node], checker: Checker) -> list[_Result]:
         if low > high:
             checker.problem(place, _reversed(low, high))
         else:
-            results.append(_result(node, Span(low, high), place, checker))
+            results.append(_Placed(node, Span(low, high), place))
     checker.stop_if_faulty()
     return results
 
 
-def _results_by_weight(nodes: list[Node], checker: Checker) -> list[_Result]:
+def _by_weight(nodes: list[Node], checker: Checker) -> list[_Placed]:
     """With no formula, each result gets as many faces as its weight."""
     results = []
     high = 0
@@ -171,7 +155,7 @@ def _results_by_weight(nodes: list[Node], checker: Checker) -> list[_Result]:
         elif weight < 0:
             checker.problem(place, _reversed(high + 1, high + weight))
         elif weight > 0:
-            results.append(_result(node, Span(high + 1, high + weight), place, checker))
+            results.append(_Placed(node, Span(high + 1, high + weight), place))
             high += weight
     if not results:
         checker.problem(nodes[0], "no result has any weight; give the table a formula")
@@ -191,16 +175,21 @@ def _reversed(low: int, high: int) -> str:
     return f"the range [{low}, {high}] is reversed; check both numbers"
 
 
-def _result(node: Pairs, span: Span, place: Node, checker: Checker) -> _Result:
+def _result(placed: _Placed, names: Mapping[str, str], checker: Checker) -> _Result:
     """`text` up to version 12; after that a `name`, and a `description` that may repeat it."""
+    node, span, place = placed
     name = tidy(_text(node, "name"))
-    text = _styled_text(_text(node, "description", "text"))
+    html = _text(node, "description", "text")
+    address = _text(node, "documentUuid", "documentId", "resultId")
+    if address and not (name or html):
+        html = link_to(address)
+    text = worded(html, names)
     cell = text.cell(place.line, place.column)
     if name and not cell.text:
         cell = Cell(name, place.line, place.column)
     elif not cell.text.startswith(name):
         cell = styled(bold(name), "\n", text).cell(place.line, place.column)
-    if address := _text(node, "documentUuid", "documentId", "resultId"):
+    if address:
         _, _, document_id = address.rpartition(".")
         cell.links += (Reference(target=document_id, label=""),)
     if not cell.text:
@@ -263,78 +252,3 @@ def _whole_number(node: Node) -> int | None:
     if not match:
         return None
     return int(match["whole"])
-
-
-def _styled_text(html: str) -> StyledText:
-    """Read the text of a result: HTML, with Foundry's own links and rolls in it."""
-    text = StyledText(printable(re.sub(COLOUR_CODE, "", html)))
-    if "[" in text.text:
-        text = text.sub(_LINK, _link_text)
-        text = text.sub(_INLINE_ROLL, _roll_text)
-    return from_html(text)
-
-
-def _link_text(match: StyledMatch) -> Piece:
-    """A link's label. With none, the end of a document's address, or all of a game's own tag."""
-    kind = match["kind"].text
-    target = match["target"].text
-    label = match["label"].text
-    if kind in ("UUID", "Compendium"):
-        _, _, document_id = target.rpartition(".")
-        return link(document_id, label or document_id)
-    shown = label or f"{kind} ({target})"
-    if kind == "RollTable":
-        return link(f"#{target}", shown)
-    return shown
-
-
-def _roll_text(match: StyledMatch) -> Piece:
-    """Dice that we can roll stay live. Any other command is shown by its label or its words."""
-    command = match["command"].strip()
-    label = match["label"]
-    formula, flavour = _formula_and_flavour(command)
-    if _EXPLODING_DIE.search(formula.text):
-        # In brackets with a word beside it, it is taken neither for live dice nor for bare ones.
-        return label or styled("[[", formula.strip(), ", exploding]]")
-    if roll := _live_roll(formula):
-        purpose = label or flavour
-        if purpose:
-            return styled(purpose, " (", roll, ")")
-        return roll
-    if label:
-        return label
-    if command.text.startswith("/"):
-        return formula.sub("^/", "")
-    return match.whole
-
-
-def _formula_and_flavour(command: StyledText) -> tuple[StyledText, StyledText]:
-    """Split a command such as `/r 1d8#Direction`."""
-    words = command.sub(_ROLL_COMMAND, "")
-    if "#" not in words.text:
-        return words, StyledText()
-    sign = words.text.index("#")
-    return words[:sign], words[sign + 1 :]
-
-
-def _live_roll(formula: StyledText) -> StyledText | None:
-    """`[[1d6]] fire` for `1d6[fire]`, if we can roll its dice."""
-    arithmetic = " ".join(re.sub(_DAMAGE_KIND, " ", formula.text).split())
-    try:
-        dice = _our_formula(arithmetic)
-        if parse_dice(dice).is_number:
-            return None
-    except NotationError:
-        return None
-    pieces: list[Piece] = [f"[[{dice}]]"]
-    for match in formula.matches(_DAMAGE_KIND):
-        if kind := match["bracketed"] or match["word"]:
-            pieces += [" ", kind]
-    return styled(*pieces)
-
-
-def _our_formula(formula: str) -> str:
-    """To Foundry, a d66 has 66 sides, and an `x` after a die makes it explode."""
-    if _EXPLODING_DIE.search(formula):
-        raise NotationError("its dice explode")
-    return in_our_notation(re.sub(r"(?i)d66\b", "d066", formula))

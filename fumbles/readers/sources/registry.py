@@ -31,7 +31,7 @@ def read_source(file: File) -> Contents:
     if file.is_workbook:
         from fumbles.readers.sources.xlsx import read
     elif _has_keys(file):
-        from fumbles.readers.sources.foundry import read
+        from fumbles.readers.sources.keyed import read
     elif file.suffix in _HTML_SUFFIXES:
         from fumbles.readers.sources.html_page import read
     elif _is_a_program(file):

@@ -1,0 +1,150 @@
+"""Reads one list of plain data as records: for each row, its cells by their headers.
+
+["You slip.", "You fall."]
+["1-3: You slip.", "4-6: You fall."]
+{"1-3": "You slip.", "4-6": {"name": "Fall", "effect": "You fall."}}
+[{"min": 1, "max": 3, "text": "You slip."}, {"min": 4, "max": 6, "text": "You fall."}]
+"""
+
+import re
+from collections.abc import Sequence
+
+from fumbles.loader.nodes import Items, Node, Null, Pair, Pairs, Scalar, text_of
+from fumbles.readers.cells import Cell
+from fumbles.readers.documents.lines import as_line
+from fumbles.readers.documents.neighbours import reconsidered
+from fumbles.readers.headers import heads_prose, heads_rolls
+from fumbles.readers.markup import from_plain_text
+from fumbles.readers.record_rolls import NOTHING, ROLL, Record, says_rolls
+from fumbles.text import capitalised, one_line, printable
+
+WRAPPERS = ("rows", "entries", "results", "items", "data", "table", "tables", "list", "values")
+"""Keys that only say "the rows are here"."""
+
+_TEXT = "Text"
+_YES_OR_NO = {"true": "yes", "false": NOTHING}
+_LATER_CAPITAL = r"(?<=[a-z])[A-Z](?![A-Z])"
+# A row may list a few effects, but a list of this many is a table of its own.
+_FEWEST_ROWS_OF_A_TABLE = 4
+
+
+def records_in(node: Node) -> list[Record]:
+    """A record for each row. There are none if `node` is no list of results."""
+    if isinstance(node, Pairs):
+        return _keyed_by_rolls(node.pairs)
+    if not isinstance(node, Items):
+        return []
+    items = node.items
+    if items and isinstance(items[0], Scalar) and not cell_of(items[0]).text.strip(NOTHING):
+        # Programmers leave the first place empty, so that the die's 1 is the first row.
+        items = items[1:]
+    if all(isinstance(item, Scalar) for item in items):
+        return _from_texts([cell_of(item) for item in items])
+    mappings = [item for item in items if isinstance(item, Pairs)]
+    if all(len(mapping.pairs) == 1 for mapping in mappings) and len(mappings) == len(items):
+        one_pair_each = _keyed_by_rolls([mapping.pairs[0] for mapping in mappings])
+        if one_pair_each:
+            return one_pair_each
+    if all(map(_holds_a_table, mappings)):
+        return []
+    return [_fields(item) for item in items]
+
+
+def key_words(key: Node) -> str:
+    """A key such as `minRoll` or `min_roll`, as words."""
+    spaced = re.sub(_LATER_CAPITAL, lambda capital: f" {capital.group().lower()}", text_of(key))
+    return one_line(spaced.replace("_", " "))
+
+
+def cell_of(node: Node) -> Cell:
+    """A value as a cell. A list or a mapping is written out, so that nothing in it is lost."""
+    return from_plain_text(printable(_as_text(node))).cell(node.line, node.column)
+
+
+def _as_text(node: Node) -> str:
+    if isinstance(node, Pairs):
+        parts = [f"{key_words(key)}: {_as_text(value)}" for key, value in node.pairs]
+        return ", ".join(parts) or NOTHING
+    if isinstance(node, Items):
+        return _list_as_text([_as_text(item) for item in node.items])
+    if isinstance(node, Null):
+        return NOTHING
+    text = text_of(node)
+    return _YES_OR_NO.get(text, text) or NOTHING
+
+
+def _list_as_text(texts: Sequence[str]) -> str:
+    are_numbers = all(text.removeprefix("-").isdecimal() for text in texts)
+    if are_numbers and len(texts) == 2:
+        return " to ".join(texts)
+    if all(text.endswith((".", "!")) for text in texts):
+        return " ".join(texts) or NOTHING
+    return ", ".join(texts)
+
+
+def _from_texts(cells: list[Cell]) -> list[Record]:
+    if len(cells) < 2 or all(cell.is_roll for cell in cells):
+        return []
+    lines = reconsidered([as_line(cell) for cell in cells])
+    numbered = [line for line in lines if line.roll and line.text]
+    are_amounts = all(line.reads_as_an_amount and line.low == line.high for line in numbered)
+    if len(numbered) * 2 <= len(lines) or are_amounts:
+        return [{_TEXT: cell} for cell in cells]
+    return [{ROLL: line.roll_cell, _TEXT: line.text_cell} for line in lines]
+
+
+def _keyed_by_rolls(pairs: Sequence[Pair]) -> list[Record]:
+    """A key such as `name` is no row. A mistyped range is one, which the loader reports."""
+    keys = [Cell(text_of(key), key.line, key.column) for key, _ in pairs]
+    rows = [(key, value) for key, (_, value) in zip(keys, pairs, strict=True) if _is_a_row(key)]
+    rolls = sum(key.is_roll for key, _ in rows)
+    if rolls < 2 and rolls * 2 < len(pairs):
+        return []
+    if all(_is_long(value) for _, value in rows):
+        return []
+    return [{**_fields(value), ROLL: key} for key, value in rows]
+
+
+def _is_a_row(key: Cell) -> bool:
+    return key.text[:1].isdecimal() or bool(key.spans and key.text != "any")
+
+
+def _is_long(node: Node) -> bool:
+    return isinstance(node, Items) and len(node.items) >= _FEWEST_ROWS_OF_A_TABLE
+
+
+def _holds_a_table(mapping: Pairs) -> bool:
+    """Whether a mapping in a list is a table with its name, and not one row."""
+    if any(says_rolls(key_words(key)) and cell_of(value).is_roll for key, value in mapping.pairs):
+        return False
+    for key, value in mapping.pairs:
+        is_wrapped = text_of(key).lower() in WRAPPERS and not isinstance(value, Scalar)
+        if is_wrapped or _is_long(value) or _starts_with_a_roll(value):
+            return True
+    return False
+
+
+def _starts_with_a_roll(node: Node) -> bool:
+    if isinstance(node, Pairs):
+        return any(text_of(key)[:1].isdecimal() for key, _ in node.pairs[:1])
+    if not isinstance(node, Items) or not node.items or not isinstance(node.items[0], Pairs):
+        return False
+    return any(says_rolls(key_words(key)) for key, _ in node.items[0].pairs)
+
+
+def _fields(node: Node) -> Record:
+    """A mapping under a key such as `range` or `effects` gives its own keys to the row."""
+    if not isinstance(node, Pairs):
+        return {_TEXT: cell_of(node)}
+    record: Record = {}
+    for key, value in node.pairs:
+        header = capitalised(key_words(key))
+        if isinstance(value, Pairs) and (heads_rolls(header) or heads_prose(header)):
+            fields = _fields(value)
+        else:
+            fields = {header: cell_of(value)}
+        for name, cell in fields.items():
+            if name in record:
+                name = f"{header} {name.lower()}"
+            record[name] = cell
+    return record

@@ -1,0 +1,141 @@
+"""Finds the lists in the JSON or YAML of someone's own little roller, and makes a grid of each.
+
+    {"name": "Botches", "die": "d6", "melee": [...], "ranged": [...]}
+
+A list may stand under any names. Lists beside each other that have the same rolls are the columns
+of one table, and any others are tables of their own. `records` reads the rows of each.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fumbles.loader.nodes import Items, Node, Pairs, text_of
+from fumbles.readers.cells import Cell, Grid, Row
+from fumbles.readers.headers import heads_part, heads_rolls, stated_dice
+from fumbles.readers.record_rolls import as_rows
+from fumbles.readers.records import WRAPPERS, cell_of, key_words, records_in
+from fumbles.readers.tally import Tally
+from fumbles.text import one_line
+
+_NAME_KEYS = ("name", "title", "table name", "caption")
+_DIE_KEYS = ("die", "dice", "formula", "roll", "sides", "die type", "dice type", "die size")
+_HEADER_KEYS = ("columns", "headers", "header", "col labels")
+_KEYS_OF_NO_TABLE = ("tags", "keywords", "authors", "credits", "sources", "notes", *_HEADER_KEYS)
+
+
+class _Place(NamedTuple):
+    """What the mappings around a list say of it: its names, its die and its header.
+
+    `preface` is the nearest of their texts that mentions dice, under whatever key.
+    """
+
+    names: tuple[str, ...] = ()
+    die: str = ""
+    header: Sequence[Node] = ()
+    preface: str = ""
+
+    def named(self, name: str) -> "_Place":
+        if not name or name.lower() in WRAPPERS:
+            return self
+        return self._replace(names=(*self.names, name))
+
+
+def plain_grids(root: Node, tally: Tally) -> Iterator[Grid]:
+    """Make a grid of each list of results in a document."""
+    return _grids_in(root, _Place(), tally)
+
+
+def _grids_in(node: Node, place: _Place, tally: Tally) -> Iterator[Grid]:
+    if isinstance(node, Pairs):
+        place = _described_by(node, place)
+    if rows := _rows_in(node, place, tally):
+        for row in rows:
+            tally.add_row((cell.text for cell in row), node.line)
+        is_doubtful = _are_mere_words(node) and not place.die
+        yield Grid(
+            rows, headings=place.names, preface=place.die or place.preface, is_doubtful=is_doubtful
+        )
+    elif isinstance(node, Items):
+        for item in node.items:
+            yield from _grids_in(item, place, tally)
+    elif isinstance(node, Pairs):
+        yield from _grids_under_names(node, place, tally)
+
+
+def _rows_in(node: Node, place: _Place, tally: Tally) -> list[Row]:
+    if isinstance(node, Items) and node.items and all(map(_is_a_row_of_cells, node.items)):
+        rows = [place.header, *(item.items for item in node.items if isinstance(item, Items))]
+        return [list(map(cell_of, row)) for row in rows if row]
+    if records := records_in(node):
+        return as_rows(records, place.die, tally)
+    return []
+
+
+def _is_a_row_of_cells(node: Node) -> bool:
+    """Whether it is like `[1, 3, "You slip."]`, which leaves the layouts to say what is what."""
+    return isinstance(node, Items) and not any(isinstance(item, Pairs) for item in node.items)
+
+
+def _are_mere_words(node: Node) -> bool:
+    """A list such as `["axe", "bow"]` is more often a setting than a table."""
+    return isinstance(node, Items) and all(text_of(item).isalnum() for item in node.items)
+
+
+def _described_by(mapping: Pairs, place: _Place) -> _Place:
+    for key, value in mapping.pairs:
+        words = key_words(key).lower()
+        text = one_line(text_of(value))
+        if words in _NAME_KEYS and text and place.names[-1:] != (text,):
+            place = place.named(text)
+        elif words in _DIE_KEYS and text.isdecimal():
+            place = place._replace(die=f"d{text}")
+        elif words in _DIE_KEYS and heads_rolls(text):
+            place = place._replace(die=text)
+        elif words in _HEADER_KEYS and isinstance(value, Items):
+            place = place._replace(header=value.items)
+        if text and stated_dice(text):
+            place = place._replace(preface=text)
+    return place
+
+
+def _grids_under_names(mapping: Pairs, place: _Place, tally: Tally) -> Iterator[Grid]:
+    grids: list[Grid] = []
+    for key, value in mapping.pairs:
+        name = key_words(key)
+        if name.lower() not in _KEYS_OF_NO_TABLE:
+            grids += _grids_in(value, place.named(name), tally)
+    sure = [grid for grid in grids if not grid.is_doubtful]
+    if not _are_columns(sure, place):
+        yield from grids
+        return
+    yield _side_by_side(sure, place)
+    # Each can still be asked for by its name.
+    yield from (grid._replace(is_doubtful=True) for grid in grids)
+
+
+def _are_columns(grids: Sequence[Grid], place: _Place) -> bool:
+    """Whether the lists have the same rolls, one text to a row, and names for situations."""
+    if len(grids) < 2:
+        return False
+    rolls = _rolls_of(grids[0])
+    for grid in grids:
+        is_right_beneath = len(grid.headings) == len(place.names) + 1
+        if not is_right_beneath or heads_part(grid.headings[-1]) or stated_dice(grid.headings[-1]):
+            return False
+        if any(len(row) != 2 for row in grid.rows) or _rolls_of(grid) != rolls:
+            return False
+    return True
+
+
+def _rolls_of(grid: Grid) -> list[str]:
+    return [row[0].text for row in grid.rows]
+
+
+def _side_by_side(grids: Sequence[Grid], place: _Place) -> Grid:
+    header, *rows = [row[:1] for row in grids[0].rows]
+    for grid in grids:
+        own_header, *own_rows = grid.rows
+        header.append(Cell(grid.headings[-1], own_header[0].line))
+        for row, [_, text] in zip(rows, own_rows, strict=True):
+            row.append(text)
+    return Grid([header, *rows], headings=place.names, preface=place.die or place.preface)

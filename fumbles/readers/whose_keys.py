@@ -1,0 +1,66 @@
+"""Tells by its keys whose format a JSON or YAML document is in. Any other is plain data."""
+
+import re
+
+from fumbles.loader.nodes import Items, Node, Pairs, Scalar, text_of
+
+_ONLY_OURS = ("extends", "roles", "trigger", "inputs", "subtables")
+_ONLY_FOUNDRYS = ("_key", "replacement", "displayRoll", "drawn", "documentCollection")
+_FOUNDRY_TYPES = ("0", "1", "2", "text", "document", "pack")
+_FOUNDRY_ID = r"[A-Za-z0-9]{16}"
+
+
+def is_ours(document: Node, *, is_yaml: bool) -> bool:
+    """Whether a document has our own keys, so that a slip in it must be an error.
+
+    In YAML, which is where people write our format, a `die` is enough unless the rows are a list.
+    """
+    if not isinstance(document, Pairs) or is_foundry(document):
+        return False
+    if any(document.get(key) for key in _ONLY_OURS) or text_of(document.get("format")).isdigit():
+        return True
+    rows = document.get("rows")
+    if isinstance(rows, Items):
+        return False
+    if rows or _holds_mappings(document.get("columns")):
+        return True
+    lists = [key for key, value in document.pairs if isinstance(value, Items)]
+    has_listed_rows = any(text_of(key) != "notes" for key in lists)
+    return is_yaml and document.get("die") is not None and not has_listed_rows
+
+
+def is_foundry(document: Node) -> bool:
+    """Whether a document is a Foundry table, though a home-made one may list `results` too."""
+    if not isinstance(document, Pairs) or document.get("rows"):
+        return False
+    results = document.get("results")
+    if not isinstance(results, Items):
+        return False
+    if any(document.get(key) for key in _ONLY_FOUNDRYS):
+        return True
+    has_a_formula = document.get("formula") is not None
+    if not results.items:
+        return has_a_formula
+    return any(_is_a_foundry_result(result, has_a_formula) for result in results.items)
+
+
+def is_another_of_foundrys(document: Pairs) -> bool:
+    """Whether a document is one of Foundry's items, actors and the like, which hold no rows."""
+    return all(document.get(key) for key in ("name", "flags"))
+
+
+def _is_a_foundry_result(result: Node, has_a_formula: bool) -> bool:
+    if isinstance(result, Scalar):
+        return re.fullmatch(_FOUNDRY_ID, result.text) is not None
+    if not isinstance(result, Pairs):
+        return False
+    if any(result.get(key) for key in _ONLY_FOUNDRYS):
+        return True
+    has_its_keys = isinstance(result.get("range"), Items) or result.get("weight") is not None
+    has_its_text = any(result.get(key) for key in ("text", "description"))
+    has_its_type = text_of(result.get("type")) in _FOUNDRY_TYPES
+    return has_its_keys and (has_its_type or (has_a_formula and has_its_text))
+
+
+def _holds_mappings(node: Node | None) -> bool:
+    return isinstance(node, Items) and any(isinstance(item, Pairs) for item in node.items)
