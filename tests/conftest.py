@@ -14,6 +14,9 @@ def home(tmp_path, monkeypatch):
     """Each test has its own folder to work in and its own FUMBLE_HOME."""
     for name in ("FUMBLE_SYSTEM", "FUMBLE_CAMPAIGN", "COLUMNS", "NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
+    # Either of these would hide what a pipe does to text on Windows.
+    for name in ("PYTHONIOENCODING", "PYTHONUTF8"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("FUMBLE_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"

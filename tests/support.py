@@ -22,6 +22,7 @@ CASES = ROOT / "tests" / "cases"
 FUMBLE = [sys.executable, "-m", "fumbles"]
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and signals")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows, or .ci/windows")
 
 
 def write(text, name="table.yaml"):
@@ -67,6 +68,15 @@ def usual_ids(cli, words):
     return [each["id"] for each in outcomes if each.get("usual")]
 
 
+def split(line):
+    """The words of a command line. A backslash is no escape, since it may be part of a path."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split = True
+    words.commenters = ""
+    words.escape = ""
+    return list(words)
+
+
 class Run(NamedTuple):
     status: int
     out: str
@@ -90,7 +100,7 @@ class Cli:
         self._capsys = capsys
 
     def __call__(self, line):
-        arguments = ["fumble", *shlex.split(line)]
+        arguments = ["fumble", *split(line)]
         try:
             with patch.object(sys, "argv", arguments), pytest.raises(SystemExit) as ended:
                 main()
@@ -103,9 +113,9 @@ class Cli:
 
 def process(line, stdin="", env=None, **options):
     done = subprocess.run(
-        [*FUMBLE, *shlex.split(line)],
+        [*FUMBLE, *split(line)],
         input=stdin,
-        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+        env={**os.environ, **(env or {})},
         capture_output=True,
         encoding="utf-8",
         timeout=120,
@@ -126,7 +136,7 @@ class Terminal:
         self._screen = pyte.Screen(columns, lines)
         self._stream = pyte.ByteStream(self._screen)
         env = {**os.environ, "TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8", **(env or {})}
-        arguments = [*FUMBLE[1:], *shlex.split(line)]
+        arguments = [*FUMBLE[1:], *split(line)]
         self._child = pexpect.spawn(FUMBLE[0], arguments, env=env, dimensions=(lines, columns))
         self._screen.write_process_input = self._child.send
 

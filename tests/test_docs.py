@@ -62,7 +62,6 @@ def test_the_examples_of_a_page_in_powershell(monkeypatch, page):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for name, value in {
         "COLUMNS": "80",
-        "PYTHONUTF8": "1",
         "POWERSHELL_TELEMETRY_OPTOUT": "1",
     }.items():
         monkeypatch.setenv(name, value)

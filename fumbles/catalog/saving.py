@@ -1,11 +1,16 @@
 """Writes a file whole or not at all."""
 
 import os
+import re
 import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 from fumbles.errors import FileError
+
+# Whatever its ending and its folder, such a file would be written to the device and be lost.
+_NAMED_FOR_A_DEVICE = r"(?i)(con|prn|aux|nul|(?:com|lpt)[1-9¹²³]) *\."
 
 
 def exists_error(path: Path) -> FileError:
@@ -20,6 +25,8 @@ def is_folder(output: str) -> bool:
 
 def save(path: Path, text: str, overwrite: bool) -> None:
     """Write `text` as UTF-8. If that fails, whatever was at `path` is still there."""
+    if sys.platform == "win32" and (device := re.match(_NAMED_FOR_A_DEVICE, path.name)):
+        raise FileError(f"Windows keeps the name {device[1]} for a device; pick another name")
     try:
         if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout, is written to and never replaced.

@@ -55,7 +55,11 @@ class _Row(NamedTuple):
 
 def console(width: int) -> Console:
     """A console that takes no text for markup, since the text is the users'."""
-    return Console(width=width, markup=False, emoji=False, highlight=False)
+    out = Console(width=width, markup=False, emoji=False, highlight=False)
+    if not terminal.is_terminal():
+        # rich takes a pipe on Windows for an old console, and would draw other corners in it.
+        out.legacy_windows = False
+    return out
 
 
 def styled(text: str, style: str = "") -> Text:

@@ -64,7 +64,7 @@ class Screen:
             sys.stdout.flush()
         with suppress(OSError):
             limit = None
-            if sys.stderr.isatty():
+            if terminal.is_terminal(sys.stderr):
                 limit = terminal.width()
             print(_wrapped(self._spell(message), limit), end=end, file=sys.stderr, flush=True)
 

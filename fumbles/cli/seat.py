@@ -98,13 +98,12 @@ class Seat(GameMaster):
         except FumbleError as error:
             self.complain(error)
             return FAILED
-        except BrokenPipeError:
-            if self.is_at_the_prompt:
+        except OSError as error:
+            if not terminal.is_a_closed_pipe(error):
+                self.complain(f"cannot write the output ({error.strerror}); check the disk")
+            elif self.is_at_the_prompt:
                 # Nobody is reading any more, so this ends the whole game and not just the line.
                 raise
-            return FAILED
-        except OSError as error:
-            self.complain(f"cannot write the output ({error.strerror}); check the disk")
             return FAILED
         except (EOFError, KeyboardInterrupt):
             return terminal.INTERRUPTED

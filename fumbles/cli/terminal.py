@@ -1,10 +1,12 @@
 """The standard streams: whether they are a terminal, how wide it is, and what it can encode."""
 
 import codecs
+import errno
 import io
 import os
 import sys
 import unicodedata
+from typing import IO
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C, or after Ctrl-D at a question."""
@@ -12,6 +14,8 @@ INTERRUPTED = 130
 CARD_BORDERS = 4
 """The columns that a border and a space take on each side of an answer."""
 
+# Windows' old console leaves a blank line after any that fills its last column.
+_UNUSABLE_COLUMNS = 1 if sys.platform == "win32" else 0
 _NARROWEST = 20
 _USUAL_WIDTH = 80
 _WIDEST_PROSE = 100
@@ -28,25 +32,53 @@ _ASCII = {
 
 
 def prepare_streams() -> None:
-    """Let any text be written and read, whatever the terminal's encoding."""
+    """Let any text be written and read: as UTF-8 in a pipe or a file, and as a terminal can."""
     codecs.register_error(_NEAREST_ASCII, _nearest_ascii)
-    handlers = {"stdout": _NEAREST_ASCII, "stderr": _NEAREST_ASCII, "stdin": "surrogateescape"}
-    for name, errors in handlers.items():
-        stream = getattr(sys, name)
-        if stream is None:
-            setattr(sys, name, io.TextIOWrapper(io.BytesIO(), errors=errors))
-        elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=errors)
+    _prepare("stdin", encoding="utf-8-sig", errors="surrogateescape")
+    _prepare("stdout", encoding="utf-8", errors=_NEAREST_ASCII)
+    _prepare("stderr", encoding="utf-8", errors=_NEAREST_ASCII)
 
 
-def is_terminal() -> bool:
-    """Whether the output goes to a terminal, and not to a pipe or a file."""
-    return sys.stdout.isatty()
+def _prepare(name: str, encoding: str, errors: str) -> None:
+    stream = getattr(sys, name)
+    if stream is None:
+        setattr(sys, name, io.TextIOWrapper(io.BytesIO(), encoding, errors))
+    elif not isinstance(stream, io.TextIOWrapper):
+        return
+    elif is_terminal(stream) or os.environ.get("PYTHONIOENCODING"):
+        stream.reconfigure(errors=errors)
+    else:
+        stream.reconfigure(encoding=encoding, errors=errors)
+
+
+def is_terminal(stream: IO[str] | None = None) -> bool:
+    """Whether a stream, by default the output, is a terminal and not a pipe or a file."""
+    stream = stream or sys.stdout
+    return stream.isatty() and not _is_another_device(stream)
+
+
+def _is_another_device(stream: IO[str]) -> bool:
+    """To Windows, `NUL` is a terminal too. Only a real console has a mode."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        mode = ctypes.c_ulong()
+        return not ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode))
+    return False
 
 
 def is_interactive() -> bool:
     """Whether a person is there to both read a question and answer it."""
-    return sys.stdin.isatty() and is_terminal()
+    return is_terminal(sys.stdin) and is_terminal()
+
+
+def is_a_closed_pipe(error: OSError) -> bool:
+    """Whether writing failed since nobody is reading, which Windows calls an invalid argument."""
+    if isinstance(error, BrokenPipeError):
+        return True
+    return sys.platform == "win32" and error.errno == errno.EINVAL
 
 
 def columns() -> int | None:
@@ -56,10 +88,10 @@ def columns() -> int | None:
         if given.isdecimal():
             found = int(given)
         else:
-            found = os.get_terminal_size(sys.stdout.fileno()).columns
+            found = os.get_terminal_size(sys.stdout.fileno()).columns - _UNUSABLE_COLUMNS
     except (OSError, ValueError):
         return None
-    if not found:
+    if found <= 0:
         return None
     return max(_NARROWEST, found)
 

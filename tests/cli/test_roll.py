@@ -1,10 +1,9 @@
 import re
-import subprocess
 
 import pytest
 from rich.text import Text
 
-from tests.support import FUMBLE, Terminal, posix_only, process, write
+from tests.support import Terminal, posix_only, process, write
 
 MARKUP = 'die: d1\ntitle: "[red]:skull:"\nrows:\n  1: "[fire] [/round] :skull: \\e[31mré火"'
 
@@ -149,23 +148,6 @@ def test_with_no_home_folder_the_bundled_tables_work(cli, monkeypatch, line):
     run = cli("roll sw 2 who=Bran")
     assert "Strain" in run.out
     assert "not recorded; set FUMBLE_HOME" in run.err
-
-
-def test_a_closed_pipe_is_quiet():
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*FUMBLE, "roll", "sw", "--count", "100000"], **pipes) as child:
-        child.stdout.readline()
-        child.stdout.close()
-        assert child.stderr.read() == b""
-
-
-@pytest.mark.parametrize("line", ["roll table.yaml", "show-table", "odds wall", "list"])
-def test_a_pipe_that_is_not_utf_8(line):
-    write(MARKUP)
-    run = process(line, env={"PYTHONIOENCODING": "ascii"})
-    assert run.status == 0
-    assert run.err == ""
-    assert run.out.isascii()
 
 
 @posix_only

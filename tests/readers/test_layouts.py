@@ -75,7 +75,7 @@ def charts(draw):
 
 
 def laid_out(layout, sides, chart):
-    """The chart as a grid in that layout, or in two of them at once."""
+    """The chart as a grid in that layout."""
     die = f"d{sides}"
     pairs = [[row.roll, row.text] for row in chart]
     match layout:
@@ -100,13 +100,6 @@ def laid_out(layout, sides, chart):
             header = [die, "Weapon", "Effect"]
             body = [[row.roll, "axe", row.text] for row in chart]
             body += [[row.roll, "bow", row.other] for row in chart]
-        case "long-form from-to":
-            header = ["Weapon", "From", "To", "Effect"]
-            body = [["axe", str(row.low), str(row.high), row.text] for row in chart]
-            body += [["bow", str(row.low), str(row.high), row.other] for row in chart]
-        case "situations-across from-to":
-            header = ["From", "To", "Axe", "Bow"]
-            body = [[str(row.low), str(row.high), row.text, row.other] for row in chart]
         case "two-axes":
             header = [die, "1", f"2-{sides}"]
             body = [[row.roll, row.text, row.other] for row in chart]
@@ -119,13 +112,19 @@ def laid_out(layout, sides, chart):
     return [header, *body]
 
 
+def with_both_ends(grid):
+    """A grid that starts with its rolls, with those in two columns."""
+    (_, *headers), *body = grid
+    ends = [roll.split("-") for roll, *_ in body]
+    body = [[roll[0], roll[-1], *row[1:]] for roll, row in zip(ends, body, strict=True)]
+    return [["From", "To", *headers], *body]
+
+
 # In a layout that has situations, the words that pick each row's `text`.
 PICKING_WORDS = {
     "situations-across": ["axe"],
     "situation-ranges": ["bow"],
     "long-form": ["axe"],
-    "long-form from-to": ["axe"],
-    "situations-across from-to": ["axe"],
     "two-axes": [1],
 }
 
@@ -165,12 +164,14 @@ def assert_right(path, chart, words):
             assert outcome.title is None
 
 
-@pytest.mark.parametrize("layout", [*LAYOUTS, "long-form from-to", "situations-across from-to"])
+@pytest.mark.parametrize("layout", LAYOUTS)
 @settings(max_examples=30)
-@given(chart=charts(), suffix=st.sampled_from([*WRITERS, "xlsx"]))
-def test_any_table_in_any_layout_and_file(layout, chart, suffix):
+@given(chart=charts(), suffix=st.sampled_from([*WRITERS, "xlsx"]), has_ends=st.booleans())
+def test_any_table_in_any_layout_and_file(layout, chart, suffix, has_ends):
     sides, chart_rows = chart
     grid = laid_out(layout, sides, chart_rows)
+    if has_ends and layout in ("long-form", "situations-across"):
+        grid = with_both_ends(grid)
     if suffix == "xlsx":
         book = openpyxl.Workbook()
         for row in grid:

@@ -8,7 +8,7 @@ import click
 from fumbles.catalog import names, table_files
 from fumbles.catalog.own_tables import place_for
 from fumbles.catalog.saving import exists_error, is_folder, save
-from fumbles.cli import completion, options, parsing
+from fumbles.cli import completion, options, parsing, paths
 from fumbles.cli.screen import Screen
 from fumbles.cli.seat import Seat
 from fumbles.errors import TableError, UsageError
@@ -41,6 +41,7 @@ _FORMATS = ["yaml", *EXPORTERS]
 @click.option(
     "-o",
     "--output",
+    type=paths.with_home,
     metavar="PATH",
     shell_complete=completion.files,
     help="Write it here, even if it has gaps or overlaps.",
@@ -154,7 +155,12 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
     help="By default, what the ending of -o says, or else yaml.",
 )
 @click.option(
-    "-o", "--output", metavar="PATH", shell_complete=completion.files, help="A FILE, or a FOLDER/."
+    "-o",
+    "--output",
+    type=paths.with_home,
+    metavar="PATH",
+    shell_complete=completion.files,
+    help="A FILE, or a FOLDER/.",
 )
 @options.force_option
 @click.pass_obj

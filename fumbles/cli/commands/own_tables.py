@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from fumbles.catalog import names, own_tables
-from fumbles.cli import completion, options, parsing
+from fumbles.cli import completion, options, parsing, paths
+from fumbles.cli.editor import open_in_an_editor
 from fumbles.cli.seat import FAILED, Seat
-from fumbles.errors import FileError, UsageError
+from fumbles.errors import UsageError
 from fumbles.hints import Command
 from fumbles.session.game_master import yes_or_no
 from fumbles.session.requests import Source
@@ -49,11 +50,11 @@ def edit(seat: Seat, name: str) -> int:
     The editor is the one that VISUAL or EDITOR names, or else the system's own.
     """
     path = _editable(name)
-    _open_in_an_editor(path)
+    open_in_an_editor(path)
     while not _passes(seat, Source(name)):
         if not (seat.can_be_asked and seat.answer(yes_or_no("Open it again?"))):
             return FAILED
-        _open_in_an_editor(path)
+        open_in_an_editor(path)
     return 0
 
 
@@ -70,6 +71,7 @@ def edit(seat: Seat, name: str) -> int:
 @click.pass_obj
 def check(seat: Seat, files: Sequence[str], source: Source) -> int:
     """Check table files, or every known table, and report all their problems."""
+    files = [file for pattern in files for file in paths.matching(pattern)]
     if not files:
         seat.warn(names.hidden())
         files = list(names.known())
@@ -89,14 +91,6 @@ def _editable(name: str) -> Path:
         advice = Text("check the path, or see '", Command("new"), "'")
         raise UsageError(Text(f"there is no file {path}; ", advice))
     return path
-
-
-def _open_in_an_editor(path: Path) -> None:
-    try:
-        click.edit(filename=str(path))
-    except click.ClickException as error:
-        advice = f"set EDITOR to your editor's command, or open {path} yourself"
-        raise FileError(f"{error.message}; {advice}") from None
 
 
 def _passes(seat: Seat, source: Source) -> bool:
