@@ -98,4 +98,9 @@ def check_argument(name: str, value: object, kinds: type | tuple[type, ...], wan
     """Refuse an argument of the wrong type. To Python, True is a number; here it is not."""
     is_a_stray_bool = isinstance(value, bool) and kinds is not bool
     if is_a_stray_bool or not isinstance(value, kinds):
-        raise UsageError(f"{name} should be {wanted}, not {repr(value)[:_LONGEST_VALUE_SHOWN]}")
+        raise wrong_argument(name, value, wanted)
+
+
+def wrong_argument(name: str, value: object, wanted: str) -> UsageError:
+    """The error for an argument that is not what is `wanted`."""
+    return UsageError(f"{name} should be {wanted}, not {repr(value)[:_LONGEST_VALUE_SHOWN]}")

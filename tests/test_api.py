@@ -2,6 +2,7 @@
 
 import importlib
 import json
+from functools import partial
 
 import pytest
 
@@ -45,11 +46,31 @@ def test_names_still_import_from_where_they_were_released(module, names):
         (lambda: fumbles.roll("wall", "ac", 13).given({"shield": "no"}), "facts"),
         (lambda: fumbles.track().add(None), "name"),
         (lambda: fumbles.track().effect("A", "x", {"attack": "1"}), "each of totals"),
+        (lambda: fumbles.track().effect("A", "x", {1: 1}), "each name in totals"),
+        (lambda: fumbles.track().add("A", side=0), "side"),
+        (lambda: fumbles.track().add("A", side=["foes"]), "side"),
+        (lambda: fumbles.track().clear("A", []), "effect"),
+        (lambda: fumbles.track().end("noon"), "sparing_since"),
+        (lambda: fumbles.track().record(fumbles.load("sw"), None), "fumble"),
+        (lambda: fumbles.track().record("sw", fumbles.roll("sw")), "table"),
+        (lambda: fumbles.track().roll(fumbles.load("sw"), "who=A", None), "each of words"),
     ],
 )
 def test_a_wrong_argument_is_named(call, named):
     with pytest.raises(fumbles.UsageError, match=f"^{named} should"):
         call()
+
+
+@pytest.mark.parametrize("seed", [[1], object(), "\ud800"], ids=["list", "object", "surrogate"])
+def test_a_bad_seed_is_named_and_no_store_is_blamed(seed):
+    table = fumbles.load("sw")
+    tracker = fumbles.track()
+    tracker.roll(table, "who=A", 2)
+    before = tracker.fight()
+    for step in (partial(tracker.roll, table, "who=A"), tracker.but, tracker.next_round):
+        with pytest.raises(fumbles.UsageError, match=r"^seed should be a whole number"):
+            step(seed=seed)
+    assert tracker.fight() == before
 
 
 def test_a_loaded_table_cannot_be_changed():

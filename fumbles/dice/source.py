@@ -8,7 +8,7 @@ from itertools import accumulate
 from random import Random
 
 from fumbles.dice.dice import D66_FACES, Dice
-from fumbles.errors import UsageError
+from fumbles.errors import UsageError, wrong_argument
 from fumbles.text import listed
 
 _Luck = Callable[[], float]
@@ -23,7 +23,7 @@ class DiceSource:
 
     def __init__(self, seed: int | None = None, typed: Iterable[int] = ()) -> None:
         # `random()` is the one method whose sequence Python promises to keep between versions.
-        self._luck = Random(seed).random
+        self._luck = _generator(seed).random
         self._seed = seed
         self._typed = deque(typed)
 
@@ -123,3 +123,10 @@ def _what_dice_show(dice: Dice) -> str:
     if name[0].isalpha():
         return f"a {name} shows {naturals}"
     return f"{name} show {naturals}"
+
+
+def _generator(seed: int | None) -> Random:
+    try:
+        return Random(seed)
+    except (TypeError, ValueError):
+        raise wrong_argument("seed", seed, "a whole number") from None

@@ -1,6 +1,6 @@
 """Everything that a game master can do to the party and the fight."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 from fumbles.answer import Fumble
@@ -72,12 +72,18 @@ class Tracker:
 
     def record(self, table: Table, fumble: Fumble, learned: Sequence[str] = ()) -> Step:
         """Record a fumble that was rolled already. `learned` are words to remember with it."""
-        lesson = Change(fumble.person or "", learned=tuple(learned))
+        check_argument("table", table, Table, "a table from load()")
+        check_argument("fumble", fumble, Fumble, "a fumble from roll()")
+        check_argument("learned", learned, Iterable, "a list of words")
+        learned = tuple(learned)
+        _check_each("learned", learned)
+        lesson = Change(fumble.person or "", learned=learned)
         return self._take(lambda fight: allowed_event(fight, table, fumble, [lesson]))
 
     def add(self, name: str, *words: str, side: str | None = None) -> Step:
         """Add someone, a weapon such as `Bran/bow` or a group such as `orc1-6`, or their words."""
-        _check_texts(name=name, side=side or "")
+        _check_texts(name=name)
+        check_argument("side", side, (str, type(None)), "text")
         new_words = self._new_words(words, owner="" if weapon_in(name) else name)
         return self._take(lambda fight: party.joined(fight, name, side, new_words))
 
@@ -102,7 +108,8 @@ class Tracker:
 
         `who` may be an effect that only one person has.
         """
-        _check_texts(who=who, effect=effect or "")
+        _check_texts(who=who)
+        check_argument("effect", effect, (str, type(None)), "text")
         return self._take(lambda fight: lifting.cleared(fight, who, effect, only_one=one))
 
     def effect(
@@ -118,7 +125,8 @@ class Tracker:
         check_argument("totals", totals, (Mapping, type(None)), "like {'attack': -1}")
         check_argument("rounds", rounds, (int, type(None)), "a whole number")
         amounts = totals or {}
-        for amount in amounts.values():
+        for total, amount in amounts.items():
+            check_argument("each name in totals", total, str, "text")
             check_argument("each of totals", amount, int, "a whole number")
         effect = steps.by_hand(name, amounts, rounds, until)
         if rounds is None and until is None:
@@ -147,6 +155,7 @@ class Tracker:
 
     def end(self, sparing_since: int | None = None) -> Step:
         """End the fight. The foes leave with it, but for any added since that time."""
+        check_argument("sparing_since", sparing_since, (int, float, type(None)), "a Unix time")
         return self._take(lambda fight: steps.ended(fight, sparing_since))
 
     def undo(self) -> Step:
@@ -197,6 +206,7 @@ def _said_of_someone(
     table: Table, words: Sequence[str | int], fight: Fight
 ) -> tuple[Table, Situation]:
     check_argument("table", table, Table, "a table from load()")
+    check_words(words)
     names = fight.names
     table = narrowed(table, words, known=lambda: names)
     situation = Words(table, known=lambda: names).read(words).situation()
