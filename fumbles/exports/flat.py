@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import gcd
 from typing import NamedTuple
 
 from fumbles.dice import Dice
@@ -90,7 +91,20 @@ def pieces(text: str) -> Iterator[str]:
     yield plain
 
 
-def formula(die: Dice) -> str:
+def on_one_die(flat: FlatTable) -> FlatTable:
+    """The same table on one plain die, with a face for each way to roll a row."""
+    reachable = [row for row in flat.rows if row.ways]
+    ways_to_a_face = gcd(*(row.ways for row in reachable))
+    rows = []
+    high = 0
+    for row in reachable:
+        faces = row.ways // ways_to_a_face
+        rows.append(FlatRow(Span(high + 1, high + faces), faces, row.text))
+        high += faces
+    return flat._replace(die=Dice(((1, high),)), rows=rows)
+
+
+def formula(die: Dice, with_floor: bool = True) -> str:
     """`die` as other tools spell it: every die with its count, and no d66 or z10."""
     if die.is_d66:
         return "1d6*10+1d6"
@@ -103,6 +117,8 @@ def formula(die: Dice) -> str:
     for sign, number in steps:
         text = _worked(text, is_sum, sign, number)
         is_sum = sign == "+"
+        if sign == "/" and with_floor:
+            text = f"floor({text})"
     return text
 
 
@@ -133,7 +149,7 @@ def _worked(text: str, is_sum: bool, sign: str, number: int) -> str:
         text = f"({text})"
     if sign == "x":
         return f"{text}*{number}"
-    return f"floor({text}/{number})"
+    return f"{text}/{number}"
 
 
 def _rules(section: Section) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Span
 from fumbles.exports.documents import Document, file_stem, is_ditto, literal_ditto
-from fumbles.exports.flat import FlatTable, flatten, formula, pieces
+from fumbles.exports.flat import FlatTable, flatten, formula, on_one_die, pieces
 from fumbles.spans import Link, LiveDice, Title
 from fumbles.text import entities, printable
 from fumbles.wording import tables
@@ -59,6 +59,9 @@ def _block_id(flat: FlatTable, number: int) -> str:
 
 def _table(flat: FlatTable, links: Mapping[str, str]) -> list[str]:
     blocks = []
+    if _divides(flat.die):
+        blocks.append(f"This is rolled on one die, with the same odds as {as_text(str(flat.die))}.")
+        flat = on_one_die(flat)
     die = flat.die
     # Dice Roller misreads a negative range, so the die and its rows move up together.
     shift = 0
@@ -82,12 +85,26 @@ def _cell(text: str, links: Mapping[str, str]) -> str:
 
 def _rendered(piece: str, links: Mapping[str, str]) -> str:
     if isinstance(piece, LiveDice):
-        return f"`dice: {_formula(piece.dice)}`"
+        return _inline_roll(piece.dice)
     if isinstance(piece, Link):
         return f"{as_text(piece)}: `dice: {links[piece.target]}`"
     if isinstance(piece, Title):
         return f"**{as_text(piece)}**"
     return as_text(piece)
+
+
+def _inline_roll(dice: Dice) -> str:
+    """Dice Roller cannot round down, so the reader is told to, if that can wait until the end."""
+    if not _divides(dice):
+        return f"`dice: {_formula(dice)}`"
+    signs = [sign for sign, _ in dice.steps]
+    if any(map(_divides, dice.parts)) or "x" in signs[signs.index("/") :]:
+        return f"{as_text(str(dice))} (each division rounded down)"
+    return f"`dice: {formula(dice, with_floor=False)}` (rounded down)"
+
+
+def _divides(dice: Dice) -> bool:
+    return any(sign == "/" for sign, _ in dice.steps) or any(map(_divides, dice.parts))
 
 
 def _formula(dice: Dice) -> str:

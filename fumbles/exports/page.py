@@ -140,7 +140,15 @@ def _section(section: Section) -> list[str]:
         f"<th>{range_text(entry.spans) or 'any'}</th><td>{_paragraphs(entry)}</td>"
         for entry in section.entries
     ]
-    return lines + _table("<table>", head, rows)
+    return lines + _table(_start_tag(section.column), head, rows)
+
+
+def _start_tag(column: Column | None) -> str:
+    """A column's word lets the page be read back as one table."""
+    if column is None or not column.when:
+        return "<table>"
+    word = " ".join(column.when.values())
+    return f'<table data-column="{escape(word)}">'
 
 
 def _notes(selection: Selection) -> list[str]:

@@ -8,8 +8,11 @@ from fumbles.spans import LiveDice, joined
 from fumbles.text import entities, one_line
 from fumbles.wording.charts import Selection
 
-_ESCAPES = {"[": "<%%91%%>", "]": "<%%93%%>", "--": "<%%-%%>", "<": "&lt;"}
+_OPEN = "<%%91%%>"
+_CLOSE = "<%%93%%>"
+_ESCAPES = {"--": "<%%-%%>", "<": "&lt;"}
 # Roll20's chat expands `@{…}`, `%{…}`, `?{…}`, `&{…}` and `#macro` before any script sees them.
+# Square brackets make its rolls and its buttons.
 _LIVE = re.compile(r"--|[\[\]]|<(?=[%/!A-Za-z])|[@%?&](?=\{)|\{(?=\{)|#(?=\w)")
 
 
@@ -32,14 +35,24 @@ def _commands(flat: FlatTable) -> list[str]:
 
 
 def _escaped(text: str) -> str:
-    line = one_line("".join(map(_rendered, pieces(text))))
-    return _LIVE.sub(_escape, line)
+    """Only real dice get TableExport's brackets, which become real ones again in the table."""
+    escaped = ""
+    words = ""
+    for piece in pieces(text):
+        if isinstance(piece, LiveDice):
+            escaped += _inert(words) + _inline_roll(piece)
+            words = ""
+        else:
+            words += str(piece)
+    return one_line(escaped + _inert(words))
 
 
-def _rendered(piece: str) -> str:
-    if isinstance(piece, LiveDice):
-        return f"[[{formula(piece.dice)}]]"
-    return piece
+def _inert(words: str) -> str:
+    return _LIVE.sub(_escape, words)
+
+
+def _inline_roll(dice: LiveDice) -> str:
+    return f"{_OPEN * 2}{formula(dice.dice)}{_CLOSE * 2}"
 
 
 def _escape(sign: re.Match[str]) -> str:

@@ -149,7 +149,8 @@ class Grid(NamedTuple):
 
     `headings` are those that it stands under, outermost first, and `titles` are the lines above it
     that name it. `preface` is the prose just above it, and `anchor` is what links call it. One that
-    `is_doubtful` may be no table to roll on.
+    `is_doubtful` may be no table to roll on. One with a `column_name` is that column of a table,
+    whose other columns stand beside it under the same outer headings.
     """
 
     rows: list[Row]
@@ -159,6 +160,7 @@ class Grid(NamedTuple):
     preface: str = ""
     anchor: str = ""
     is_doubtful: bool = False
+    column_name: str = ""
 
 
 def at(row: Row, index: int) -> Cell:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from fumbles.errors import Problem, TableError
+from fumbles.errors import Problem, TableError, UsageError
 from fumbles.loader import build_table
 from fumbles.loader.nodes import Node
 from fumbles.model import Reading, Table
-from fumbles.text import one_line
+from fumbles.text import one_line, quoted, slug
 
 
 class Options(NamedTuple):
@@ -49,6 +49,12 @@ class Draft(NamedTuple):
         except TableError as error:
             raise TableError([*error.problems, *self.warnings, *self.hints]) from None
         return replace(table, warnings=self.warnings, reading=self.reading)
+
+    def with_column_picked(self, header: str) -> "Draft":
+        """The same draft, which notes that it was read for that column alone."""
+        if self.reading is None or slug(header) not in self.reading.headers:
+            raise UsageError(f"{self.file} has no column {quoted(header)}; use one of its headers")
+        return self._replace(reading=self.reading._replace(picked=slug(header)))
 
     def warned(self, warnings: Sequence[Problem]) -> "Draft":
         """The same draft, with these warnings ahead of its own."""

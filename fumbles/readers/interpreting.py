@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fumbles.dice.ranges import looks_like_date
-from fumbles.errors import UsageError
 from fumbles.hints import Option
 from fumbles.loader.charts import check_size
 from fumbles.loader.checker import Checker
@@ -22,7 +21,7 @@ from fumbles.readers.layouts.registry import LAYOUTS, layout_named
 from fumbles.readers.legend import read_legend
 from fumbles.readers.sheet import Proposal, Sheet, SituationColumn
 from fumbles.spans import Text, joined
-from fumbles.text import listed, quoted, slug
+from fumbles.text import listed, quoted
 
 _SHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!")
 _LENGTHS_OF_A_DATE = range(5, 20)
@@ -32,6 +31,11 @@ def interpret(table: Candidate, file: str, options: Options) -> FoundTable | Dra
     """Find the dice, ranges and results of a table. One with our own keys is a draft already."""
     if isinstance(table, KeyedTable):
         return table.read(options)
+    return interpret_block(table, file, options)
+
+
+def interpret_block(table: Block, file: str, options: Options) -> FoundTable:
+    """Find the dice, ranges and results of a table that is made of cells."""
     checker = Checker(file)
     hints = Checker(file)
 
@@ -45,13 +49,11 @@ def interpret(table: Candidate, file: str, options: Options) -> FoundTable | Dra
     columns = [settler.chart(situation, options) for situation in situations]
     subtables = [settler.chart(situation, Options()) for situation in proposal.subtables]
     _hint_at_blanks(situations, hints)
-    headers = _words_for_columns(situations)
     reading = Reading(
         layout,
         guessed_columns=proposal.is_guess,
         gaps=settler.gaps,
-        headers=headers,
-        picked=_picked_among(headers, options.column, file),
+        headers=_words_for_columns(situations),
     )
     return FoundTable(
         title=next(iter(table.captions), Path(file).stem),
@@ -74,14 +76,6 @@ def _results_in(situations: Sequence[SituationColumn]) -> list[Cell]:
 def _words_for_columns(situations: Sequence[SituationColumn]) -> tuple[str, ...]:
     words = chain.from_iterable(situation.words for situation in situations)
     return tuple(dict.fromkeys(words))
-
-
-def _picked_among(headers: Sequence[str], column: str | None, file: str) -> str | None:
-    if column is None:
-        return None
-    if slug(column) not in headers:
-        raise UsageError(f"{file} has no column {quoted(column)}; use one of its headers")
-    return slug(column)
 
 
 def _check_cells(block: Block, checker: Checker) -> None:

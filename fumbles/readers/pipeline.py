@@ -27,6 +27,7 @@ def read(path: Path, selector: str | None, data: bytes, options: Options) -> Dra
 
     # Our own YAML needs none of these, and they take some 10 ms to import.
     from fumbles.readers.blocks import find_tables
+    from fumbles.readers.gathering import gathered
     from fumbles.readers.interpreting import interpret
     from fumbles.readers.leftovers import passed_over, unread_rows
     from fumbles.readers.picking import pick
@@ -34,11 +35,13 @@ def read(path: Path, selector: str | None, data: bytes, options: Options) -> Dra
     from fumbles.readers.translating import translate
 
     contents = list(read_source(file))
-    candidates = find_tables(contents)
+    candidates = gathered(find_tables(contents), file.name)
     unread = unread_rows(contents, file.name)
     picked = pick(candidates, selector, file.name, unread)
     table = interpret(picked, file.name, options)
     draft = translate(table, file.name, candidates, explicit=options.explicit)
+    if options.column is not None:
+        draft = draft.with_column_picked(options.column)
     if selector is None:
         draft = draft.warned([*unread, *passed_over(candidates, picked, file.name)])
     return draft.warned(file.warnings)

@@ -59,6 +59,11 @@ def test_the_bundled_tables_read_back_from_their_pages(cli):
     for system in ("wall", "murphy"):
         cli(f"export {system} -o {system}.html")
     assert fumbles.roll("wall.html", "armed-crowded", 18).result.title == "Break weapon"
+    murphy = fumbles.load("murphy.html")
+    assert murphy.title == "Murphy's Law"
+    for action in fumbles.load("murphy").inputs["action"].choices:
+        expected = fumbles.roll("murphy", action, seed=1).result.title
+        assert fumbles.roll(murphy, action, seed=1).result.title == expected
     assert fumbles.roll("murphy.html#ranged").result.title == "Weapon jams"
     assert fumbles.roll("murphy.html#repair", 8).result.title == "Weapon fixed"
 
@@ -78,13 +83,41 @@ def test_no_text_node_holds_a_whole_foundry_command(cli):
 
 
 @pytest.mark.parametrize(("kind", "name"), [("markdown", "b.md"), ("foundry", "b.json")])
-@pytest.mark.parametrize("dice", ["1d4", "d66", "d066", "2d4x10", "(d8+2)/2", "4d6kh3"])
+@pytest.mark.parametrize("dice", ["1d4", "d66", "d066", "2d4x10", "(d8+2)x2", "4d6kh3"])
 def test_dice_stay_live_on_a_round_trip(cli, kind, name, dice):
     write(f"die: d1\nrows: {{1: 'Take [[{dice}]].'}}")
     exported = cli(f"export table.yaml --format {kind}").out
     assert ("`dice: " in exported) == (kind == "markdown")
     assert ("[[" in exported) == (kind == "foundry")
     assert by_face(load(exported, name)) == by_face(fumbles.load("table.yaml"))
+
+
+def test_foundry_rounds_a_division_down_by_itself(cli):
+    exported = cli(f"export {CASES}/exports/divided-dice.yaml --format foundry").out
+    assert "[[floor(1d6/2)]]" in exported
+    assert rows(load(exported, "b.json")) == {"1-2": "It lands [[(1d6/2)]] feet away."}
+
+
+@pytest.mark.parametrize(
+    ("dice", "cell"),
+    [
+        ("1d6/2", "`dice: 1d6/2` (rounded down)"),
+        ("(d8+2)/2+1", "`dice: (1d8+2)/2+1` (rounded down)"),
+        ("d6/2x3", "d6/2x3 (each division rounded down)"),
+        ("d6/2+d4/2", "d6/2+d4/2 (each division rounded down)"),
+    ],
+)
+def test_dice_roller_is_given_no_floor_in_a_row(cli, dice, cell):
+    write(f"die: d1\nrows: {{1: 'Fly [[{dice}]] feet.'}}")
+    assert f"| Fly {cell} feet. |" in cli("export table.yaml --format markdown").out
+
+
+def test_nor_in_its_header(cli):
+    write("die: d6/2\nrows: {0: A, 1-2: B, 3: C}")
+    assert cli("export table.yaml --format markdown").out.endswith(
+        "with the same odds as d6/2.\n\n| dice: 1d6 | Result |\n| --- | --- |\n"
+        "| 1 | A |\n| 2-5 | B |\n| 6 | C |\n\n^table\n"
+    )
 
 
 def test_a_subtable_chains_in_obsidians_way_and_back(cli):
@@ -160,7 +193,14 @@ def test_text_stays_text_in_roll20(cli, hostile):
     _, _, text, weight, _ = re.split(r"\s+--", item)
     assert weight == "2"
     assert re.search(r"\[|@\{|<script", text) is None
-    assert text.count("<%%91%%>") == 2
+    assert "<%%91%%>" not in text
+
+
+def test_only_real_dice_become_rolls_in_roll20(cli):
+    exported = cli(f"export {CASES}/exports/roll20-text.yaml --format roll20").out
+    as_imported = exported.replace("<%%91%%>", "[").replace("<%%93%%>", "]")
+    assert re.findall(r"\[.*\]", as_imported) == ["[[1d4]]"]
+    assert "[[/r 1d20]] [Click](!cmd)" in html.unescape(as_imported)
 
 
 @pytest.mark.parametrize("kind", ["markdown", "foundry", "html"])

@@ -162,7 +162,8 @@ class _Hanging(NamedTuple):
 class _Table:
     """Gathers the rows of one table. A cell that spans stands in every place that it covers."""
 
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, tally: Tally, column_name: str) -> None:
+        self.column_name = column_name
         self.rows: list[Row] = []
         self.words = _Words()
         self._tally = tally
@@ -253,7 +254,7 @@ class _Page(HTMLParser):
             self._unseen_until = tag
         self._icon = ""
         if tag in _TABLE_TAGS:
-            self._start_table()
+            self._start_table(attributes)
         elif self._tables and (tag in _ROW_TAGS or tag in _CELL_TAGS):
             self._start_in_table(tag, attributes)
         elif _BLOCK_TAG.fullmatch(tag):
@@ -351,11 +352,12 @@ class _Page(HTMLParser):
             self._lists[-1] = number + 1
         self._item = _Item(number)
 
-    def _start_table(self) -> None:
+    def _start_table(self, attributes: _Attributes) -> None:
         if len(self._tables) == limits.NESTING:
             raise TableError.at(self._tally.file, TOO_DEEP, self.line)
         self._end_prose()
-        self._tables.append(_Table(self._tally))
+        column_name = one_line(attributes.get("data-column") or "")
+        self._tables.append(_Table(self._tally, column_name))
 
     def _start_in_table(self, tag: str, attributes: _Attributes) -> None:
         table = self._tables[-1]
@@ -369,7 +371,7 @@ class _Page(HTMLParser):
     def _end_table(self) -> None:
         table = self._tables.pop()
         table.end_row(self.line)
-        self.parts.append(Grid(table.rows))
+        self.parts.append(Grid(table.rows, column_name=table.column_name))
         if self._tables:
             # A table inside a cell is also that cell's text.
             self._words.break_line()

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fumbles.loader.nodes import Items, Node, Pairs, text_of
-from fumbles.readers.cells import Cell, Grid, Row
+from fumbles.readers.cells import Grid, Row
 from fumbles.readers.headers import heads_part, heads_rolls, stated_dice
 from fumbles.readers.record_rolls import as_rows
 from fumbles.readers.records import WRAPPERS, cell_of, key_words, records_in
@@ -104,38 +104,19 @@ def _grids_under_names(mapping: Pairs, place: _Place, tally: Tally) -> Iterator[
         name = key_words(key)
         if name.lower() not in _KEYS_OF_NO_TABLE:
             grids += _grids_in(value, place.named(name), tally)
-    sure = [grid for grid in grids if not grid.is_doubtful]
-    if not _are_columns(sure, place):
-        yield from grids
-        return
-    yield _side_by_side(sure, place)
-    # Each can still be asked for by its name.
-    yield from (grid._replace(is_doubtful=True) for grid in grids)
+    are_columns = _are_columns([grid for grid in grids if not grid.is_doubtful], place)
+    for grid in grids:
+        if are_columns and not grid.is_doubtful:
+            yield grid._replace(column_name=grid.headings[-1])
+        else:
+            yield grid
 
 
 def _are_columns(grids: Sequence[Grid], place: _Place) -> bool:
-    """Whether the lists have the same rolls, one text to a row, and names for situations."""
-    if len(grids) < 2:
+    """Whether the lists stand right under names for situations, and have the same rolls."""
+    if any(len(grid.headings) != len(place.names) + 1 for grid in grids):
         return False
-    rolls = _rolls_of(grids[0])
-    for grid in grids:
-        is_right_beneath = len(grid.headings) == len(place.names) + 1
-        if not is_right_beneath or heads_part(grid.headings[-1]) or stated_dice(grid.headings[-1]):
-            return False
-        if any(len(row) != 2 for row in grid.rows) or _rolls_of(grid) != rolls:
-            return False
-    return True
-
-
-def _rolls_of(grid: Grid) -> list[str]:
-    return [row[0].text for row in grid.rows]
-
-
-def _side_by_side(grids: Sequence[Grid], place: _Place) -> Grid:
-    header, *rows = [row[:1] for row in grids[0].rows]
-    for grid in grids:
-        own_header, *own_rows = grid.rows
-        header.append(Cell(grid.headings[-1], own_header[0].line))
-        for row, [_, text] in zip(rows, own_rows, strict=True):
-            row.append(text)
-    return Grid([header, *rows], headings=place.names, preface=place.die or place.preface)
+    if any(heads_part(grid.headings[-1]) for grid in grids):
+        return False
+    rolls = {tuple(row[0].text for row in grid.rows) for grid in grids}
+    return len(rolls) == 1
