@@ -14,7 +14,7 @@ import pytest
 import fumbles
 from fumbles.cli import app
 from fumbles.loader import keys
-from tests.support import ROOT, write
+from tests.support import ROOT, process, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
@@ -52,6 +52,12 @@ def test_the_examples_of_a_page(cli, monkeypatch, page):
         status, out, err = cli(line)
         assert (status == 0) != expected.startswith("fumble: "), err
         assert_as_shown(expected, err + out)
+
+
+def test_the_readmes_story_in_real_processes():
+    for line, expected in examples(ROOT / "README.md"):
+        run = process(line, env={"COLUMNS": "80"})
+        assert_as_shown(expected, run.err + run.out)
 
 
 @pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")

@@ -33,7 +33,7 @@ def with_ends_joined(sheet: Sheet, *, is_asked_for: bool = False) -> Sheet | Non
             lows = sorted({roll, *headed})
             rows = [_with_ranges(row, lows) for row in sheet.rows]
             header = _without_words_for_ends(sheet.header, lows)
-            return sheet.reworked(header, rows, roll, dropped=[index + 1 for index in lows])
+            return sheet.reworked(header, rows, roll, dropped={index + 1 for index in lows})
     return None
 
 

@@ -5,12 +5,14 @@
 | decode         | decoding     | a `File`, with its text                                   |
 | read the cells | sources/     | a `Grid` for each table, list or sheet                    |
 | find tables    | blocks       | a `Block` for each table, with its header and its rows    |
+| gather columns | gathering    | one table more, where several are its columns             |
 | pick one       | picking      | the block that was asked for                              |
 | interpret      | interpreting | a `FoundTable`, from the best of `layouts/`, with its die |
 | translate      | translating  | a `Draft`, in the nodes of our own format                 |
 
 A file that says with keys what is what, as Foundry's do, has no cells to make sense of. Its source
 gives a `KeyedTable` in place of a grid, and that is picked and translated like any other.
+`leftovers` warns of what may be a table but was not read.
 """
 
 from pathlib import Path

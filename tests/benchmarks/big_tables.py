@@ -12,6 +12,7 @@ FORMATS = {
     "txt": "plain text",
     "html": "HTML",
     "xlsx": "xlsx",
+    "plain.json": "plain JSON",
     "json": "Foundry's JSON",
     "yml": "Foundry's YAML",
 }
@@ -78,6 +79,10 @@ def _workbook(header, rows):
     return book
 
 
+def _plain_json(header, rows):
+    return json.dumps([dict(zip(header, row, strict=True)) for row in rows])
+
+
 def _foundry(rows):
     results = [
         {"type": "text", "text": text, "range": [int(roll), int(roll)], "weight": 1}
@@ -100,6 +105,7 @@ _WRITERS = {
     "md": _markdown,
     "txt": _plain_text,
     "html": _html,
+    "plain.json": _plain_json,
     "json": _foundry_json,
     "yml": _foundry_yaml,
 }

@@ -4,6 +4,7 @@ Any exception that is not one of our own errors is a finding.
 """
 
 import io
+import json
 import sys
 import tempfile
 import zipfile
@@ -26,10 +27,10 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.exports import our_yaml
     from fumbles.exports.formats import EXPORTERS
     from fumbles.hints import for_shell
-    from fumbles.readers import picking, translating  # noqa: F401
+    from fumbles.readers import gathering, leftovers, picking, translating  # noqa: F401
     from fumbles.readers.draft import Options
     from fumbles.readers.layouts import LAYOUTS
-    from fumbles.readers.sources import delimited, foundry, html_page, markdown, xlsx  # noqa: F401
+    from fumbles.readers.sources import delimited, html_page, keyed, markdown, xlsx  # noqa: F401
     from fumbles.resolve.situation import Situation
     from fumbles.session.grammar import split
     from fumbles.session.odds import Counted
@@ -37,7 +38,7 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.wording.charts import Selection
 
 from tests.loader import test_problems
-from tests.readers import test_grid, test_markdown
+from tests.readers import test_grid, test_markdown, test_plain_data
 from tests.resolve.test_resolver import CHAINED
 from tests.support import CASES
 
@@ -60,7 +61,8 @@ SEEDS = {
     "md": [*test_markdown.SAME.values(), test_markdown.NOTES],
     "txt": list(test_markdown.SAME.values()),
     "html": [HTML + "<td>3<td colspan=2><p>w</p></table><p>A = b"],
-    "json": [FOUNDRY + '{"name":"B","description":"@UUID[a.b]","weight":2,"range":[2,3]}]}'],
+    "json": [FOUNDRY + '{"name":"B","description":"@UUID[a.b]","weight":2,"range":[2,3]}]}']
+    + [json.dumps(data) for data in test_plain_data.SAME.values()],
     "xlsx": [SHEET],
 }
 

@@ -144,6 +144,9 @@ def test_a_name_keeps_its_accent_in_an_ascii_locale(cli):
 @pytest.mark.parametrize("line", ["list", "odds", "show-table", "check", "roll wall ac9"])
 def test_with_no_home_folder_the_bundled_tables_work(cli, monkeypatch, line):
     monkeypatch.setenv("FUMBLE_HOME", "~nobody-at-all")
+    # From either of these, Windows would make up a home for anybody.
+    for name in ("USERPROFILE", "HOMEPATH"):
+        monkeypatch.delenv(name, raising=False)
     assert cli(line).status == 0
     run = cli("roll sw 2 who=Bran")
     assert "Strain" in run.out

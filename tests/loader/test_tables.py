@@ -7,7 +7,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-import jsonschema
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -146,6 +145,8 @@ def test_our_tables_fit_the_schema(path):
     # An editor reads YAML 1.2, where the key `on` is no truth value.
     source = re.sub(r"\bon: (?=target|weapon)", '"on": ', path.read_text("utf-8"))
     table = json.loads(json.dumps(yaml.safe_load(source)))
+    # It needs a compiled module that does not load under Wine.
+    jsonschema = pytest.importorskip("jsonschema", exc_type=ImportError)
     validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_bytes()))
     validator.validate(table)
     assert not validator.is_valid({**table, "titel": "A"})

@@ -1,5 +1,6 @@
 """The flow of a roll, driven with no terminal by a game master who has their replies ready."""
 
+import os
 import shutil
 import sqlite3
 
@@ -144,6 +145,7 @@ def test_a_backup_that_is_restored_during_a_question_is_built_on(bran, home, res
     assert effects_of("Bran") == ["disarmed"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody move a file that is open")
 def test_a_roll_is_recorded_though_its_store_is_moved_aside_during_a_question(bran, home):
     path = home / "fights.sqlite"
     roll("wall bran 8", Scripted("is", meanwhile=lambda: path.rename("aside.sqlite")))

@@ -54,7 +54,7 @@ def import_table(
 ) -> None:
     """Save a table as YAML among your own.
 
-    It reads Markdown, text lists, CSV, TSV, xlsx, HTML and Foundry RollTables.
+    It reads Markdown, text lists, CSV, TSV, xlsx, HTML, JSON, YAML and Foundry RollTables.
     """
     draft = _draft_of(source)
     if draft.source is not None and source.has_options:
