@@ -37,14 +37,15 @@ def _whole(blocks: Sequence[Block], title: str, file: str, options: Options) -> 
     parts = [interpret_block(block, file, options) for block in blocks]
     columns = list(chain.from_iterable(map(_named_columns, blocks, parts)))
     readings = [part.reading for part in parts]
-    same_rolls = {tuple(row.spans for row in column.rows) for column in columns}
+    # With one die for all, a roll that picks no column can show each.
+    is_a_guess = len({column.die for column in columns}) == 1
     headers = chain.from_iterable(reading.headers for reading in readings)
     return FoundTable(
         title=title,
         columns=columns,
         reading=Reading(
             _LAYOUT,
-            guessed_columns=len(same_rolls) == 1,
+            guessed_columns=is_a_guess,
             gaps=tuple(chain.from_iterable(reading.gaps for reading in readings)),
             headers=tuple(dict.fromkeys(headers)),
         ),

@@ -90,11 +90,12 @@ def test_nothing_in_a_row_is_lost():
     "data",
     [
         {"melee": [OW, OW], "ranged": [OH, OH]},
+        {"melee": {"1-6": OW}, "ranged": [{"max": 2, "text": OH}, {"max": 6, "text": OH}]},
         [{"melee": OW, "ranged": OH}] * 2,
         {"1-2": {"effects": {"melee": OW, "ranged": OH}}},
     ],
 )
-def test_named_lists_with_the_same_rolls_are_columns(data):
+def test_named_lists_for_the_same_die_are_columns(data):
     table = read(data)
     assert [each.text for each in fumbles.roll(table, "ranged").outcomes] == [OH]
     assert [each.text for each in fumbles.roll(table).outcomes] == [OW, OH]

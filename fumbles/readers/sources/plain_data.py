@@ -2,7 +2,7 @@
 
     {"name": "Botches", "die": "d6", "melee": [...], "ranged": [...]}
 
-A list may stand under any names. Lists beside each other that have the same rolls are the columns
+A list may stand under any names. Lists beside each other that are for the same die are the columns
 of one table, and any others are tables of their own. `records` reads the rows of each.
 """
 
@@ -113,10 +113,10 @@ def _grids_under_names(mapping: Pairs, place: _Place, tally: Tally) -> Iterator[
 
 
 def _are_columns(grids: Sequence[Grid], place: _Place) -> bool:
-    """Whether the lists stand right under names for situations, and have the same rolls."""
+    """Whether the lists stand right under names for situations, and end at the same roll."""
     if any(len(grid.headings) != len(place.names) + 1 for grid in grids):
         return False
     if any(heads_part(grid.headings[-1]) for grid in grids):
         return False
-    rolls = {tuple(row[0].text for row in grid.rows) for grid in grids}
-    return len(rolls) == 1
+    highest_rolls = {grid.rows[-1][0].high for grid in grids}
+    return len(highest_rolls) == 1
