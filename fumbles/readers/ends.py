@@ -1,18 +1,18 @@
 """Makes one range of a row's lowest number and its highest, where a sheet gives them apart."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from fumbles.dice.ranges import Span
 from fumbles.readers.cells import Cell, Kind, Row, at, text_at
-from fumbles.readers.headers import heads_part
+from fumbles.readers.headers import End, end_headed, heads_part
 from fumbles.readers.sheet import Sheet
-from fumbles.text import fold
 
-_HEADER_PAIRS = (("from", "to"), ("min", "max"), ("low", "high"), ("start", "end"))
-_WORD_FOR_A_LOW = re.compile(r"(?i)[ _]?(?<![^ _])(?:from|min|low|start)(?![^ _])[ _]?")
-_TWO_NUMBERS = re.compile(r"(?P<low>[0-9]{1,9}), ?(?P<high>[0-9]{1,9})")
+_TWO_NUMBERS = re.compile(r"(?P<low>\d{1,9}), ?(?P<high>\d{1,9})")
+
+_Pairs = Mapping[int, int]
+"""For each column of lowest numbers, the column of their highest."""
 
 
 def with_ends_joined(sheet: Sheet, *, is_asked_for: bool = False) -> Sheet | None:
@@ -23,38 +23,48 @@ def with_ends_joined(sheet: Sheet, *, is_asked_for: bool = False) -> Sheet | Non
     if sheet.roll is None:
         return None
     if _holds_both_ends(sheet.sample(sheet.roll)):
-        rows = [_with_commas_as_ranges(row, sheet.roll) for row in sheet.rows]
+        rows = [_with_commas_as_a_range(row, sheet.roll) for row in sheet.rows]
         return sheet.reworked(sheet.header, rows, sheet.roll, dropped=[])
 
-    beside_the_rolls = [index for index in (sheet.roll, sheet.roll - 1) if index >= 0]
-    headed = [index for index in sheet.used if _is_headed_as_a_pair(sheet, index)]
-    for roll in beside_the_rolls:
-        if roll in headed or _hold_ends(sheet, roll, is_asked_for):
-            lows = sorted({roll, *headed})
-            rows = [_with_ranges(row, lows) for row in sheet.rows]
-            header = _without_words_for_ends(sheet.header, lows)
-            return sheet.reworked(header, rows, roll, dropped={index + 1 for index in lows})
-    return None
+    pairs = _headed_pairs(sheet) or _pair_of_numbers(sheet, sheet.roll, is_asked_for)
+    lows_of_the_rolls = [low for low, high in pairs.items() if sheet.roll in (low, high)]
+    if not lows_of_the_rolls:
+        return None
+    header = _without_words_for_ends(sheet.header, pairs)
+    rows = [_with_ranges(row, pairs) for row in sheet.rows]
+    return sheet.reworked(header, rows, lows_of_the_rolls[0], dropped=set(pairs.values()))
 
 
-def _is_headed_as_a_pair(sheet: Sheet, lows: int) -> bool:
-    left_words = _words_in(sheet.head(lows))
-    right_words = _words_in(sheet.head(lows + 1))
-    return any(left in left_words and right in right_words for left, right in _HEADER_PAIRS)
+def _headed_pairs(sheet: Sheet) -> _Pairs:
+    """Neighbouring columns of numbers with headers such as From and To, in either order."""
+    pairs: dict[int, int] = {}
+    waiting: dict[End, int] = {}
+    for index in sheet.used:
+        end, _ = end_headed(sheet.head(index).text)
+        if end is None or not any(cell.is_roll for cell in sheet.sample(index)):
+            waiting.clear()
+            continue
+        waiting[end] = index
+        if len(waiting) == len(End):
+            pairs[waiting.pop(End.LOW)] = waiting.pop(End.HIGH)
+    return pairs
 
 
-def _without_words_for_ends(header: Row, lows: Sequence[int]) -> Row:
+def _without_words_for_ends(header: Row, pairs: _Pairs) -> Row:
     """The range under `Axe min` and `Axe max` is the axe's."""
     shorter = list(header)
-    for index in lows:
-        rest = _WORD_FOR_A_LOW.sub("", text_at(header, index))
-        if rest:
-            shorter[index] = header[index].with_text(rest)
+    for low in pairs:
+        end, other_words = end_headed(text_at(header, low))
+        if end and other_words:
+            shorter[low] = header[low].with_text(other_words)
     return shorter
 
 
-def _words_in(header: Cell) -> list[str]:
-    return fold(header.text).replace("_", " ").split()
+def _pair_of_numbers(sheet: Sheet, roll: int, is_asked_for: bool) -> _Pairs:
+    for low in (roll, roll - 1):
+        if low >= 0 and _hold_ends(sheet, low, is_asked_for):
+            return {low: low + 1}
+    return {}
 
 
 def _hold_ends(sheet: Sheet, lows: int, is_asked_for: bool) -> bool:
@@ -68,9 +78,25 @@ def _hold_ends(sheet: Sheet, lows: int, is_asked_for: bool) -> bool:
     if is_asked_for:
         return True
     header = sheet.head(lows + 1).text
+    if heads_part(header) or not _mostly_meet(spans):
+        return False
     # Under a header, the same numbers twice are two situations.
-    has_a_range = any(span.low < span.high for span in spans)
-    return _mostly_meet(spans) and not heads_part(header) and (has_a_range or not header)
+    return not header or any(span.low < span.high for span in spans)
+
+
+def _mostly_meet(spans: Sequence[Span]) -> bool:
+    if any(span.low > span.high for span in spans):
+        return False
+    meetings = sum(above.high + 1 == below.low for above, below in pairwise(spans))
+    return meetings * 2 >= len(spans)
+
+
+def _with_ranges(row: Row, pairs: _Pairs) -> Row:
+    joined = [at(row, index) for index in range(max(len(row), max(pairs) + 1))]
+    for low, high in pairs.items():
+        if not at(row, high).is_empty:
+            joined[low] = joined[low].with_text(f"{joined[low].text} to {row[high].text}")
+    return joined
 
 
 def _holds_both_ends(cells: Sequence[Cell]) -> bool:
@@ -86,14 +112,7 @@ def _holds_both_ends(cells: Sequence[Cell]) -> bool:
     return not are_neighbours and all(above.high < below.low for above, below in pairwise(spans))
 
 
-def _mostly_meet(spans: Sequence[Span]) -> bool:
-    if any(span.low > span.high for span in spans):
-        return False
-    meetings = sum(above.high + 1 == below.low for above, below in pairwise(spans))
-    return meetings * 2 >= len(spans)
-
-
-def _with_commas_as_ranges(row: Row, roll: int) -> Row:
+def _with_commas_as_a_range(row: Row, roll: int) -> Row:
     return [*row[:roll], _as_a_range(at(row, roll)), *row[roll + 1 :]]
 
 
@@ -102,12 +121,3 @@ def _as_a_range(cell: Cell) -> Cell:
     if not ends:
         return cell
     return cell.with_text(f"{ends['low']} to {ends['high']}")
-
-
-def _with_ranges(row: Row, lows: Sequence[int]) -> Row:
-    joined = list(row)
-    for index in lows:
-        high = at(row, index + 1)
-        if not high.is_empty:
-            joined[index] = row[index].with_text(f"{row[index].text} to {high.text}")
-    return joined

@@ -6,6 +6,7 @@ A header that is not among the words for parts may name a situation, such as a k
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from typing import NamedTuple
 
 from fumbles.dice import Dice
@@ -64,6 +65,19 @@ _AROUND_PARTS = _vocabulary("""
 """)
 
 
+class End(Enum):
+    """One end of a range."""
+
+    LOW = auto()
+    HIGH = auto()
+
+
+_ENDS = {
+    **dict.fromkeys(_vocabulary("from min low start"), End.LOW),
+    **dict.fromkeys(_vocabulary("to max high end"), End.HIGH),
+}
+
+
 def stated_dice(text: str) -> list[Dice]:
     """The dice that a header or a heading names, in order."""
     notations = _DICE.findall(text)
@@ -98,6 +112,15 @@ def heads_rolls(text: str) -> bool:
     if words:
         return words <= _ROLL_WORDS
     return bool(_DICE.search(text) or _PERCENTILE.search(text))
+
+
+def end_headed(text: str) -> tuple[End | None, str]:
+    """The end of a range that a header such as `Axe min` names, if any, and its other words."""
+    words = text.replace("_", " ").split()
+    for word in words:
+        if end := _ENDS.get(fold(word)):
+            return end, " ".join(other for other in words if other != word)
+    return None, text
 
 
 def heads_count(text: str) -> bool:
@@ -154,7 +177,7 @@ class AroundHeader(NamedTuple):
 def find_header(rows: list[Row], roll: int) -> AroundHeader:
     """Find the header, of one row or two, among the rows above a table's first result."""
     places = [index for index, row in enumerate(rows) if not is_blank(row)]
-    likely = [index for index in places if heads_rolls(text_at(rows[index], roll))]
+    likely = [index for index in places if _heads_rolls_or_an_end(text_at(rows[index], roll))]
     if not likely:
         likely = [index for index in places if _could_be_a_header(rows[index], roll)]
     if not likely:
@@ -169,6 +192,10 @@ def find_header(rows: list[Row], roll: int) -> AroundHeader:
     elif above and _holds_groups(above[-1], header, roll):
         header = _merged(above.pop(), header, roll)
     return AroundHeader(above, header, below)
+
+
+def _heads_rolls_or_an_end(text: str) -> bool:
+    return heads_rolls(text) or fold(text) in _ENDS
 
 
 def _could_be_a_header(row: Row, roll: int) -> bool:

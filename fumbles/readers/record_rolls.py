@@ -93,7 +93,7 @@ def _take(columns: dict[str, list[Cell]], headers: Iterable[str]) -> list[Cell]:
 
 def _are_rolls(cells: Sequence[Cell]) -> bool:
     written = [cell for cell in cells if not cell.is_empty]
-    return sum(cell.is_roll for cell in written) * 2 > len(written)
+    return sum(cell.is_roll for cell in written) * 2 >= len(written) > 0
 
 
 def _after_each(highs: Sequence[Cell]) -> list[Cell]:

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from fumbles.loader.nodes import Items, Node, Null, Pair, Pairs, Scalar, text_of
 from fumbles.readers.cells import Cell
+from fumbles.readers.decoding import COLOUR_CODE
 from fumbles.readers.documents.lines import as_line
 from fumbles.readers.documents.neighbours import reconsidered
 from fumbles.readers.headers import heads_prose, heads_rolls
@@ -58,7 +59,8 @@ def key_words(key: Node) -> str:
 
 def cell_of(node: Node) -> Cell:
     """A value as a cell. A list or a mapping is written out, so that nothing in it is lost."""
-    return from_plain_text(printable(_as_text(node))).cell(node.line, node.column)
+    text = printable(re.sub(COLOUR_CODE, "", _as_text(node)))
+    return from_plain_text(text).cell(node.line, node.column)
 
 
 def _as_text(node: Node) -> str:

@@ -57,6 +57,10 @@ def test_other_numbers_leave_one_result_a_line(source):
     ("source", "second"),
     [
         ("axe,1,2,A\naxe,3,4,B\nbow,1,3,C\nbow,4,4,D", {"1-3": "C", "4": "D"}),
+        (
+            "x,to,,from,weapon\nA,2,,1,axe\nB,4,,3,axe\nC,3,,1,bow\nD,4,,4,bow",
+            {"1-3": "C", "4": "D"},
+        ),
         ("Axe min,Axe max,Bow min,Bow max,Effect\n1,2,1,3,C\n3,4,4,4,D", {"1-3": "C", "4": "D"}),
         (
             "From,To,Effect,From,To,Effect\n1,2,A,4,5,C\n3,3,B,6,6,D",
@@ -69,6 +73,16 @@ def test_ranges_in_two_columns_go_with_other_layouts(source, second):
     assert rows(table, -1) == second
     assert table.columns[-1].when in ({}, {"situation": "bow"})
     assert table.warnings == ()
+
+
+def test_columns_of_text_are_no_ends_whatever_their_headers():
+    table = load("From,To,Low level,High level\n1,2,A,B\n3,4,C,D", "t.csv")
+    assert rows(table, 1) == {"1-2": "B", "3-4": "D"}
+
+
+def test_a_mistyped_first_end_is_not_taken_for_a_header():
+    [problem] = problems("From,To,Effect\none,2,A\n3,4,B\n5,6,C", "t.csv")
+    assert "'one to 2' is not a range" in problem.message
 
 
 SCRIPT = "const table = {\n  1: 'Ow',\n  2: 'Oh',\n  3: 'Ah',\n};\n"

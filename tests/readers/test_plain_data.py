@@ -35,6 +35,7 @@ SAME = {
     "a key that we do not know": [{"r": "1-2", "text": OW}, {"r": "3-6", "text": OH}],
     "only the top": [{"max": 2, "text": OW}, {"max": 6, "text": OH}],
     "ids and icons": [{"id": n, "icon": "a.png", **row} for n, row in enumerate(ENDS, 1)],
+    "colours for a terminal": [{**row, "text": f"\x1b[32m{row['text']}\x1b[0m"} for row in ENDS],
     "values that are null": [{**row, "notes": None, "severe": False} for row in ENDS],
     "ranges as keys among others": {"name": "Slips", "1-2": OW, "3-6": OH},
     "one pair in each item": [{"1-2": OW}, {"3-6": OH}],

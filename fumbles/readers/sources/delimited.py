@@ -67,7 +67,7 @@ def looks_delimited(text: str) -> bool:
     rows = [record.fields for record in _records(lines, separator) if len(record.fields) > 1]
     if not any(re.match(_MORE_OF_A_RANGE, second) for _, second, *_ in rows):
         return True
-    end_in_words = all(Cell(last).text[:1].isalpha() for *_, last in rows)
+    end_in_words = not any(last.strip()[:1].isdigit() for *_, last in rows)
     return end_in_words and _common_width(rows) > 2
 
 
