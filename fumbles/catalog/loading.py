@@ -10,11 +10,11 @@ from typing import Any
 
 from fumbles.answer.names import is_one_of
 from fumbles.catalog import names, ready_made
-from fumbles.errors import FumbleError, check_argument
+from fumbles.errors import FumbleError, UsageError, check_argument
 from fumbles.model import Provenance, Table
 from fumbles.model.read_only import NOTHING
 from fumbles.resolve.words import headers_of, meanings
-from fumbles.text import fold
+from fumbles.text import fold, quoted
 
 
 def load(
@@ -54,11 +54,14 @@ def narrowed(
     if table.provenance is None or table.reading is None:
         return table
     headers = set(headers_of(table)) - meanings(table).keys()
-    for word in map(fold, map(str, words)):
-        if word in headers and not is_one_of(word, known()):
-            options = {**table.provenance.options, "column": word}
-            return load(table.provenance.system, **options)
-    return table
+    said = dict.fromkeys(fold(str(word)) for word in words)
+    picks = [word for word in said if word in headers and not is_one_of(word, known())]
+    if not picks:
+        return table
+    if len(picks) > 1:
+        raise UsageError(f"{quoted(picks[0])} and {quoted(picks[1])} pick two columns; keep one")
+    options = {**table.provenance.options, "column": picks[0]}
+    return load(table.provenance.system, **options)
 
 
 def every_table() -> list[Table]:

@@ -10,7 +10,7 @@ from fumbles.catalog import campaigns
 from fumbles.cli import options, parsing, terminal
 from fumbles.cli.seat import Seat
 from fumbles.dice.source import DiceSource
-from fumbles.errors import NoHomeError, UsageError
+from fumbles.errors import NoHomeError, Problem, UsageError
 from fumbles.model import Table
 from fumbles.session import grammar, offers
 from fumbles.session.corrections import Unrecorded
@@ -36,6 +36,7 @@ class Game:
             self.campaign = campaigns.current()
         self.table: Table | None = None
         self.unrecorded: Unrecorded | None = None
+        self.warned_of: set[Problem] = set()
         self._source = Source()
         self._commands = commands
         self._seeds: DiceSource | None = None

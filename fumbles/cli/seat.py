@@ -43,6 +43,9 @@ class Prompt(Protocol):
     unrecorded: "Unrecorded | None"
     """The last roll, if that had no name."""
 
+    warned_of: set[Problem]
+    """The warnings that have been given."""
+
     def enter(self, campaign: str) -> None:
         """Go on in that campaign, with its usual table if it has one."""
 
@@ -173,7 +176,10 @@ class Seat(GameMaster):
         self.screen.complain(trouble)
 
     def warn(self, problems: Iterable[Problem]) -> None:
-        """Report a table's warnings on standard error."""
+        """Report a table's warnings on standard error. The prompt gives each only once."""
+        if self.prompt:
+            problems = [problem for problem in problems if problem not in self.prompt.warned_of]
+            self.prompt.warned_of.update(problems)
         self.screen.warn(problems)
 
     def _show_card(self, table: Table, fumble: Fumble) -> None:

@@ -50,15 +50,22 @@ _KEEP = r"(?:k(?P<end>[hl])(?P<kept>[0-9]{0,9}))?"
 _PASSED_OVER = r"\[\[[^\[\]]*+\]\]|~~[^~]*+~~|<(?:s|del)>[^<]*+"
 # The words before dice that tell "roll a d6" from "a d6".
 _LEAD_IN = r"\b(?P<verb>roll(?:s|ing)? )?(?P<article>an? |the |your )"
-# The `3d` of GURPS, whose dice all have six sides. In `2d level` it means the second.
-_WITHOUT_SIDES = r"(?<![\w.])[1-9][0-9]?[dD](?:(?![\w%]|[ -]level)|(?=x ?[0-9]))"
+# The `3d` of GURPS, whose dice all have six sides.
+_WITHOUT_SIDES = r"(?<![\w.])[1-9][0-9]?[dD](?:(?![\w%])|(?=x ?[0-9]))"
+# That may also be days, pence or a kind of glasses, so a sentence must show it to be dice.
+_WHAT_DICE_COUNT = (
+    r"damage|points?|hp|fp|injury|crushing|cutting|burning|impaling|piercing"
+    r"|(?:second|minute|hour|day|turn|round|yard|meter|metre)s|feet|hexes"
+)
+_SIGN_OF_SHORT_DICE = rf"(?i)\brolls? \d+d|\dd ?[-+x*×] ?\d|\dd (?:\w+ )?(?:{_WHAT_DICE_COUNT})\b"
+_CHARACTERS_AFTER_DICE = 24
 # Dice in a sentence, such as `2d6`, `1d8 + 1d6-1` or `1d4 x 10`.
 _TERM = rf"(?:[0-9]{{0,3}}[{DIE_LETTERS}](?:[0-9]{{1,5}}|%)|{_WITHOUT_SIDES})"
 _ADDED_TERM = rf" ?[+-] ?{_TERM}|[+-][0-9]{{1,4}}| [+-] [0-9]{{1,4}}"
 _MULTIPLIER = r" ?[x*×] ?[0-9]{1,4}"
 _DICE_IN_PROSE = rf"{_TERM}(?:{_ADDED_TERM})*(?:{_MULTIPLIER})?"
 # They must not be part of a word, go on as in `d6+Str`, or name a die as in `d8 hit die`.
-_STARTS_A_WORD = r"(?<![\w.'-])"
+_STARTS_A_WORD = r"(?<![\w.')-])"
 _ENDS_A_ROLL = r"(?![\w%]|[+-][^\W\d]| (?:damage |hit )?die\b)"
 _BARE_DICE = (
     rf"(?i){_PASSED_OVER}"
@@ -146,11 +153,14 @@ def _asks_for_a_roll(match: re.Match[str]) -> bool:
     written = match["dice"]
     if not written:
         return False
-    has_a_count = written[0].isdigit()
-    if has_a_count and written == with_sides(written):
+    if written != with_sides(written):
+        start = max(0, match.start("dice") - len("rolls "))
+        around = match.string[start : match.end() + _CHARACTERS_AFTER_DICE]
+        return re.search(_SIGN_OF_SHORT_DICE, around) is not None
+    if written[0].isdigit():
         return True
     # With no count, T4 or K9 is more likely a name than a die.
-    if not has_a_count and not written.startswith(("d", "D", "W")):
+    if not written.startswith(("d", "D", "W")):
         return False
     if match["verb"]:
         return True

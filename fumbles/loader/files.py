@@ -68,7 +68,7 @@ def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, list[Prob
     """
     if data.startswith(_BINARY_STARTS):
         raise TableError.at(file, "this is not a text file; save it as xlsx, CSV or plain text")
-    taken = encoding or _encoding_of(data, file)
+    taken, *others = [encoding] if encoding else _encodings_of(data, file)
     try:
         text = data.decode(taken)
     except UnicodeDecodeError as error:
@@ -80,27 +80,30 @@ def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, list[Prob
 
     warnings = []
     if not encoding and not taken.startswith("utf"):
-        advice = Text("if its letters look wrong, add ", Option("encoding", "NAME"))
-        warnings.append(Problem(file, 0, 0, message=Text(f"this is read as {taken}; ", advice)))
+        another = Option("encoding", next(iter(others), _COMMONEST_ENCODING))
+        message = Text(f"read as {taken}; if garbled, try ", another)
+        warnings.append(Problem(file, line=0, column=0, message=message))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return printable(text), warnings
 
 
-def _encoding_of(data: bytes, file: str) -> str:
+def _encodings_of(data: bytes, file: str) -> list[str]:
+    """The encodings that the bytes may be in, with the likeliest first."""
     # Text that is UTF-8 needs no guess, and the detector would get some short tables wrong.
     with suppress(UnicodeDecodeError):
         if "\0" not in data.decode():
-            return "utf_8"
+            return ["utf_8"]
 
     # Importing the detector takes longer than loading a table, and few files need it.
     from charset_normalizer import from_bytes
 
     matches = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS)
-    best = matches.best()
-    if best is None:
+    if not matches:
         advice = Text("save it as UTF-8, or name its encoding, like ", Option("encoding", "cp1252"))
         raise TableError.at(file, Text("this is not text in any usual encoding; ", advice))
     # A short table fits several encodings, and then the detector's first is often wrong.
-    if any(_COMMONEST_ENCODING in match.could_be_from_charset for match in matches):
-        return _COMMONEST_ENCODING
-    return best.encoding
+    western = [match for match in matches if _COMMONEST_ENCODING in match.could_be_from_charset]
+    others = [match.encoding for match in matches if match not in western]
+    if western:
+        return [_COMMONEST_ENCODING, *others]
+    return others

@@ -1,7 +1,7 @@
 """Tells which columns of text are situations to choose among, and joins those that are parts.
 
 Shape alone cannot tell a name and its text from a terse Melee beside a wordy Ranged. So a short
-column becomes the title only where a header, bold type or the user says that it is one. Any other
+column becomes the title only where a header or the user says that it is one. Any other
 stays under its header. Every layout finds its rolls, and leaves the text to this module.
 """
 
@@ -95,16 +95,20 @@ def _by_their_headers(headers: Mapping[int, str]) -> tuple[list[int], dict[int, 
 
 
 def _by_their_shapes(mains: list[int], shapes: Mapping[int, "_Shape"]) -> list[int]:
-    """Those of `mains` that could be a situation beside the wordiest column."""
+    """Those of `mains` that could be a situation beside the wordiest column.
+
+    Figures cannot. Nor can a few words that have blanks among them, or that stand beside a column
+    whose header says that it is the result.
+    """
     wordiest = max(shapes, key=lambda index: shapes[index])
     longest = shapes[wordiest]
-    if wordiest not in mains:
-        mains = [index for index in mains if not shapes[index].is_short_beside(longest)]
-    return [
-        index
-        for index in mains
-        if not shapes[index].is_part_beside(longest) and not shapes[index].is_patchy_beside(longest)
-    ]
+    situations = []
+    for index in mains:
+        shape = shapes[index]
+        is_a_detail = shape.is_short_beside(longest) and (shape.has_blanks or wordiest not in mains)
+        if not is_a_detail and not shape.is_figures_beside(longest):
+            situations.append(index)
+    return situations
 
 
 def _is_tied_to(situation: str, header: str, *, is_repeated: bool) -> bool:
@@ -124,7 +128,6 @@ class _Shape(NamedTuple):
     sentences: float
     figures: float
     distinct: float
-    is_bold: bool
     has_blanks: bool
 
     @property
@@ -140,22 +143,13 @@ class _Shape(NamedTuple):
         other_is_longer = other.sentences >= 0.8 or other.words >= max(6, self.words * 2.5)
         return is_short and other_is_longer
 
-    def is_part_beside(self, other: "_Shape") -> bool:
-        """Whether this is surely a part of the other's results: figures, tags or bold names."""
-        if self.is_figures:
-            return not other.is_figures
-        are_tags = self.words == 1 and not self.is_varied
-        return (are_tags or self.is_bold) and self.is_short_beside(other)
-
-    def is_patchy_beside(self, other: "_Shape") -> bool:
-        """Whether this is a few words in some rows only, which leaves it no situation."""
-        return self.has_blanks and self.is_short_beside(other)
+    def is_figures_beside(self, other: "_Shape") -> bool:
+        return self.is_figures and not other.is_figures
 
 
 def _shape_of(sheet: Sheet, index: int) -> _Shape:
     cells = sheet.sample(index)
-    written = [cell for cell in cells if not cell.is_empty]
-    texts = [cell.text for cell in written] or [""]
+    texts = [cell.text for cell in cells if not cell.is_empty] or [""]
     words = sum(len(text.split()) for text in texts)
     sentences = sum(text.endswith(_SENTENCE_ENDS) for text in texts)
     figures = sum(cell.is_roll or cell.kind is Kind.DICE for cell in cells)
@@ -164,7 +158,6 @@ def _shape_of(sheet: Sheet, index: int) -> _Shape:
         sentences=sentences / len(texts),
         figures=figures / len(cells),
         distinct=len(set(texts)) / len(texts),
-        is_bold=all(cell.first_bold == cell.text for cell in written),
         has_blanks=not all(cell.text for cell in cells),
     )
 
@@ -179,7 +172,7 @@ class _Parts(NamedTuple):
 def _entries(
     sheet: Sheet, roll: int, texts: Sequence[int], rows: Sequence[Row], main: int | None
 ) -> list[Entry]:
-    picked = [index for index in texts if sheet.is_picked(index)]
+    picked = _picked_among(sheet, texts)
     parts = _parts(sheet, picked or texts, main)
     entries: list[Entry] = []
     for row in rows:
@@ -198,6 +191,17 @@ def _entries(
             result = _stacked(entries.pop().result, result)
         entries.append(Entry(key, result))
     return entries
+
+
+def _picked_among(sheet: Sheet, texts: Sequence[int]) -> list[int]:
+    """The column that the user asked for. As one of rival situations, it keeps the shared parts."""
+    picked = [index for index in texts if sheet.is_picked(index)]
+    if not picked:
+        return []
+    rivals = [index for index in texts if _may_head_a_situation(sheet.head(index).text)]
+    if len(rivals) < 2 or picked[0] not in rivals:
+        return picked
+    return [index for index in texts if index in picked or index not in rivals]
 
 
 def _stacked(upper: Cell, lower: Cell) -> Cell:
@@ -253,10 +257,8 @@ def _title_column(
         return None
     if heads_part(headers[first]) and not heads_prose(headers[first]):
         return None
-    rivals = [index for index in others if not shapes[index].is_part_beside(longest)]
-    has_a_rival = any(_may_head_a_situation(headers[index]) for index in rivals)
-    may_be_a_situation = has_a_rival and _may_head_a_situation(headers[first])
-    if may_be_a_situation and not (are_parts or shapes[first].is_bold):
+    has_a_rival = any(_may_head_a_situation(headers[index]) for index in others)
+    if has_a_rival and _may_head_a_situation(headers[first]) and not are_parts:
         return None
     return first
 
@@ -272,7 +274,7 @@ def _result_column(unknown: list[int], shapes: Mapping[int, _Shape]) -> int | No
         return leftmost
     longest = max(shapes, key=lambda index: shapes[index])
     others = [shapes[index] for index in unknown if index != longest]
-    if longest in unknown and all(shape.is_part_beside(shapes[longest]) for shape in others):
+    if longest in unknown and all(shape.is_figures_beside(shapes[longest]) for shape in others):
         return longest
     return None
 

@@ -52,7 +52,7 @@ class File(NamedTuple):
     @property
     def own_table(self) -> Node | None:
         """The file's table, if it is written in our own YAML."""
-        if self.yaml_root is None or not is_ours(self.yaml_root, is_yaml=True):
+        if self.yaml_root is None or not is_ours(self.yaml_root):
             return None
         return self.yaml_root
 

@@ -179,7 +179,7 @@ def _why_none_fits(sheet: Sheet, options: Options) -> str:
     if sheet.roll is not None and not sheet.others(sheet.roll):
         return "the rows have no text; put it in the next column"
     if sheet.roll is None:
-        cause = "the rows start with rising numbers, which cannot be read as rolls"
+        cause = "the rows have rising numbers, which cannot be read as rolls"
         advice = Text("write them like '1-3: You slip', or add ", Option("layout", "one-a-line"))
         return Text(f"{cause}; ", advice)
     return "these seem to be weights, but not all are numbers; give each row one, like 3"

@@ -1,10 +1,10 @@
 """Lays records out as a grid, with their rolls in the first column if their keys tell them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, pairwise
 
-from fumbles.readers.cells import Cell, Row
+from fumbles.readers.cells import Cell, Kind, Row, follows
 from fumbles.readers.headers import heads_part, heads_prose, heads_rolls, heads_weights, stated_dice
 from fumbles.readers.tally import Tally
 
@@ -17,11 +17,15 @@ ROLL = "Roll"
 NOTHING = "—"
 """The text for a value that is null, false, empty or left out."""
 
+YES = "yes"
+"""The text for a value that is true."""
+
+_DETAILS = "Extra details"
 _OF_A_ROLL = r"(?:roll|range|die|dice|value|result|bound|d\d+)"
 _LOW = rf"(?i)(?:{_OF_A_ROLL} )?(?:min|minimum|lo|low|lower|from|start)(?: {_OF_A_ROLL})?"
 _HIGH = rf"(?i)(?:{_OF_A_ROLL} )?(?:max|maximum|hi|high|upper|to|up ?to|end)(?: {_OF_A_ROLL})?"
 _IDS = ("Id", "ID", "Index")
-_ONLY_FOR_PROGRAMS = (*_IDS, "Uuid", "Key", "Slug", "Icon", "Img", "Image", "Color", "Url")
+_ONLY_FOR_PROGRAMS = (*_IDS, "Uuid", "Slug", "Icon", "Img", "Image", "Color", "Url")
 _HIGHEST_FIRST_ID = 20
 
 
@@ -43,8 +47,13 @@ def as_rows(records: Sequence[Record], die: str, tally: Tally) -> list[Row]:
             columns.pop(header, None)
     if not columns:
         return []
-    if not rolls and not any(_may_hold_rolls(*column) for column in columns.items()):
+    may_be_rolls = []
+    if not rolls:
+        may_be_rolls = _that_may_hold_rolls(columns)
+    if not rolls and not may_be_rolls:
         rolls = _counted_off(records, die)
+    _fill_in_weights(columns)
+    _fold_details(columns, spared=may_be_rolls)
 
     header_row = [Cell(header, first_cell.line, first_cell.column) for header in columns]
     by_column = list(columns.values())
@@ -122,21 +131,66 @@ def _between(low: Cell, high: Cell) -> Cell:
 
 def _ids_as_rolls(columns: dict[str, list[Cell]]) -> list[Cell]:
     """Ids are rolls if they rise as a die's totals might. Those from 0 or 101 only count rows."""
+    others = {header: cells for header, cells in columns.items() if header not in _IDS}
+    if _that_may_hold_rolls(others):
+        return []
     for header in _IDS:
         ids = columns.get(header)
-        others = [each for each in columns.items() if each[0] != header]
-        if not ids or any(_may_hold_rolls(*column) for column in others):
-            continue
-        if 1 <= (ids[0].low or 0) <= _HIGHEST_FIRST_ID and _rise(ids):
+        if ids and 1 <= (ids[0].low or 0) <= _HIGHEST_FIRST_ID and _rise(ids):
             return ids
     return []
 
 
-def _may_hold_rolls(header: str, cells: Sequence[Cell]) -> bool:
-    """Whether the layouts should judge a column, as its key does not say that it is a detail."""
-    if not _are_rolls(cells) or (heads_part(header) and not heads_prose(header)):
+def _that_may_hold_rolls(columns: dict[str, list[Cell]]) -> list[str]:
+    """The columns for the layouts to judge: weights, and rising numbers that could be rolls.
+
+    Those lead their rows, have ranges, or run on. Any others are a detail, such as a distance.
+    """
+    headers = []
+    for position, (header, cells) in enumerate(columns.items()):
+        is_a_detail = heads_part(header) and not heads_prose(header)
+        if not _are_rolls(cells) or is_a_detail:
+            continue
+        has_a_range = any(cell.kind is Kind.RANGE for cell in cells)
+        run_on = all(follows(above.high, below.low) for above, below in pairwise(cells))
+        if heads_weights(header) or (_rise(cells) and (position == 0 or has_a_range or run_on)):
+            headers.append(header)
+    return headers
+
+
+def _fill_in_weights(columns: dict[str, list[Cell]]) -> None:
+    """A row that is given no weight has a weight of 1."""
+    for header in filter(heads_weights, columns):
+        columns[header] = [
+            cell.with_text("1") if cell.is_empty else cell for cell in columns[header]
+        ]
+
+
+def _fold_details(columns: dict[str, list[Cell]], spared: Collection[str]) -> None:
+    """Put a row's flags and numbers into one column, so that none is taken for a situation."""
+    if not any(map(heads_prose, columns)):
+        return
+    details = [
+        header
+        for header in columns
+        if header not in spared and _is_a_detail(header, columns[header])
+    ]
+    if not details:
+        return
+    by_row = zip(*(columns.pop(header) for header in details), strict=True)
+    columns[_DETAILS] = [_labelled(details, cells) for cells in by_row]
+
+
+def _is_a_detail(header: str, cells: Sequence[Cell]) -> bool:
+    if heads_prose(header):
         return False
-    return heads_weights(header) or _rise(cells)
+    return all(cell.is_empty or cell.is_roll or cell.text == YES for cell in cells)
+
+
+def _labelled(headers: Sequence[str], cells: Sequence[Cell]) -> Cell:
+    pairs = zip(headers, cells, strict=True)
+    parts = [f"{header}: {cell.text}" for header, cell in pairs if not cell.is_empty]
+    return cells[0].with_text(". ".join(parts) or NOTHING)
 
 
 def _rise(cells: Sequence[Cell]) -> bool:

@@ -1,29 +1,34 @@
 """Reads one list of plain data as records: for each row, its cells by their headers.
 
-["You slip.", "You fall."]
-["1-3: You slip.", "4-6: You fall."]
-{"1-3": "You slip.", "4-6": {"name": "Fall", "effect": "You fall."}}
-[{"min": 1, "max": 3, "text": "You slip."}, {"min": 4, "max": 6, "text": "You fall."}]
+It takes these shapes:
+
+    ["You slip.", "You fall."]
+    ["1-3: You slip.", "4-6: You fall."]
+    {"1-3": "You slip.", "4-6": {"name": "Fall", "effect": "You fall."}}
+    {"Slip": "You slip.", "Fall": "You fall."}
+    [{"min": 1, "max": 3, "text": "You slip."}, {"min": 4, "max": 6, "text": "You fall."}]
 """
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from fumbles.loader.nodes import Items, Node, Null, Pair, Pairs, Scalar, text_of
 from fumbles.readers.cells import Cell
 from fumbles.readers.decoding import COLOUR_CODE
 from fumbles.readers.documents.lines import as_line
 from fumbles.readers.documents.neighbours import reconsidered
-from fumbles.readers.headers import heads_prose, heads_rolls
+from fumbles.readers.headers import heads_part, heads_prose, heads_rolls
 from fumbles.readers.markup import from_plain_text
-from fumbles.readers.record_rolls import NOTHING, ROLL, Record, says_rolls
+from fumbles.readers.record_rolls import NOTHING, ROLL, YES, Record, says_rolls
 from fumbles.text import capitalised, one_line, printable
 
 WRAPPERS = ("rows", "entries", "results", "items", "data", "table", "tables", "list", "values")
 """Keys that only say "the rows are here"."""
 
+_NAME = "Name"
 _TEXT = "Text"
-_YES_OR_NO = {"true": "yes", "false": NOTHING}
+_YES_OR_NO = {"true": YES, "false": NOTHING}
 _LATER_CAPITAL = r"(?<=[a-z])[A-Z](?![A-Z])"
 # A row may list a few effects, but a list of this many is a table of its own.
 _FEWEST_ROWS_OF_A_TABLE = 4
@@ -32,7 +37,7 @@ _FEWEST_ROWS_OF_A_TABLE = 4
 def records_in(node: Node) -> list[Record]:
     """A record for each row. There are none if `node` is no list of results."""
     if isinstance(node, Pairs):
-        return _keyed_by_rolls(node.pairs)
+        return _keyed_by_rolls(node.pairs) or _keyed_by_names(node.pairs)
     if not isinstance(node, Items):
         return []
     items = node.items
@@ -48,7 +53,8 @@ def records_in(node: Node) -> list[Record]:
             return one_pair_each
     if all(map(_holds_a_table, mappings)):
         return []
-    return [_fields(item) for item in items]
+    uses = Counter(text_of(key) for mapping in mappings for key, _ in mapping.pairs)
+    return [_record_of(item, uses) for item in items]
 
 
 def key_words(key: Node) -> str:
@@ -81,6 +87,8 @@ def _list_as_text(texts: Sequence[str]) -> str:
         return " to ".join(texts)
     if all(text.endswith((".", "!")) for text in texts):
         return " ".join(texts) or NOTHING
+    if any("," in text for text in texts):
+        return "; ".join(texts)
     return ", ".join(texts)
 
 
@@ -107,6 +115,42 @@ def _keyed_by_rolls(pairs: Sequence[Pair]) -> list[Record]:
     return [{**_fields(value), ROLL: key} for key, value in rows]
 
 
+def _keyed_by_names(pairs: Sequence[Pair]) -> list[Record]:
+    """Rows such as `"Slip": "You slip."`, or `"slip": {"range": [1, 3], …}`."""
+    if len(pairs) < 2:
+        return []
+    if not all(_is_a_named_row(key, value) for key, value in pairs):
+        return []
+    return [_named(key, value) for key, value in pairs]
+
+
+def _is_a_named_row(key: Node, value: Node) -> bool:
+    if isinstance(value, Pairs):
+        # In `{"die": 20, "rows": […]}` the number is a whole table's.
+        return _has_a_roll(value) and not _has_a_table_inside(value)
+    name = text_of(key)
+    return name[:1].isupper() and not heads_part(name) and text_of(value).endswith((".", "!"))
+
+
+def _named(key: Node, value: Node) -> Record:
+    return {_NAME: Cell(capitalised(key_words(key)), key.line, key.column), **_fields(value)}
+
+
+def _record_of(item: Node, uses: Mapping[str, int]) -> Record:
+    """To YAML, the text `Slip: you fall` is a mapping. No other row has that key."""
+    if isinstance(item, Pairs) and len(item.pairs) == 1:
+        [(key, value)] = item.pairs
+        if uses[text_of(key)] == 1 and not heads_part(key_words(key)):
+            return _named(key, value)
+    return _fields(item)
+
+
+def _has_a_roll(node: Node) -> bool:
+    if not isinstance(node, Pairs):
+        return False
+    return any(says_rolls(key_words(key)) and cell_of(value).is_roll for key, value in node.pairs)
+
+
 def _is_a_row(key: Cell) -> bool:
     return key.text[:1].isdecimal() or bool(key.spans and key.text != "any")
 
@@ -117,8 +161,11 @@ def _is_long(node: Node) -> bool:
 
 def _holds_a_table(mapping: Pairs) -> bool:
     """Whether a mapping in a list is a table with its name, and not one row."""
-    if any(says_rolls(key_words(key)) and cell_of(value).is_roll for key, value in mapping.pairs):
-        return False
+    names_its_die = any(key_words(key).lower() in ("die", "dice") for key, _ in mapping.pairs)
+    return (names_its_die or not _has_a_roll(mapping)) and _has_a_table_inside(mapping)
+
+
+def _has_a_table_inside(mapping: Pairs) -> bool:
     for key, value in mapping.pairs:
         is_wrapped = text_of(key).lower() in WRAPPERS and not isinstance(value, Scalar)
         if is_wrapped or _is_long(value) or _starts_with_a_roll(value):

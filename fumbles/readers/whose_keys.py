@@ -4,29 +4,40 @@ import re
 
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar, text_of
 
-_ONLY_OURS = ("extends", "roles", "trigger", "inputs", "subtables")
+_ONLY_OURS = ("extends", "roles", "trigger", "modifier", "inputs", "subtables")
+_ROWS_OR_A_SLIP = r"(?i)row|[rows]{4,5}"
 _ONLY_FOUNDRYS = ("_key", "replacement", "displayRoll", "drawn", "documentCollection")
 _FOUNDRY_TYPES = ("0", "1", "2", "text", "document", "pack")
 _FOUNDRY_ID = r"[A-Za-z0-9]{16}"
 
 
-def is_ours(document: Node, *, is_yaml: bool) -> bool:
-    """Whether a document has our own keys, so that a slip in it must be an error.
-
-    In YAML, which is where people write our format, a `die` is enough unless the rows are a list.
-    """
+def is_ours(document: Node) -> bool:
+    """Whether a document has our own keys, so that a slip in it must be an error."""
     if not isinstance(document, Pairs) or is_foundry(document):
         return False
     if any(document.get(key) for key in _ONLY_OURS) or text_of(document.get("format")).isdigit():
         return True
-    rows = document.get("rows")
-    if isinstance(rows, Items):
-        return False
-    if rows or _holds_mappings(document.get("columns")):
+    if _holds_mappings(document.get("columns")):
         return True
-    lists = [key for key, value in document.pairs if isinstance(value, Items)]
-    has_listed_rows = any(text_of(key) != "notes" for key in lists)
-    return is_yaml and document.get("die") is not None and not has_listed_rows
+    has_a_die = document.get("die") is not None
+    for key, value in document.pairs:
+        if re.fullmatch(_ROWS_OR_A_SLIP, text_of(key)) and not isinstance(value, Items):
+            return True
+        if has_a_die and text_of(key) == "rows" and _has_a_dash_before_each_pair(value):
+            return True
+        if has_a_die and text_of(key) == "results" and _is_keyed_by_names(value):
+            return True
+    return False
+
+
+def _has_a_dash_before_each_pair(rows: Node) -> bool:
+    if not isinstance(rows, Items):
+        return False
+    return all(isinstance(row, Pairs) and not _is_keyed_by_names(row) for row in rows.items)
+
+
+def _is_keyed_by_names(node: Node) -> bool:
+    return isinstance(node, Pairs) and not any(text_of(key)[:1].isdigit() for key, _ in node.pairs)
 
 
 def is_foundry(document: Node) -> bool:

@@ -24,7 +24,8 @@ _POOLS = {
 
 def header(table: Table, fumble: Fumble) -> list[str]:
     """What stands above an answer: who, which table, which column, and the roll."""
-    parts = [_people(fumble), table.title, _column_heading(table, fumble), _row(fumble)]
+    picked = table.reading and table.reading.picked
+    parts = [_people(fumble), table.title, _column_heading(table, fumble), picked, _row(fumble)]
     return [part for part in parts if part]
 
 

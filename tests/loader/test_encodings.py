@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import load, problems, rows
+from tests.support import load, problems, process, rows, write
 
 WESTERN = [
     "Épée lost – “ouch”.",
@@ -49,6 +49,22 @@ def test_no_other_encoding_is_taken_in_silence_and_an_option_settles_it(encoding
     table = load(encoded(text, encoding), "t.csv", encoding=encoding)
     assert rows(table) == {"1": text}
     assert table.warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1250", OTHERS["cp1250"]), ("cp1254", OTHERS["cp1254"] + " Yere düşüyorsun.")],
+)
+def test_the_warning_names_the_right_encoding_if_only_as_the_next_to_try(encoding, text):
+    [warning] = load(encoded(text, encoding), "t.csv").warnings
+    assert encoding in warning.message
+
+
+def test_the_prompt_warns_only_once():
+    write(encoded(WESTERN[0], "cp1252"), "t.csv")
+    run = process("play t.csv", stdin="1\n1\n")
+    assert run.out.count(WESTERN[0]) == 2
+    assert run.err.count("read as cp1252") == 1
 
 
 def test_bytes_that_are_no_text():

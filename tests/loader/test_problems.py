@@ -136,7 +136,5 @@ def test_a_base_that_is_not_found_keeps_its_hint():
 
 def test_a_guessed_encoding_names_the_option_that_settles_it():
     [warning] = load((ONE + "Вы роняете оружие").encode("cp1251")).warnings
-    assert (
-        warning.message == "this is read as cp1251; if its letters look wrong, add encoding='NAME'"
-    )
-    assert for_shell(warning.message).endswith("add --encoding NAME")
+    assert warning.message.startswith("read as cp1251; if garbled, try encoding='")
+    assert "try --encoding " in for_shell(warning.message)

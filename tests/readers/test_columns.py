@@ -33,9 +33,7 @@ def test_a_header_says_that_two_columns_are_a_name_and_its_text(left, right):
     assert rows(load(pair(left, right), "t.csv"))["1"] == f"<{DROP}> {SNAP}"
 
 
-def test_bold_type_or_the_user_says_so_too():
-    bold = f"d2,Blunder,Upshot\n1,**{DROP}**,{SNAP}\n2,**{FALL}**,{WIDE}"
-    assert rows(load(bold, "t.csv"))["1"] == f"<{DROP}> {SNAP}"
+def test_the_user_may_say_so_too():
     assert rows(load(pair("Blunder", "Upshot"), "t.csv", join=True))["1"] == f"<{DROP}> {SNAP}"
 
 
@@ -43,6 +41,8 @@ def test_bold_type_or_the_user_says_so_too():
     "source",
     [
         pair("Melee", "Ranged"),
+        f"d2,Melee,Ranged\n1,**{DROP}**,{SNAP}\n2,**{FALL}**,{WIDE}",
+        f"d2,Melee,Ranged\n1,{DROP},{SNAP}\n2,{DROP},{WIDE}",
         f"d2,Ranged,Melee\n1,{SNAP},{DROP}\n2,{WIDE},{FALL}",
         f"d2,Melee,Ranged\n1,{DROP},{SNAP}\n2,,{WIDE}",
         f"From,To,Melee,Ranged\n1,1,{DROP},{SNAP}\n2,4,{FALL},{WIDE}",
@@ -63,11 +63,13 @@ def test_otherwise_each_is_shown_under_its_header_which_picks_it(cli, source):
 def test_terse_situations_beside_long_notes_give_no_title():
     source = f"d2,Melee,Ranged,Notes\n1,{DROP},String snaps,{WIDE}\n2,{FALL},Shot goes wide,{SNAP}"
     assert rows(load(source, "t.csv"))["1"] == f"Melee: {DROP}. Ranged: String snaps. {WIDE}"
+    assert rows(load(source, "t.csv", column="ranged"))["1"] == f"<String snaps> {WIDE}"
 
 
 def test_a_header_picks_a_column_that_was_joined(cli):
     write(f"d2,Name,Effect,Side note\n1,{DROP},{SNAP},\n2,{FALL},{WIDE},Rare", "t.csv")
-    assert cli("roll t.csv effect 1 --brief").out.endswith(f": {SNAP}\n")
+    assert cli("roll t.csv effect 1").out == f"t · effect · d2 = 1\n{SNAP}\n"
+    assert "two columns; keep one" in cli("roll t.csv name effect 1").err
     assert texts(fumbles.roll("t.csv", "name", 2)) == [FALL]
     assert texts(fumbles.roll("t.csv", "side-note", 1)) == ["—"]
     assert rows(fumbles.load("t.csv", column="Side note"))["2"] == "Rare"

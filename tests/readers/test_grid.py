@@ -154,9 +154,9 @@ def test_which_columns_are_situations(header, results):
 
 def test_very_many_parts_each_go_with_the_situation_on_their_left():
     header = ",".join(f"way{n},Notes {n}" for n in range(25))
-    cells = ",You slip and fall over there.,rare" * 25
+    cells = ",You slip and fall over there.,2d6" * 25
     table = load(f"d2,{header}\n1{cells}\n2{cells}", "t.csv")
-    assert rows(table, 7)["1"] == "You slip and fall over there. Notes 7: rare"
+    assert rows(table, 7)["1"] == "You slip and fall over there. Notes 7: 2d6"
 
 
 def test_a_situation_with_its_own_ranges():

@@ -37,17 +37,28 @@ def test_a_comma_in_the_text_of_a_sheet_is_no_second_column():
 
 
 @pytest.mark.parametrize(
-    "pattern", ["{low}-{high}/ {text}", "Roll {low}-{high}: {text}", "<{low}-{high}>{text}"]
+    "pattern",
+    [
+        "{low}-{high}/ {text}",
+        "Roll {low}-{high}: {text}",
+        "<{low}-{high}>{text}",
+        "So {text} ({low}-{high})",
+    ],
 )
 def test_rising_numbers_that_cannot_be_read_are_refused(pattern):
     [problem] = problems(written(pattern), "t.txt")
-    assert "start with rising numbers" in problem.message
+    assert "have rising numbers" in problem.message
     assert len(rows(load(written(pattern), "t.txt", layout="one-a-line"))) == len(RIGHT)
 
 
 @pytest.mark.parametrize(
     "source",
-    ["1/ Ow\n2/ Oh\n3/ Ah", "Lose 1 HP\nLose 3 HP\nLose 9 HP", "1d4 rats\n2d6 bees\n3d6 ants"],
+    [
+        "1/ Ow\n2/ Oh\n3/ Ah",
+        "Lose 1 HP\nLose 3 HP\nLose 9 HP",
+        "Ow\n1 ally is hit\nOh\n2 teeth go\nAh\nEh",
+        "1d4 rats\n2d6 bees\n3d6 ants",
+    ],
 )
 def test_other_numbers_leave_one_result_a_line(source):
     assert list(rows(load(source, "t.txt")).values()) == source.split("\n")
@@ -146,6 +157,7 @@ def test_a_list_of_fumbles_that_was_passed_over_is_pointed_out():
         ["A 5,000 pound slab falls", "A 10 foot pit opens", "A 1 ton goose lands"],
         ["Ow", "A 10-foot pit opens", "To 20 onlookers it looks planned"],
         ["Ow", "a 40 pound goose lands", "And more geese arrive"],
+        ["Ow", "- 2 to hit", "- 1 to saves"],
         ["Do 3 push-ups", "Or 2 if you are tired", "Ow"],
     ],
 )

@@ -312,6 +312,8 @@ def test_other_ways_to_keep_a_table(name, source, expected):
             "Take 1d-2 cutting and 2d+1 burning, and fly 1dx5 yards.",
             ["1d-2 cutting", "2d+1 burning", "1dx5 yards"],
         ),
+        ("Sick for 3d, so pay 2d to the leech.", []),
+        ("Roll 1d for the limb.", ["1d"]),
         ("A 3D image of a 2d-level spell shows for 2 days.", []),
         ("Your 1d8 damage die becomes a d6.", []),
         ("Save on d20+dex, or lose a K9 and [[1d4]] coins.", []),

@@ -42,7 +42,8 @@ SAME = {
     "under results": {"name": "Slips", "formula": "1d6", "results": ENDS},
     "under rows": {"title": "Slips", "die": "d6", "rows": ENDS},
     "deep down": {"v": 2, "data": {"tables": [{"name": "Slips", "entries": ENDS}]}},
-    "beside settings": {"weapons": ["axe", "bow"], "tags": ["for us", "new"], "slips": ENDS},
+    "a die beside another name": {"name": "Slips", "die": "d6", "entries": RIGHT},
+    "beside tags": {"tags": ["for us", "new"], "slips": ENDS},
     "a header and lists": {"columns": ["d6", "Effect"], "rows": [["1-2", OW], ["3-6", OH]]},
 }
 
@@ -69,10 +70,20 @@ def test_the_same_table(shape, name, dump):
         ),
         ([{"id": 0, "text": OW}, {"id": 1, "text": OH}], "d2", {"1": OW, "2": OH}),
         ([{"roll": 1, "text": OW}, {"min": 2, "max": 4, "text": OH}], "d4", {"1": OW, "2-4": OH}),
+        ([OW, {"Fall": OH}], "d2", {"1": OW, "2": f"<Fall> {OH}"}),
+        ([{"Slip": OW}, {"Fall": OH}], "d2", {"1": f"<Slip> {OW}", "2": f"<Fall> {OH}"}),
+        ({"Slip": OW, "Fall": OH}, "d2", {"1": f"<Slip> {OW}", "2": f"<Fall> {OH}"}),
+        ({"slip": ENDS[0], "fall": ENDS[1]}, "d6", {"1-2": f"<Slip> {OW}", "3-6": f"<Fall> {OH}"}),
+        ([{"text": OW}, {"text": OH, "weight": 3}], "d4", {"1": OW, "2-4": OH}),
+        (
+            [{"text": "Slip", "feet": 5}, {"text": "Fall", "feet": 20, "prone": True}],
+            "d2",
+            {"1": "Slip. Feet: 5", "2": "Fall. Feet: 20. Prone: yes"},
+        ),
         (
             [{"damage": 1, "text": OW}, {"damage": 3, "text": OH}],
             "d2",
-            {"1": f"Damage: 1. {OW}", "2": f"Damage: 3. {OH}"},
+            {"1": f"{OW} Damage: 1", "2": f"{OH} Damage: 3"},
         ),
     ],
 )
@@ -115,6 +126,11 @@ def test_any_named_list_is_a_table_to_ask_for(data):
     assert rows(read(data, table="rangedFumbles")) == {"1": OH, "2": OH}
 
 
+def test_a_list_of_single_words_counts_like_any_other():
+    table = read({"melee": ["Slip", "Fall"], "ranged": ["Snap", "Hit ally"]})
+    assert fumbles.roll(table, "melee", 2).outcomes[0].text == "Fall"
+
+
 def test_lists_that_could_be_parts_are_never_joined():
     with pytest.raises(fumbles.UsageError, match="holds 2 tables"):
         read({"fumbles": [OW, OW], "mishaps": [OH, OH]})
@@ -139,6 +155,10 @@ def test_what_cannot_be_read_is_placed(data, line, phrase):
     ("name", "source", "phrase"),
     [
         ("t.yaml", "die: d2\nrow:\n  1: A\n  2: B", "did you mean 'rows'"),
+        ("t.yaml", "title: A\nrow: {1: A, 2: B}", "did you mean 'rows'"),
+        ("t.yaml", "die: d2\nrows:\n- 1: A\n- 2: {text: B, again: 1}", "'key: value' lines"),
+        ("t.yaml", "die: d2\nmodifier: 1\nrows: [A a, B b]", "'key: value' lines"),
+        ("t.yaml", "die: d2\nresults: {A: Ow., B: Oh.}", "'rows' is missing"),
         ("t.yaml", "format: 1\ndie: d2\nrows: [A a, B b]", "'key: value' lines"),
         ("t.json", '{"die": "d1", "titel": "A", "rows": {"1": "A"}}', "did you mean 'title'"),
     ],

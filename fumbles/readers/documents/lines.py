@@ -47,7 +47,7 @@ _GARBLED_START = r"(?P<roll>(?=[Ol]?\d)[\dOl\W_]{1,12}?)[.:)]?\s+(?=[A-Z])"
 # A number with a few words around it, such as `Natural 20`.
 _WORDED_ROLL = r"(?P<roll>(?:\w+ ){0,3}?\d{1,9}\+?(?: \w+){0,3}?)"
 _SEPARATORS_AFTER_WORDS = {**_SEPARATORS, Style.SPACE: r"\s{2,}"}
-_FIGURES_ALONE = rf"(?P<roll>{_NUMBER}(?:{_DASH}{_NUMBER})?)\s+(?=[^\W\d])"
+_FIGURES_ALONE = rf"(?P<roll>{_NUMBER}(?:{_DASH}{_NUMBER})?)\s+(?=[^\W\d]|{_DASH})"
 _LONE_WORD_START = r"(?P<roll>[^\s.:)]{1,8})(?P<sign>[.:)])\s+"
 
 _BULLET = re.compile(r"[-*+•·–▪◦●]\s+")

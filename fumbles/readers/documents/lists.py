@@ -6,7 +6,7 @@ are handed over as prose, which may hold the legend of the table above.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, pairwise, takewhile
+from itertools import chain, dropwhile, groupby, pairwise, takewhile
 
 from fumbles.readers.cells import Cell, Form, Grid, Row, follows, is_note, joined
 from fumbles.readers.documents.lines import Line, Style
@@ -93,7 +93,14 @@ def _has_no_numbering(lines: Sequence[Line], runs: Sequence[Run]) -> bool:
         return False
     are_amounts = all(line.reads_as_an_amount for line in rows)
     run_on = any(follows(above.high, below.low) for above, below in pairwise(rows))
-    return are_amounts and not run_on
+    return are_amounts and (not run_on or _stand_among_sentences(lines, rows))
+
+
+def _stand_among_sentences(lines: Sequence[Line], rows: Sequence[Line]) -> bool:
+    """Whether the first row's paragraph goes on with more new sentences than there are rows."""
+    from_the_first = dropwhile(lambda line: line.cell is not rows[0].cell, lines)
+    paragraph = takewhile(lambda line: bool(line.whole), from_the_first)
+    return sum(line.whole[0].isupper() for line in paragraph) > len(rows)
 
 
 def _prose(lines: Sequence[Line], headings: tuple[str, ...]) -> Grid:

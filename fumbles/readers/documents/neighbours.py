@@ -28,7 +28,7 @@ def reconsidered(lines: Sequence[Line]) -> list[Line]:
         if above and below and _is_a_page_number(above, line, below):
             settled[place] = without_roll(line)
             continue
-        if _takes_in_text(above, line, below, words_of_ranges):
+        if _takes_in_text(above, line, below, words_of_ranges) or _takes_in_a_penalty(above, line):
             line = settled[place] = with_figures_alone(line)
         words_of_ranges.add(_words_in(line).casefold())
         above = line
@@ -56,6 +56,14 @@ def _takes_in_text(
     if below and (_meet(line, below) or _meet(alone, below)):
         return not _meet(line, below) and not _reads_as_a_row(words, line)
     return words == words.capitalize() and words.casefold() not in words_of_ranges
+
+
+def _takes_in_a_penalty(above: Line | None, line: Line) -> bool:
+    """Whether it is like `2 - 2 to hit`, under a row with a bare number."""
+    if above is None or above.style is not Style.SPACE or not above.roll.isdecimal():
+        return False
+    is_no_range = line.low is None or line.low == line.high
+    return " - " in line.roll and is_no_range and line.reads_as_an_amount
 
 
 def _reads_as_a_row(words: str, line: Line) -> bool:

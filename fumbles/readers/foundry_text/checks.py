@@ -3,7 +3,7 @@
 import re
 
 from fumbles.readers.foundry_text.arguments import Arguments
-from fumbles.text import listed
+from fumbles.text import capitalised, listed
 
 _ABILITIES = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma")
 _SKILLS = {
@@ -56,6 +56,11 @@ def pathfinder_check(arguments: Arguments) -> tuple[str, str]:
         tested = f"basic {tested}"
     noun = "save" if any(name in _PATHFINDER_SAVES for name in names) else "check"
     return _with_difficulty(tested, arguments), noun
+
+
+def action(name: str, arguments: Arguments) -> str:
+    """Word `[[/act escape dc=20]]`."""
+    return _with_difficulty(capitalised(name.replace("-", " ")), arguments)
 
 
 def _names(values: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from fumbles.readers.foundry_text import checks, rolls
 from fumbles.readers.foundry_text.arguments import Arguments
 from fumbles.readers.markup import from_html
 from fumbles.readers.styled_text import Piece, StyledMatch, StyledText, link, styled
-from fumbles.text import capitalised, printable
+from fumbles.text import printable
 
 # Text that may hold square brackets, two deep.
 _INSIDE = r"(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]{0,99}\]){0,200}+\]){1,500}"
@@ -71,6 +71,8 @@ def _link_text(match: StyledMatch, tables: Mapping[str, str]) -> Piece:
         return _in_its_sentence(*checks.pathfinder_check(Arguments.of_pathfinder(target)), match)
     if kind == "Template":
         return _escaped(_template(Arguments.of_pathfinder(target)))
+    if kind == "Localize":
+        return f"({_OUTSIDE})"
     if kind.lower() == "reference":
         return _escaped(_subject(Arguments.of_dnd5e(target)))
     return _escaped(f"{kind} ({target})")
@@ -109,7 +111,7 @@ def _command_text(match: StyledMatch) -> Piece:
     name = name.lower()
     if name in _ROLL_COMMANDS:
         formula, _, flavour = rest.partition("#")
-        return _labelled(rolls.roll(formula), label or StyledText(_escaped(flavour.strip())))
+        return _labelled(rolls.roll(formula), label or _flavour(flavour, match))
     if name in _DAMAGE_COMMANDS:
         return _labelled(_damage(name, rest, match), label)
     if label:
@@ -123,12 +125,21 @@ def _command_text(match: StyledMatch) -> Piece:
 def _bare_roll(written: str, match: StyledMatch) -> Piece:
     """Brackets that hold no dice may be the author's own, and stay as they are."""
     if written.startswith("lookup "):
-        return match["label"] or f"({_OUTSIDE})"
+        return match["label"] or _escaped(f"({rolls.in_words(written.split()[1])})")
     formula, _, flavour = written.partition("#")
     words = rolls.roll(formula)
     if not words.startswith("[["):
         return match["label"] or match.whole
-    return _labelled(words, match["label"] or StyledText(_escaped(flavour.strip())))
+    return _labelled(words, match["label"] or _flavour(flavour, match))
+
+
+def _flavour(text: str, match: StyledMatch) -> StyledText:
+    """What a roll is for, unless the sentence around it says so already."""
+    flavour = text.strip()
+    around = match.before(_CHARACTERS_AROUND) + match.after(_CHARACTERS_AROUND)
+    if flavour.lower() in around.lower():
+        return StyledText()
+    return StyledText(_escaped(flavour))
 
 
 def _damage(command: str, text: str, match: StyledMatch) -> str:
@@ -147,7 +158,7 @@ def _other_command(name: str, arguments: Arguments) -> str:
     if name == "attack":
         return words or name
     if name == "act":
-        return capitalised(words.replace("-", " "))
+        return checks.action(words, arguments)
     if name in ("item", "award"):
         return words
     return f"{name} {words}".strip()

@@ -13,6 +13,7 @@ _EXPLODING_DIE = r"(?i)d[0-9]+x"
 _KINDS_IN_BRACKETS = r"\[([^\[\]]*)\]"
 # A word that is no part of a formula: `fire`, `fire/cold`, but not `floor(` or `d6`.
 _KIND = r"[A-Za-z]{3,}(?:[/|][A-Za-z]+)*"
+_FROM_A_SHEET = r"@(?:(?:actor|item|system|abilities|attributes|details)\.)*(?P<path>[\w.]+)"
 _BETWEEN_KINDS = r"[/|]"
 _FLAGS = ("average", "extended", "long", "short")
 _HEALING = {"healing": "healing", "temp": "temporary hit points", "temphp": "temporary hit points"}
@@ -27,7 +28,7 @@ def our_formula(formula: str) -> str:
     return in_our_notation(re.sub(r"(?i)d66\b", "d066", formula))
 
 
-def live_dice(formula: str) -> str | None:
+def _live_dice(formula: str) -> str | None:
     """The formula in brackets, in our notation, if it has dice that we can roll."""
     try:
         dice = our_formula(formula)
@@ -36,6 +37,11 @@ def live_dice(formula: str) -> str | None:
     except NotationError:
         return None
     return f"[[{dice}]]"
+
+
+def in_words(text: str) -> str:
+    """Write a value from a character sheet, such as `@abilities.str.mod`, as `str mod`."""
+    return re.sub(_FROM_A_SHEET, lambda value: value["path"].replace(".", " "), text)
 
 
 def roll(text: str) -> str:
@@ -70,7 +76,7 @@ def _dice(formula: str) -> str:
     if re.search(_EXPLODING_DIE, formula):
         # In brackets with a word beside it, it is taken neither for live dice nor for bare ones.
         return f"[[{formula}, exploding]]"
-    return live_dice(formula) or formula
+    return _live_dice(formula) or in_words(formula)
 
 
 def _unbracketed(formula: str) -> str:

@@ -20,13 +20,17 @@ from fumbles.readers.sheet import Proposal, Sheet
 # A number or a range at the start of a row, perhaps after a sign or a label, as in `Roll 3-5`.
 _LABEL = r"(?i:on an?|on|rolls?|rolled|result|nat|natural|fumble|range|no|d\d+)\W{1,3}"
 _LEADING_ROLL = rf"\W{{0,9}}(?:{_LABEL})?(?P<low>\d{{1,9}}+)(?!d\d)(?P<more> ?[-–,] ?\d|\+)?"
+_TRAILING_ROLL = r"(?<![\d–-])(?P<low>\d{1,9})(?P<more> ?[-–] ?\d{1,9})?[)\]]?$"
+_LONGEST_END = 30
 
 
 def propose(sheet: Sheet) -> Proposal | None:
     """Number the rows from 1, in a new column, and read all that they hold as text."""
     if not sheet.used:
         return None
-    has_rolls = _has_a_column_of_rolls(sheet) or _starts_with_rolls(sheet)
+    has_rolls = (
+        _has_a_column_of_rolls(sheet) or _starts_with_rolls(sheet) or _ends_with_ranges(sheet)
+    )
     if has_rolls and not sheet.is_forced:
         return None
     roll = sheet.used[-1] + 1
@@ -54,6 +58,18 @@ def _starts_with_rolls(sheet: Sheet) -> bool:
     if is_a_count and not any(start["more"] for start in starts):
         return False
     return _rise(lows)
+
+
+def _ends_with_ranges(sheet: Sheet) -> bool:
+    """Whether the rows are like `You slip (1-3)`."""
+    ends = [
+        re.search(_TRAILING_ROLL, cell.text[-_LONGEST_END:])
+        for cell in sheet.sample(sheet.used[-1])
+    ]
+    found = [end for end in ends if end]
+    if len(found) < len(ends) or not any(end["more"] for end in found):
+        return False
+    return _rise([int(end["low"]) for end in found])
 
 
 def _rise(numbers: list[int]) -> bool:

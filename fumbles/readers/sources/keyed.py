@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from fumbles.errors import TableError
 from fumbles.loader.nodes import Items, Node, Pairs, text_of
 from fumbles.readers.decoding import File
 from fumbles.readers.draft import Draft, Options
@@ -14,21 +15,24 @@ from fumbles.readers.tally import Tally
 from fumbles.readers.whose_keys import is_another_of_foundrys, is_ours
 from fumbles.text import one_line
 
+_NO_LIST = 'no table was found; write its results like ["You slip.", …] or {"1-3": "You slip.", …}'
+
 
 def read(file: File) -> Contents:
     """List the tables in a JSON or YAML file."""
     root = _root(file)
     documents = list(_documents(root))
-    is_yaml = file.yaml_root is not None
-    ours = [document for document in documents if is_ours(document, is_yaml=is_yaml)]
+    ours = list(filter(is_ours, documents))
     tables = [*roll_tables(documents, file.name), *(_own_table(each, file.name) for each in ours)]
     if tables or any(map(is_another_of_foundrys, documents)):
         return tables
     grids = list(plain_grids(root, Tally(file.name)))
-    if is_yaml and not grids:
-        # The loader says best what YAML lacks to be a table.
-        return [_own_table(root, file.name)]
-    return grids
+    if grids:
+        return grids
+    if file.yaml_root is None:
+        raise TableError.at(file.name, _NO_LIST)
+    # The loader says best what YAML lacks to be a table.
+    return [_own_table(root, file.name)]
 
 
 def _root(file: File) -> Node:

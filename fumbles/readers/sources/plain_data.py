@@ -51,10 +51,7 @@ def _grids_in(node: Node, place: _Place, tally: Tally) -> Iterator[Grid]:
     if rows := _rows_in(node, place, tally):
         for row in rows:
             tally.add_row((cell.text for cell in row), node.line)
-        is_doubtful = _are_mere_words(node) and not place.die
-        yield Grid(
-            rows, headings=place.names, preface=place.die or place.preface, is_doubtful=is_doubtful
-        )
+        yield Grid(rows, headings=place.names, preface=place.die or place.preface)
     elif isinstance(node, Items):
         for item in node.items:
             yield from _grids_in(item, place, tally)
@@ -76,11 +73,6 @@ def _is_a_row_of_cells(node: Node) -> bool:
     return isinstance(node, Items) and not any(isinstance(item, Pairs) for item in node.items)
 
 
-def _are_mere_words(node: Node) -> bool:
-    """A list such as `["axe", "bow"]` is more often a setting than a table."""
-    return isinstance(node, Items) and all(text_of(item).isalnum() for item in node.items)
-
-
 def _described_by(mapping: Pairs, place: _Place) -> _Place:
     for key, value in mapping.pairs:
         words = key_words(key).lower()
@@ -98,18 +90,15 @@ def _described_by(mapping: Pairs, place: _Place) -> _Place:
     return place
 
 
-def _grids_under_names(mapping: Pairs, place: _Place, tally: Tally) -> Iterator[Grid]:
+def _grids_under_names(mapping: Pairs, place: _Place, tally: Tally) -> list[Grid]:
     grids: list[Grid] = []
     for key, value in mapping.pairs:
         name = key_words(key)
         if name.lower() not in _KEYS_OF_NO_TABLE:
             grids += _grids_in(value, place.named(name), tally)
-    are_columns = _are_columns([grid for grid in grids if not grid.is_doubtful], place)
-    for grid in grids:
-        if are_columns and not grid.is_doubtful:
-            yield grid._replace(column_name=grid.headings[-1])
-        else:
-            yield grid
+    if not _are_columns(grids, place):
+        return grids
+    return [grid._replace(column_name=grid.headings[-1]) for grid in grids]
 
 
 def _are_columns(grids: Sequence[Grid], place: _Place) -> bool:
