@@ -53,8 +53,8 @@ _PROSE_WORDS = _NAME_WORDS | _vocabulary("""
     consequence flavor flavour fluff narrative narration summary entry event mechanic rule happen
     wound scar label message meaning explanation
     effet résultat conséquence séquelle blessure beschreibung effekt wirkung auswirkung ergebnis
-    folge efecto descripción resultado efeito descrição effetto descrizione risultato gevolg
-    resultat beskrivning efekt opis wynik эффект описание результат
+    folge efecto consecuencia descripción resultado efeito descrição effetto descrizione risultato
+    gevolg resultat beskrivning efekt opis wynik эффект описание результат
 """)
 _PART_WORDS = _PROSE_WORDS | _vocabulary("""
     duration round damage save saving throw dc stat penalty severity condition recovery healing
@@ -136,7 +136,8 @@ def heads_weights(text: str) -> bool:
 def heads_rival(text: str, situations: Sequence[str]) -> bool:
     """Whether a header that could name a part is a situation here: Fumble beside Critical."""
     if _says_only(text, _FUMBLE_WORDS):
-        return bool(situations)
+        # Beside `Effect on the attacker`, it is the name of that effect.
+        return not all(heads_prose(other.split()[0]) for other in situations)
     return _says_only(text, _SAVE_WORDS) and len(situations) > 1
 
 

@@ -153,7 +153,8 @@ def _that_may_hold_rolls(columns: dict[str, list[Cell]]) -> list[str]:
             continue
         has_a_range = any(cell.kind is Kind.RANGE for cell in cells)
         run_on = all(follows(above.high, below.low) for above, below in pairwise(cells))
-        if heads_weights(header) or (_rise(cells) and (position == 0 or has_a_range or run_on)):
+        leads = position == len(headers)
+        if heads_weights(header) or (_rise(cells) and (leads or has_a_range or run_on)):
             headers.append(header)
     return headers
 
@@ -184,7 +185,7 @@ def _fold_details(columns: dict[str, list[Cell]], spared: Collection[str]) -> No
 def _is_a_detail(header: str, cells: Sequence[Cell]) -> bool:
     if heads_prose(header):
         return False
-    return all(cell.is_empty or cell.is_roll or cell.text == YES for cell in cells)
+    return all(cell.kind is not Kind.TEXT or cell.text == YES for cell in cells)
 
 
 def _labelled(headers: Sequence[str], cells: Sequence[Cell]) -> Cell:

@@ -21,7 +21,7 @@ from fumbles.readers.documents.neighbours import reconsidered
 from fumbles.readers.headers import heads_part, heads_prose, heads_rolls
 from fumbles.readers.markup import from_plain_text
 from fumbles.readers.record_rolls import NOTHING, ROLL, YES, Record, says_rolls
-from fumbles.text import capitalised, one_line, printable
+from fumbles.text import capitalised, one_line, printable, sentence
 
 WRAPPERS = ("rows", "entries", "results", "items", "data", "table", "tables", "list", "values")
 """Keys that only say "the rows are here"."""
@@ -32,6 +32,7 @@ _YES_OR_NO = {"true": YES, "false": NOTHING}
 _LATER_CAPITAL = r"(?<=[a-z])[A-Z](?![A-Z])"
 # A row may list a few effects, but a list of this many is a table of its own.
 _FEWEST_ROWS_OF_A_TABLE = 4
+_SIDES_COUNTED_FROM_ZERO = (10, 100)
 
 
 def records_in(node: Node) -> list[Record]:
@@ -71,14 +72,19 @@ def cell_of(node: Node) -> Cell:
 
 def _as_text(node: Node) -> str:
     if isinstance(node, Pairs):
-        parts = [f"{key_words(key)}: {_as_text(value)}" for key, value in node.pairs]
-        return ", ".join(parts) or NOTHING
+        return _mapping_as_text(node.pairs) or NOTHING
     if isinstance(node, Items):
         return _list_as_text([_as_text(item) for item in node.items])
     if isinstance(node, Null):
         return NOTHING
     text = text_of(node)
     return _YES_OR_NO.get(text, text) or NOTHING
+
+
+def _mapping_as_text(pairs: Sequence[Pair]) -> str:
+    if all(heads_prose(key_words(key)) for key, _ in pairs):
+        return " ".join(sentence(_as_text(value)) for _, value in pairs)
+    return ", ".join(f"{key_words(key)}: {_as_text(value)}" for key, value in pairs)
 
 
 def _list_as_text(texts: Sequence[str]) -> str:
@@ -112,6 +118,9 @@ def _keyed_by_rolls(pairs: Sequence[Pair]) -> list[Record]:
         return []
     if all(_is_long(value) for _, value in rows):
         return []
+    are_indexes = [key.text for key, _ in rows] == [str(index) for index in range(len(rows))]
+    if are_indexes and len(rows) not in _SIDES_COUNTED_FROM_ZERO:
+        return [_fields(value) for _, value in rows]
     return [{**_fields(value), ROLL: key} for key, value in rows]
 
 

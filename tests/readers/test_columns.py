@@ -24,6 +24,7 @@ def texts(fumble):
     [
         ("Name", "Ranged"),
         ("Blunder", "Effect"),
+        ("Fumble", "Effect on the attacker"),
         ("Wound", "Upshot"),
         ("", "Upshot"),
         ("Nazwa", "Opis"),

@@ -33,6 +33,10 @@ SAME = {
         {"range": {"min": 3, "max": 6}, "text": OH},
     ],
     "a key that we do not know": [{"r": "1-2", "text": OW}, {"r": "3-6", "text": OH}],
+    "ends in another language": [
+        {"von": 1, "bis": 2, "text": OW},
+        {"von": 3, "bis": 6, "text": OH},
+    ],
     "only the top": [{"max": 2, "text": OW}, {"max": 6, "text": OH}],
     "ids and icons": [{"id": n, "icon": "a.png", **row} for n, row in enumerate(ENDS, 1)],
     "colours for a terminal": [{**row, "text": f"\x1b[32m{row['text']}\x1b[0m"} for row in ENDS],
@@ -70,6 +74,7 @@ def test_the_same_table(shape, name, dump):
         ),
         ([{"id": 0, "text": OW}, {"id": 1, "text": OH}], "d2", {"1": OW, "2": OH}),
         ([{"roll": 1, "text": OW}, {"min": 2, "max": 4, "text": OH}], "d4", {"1": OW, "2-4": OH}),
+        ({"0": OW, "1": OH}, "d2", {"1": OW, "2": OH}),
         ([OW, {"Fall": OH}], "d2", {"1": OW, "2": f"<Fall> {OH}"}),
         ([{"Slip": OW}, {"Fall": OH}], "d2", {"1": f"<Slip> {OW}", "2": f"<Fall> {OH}"}),
         ({"Slip": OW, "Fall": OH}, "d2", {"1": f"<Slip> {OW}", "2": f"<Fall> {OH}"}),
@@ -104,6 +109,7 @@ def test_nothing_in_a_row_is_lost():
         {"melee": [OW, OW], "ranged": [OH, OH]},
         {"melee": {"1-6": OW}, "ranged": [{"max": 2, "text": OH}, {"max": 6, "text": OH}]},
         [{"melee": OW, "ranged": OH}] * 2,
+        [{"melee": {"text": OW}, "ranged": {"text": OH}}] * 2,
         {"1-2": {"effects": {"melee": OW, "ranged": OH}}},
     ],
 )
