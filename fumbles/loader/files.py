@@ -68,21 +68,18 @@ def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, list[Prob
     """
     if data.startswith(_BINARY_STARTS):
         raise TableError.at(file, "this is not a text file; save it as xlsx, CSV or plain text")
-    taken, *others = [encoding] if encoding else _encodings_of(data, file)
+    warnings: list[Problem] = []
+    if not encoding:
+        encoding, *others = _encodings_of(data, file)
+        warnings = _warnings_of_a_guess(encoding, others, file)
     try:
-        text = data.decode(taken)
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        fault = f"byte {error.start:,} is not {taken} like the rest"
+        fault = f"byte {error.start:,} is not {encoding} like the rest"
         raise TableError.at(file, f"{fault}; save it as UTF-8") from None
     except (LookupError, ValueError):
         advice = "use one like utf-8, cp1252 or mac-roman"
-        raise UsageError(f"{quoted(taken)} is not an encoding; {advice}") from None
-
-    warnings = []
-    if not encoding and not taken.startswith("utf"):
-        another = Option("encoding", next(iter(others), _COMMONEST_ENCODING))
-        message = Text(f"read as {taken}; if garbled, try ", another)
-        warnings.append(Problem(file, line=0, column=0, message=message))
+        raise UsageError(f"{quoted(encoding)} is not an encoding; {advice}") from None
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return printable(text), warnings
 
@@ -107,3 +104,11 @@ def _encodings_of(data: bytes, file: str) -> list[str]:
     if western:
         return [_COMMONEST_ENCODING, *others]
     return others
+
+
+def _warnings_of_a_guess(taken: str, others: list[str], file: str) -> list[Problem]:
+    if taken.startswith("utf"):
+        return []
+    another = Option("encoding", next(iter(others), _COMMONEST_ENCODING))
+    message = Text(f"read as {taken}; if garbled, try ", another)
+    return [Problem(file, line=0, column=0, message=message)]

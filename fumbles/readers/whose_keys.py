@@ -74,4 +74,6 @@ def _is_a_foundry_result(result: Node, has_a_formula: bool) -> bool:
 
 
 def _holds_mappings(node: Node | None) -> bool:
-    return isinstance(node, Items) and any(isinstance(item, Pairs) for item in node.items)
+    if isinstance(node, Items):
+        return any(isinstance(item, Pairs) for item in node.items)
+    return isinstance(node, Pairs)

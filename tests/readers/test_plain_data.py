@@ -34,8 +34,8 @@ SAME = {
     ],
     "a key that we do not know": [{"r": "1-2", "text": OW}, {"r": "3-6", "text": OH}],
     "ends in another language": [
-        {"von": 1, "bis": 2, "text": OW},
-        {"von": 3, "bis": 6, "text": OH},
+        {"de": 1, "jusque": 2, "text": OW},
+        {"de": 3, "jusque": 6, "text": OH},
     ],
     "only the top": [{"max": 2, "text": OW}, {"max": 6, "text": OH}],
     "ids and icons": [{"id": n, "icon": "a.png", **row} for n, row in enumerate(ENDS, 1)],
@@ -146,6 +146,7 @@ def test_lists_that_could_be_parts_are_never_joined():
     ("data", "line", "phrase"),
     [
         ({"1-2": OW, "3_5": OH, "6": OW}, 3, "'3_5' is not a range"),
+        ({"1-2": OW, "3-5": OH, "six": OW}, 4, "'six' is not a range"),
         ([*ENDS, {"text": OW}], 13, "no roll"),
         ([{"roll": 10, "text": OW}, {"roll": 20, "text": OH}], 3, "upper_bounds"),
         ({"version": 2, "levels": [1, 2, 3]}, 0, "no table was found"),
@@ -165,6 +166,7 @@ def test_what_cannot_be_read_is_placed(data, line, phrase):
         ("t.yaml", "die: d2\nrows:\n- 1: A\n- 2: {text: B, again: 1}", "'key: value' lines"),
         ("t.yaml", "die: d2\nmodifier: 1\nrows: [A a, B b]", "'key: value' lines"),
         ("t.yaml", "die: d2\nresults: {A: Ow., B: Oh.}", "'rows' is missing"),
+        ("t.yaml", "columns: {die: d2, rows: {1: A, 2: B}, titel: A}", "did you mean 'title'"),
         ("t.yaml", "format: 1\ndie: d2\nrows: [A a, B b]", "'key: value' lines"),
         ("t.json", '{"die": "d1", "titel": "A", "rows": {"1": "A"}}', "did you mean 'title'"),
     ],

@@ -28,10 +28,7 @@ def propose(sheet: Sheet) -> Proposal | None:
     """Number the rows from 1, in a new column, and read all that they hold as text."""
     if not sheet.used:
         return None
-    has_rolls = (
-        _has_a_column_of_rolls(sheet) or _starts_with_rolls(sheet) or _ends_with_ranges(sheet)
-    )
-    if has_rolls and not sheet.is_forced:
+    if _seems_to_have_rolls(sheet) and not sheet.is_forced:
         return None
     roll = sheet.used[-1] + 1
     rows = [_with_number(row, roll, number) for number, row in enumerate(sheet.rows, 1)]
@@ -45,6 +42,10 @@ def propose(sheet: Sheet) -> Proposal | None:
         is_guess=len(situations) > 1,
         is_doubtful=sheet.roll is not None,
     )
+
+
+def _seems_to_have_rolls(sheet: Sheet) -> bool:
+    return _has_a_column_of_rolls(sheet) or _starts_with_rolls(sheet) or _ends_with_ranges(sheet)
 
 
 def _starts_with_rolls(sheet: Sheet) -> bool:
@@ -62,10 +63,8 @@ def _starts_with_rolls(sheet: Sheet) -> bool:
 
 def _ends_with_ranges(sheet: Sheet) -> bool:
     """Whether the rows are like `You slip (1-3)`."""
-    ends = [
-        re.search(_TRAILING_ROLL, cell.text[-_LONGEST_END:])
-        for cell in sheet.sample(sheet.used[-1])
-    ]
+    cells = sheet.sample(sheet.used[-1])
+    ends = [re.search(_TRAILING_ROLL, cell.text[-_LONGEST_END:]) for cell in cells]
     found = [end for end in ends if end]
     if len(found) < len(ends) or not any(end["more"] for end in found):
         return False

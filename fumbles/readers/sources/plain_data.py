@@ -12,8 +12,9 @@ from typing import NamedTuple
 from fumbles.loader.nodes import Items, Node, Pairs, text_of
 from fumbles.readers.cells import Grid, Row
 from fumbles.readers.headers import heads_part, heads_rolls, stated_dice
-from fumbles.readers.record_rolls import as_rows
-from fumbles.readers.records import WRAPPERS, cell_of, key_words, records_in
+from fumbles.readers.records.rows import as_rows
+from fumbles.readers.records.shapes import WRAPPERS, records_in
+from fumbles.readers.records.values import cell_of, key_words
 from fumbles.readers.tally import Tally
 from fumbles.text import one_line
 

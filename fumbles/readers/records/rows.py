@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 
 from fumbles.readers.cells import Cell, Kind, Row, follows
 from fumbles.readers.headers import heads_part, heads_prose, heads_rolls, heads_weights, stated_dice
+from fumbles.readers.records.values import NOTHING, YES
 from fumbles.readers.tally import Tally
 
 Record = dict[str, Cell]
@@ -13,12 +14,6 @@ Record = dict[str, Cell]
 
 ROLL = "Roll"
 """The header of a record's roll, where its place in the data shows it to be one."""
-
-NOTHING = "—"
-"""The text for a value that is null, false, empty or left out."""
-
-YES = "yes"
-"""The text for a value that is true."""
 
 _DETAILS = "Extra details"
 _OF_A_ROLL = r"(?:roll|range|die|dice|value|result|bound|d\d+)"
@@ -102,7 +97,8 @@ def _take(columns: dict[str, list[Cell]], headers: Iterable[str]) -> list[Cell]:
 
 def _are_rolls(cells: Sequence[Cell]) -> bool:
     written = [cell for cell in cells if not cell.is_empty]
-    return sum(cell.is_roll for cell in written) * 2 >= len(written) > 0
+    rolls = sum(cell.is_roll for cell in written)
+    return rolls > 0 and rolls * 2 >= len(written)
 
 
 def _after_each(highs: Sequence[Cell]) -> list[Cell]:
@@ -146,7 +142,7 @@ def _that_may_hold_rolls(columns: dict[str, list[Cell]]) -> list[str]:
 
     Those lead their rows, have ranges, or run on. Any others are a detail, such as a distance.
     """
-    headers = []
+    headers: list[str] = []
     for position, (header, cells) in enumerate(columns.items()):
         is_a_detail = heads_part(header) and not heads_prose(header)
         if not _are_rolls(cells) or is_a_detail:

@@ -9,27 +9,23 @@ It takes these shapes:
     [{"min": 1, "max": 3, "text": "You slip."}, {"min": 4, "max": 6, "text": "You fall."}]
 """
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from fumbles.loader.nodes import Items, Node, Null, Pair, Pairs, Scalar, text_of
+from fumbles.loader.nodes import Items, Node, Pair, Pairs, Scalar, text_of
 from fumbles.readers.cells import Cell
-from fumbles.readers.decoding import COLOUR_CODE
 from fumbles.readers.documents.lines import as_line
 from fumbles.readers.documents.neighbours import reconsidered
 from fumbles.readers.headers import heads_part, heads_prose, heads_rolls
-from fumbles.readers.markup import from_plain_text
-from fumbles.readers.record_rolls import NOTHING, ROLL, YES, Record, says_rolls
-from fumbles.text import capitalised, one_line, printable, sentence
+from fumbles.readers.records.rows import ROLL, Record, says_rolls
+from fumbles.readers.records.values import NOTHING, cell_of, key_words
+from fumbles.text import capitalised
 
 WRAPPERS = ("rows", "entries", "results", "items", "data", "table", "tables", "list", "values")
 """Keys that only say "the rows are here"."""
 
 _NAME = "Name"
 _TEXT = "Text"
-_YES_OR_NO = {"true": YES, "false": NOTHING}
-_LATER_CAPITAL = r"(?<=[a-z])[A-Z](?![A-Z])"
 # A row may list a few effects, but a list of this many is a table of its own.
 _FEWEST_ROWS_OF_A_TABLE = 4
 _SIDES_COUNTED_FROM_ZERO = (10, 100)
@@ -58,46 +54,6 @@ def records_in(node: Node) -> list[Record]:
     return [_record_of(item, uses) for item in items]
 
 
-def key_words(key: Node) -> str:
-    """A key such as `minRoll` or `min_roll`, as words."""
-    spaced = re.sub(_LATER_CAPITAL, lambda capital: f" {capital.group().lower()}", text_of(key))
-    return one_line(spaced.replace("_", " "))
-
-
-def cell_of(node: Node) -> Cell:
-    """A value as a cell. A list or a mapping is written out, so that nothing in it is lost."""
-    text = printable(re.sub(COLOUR_CODE, "", _as_text(node)))
-    return from_plain_text(text).cell(node.line, node.column)
-
-
-def _as_text(node: Node) -> str:
-    if isinstance(node, Pairs):
-        return _mapping_as_text(node.pairs) or NOTHING
-    if isinstance(node, Items):
-        return _list_as_text([_as_text(item) for item in node.items])
-    if isinstance(node, Null):
-        return NOTHING
-    text = text_of(node)
-    return _YES_OR_NO.get(text, text) or NOTHING
-
-
-def _mapping_as_text(pairs: Sequence[Pair]) -> str:
-    if all(heads_prose(key_words(key)) for key, _ in pairs):
-        return " ".join(sentence(_as_text(value)) for _, value in pairs)
-    return ", ".join(f"{key_words(key)}: {_as_text(value)}" for key, value in pairs)
-
-
-def _list_as_text(texts: Sequence[str]) -> str:
-    are_numbers = all(text.removeprefix("-").isdecimal() for text in texts)
-    if are_numbers and len(texts) == 2:
-        return " to ".join(texts)
-    if all(text.endswith((".", "!")) for text in texts):
-        return " ".join(texts) or NOTHING
-    if any("," in text for text in texts):
-        return "; ".join(texts)
-    return ", ".join(texts)
-
-
 def _from_texts(cells: list[Cell]) -> list[Record]:
     if len(cells) < 2 or all(cell.is_roll for cell in cells):
         return []
@@ -110,10 +66,10 @@ def _from_texts(cells: list[Cell]) -> list[Record]:
 
 
 def _keyed_by_rolls(pairs: Sequence[Pair]) -> list[Record]:
-    """A key such as `name` is no row. A mistyped range is one, which the loader reports."""
-    keys = [Cell(text_of(key), key.line, key.column) for key, _ in pairs]
-    rows = [(key, value) for key, (_, value) in zip(keys, pairs, strict=True) if _is_a_row(key)]
-    rolls = sum(key.is_roll for key, _ in rows)
+    """A key such as `name` is no row. A sentence under `six` is one, for the loader to report."""
+    keyed = [(Cell(text_of(key), key.line, key.column), value) for key, value in pairs]
+    rows = [(key, value) for key, value in keyed if _is_a_row(key, value)]
+    rolls = sum(key.is_roll and key.text != "any" for key, _ in rows)
     if rolls < 2 and rolls * 2 < len(pairs):
         return []
     if all(_is_long(value) for _, value in rows):
@@ -160,8 +116,10 @@ def _has_a_roll(node: Node) -> bool:
     return any(says_rolls(key_words(key)) and cell_of(value).is_roll for key, value in node.pairs)
 
 
-def _is_a_row(key: Cell) -> bool:
-    return key.text[:1].isdecimal() or bool(key.spans and key.text != "any")
+def _is_a_row(key: Cell, value: Node) -> bool:
+    if key.text[:1].isdecimal() or key.spans:
+        return True
+    return text_of(value).endswith(".") and not heads_part(key.text)
 
 
 def _is_long(node: Node) -> bool:
