@@ -68,7 +68,7 @@ def _is_a_foundry_result(result: Node, has_a_formula: bool) -> bool:
     if any(result.get(key) for key in _ONLY_FOUNDRYS):
         return True
     has_its_keys = isinstance(result.get("range"), Items) or result.get("weight") is not None
-    has_its_text = any(result.get(key) for key in ("text", "description"))
+    has_its_text = any(result.get(key) for key in ("text", "description", "name"))
     has_its_type = text_of(result.get("type")) in _FOUNDRY_TYPES
     return has_its_keys and (has_its_type or (has_a_formula and has_its_text))
 
