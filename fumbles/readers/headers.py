@@ -51,7 +51,7 @@ _NAME_WORDS = _vocabulary("name title nom titre nombre nome titel naam namn nazw
 _PROSE_WORDS = _NAME_WORDS | _vocabulary("""
     result outcome fumble mishap injury description desc effect detail text note comment remark
     consequence flavor flavour fluff narrative narration summary entry event mechanic rule happen
-    wound scar label message meaning explanation
+    wound scar label message msg meaning explanation
     effet résultat conséquence séquelle blessure beschreibung effekt wirkung auswirkung ergebnis
     folge efecto consecuencia descripción resultado efeito descrição effetto descrizione risultato
     gevolg resultat beskrivning efekt opis wynik эффект описание результат

@@ -4,7 +4,8 @@ import re
 
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar, text_of
 
-_ONLY_OURS = ("extends", "roles", "trigger", "modifier", "inputs", "subtables")
+_ONLY_OURS = ("extends", "subtables")
+_OURS_BESIDE_A_DIE = ("roles", "trigger", "modifier", "inputs")
 _ROWS_OR_A_SLIP = r"(?i)row|[rows]{4,5}"
 _ONLY_FOUNDRYS = ("_key", "replacement", "displayRoll", "drawn", "documentCollection")
 _FOUNDRY_TYPES = ("0", "1", "2", "text", "document", "pack")
@@ -20,6 +21,8 @@ def is_ours(document: Node) -> bool:
     if _holds_mappings(document.get("columns")):
         return True
     has_a_die = document.get("die") is not None
+    if has_a_die and any(document.get(key) for key in _OURS_BESIDE_A_DIE):
+        return True
     for key, value in document.pairs:
         if re.fullmatch(_ROWS_OR_A_SLIP, text_of(key)) and not isinstance(value, Items):
             return True

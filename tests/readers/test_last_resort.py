@@ -128,6 +128,11 @@ def test_a_stray_number_hides_no_table(stray, header, first):
     assert rows(found) == {first: "Ow.", second: "Oh.", "6": "Ah."}
 
 
+def test_a_running_head_after_a_page_number_is_no_part_of_a_row():
+    table = load("1-3 You slip.\n\n87\nThe Camp Companion\n\n4-6 You fall.", "t.txt")
+    assert rows(table) == {"1-3": "You slip.", "4-6": "You fall."}
+
+
 TRADES = "# Trades (d2)\n1. Baker\n2. Cooper\n"
 
 

@@ -66,7 +66,7 @@ SAME = {
     "html": "<table>\n\n<tr><td>" + LIST.format("<td>").replace(".\n", ".<tr><td>") + "</table>",
     **{
         f"a list with {mark!r}": LIST.format(mark)
-        for mark in (". ", ": ", ") ", " ", "\t", " - ", " | ")
+        for mark in (". ", ": ", ") ", " ", "\t", " - ", " | ", " ..... ", "......")
     },
     "bullets": prefixed("- ", LIST.format(": ")),
     "a loose list": LIST.format(". ").replace("\n", "\n\n"),

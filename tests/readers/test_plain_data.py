@@ -47,6 +47,9 @@ SAME = {
     "under rows": {"title": "Slips", "die": "d6", "rows": ENDS},
     "deep down": {"v": 2, "data": {"tables": [{"name": "Slips", "entries": ENDS}]}},
     "a die beside another name": {"name": "Slips", "die": "d6", "entries": RIGHT},
+    "a database's dump": [{"model": "app.slip", "pk": 7, "fields": row} for row in ENDS],
+    "values for a program": [{**row, "gif": "https://a.b/c", "key": "a_b"} for row in ENDS],
+    "a bot's trigger": {"trigger": "!oops", "results": ENDS},
     "beside tags": {"tags": ["for us", "new"], "slips": ENDS},
     "a header and lists": {"columns": ["d6", "Effect"], "rows": [["1-2", OW], ["3-6", OH]]},
 }
@@ -135,6 +138,13 @@ def test_any_named_list_is_a_table_to_ask_for(data):
 def test_a_list_of_single_words_counts_like_any_other():
     table = read({"melee": ["Slip", "Fall"], "ranged": ["Snap", "Hit ally"]})
     assert fumbles.roll(table, "melee", 2).outcomes[0].text == "Fall"
+
+
+def test_a_programs_settings_are_no_table_beside_one_of_sentences():
+    responses = [{"text": "You miss by a yard or two.", "weight": 3}, {"text": OH, "weight": 1}]
+    assert rows(read({"aliases": ["oops", "n1"], "responses": responses}))["4"] == OH
+    with pytest.raises(fumbles.UsageError, match="holds 2 tables"):
+        read({"aliases": ["Oops", "No"], "responses": responses})
 
 
 def test_lists_that_could_be_parts_are_never_joined():

@@ -31,9 +31,9 @@ _SPAN = rf"(?:[<>≤≥]=?\s?)?{_NUMBER}(?:{_TO}{_NUMBER})?{_OPEN_END}?%?"
 _ROLL = rf"[(\[#]?(?P<roll>{_SPAN}(?:(?:,\s?|\sor\s){_SPAN}){{0,50}})"
 _SEPARATORS = {
     Style.COLON: r"\s?:\s*",
-    Style.STOP: r"\.(?!\d)\s*",
+    Style.STOP: r"\.(?!\d|\.{3})\s*",
     Style.BRACKET: r"[)\]][.:]?\s*",
-    Style.DASH: rf"\s*(?:{_DASH}+|=)(?:\s+|(?=[^\W\d]))",
+    Style.DASH: rf"\s*(?:{_DASH}+|=|\.{{4,}})(?:\s+|(?=[^\W\d]))",
     Style.COMMA: r",(?:\s+|(?!\d))",
     Style.SPACE: r"(?:\s+|$)",
 }

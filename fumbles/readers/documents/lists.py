@@ -219,7 +219,8 @@ def _is_page_furniture(line: Line, above: Line, running_heads: set[str]) -> bool
 
 
 def _is_a_subheading(line: Line, above: Line) -> bool:
-    stands_apart = above.ends_sentence or not above.whole
+    is_after_a_page = re.fullmatch(_PAGE_NUMBER, above.whole) is not None
+    stands_apart = above.ends_sentence or not above.whole or is_after_a_page
     return stands_apart and re.fullmatch(_SUBHEADING, line.whole) is not None
 
 

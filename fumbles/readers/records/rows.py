@@ -20,7 +20,11 @@ _OF_A_ROLL = r"(?:roll|range|die|dice|value|result|bound|d\d+)"
 _LOW = rf"(?i)(?:{_OF_A_ROLL} )?(?:min|minimum|lo|low|lower|from|start)(?: {_OF_A_ROLL})?"
 _HIGH = rf"(?i)(?:{_OF_A_ROLL} )?(?:max|maximum|hi|high|upper|to|up ?to|end)(?: {_OF_A_ROLL})?"
 _IDS = ("Id", "ID", "Index")
-_ONLY_FOR_PROGRAMS = (*_IDS, "Uuid", "Slug", "Icon", "Img", "Image", "Color", "Url")
+_KEYS_FOR_PROGRAMS = (*_IDS, "Pk", "Uuid", "Slug", "Icon", "Img", "Image", "Color", "Css class")
+# An address, a name such as `off_balance` or `fall.gif`, an emoji's code, a colour or a time.
+_VALUE_FOR_PROGRAMS = (
+    r"https?://\S+|[a-z][a-z0-9]*(?:[_.][a-z0-9]+)+|:\w+:|#[0-9a-fA-F]{6}|\d{4}-\d\d-\d\dT\S+"
+)
 _HIGHEST_FIRST_ID = 20
 
 
@@ -37,9 +41,11 @@ def as_rows(records: Sequence[Record], die: str, tally: Tally) -> list[Row]:
     columns = {header: [_cell_in(record, header) for record in records] for header in headers}
 
     rolls = _take_rolls(columns) or _ids_as_rolls(columns)
-    for header in headers:
-        if header in _ONLY_FOR_PROGRAMS or (rolls and heads_weights(header)):
-            columns.pop(header, None)
+    columns = {
+        header: cells
+        for header, cells in columns.items()
+        if not _is_only_for_programs(header, cells) and not (rolls and heads_weights(header))
+    }
     if not columns:
         return []
     may_be_rolls = []
@@ -50,8 +56,10 @@ def as_rows(records: Sequence[Record], die: str, tally: Tally) -> list[Row]:
     _fill_in_weights(columns)
     _fold_details(columns, spared=may_be_rolls)
 
-    header_row = [Cell(header, first_cell.line, first_cell.column) for header in columns]
-    by_column = list(columns.values())
+    # Numbers in a later column would cast doubt on whether this is a table at all.
+    in_order = sorted(columns, key=lambda header: header not in may_be_rolls)
+    header_row = [Cell(header, first_cell.line, first_cell.column) for header in in_order]
+    by_column = [columns[header] for header in in_order]
     if rolls:
         header_row.insert(0, Cell(die or ROLL, first_cell.line, first_cell.column))
         by_column.insert(0, rolls)
@@ -67,6 +75,15 @@ def _cell_in(record: Record, header: str) -> Cell:
         return record[header]
     place = _place_of(record)
     return Cell(NOTHING, place.line, place.column)
+
+
+def _is_only_for_programs(header: str, cells: Sequence[Cell]) -> bool:
+    if header in _KEYS_FOR_PROGRAMS:
+        return True
+    texts = [cell.text for cell in cells if not cell.is_empty]
+    if heads_prose(header) or any(" " in text for text in texts):
+        return False
+    return any(re.fullmatch(_VALUE_FOR_PROGRAMS, text) for text in texts)
 
 
 def _take_rolls(columns: dict[str, list[Cell]]) -> list[Cell]:

@@ -149,13 +149,12 @@ def _starts_with_a_roll(node: Node) -> bool:
 
 
 def _fields(node: Node) -> Record:
-    """A mapping under a key such as `range` or `effects` gives its own keys to the row."""
     if not isinstance(node, Pairs):
         return {_TEXT: cell_of(node)}
     record: Record = {}
     for key, value in node.pairs:
         header = capitalised(key_words(key))
-        if isinstance(value, Pairs) and (heads_rolls(header) or heads_prose(header)):
+        if isinstance(value, Pairs) and _holds_the_rows_own_keys(header, value):
             fields = _fields(value)
         else:
             fields = {header: cell_of(value)}
@@ -164,3 +163,11 @@ def _fields(node: Node) -> Record:
                 name = f"{header} {name.lower()}"
             record[name] = cell
     return record
+
+
+def _holds_the_rows_own_keys(header: str, mapping: Pairs) -> bool:
+    """The mapping under `range`, `effects` or `fields` does. That under `damage` is one value."""
+    if heads_rolls(header) or heads_prose(header):
+        return True
+    has_text = any(heads_prose(key_words(key)) for key, _ in mapping.pairs)
+    return has_text and _has_a_roll(mapping)

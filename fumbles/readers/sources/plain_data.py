@@ -7,6 +7,7 @@ of one table, and any others are tables of their own. `records` reads the rows o
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from fumbles.loader.nodes import Items, Node, Pairs, text_of
@@ -21,7 +22,8 @@ from fumbles.text import one_line
 _NAME_KEYS = ("name", "title", "table name", "caption")
 _DIE_KEYS = ("die", "dice", "formula", "roll", "sides", "die type", "dice type", "die size")
 _HEADER_KEYS = ("columns", "headers", "header", "col labels")
-_KEYS_OF_NO_TABLE = ("tags", "keywords", "authors", "credits", "sources", "notes", *_HEADER_KEYS)
+_KEYS_OF_NO_TABLE = ("tags", "keywords", "authors", "credits", "sources", "notes", "col styles")
+_FEWEST_SPACES_IN_A_SENTENCE = 4
 
 
 class _Place(NamedTuple):
@@ -95,11 +97,24 @@ def _grids_under_names(mapping: Pairs, place: _Place, tally: Tally) -> list[Grid
     grids: list[Grid] = []
     for key, value in mapping.pairs:
         name = key_words(key)
-        if name.lower() not in _KEYS_OF_NO_TABLE:
+        if name.lower() not in (*_KEYS_OF_NO_TABLE, *_HEADER_KEYS):
             grids += _grids_in(value, place.named(name), tally)
+    if any(map(_has_sentences, grids)):
+        grids = [grid for grid in grids if not _is_a_setting(grid)]
     if not _are_columns(grids, place):
         return grids
     return [grid._replace(column_name=grid.headings[-1]) for grid in grids]
+
+
+def _has_sentences(grid: Grid) -> bool:
+    cells = chain.from_iterable(grid.rows)
+    return any(cell.text.count(" ") >= _FEWEST_SPACES_IN_A_SENTENCE for cell in cells)
+
+
+def _is_a_setting(grid: Grid) -> bool:
+    """Whether it is a list of words for a program, such as `["oops", "n1"]`."""
+    texts = [cell.text for row in grid.rows[1:] for cell in row[1:]]
+    return all(text.islower() and " " not in text for text in texts)
 
 
 def _are_columns(grids: Sequence[Grid], place: _Place) -> bool:
