@@ -131,7 +131,7 @@ def large_tables():
     start_table("Large tables")
     for suffix in ("yaml", "csv"):
         large_table(suffix, most_seconds=1, most_megabytes=150)
-    for suffix in ("md", "txt", "html", "xlsx", "json", "yml"):
+    for suffix in ("md", "txt", "html", "xlsx", "plain.json", "json", "yml"):
         large_table(suffix, most_seconds=3, most_megabytes=250)
 
 
