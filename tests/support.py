@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import textwrap
@@ -125,6 +126,11 @@ def process(line, stdin="", env=None, **options):
     return Run(done.returncode, done.stdout, done.stderr)
 
 
+def heed_ctrl_c():
+    """A suite that was started in the background ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Terminal:
     """fumble on a real pseudo-terminal, with an emulator that keeps the screen."""
 
@@ -137,7 +143,9 @@ class Terminal:
         self._stream = pyte.ByteStream(self._screen)
         env = {**os.environ, "TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8", **(env or {})}
         arguments = [*FUMBLE[1:], *split(line)]
-        self._child = pexpect.spawn(FUMBLE[0], arguments, env=env, dimensions=(lines, columns))
+        self._child = pexpect.spawn(
+            FUMBLE[0], arguments, env=env, dimensions=(lines, columns), preexec_fn=heed_ctrl_c
+        )
         self._screen.write_process_input = self._child.send
 
     @property
