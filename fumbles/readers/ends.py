@@ -15,7 +15,7 @@ _Pairs = Mapping[int, int]
 """For each column of lowest numbers, the column of their highest."""
 
 
-def with_ends_joined(sheet: Sheet, *, is_asked_for: bool = False) -> Sheet | None:
+def join_ends(sheet: Sheet, *, is_asked_for: bool) -> Sheet | None:
     """The sheet with each pair of ends as one range, or None if it has no such pair.
 
     Where that `is_asked_for`, any two columns of numbers will do.

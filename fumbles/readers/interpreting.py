@@ -15,7 +15,7 @@ from fumbles.readers.blocks import Block, Candidate
 from fumbles.readers.cells import Cell, Row, at, filled
 from fumbles.readers.die import Settler, exactness
 from fumbles.readers.draft import Draft, Options
-from fumbles.readers.ends import with_ends_joined
+from fumbles.readers.ends import join_ends
 from fumbles.readers.found import FoundTable, KeyedTable
 from fumbles.readers.layouts.registry import LAYOUTS, layout_named
 from fumbles.readers.legend import read_legend
@@ -133,6 +133,7 @@ def _choose_layout(block: Block, options: Options, checker: Checker) -> tuple[st
     else:
         names = list(LAYOUTS)
     sheet = Sheet(block, options)
+    sheet.with_ends_joined = join_ends(sheet, is_asked_for=names == ["from-to"])
     proposals = {}
     for name in names:
         if proposal := LAYOUTS[name](sheet):
@@ -144,7 +145,7 @@ def _choose_layout(block: Block, options: Options, checker: Checker) -> tuple[st
     if rivals or (proposals[best].is_doubtful and not sheet.is_forced):
         checker.remark(block.corner, _how_to_settle(best, rivals))
     if best in ("plain", "from-to") and not (sheet.join or sheet.is_forced):
-        _check_for_stray_separators(with_ends_joined(sheet) or sheet, checker)
+        _check_for_stray_separators(sheet.with_ends_joined or sheet, checker)
     return best, proposals[best]
 
 

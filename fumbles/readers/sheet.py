@@ -59,7 +59,8 @@ class Sheet:
     """A block as the layouts see it: by column, with wrapped rows joined and dittos filled in.
 
     `roll` is the column of rolls, and `used` are all the columns that say anything. `join` and
-    `is_forced` say that the user has asked for one result, or for this layout.
+    `is_forced` say that the user has asked for one result, or for this layout. Where its ranges
+    have their two ends apart, `with_ends_joined` is the same sheet with those put together.
     """
 
     def __init__(self, block: Block, options: Options) -> None:
@@ -68,6 +69,7 @@ class Sheet:
         self.join = options.join
         self.is_forced = bool(options.layout)
         self._picked = slug(options.column or "")
+        self.with_ends_joined: Sheet | None = None
         self.header = block.header or [block.corner.with_text("")]
         self.used = [index for index in _written_columns(self.rows) if not self._only_counts(index)]
 
@@ -93,7 +95,7 @@ class Sheet:
 
     def is_picked(self, index: int) -> bool:
         """Whether the user has asked for this column alone."""
-        return self._picked in self.words_for([index])
+        return bool(self._picked) and self._picked in self.words_for([index])
 
     def sample(self, index: int) -> list[Cell]:
         """The first cells of a column, which are enough to judge it by."""

@@ -6,13 +6,12 @@ From  To  Effect
 """
 
 from fumbles.readers.columns import read_situations
-from fumbles.readers.ends import with_ends_joined
 from fumbles.readers.sheet import Proposal, Sheet
 
 
 def propose(sheet: Sheet) -> Proposal | None:
     """Read the column of rolls and one of its neighbours as the two ends of each range."""
-    joined = with_ends_joined(sheet, is_asked_for=sheet.is_forced)
+    joined = sheet.with_ends_joined
     if joined is None or joined.roll is None:
         return None
     texts = joined.others(joined.roll)

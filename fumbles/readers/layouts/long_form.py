@@ -11,7 +11,6 @@ from collections.abc import Iterable
 
 from fumbles.readers.cells import Cell, Row, at
 from fumbles.readers.columns import read_as_one
-from fumbles.readers.ends import with_ends_joined
 from fumbles.readers.sheet import Proposal, Sheet
 from fumbles.text import fold
 
@@ -20,7 +19,7 @@ _MOST_COLUMNS_TRIED = 8
 
 def propose(sheet: Sheet) -> Proposal | None:
     """Read the first column that sorts the rows into whole charts as the names of situations."""
-    sheet = with_ends_joined(sheet) or sheet
+    sheet = sheet.with_ends_joined or sheet
     roll = sheet.roll
     if roll is None or len(sheet.used) < 3:
         return None

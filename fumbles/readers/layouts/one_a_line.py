@@ -13,7 +13,6 @@ from itertools import pairwise
 
 from fumbles.readers.cells import Cell, Row, at
 from fumbles.readers.columns import read_situations
-from fumbles.readers.ends import with_ends_joined
 from fumbles.readers.headers import heads_rolls, heads_weights, stated_dice
 from fumbles.readers.sheet import Proposal, Sheet
 
@@ -84,7 +83,7 @@ def _has_a_column_of_rolls(sheet: Sheet) -> bool:
     header = sheet.head(sheet.roll).text
     if sheet.roll == 0 or not header:
         return True
-    if heads_rolls(header) or heads_weights(header) or with_ends_joined(sheet):
+    if heads_rolls(header) or heads_weights(header) or sheet.with_ends_joined:
         return True
     lows = [cell.low or 0 for cell in sheet.sample(sheet.roll)]
     return all(above < below for above, below in pairwise(lows))

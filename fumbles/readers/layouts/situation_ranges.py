@@ -8,14 +8,13 @@ Melee  Ranged  Effect
 
 from fumbles.readers.cells import Row, at
 from fumbles.readers.columns import read_as_one
-from fumbles.readers.ends import with_ends_joined
 from fumbles.readers.sheet import Proposal, Sheet
 
 
 def propose(sheet: Sheet) -> Proposal | None:
     """Read each of several neighbouring columns of rolls as a situation."""
     if not sheet.is_forced:
-        sheet = with_ends_joined(sheet) or sheet
+        sheet = sheet.with_ends_joined or sheet
     rolls = sheet.roll_columns()
     texts = sheet.others(*rolls)
     if len(rolls) < 2 or not texts:

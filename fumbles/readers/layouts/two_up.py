@@ -13,7 +13,6 @@ from itertools import chain, pairwise
 
 from fumbles.readers.cells import Cell
 from fumbles.readers.columns import read_as_one, read_situations
-from fumbles.readers.ends import with_ends_joined
 from fumbles.readers.sheet import Entry, Proposal, Sheet, SituationColumn
 from fumbles.text import fold
 
@@ -26,7 +25,7 @@ _NARROWEST_SURE_GAP = 2
 
 def propose(sheet: Sheet) -> Proposal | None:
     """Read each column of rolls, with the text to its right, as a panel."""
-    sheet = with_ends_joined(sheet) or sheet
+    sheet = sheet.with_ends_joined or sheet
     rolls = sheet.roll_columns()
     if len(rolls) > 1:
         return _in_columns(sheet, rolls)
