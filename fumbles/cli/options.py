@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from fumbles.cli import completion
+from fumbles.cli import completion, paths
 from fumbles.cli.parsing import ReadingOption
 from fumbles.cli.seat import Form
 from fumbles.errors import UsageError
@@ -27,6 +27,18 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 force_option = click.option("--force", is_flag=True, help="Replace a file that exists.")
 
 _CHOICES = ("attack", "situation", "action")
+
+
+def output_option(text: str) -> Decorator:
+    """Add `-o PATH` to a command, with that `text` as its help."""
+    return click.option(
+        "-o",
+        "--output",
+        type=paths.with_home,
+        metavar="PATH",
+        shell_complete=completion.files,
+        help=text,
+    )
 
 
 def source_options(function: Function) -> Function:

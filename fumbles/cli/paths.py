@@ -2,7 +2,6 @@
 
 import os
 import re
-from glob import glob
 
 _STARTS_AT_HOME = r"~(?:[/\\]|$)"
 
@@ -18,6 +17,9 @@ def matching(pattern: str) -> list[str]:
     """The files that a pattern such as `out/*.json` stands for. Any other stands for itself."""
     if not re.search(r"[*?]", pattern) or os.path.lexists(pattern):
         return [pattern]
+    # Every command with options imports this module, and only a wildcard needs glob.
+    from glob import glob
+
     # Brackets are common in the names of folders, and no wildcard on Windows.
     wildcards_only = with_home(pattern).replace("[", "[[]")
     return sorted(glob(wildcards_only)) or [pattern]  # noqa: PTH207 (takes an absolute pattern)

@@ -121,11 +121,8 @@ def _means_this_table(found: re.Match[str], earlier: list[str], names: Collectio
     if not asks_for_more or re.search(_NOT_FOR_MORE_RESULTS, found["what_to_do"] or ""):
         return False
     if table := found["table_first"] or found["table_last"]:
-        words = words_of(table)
-        return table.lower().startswith(("this ", "the same ")) or words <= {
-            *_WORDS_FOR_THIS_TABLE,
-            *names,
-        }
+        says_this = table.lower().startswith(("this ", "the same "))
+        return says_this or words_of(table) <= {*_WORDS_FOR_THIS_TABLE, *names}
     lead = found.string[: found.start()]
     if lead and not lead.endswith(_BEFORE_A_CLAUSE):
         return False

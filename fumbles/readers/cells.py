@@ -10,6 +10,9 @@ from fumbles.dice.ranges import Range, Span, looks_like_date, try_range
 from fumbles.loader.nodes import Scalar
 from fumbles.text import tidy
 
+NOTHING = "—"
+"""The text for a cell that has nothing to say, where a blank would be refused."""
+
 # The start of a footnote, a credit or some other note about a table.
 _NOTE = re.compile(r"(?i)[*†‡#©(\[^]|//|(?:foot)?notes?\b|(?:sources?|credits?|legend|key|total)\b")
 # Digits with no letters, such as `21_22`, or a number such as `1.00E+00`.

@@ -10,13 +10,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from fumbles.readers.cells import Cell, Kind, Row, at, is_blank, links_in
-from fumbles.readers.headers import heads_name, heads_part, heads_prose, heads_rival
+from fumbles.readers.cells import NOTHING, Cell, Kind, Row, at, is_blank, links_in
+from fumbles.readers.headers import heads_detail, heads_name, heads_part, heads_prose, heads_rival
 from fumbles.readers.sheet import Entry, Sheet, SituationColumn
 from fumbles.text import fold, sentence
 
 _MOST_SHARED_PARTS = 20
-_NOTHING_THERE = "—"
 _SENTENCE_ENDS = tuple('.!?)"”。')
 
 
@@ -102,10 +101,11 @@ def _by_their_shapes(mains: list[int], shapes: Mapping[int, "_Shape"]) -> list[i
     """
     wordiest = max(shapes, key=lambda index: shapes[index])
     longest = shapes[wordiest]
+    is_beside_the_result = wordiest not in mains
     situations = []
     for index in mains:
         shape = shapes[index]
-        is_a_detail = shape.is_short_beside(longest) and (shape.has_blanks or wordiest not in mains)
+        is_a_detail = shape.is_short_beside(longest) and (shape.has_blanks or is_beside_the_result)
         if not is_a_detail and not shape.is_figures_beside(longest):
             situations.append(index)
     return situations
@@ -185,7 +185,7 @@ def _entries(
         else:
             result = _joined_parts(row, parts)
         if picked and not result.text:
-            result = result.with_text(_NOTHING_THERE)
+            result = result.with_text(NOTHING)
         if entries and entries[-1].key is key:
             # A roll that is merged down over several rows has them all as its text.
             result = _stacked(entries.pop().result, result)
@@ -255,7 +255,7 @@ def _title_column(
     first, *others = worded
     if not (shapes[first].is_short_beside(longest) and shapes[first].is_varied):
         return None
-    if heads_part(headers[first]) and not heads_prose(headers[first]):
+    if heads_detail(headers[first]):
         return None
     has_a_rival = any(_may_head_a_situation(headers[index]) for index in others)
     if has_a_rival and _may_head_a_situation(headers[first]) and not are_parts:

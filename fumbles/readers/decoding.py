@@ -8,9 +8,10 @@ from fumbles.errors import Problem
 from fumbles.loader.files import decode
 from fumbles.loader.nodes import Node
 from fumbles.readers.whose_keys import is_ours
+from fumbles.text import printable
 
-COLOUR_CODE = r"\x1b\[[0-9;]{0,40}[A-Za-z]"
-"""Matches one of the escapes that colour the text in a terminal."""
+# One of the escapes that colour the text in a terminal.
+_COLOUR_CODE = r"\x1b\[[0-9;]{0,40}[A-Za-z]"
 
 _YAML_SUFFIXES = (".yaml", ".yml")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
@@ -74,9 +75,14 @@ def decode_file(path: Path, data: bytes, encoding: str | None) -> File:
     return file._replace(text=text, yaml_root=root, warnings=tuple(warnings))
 
 
+def without_escapes(value: str) -> str:
+    """A value from JSON or YAML, whose own escapes may have hidden a terminal's until now."""
+    return printable(re.sub(_COLOUR_CODE, "", value))
+
+
 def _without_colour_codes(data: bytes) -> bytes:
     """What was saved from a terminal has these. In UTF-16, the same bytes could be letters."""
     may_be_utf16 = b"\0" in data
     if may_be_utf16 or b"\x1b" not in data:
         return data
-    return re.sub(COLOUR_CODE.encode(), b"", data)
+    return re.sub(_COLOUR_CODE.encode(), b"", data)

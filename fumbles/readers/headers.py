@@ -156,6 +156,11 @@ def heads_part(text: str) -> bool:
     return _says_only(text, _PART_WORDS)
 
 
+def heads_detail(text: str) -> bool:
+    """Whether a header names a part of a result that needs its label, such as Duration."""
+    return heads_part(text) and not heads_prose(text)
+
+
 def _says_only(text: str, known: frozenset[str]) -> bool:
     words = [word for word in _words(text) if word not in _AROUND_PARTS]
     if not words:

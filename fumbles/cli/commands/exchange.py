@@ -8,7 +8,7 @@ import click
 from fumbles.catalog import names, table_files
 from fumbles.catalog.own_tables import place_for
 from fumbles.catalog.saving import exists_error, is_folder, save
-from fumbles.cli import completion, options, parsing, paths
+from fumbles.cli import completion, options, parsing
 from fumbles.cli.screen import Screen
 from fumbles.cli.seat import Seat
 from fumbles.errors import TableError, UsageError
@@ -38,14 +38,7 @@ _FORMATS = ["yaml", *EXPORTERS]
 )
 @click.argument("system", metavar="FILE", shell_complete=completion.systems)
 @click.option("--name", metavar="NAME", help="What to call it; by default the file's name.")
-@click.option(
-    "-o",
-    "--output",
-    type=paths.with_home,
-    metavar="PATH",
-    shell_complete=completion.files,
-    help="Write it here, even if it has gaps or overlaps.",
-)
+@options.output_option("Write it here, even if it has gaps or overlaps.")
 @options.force_option
 @options.source_options
 @click.pass_obj
@@ -154,14 +147,7 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
     type=click.Choice(_FORMATS, case_sensitive=False),
     help="By default, what the ending of -o says, or else yaml.",
 )
-@click.option(
-    "-o",
-    "--output",
-    type=paths.with_home,
-    metavar="PATH",
-    shell_complete=completion.files,
-    help="A FILE, or a FOLDER/.",
-)
+@options.output_option("A FILE, or a FOLDER/.")
 @options.force_option
 @click.pass_obj
 def export(seat: Seat, request: Request, kind: str | None, output: str | None, force: bool) -> None:

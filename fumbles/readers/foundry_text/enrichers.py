@@ -5,12 +5,11 @@ import re
 from collections.abc import Mapping
 from functools import partial
 
-from fumbles.readers.decoding import COLOUR_CODE
+from fumbles.readers.decoding import without_escapes
 from fumbles.readers.foundry_text import checks, rolls
 from fumbles.readers.foundry_text.arguments import Arguments
 from fumbles.readers.markup import from_html
 from fumbles.readers.styled_text import Piece, StyledMatch, StyledText, link, styled
-from fumbles.text import printable
 
 # Text that may hold square brackets, two deep.
 _INSIDE = r"(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]{0,99}\]){0,200}+\]){1,500}"
@@ -42,12 +41,12 @@ _CHARACTERS_AROUND = 40
 
 def worded(fragment: str, tables: Mapping[str, str]) -> StyledText:
     """Read a result's HTML. `tables` are the names of those in the same file, by their ids."""
-    text = StyledText(printable(re.sub(COLOUR_CODE, "", fragment)))
+    text = StyledText(without_escapes(fragment))
     if "[" in text.text:
         text = text.sub(_INLINE_ROLL, _command_text)
         text = text.sub(_LINK, partial(_link_text, tables=tables))
     text = from_html(text)
-    if text.cell().text == f"({_OUTSIDE})":
+    if _OUTSIDE in text.text and text.cell().text == f"({_OUTSIDE})":
         return StyledText(f"This row is {_OUTSIDE}.")
     return text
 

@@ -4,9 +4,15 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, pairwise
 
-from fumbles.readers.cells import Cell, Kind, Row, follows
-from fumbles.readers.headers import heads_part, heads_prose, heads_rolls, heads_weights, stated_dice
-from fumbles.readers.records.values import NOTHING, YES
+from fumbles.readers.cells import NOTHING, Cell, Kind, Row, follows
+from fumbles.readers.headers import (
+    heads_detail,
+    heads_prose,
+    heads_rolls,
+    heads_weights,
+    stated_dice,
+)
+from fumbles.readers.records.values import YES
 from fumbles.readers.tally import Tally
 
 Record = dict[str, Cell]
@@ -161,8 +167,7 @@ def _that_may_hold_rolls(columns: dict[str, list[Cell]]) -> list[str]:
     """
     headers: list[str] = []
     for position, (header, cells) in enumerate(columns.items()):
-        is_a_detail = heads_part(header) and not heads_prose(header)
-        if not _are_rolls(cells) or is_a_detail:
+        if not _are_rolls(cells) or heads_detail(header):
             continue
         has_a_range = any(cell.kind is Kind.RANGE for cell in cells)
         run_on = all(follows(above.high, below.low) for above, below in pairwise(cells))

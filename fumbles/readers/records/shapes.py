@@ -13,12 +13,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from fumbles.loader.nodes import Items, Node, Pair, Pairs, Scalar, text_of
-from fumbles.readers.cells import Cell
+from fumbles.readers.cells import NOTHING, Cell
 from fumbles.readers.documents.lines import as_line
 from fumbles.readers.documents.neighbours import reconsidered
 from fumbles.readers.headers import heads_part, heads_prose, heads_rolls
 from fumbles.readers.records.rows import ROLL, Record, says_rolls
-from fumbles.readers.records.values import NOTHING, cell_of, key_words
+from fumbles.readers.records.values import cell_of, key_words
 from fumbles.text import capitalised
 
 WRAPPERS = ("rows", "entries", "results", "items", "data", "table", "tables", "list", "values")

@@ -4,14 +4,11 @@ import re
 from collections.abc import Sequence
 
 from fumbles.loader.nodes import Items, Node, Null, Pair, Pairs, text_of
-from fumbles.readers.cells import Cell
-from fumbles.readers.decoding import COLOUR_CODE
+from fumbles.readers.cells import NOTHING, Cell
+from fumbles.readers.decoding import without_escapes
 from fumbles.readers.headers import heads_prose
 from fumbles.readers.markup import from_plain_text
-from fumbles.text import one_line, printable, sentence
-
-NOTHING = "—"
-"""The text for a value that is null, false, empty or left out."""
+from fumbles.text import one_line, sentence
 
 YES = "yes"
 """The text for a value that is true."""
@@ -28,7 +25,7 @@ def key_words(key: Node) -> str:
 
 def cell_of(node: Node) -> Cell:
     """A value as a cell. A list or a mapping is written out, so that nothing in it is lost."""
-    text = printable(re.sub(COLOUR_CODE, "", _as_text(node)))
+    text = without_escapes(_as_text(node))
     return from_plain_text(text).cell(node.line, node.column)
 
 

@@ -25,6 +25,9 @@ from fumbles.readers.whose_keys import is_foundry
 from fumbles.spans import Text
 from fumbles.text import listed, one_line, quoted, tidy
 
+_Names = Mapping[str, str]
+"""The names of a file's tables, by their ids."""
+
 _KEPT_APART = (
     "this table lists only the ids of its rows, which are kept in other files; "
     "export the table from Foundry, or unpack its pack with 'fvtt package unpack'"
@@ -37,13 +40,16 @@ _WHOLE_NUMBER = re.compile(r"(?P<whole>-?[0-9]{1,9})(?:\.0*)?")
 def roll_tables(documents: Iterable[Pairs], file: str) -> list[KeyedTable]:
     """The RollTables among a file's documents, or inside them as in an adventure."""
     found = list(_tables_within(_live(documents)))
-    names = {_text(table, "_id"): one_line(_text(table, "name", "title")) for table in found}
+    names = {_text(table, "_id"): _name_of(table) for table in found}
     tables = []
     for table in found:
-        name = one_line(_text(table, "name", "title"))
         read = partial(_roll_table, table, file, names)
-        tables.append(KeyedTable(name, table.line, read, anchor=_text(table, "_id")))
+        tables.append(KeyedTable(_name_of(table), table.line, read, anchor=_text(table, "_id")))
     return tables
+
+
+def _name_of(table: Pairs) -> str:
+    return one_line(_text(table, "name", "title"))
 
 
 def _tables_within(nodes: Iterable[Node]) -> Iterator[Pairs]:
@@ -68,21 +74,12 @@ def _live(documents: Iterable[Pairs]) -> list[Pairs]:
     return list(live.values())
 
 
-class _Placed(NamedTuple):
-    """A result's mapping and its totals. Messages about it point at `place`."""
-
-    node: Pairs
-    span: Span
-    place: Node
-
-
 class _Result(NamedTuple):
     span: Span
     cell: Cell
 
 
-def _roll_table(table: Pairs, file: str, names: Mapping[str, str], options: Options) -> FoundTable:
-    """`names` are those of the file's tables, by their ids."""
+def _roll_table(table: Pairs, file: str, names: _Names, options: Options) -> FoundTable:
     checker = Checker(file)
     nodes = checker.items(table.get("results"))
     check_size(checker, table, len(nodes), len(nodes))
@@ -93,12 +90,10 @@ def _roll_table(table: Pairs, file: str, names: Mapping[str, str], options: Opti
 
     formula = one_line(_text(table, "formula"))
     if formula:
-        placed = _by_range(nodes, checker)
+        results = _results_by_range(nodes, names, checker)
     else:
-        placed = _by_weight(nodes, checker)
-        formula = f"d{placed[-1].span.high}"
-    results = [_result(each, names, checker) for each in placed]
-    checker.stop_if_faulty()
+        results = _results_by_weight(nodes, names, checker)
+        formula = f"d{results[-1].span.high}"
     die = _die(formula, table, options, checker)
     rows = _rows(results, die, checker)
     _warn_of_overlaps_and_gaps(rows, checker)
@@ -124,7 +119,7 @@ def _die(formula: str, table: Pairs, options: Options, checker: Checker) -> Dice
         raise checker.refusal(table.get("formula") or table, message) from None
 
 
-def _by_range(nodes: list[Node], checker: Checker) -> list[_Placed]:
+def _results_by_range(nodes: list[Node], names: _Names, checker: Checker) -> list[_Result]:
     results = []
     for node in _mappings(nodes, checker):
         place = node.get("range") or node
@@ -136,12 +131,12 @@ def _by_range(nodes: list[Node], checker: Checker) -> list[_Placed]:
         if low > high:
             checker.problem(place, _reversed(low, high))
         else:
-            results.append(_Placed(node, Span(low, high), place))
+            results.append(_result(node, Span(low, high), place, names, checker))
     checker.stop_if_faulty()
     return results
 
 
-def _by_weight(nodes: list[Node], checker: Checker) -> list[_Placed]:
+def _results_by_weight(nodes: list[Node], names: _Names, checker: Checker) -> list[_Result]:
     """With no formula, each result gets as many faces as its weight."""
     results = []
     high = 0
@@ -155,7 +150,7 @@ def _by_weight(nodes: list[Node], checker: Checker) -> list[_Placed]:
         elif weight < 0:
             checker.problem(place, _reversed(high + 1, high + weight))
         elif weight > 0:
-            results.append(_Placed(node, Span(high + 1, high + weight), place))
+            results.append(_result(node, Span(high + 1, high + weight), place, names, checker))
             high += weight
     if not results:
         checker.problem(nodes[0], "no result has any weight; give the table a formula")
@@ -175,9 +170,8 @@ def _reversed(low: int, high: int) -> str:
     return f"the range [{low}, {high}] is reversed; check both numbers"
 
 
-def _result(placed: _Placed, names: Mapping[str, str], checker: Checker) -> _Result:
+def _result(node: Pairs, span: Span, place: Node, names: _Names, checker: Checker) -> _Result:
     """`text` up to version 12; after that a `name`, and a `description` that may repeat it."""
-    node, span, place = placed
     name = tidy(_text(node, "name"))
     html = _text(node, "description", "text")
     address = _text(node, "documentUuid", "documentId", "resultId")
