@@ -137,7 +137,8 @@ class Fumble:
 
     `missing` are the dice and number inputs that a follow-up lacked, and `defaulted` those for
     which a roll took the table's default. `usual` says whether each open fact usually holds, and
-    `faces` has every die as it fell.
+    `faces` has every die as it fell. `confirm_skipped` says that the table's die was typed, and so
+    a confirming roll was not made.
     """
 
     system: str
@@ -161,6 +162,7 @@ class Fumble:
     overruled: tuple[str, ...] = ()
     broken: str | None = None
     other_weapons: tuple[str, ...] = ()
+    confirm_skipped: bool = False
 
     @property
     def person(self) -> str | None:
@@ -225,6 +227,7 @@ class Fumble:
         body |= without_empty(who=self.who, weapon=self.weapon, target=self.target)
         if self.confirm:
             body["confirm"] = self.confirm.to_json()
+        body |= without_empty(confirm_skipped=self.confirm_skipped)
         body |= without_empty(remembered=list(self.remembered), implied=list(self.implied))
         body |= without_empty(scene=list(self.scene), counted=dict(self.counted))
         body |= without_empty(ended=[*self.in_hand, *self.overruled])

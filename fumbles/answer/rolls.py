@@ -36,7 +36,7 @@ class Roll:
     """A further roll that an outcome called for: a number, a picked name or a stepped die.
 
     `detail` says how it came about. A save also has the totals that it was rolled `against`, and
-    whether it `passed`.
+    whether it `passed`. `natural` is what its dice showed, where that overruled their total.
     """
 
     label: str
@@ -45,6 +45,7 @@ class Roll:
     detail: str
     against: str | None = None
     passed: bool | None = None
+    natural: int | None = None
 
     def to_json(self) -> Json:
         """The roll as `--json` prints it."""
@@ -57,6 +58,8 @@ class Roll:
         if self.against:
             body["pass"] = self.against
             body["passed"] = self.passed
+        if self.natural is not None:
+            body["natural"] = self.natural
         return body
 
 
@@ -92,13 +95,19 @@ class Picked(NamedTuple):
 
 
 class ConfirmingRoll(NamedTuple):
-    """The roll that decides whether there is a fumble at all: one if it lands in `against`."""
+    """The roll that decides whether there is a fumble at all.
+
+    There is one if it lands in `against`, unless it `averts` one by doing so. It went
+    `by_the_natural` if that overruled its total.
+    """
 
     dice: str
     natural: int
     total: int
     against: str
     confirmed: bool
+    averts: bool = False
+    by_the_natural: bool = False
 
     def to_json(self) -> Json:
         """The roll as `--json` prints it."""

@@ -61,24 +61,23 @@ class _OddsCounter:
         self._table = table
         self._situation = situation
         self._kinds = Kinds(table, situation, mild)
-        self._set_by_saves: set[str] = set()
-        self._set_by_unrolled_saves: set[str] = set()
-        self._note_saves()
+        self._set_by_unrolled_saves = _set_by_unrolled_saves(table, situation)
 
     def odds(self, column: Column, attacks: Sequence[int], rounds: int) -> Iterator[Odds]:
         """Yield the odds in `column` for each number of attacks a round."""
         table = self._table
         situation = self._situation
         usual = situation.usual_in(table, column)
-        facts = {name: holds for name, holds in usual.items() if name not in self._set_by_saves}
+        facts = {name: holds for name, holds in usual.items() if name not in table.set_by_saves}
         facts.update(situation.facts_in(column))
 
         results = result_chances(table, column, situation)
         kinds = self._kinds.chances(column, facts=facts, usual=usual)
         fumble = fumble_chance(table, column, situation)
         result_ids = self._result_ids(column)
+        first_only = situation.changes.first_only or (column.trigger and column.trigger.first_only)
         for number in attacks:
-            tries = rounds if situation.changes.first_only else number * rounds
+            tries = rounds if first_only else number * rounds
             fight = _Fight(fumble, tries)
             result_risks = fight.risks(result_ids, results)
             kind_risks = fight.risks(self._kinds.names, kinds.by_kind)
@@ -97,17 +96,6 @@ class _OddsCounter:
                 harm=harm,
             )
 
-    def _note_saves(self) -> None:
-        """Find the facts that saves set, and those whose save needs an input that was not given."""
-        amounts = self._situation.amounts_in(self._table)
-        for clause in self._table.clauses():
-            for roll in clause.rolls:
-                if not roll.sets:
-                    continue
-                self._set_by_saves.add(roll.sets)
-                if roll.dice and roll.dice.given(amounts) is None:
-                    self._set_by_unrolled_saves.add(roll.sets)
-
     def _assumed(self, facts: Facts, usual: Facts) -> Facts:
         """Return the facts that the odds rest on, apart from those that were stated."""
         # A save that lacks its number cannot be weighed, so its fact is assumed after all.
@@ -122,6 +110,13 @@ class _OddsCounter:
         if any(map(self._table.is_inline, results)):
             ids = [result.id for result in results]
         return [*ids, *self._table.results]
+
+
+def _set_by_unrolled_saves(table: Table, situation: Situation) -> set[str]:
+    """Find the facts whose save needs an input that was not given."""
+    amounts = situation.amounts_in(table)
+    rolls = (roll for clause in table.clauses() for roll in clause.rolls)
+    return {roll.sets for roll in rolls if roll.sets and roll.check(amounts) is None}
 
 
 class _Fight:

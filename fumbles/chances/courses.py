@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.chances.odds import ROLL_AGAIN, UNCLASSIFIED
-from fumbles.chances.rolls import Landing, chance_of
+from fumbles.chances.rolls import Landing, chance_to_pass
 from fumbles.dice.expressions import Amounts
 from fumbles.dice.ranges import OPEN, Range, Span
 from fumbles.errors import UsageError
@@ -144,11 +144,11 @@ class Courses:
         """Work out the chance of each way that the saves of `clause` can go."""
         chances = {saved: Fraction(1)}
         for roll in clause.rolls:
-            if roll.dice is None:
-                continue
-            dice = roll.dice.given(self._amounts)
-            if dice and roll.sets and roll.sets not in self._facts:
-                passing = chance_of(dice, _passing_totals(roll))
+            check = roll.check(self._amounts)
+            if check and roll.sets and roll.sets not in self._facts:
+                if roll.half:
+                    check = check._replace(totals=_before_halving(check.totals))
+                passing = chance_to_pass(check)
                 chances = _after_save(chances, fact=roll.sets, passing=passing)
             if len(chances) > limits.COURSES:
                 break
@@ -176,12 +176,10 @@ def _settled(saved: Saved, fact: str, *, holds: bool) -> Saved:
     return frozenset(facts.items())
 
 
-def _passing_totals(save: FollowUp) -> Range:
-    """Return the totals of the dice themselves, before any halving, on which `save` is passed."""
-    if not save.half:
-        return save.passes
+def _before_halving(halves: Range) -> Range:
+    """Return the totals whose half is among `halves`."""
     totals = []
-    for span in save.passes:
+    for span in halves:
         # Half of any total is at least 1.
         if span.high < 1:
             continue

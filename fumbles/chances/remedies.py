@@ -75,7 +75,7 @@ def number_to_hit(table: Table, column: Column, situation: Situation) -> int:
         return situation.changes.confirm
     if column.trigger is None:
         return 0
-    dice, _ = triggering_roll(table, column.trigger, situation)
+    dice = triggering_roll(table, column.trigger, situation).dice
     return (dice.lowest + dice.highest) // 2 + 1
 
 

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from fumbles.dice import Dice
+from fumbles.dice.checks import Check
 from fumbles.dice.ranges import OPEN, Range, Span, covers, gaps, range_text
 from fumbles.errors import UsageError
 from fumbles.hints import Option
@@ -64,21 +65,33 @@ def chance_of(dice: Dice, spans: Range) -> Fraction:
     return 1 - Fraction(misses, distribution.all_ways)
 
 
+def chance_to_pass(check: Check) -> Fraction:
+    """Work out the chance that `check` is passed, with its naturals."""
+    chance = chance_of(check.dice, check.totals)
+    for natural in filter(check.is_overruled_by, check.settled):
+        share = chance_of(check.dice.bare, (Span(natural, natural),))
+        chance += share if check.is_passed_by(natural) else -share
+    return chance
+
+
 def fumble_chance(table: Table, column: Column, situation: Situation) -> Fraction | None:
     """Work out the chance that one attack fumbles, or None where `column` is for no fumble."""
     if column.trigger is None:
         return None
-    dice, totals = triggering_roll(table, column.trigger, situation)
+    dice, totals, _ = triggering_roll(table, column.trigger, situation)
     chance = chance_of(dice, totals)
     changes = situation.changes
     if chance == 0 and (changes.trigger or changes.trigger_die):
         advice = Text("change ", Option("trigger"), " or ", Option("trigger-die"))
         raise UsageError(Text(f"{dice} never rolls {range_text(totals)}; ", advice))
 
-    if confirming := confirming_roll(table, column.trigger, situation):
-        dice, totals = confirming
-        chance *= chance_of(dice, totals)
-    return chance
+    confirming = confirming_roll(table, column.trigger, situation)
+    if confirming is None:
+        return chance
+    passing = chance_to_pass(confirming.check)
+    if confirming.averts:
+        return chance * (1 - passing)
+    return chance * passing
 
 
 def result_chances(table: Table, column: Column, situation: Situation) -> dict[str, Fraction]:

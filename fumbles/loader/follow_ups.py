@@ -4,6 +4,7 @@ from fumbles.dice import Dice
 from fumbles.dice.notation import parse_die
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
+from fumbles.loader.goals import read_goal
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Node, Pairs
 from fumbles.model import FollowUp
@@ -24,6 +25,9 @@ def read_follow_up(checker: Checker, inputs: Inputs, node: Node) -> FollowUp:
         checker.check_partner(fields, key, partner)
 
     dice = inputs.expression(fields.get("dice"))
+    goal = read_goal(checker, inputs, fields, dice)
+    if goal.naturals and checker.flag(fields.get("half")):
+        checker.problem(fields["naturals"], "a roll that is halved has no naturals; keep one")
     return FollowUp(
         label=checker.title(fields.get("label")) or "",
         dice=dice,
@@ -31,7 +35,9 @@ def read_follow_up(checker: Checker, inputs: Inputs, node: Node) -> FollowUp:
         pick=inputs.names_input(fields.get("pick")),
         step=inputs.dice_input(fields.get("step")),
         ladder=_ladder(checker, node, fields),
-        passes=checker.totals(fields.get("pass"), inputs.by_default(dice)),
+        passes=goal.totals,
+        against=goal.against,
+        naturals=goal.naturals,
         sets=inputs.fact(fields.get("sets")),
         otherwise=checker.title(fields.get("otherwise")),
     )

@@ -159,6 +159,14 @@ class Inputs:
             return None
         return expression.given(self._defaults)
 
+    def with_stand_ins(self, expression: Expression) -> Dice:
+        """Work out `expression` with a d6 for each dice input and 0 for each number."""
+        stand_ins = dict.fromkeys(expression.inputs, _ZERO)
+        for name in expression.inputs:
+            if self.amounts[name].kind == "dice":
+                stand_ins[name] = _D6
+        return expression.given(stand_ins) or _ZERO
+
     def _parse_expression(self, text: str) -> Expression:
         expression = parse_expression(text, self.amounts)
         # This raises if the defaults make it something that cannot be rolled.
@@ -168,23 +176,15 @@ class Inputs:
     def _parse_die(self, text: str) -> Expression:
         expression = self._parse_expression(text)
         # This raises if it comes to a plain number.
-        as_die(self.by_default(expression) or self._with_stand_ins(expression))
+        as_die(self.by_default(expression) or self.with_stand_ins(expression))
         return expression
 
     def _parse_number(self, text: str) -> Expression:
         expression = self._parse_expression(text)
-        if not self._with_stand_ins(expression).is_number:
+        if not self.with_stand_ins(expression).is_number:
             advice = "use numbers and number inputs here, and add any dice to 'die'"
             raise NotationError(f"{quoted(text)} has dice in it; {advice}")
         return expression
-
-    def _with_stand_ins(self, expression: Expression) -> Dice:
-        """What `expression` comes to with a d6 for each dice input and 0 for each number."""
-        stand_ins = dict.fromkeys(expression.inputs, _ZERO)
-        for name in expression.inputs:
-            if self.amounts[name].kind == "dice":
-                stand_ins[name] = _D6
-        return expression.given(stand_ins) or _ZERO
 
     # Setting up
 

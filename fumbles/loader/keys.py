@@ -24,9 +24,9 @@ TABLE = (
     "subtables",
 )
 
-TRIGGER = ("die", "range", "by", "confirm")
+TRIGGER = ("die", "range", "by", "confirm", "first-only")
 
-CONFIRM = ("dice", "range")
+CONFIRM = ("dice", "pass", "naturals", "range")
 
 INPUT = (
     "choices",
@@ -79,7 +79,7 @@ CLAUSE = (
 
 RESULT = ("clauses", *CLAUSE)
 
-ROLL = ("label", "dice", "half", "pass", "sets", "pick", "step", "ladder", "otherwise")
+ROLL = ("label", "dice", "half", "pass", "naturals", "sets", "pick", "step", "ladder", "otherwise")
 
 EFFECT = (
     "name",
@@ -98,5 +98,7 @@ EFFECT = (
 
 END = ("name", "on")
 
-FLAGS = frozenset(["usual", "keep", "half", "stacks", "fades", "softer", "ruling"])
+FLAGS = frozenset(
+    ["usual", "keep", "half", "naturals", "first-only", "stacks", "fades", "softer", "ruling"]
+)
 """The keys that take yes or no, in whichever part. A `ruling` may have its own text instead."""

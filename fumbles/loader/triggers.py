@@ -5,9 +5,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from fumbles.dice import Dice
+from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, Span
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
+from fumbles.loader.goals import read_goal
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Node, Pairs, text_of
 from fumbles.model import NATURAL_ONE, Confirmation, Trigger
@@ -43,7 +45,10 @@ def read_trigger(
     trigger = _with_range(checker, inputs, trigger, fields, place=node)
     _check_reach(checker, inputs, trigger, place=node)
     if "confirm" in fields:
-        trigger = trigger._replace(confirm=_confirmation(checker, inputs, fields["confirm"]))
+        confirm = _confirmation(checker, inputs, fields["confirm"], attack=trigger.die)
+        trigger = trigger._replace(confirm=confirm)
+    if "first-only" in fields:
+        trigger = trigger._replace(first_only=checker.flag(fields["first-only"]))
     return trigger
 
 
@@ -103,12 +108,18 @@ def _check_reach(checker: Checker, inputs: Inputs, trigger: Trigger, place: Node
         checker.problem(place, f"{dice} never rolls this trigger's range; change one of them")
 
 
-def _confirmation(checker: Checker, inputs: Inputs, node: Node) -> Confirmation | None:
+def _confirmation(
+    checker: Checker, inputs: Inputs, node: Node, attack: Expression
+) -> Confirmation | None:
     if _says_none(node):
         return None
-    fields = checker.fields(node, "'confirm'", keys.CONFIRM, required=keys.CONFIRM)
+    fields = checker.fields(node, "'confirm'", keys.CONFIRM)
+    if isinstance(node, Pairs) and ("pass" in fields) == ("range" in fields):
+        either = "'pass', for the totals that are just a miss, or 'range', for those that fumble"
+        checker.problem(node, f"'confirm' needs either {either}; give it one")
     dice = inputs.die(fields.get("dice"))
-    spans = checker.totals(fields.get("range"), inputs.by_default(dice))
-    if dice is None:
-        return None
+    goal = read_goal(checker, inputs, fields, dice or attack)
+    if goal.totals:
+        return Confirmation(dice, spans=(), goal=goal)
+    spans = checker.totals(fields.get("range"), inputs.by_default(dice or attack))
     return Confirmation(dice, spans)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from fumbles.dice import Dice
-from fumbles.dice.expressions import Expression
+from fumbles.dice.checks import Check, Goal
+from fumbles.dice.expressions import Amounts, Expression
 from fumbles.dice.ranges import Range
 from fumbles.model.read_only import ReadOnly
 
@@ -91,6 +92,8 @@ class FollowUp:
         passes: The totals on which it succeeds. A roll that has any is a save.
         sets: The fact that the save settles for the clauses after it.
         otherwise: What the text says in its place, if an input that it needs was not given.
+        against: A number, such as an armour class, from which `passes` are counted.
+        naturals: Whether the save's best natural roll always passes, and its worst always fails.
     """
 
     label: str
@@ -102,6 +105,19 @@ class FollowUp:
     passes: Range = ()
     sets: str | None = None
     otherwise: str | None = None
+    against: Expression | None = None
+    naturals: bool = False
+
+    @property
+    def goal(self) -> Goal:
+        """What it needs to pass, if it is a save."""
+        return Goal(self.passes, self.against, self.naturals)
+
+    def check(self, amounts: Amounts) -> Check | None:
+        """Return the save that it comes to, or None if it is none or an input was not given."""
+        if self.dice is None or not self.passes:
+            return None
+        return self.goal.check(self.dice.given(amounts), amounts)
 
     @property
     def descends(self) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from fumbles.dice import Dice
+from fumbles.dice.checks import Goal
 from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, Span
 from fumbles.errors import Problem, UsageError
@@ -70,10 +71,17 @@ class Input:
 
 
 class Confirmation(NamedTuple):
-    """Describes a second roll, which must land in `spans` to make a fumble of the first."""
+    """Describes a second roll, which decides whether the first is a fumble.
 
-    dice: Expression
+    Attributes:
+        dice: Its dice, or None where those of the attack are rolled again.
+        spans: The totals that make it a fumble, unless it has a `goal`.
+        goal: What it needs to pass, which makes it just a miss.
+    """
+
+    dice: Expression | None
     spans: Range
+    goal: Goal | None = None
 
 
 class Trigger(NamedTuple):
@@ -85,6 +93,7 @@ class Trigger(NamedTuple):
         by: A number, such as a skill, on which those totals depend.
         bands: Each span of that number, paired with the totals that are a fumble there.
         confirm: A second roll that must agree.
+        first_only: Whether only a round's first attack can fumble.
     """
 
     die: Expression
@@ -92,6 +101,17 @@ class Trigger(NamedTuple):
     by: Expression | None = None
     bands: tuple[tuple[Span, Range], ...] = ()
     confirm: Confirmation | None = None
+    first_only: bool = False
+
+    @property
+    def confirming_inputs(self) -> tuple[str, ...]:
+        """The inputs that its confirming roll needs."""
+        if self.confirm is None:
+            return ()
+        inputs = (self.confirm.dice or self.die).inputs
+        if self.confirm.goal:
+            inputs += self.confirm.goal.inputs
+        return inputs
 
 
 NATURAL_ONE = Trigger(die=Dice(groups=((1, 20),)), spans=(Span(1, 1),))
@@ -301,6 +321,12 @@ class Table:
             elif isinstance(each.default, int):
                 amounts[name] = Dice(groups=(), bonus=each.default)
         return ReadOnly(amounts)
+
+    @cached_property
+    def set_by_saves(self) -> frozenset[str]:
+        """The facts that a save can settle."""
+        rolls = (roll for clause in self.clauses() for roll in clause.rolls)
+        return frozenset(roll.sets for roll in rolls if roll.sets)
 
     def inputs_of(self, role: str) -> list[str]:
         """List the inputs that are remembered of the target, or of the weapon."""

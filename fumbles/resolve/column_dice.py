@@ -6,6 +6,7 @@ A roll and the odds both take them from here, so the two cannot disagree.
 from typing import NamedTuple
 
 from fumbles.dice import Dice
+from fumbles.dice.checks import Check
 from fumbles.dice.expressions import Amounts, Expression
 from fumbles.dice.ranges import OPEN, Range, Span, covers, range_text
 from fumbles.errors import MissingChoiceError, UsageError
@@ -22,11 +23,11 @@ class ChartRoll(NamedTuple):
     modifier: int
 
 
-class Check(NamedTuple):
-    """Dice, and the totals on which they go against the attacker."""
+class Confirming(NamedTuple):
+    """A second roll. If it `averts` the fumble, a pass is just a miss, and otherwise a fumble."""
 
-    dice: Dice
-    totals: Range
+    check: Check
+    averts: bool = False
 
 
 def table_roll(table: Table, column: Column, chart: Chart, situation: Situation) -> ChartRoll:
@@ -65,16 +66,26 @@ def triggering_roll(table: Table, trigger: Trigger, situation: Situation) -> Che
     return Check(die, last_totals)
 
 
-def confirming_roll(table: Table, trigger: Trigger, situation: Situation) -> Check | None:
+def confirming_roll(table: Table, trigger: Trigger, situation: Situation) -> Confirming | None:
     """The second roll that a fumble needs, if the table or the options ask for one."""
     needed_to_hit = situation.changes.confirm
     if needed_to_hit is not None:
         misses = Span(-OPEN, needed_to_hit - 1)
-        return Check(_attack_die(table, trigger, situation), (misses,))
-    if trigger.confirm is None:
+        return Confirming(Check(_attack_die(table, trigger, situation), (misses,)))
+    confirm = trigger.confirm
+    if confirm is None:
         return None
-    dice = _needed(table, situation.amounts_in(table), trigger.confirm.dice)
-    return Check(dice, trigger.confirm.spans)
+    amounts = situation.amounts_in(table)
+    if confirm.dice:
+        dice = _needed(table, amounts, confirm.dice)
+    else:
+        dice = _attack_die(table, trigger, situation)
+    if confirm.goal is None:
+        return Confirming(Check(dice, confirm.spans))
+    if confirm.goal.against:
+        _needed(table, amounts, confirm.goal.against)
+    goal = confirm.goal.given(amounts)
+    return Confirming(Check(dice, goal.totals, goal.naturals), averts=True)
 
 
 def _attack_die(table: Table, trigger: Trigger, situation: Situation) -> Dice:

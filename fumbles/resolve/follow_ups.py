@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from fumbles.answer import Picked, Roll, RolledEffect, Unrolled
 from fumbles.dice import Dice
+from fumbles.dice.checks import Check, Goal
 from fumbles.dice.expressions import Amounts, Expression
-from fumbles.dice.ranges import covers, range_text
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, WHO, Clause, Effect, Facts, FollowUp
 from fumbles.model.fallbacks import still_unknown
 from fumbles.model.prose import Inline, Part, Placed, Role, WeaponWord, parts_of
+from fumbles.resolve.saves import as_a_save
 from fumbles.resolve.situation import Candidates
 from fumbles.resolve.throws import Throws
 from fumbles.spans import LiveDice, Name, RolledValue, Text, agreeing, joined
@@ -58,6 +59,11 @@ class Scene:
         for name in self.totals.keys() & amounts:
             amounts[name] = amounts[name].worked("+", self.totals[name])
         return expression.given(amounts)
+
+    def check(self, dice: Dice | None, goal: Goal) -> Check | None:
+        """The roll of `dice` for `goal`, or None if an input of either was not given."""
+        self.inputs_used.update(dict.fromkeys(goal.inputs))
+        return goal.check(dice, self.amounts)
 
     def floored(self, roll: Roll, expression: Expression) -> Roll:
         """`roll`, unless a penalty took it below nothing: no blow heals."""
@@ -193,7 +199,7 @@ class ClauseRolls:
         for wanted, roll in self._follow_ups:
             is_lacking = wanted.dice and not roll and wanted.sets not in self._scene.facts
             if is_lacking and wanted.label not in self._placed_labels:
-                unrolled.append(Unrolled(wanted.label, _formula(wanted), wanted.sets))
+                unrolled.append(Unrolled(wanted.label, self._formula(wanted), wanted.sets))
         return tuple(unrolled)
 
     def effect(self, effect: Effect) -> RolledEffect:
@@ -322,12 +328,21 @@ class ClauseRolls:
         made = self._by_label[label]
         self._place(made)
         if made.roll is None:
-            return made.wanted.otherwise or f"({_formula(made.wanted)})"
+            return made.wanted.otherwise or f"({self._formula(made.wanted)})"
         if made.wanted.pick:
             return Name(str(made.roll.value))
         if made.wanted.passes:
             return RolledValue(made.roll.value)
         return _with_origin(made.roll)
+
+    def _formula(self, wanted: FollowUp) -> str:
+        """What a game master would roll by hand for `wanted`."""
+        formula = str(wanted.dice or wanted.step or wanted.pick)
+        if wanted.half:
+            formula = f"half of {formula}"
+        if wanted.passes:
+            formula += f", {wanted.goal.given(self._scene.amounts)} to pass"
+        return formula
 
     def _for_dice(self, inline: Inline, roll: Roll | None) -> str:
         if roll:
@@ -363,16 +378,6 @@ def _with_origin(roll: Roll) -> RolledValue:
     return RolledValue(roll.value, origin=roll.detail or roll.label)
 
 
-def _formula(wanted: FollowUp) -> str:
-    """What a game master would roll by hand for `wanted`."""
-    formula = str(wanted.dice or wanted.step or wanted.pick)
-    if wanted.half:
-        formula = f"half of {formula}"
-    if wanted.passes:
-        formula += f", {range_text(wanted.passes)} to pass"
-    return formula
-
-
 def _roll_follow_up(wanted: FollowUp, scene: Scene, place: str) -> Roll | None:
     if wanted.pick:
         return _picked(wanted.label, scene.names.get(wanted.pick, ()), scene.throws, place)
@@ -380,7 +385,8 @@ def _roll_follow_up(wanted: FollowUp, scene: Scene, place: str) -> Roll | None:
     if not expression:
         return None
     dice = scene.dice(expression)
-    if dice is None:
+    check = scene.check(dice, wanted.goal)
+    if dice is None or check is None:
         return None
     if wanted.step:
         return _stepped(wanted, dice)
@@ -390,8 +396,7 @@ def _roll_follow_up(wanted: FollowUp, scene: Scene, place: str) -> Roll | None:
         half = max(1, int(roll.value) // 2)
         roll = replace(roll, value=half, detail=f"{dice} = {roll.value}, halved")
     if wanted.passes:
-        passed = covers(wanted.passes, int(roll.value))
-        roll = replace(roll, against=range_text(wanted.passes), passed=passed)
+        roll = as_a_save(roll, check, natural)
     return roll
 
 

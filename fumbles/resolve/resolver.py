@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from fumbles import limits
@@ -101,7 +102,8 @@ class Resolver:
 
     def _fumble(self, throws: Throws) -> Fumble:
         self._chained = []
-        confirm = self._confirm(throws)
+        is_skipped = self._skips_confirming(throws)
+        confirm = None if is_skipped else self._confirm(throws)
         if confirm and not confirm.confirmed:
             return self._answer(None, JUST_A_MISS, _Consequences(), confirm, throws.faces)
         roll = None
@@ -111,6 +113,8 @@ class Resolver:
         consequences = self._consequences(result, throws)
         fumble = self._answer(roll, result, consequences, confirm, throws.faces)
         self._check_all_used(throws.source, fumble.missing)
+        if is_skipped:
+            return replace(fumble, confirm_skipped=True)
         return fumble
 
     def _answer(
@@ -147,28 +151,36 @@ class Resolver:
 
     # The roll on the chart, and the one that confirms it.
 
+    def _skips_confirming(self, throws: Throws) -> bool:
+        """Whoever has rolled the table's die by hand has got past any confirming roll."""
+        trigger = self._column.trigger
+        if trigger is None or self._column.chart is None:
+            return False
+        if trigger.confirm is None and self._situation.changes.confirm is None:
+            return False
+        return throws.source.peek() is not None or throws.has_a_typed_row
+
     def _confirm(self, throws: Throws) -> ConfirmingRoll | None:
-        """The confirming roll, unless the table's die was typed: then there has been one."""
         trigger = self._column.trigger
         if trigger is None:
             return None
-        typed = throws.source.peek()
-        if self._column.chart and (typed is not None or throws.has_a_typed_row):
-            return None
         # With no die of its own, the column may be given the 1 that was fumbled.
+        typed = None if self._column.chart else throws.source.peek()
         if typed is not None and covers(self._fumbling_totals(trigger), typed):
             throws.source.skip()
-        check = column_dice.confirming_roll(self._table, trigger, self._situation)
-        if check is None:
+        confirming = column_dice.confirming_roll(self._table, trigger, self._situation)
+        if confirming is None:
             return None
+        check = confirming.check
         natural = throws.roll_unseen(check.dice, _CONFIRMING)
-        total = check.dice.total(natural)
         return ConfirmingRoll(
             dice=str(check.dice),
             natural=natural,
-            total=total,
+            total=check.dice.total(natural),
             against=range_text(check.totals),
-            confirmed=covers(check.totals, total),
+            confirmed=check.is_passed_by(natural) != confirming.averts,
+            averts=confirming.averts,
+            by_the_natural=check.is_overruled_by(natural),
         )
 
     def _fumbling_totals(self, trigger: Trigger) -> Range:
@@ -229,7 +241,7 @@ class Resolver:
         shared = SharedRolls()
         saves = origin.saves
         for branch in self._followed(result, origin):
-            for conditions in after_saves({**origin.unknown, **branch.unknown}, saves):
+            for conditions in after_saves(branch.unknown, saves, inherited=origin.unknown):
                 shared.start_clause(conditions)
                 rulings = self._rulings(branch, origin)
                 place = self._place_of(branch, origin)
@@ -254,7 +266,12 @@ class Resolver:
 
     def _followed(self, result: Result, origin: _Origin) -> list[Branch]:
         if origin is not self._origin:
-            return follow(self._table.results, result, {**self._facts, **origin.unknown})
+            # A save on the way may have settled anew what the roll itself hung on.
+            unknown = origin.unknown.items()
+            inherited = {
+                name: holds for name, holds in unknown if name not in self._table.set_by_saves
+            }
+            return follow(self._table.results, result, {**self._facts, **inherited})
         if result.id not in self._branches:
             self._branches[result.id] = follow(self._table.results, result, self._facts)
         return self._branches[result.id]

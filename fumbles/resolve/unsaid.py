@@ -114,8 +114,8 @@ def _inputs_rolled(fumble: Fumble, column: Column, situation: Situation) -> set[
         if column.modifier:
             inputs.update(column.modifier.inputs)
     is_confirmed_by_the_table = fumble.confirm and situation.changes.confirm is None
-    if is_confirmed_by_the_table and column.trigger and column.trigger.confirm:
-        inputs.update(column.trigger.confirm.dice.inputs)
+    if is_confirmed_by_the_table and column.trigger:
+        inputs.update(column.trigger.confirming_inputs)
     return inputs
 
 

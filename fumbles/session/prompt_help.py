@@ -68,9 +68,8 @@ def _a_face(table: Table) -> str:
 def _a_correction(table: Table) -> str:
     """A word for a case that is not the usual one, or else a misheard die."""
     column = table.columns[0]
-    saves = {roll.sets for clause in table.clauses() for roll in clause.rolls}
     for name, holds in table.usual_in(column).items():
-        if name not in column.assume and name not in saves:
+        if name not in column.assume and name not in table.set_by_saves:
             [word] = fact_words({name: not holds})
             return word
     return _a_face(table) or "WORDS"

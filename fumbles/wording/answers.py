@@ -8,10 +8,11 @@ from fumbles.model import WEAPON, Table, fact_words
 from fumbles.spans import Aside, CaseLabel, joined
 from fumbles.text import listed, one_line, sentence
 from fumbles.wording import phrases
-from fumbles.wording.cases import confirming_text, every_case, roll_text, usual_case
+from fumbles.wording.cases import every_case, roll_text, usual_case
 from fumbles.wording.effects import totals_text
 from fumbles.wording.other_cases import OtherCase, other_cases
 from fumbles.wording.phrases import Line
+from fumbles.wording.saves import SKIPPED_CONFIRMING, confirming_text
 
 _ROOM_IN_80_COLUMNS = 76
 _LONGEST_BRIEF = 240
@@ -160,10 +161,7 @@ def _full_notes(table: Table, fumble: Fumble) -> list[str]:
 def _notes(
     table: Table, fumble: Fumble, remembered: Sequence[str], scene: Sequence[str]
 ) -> Iterator[str]:
-    if fumble.confirm and fumble.confirm.confirmed:
-        yield str(confirming_text(fumble.confirm))
-    if fumble.roll and fumble.roll.clamped:
-        yield f"{fumble.roll.total} is past the end of the table, so the end row applies."
+    yield from _notes_on_the_roll(fumble)
     if fumble.defaulted:
         defaults = [_default(table, name) for name in fumble.defaulted]
         yield "Assumed " + joined(*defaults, between=", ") + "."
@@ -181,6 +179,15 @@ def _notes(
         yield f"{fumble.person} had {weapon} in hand, which ends the earlier {earlier}."
     if fumble.overruled:
         yield f"That ends the earlier {listed(fumble.overruled, 'and')}."
+
+
+def _notes_on_the_roll(fumble: Fumble) -> Iterator[str]:
+    if fumble.confirm and fumble.confirm.confirmed:
+        yield str(confirming_text(fumble.confirm))
+    if fumble.confirm_skipped:
+        yield SKIPPED_CONFIRMING
+    if fumble.roll and fumble.roll.clamped:
+        yield f"{fumble.roll.total} is past the end of the table, so the end row applies."
 
 
 def _default(table: Table, name: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from fumbles.answer import JUST_A_MISS, ChainedRoll, ConfirmingRoll, Fumble, Outcome, TableRoll
+from fumbles.answer import JUST_A_MISS, ChainedRoll, Fumble, Outcome, TableRoll
 from fumbles.model import Result, Table
 from fumbles.model.fallbacks import distinct
 from fumbles.spans import Aside, RolledValue, Text, Title, joined, spans_of
@@ -13,6 +13,7 @@ from fumbles.text import capitalised
 from fumbles.wording import phrases
 from fumbles.wording.outcomes import sentences_for
 from fumbles.wording.phrases import Line
+from fumbles.wording.saves import confirming_text
 
 _INDENT = "  "
 _ARROW = f"{_INDENT}↳ "
@@ -64,12 +65,6 @@ def roll_text(roll: TableRoll) -> str:
     if roll.natural != roll.total:
         return f"{roll.die} rolled {roll.natural}, total {roll.total}"
     return f"{roll.die} = {roll.total}"
-
-
-def confirming_text(roll: ConfirmingRoll) -> Text:
-    """The roll that decided whether there was a fumble at all."""
-    needed = f" ({roll.dice}), and a fumble needs {roll.against}."
-    return Text("The confirming roll is ", RolledValue(roll.total), needed)
 
 
 class _Case(NamedTuple):

@@ -7,7 +7,7 @@ from fumbles.answer import Outcome, Roll, RolledEffect, Unrolled
 from fumbles.resolve.follow_ups import DURATION
 from fumbles.spans import Aside, Name, RolledValue, Text, agreeing, joined, parts_in, spans_of
 from fumbles.text import capitalised, counted, sentence
-from fumbles.wording import effects, phrases
+from fumbles.wording import effects, phrases, saves
 
 # Where the words that go with a rolled number end: "9 damage", "17 to hit".
 _END_OF_A_PHRASE = r" and | or | \(|\n|[.,;:!?] "
@@ -121,15 +121,7 @@ def _roll_sentence(roll: Roll) -> Text:
     if not re.match(_STARTS_WITH_A_DIE, label):
         label = capitalised(label)
     value = Text(RolledValue(roll.value), _detail(roll.detail, roll.value))
-    return Text(f"{label}: ", value, _verdict(roll), ".")
-
-
-def _verdict(roll: Roll) -> str:
-    if not roll.against:
-        return ""
-    if roll.passed:
-        return f" against {roll.against}, a success"
-    return f" against {roll.against}, a failure"
+    return Text(f"{label}: ", value, saves.verdict(roll), ".")
 
 
 def _unrolled_sentence(unrolled: Unrolled) -> Text:

@@ -12,7 +12,7 @@ from fumbles.model.fallbacks import follow, still_unknown
 from fumbles.model.prose import Inline, Part, Placed, Role, parts_of
 from fumbles.spans import Link, LiveDice, Text, joined, parts_in
 from fumbles.text import capitalised, sentence
-from fumbles.wording import effects, phrases
+from fumbles.wording import effects, phrases, saves
 
 _ROLL_AGAIN = {1: "Roll again.", 2: "Roll twice more."}
 _WORDS_FOR_AGAIN = ("again", "twice", "more")
@@ -145,7 +145,8 @@ class Describer:
         how = self._how(wanted)
         label = capitalised(wanted.label)
         if wanted.passes:
-            return Text(f"{label}: ", how, f", needing {range_text(wanted.passes)}.")
+            needing = saves.needing(wanted.dice, wanted.goal, self._amounts)
+            return Text(f"{label}: ", how, f", {needing}.")
         if wanted.label in how:
             return Text("Roll ", how, ".")
         return Text(f"{label}: ", how, ".")

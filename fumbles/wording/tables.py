@@ -5,11 +5,15 @@ from math import inf
 from typing import NamedTuple
 
 from fumbles.dice import Dice
+from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import range_text
-from fumbles.model import NATURAL_ONE, Column, Input, Table, Trigger
+from fumbles.model import NATURAL_ONE, Column, Confirmation, Input, Table, Trigger
 from fumbles.spans import Text
 from fumbles.text import counted, listed
 from fumbles.wording.phrases import RULING, ruling_line
+from fumbles.wording.saves import needing
+
+FIRST_ONLY = "Only a round's first attack can fumble."
 
 
 class Explained(NamedTuple):
@@ -44,14 +48,14 @@ def simplest_first(table: Table) -> float:
 def trigger_notes(columns: Sequence[Column], only_unusual: bool = False) -> list[str]:
     """When an attack is a fumble, unless that is on a natural 1.
 
-    With `only_unusual`, it is said only where it depends on a number or must be confirmed.
+    With `only_unusual`, it is said only where there is more to it than a range on a die.
     """
     headings: dict[Trigger, list[str]] = {}
     for column in columns:
         trigger = column.trigger
         if trigger is None or trigger == NATURAL_ONE:
             continue
-        if trigger.by or trigger.confirm or not only_unusual:
+        if trigger.by or trigger.confirm or trigger.first_only or not only_unusual:
             headings.setdefault(trigger, []).append(column.heading)
     every_trigger = {column.trigger for column in columns if column.trigger}
     if len(every_trigger) == 1:
@@ -110,9 +114,18 @@ def _trigger_text(trigger: Trigger) -> str:
     else:
         text = f"A fumble is {range_text(trigger.spans)} on the {die}."
     if trigger.confirm:
-        totals = range_text(trigger.confirm.spans)
-        text += f" It counts only if a roll of {trigger.confirm.dice} then comes to {totals}."
+        text += f" {_confirming_text(trigger.confirm, attack=trigger.die)}"
+    if trigger.first_only:
+        text += f" {FIRST_ONLY}"
     return text
+
+
+def _confirming_text(confirm: Confirmation, attack: Expression) -> str:
+    dice = confirm.dice or attack
+    if confirm.goal is None:
+        return f"It counts only if a roll of {dice} then comes to {range_text(confirm.spans)}."
+    needs = needing(dice, confirm.goal, amounts={})
+    return f"Then roll {dice}, {needs}: a success is just a miss."
 
 
 def _meaning(given: Input) -> str:

@@ -41,7 +41,7 @@ def test_a_row_with_a_problem(row, phrase):
         ("{by: n, range: 1}", "go together"),
         ("{by: n, range: {1-5: 1, 7+: 2}}", "leave a gap"),
         ("{range: 21}", "never rolls"),
-        ("{confirm: {dice: d20}}", "needs 'range'"),
+        ("{confirm: {dice: d20}}", "needs either 'pass'"),
     ],
 )
 def test_a_trigger_with_a_problem(trigger, phrase):

@@ -112,15 +112,16 @@ def test_the_loader_needs_pyyaml_only_for_yaml():
     assert "yaml" not in modules
 
 
-def test_the_schema_and_the_loader_agree_on_keys():
+def parts_of_the_schema():
     schema = json.loads(SCHEMA.read_bytes())
-    # A trigger and its confirmation are each the word `none`, or a mapping.
+    # A trigger is the word `none`, or a mapping.
     _, trigger = schema["$defs"]["trigger"]["anyOf"]
-    _, confirm = trigger["properties"]["confirm"]["anyOf"]
-    parts = {**schema["$defs"], "table": schema, "trigger": trigger, "confirm": confirm}
-    in_schema = {
-        name: set(part["properties"]) for name, part in parts.items() if "properties" in part
-    }
+    parts = {**schema["$defs"], "table": schema, "trigger": trigger}
+    return {name: part for name, part in parts.items() if "properties" in part}
+
+
+def test_the_schema_and_the_loader_agree_on_keys():
+    in_schema = {name: set(part["properties"]) for name, part in parts_of_the_schema().items()}
     in_loader = {
         name.lower(): set(value) for name, value in vars(keys).items() if isinstance(value, tuple)
     }
@@ -129,8 +130,8 @@ def test_the_schema_and_the_loader_agree_on_keys():
 
 def test_the_schema_and_the_loader_agree_on_flags():
     flags = {"ruling"}
-    for part in json.loads(SCHEMA.read_bytes())["$defs"].values():
-        for key, value in part.get("properties", {}).items():
+    for part in parts_of_the_schema().values():
+        for key, value in part["properties"].items():
             if value.get("$ref") == "#/$defs/flag":
                 flags.add(key)
     assert flags == keys.FLAGS
@@ -138,7 +139,7 @@ def test_the_schema_and_the_loader_agree_on_flags():
 
 @pytest.mark.parametrize(
     "path",
-    [*map(Path, (bundled() | examples()).values()), *sorted((CASES / "rules").iterdir())],
+    [*map(Path, (bundled() | examples()).values()), *sorted((CASES / "rules").glob("*.yaml"))],
     ids=lambda path: path.stem,
 )
 def test_our_tables_fit_the_schema(path):

@@ -11,6 +11,7 @@ from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
 from fumbles.cli.views import figures
 from fumbles.cli.views.chart import headings
 from fumbles.cli.views.figures import Chances, chances_in, percent
+from fumbles.dice.expressions import Amounts
 from fumbles.model import Column, Result, Table, fact_words
 from fumbles.resolve.situation import chosen_columns, example_of
 from fumbles.session.odds import Counted
@@ -19,6 +20,7 @@ from fumbles.text import counted, listed, one_line
 from fumbles.wording import Line
 from fumbles.wording.phrases import letter
 from fumbles.wording.results import Describer
+from fumbles.wording.tables import FIRST_ONLY
 
 _MOST_SIDE_BY_SIDE = 24
 _NARROWEST_FIGURE = 5
@@ -83,8 +85,7 @@ def report(found: Counted, over_attacks: bool) -> Iterator[Block]:
         yield from _one_column(found, columns[0], labels, over_attacks)
     else:
         yield from _several_columns(found, columns, labels, over_attacks)
-    given_a_fumble, *_ = found.by_attacks()
-    yield from figures.footer(_notes(found.table, columns, given_a_fumble, over_attacks))
+    yield from figures.footer(_notes(found, columns, over_attacks))
 
 
 def _one_column(
@@ -248,20 +249,22 @@ def _key(table: Table, result: Result) -> str:
 # The notes.
 
 
-def _notes(
-    table: Table, columns: Sequence[Column], odds: Sequence[Odds], over_attacks: bool
-) -> Iterator[str]:
-    """What the figures rest on. `odds` has an entry for each of `columns`."""
+def _notes(found: Counted, columns: Sequence[Column], over_attacks: bool) -> Iterator[str]:
+    """What the figures rest on."""
+    table = found.table
+    odds, *_ = found.by_attacks()
     if odds[0].kinds:
         yield " ".join(["Kinds can overlap.", *_assumptions(columns, odds)])
     else:
         yield f"There is no view by kind, since no result of {table.name} gives a 'kind'."
-    for name in _inputs_of_assumed_saves(table, odds[0]):
+    for name in _inputs_of_assumed_saves(table, odds[0], found.situation.amounts_in(table)):
         yield f"To weigh the saves, add {example_of(table.inputs[name])}."
     for column in columns:
         if column.trigger is None:
             yield f"{column.heading or 'This table'} is no fumble, so it has no odds over attacks."
     if over_attacks:
+        if any(column.trigger and column.trigger.first_only for column in columns):
+            yield FIRST_ONLY
         yield figures.INDEPENDENT
         return
     chances = {percent(each.any_fumble.chance, decimals=2) for each in odds if each.any_fumble}
@@ -270,15 +273,15 @@ def _notes(
         yield f"One attack fumbles {chances.pop()} of the time; {hint}."
 
 
-def _inputs_of_assumed_saves(table: Table, odds: Odds) -> list[str]:
+def _inputs_of_assumed_saves(table: Table, odds: Odds, given: Amounts) -> list[str]:
     """The inputs that a save lacked, so that its outcome had to be assumed."""
-    saves = {roll.sets: roll.dice for clause in table.clauses() for roll in clause.rolls}
+    saves = {roll.sets: roll for clause in table.clauses() for roll in clause.rolls}
     inputs: set[str] = set()
     for fact in odds.assumed:
-        dice = saves.get(fact)
-        if dice:
-            inputs.update(dice.inputs)
-    return sorted(inputs)
+        save = saves.get(fact)
+        if save and save.dice:
+            inputs.update(save.dice.inputs, save.goal.inputs)
+    return sorted(inputs.difference(given))
 
 
 def _assumptions(columns: Sequence[Column], odds: Sequence[Odds]) -> Iterator[str]:
