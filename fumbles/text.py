@@ -33,6 +33,11 @@ _PLURAL_UNIT = (
     r"|pace|step|square|point|wound|action|attack|time|arrow|item|level|slot)s)\b"
 )
 
+_STOP = r"[.,;:!?()—。、，！]| [-–] "
+_MOST_WORDS_IN_A_NAME = 4
+_LONGEST_LINKING_WORD = 3
+_LONGEST_NAME = 40
+
 _ELLIPSIS = "..."
 _LONGEST_QUOTE = 60
 _MOST_LISTED = 30
@@ -91,6 +96,18 @@ def slug(text: str) -> str:
     without_apostrophes = fold(text).replace("'", "").replace("’", "")
     spaced = "".join(map(_word_character_or_space, without_apostrophes))
     return "-".join(spaced.split())
+
+
+def name_from(text: str) -> str:
+    """Make a short name of the words that `text` starts with, up to its first stop."""
+    phrases = re.split(_STOP, text[:_LONGEST_READ_FOR_A_QUOTE])
+    words = next(filter(None, map(slug, phrases)), "").split("-")
+    if len(words) > _MOST_WORDS_IN_A_NAME:
+        del words[_MOST_WORDS_IN_A_NAME:]
+        # In most languages, the words that cannot end a phrase are short: "on", "the", "und".
+        while len(words) > 2 and len(words[-1]) <= _LONGEST_LINKING_WORD:
+            words.pop()
+    return "-".join(words)[:_LONGEST_NAME].rstrip("-")
 
 
 @cache

@@ -9,6 +9,7 @@ from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Face, Json, Picked
 from fumbles.errors import UsageError
 from fumbles.model import TARGET, Effect, Facts, Result
 from fumbles.model.fallbacks import all_hold, still_unknown
+from fumbles.model.times import MINUTES_IN
 
 JUST_A_MISS = Result("miss", "Just a miss", ())
 """The result of a fumble that its confirming roll did not confirm."""
@@ -23,6 +24,7 @@ class RolledEffect(Effect):
     """
 
     rounds: int | None = None  # type: ignore[assignment]
+    lasts: int | None = None  # type: ignore[assignment]
     person: str | None = None
     inferred: bool = False
 
@@ -31,11 +33,28 @@ class RolledEffect(Effect):
         """Whether it falls on someone who was not named, and so cannot be tracked."""
         return self.is_on_someone_else and not self.person
 
+    @property
+    def minutes(self) -> int | None:
+        """How long it lasts, if that is a time."""
+        if self.lasts is None or self.unit is None:
+            return None
+        return self.lasts * MINUTES_IN[self.unit]
+
+    @property
+    def save_json(self) -> Json:
+        """The key for its save in JSON, if it has one."""
+        if self.save is None:
+            return {}
+        return {"save": {"dice": str(self.save.dice), "pass": str(self.save.goal)}}
+
     def to_json(self) -> Json:
         """The effect as `--json` prints it."""
         body: Json = {"name": self.name, "until": self.until}
         if self.until == "rounds":
             body["rounds"] = self.rounds
+        if self.until == "time":
+            body["minutes"] = self.minutes
+        body |= self.save_json
         body |= without_empty(totals=dict(self.totals), stacks=self.stacks)
         if self.per_target:
             body["per"] = TARGET
@@ -64,6 +83,7 @@ class Telling(NamedTuple):
     hold. `cause` is the chained roll that led to the outcome, and `chained` are those that it
     made. `heading` names its column, where an answer shows several. It is `partly_ruled` if
     `ruling_text` is about more than an input's default. `picked` are those whom it befalls.
+    `durations` were rolled only for how long an effect lasts.
     """
 
     text: str = ""
@@ -75,6 +95,7 @@ class Telling(NamedTuple):
     heading: str = ""
     partly_ruled: bool = False
     picked: tuple[Picked, ...] = ()
+    durations: tuple[Roll, ...] = ()
 
 
 _UNTOLD = Telling()

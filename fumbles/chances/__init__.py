@@ -5,6 +5,7 @@ The chance of a fumble and of each result comes from `rolls`. That of each kind 
 from `kinds`, which follows results through their saves (`courses`) and further rolls (`chains`).
 """
 
-from fumbles.chances.odds import HARMLESS, ROLL_AGAIN, UNCLASSIFIED, Chance, Odds, Risk
+from fumbles.chances.odds import ROLL_AGAIN, Chance, Odds, Risk
+from fumbles.model import HARMLESS, UNCLASSIFIED
 
 __all__ = ["HARMLESS", "ROLL_AGAIN", "UNCLASSIFIED", "Chance", "Odds", "Risk"]

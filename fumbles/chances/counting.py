@@ -81,9 +81,6 @@ class _OddsCounter:
             fight = _Fight(fumble, tries)
             result_risks = fight.risks(result_ids, results)
             kind_risks = fight.risks(self._kinds.names, kinds.by_kind)
-            harm = None
-            if kinds.harm is not None:
-                harm = fight.risk(kinds.harm)
             yield Odds(
                 system=table.name,
                 column=column.when,
@@ -93,7 +90,10 @@ class _OddsCounter:
                 any_fumble=fight.any_fumble(),
                 results=result_risks,
                 kinds=kind_risks,
-                harm=harm,
+                harm=fight.risk_if_any(kinds.harm),
+                known_harm=fight.risk_if_any(kinds.known_harm),
+                taken_for_harmless=tuple(kinds.kindless.harmless),
+                unclassified=tuple(kinds.kindless.unclassified),
             )
 
     def _assumed(self, facts: Facts, usual: Facts) -> Facts:
@@ -142,6 +142,12 @@ class _Fight:
         for name, chance in chances.items():
             risks[name] = self.risk(chance)
         return risks
+
+    def risk_if_any(self, chance: Number | None) -> Risk | None:
+        """Return the risk of something that may have no `chance` to speak of."""
+        if chance is None:
+            return None
+        return self.risk(chance)
 
     def risk(self, chance: Number) -> Risk:
         """Return the risk of something that has that `chance`, given a fumble."""

@@ -9,12 +9,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.chances.odds import ROLL_AGAIN, UNCLASSIFIED
+from fumbles.chances.odds import ROLL_AGAIN
 from fumbles.chances.rolls import Landing, chance_to_pass
 from fumbles.dice.expressions import Amounts
 from fumbles.dice.ranges import OPEN, Range, Span
 from fumbles.errors import UsageError
-from fumbles.model import Clause, Facts, FollowUp, Result, Table
+from fumbles.model import UNCLASSIFIED, Clause, Facts, FollowUp, Result, Table
 from fumbles.model.fallbacks import Branch, follow
 
 Saved = frozenset[tuple[str, bool]]
@@ -51,6 +51,13 @@ class Course(NamedTuple):
     saved: Saved = frozenset()
 
 
+class Alike(NamedTuple):
+    """Holds results that take the same courses, and the chance that a roll takes each of those."""
+
+    results: list[Result]
+    chances: dict[Course, Fraction]
+
+
 class _Mechanics(NamedTuple):
     """All of a clause that bears on the odds, which leaves out its words."""
 
@@ -81,10 +88,8 @@ class Courses:
         self._amounts = amounts
         self._known: dict[tuple[_Likeness, Saved], dict[Course, Fraction]] = {}
 
-    def of_roll(
-        self, landings: Sequence[Landing], saved: Saved
-    ) -> Iterator[tuple[Course, Fraction]]:
-        """Yield each course that a roll can take, with its chance. A course may come twice.
+    def of_roll(self, landings: Sequence[Landing], saved: Saved) -> Iterator[Alike]:
+        """Yield the results that a roll can land on, with the chance of each of their courses.
 
         Rows that differ only in their words share the work.
         """
@@ -98,12 +103,13 @@ class Courses:
             if key not in self._known:
                 self._known[key] = self._of_result(group[0].result, saved)
             share = Fraction(_ways_in(group), all_ways)
-            for course, chance in self._known[key].items():
-                yield course, chance * share
+            chances = {course: chance * share for course, chance in self._known[key].items()}
+            yield Alike([landing.result for landing in group], chances)
 
     def _likeness(self, result: Result) -> _Likeness:
-        if self._table.is_inline(result):
-            return tuple(map(_mechanics, result.clauses))
+        table = self._table
+        if table.is_inline(result):
+            return tuple(_mechanics(each, table.kinds_of(result, each)) for each in result.clauses)
         return result.id
 
     def _of_result(self, result: Result, saved: Saved) -> dict[Course, Fraction]:
@@ -117,7 +123,7 @@ class Courses:
 
         finished: dict[Course, Fraction] = defaultdict(Fraction)
         for course, chance in courses.items():
-            finished[_finished(course)] += chance
+            finished[_finished(course, self._table.takes_kinds_from_its_words)] += chance
         return finished
 
     def _after_branch(
@@ -125,12 +131,13 @@ class Courses:
     ) -> dict[Course, Fraction]:
         """Take each of `courses` through the clause of `branch`, if that applies to it."""
         after: dict[Course, Fraction] = defaultdict(Fraction)
+        kinds = self._table.kinds_of(branch.result, branch.clause)
         for course, chance in courses.items():
             if not self._applies(branch, course.saved):
                 after[course] += chance
                 continue
             for saved, share in self._after_saves(branch.clause, course.saved).items():
-                after[_extended(course, branch.clause, saved)] += chance * share
+                after[_extended(course, branch.clause, kinds, saved)] += chance * share
         return after
 
     def _applies(self, branch: Branch, saved: Saved) -> bool:
@@ -191,7 +198,7 @@ def _before_halving(halves: Range) -> Range:
     return tuple(totals)
 
 
-def _extended(course: Course, clause: Clause, saved: Saved) -> Course:
+def _extended(course: Course, clause: Clause, kinds: Sequence[str], saved: Saved) -> Course:
     """Add what `clause` does to `course`, with its saves gone as `saved` says."""
     onward = list(course.onward)
     for _ in range(clause.again):
@@ -199,28 +206,29 @@ def _extended(course: Course, clause: Clause, saved: Saved) -> Course:
     if clause.subtable:
         onward.append(ChartRoll(subtable=clause.subtable, saved=saved))
     return Course(
-        kinds=course.kinds.union(clause.kinds),
+        kinds=course.kinds.union(kinds),
         onward=tuple(onward),
         has_effect=course.has_effect or bool(clause.effects),
         saved=saved,
     )
 
 
-def _finished(course: Course) -> Course:
+def _finished(course: Course, goes_by_words: bool) -> Course:
     """Add the kinds that no clause states, and drop what mattered only on the way."""
     kinds = course.kinds
-    if course.has_effect and not kinds:
+    was_not_understood = goes_by_words and not course.onward
+    if not kinds and (course.has_effect or was_not_understood):
         kinds |= {UNCLASSIFIED}
     if course.onward:
         kinds |= {ROLL_AGAIN}
     return Course(kinds=kinds, onward=course.onward)
 
 
-def _mechanics(clause: Clause) -> _Mechanics:
+def _mechanics(clause: Clause, kinds: tuple[str, ...]) -> _Mechanics:
     saves = [roll for roll in clause.rolls if roll.sets]
     return _Mechanics(
         conditions=tuple(clause.conditions.items()),
-        kinds=clause.kinds,
+        kinds=kinds,
         fallback=clause.fallback,
         again=clause.again,
         skip=clause.skip,

@@ -1,16 +1,17 @@
 """Works out the chance of each kind of harm in a fumble, through all its saves and chains."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
+from itertools import chain
 from typing import NamedTuple
 
 from fumbles.chances.chains import ChainLink, Chains, Event, Number, Spread
-from fumbles.chances.courses import ChartRoll, Course, Courses
-from fumbles.chances.odds import HARMLESS, ROLL_AGAIN
+from fumbles.chances.courses import Alike, ChartRoll, Course, Courses
+from fumbles.chances.odds import ROLL_AGAIN
 from fumbles.chances.rolls import landings
-from fumbles.model import Column, Facts, Table
+from fumbles.model import HARMLESS, UNCLASSIFIED, Column, Facts, Table
 from fumbles.resolve.situation import Situation
 
 _FIRST_ROLL = ChartRoll()
@@ -22,6 +23,24 @@ class _Harm(Enum):
 
     ANY = auto()
     NOT_MILD = auto()
+    CLASSIFIED = auto()
+
+
+class Kindless(NamedTuple):
+    """Gathers the ids of the results that have no kind, by what they are counted as."""
+
+    harmless: dict[str, None]
+    unclassified: dict[str, None]
+
+    def note(self, alike: Alike, subtable: str | None) -> None:
+        """Take note of those results, if they are such. A subtable's go by its name too."""
+        kinds = {kind for course in alike.chances for kind in course.kinds}
+        start = f"{subtable} " if subtable else ""
+        ids = dict.fromkeys(start + result.id for result in alike.results)
+        if not kinds:
+            self.harmless.update(ids)
+        elif UNCLASSIFIED in kinds:
+            self.unclassified.update(ids)
 
 
 class KindChances(NamedTuple):
@@ -30,16 +49,20 @@ class KindChances(NamedTuple):
     Attributes:
         by_kind: The chance of each kind that can come up there.
         harm: The chance of any harm that is not mild, or None for a table that gives no kinds.
+        kindless: The results there that have no kind of their own.
+        known_harm: The same as `harm` without the unclassified, where there is any of that.
     """
 
     by_kind: Mapping[str, Number]
     harm: Number | None
+    kindless: Kindless
+    known_harm: Number | None = None
 
 
 class Kinds:
     """Weighs the kinds of harm in a table's columns. The `mild` ones do not count as harm.
 
-    `names` lists the kinds for the odds to show, and is empty for a table that gives none.
+    `names` lists the kinds for the odds to show, and is empty for a table that has none at all.
     """
 
     def __init__(self, table: Table, situation: Situation, mild: Collection[str]) -> None:
@@ -51,13 +74,19 @@ class Kinds:
 
     def chances(self, column: Column, *, facts: Facts, usual: Facts) -> KindChances:
         """Work out the chances in `column`. `facts` and `usual` are as for `Courses`."""
+        kindless = Kindless(harmless={}, unclassified={})
         if not self.names:
-            return KindChances(by_kind={}, harm=None)
-        spreads = self._spreads(column, self._courses_under(facts, usual))
+            if self._table.takes_kinds_from_its_words:
+                kindless.unclassified.update(dict.fromkeys(each.id for each in column.results))
+            return KindChances(by_kind={}, harm=None, kindless=kindless)
+        spreads = self._spreads(column, self._courses_under(facts, usual), kindless)
         chains = Chains(spreads)
         by_kind = {kind: chains.chance(_FIRST_ROLL, kind) for kind in _kinds_in(spreads)}
         by_kind[HARMLESS] = 1 - chains.chance(_FIRST_ROLL, _Harm.ANY)
-        return KindChances(by_kind=by_kind, harm=chains.chance(_FIRST_ROLL, _Harm.NOT_MILD))
+        harm = chains.chance(_FIRST_ROLL, _Harm.NOT_MILD)
+        if not kindless.unclassified:
+            return KindChances(by_kind, harm, kindless)
+        return KindChances(by_kind, harm, kindless, chains.chance(_FIRST_ROLL, _Harm.CLASSIFIED))
 
     def _courses_under(self, facts: Facts, usual: Facts) -> Courses:
         """Columns that have the same facts share the work of following their results."""
@@ -67,7 +96,9 @@ class Kinds:
             self._courses[key] = Courses(self._table, facts=facts, usual=usual, amounts=amounts)
         return self._courses[key]
 
-    def _spreads(self, column: Column, courses: Courses) -> dict[ChartRoll, Spread]:
+    def _spreads(
+        self, column: Column, courses: Courses, kindless: Kindless
+    ) -> dict[ChartRoll, Spread]:
         """Work out how the first roll in `column` can go, and every roll that it can lead to."""
         spreads: dict[ChartRoll, Spread] = {}
         waiting = [_FIRST_ROLL]
@@ -75,19 +106,22 @@ class Kinds:
             roll = waiting.pop()
             if roll in spreads:
                 continue
-            spreads[roll] = self._spread(column, roll, courses)
+            rows = landings(
+                self._table, column, self._situation, subtable=roll.subtable, skip=roll.skip
+            )
+            results = list(courses.of_roll(rows, roll.saved))
+            for alike in results:
+                kindless.note(alike, roll.subtable)
+            spreads[roll] = self._spread(roll, results)
             for link in spreads[roll].links:
                 waiting.extend(link.onward)
         return spreads
 
-    def _spread(self, column: Column, roll: ChartRoll, courses: Courses) -> Spread:
-        rows = landings(
-            self._table, column, self._situation, subtable=roll.subtable, skip=roll.skip
-        )
+    def _spread(self, roll: ChartRoll, results: Sequence[Alike]) -> Spread:
         ends = Fraction(0)
         ends_with: dict[Event, Fraction] = defaultdict(Fraction)
         links = []
-        for course, chance in courses.of_roll(rows, roll.saved):
+        for course, chance in chain.from_iterable(alike.chances.items() for alike in results):
             events = self._events(course)
             if course.onward:
                 links.append(ChainLink(chance=chance, events=events, onward=_onward(course, roll)))
@@ -104,6 +138,8 @@ class Kinds:
             events.add(_Harm.ANY)
         if course.kinds - self._mild:
             events.add(_Harm.NOT_MILD)
+        if course.kinds - self._mild - {UNCLASSIFIED}:
+            events.add(_Harm.CLASSIFIED)
         return events
 
 
@@ -111,12 +147,16 @@ def _kind_names(table: Table) -> list[str]:
     """List the table's own kinds in the order written, and then those that the odds add."""
     names: list[str] = []
     has_chains = False
-    for clause in table.clauses():
-        names += clause.kinds
-        if clause.chains:
-            has_chains = True
+    for result in table.every_result():
+        for clause in result.clauses:
+            names += table.kinds_of(result, clause)
+            if clause.chains:
+                has_chains = True
     if not names:
         return []
+    names = [name for name in names if name != HARMLESS]
+    if table.takes_kinds_from_its_words:
+        names.append(UNCLASSIFIED)
     if has_chains:
         names.append(ROLL_AGAIN)
     names.append(HARMLESS)

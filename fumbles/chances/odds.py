@@ -4,17 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from fumbles.answer import Json
+from fumbles.answer import Json, without_empty
 from fumbles.model import Facts
-
-HARMLESS = "harmless"
-"""The kind of a fumble that does no harm."""
 
 ROLL_AGAIN = "roll-again"
 """The kind of a fumble that leads to another roll, on the same chart or on a subtable."""
-
-UNCLASSIFIED = "unclassified"
-"""The kind of a fumble that leaves an effect, but that the table gives no kind."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +66,9 @@ class Odds:
         kinds: The risk of each kind of harm. It is empty for a table that gives no kinds.
         harm: The risk of any kind of harm, or None for a table that gives no kinds.
         remedy: The remedy that these odds are for, where remedies are compared.
+        taken_for_harmless: The ids of the results that count as harmless for want of a kind.
+        unclassified: The ids of those that may do harm, of no kind that is known.
+        known_harm: Where there are any of those, the risk of harm without them.
     """
 
     system: str
@@ -84,6 +81,9 @@ class Odds:
     kinds: Mapping[str, Risk]
     harm: Risk | None = None
     remedy: str | None = None
+    taken_for_harmless: tuple[str, ...] = ()
+    unclassified: tuple[str, ...] = ()
+    known_harm: Risk | None = None
 
     def to_json(self) -> Json:
         """Return what `fumble odds --json` prints. It has `harm` only beside a `remedy`."""
@@ -97,6 +97,9 @@ class Odds:
             "results": {name: risk.to_json() for name, risk in self.results.items()},
             "kinds": {name: risk.to_json() for name, risk in self.kinds.items()},
         }
+        data |= without_empty(
+            taken_for_harmless=list(self.taken_for_harmless), unclassified=list(self.unclassified)
+        )
         if self.remedy:
             data["remedy"] = self.remedy
             if self.harm:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fumbles.chances.counting import table_odds
-from fumbles.chances.odds import HARMLESS, ROLL_AGAIN, Odds
+from fumbles.chances.odds import ROLL_AGAIN, Odds
 from fumbles.errors import UsageError
 from fumbles.hints import Option
-from fumbles.model import Column, Table
+from fumbles.model import HARMLESS, Column, Table
 from fumbles.resolve.column_dice import triggering_roll
 from fumbles.resolve.situation import NO_CHANGES, Changes, Situation, chosen_column
 from fumbles.spans import Text

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from fumbles.answer import Json, RolledEffect
-from fumbles.model import LIFETIMES, WEAPON, Facts
+from fumbles.model import WEAPON, Facts, Lifetime
 from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.spans import Name, Text, replaced
 from fumbles.text import fold
+
+_WITH_THE_NEXT_ROUND = ("turn-start", "turn-end", "next-round")
+_SHORTEST_FIRST: tuple[Lifetime, ...] = ("cleared", "fight", "time", "mended")
+_ORDER_IN_A_ROUND: dict[Lifetime, int] = {"next-attack": -3, "turn-start": -2, "turn-end": -1}
 
 
 @dataclass(frozen=True)
@@ -18,7 +23,7 @@ class Lingering(RolledEffect):
     usually is, unless it was stored before format 3. Once it has `started`, `target` is the
     opponent that it is against, and `last_round` is set if it runs out by itself. If it
     fades, it has `faded` once the round that it is `fresh_through` has passed. `height` is above 1
-    for a stack.
+    for a stack. If it `lasts` a time, that is the minutes which are left.
     """
 
     conditions: Facts = field(default_factory=dict)
@@ -44,7 +49,7 @@ class Lingering(RolledEffect):
     def started(self, this_round: int, target: str | None) -> "Lingering":
         """The effect once it has landed on its bearer, after an attack on `target`."""
         last_round = None
-        if self.until == "next-round":
+        if self.until in _WITH_THE_NEXT_ROUND:
             last_round = this_round + 1
         elif self.rounds is not None:
             last_round = this_round + self.rounds
@@ -52,7 +57,9 @@ class Lingering(RolledEffect):
             target = None
         # What only said where and when it lands is dropped, so that like effects are equal.
         landed = replace(self, per_target=False, rounds=None, person=None)
-        if self.fades:
+        if self.minutes is not None:
+            landed = replace(landed, lasts=self.minutes, unit="minutes")
+        if self.fades or self.until == "next-attack":
             landed = replace(landed, fresh_through=this_round + 1)
         return replace(landed, target=target, last_round=last_round)
 
@@ -66,6 +73,22 @@ class Lingering(RolledEffect):
             return self
         # When it faded is forgotten, so that a long fight's faded stacks become one.
         return replace(self, faded=True, fresh_through=None)
+
+    def after_a_rest(self, minutes: int) -> "Lingering | None":
+        """The effect once that time has passed, or None if it has run out."""
+        if self.minutes is not None:
+            left = self.minutes - minutes
+            return replace(self, lasts=left) if left > 0 else None
+        if self.last_round is not None:
+            return None
+        if self.fresh_through is not None:
+            return self.in_round(self.fresh_through + 1)
+        return self
+
+    @property
+    def strength(self) -> int:
+        """The size of its totals, whether they help or harm."""
+        return sum(map(abs, self.totals.values()))
 
     def renamed(self, old: str, new: str) -> "Lingering":
         """The effect with `new` as the name of whoever was called `old`."""
@@ -87,6 +110,9 @@ class Lingering(RolledEffect):
         }
         if self.until == "rounds" and self.last_round:
             body["last_round"] = self.last_round
+        if self.until == "time":
+            body["minutes"] = self.minutes
+        body |= self.save_json
         if self.faded:
             body["faded"] = True
         return body
@@ -95,14 +121,23 @@ class Lingering(RolledEffect):
 Effects = tuple[Lingering, ...]
 
 
+class _Length(NamedTuple):
+    """How long an effect lasts, for comparing: its kind, its round or minutes, and when in that."""
+
+    rank: int
+    end: int
+    within: int = 0
+
+
 def with_effect(effects: Effects, new: Lingering) -> Effects:
     """`effects` and one more. Of two that repeat each other, the longer is kept, whole.
 
-    A conditional one never pushes out a certain one, since it may turn out not to hold.
+    If they last equally long, that is the stronger. A conditional one never pushes out a certain
+    one, since it may turn out not to hold.
     """
     if new.stacks:
         return _stacked(effects, new)
-    if any(_covers(old, new) and not _covers(new, old) for old in effects):
+    if any(_outdoes(old, new) for old in effects):
         return effects
     kept = [old for old in effects if not _covers(new, old)]
     for place, old in enumerate(effects):
@@ -124,6 +159,11 @@ def aged(effects: Effects, round_number: int) -> Effects:
         else:
             left += (later,)
     return left
+
+
+def rested(effects: Effects, minutes: int) -> Effects:
+    """What is left of `effects` once that time has passed."""
+    return tuple(filter(None, (effect.after_a_rest(minutes) for effect in effects)))
 
 
 def without_one(effects: Effects, name: str) -> Effects:
@@ -191,6 +231,13 @@ def _stacked(effects: Effects, new: Lingering) -> Effects:
     return (*effects, new)
 
 
+def _outdoes(one: Lingering, other: Lingering) -> bool:
+    """Whether `one` covers `other`, and is either longer or stronger."""
+    if not _covers(one, other):
+        return False
+    return not _covers(other, one) or one.strength > other.strength
+
+
 def _covers(one: Lingering, other: Lingering) -> bool:
     """Whether `one` is the same effect, holds whenever `other` does, and lasts as long."""
     if one.name != other.name:
@@ -199,7 +246,7 @@ def _covers(one: Lingering, other: Lingering) -> bool:
         return False
     if one.conditions and one.conditions != other.conditions:
         return False
-    return _is_as_fresh(one, other) and (other.faded or _lasts_as_long(one, other))
+    return _is_as_fresh(one, other) and (other.faded or _length(one) >= _length(other))
 
 
 def _is_as_fresh(one: Lingering, other: Lingering) -> bool:
@@ -212,10 +259,9 @@ def _is_as_fresh(one: Lingering, other: Lingering) -> bool:
     return other_until is not None and one.fresh_through >= other_until
 
 
-def _lasts_as_long(one: Lingering, other: Lingering) -> bool:
-    """An effect that runs out by itself is shorter than any that does not."""
-    if one.last_round is None and other.last_round is None:
-        return LIFETIMES.index(one.until) >= LIFETIMES.index(other.until)
-    if one.last_round is None or other.last_round is None:
-        return one.last_round is None
-    return one.last_round >= other.last_round
+def _length(effect: Lingering) -> _Length:
+    """An effect that runs out within the fight is shorter than any that does not."""
+    if effect.until in _SHORTEST_FIRST:
+        return _Length(rank=1 + _SHORTEST_FIRST.index(effect.until), end=effect.minutes or 0)
+    last_round = effect.last_round or effect.fresh_through or 0
+    return _Length(rank=0, end=last_round, within=_ORDER_IN_A_ROUND.get(effect.until, 0))

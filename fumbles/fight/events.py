@@ -71,6 +71,8 @@ class Rolled:
 
     Format 4 added the `weapon`, by its full name. Before that, `who` could be a weapon's name. A
     roll brings them back into the fight, but one who went out before a correction `stays_out`.
+
+    Format 5 added that it `is_keepable`: nothing was tracked, and the table has no keys to say so.
     """
 
     who: str
@@ -84,6 +86,7 @@ class Rolled:
     recipe: Recipe | None = None
     weapon: str | None = None
     stays_out: bool = False
+    is_keepable: bool = False
 
     @property
     def outcomes(self) -> list[tuple[Json, Told]]:
@@ -95,6 +98,12 @@ class Rolled:
         """The outcomes that are certain, and those of the usual case."""
         return [(each, told) for each, told in self.outcomes if all_hold(each["if"], self.usual)]
 
+    @property
+    def upshot(self) -> object:
+        """Who fumbled, and which results that came to. A correction may leave it as it was."""
+        results = [outcome["id"] for outcome, _ in self.leading]
+        return self.who, self.record["column"], results
+
 
 @dataclass(frozen=True)
 class Corrected(Rolled):
@@ -102,15 +111,19 @@ class Corrected(Rolled):
 
 
 class Due(NamedTuple):
-    """What an effect's `each-round` came to."""
+    """What an effect's `each-round` came to, or else its save, which may have been `passed`."""
 
     who: str
     effect: str
     text: str
+    passed: bool | None = None
 
     def to_json(self) -> Json:
         """What came due, as `fight next --json` prints it."""
-        return {"who": self.who, "effect": self.effect, "text": str(self.text)}
+        body: Json = {"who": self.who, "effect": self.effect, "text": str(self.text)}
+        if self.passed is not None:
+            body["passed"] = self.passed
+        return body
 
 
 @dataclass(frozen=True)
@@ -135,6 +148,18 @@ class Added:
 
     who: str
     gain: Lingering
+
+
+@dataclass(frozen=True)
+class Kept(Added):
+    """The game master pinned the last roll on someone, in place of any effect of that name."""
+
+
+@dataclass(frozen=True)
+class Rested:
+    """Time passed in the game."""
+
+    minutes: int
 
 
 @dataclass(frozen=True)
@@ -208,6 +233,7 @@ Deed = (
     | NextRound
     | Cleared
     | Added
+    | Rested
     | Settled
     | Ended
     | Joined
@@ -254,19 +280,33 @@ def parts_of(event: Event) -> Sequence[Deed]:
 def starts_a_fight(event: Event) -> bool:
     """Whether `event` can happen only in a fight, and so starts one if none is on."""
     if isinstance(event, Added):
-        return event.gain.until != "mended"
+        return not event.gain.outlasts_the_fight
     return isinstance(event, Rolled | NextRound | SceneSet | WentOut)
 
 
 def without_replaced_rolls(steps: Iterable[Item], event_of: Callable[[Item], Event]) -> list[Item]:
-    """`steps`, without each roll that a correction among them took the place of."""
+    """`steps`, without each roll that a correction among them took the place of.
+
+    What was kept of such a roll goes with it, unless it is still the same result and person.
+    """
     standing: list[Item] = []
     last_roll = None
     for step in steps:
         event = event_of(step)
         if isinstance(event, Corrected) and last_roll is not None:
-            del standing[last_roll]
+            replaced, *since = standing[last_roll:]
+            if not _is_the_same_fumble(event_of(replaced), event):
+                since = [each for each in since if not _keeps(event_of(each))]
+            standing[last_roll:] = since
         if isinstance(event, Rolled):
             last_roll = len(standing)
         standing.append(step)
     return standing
+
+
+def _is_the_same_fumble(earlier: Event, later: Rolled) -> bool:
+    return isinstance(earlier, Rolled) and earlier.upshot == later.upshot
+
+
+def _keeps(event: Event) -> bool:
+    return isinstance(parts_of(event)[0], Kept)

@@ -21,7 +21,9 @@ from fumbles.fight.effects import Lingering
 from fumbles.fight.events import Change, Dated, Deed, Due, Event, Member, Told
 from fumbles.fight.marks import from_marks, to_marks
 from fumbles.fight.recipes import recipe_body, recipe_in
+from fumbles.fight.saves import save_body, save_in
 from fumbles.fight.state import Combatant, Fight
+from fumbles.model import EndingSave
 
 _EFFECT_TYPES = {field.name: field.type for field in fields(Lingering)}
 _EFFECT_DEFAULTS = vars(Lingering(name="", until="cleared"))
@@ -51,7 +53,7 @@ def encode_checkpoint(fight: Fight) -> str:
         "last_step": fight.last_step,
         "combatants": [_combatant_body(each) for each in fight.combatants.values()],
     }
-    return json.dumps(body | without_empty(scene=fight.scene))
+    return json.dumps(body | without_empty(scene=fight.scene, keepable=fight.had_a_keepable_roll))
 
 
 def decode_checkpoint(text: str) -> Fight:
@@ -63,6 +65,7 @@ def decode_checkpoint(text: str) -> Fight:
             number=as_type(int, body["number"]),
             last_step=maybe(int, body["last_step"]),
             scene=strings(body.get("scene", [])),
+            had_a_keepable_roll=as_type(bool, body.get("keepable", False)),
         )
         return fight.with_only(map(_combatant, body["combatants"]))
 
@@ -78,6 +81,10 @@ def _event_body(event: Event) -> Json:  # noqa: C901 (a case for each kind of ev
             return {"kind": "next", "due": [_due_body(each) for each in due]}
         case events.Cleared(who, effect, only_one):
             return {"kind": "clear", "who": who, "effect": effect, **without_empty(one=only_one)}
+        case events.Kept(who, gain):
+            return {"kind": "keep", "who": who, "gain": _gain_body(gain)}
+        case events.Rested(minutes):
+            return {"kind": "rest", "minutes": minutes}
         case events.Added(who, gain):
             return {"kind": "effect", "who": who, "gain": _gain_body(gain)}
         case events.Settled(who, facts):
@@ -115,6 +122,10 @@ def _deed(body: Json) -> Deed:  # noqa: C901 (a case for each kind of event)
         case "clear":
             only_one = as_type(bool, body.get("one", False))
             return events.Cleared(as_type(str, body["who"]), maybe(str, body["effect"]), only_one)
+        case "keep":
+            return events.Kept(as_type(str, body["who"]), _effect(body["gain"]))
+        case "rest":
+            return events.Rested(as_type(int, body["minutes"]))
         case "effect":
             return events.Added(as_type(str, body["who"]), _effect(body["gain"]))
         case "settle":
@@ -150,7 +161,7 @@ def _rolled_body(roll: events.Rolled) -> Json:
         "learned": own.learned,
         **without_empty(usual=roll.usual, unlearned=own.unlearned, only_for=own.only_for),
         **without_empty(weapon=roll.weapon, others=[_change_body(each) for each in others]),
-        **without_empty(stays_out=roll.stays_out),
+        **without_empty(stays_out=roll.stays_out, keepable=roll.is_keepable),
     }
     if isinstance(roll, events.Corrected):
         body["kind"] = "but"
@@ -187,6 +198,7 @@ def _rolled(body: Json) -> events.Rolled:
         recipe=recipe,
         weapon=maybe(str, body.get("weapon")),
         stays_out=as_type(bool, body.get("stays_out", False)),
+        is_keepable=as_type(bool, body.get("keepable", False)),
     )
 
 
@@ -244,7 +256,10 @@ def _told(body: Json) -> Told:
 
 
 def _due_body(due: Due) -> Json:
-    return {"who": due.who, "effect": due.effect, "text": to_marks(due.text)}
+    body: Json = {"who": due.who, "effect": due.effect, "text": to_marks(due.text)}
+    if due.passed is not None:
+        body["passed"] = due.passed
+    return body
 
 
 def _due(body: Json) -> Due:
@@ -252,6 +267,7 @@ def _due(body: Json) -> Due:
         who=as_type(str, body["who"]),
         effect=as_type(str, body["effect"]),
         text=from_marks(as_type(str, body["text"])),
+        passed=maybe(bool, body.get("passed")),
     )
 
 
@@ -321,6 +337,8 @@ def _fields_of(effect: Lingering, names: Iterable[str]) -> Json:
         value = getattr(effect, name)
         if isinstance(value, str):
             value = to_marks(value)
+        elif isinstance(value, EndingSave):
+            value = save_body(value)
         body[_STORED_AS.get(name, name)] = value
     return body
 
@@ -341,6 +359,8 @@ def _field(annotation: Any, value: Any) -> Any:
         if value not in get_args(annotation):
             raise KeyError(value)
         return value
+    if EndingSave in get_args(annotation):
+        return save_in(value)
     if origin is Mapping:
         _, kind = get_args(annotation)
         return mapping_of(kind, value)

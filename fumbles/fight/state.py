@@ -12,6 +12,7 @@ from fumbles.fight.effects import (
     Lingering,
     aged,
     as_usual,
+    rested,
     settled,
     with_effect,
     without_one,
@@ -105,7 +106,7 @@ class Fight(NamedTuple):
 
     `round` is None between fights, and `combatants` is keyed by folded name. `number` counts the
     fights so far, and `last_step` is the time of this one's latest step. The words of the
-    `scene` hold for everyone.
+    `scene` hold for everyone. Once it `had_a_keepable_roll`, no other roll hints at keeping one.
     """
 
     round: int | None = None
@@ -113,6 +114,7 @@ class Fight(NamedTuple):
     number: int = 0
     last_step: int | None = None
     scene: tuple[str, ...] = ()
+    had_a_keepable_roll: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -263,10 +265,15 @@ def after(fight: Fight, step: Dated) -> Fight:  # noqa: C901 (a case for each ki
     match step.event:
         case events.Rolled():
             return _fumbled(_stirred(fight, step), step.event)
-        case events.NextRound():
-            return _next_round(_stirred(fight, step))
+        case events.NextRound(due):
+            return _next_round(_stirred(fight, step), due)
         case events.Cleared():
             return _cleared(_stirred(fight, step), step.event)
+        case events.Kept(who, gain):
+            unpinned = fight.with_changed(fight.combatant(who).rid_of([gain.name]))
+            return _gained(_stirred(unpinned, step), who, gain, target=None)
+        case events.Rested(minutes):
+            return _rested(fight, minutes)
         case events.Added(who, gain):
             return _gained(_stirred(fight, step), who, gain, target=None)
         case events.Settled(who, facts):
@@ -307,11 +314,23 @@ def _stirred(fight: Fight, step: Dated) -> Fight:
 def _fumbled(fight: Fight, roll: events.Rolled) -> Fight:
     if not roll.stays_out:
         fight = _marked(fight, [roll.who], is_out=False)
-    fight = _wielding(fight, roll)
+    if roll.is_keepable:
+        fight = fight._replace(had_a_keepable_roll=True)
+    fight = after_the_attack(_wielding(fight, roll), roll)
     for change in roll.changes:
         fight = fight.with_changed(_changed(fight.combatant(change.name), change))
     for gain in roll.gains:
         fight = _gained(fight, gain.person or roll.who, gain, roll.target)
+    return fight
+
+
+def after_the_attack(fight: Fight, roll: events.Rolled) -> Fight:
+    """`fight` without what lasted until the next attack of that roll's person and weapon."""
+    for name in filter(None, [roll.who, roll.weapon]):
+        bearer = fight.combatant(name)
+        left = [effect for effect in bearer.effects if effect.until != "next-attack"]
+        if len(left) < len(bearer.effects):
+            fight = fight.with_changed(bearer.keeping(left))
     return fight
 
 
@@ -341,10 +360,20 @@ def _gained(fight: Fight, who: str, gain: Lingering, target: str | None) -> Figh
     return fight.with_changed(bearer.keeping(effects))
 
 
-def _next_round(fight: Fight) -> Fight:
+def _next_round(fight: Fight, due: Iterable[events.Due]) -> Fight:
+    for each in due:
+        if each.passed:
+            bearer = fight.combatant(each.who)
+            left = [one for one in bearer.effects if not (one.save and one.name == each.effect)]
+            fight = fight.with_changed(bearer.keeping(left))
     coming = fight.this_round + 1
     bearers = [bearer.keeping(aged(bearer.effects, coming)) for bearer in fight.affected]
     return fight.with_changed(*bearers)._replace(round=coming)
+
+
+def _rested(fight: Fight, minutes: int) -> Fight:
+    bearers = [bearer.keeping(rested(bearer.effects, minutes)) for bearer in fight.affected]
+    return fight.with_changed(*bearers)
 
 
 def _cleared(fight: Fight, event: events.Cleared) -> Fight:
@@ -362,12 +391,12 @@ def _settled(fight: Fight, who: str, facts: Facts) -> Fight:
 
 
 def _ended(fight: Fight) -> Fight:
-    """Only what must be mended lasts, and whoever is then just a name is forgotten."""
+    """Only what outlasts a fight stays, and whoever is then just a name is forgotten."""
     staying = []
     for each in fight.combatants.values():
-        rested = each.keeping(effect for effect in each.effects if effect.until == "mended")
-        if rested.side or rested.words or rested.effects:
-            staying.append(rested._replace(last_used=0, is_out=False))
+        later = each.keeping(effect for effect in each.effects if effect.outlasts_the_fight)
+        if later.side or later.words or later.effects:
+            staying.append(later._replace(last_used=0, is_out=False))
     return Fight(number=fight.number).with_only(staying)
 
 

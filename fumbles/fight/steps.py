@@ -1,13 +1,15 @@
 """The rules of each step in a fight: what it needs, and the event that it comes to."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from fumbles import limits
+from fumbles.answer import Roll
 from fumbles.answer.names import owner_of, weapon_in
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError
-from fumbles.fight.effects import Lingering
+from fumbles.fight.effects import Lingering, aged
 from fumbles.fight.events import (
     LONGEST_BREAK,
     PARTY,
@@ -17,12 +19,14 @@ from fumbles.fight.events import (
     Ended,
     Event,
     NextRound,
+    Rested,
     SceneSet,
     WentOut,
     as_one_step,
 )
 from fumbles.fight.naming import names_in, present
 from fumbles.fight.new_words import NewWords
+from fumbles.fight.saves import rolled_save
 from fumbles.fight.state import Combatant, Fight
 from fumbles.hints import Command, Option
 from fumbles.model import LIFETIMES, Lifetime, Table
@@ -30,26 +34,27 @@ from fumbles.spans import LiveDice, RolledValue, Text, agreeing, parts_in
 from fumbles.text import listed, quoted, slug
 
 
-def next_round(
-    fight: Fight, source: DiceSource, worded: Callable[[Lingering, str], str]
-) -> NextRound:
-    """Start the next round, and roll whatever is due in it.
+class Wording(NamedTuple):
+    """Gives the texts that a round stores: for an effect's `each-round`, and for its save."""
 
-    `worded` gives the text that is stored, from an effect and what its `each-round` came to.
-    """
+    each_round: Callable[[Lingering, str], str]
+    save: Callable[[Lingering, Roll | None], str]
+
+
+def next_round(fight: Fight, source: DiceSource, wording: Wording) -> NextRound:
+    """Start the next round, and roll whatever is due in it."""
     if fight.round is None and not any(member.side for member in fight.members):
         raise no_fight()
-    coming = fight.this_round + 1
-    due = []
+    due: list[Due] = []
     for bearer in fight.affected:
-        for effect in bearer.effects:
-            is_live = effect.lasts_into(coming) and not effect.in_round(coming).faded
-            if not (effect.each_round and is_live and _is_still_looked_after(fight, bearer)):
-                continue
-            for _ in range(effect.height):
-                text = worded(effect, _with_dice_rolled(effect.each_round, source))
-                due.append(Due(bearer.name, effect.name, text))
+        if _is_still_looked_after(fight, bearer):
+            due += _due_for(bearer, fight, source, wording)
     return NextRound(tuple(due))
+
+
+def rested(minutes: int) -> Rested:
+    """Let time pass."""
+    return Rested(_checked_minutes(minutes))
 
 
 def ended(fight: Fight, sparing_since: int | None = None) -> Ended:
@@ -68,16 +73,25 @@ def ended(fight: Fight, sparing_since: int | None = None) -> Ended:
     return Ended(tuple(each.name for each in (*leaving, *weapons)))
 
 
-def by_hand(
-    name: str, totals: Mapping[str, int], rounds: int | None, until: str | None
-) -> Lingering:
+class Ending(NamedTuple):
+    """When an effect that is given by hand ends. With none of these, that is when it is cleared."""
+
+    rounds: int | None = None
+    until: str | None = None
+    minutes: int | None = None
+
+
+def by_hand(name: str, totals: Mapping[str, int], ending: Ending) -> Lingering:
     """An effect as the game master describes it."""
     if not slug(name) or "=" in name:
         cause = f"{quoted(name)} is no name for an effect"
         example = Command("fight effect Bran dazed attack=-1")
         raise UsageError(Text(f"{cause}; write it like '", example, "'"))
-    lifetime = _lifetime(rounds, until)
-    return Lingering(name=slug(name), until=lifetime, totals=dict(totals), rounds=rounds)
+    lifetime = _lifetime(ending)
+    effect = Lingering(name=slug(name), until=lifetime, totals=dict(totals), rounds=ending.rounds)
+    if ending.minutes is None:
+        return effect
+    return replace(effect, lasts=ending.minutes, unit="minutes")
 
 
 def as_tables_have_it(effect: Lingering, tables: Iterable[Table]) -> Lingering:
@@ -86,11 +100,11 @@ def as_tables_have_it(effect: Lingering, tables: Iterable[Table]) -> Lingering:
     return replace(effect, fades=any(each.fades for each in alike))
 
 
-def added(fight: Fight, who: str, effect: Lingering) -> Event:
+def added(fight: Fight, who: str, effect: Lingering, kind: type[Added] = Added) -> Event:
     """Give someone an effect by hand. Of a group that is known, only those who are there get it."""
     names = names_in(fight, who)
     there = [name for name in names if fight.knows(owner_of(name))]
-    return as_one_step([Added(name, effect) for name in there or names])
+    return as_one_step([kind(name, effect) for name in there or names])
 
 
 def scene_set(fight: Fight, words: NewWords) -> SceneSet:
@@ -128,6 +142,26 @@ def round_is_over() -> FightError:
     return too_late("the fight has moved to another round since the last roll")
 
 
+def _due_for(
+    bearer: Combatant, fight: Fight, source: DiceSource, wording: Wording
+) -> Iterator[Due]:
+    """What each effect does in the coming round, and then one save against each that allows it."""
+    coming = fight.this_round + 1
+    live = [effect for effect in aged(bearer.effects, coming) if not effect.faded]
+    for effect in live:
+        if effect.each_round:
+            for _ in range(effect.height):
+                text = wording.each_round(effect, _with_dice_rolled(effect.each_round, source))
+                yield Due(bearer.name, effect.name, text)
+    saved_against = set()
+    for effect in live:
+        if effect.save and effect.name not in saved_against:
+            saved_against.add(effect.name)
+            roll = rolled_save(fight, bearer, effect.save, source)
+            passed = roll.passed if roll else None
+            yield Due(bearer.name, effect.name, wording.save(effect, roll), passed)
+
+
 def _with_dice_rolled(text: str, source: DiceSource) -> Text:
     parts: list[str] = []
     for part in parts_in(text):
@@ -159,16 +193,26 @@ def _is_still_looked_after(fight: Fight, bearer: Combatant) -> bool:
     return not person.is_out or person.side == PARTY
 
 
-def _lifetime(rounds: int | None, until: str | None) -> Lifetime:
-    if rounds is None:
-        lifetime = until or "cleared"
+def _lifetime(ending: Ending) -> Lifetime:
+    options = {"rounds": ending.rounds, "until": ending.until, "lasts": ending.minutes}
+    given = [Option(name) for name, value in options.items() if value is not None]
+    if len(given) > 1:
+        raise UsageError(Text("both ", given[0], " and ", given[1], " say when it ends; keep one"))
+    if ending.minutes is not None:
+        _checked_minutes(ending.minutes)
+        return "time"
+    if ending.rounds is None:
+        lifetime = ending.until or "cleared"
         if lifetime not in LIFETIMES:
-            raise UsageError(f"{quoted(str(until))} is not a lifetime; use {listed(LIFETIMES)}")
+            raise UsageError(f"{quoted(lifetime)} is not a lifetime; use {listed(LIFETIMES)}")
         return lifetime
-    if until is not None:
-        both = Text("both ", Option("rounds"), " and ", Option("until"))
-        raise UsageError(both + " say when it ends; keep one")
-    if not 0 <= rounds <= limits.ATTACKS:
+    if not 0 <= ending.rounds <= limits.ATTACKS:
         most = f"{limits.ATTACKS:,}"
         raise UsageError(f"an effect lasts from 0 to {most} rounds; pick a number there")
     return "rounds"
+
+
+def _checked_minutes(minutes: int) -> int:
+    if minutes < 1:
+        raise UsageError("a time must be at least a minute; write it like 10m or 8h")
+    return minutes

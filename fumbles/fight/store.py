@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from fumbles.errors import FightError, StoreError
-from fumbles.fight.events import Corrected, Dated, Ended, Event, NextRound, Rolled
+from fumbles.fight.events import Corrected, Dated, Ended, Event, NextRound, Rested, Rolled
 from fumbles.fight.history import Numbered
 from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
 from fumbles.fight.state import Fight, LastRoll, Step, after, after_all, without_the_last_roll
 from fumbles.fight.steps import round_is_over, too_late
 
-FORMAT = 4
+FORMAT = 5
 
 _UNMADE = 0
 _FIRST_WITH_CHECKPOINTS = 2
@@ -35,7 +35,8 @@ _UPGRADES = (
         "CREATE INDEX events_by_fight ON events (fight)",
     ),
     ("CREATE TABLE checkpoints (event INTEGER PRIMARY KEY, body TEXT NOT NULL)",),
-    # Formats 3 and 4 have new kinds of event, but no new table.
+    # Formats 3 to 5 have new kinds of event, but no new table.
+    (),
     (),
     (),
 )
@@ -358,6 +359,8 @@ def _id_of_the_last_roll(database: sqlite3.Connection) -> int:
                     return int(event_id)
                 case NextRound():
                     raise round_is_over()
+                case Rested():
+                    raise too_late("time has passed since the last roll")
                 case Ended():
                     raise too_late("the fight has ended since the last roll")
     raise _nothing_to_correct()

@@ -99,7 +99,7 @@ def is_a_weapons(effect: Lingering, table: Table) -> bool:
 
 def tracks_weapons(table: Table) -> bool:
     """Whether the table tells a weapon's effects from its owner's."""
-    return any(effect.on == WEAPON for effect in table.effects.values())
+    return table.is_plain or any(effect.on == WEAPON for effect in table.effects.values())
 
 
 def _of_that_kind(

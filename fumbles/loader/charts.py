@@ -11,7 +11,7 @@ from fumbles.dice.ranges import Range, Span, counted_from_zero, gaps, place_zero
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar
+from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar, items_in
 from fumbles.loader.results import Results
 from fumbles.model import Chart, Row
 from fumbles.text import counted, listed
@@ -84,7 +84,7 @@ class Charts:
     ) -> list[Chart]:
         """Read rows that several columns share, as one chart for each column's die."""
         checker = self._checker
-        pairs = checker.pairs(_with_text_keys(node), "'rows'")
+        pairs = checker.pairs(with_text_keys(node), "'rows'")
         self._cell_count += len(pairs) * len(dice)
         check_size(checker, node, rows=len(pairs), cells=self._cell_count)
         if isinstance(node, Pairs) and not node.pairs:
@@ -100,7 +100,7 @@ class Charts:
 
     def _cells(self, row: Node, width: int) -> list[Node]:
         """A row's cell for each of `width` columns, or none if it has the wrong number."""
-        cells = self._checker.items(row)
+        cells = items_in(row)
         if width == 1:
             if len(cells) == 1 and self._is_more_than_text(cells[0]):
                 return cells
@@ -160,8 +160,8 @@ class Charts:
         return Chart(fit.die, tuple(rows))
 
 
-def _with_text_keys(node: Node) -> Node:
-    """`node` with each key that is a list of ranges, such as `[1, 3-4]`, as one text."""
+def with_text_keys(node: Node) -> Node:
+    """Return `node` with each key that is a list of ranges, such as `[1, 3-4]`, as one text."""
     if not isinstance(node, Pairs):
         return node
     if not any(isinstance(key, Items) for key, _ in node.pairs):

@@ -8,7 +8,7 @@ from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, Span, parse_range, place_zeros
 from fumbles.errors import NotationError, Problem, TableError
-from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar
+from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar, items_in
 from fumbles.text import fold, listed, one_line, quoted, suggestion, tidy
 
 Fields = dict[str, Node]
@@ -120,14 +120,6 @@ class Checker:
         if key in fields and partner not in fields:
             self.problem(fields[key], f"'{key}' goes only with '{partner}'; add that, or remove it")
 
-    def items(self, node: Node | None) -> list[Node]:
-        """Read a list. One item may stand without the list."""
-        if node is None:
-            return []
-        if isinstance(node, Items):
-            return node.items
-        return [node]
-
     # Text
 
     def text(self, node: Node | None, *, may_be_empty: bool = False) -> str:
@@ -232,7 +224,7 @@ class Checker:
         if isinstance(node, Items) and not node.items:
             self.problem(node, "there is no range here; write one like 7, 2-5 or 16+")
         totals: list[Span] = []
-        for item in self.items(node):
+        for item in items_in(node):
             written = self.parsed(item, parse_range)
             if written:
                 [placed] = place_zeros([self.text(item)], [written], die)

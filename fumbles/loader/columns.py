@@ -11,7 +11,7 @@ from fumbles.loader import keys
 from fumbles.loader.charts import NO_CHART, Charts
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Items, Node, Pairs
+from fumbles.loader.nodes import Items, Node, Pairs, items_in
 from fumbles.loader.results import Results
 from fumbles.loader.triggers import read_trigger
 from fumbles.model import NATURAL_ONE, Chart, Column, Result
@@ -53,7 +53,7 @@ class Columns:
         A table that lists none has one with no keys of its own, which is placed at `root`.
         """
         checker = self._checker
-        nodes = checker.items(self._table.get("columns"))
+        nodes = items_in(self._table.get("columns"))
         if not nodes:
             nodes = [Pairs([], root.line, root.column)]
         combinations = prod(len(choices) for choices in self._choices.values())
@@ -118,7 +118,7 @@ class Columns:
         """The choices that `node` lists for the input with that name, without repeats."""
         chosen = [
             self._checker.one_of(item, self._choices[name], f"a choice of {name}")
-            for item in self._checker.items(node)
+            for item in items_in(node)
         ]
         return [choice for choice in dict.fromkeys(chosen) if choice]
 

@@ -5,19 +5,20 @@ To add a key to an effect, list it in `keys.EFFECT` and give it a line in `Effec
 
 from collections.abc import Collection
 
+from fumbles.dice.expressions import Expression
+from fumbles.errors import NotationError
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
+from fumbles.loader.goals import read_goal
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Node, Pairs, Scalar, text_of
-from fumbles.loader.prose import duration_in
-from fumbles.model import LIFETIMES, TARGET, WEAPON, WHO, Effect, Lifetime
+from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, text_of
+from fumbles.model import LIFETIMES, TARGET, WEAPON, WHO, Effect, EndingSave, Lifetime
 from fumbles.model.read_only import ReadOnly
+from fumbles.model.times import Time, parse_time
 from fumbles.text import fold, quoted
 
-_NO_TURNS = (
-    "fumble counts rounds, not each person's turn; the nearest is next-round, which "
-    "lasts to the end of the whole next round, so a little past that person's turn"
-)
+_KEYS_THAT_COUNT: dict[str, Lifetime] = {"rounds": "rounds", "lasts": "time"}
+"""The keys that say how long an effect lasts in place of `until`, each with its lifetime."""
 
 
 class Effects:
@@ -38,6 +39,7 @@ class Effects:
         fields = checker.fields(node, "an effect", keys.EFFECT, required=["name"])
         name = self._name(fields.get("name"))
         totals = checker.entries(fields.get("totals"), "'totals'")
+        lasts, unit = checker.parsed(fields.get("lasts"), self._time) or (None, None)
         effect = Effect(
             name=name,
             on=self._bearer(fields.get("on")),
@@ -46,24 +48,21 @@ class Effects:
             stacks=checker.flag(fields.get("stacks")),
             per_target=self._is_per_target(fields.get("per")),
             implies=self._inputs.facts(fields.get("implies")),
-            note=self._note(fields.get("note"), labels),
+            note=self._line_of_prose(fields.get("note"), labels),
             rounds=self._inputs.expression(fields.get("rounds")),
             each_round=self._prose.read(fields.get("each-round"), labels) or None,
-            ends_when=checker.title(fields.get("ends-when")),
+            ends_when=self._line_of_prose(fields.get("ends-when"), labels),
             fades=checker.flag(fields.get("fades")),
+            lasts=lasts,
+            unit=unit,
+            save=self._save(fields.get("save")),
         )
-        self._check_rounds(effect, fields)
-        if effect.fades and effect.until == "mended":
-            checker.problem(fields["fades"], "what lasts until it is mended cannot fade; keep one")
+        self._check_length(effect.rounds, "rounds", fields.get("rounds"))
+        self._check_length(effect.lasts, effect.unit, fields.get("lasts"))
+        if effect.fades and effect.outlasts_the_fight:
+            checker.problem(fields["fades"], "what outlasts the fight cannot fade; keep one")
         self.by_name.setdefault(name, effect)
         return effect
-
-    def suggested_by(self, text: str, title: str | None, result_id: str) -> Effect | None:
-        """Make the effect that a clause's text suggests, with words such as "for 3 rounds"."""
-        duration = duration_in(text, title, result_id, self._inputs.amounts)
-        if duration is None:
-            return None
-        return Effect(name=duration.name, until="rounds", note=text, rounds=duration.rounds)
 
     def mention(self, node: Node) -> str:
         """Read the name of an effect, which `check_references` will look for."""
@@ -75,7 +74,7 @@ class Effects:
         checker = self._checker
         own = []
         the_targets = []
-        for item in checker.items(node):
+        for item in items_in(node):
             if not isinstance(item, Pairs):
                 own.append(self.mention(item))
                 continue
@@ -125,18 +124,36 @@ class Effects:
 
     def _lifetime(self, fields: Fields) -> Lifetime:
         node = fields.get("until")
-        written = fold(text_of(node))
-        if "rounds" in fields:
-            if node and written != "rounds":
-                self._checker.problem(node, "'rounds' already says when this ends; keep one")
-            return "rounds"
-        if node and "turn" in written:
-            self._checker.problem(node, _NO_TURNS)
-            return "next-round"
-        until = self._checker.one_of(node, LIFETIMES, "a lifetime")
-        if until in LIFETIMES:
-            return until
-        return "cleared"
+        counting = [key for key in _KEYS_THAT_COUNT if key in fields]
+        if not counting:
+            until = self._checker.one_of(node, LIFETIMES, "a lifetime")
+            return until if until in LIFETIMES else "cleared"
+        key, *others = counting
+        lifetime = _KEYS_THAT_COUNT[key]
+        rivals = [fields[other] for other in others]
+        if node and fold(text_of(node)) != lifetime:
+            rivals.append(node)
+        for rival in rivals:
+            self._checker.problem(rival, f"'{key}' already says when this ends; keep one")
+        return lifetime
+
+    def _time(self, text: str) -> Time:
+        if "round" in fold(text):
+            raise NotationError("'lasts' is for minutes or longer; count rounds like rounds: 1d4")
+        time = parse_time(text, self._inputs.amounts)
+        # This raises if the defaults make it something that cannot be rolled.
+        self._inputs.by_default(time.number)
+        return time
+
+    def _save(self, node: Node | None) -> EndingSave | None:
+        if node is None:
+            return None
+        fields = self._checker.fields(node, "a save", keys.SAVE, required=["dice", "pass"])
+        dice = self._inputs.die(fields.get("dice"))
+        goal = read_goal(self._checker, self._inputs, fields, dice)
+        if dice is None:
+            return None
+        return EndingSave(dice, goal)
 
     def _totals(self, entries: list[tuple[Scalar, Node]]) -> ReadOnly[str, int]:
         totals = {}
@@ -148,16 +165,13 @@ class Effects:
     def _is_per_target(self, node: Node | None) -> bool:
         return self._checker.one_of(node, [TARGET], "what 'per' takes") == TARGET
 
-    def _note(self, node: Node | None, labels: Collection[str]) -> str | None:
-        note = self._checker.title(node)
-        if note is None:
+    def _line_of_prose(self, node: Node | None, labels: Collection[str]) -> str | None:
+        text = self._checker.title(node)
+        if text is None:
             return None
-        return self._prose.parsed(note, node, labels)
+        return self._prose.parsed(text, node, labels)
 
-    def _check_rounds(self, effect: Effect, fields: Fields) -> None:
-        if effect.rounds is None:
-            return
-        rounds = effect.rounds.given({})
-        if rounds and rounds.highest < 0:
-            message = f"nothing lasts {rounds} rounds; write 0 or more"
-            self._checker.problem(fields["rounds"], message)
+    def _check_length(self, number: Expression | None, unit: str | None, node: Node | None) -> None:
+        dice = number and number.given({})
+        if node and dice and dice.highest < 0:
+            self._checker.problem(node, f"nothing lasts {dice} {unit}; write 0 or more")

@@ -1,11 +1,12 @@
 """Lays a table that has `extends` over the one that it starts from."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 
 from fumbles import limits
 from fumbles.errors import UsageError
 from fumbles.loader.checker import NOT_A_TABLE, Checker
-from fumbles.loader.nodes import Items, Node, Pair, Pairs, text_of
+from fumbles.loader.nodes import Items, Node, Pair, Pairs, items_in, pairs_in, text_of, value_in
+from fumbles.loader.some_rows import with_rows_laid_over
 from fumbles.text import fold, one_line
 
 FindBase = Callable[[str], tuple[str, Node]]
@@ -16,26 +17,25 @@ _MERGED_BY_KEY = ("inputs", "results", "subtables")
 
 def extended(root: Node, file: str, find_base: FindBase) -> Node:
     """Add to `root` all that it inherits. Each inherited node knows its own file."""
-    checker = Checker(file)
-    files = [file]
-    while isinstance(root, Pairs):
-        extends = root.get("extends")
-        if extends is None:
-            break
-        # A repeated key is reported here, while the table's own keys still stand apart.
-        checker.entries(root, "a table")
-        base_file, base = _named_base(checker, extends, find_base)
-        _check_ancestry(checker, extends, files, base_file)
-        files.append(base_file)
-        _place_in(base, base_file)
-        if not isinstance(base, Pairs):
-            raise checker.refusal(base, NOT_A_TABLE)
-        # The base's own `extends`, if it has one, is left for the next time round.
-        own = [(key, value) for key, value in root.pairs if _name(key) != "extends"]
-        _drop_aliases(base, among=_words_of(root))
-        pairs = _overlaid(base.pairs, own, merged_keys=_MERGED_BY_KEY)
-        root = Pairs(pairs, root.line, root.column)
-    return root
+    return _extended(root, Checker(file), [file], find_base)
+
+
+def _extended(root: Node, checker: Checker, files: list[str], find_base: FindBase) -> Node:
+    extends = value_in(root, "extends")
+    if extends is None or not isinstance(root, Pairs):
+        return root
+    # A repeated key is reported here, while the table's own keys still stand apart.
+    checker.entries(root, "a table")
+    base_file, base = _named_base(checker, extends, find_base)
+    _check_ancestry(checker, extends, files, base_file)
+    _place_in(base, base_file)
+    base = _extended(base, checker, [*files, base_file], find_base)
+    if not isinstance(base, Pairs):
+        raise checker.refusal(base, NOT_A_TABLE)
+    own = [(key, value) for key, value in root.pairs if _name(key) != "extends"]
+    _drop_aliases(base, among=_words_of(root))
+    whole = Pairs(_overlaid(base.pairs, own, merged_keys=_MERGED_BY_KEY), root.line, root.column)
+    return with_rows_laid_over(whole, own=root, base=base)
 
 
 def _named_base(checker: Checker, extends: Node, find_base: FindBase) -> tuple[str, Node]:
@@ -75,38 +75,20 @@ def _place_in(node: Node, file: str) -> None:
 def _words_of(table: Pairs) -> set[str]:
     """The words that a table gives a meaning to: its inputs, choices, aliases and short names."""
     nodes: list[Node | None] = []
-    for name, declared in _pairs_in(table.get("inputs")):
+    for name, declared in pairs_in(table.get("inputs")):
         nodes.append(name)
-        nodes += _items_in(_value_in(declared, "choices"))
-        nodes += [alias for alias, _ in _pairs_in(_value_in(declared, "aliases"))]
-    nodes += [_value_in(column, "short") for column in _items_in(table.get("columns"))]
+        nodes += items_in(value_in(declared, "choices"))
+        nodes += [alias for alias, _ in pairs_in(value_in(declared, "aliases"))]
+    nodes += [value_in(column, "short") for column in items_in(table.get("columns"))]
     return {fold(text_of(node)) for node in nodes}
 
 
 def _drop_aliases(base: Pairs, among: Collection[str]) -> None:
     """An alias gives way to the extending table's own word, so that a base can gain new ones."""
-    for _, declared in _pairs_in(base.get("inputs")):
-        aliases = _value_in(declared, "aliases")
+    for _, declared in pairs_in(base.get("inputs")):
+        aliases = value_in(declared, "aliases")
         if isinstance(aliases, Pairs):
             aliases.pairs = [pair for pair in aliases.pairs if fold(_name(pair[0])) not in among]
-
-
-def _value_in(node: Node | None, key: str) -> Node | None:
-    if isinstance(node, Pairs):
-        return node.get(key)
-    return None
-
-
-def _pairs_in(node: Node | None) -> list[Pair]:
-    if isinstance(node, Pairs):
-        return node.pairs
-    return []
-
-
-def _items_in(node: Node | None) -> Sequence[Node | None]:
-    if isinstance(node, Items):
-        return node.items
-    return [node]
 
 
 def _overlaid(base: list[Pair], own: list[Pair], merged_keys: Collection[str] = ()) -> list[Pair]:

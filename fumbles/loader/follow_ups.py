@@ -6,7 +6,7 @@ from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.goals import read_goal
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Node, Pairs
+from fumbles.loader.nodes import Node, Pairs, items_in
 from fumbles.model import FollowUp
 
 _KINDS = ("dice", "pick", "step")
@@ -45,7 +45,7 @@ def read_follow_up(checker: Checker, inputs: Inputs, node: Node) -> FollowUp:
 
 def _ladder(checker: Checker, roll: Node, fields: Fields) -> tuple[Dice, ...]:
     """The dice along which a `step` moves."""
-    rungs = checker.items(fields.get("ladder"))
+    rungs = items_in(fields.get("ladder"))
     if "step" in fields and not rungs:
         checker.problem(roll, "'step' needs a 'ladder'; add one like [d4, d6, d8]")
     dice = [checker.parsed(rung, parse_die) for rung in rungs]

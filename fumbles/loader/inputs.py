@@ -9,7 +9,7 @@ from fumbles.dice.notation import as_die, parse_dice, parse_expression
 from fumbles.errors import NotationError
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
-from fumbles.loader.nodes import Node, Pairs, Scalar, text_of
+from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, text_of
 from fumbles.loader.prose import ProseReader
 from fumbles.model import TARGET, WEAPON, Facts, Input, InputKind
 from fumbles.model.read_only import NOTHING, ReadOnly
@@ -121,7 +121,7 @@ class Inputs:
         if isinstance(node, Pairs):
             return self._checker.entries(node, "facts")
         entries: list[tuple[Scalar, Node]] = []
-        for item in self._checker.items(node):
+        for item in items_in(node):
             word = fold(self._checker.text(item))
             if not word or not isinstance(item, Scalar):
                 continue
@@ -276,7 +276,7 @@ class _Declarations:
         return name
 
     def _choices(self, node: Node | None) -> tuple[str, ...]:
-        items = self._checker.items(node)
+        items = items_in(node)
         if node and not items:
             self._checker.problem(node, "there is nothing to choose; list the choices")
         return tuple(self._vocabulary.new_word(item) for item in items)
@@ -322,7 +322,7 @@ class _Declarations:
     def _says(self, node: Node | None) -> tuple[str, ...]:
         """The labels of a fact's two cases."""
         labels = []
-        for item in self._checker.items(node):
+        for item in items_in(node):
             label = self._checker.title(item) or ""
             labels.append(label.rstrip(":"))
         if node and len(labels) != 2:

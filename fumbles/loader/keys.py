@@ -85,6 +85,8 @@ EFFECT = (
     "name",
     "until",
     "rounds",
+    "lasts",
+    "save",
     "ends-when",
     "totals",
     "stacks",
@@ -95,6 +97,8 @@ EFFECT = (
     "each-round",
     "fades",
 )
+
+SAVE = ("dice", "pass", "naturals")
 
 END = ("name", "on")
 

@@ -80,11 +80,47 @@ class Pairs(Node):
         return None
 
 
+def mapping_at(place: Node, **fields: Node | str | None) -> Pairs:
+    """Make a mapping of the fields that are not empty, at `place` in a file."""
+    here = Scalar("", place.line, place.column, place.cell)
+    pairs: list[Pair] = []
+    for key, value in fields.items():
+        if not value:
+            continue
+        if isinstance(value, str):
+            value = here.reworded(value)
+        pairs.append((here.reworded(key), value))
+    return Pairs(pairs, place.line, place.column)
+
+
 def text_of(node: Node | None) -> str:
     """Look at a node's text without checking it. Anything but a `Scalar` has none."""
     if isinstance(node, Scalar):
         return node.text
     return ""
+
+
+def value_in(node: Node | None, key: str) -> Node | None:
+    """Look at the value of a key without checking. Anything but a mapping has none."""
+    if isinstance(node, Pairs):
+        return node.get(key)
+    return None
+
+
+def pairs_in(node: Node | None) -> list[Pair]:
+    """Look at a mapping's pairs without checking. Anything else has none."""
+    if isinstance(node, Pairs):
+        return node.pairs
+    return []
+
+
+def items_in(node: Node | None) -> list[Node]:
+    """Look at a list's items. One item may stand without the list."""
+    if isinstance(node, Items):
+        return node.items
+    if node is None:
+        return []
+    return [node]
 
 
 class TreeBuilder:

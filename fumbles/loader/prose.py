@@ -1,18 +1,16 @@
-"""Parses a table's text, once: its dice, places for rolls, phrases for people, and durations."""
+"""Parses a table's text, once: its dice, places for rolls, and phrases for people."""
 
 import re
 from collections.abc import Collection, Iterator
 from itertools import cycle
-from typing import NamedTuple
 
-from fumbles.dice.expressions import Expression
 from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_expression, parse_inline, with_sides
 from fumbles.errors import NotationError
 from fumbles.loader.checker import Checker
-from fumbles.loader.nodes import Node
+from fumbles.loader.nodes import Node, items_in
 from fumbles.model import TARGET, WHO
 from fumbles.model.prose import Inline, Part, Placed, Prose, Role, WeaponWord
-from fumbles.text import fold, listed, one_line, quoted, slug, suggestion
+from fumbles.text import fold, listed, one_line, quoted, suggestion
 
 BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,1000})\]\]")
 """Matches `[[…]]`, and captures what is inside."""
@@ -30,33 +28,6 @@ _HYPHENATED_WORD = r"[\w-]+"
 # What follows "the attacker" in "the attacker's weapon".
 _THEIR_WEAPON = r"(?s)(['’]s )(weapon)(?![\w-])(.*)"
 
-# A count of rounds: "for 1d4 rounds", "lasts another [[d6]] full rounds" or "for two rounds".
-_DURATION = (
-    r"(?i)\b(?:for|duration:|lasts) (?:the next |another )?"
-    r"(?:\[\[(?P<bracketed>[^\[\]]{1,100})\]\]|(?P<bare>\w{1,9}(?: ?[+-] ?\w{1,9})?))"
-    r" (?:more |full |combat )?rounds?\b"
-)
-
-# Where a new clause starts: after a stop or a comma, or after "and" or "but".
-_CLAUSE_BREAK = r"(?i)[.!?;,] |\b(?:and|but) "
-
-_NUMBER_WORDS = {
-    "a": "1",
-    "one": "1",
-    "two": "2",
-    "three": "3",
-    "four": "4",
-    "five": "5",
-    "six": "6",
-    "seven": "7",
-    "eight": "8",
-    "nine": "9",
-    "ten": "10",
-}
-_FILLERS = ("you", "youre", "your", "the", "a", "an")
-_LEADING_FILLERS = ("is", "are", "attacker")
-_MOST_READ_FOR_A_NAME = 200
-_MOST_WORDS_IN_A_NAME = 4
 _LONGEST_SHOWN_IN_BRACKETS = 60
 
 
@@ -139,7 +110,7 @@ class ProseReader:
             self._checker.problem(node, f"{unknown}; use {listed(roles)}")
 
     def _read_phrases(self, role: str, node: Node) -> None:
-        for item in self._checker.items(node):
+        for item in items_in(node):
             phrase = self._checker.line(item).lower()
             if not phrase:
                 continue
@@ -213,45 +184,3 @@ def _pattern_for(phrases: Collection[str]) -> re.Pattern[str] | None:
 def _pieces(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str, bool]]:
     """Split `text` by a pattern with one group, and say of each piece whether it was captured."""
     return zip(pattern.split(text), cycle([False, True]))
-
-
-class Duration(NamedTuple):
-    """Something that a text says will last: a name for it as an effect, and its rounds."""
-
-    name: str
-    rounds: Expression
-
-
-def duration_in(
-    text: str, title: str | None, row: str, amounts: Collection[str] = ()
-) -> Duration | None:
-    """Find the effect that words such as "dazed for 1d4 rounds" speak of.
-
-    It is named after the result's `title`, or the words before the duration, or else its `row`.
-    """
-    if "round" not in text.lower():
-        return None
-    match = re.search(_DURATION, text)
-    if not match:
-        return None
-    count = fold(match["bracketed"] or match["bare"])
-    try:
-        rounds = parse_expression(_NUMBER_WORDS.get(count, count), amounts)
-    except NotationError:
-        return None
-    lead = text[: match.start()]
-    name = slug(title or "") or _name_in(lead) or f"row-{slug(row)}"
-    # An effect's name must not read as a number, or as the denial of another effect.
-    if not name[0].isalpha() or name.startswith("no-"):
-        name = f"has-{name}"
-    return Duration(name, rounds)
-
-
-def _name_in(lead: str) -> str:
-    """Make `dazed` of "You are dazed", but `ally-is-blinded` where it befalls someone else."""
-    without_dice = BRACKETED.sub("", lead[-_MOST_READ_FOR_A_NAME:])
-    *_, last_clause = re.split(_CLAUSE_BREAK, without_dice.strip(" ."))
-    words = [word for word in slug(last_clause).split("-") if word and word not in _FILLERS]
-    while words and words[0] in _LEADING_FILLERS:
-        words.pop(0)
-    return "-".join(words[-_MOST_WORDS_IN_A_NAME:])

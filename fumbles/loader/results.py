@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
 
 from fumbles import limits
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
+from fumbles.loader.durations import rolled_apart
 from fumbles.loader.effects import Effects
 from fumbles.loader.follow_ups import read_follow_up
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Items, Node, Pairs, Scalar
+from fumbles.loader.nodes import Items, Node, Pairs, Scalar, items_in
 from fumbles.model import Clause, FollowUp, Result
 from fumbles.model.read_only import NOTHING, ReadOnly
 from fumbles.text import listed, one_line, quoted, suggestion
@@ -64,9 +64,6 @@ class Results:
         else:
             title = None
             clauses = [self._plain_clause(node)]
-        # Most tables have no `effect` keys, but their text says how long something lasts.
-        if not any(clause.effects or clause.ends or clause.target_ends for clause in clauses):
-            clauses = [self._with_duration(clause, title, result_id) for clause in clauses]
         result = Result(result_id, title, tuple(clauses))
         if any(clause.fallback for clause in clauses):
             self.with_fallbacks.append((result, node))
@@ -86,7 +83,7 @@ class Results:
             checker.problem(value, f"'{key}' stands beside 'clauses'; move it into a clause")
         if isinstance(clauses, Items) and not clauses.items:
             checker.problem(clauses, "there are no clauses here; add one")
-        return title, [self._listed_clause(item) for item in checker.items(clauses)]
+        return title, [self._listed_clause(item) for item in items_in(clauses)]
 
     def _listed_clause(self, node: Node) -> Clause:
         if isinstance(node, Pairs):
@@ -109,9 +106,9 @@ class Results:
         is_ruling, ruling_text = self._prose.ruling(fields.get("ruling"), labels)
         kind, more_kinds = self._kinds(fields.get("kind"))
         checker.check_partner(fields, "skip", partner="again")
-        effects = checker.items(fields.get("effect"))
+        effects = items_in(fields.get("effect"))
         ends, target_ends = self.effects.ended(fields.get("ends"))
-        return Clause(
+        clause = Clause(
             conditions=self._inputs.facts(fields.get("if")),
             text=text,
             kind=kind,
@@ -121,6 +118,7 @@ class Results:
             ruling_text=ruling_text,
             rolls=rolls,
             effects=tuple(self.effects.read(effect, labels) for effect in effects),
+            leaves_nothing="effect" in fields and not effects,
             ends=ends,
             target_ends=target_ends,
             again=self._again(fields.get("again")),
@@ -128,10 +126,13 @@ class Results:
             skip=checker.totals(fields.get("skip")),
             title=checker.title(fields.get("title")),
         )
+        if effects and (doubt := rolled_apart(clause)):
+            checker.remark(fields["effect"], doubt)
+        return clause
 
     def _rolls(self, node: Node | None) -> tuple[FollowUp, ...]:
         rolls = []
-        for item in self._checker.items(node):
+        for item in items_in(node):
             roll = read_follow_up(self._checker, self._inputs, item)
             rolls.append(roll)
             if roll.pick:
@@ -140,7 +141,7 @@ class Results:
 
     def _kinds(self, node: Node | None) -> tuple[str | None, tuple[str, ...]]:
         """A clause's first kind of harm, and its others, without repeats."""
-        words = [self._checker.word(item) for item in self._checker.items(node)]
+        words = [self._checker.word(item) for item in items_in(node)]
         if not words:
             return None, ()
         first, *others = dict.fromkeys(words)
@@ -154,12 +155,3 @@ class Results:
             limit = f"the limit of {limits.CHAINED_ROLLS} chained rolls"
             self._checker.problem(node, f"cannot roll {times} more times; go from 1 to {limit}")
         return times
-
-    def _with_duration(self, clause: Clause, title: str | None, result_id: str) -> Clause:
-        """`clause` with the effect that its text suggests, if there is one."""
-        if clause.fallback:
-            return clause
-        effect = self.effects.suggested_by(clause.text, title, result_id)
-        if effect is None:
-            return clause
-        return replace(clause, lasts=effect)

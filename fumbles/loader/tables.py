@@ -6,7 +6,7 @@ from fumbles.loader.checker import NOT_A_TABLE, Checker
 from fumbles.loader.columns import Columns
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.loops import check_chains, check_fallbacks
-from fumbles.loader.nodes import Node, Pairs
+from fumbles.loader.nodes import Node, Pairs, items_in
 from fumbles.loader.results import Results
 from fumbles.model import Table
 from fumbles.model.read_only import ReadOnly
@@ -27,7 +27,7 @@ def build_table(root: Node, name: str, file: str) -> Table:
     subtables = {title: charts.read_subtable(node) for title, node in subtable_nodes.items()}
     title = checker.title(fields.get("title")) or name
     credit = checker.prose(fields.get("credit")) or None
-    notes = tuple(checker.prose(note) for note in checker.items(fields.get("notes")))
+    notes = tuple(checker.prose(note) for note in items_in(fields.get("notes")))
 
     # Any cell can bring in an effect or a pick, so what refers to them is checked only now.
     results.effects.check_references(results.pick_labels)
@@ -52,6 +52,7 @@ def build_table(root: Node, name: str, file: str) -> Table:
         subtables=ReadOnly(subtables),
         remarks=tuple(sorted(checker.remarks)),
         effects=ReadOnly(results.effects.by_name),
+        is_plain=not results.effects.by_name,
     )
 
 

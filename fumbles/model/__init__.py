@@ -1,18 +1,19 @@
 """This package holds what a table says, once the loader has checked, completed and frozen it."""
 
-from fumbles.model.results import (
+from fumbles.model.effects import (
+    HARMLESS,
     LIFETIMES,
     TARGET,
+    UNCLASSIFIED,
     WEAPON,
     WHO,
-    Clause,
     Effect,
+    EndingSave,
     Facts,
-    FollowUp,
     Lifetime,
-    Result,
-    fact_words,
+    Understood,
 )
+from fumbles.model.results import Clause, FollowUp, Result, fact_words
 from fumbles.model.tables import (
     NATURAL_ONE,
     Chart,
@@ -28,9 +29,11 @@ from fumbles.model.tables import (
 )
 
 __all__ = [
+    "HARMLESS",
     "LIFETIMES",
     "NATURAL_ONE",
     "TARGET",
+    "UNCLASSIFIED",
     "WEAPON",
     "WHO",
     "Chart",
@@ -38,6 +41,7 @@ __all__ = [
     "Column",
     "Confirmation",
     "Effect",
+    "EndingSave",
     "Facts",
     "FollowUp",
     "Input",
@@ -49,5 +53,6 @@ __all__ = [
     "Row",
     "Table",
     "Trigger",
+    "Understood",
     "fact_words",
 ]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.errors import FumbleError
-from fumbles.model.results import Clause, Facts, Result
+from fumbles.model.effects import Facts
+from fumbles.model.results import Clause, Result
 
 
 class EndlessFallbackError(FumbleError):

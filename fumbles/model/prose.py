@@ -50,3 +50,20 @@ def parts_of(text: str) -> Sequence[Part]:
     if isinstance(text, Prose):
         return text.parts
     return (text,)
+
+
+def words_after(parts: Sequence[Part], index: int) -> str:
+    """Return the plain words that directly follow the part at `index`."""
+    if index + 1 == len(parts):
+        return ""
+    following = parts[index + 1]
+    if isinstance(following, str):
+        return following
+    return ""
+
+
+def dice_in(text: str) -> list[tuple[Inline, str]]:
+    """List the dice that `text` rolls in place, each with the words that follow."""
+    parts = parts_of(text)
+    numbered = enumerate(parts)
+    return [(part, words_after(parts, at)) for at, part in numbered if isinstance(part, Inline)]

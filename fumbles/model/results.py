@@ -1,31 +1,13 @@
-"""Describes what can happen in a fumble: results, their clauses, further rolls and effects."""
+"""Describes what can happen in a fumble: results, their clauses and their further rolls."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass
+from typing import cast
 
 from fumbles.dice import Dice
 from fumbles.dice.checks import Check, Goal
 from fumbles.dice.expressions import Amounts, Expression
 from fumbles.dice.ranges import Range
-from fumbles.model.read_only import ReadOnly
-
-Facts = Mapping[str, bool]
-"""Whether each of some facts holds, by its name."""
-
-Lifetime = Literal["next-round", "rounds", "cleared", "fight", "mended"]
-
-LIFETIMES: tuple[Lifetime, ...] = ("next-round", "cleared", "fight", "mended")
-"""What `until` can say, shortest first. An effect with `rounds` has the lifetime `rounds`."""
-
-WHO = "who"
-"""The role of the one who fumbled."""
-
-TARGET = "target"
-"""The role of the one whom the attack was aimed at."""
-
-WEAPON = "weapon"
-"""The role of what the attack was made with. A fact of this name says whether there was one."""
+from fumbles.model.effects import Effect, Facts
 
 
 def fact_words(facts: Facts) -> list[str]:
@@ -37,45 +19,6 @@ def fact_words(facts: Facts) -> list[str]:
         else:
             words.append(f"no-{name}")
     return words
-
-
-@dataclass(frozen=True)
-class Effect:
-    """Describes what a result leaves behind in a fight.
-
-    Attributes:
-        name: The one word that it goes by.
-        until: How long it lasts.
-        totals: The modifiers that it adds, such as `{"attack": -1}`.
-        stacks: Whether a repeat adds another.
-        per_target: Whether one is kept for each opponent.
-        implies: The facts that hold while it lasts.
-        note: A reminder to show with it.
-        rounds: How many rounds it lasts, where `until` is "rounds".
-        on: The role of whom or what it falls on, or None for the one who fumbled.
-        each_round: What happens at the start of each round while it lasts.
-        ends_when: What clears it, as that reads after "until", such as "picked up".
-        fades: Whether someone would usually mend it on their next turn, so that it is probably
-            over once the round after this one has passed.
-    """
-
-    name: str
-    until: Lifetime
-    totals: Mapping[str, int] = field(default_factory=ReadOnly)
-    stacks: bool = False
-    per_target: bool = False
-    implies: Facts = field(default_factory=ReadOnly)
-    note: str | None = None
-    rounds: Expression | None = None
-    on: str | None = None
-    each_round: str | None = None
-    ends_when: str | None = None
-    fades: bool = False
-
-    @property
-    def is_on_someone_else(self) -> bool:
-        """Whether it falls neither on the one who fumbled nor on their weapon."""
-        return self.on not in (None, WEAPON)
 
 
 @dataclass(frozen=True)
@@ -127,7 +70,29 @@ class FollowUp:
         return self.ladder[-1].highest < self.ladder[0].highest
 
 
-@dataclass(frozen=True, slots=True)
+class _Lasts:
+    """The field `Clause.lasts`. Unless it was given, it is worked out when it is asked for.
+
+    To read every row as it is loaded would make a long table slow to roll on.
+    """
+
+    def __get__(self, clause: "Clause | None", owner: type) -> Effect | None:
+        if clause is None:
+            return None
+        if given := vars(clause).get("lasts"):
+            return cast(Effect, given)
+        if clause.has_effect_keys or clause.fallback or "round" not in clause.text.lower():
+            return None
+        from fumbles.model.plain import understand
+
+        return next((each for each in understand(clause.text).effects if each.rounds), None)
+
+    def __set__(self, clause: "Clause", effect: Effect | None) -> None:
+        if effect:
+            vars(clause)["lasts"] = effect
+
+
+@dataclass(frozen=True)
 class Clause:
     """Describes one thing that happens in a result, and when it does.
 
@@ -145,10 +110,11 @@ class Clause:
         subtable: The name of a subtable to roll on.
         more_kinds: Its kinds of harm after the first.
         skip: The totals that do not count when it rolls again, and are rolled anew.
-        lasts: The effect that its text suggests with words such as "for 3 rounds", in a result
-            that has no effect of its own.
+        lasts: The effect that its text suggests with words such as "for 3 rounds", if it has
+            no effect of its own. `Table.understood` has all that its words do.
         title: A headline for a case that its result's title does not fit.
         target_ends: The names of the target's effects that it ends.
+        leaves_nothing: Whether its `effect` is an empty list, so that its words are not read.
     """
 
     conditions: Facts
@@ -164,9 +130,15 @@ class Clause:
     subtable: str | None = None
     more_kinds: tuple[str, ...] = ()
     skip: Range = ()
-    lasts: Effect | None = None
+    lasts: _Lasts = _Lasts()
     title: str | None = None
     target_ends: tuple[str, ...] = ()
+    leaves_nothing: bool = False
+
+    @property
+    def has_effect_keys(self) -> bool:
+        """Whether it says with keys what it changes in a fight, even if that is nothing."""
+        return bool(self.effects or self.ends or self.target_ends or self.leaves_nothing)
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -194,3 +166,8 @@ class Result:
     id: str
     title: str | None
     clauses: tuple[Clause, ...]
+
+    @property
+    def has_effect_keys(self) -> bool:
+        """Whether any of its clauses has an `effect` or an `ends`."""
+        return any(each.has_effect_keys for each in self.clauses)

@@ -1,9 +1,9 @@
 """Describes a table and how it comes to a result: its inputs, trigger, columns and charts."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from fumbles.dice import Dice
@@ -12,8 +12,9 @@ from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, Span
 from fumbles.errors import Problem, UsageError
 from fumbles.hints import Option
+from fumbles.model.effects import Effect, Facts, Understood
 from fumbles.model.read_only import NOTHING, ReadOnly
-from fumbles.model.results import Clause, Effect, Facts, Result
+from fumbles.model.results import Clause, Result
 from fumbles.spans import Text
 
 InputKind = Literal["choices", "fact", "names", "dice", "number"]
@@ -292,6 +293,7 @@ class Table:
         effects: The first effect of each name that its results leave.
         reading: How it was understood, if it came from a file in another format.
         provenance: How it was loaded.
+        is_plain: Whether it has no `effect` key, so that its rows are understood by their words.
     """
 
     name: str
@@ -308,6 +310,7 @@ class Table:
     effects: Mapping[str, Effect] = field(default_factory=lambda: NOTHING)
     reading: Reading | None = None
     provenance: Provenance | None = field(default=None, compare=False)
+    is_plain: bool = False
 
     @cached_property
     def default_amounts(self) -> Mapping[str, Dice]:
@@ -328,6 +331,47 @@ class Table:
         rolls = (roll for clause in self.clauses() for roll in clause.rolls)
         return frozenset(roll.sets for roll in rolls if roll.sets)
 
+    def understood(self, result: Result, clause: Clause) -> Understood:
+        """Return what the words of a clause of `result` do, where no key says so."""
+        if clause.fallback or result.has_effect_keys:
+            return Understood()
+        # Where the author gives effects, a row with none is read only for a count of rounds.
+        if not self.is_plain and "round" not in clause.text.lower():
+            return Understood()
+        # The title of a result that has several cases may be true of only one of them.
+        is_the_only_case = len(result.clauses) == 1
+        key = clause.text, clause.title or (result.title if is_the_only_case else None)
+        if key not in self._understood:
+            self._understood[key] = self._understand(*key)
+        found = self._understood[key]
+        if self.is_plain:
+            return found
+        return Understood(tuple(effect for effect in found.effects if effect.until == "rounds"))
+
+    @cached_property
+    def _understood(self) -> dict[tuple[str, str | None], Understood]:
+        return {}
+
+    @cached_property
+    def _understand(self) -> Callable[[str, str | None], Understood]:
+        # Only a roll with a name, the odds and `check` pay for the phrases.
+        from fumbles.model.plain import understand, usual_sufferer
+
+        sufferer = usual_sufferer([self.title, *(column.heading for column in self.columns)])
+        amounts = [name for name, each in self.inputs.items() if each.is_amount]
+        return partial(understand, sufferer=sufferer, amounts=amounts)
+
+    @cached_property
+    def takes_kinds_from_its_words(self) -> bool:
+        """Whether it gives neither effects nor kinds, so that the odds go by its words."""
+        return self.is_plain and not any(clause.kind for clause in self.clauses())
+
+    def kinds_of(self, result: Result, clause: Clause) -> tuple[str, ...]:
+        """Return the kinds of harm of a clause of `result`, whether it gives them or says them."""
+        if self.takes_kinds_from_its_words:
+            return self.understood(result, clause).kinds
+        return clause.kinds
+
     def inputs_of(self, role: str) -> list[str]:
         """List the inputs that are remembered of the target, or of the weapon."""
         return [name for name, each in self.inputs.items() if each.of == role]
@@ -342,13 +386,14 @@ class Table:
         usual = {name: each.usual for name, each in self.inputs.items() if each.is_fact}
         return {**usual, **column.usual}
 
+    def every_result(self) -> list[Result]:
+        """List every result in the table, some of them more than once."""
+        return [*self.results.values(), *filter(self.is_inline, self._cells())]
+
     def clauses(self) -> Iterator[Clause]:
         """Yield every clause in the table, some of them more than once."""
-        for result in self.results.values():
+        for result in self.every_result():
             yield from result.clauses
-        for result in self._cells():
-            if self.is_inline(result):
-                yield from result.clauses
 
     def are_defaults(self, choices: Mapping[str, str]) -> bool:
         """Say whether each of `choices` is the default of its input."""

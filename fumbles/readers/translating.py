@@ -9,8 +9,7 @@ from pathlib import Path
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, range_text
 from fumbles.errors import FumbleError
-from fumbles.loader.nodes import Items, Node, Pairs, Scalar
-from fumbles.loader.prose import duration_in
+from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
 from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, words_of
 from fumbles.readers.blocks import Candidate
 from fumbles.readers.cells import Cell, Reference
@@ -20,6 +19,7 @@ from fumbles.readers.headers import as_word, without_dice
 from fumbles.readers.interpreting import interpret
 from fumbles.readers.legend import is_code, key_of
 from fumbles.readers.sayings import dice_in, title_and_text, with_our_dice
+from fumbles.readers.understood import UnderstoodKeys
 from fumbles.text import slug
 
 _Fields = dict[str, Node | str | None]
@@ -35,13 +35,29 @@ def translate(
 ) -> Draft:
     """Put a table into our format. A row may link to any of the file's `candidates`.
 
-    With `explicit`, a duration in a result's text is written out as an effect.
+    With `explicit`, the effects and kinds that a row's words have are written out as keys.
     """
     if isinstance(table, Draft):
         return table
+    if not explicit:
+        return _draft(table, file, candidates, keys=None)
+    headings = [table.title or Path(file).stem]
+    if len(table.columns) > 1:
+        headings += [chart.name.text for chart in table.columns]
+    keys = UnderstoodKeys(headings)
+    draft = _draft(table, file, candidates, keys)
+    if keys.has_found_a_kind:
+        return draft
+    # Where no row has a kind, none is taken for harmless, so none need be marked.
+    return _draft(table, file, candidates, UnderstoodKeys(headings, marks_the_rest=False))
+
+
+def _draft(
+    table: FoundTable, file: str, candidates: Sequence[Candidate], keys: UnderstoodKeys | None
+) -> Draft:
     subtables = _Subtables(file, candidates)
     subtables.add(table.subtables)
-    results = _Results(table.legend, subtables, explicit=explicit)
+    results = _Results(table.legend, subtables, keys)
     place = table.columns[0].name
     fields: _Fields = {"title": table.title, "notes": table.notes}
     others = [other.name for other in candidates if other.doubt is Doubt.NONE]
@@ -52,7 +68,7 @@ def translate(
     fields |= _columns(table.columns, by_column)
     fields["results"] = _named(place, results.in_legend())
     fields["subtables"] = _named(place, results.in_subtables())
-    root = _mapping(place, **fields)
+    root = mapping_at(place, **fields)
     return Draft(file, root, warnings=table.warnings, hints=table.hints, reading=table.reading)
 
 
@@ -113,14 +129,14 @@ class _Subtables:
 
 
 class _Results:
-    """Makes a result of each cell."""
+    """Makes a result of each cell. With `keys`, that has all that its words say written out."""
 
     def __init__(
-        self, legend: Mapping[str, Cell], subtables: _Subtables, *, explicit: bool
+        self, legend: Mapping[str, Cell], subtables: _Subtables, keys: UnderstoodKeys | None
     ) -> None:
         self._legend = legend
         self._subtables = subtables
-        self._explicit = explicit
+        self._keys = keys
 
     def in_chart(self, chart: FoundChart, names: Collection[str]) -> list[Node]:
         """The result of each row. `names` are the words by which a row may speak of its chart."""
@@ -138,19 +154,19 @@ class _Results:
             waiting = {name: chart for name, chart in charts.items() if name not in nodes}
             for name, chart in waiting.items():
                 rows = _rows(chart, self.in_chart(chart, words_of(name)))
-                nodes[name] = _mapping(chart.name, die=str(chart.die), rows=rows)
+                nodes[name] = mapping_at(chart.name, die=str(chart.die), rows=rows)
         return nodes
 
     def _row(self, row: FoundRow, chains: _Chains) -> Node:
         if not row.results:
-            return _mapping(row.place, text=_GAP, again="1")
+            return mapping_at(row.place, text=_GAP, again="1")
         key = range_text(row.spans)
         first = row.results[0]
         if len(row.results) > 1:
             clauses = []
             for cell in row.results:
                 clauses += self._clauses(cell, key, chains)
-            return _mapping(first, clauses=Items(clauses))
+            return mapping_at(first, clauses=Items(clauses))
         if not self._legend:
             return self._result(first, key, chains)
 
@@ -159,14 +175,14 @@ class _Results:
         result = self._result(first, key, chains)
         if isinstance(result, Scalar) and result.text:
             # Beside a legend, the loader takes a lone word for one of its keys unless told not to.
-            return _mapping(first, text=result)
+            return mapping_at(first, text=result)
         return result
 
     def _result(self, cell: Cell, key: str, chains: _Chains) -> Node:
         clauses = self._clauses(cell, key, chains)
         if len(clauses) == 1:
             return clauses[0]
-        return _mapping(cell, clauses=Items(clauses))
+        return mapping_at(cell, clauses=Items(clauses))
 
     def _clauses(self, cell: Cell, key: str, chains: _Chains) -> list[Node]:
         """What a cell says, and after that a clause for each further table that it links to."""
@@ -176,18 +192,18 @@ class _Results:
         again = chains.get(cell, NOT_AGAIN)
 
         fields: _Fields = {"title": title, "text": text, "rolls": _rolls(cell, text)}
-        if self._explicit:
-            fields["effect"] = _effect(cell, text, title, key)
+        if self._keys and (text or title):
+            fields |= self._keys.of(cell, text, title, rolls_on=bool(again.times or linked))
         if again.times:
             fields["again"] = str(again.times)
         if again.skips:
             fields["skip"] = key
         if linked:
             first, *further = dict.fromkeys(linked.values())
-            clauses: list[Node] = [_mapping(cell, **fields, table=first)]
-            return clauses + [_mapping(cell, table=name) for name in further]
-        if title or fields["rolls"] or fields.get("effect") or again.times:
-            return [_mapping(cell, **fields)]
+            clauses: list[Node] = [mapping_at(cell, **fields, table=first)]
+            return clauses + [mapping_at(cell, table=name) for name in further]
+        if any(value for key, value in fields.items() if key != "text"):
+            return [mapping_at(cell, **fields)]
         if text == cell.text:
             return [cell]
         return [cell.with_text(text)]
@@ -216,15 +232,7 @@ def _rolls(cell: Cell, text: str) -> Items | None:
     if not dice_by_label:
         return None
     rolls = dice_by_label.items()
-    return Items([_mapping(cell, label=label, dice=str(dice)) for label, dice in rolls])
-
-
-def _effect(cell: Cell, text: str, title: str | None, key: str) -> Pairs | None:
-    duration = duration_in(text, title, key)
-    if duration is None:
-        return None
-    name, rounds = duration
-    return _mapping(cell, name=name, rounds=str(rounds))
+    return Items([mapping_at(cell, label=label, dice=str(dice)) for label, dice in rolls])
 
 
 def _chains(chart: FoundChart, names: Collection[str]) -> _Chains:
@@ -262,8 +270,8 @@ def _columns(charts: list[FoundChart], by_column: list[list[Node]]) -> _Fields:
         return {"die": str(first.die), "rows": _rows(first, by_column[0])}
 
     words = [_word_for(chart.name, position) for position, chart in enumerate(charts, 1)]
-    choices = _mapping(first.name, choices=Items(list(words), first.name.line))
-    inputs = _mapping(first.name, situation=choices)
+    choices = mapping_at(first.name, choices=Items(list(words), first.name.line))
+    inputs = mapping_at(first.name, situation=choices)
     if all(_have_the_same_rolls(first, other) for other in others):
         columns = [_column(chart.name, word) for chart, word in zip(charts, words, strict=True)]
         by_row = [Items(list(row), row[0].line) for row in zip(*by_column, strict=True)]
@@ -290,7 +298,7 @@ def _column(header: Cell, word: Scalar, **own_chart: Node | str) -> Node:
     title = None
     if header.text != word.text:
         title = header.text
-    return _mapping(header, when=_mapping(header, situation=word), title=title, **own_chart)
+    return mapping_at(header, when=mapping_at(header, situation=word), title=title, **own_chart)
 
 
 def _rows(chart: FoundChart, results: Sequence[Node]) -> Pairs:
@@ -302,16 +310,3 @@ def _named(place: Scalar, nodes: Mapping[str, Node]) -> Pairs | None:
     if not nodes:
         return None
     return Pairs([(place.reworded(name), node) for name, node in nodes.items()])
-
-
-def _mapping(place: Node, **fields: Node | str | None) -> Pairs:
-    """A mapping of the fields that are not empty, at `place` in the other format's file."""
-    here = Scalar("", place.line, place.column, place.cell)
-    pairs: list[tuple[Node, Node]] = []
-    for key, value in fields.items():
-        if not value:
-            continue
-        if isinstance(value, str):
-            value = here.reworded(value)
-        pairs.append((here.reworded(key), value))
-    return Pairs(pairs, place.line, place.column)

@@ -4,22 +4,19 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fumbles.answer import Picked, Roll, RolledEffect, Unrolled
+from fumbles.answer import Picked, Roll, Unrolled
 from fumbles.dice import Dice
 from fumbles.dice.checks import Check, Goal
 from fumbles.dice.expressions import Amounts, Expression
 from fumbles.errors import UsageError
-from fumbles.model import TARGET, WHO, Clause, Effect, Facts, FollowUp
+from fumbles.model import TARGET, WHO, Clause, Facts, FollowUp
 from fumbles.model.fallbacks import still_unknown
-from fumbles.model.prose import Inline, Part, Placed, Role, WeaponWord, parts_of
+from fumbles.model.prose import Inline, Placed, Role, WeaponWord, parts_of, words_after
 from fumbles.resolve.saves import as_a_save
 from fumbles.resolve.situation import Candidates
 from fumbles.resolve.throws import Throws
 from fumbles.spans import LiveDice, Name, RolledValue, Text, agreeing, joined
 from fumbles.text import listed
-
-DURATION = "rounds"
-"""The label of the roll for how long an effect lasts."""
 
 _MOST_NAMED = 3
 _LETTERS_THAT_TELL_A_UNIT = 5
@@ -149,7 +146,7 @@ class ClauseRolls:
         texts: Sequence[str],
         rulings: Sequence[str],
     ) -> None:
-        self._scene = scene
+        self.scene = scene
         self._shared = shared
         self._clause = clause
         self.place = place
@@ -158,6 +155,7 @@ class ClauseRolls:
         self._placed_labels: set[str] = set()
         self._offered: list[Picked] = []
         self.made: list[Roll] = []
+        self.durations: list[Roll] = []
 
         inline = {text: self._roll_inline(text, self._new_roll) for text in (*texts, *rulings)}
         self._follow_ups = [_Made(wanted, self._make(wanted)) for wanted in clause.rolls]
@@ -169,8 +167,8 @@ class ClauseRolls:
 
     @property
     def beside(self) -> tuple[Roll, ...]:
-        """The rolls that the texts do not hold."""
-        placed = {id(roll) for roll in self._placed_in_text}
+        """The rolls that the texts do not hold, apart from the `durations` of its effects."""
+        placed = {id(roll) for roll in (*self._placed_in_text, *self.durations)}
         return tuple(roll for roll in self.made if id(roll) not in placed)
 
     @property
@@ -188,7 +186,7 @@ class ClauseRolls:
         picked = list(self._offered)
         for wanted, roll in self._follow_ups:
             if wanted.pick and roll:
-                any_candidate, *_ = self._scene.names[wanted.pick]
+                any_candidate, *_ = self.scene.names[wanted.pick]
                 picked.append(Picked((str(roll.value),), any_candidate.among))
         return tuple(picked)
 
@@ -197,34 +195,34 @@ class ClauseRolls:
         """Each follow-up whose dice were not given, and that no text has a place for."""
         unrolled = []
         for wanted, roll in self._follow_ups:
-            is_lacking = wanted.dice and not roll and wanted.sets not in self._scene.facts
+            is_lacking = wanted.dice and not roll and wanted.sets not in self.scene.facts
             if is_lacking and wanted.label not in self._placed_labels:
                 unrolled.append(Unrolled(wanted.label, self._formula(wanted), wanted.sets))
         return tuple(unrolled)
 
-    def effect(self, effect: Effect) -> RolledEffect:
-        """One of the clause's effects, with its dice rolled and its people named."""
-        values = dict(vars(effect))
-        if effect.rounds:
-            values["rounds"] = self._duration(effect.rounds)
-            if values["rounds"] is None:
-                values["until"] = "cleared"
-        if effect.note:
-            rolls = self._roll_inline(effect.note, self._same_or_new_roll)
-            values["note"] = self._filled(effect.note, rolls)
-        if effect.each_round:
-            values["each_round"] = self._filled(effect.each_round, rolls={})
-        if effect.on:
-            values["person"] = self._scene.people.get(effect.on)
-        return RolledEffect(**values, inferred=effect is self._clause.lasts)
+    # What its effects need.
+
+    def duration(self, number: Expression, label: str, purpose: str) -> Roll | None:
+        """The roll for how long an effect lasts, which the text may have made already."""
+        made_before = len(self.made)
+        roll = self._same_or_new_roll(number, label, purpose)
+        self.durations += self.made[made_before:]
+        return roll
+
+    def with_the_same_dice(self, text: str, is_a_duration: bool = False) -> Text:
+        """An effect's `text` filled in, where dice that the clause has rolled are that roll."""
+        make = self.duration if is_a_duration else self._same_or_new_roll
+        return self._filled(text, self._roll_inline(text, make))
+
+    def with_live_dice(self, text: str) -> Text:
+        """An effect's `text` filled in, with its dice left to be rolled later."""
+        return self._filled(text, rolls={})
+
+    def resume(self, conditions: Facts) -> None:
+        """Turn back to this clause, which holds under `conditions`, after others have rolled."""
+        self._shared.start_clause(conditions)
 
     # Making the rolls.
-
-    def _duration(self, rounds: Expression) -> int | None:
-        roll = self._same_or_new_roll(rounds, label=DURATION, purpose=DURATION)
-        if roll is None:
-            return None
-        return max(0, int(roll.value))
 
     def _roll_inline(
         self, text: str, make: Callable[[Expression, str, str], Roll | None]
@@ -235,7 +233,7 @@ class ClauseRolls:
         for index, part in enumerate(parts):
             if not isinstance(part, Inline):
                 continue
-            roll = make(part.expression, part.written, _words_after(parts, index))
+            roll = make(part.expression, part.written, words_after(parts, index))
             if roll:
                 rolls[index] = roll
         return rolls
@@ -243,13 +241,13 @@ class ClauseRolls:
     def _new_roll(
         self, expression: Expression, label: str, purpose: str, aside: bool = False
     ) -> Roll | None:
-        dice = self._scene.dice(expression)
+        dice = self.scene.dice(expression)
         if dice is None:
             return None
 
         def thrown() -> Roll:
-            natural, typed = self._scene.throws.roll(dice, self.place, str(expression), aside)
-            return self._scene.floored(_as_a_roll(label, dice, natural, typed), expression)
+            natural, typed = self.scene.throws.roll(dice, self.place, str(expression), aside)
+            return self.scene.floored(_as_a_roll(label, dice, natural, typed), expression)
 
         roll = self._shared.get(dice, thrown)
         if roll:
@@ -262,7 +260,7 @@ class ClauseRolls:
 
         Where the text has them twice, the word after them decides: `1d4 damage` or `1d4 rounds`.
         """
-        dice = self._scene.dice(expression)
+        dice = self.scene.dice(expression)
         if dice and dice.is_number:
             return Roll(label, dice.bonus, typed=False, detail="")
         purpose = purpose or label
@@ -276,15 +274,15 @@ class ClauseRolls:
 
     def _make(self, wanted: FollowUp) -> Roll | None:
         """Make a follow-up, unless its input was not given or it is a save whose fact is known."""
-        if wanted.sets in self._scene.facts:
+        if wanted.sets in self.scene.facts:
             return None
-        roll = self._shared.get(wanted, lambda: _roll_follow_up(wanted, self._scene, self.place))
+        roll = self._shared.get(wanted, lambda: _roll_follow_up(wanted, self.scene, self.place))
         if roll is None:
             return None
         self.made.append(roll)
         # A pick may be labelled `who`, and is then still not the one who fumbled.
         if wanted.pick and wanted.label not in (WHO, TARGET):
-            self._scene.people[wanted.label] = str(roll.value)
+            self.scene.people[wanted.label] = str(roll.value)
         elif wanted.dice and not wanted.half and wanted.label in self._clause.text:
             self._mentions.append(_Mention(wanted.dice, wanted.label, roll))
         return roll
@@ -301,7 +299,7 @@ class ClauseRolls:
             elif isinstance(part, Inline):
                 pieces.append(self._for_dice(part, rolls.get(index)))
             elif isinstance(part, WeaponWord):
-                pieces.append(self._scene.weapon or str(part))
+                pieces.append(self.scene.weapon or str(part))
             else:
                 pieces.append(part)
         return agreeing(pieces)
@@ -312,8 +310,8 @@ class ClauseRolls:
         if is_picked and role.key not in (WHO, TARGET):
             self._place(self._by_label[role.key])
         if not is_picked and self._clause.conditions.get(role.key):
-            return self._any_of(self._scene.names.get(role.key, ())) or role.phrase
-        return Name(self._scene.people.get(role.key, "")) or role.phrase
+            return self._any_of(self.scene.names.get(role.key, ())) or role.phrase
+        return Name(self.scene.people.get(role.key, "")) or role.phrase
 
     def _any_of(self, candidates: Candidates) -> str:
         """`Odo, Pim or Wren`, or nothing where there are too many to say."""
@@ -341,14 +339,14 @@ class ClauseRolls:
         if wanted.half:
             formula = f"half of {formula}"
         if wanted.passes:
-            formula += f", {wanted.goal.given(self._scene.amounts)} to pass"
+            formula += f", {wanted.goal.given(self.scene.amounts)} to pass"
         return formula
 
     def _for_dice(self, inline: Inline, roll: Roll | None) -> str:
         if roll:
             self._placed.append(roll)
             return _with_origin(roll)
-        dice = self._scene.dice(inline.expression)
+        dice = self.scene.dice(inline.expression)
         if dice is None:
             return f"({inline.written})"
         if dice is inline.expression:
@@ -362,16 +360,6 @@ class ClauseRolls:
         self._placed_labels.add(made.wanted.label)
         if made.roll:
             self._placed.append(made.roll)
-
-
-def _words_after(parts: Sequence[Part], index: int) -> str:
-    """The plain words that directly follow the part at `index`."""
-    if index + 1 == len(parts):
-        return ""
-    following = parts[index + 1]
-    if isinstance(following, str):
-        return following
-    return ""
 
 
 def _with_origin(roll: Roll) -> RolledValue:

@@ -24,10 +24,23 @@ from fumbles.dice.ranges import Range, covers, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FumbleError, TableError, UsageError
 from fumbles.hints import Option
-from fumbles.model import TARGET, WEAPON, WHO, Chart, Clause, Column, Facts, Result, Table, Trigger
+from fumbles.model import (
+    TARGET,
+    WEAPON,
+    WHO,
+    Chart,
+    Clause,
+    Column,
+    Effect,
+    Facts,
+    Result,
+    Table,
+    Trigger,
+)
 from fumbles.model.fallbacks import Branch, all_hold, distinct, follow
 from fumbles.resolve import column_dice
 from fumbles.resolve.column_dice import ChartRoll
+from fumbles.resolve.effects import has_dice_in_its_ending, rolled_effect, with_its_ending_rolled
 from fumbles.resolve.follow_ups import ClauseRolls, Scene, SharedRolls
 from fumbles.resolve.saves import Save, after_saves
 from fumbles.resolve.situation import Candidates, Situation, example_of
@@ -51,6 +64,14 @@ class _Origin(NamedTuple):
     saves: tuple[Save, ...] = ()
     cause: ChainedRoll | None = None
     place: str = ""
+
+
+class _Draft(NamedTuple):
+    """An outcome whose last dice are still to be rolled, with its rolls and its clause."""
+
+    outcome: Outcome
+    rolls: ClauseRolls
+    branch: Branch
 
 
 class _Consequences(NamedTuple):
@@ -229,14 +250,15 @@ class Resolver:
             totals=situation.known.totals,
         )
         thrown_before = len(throws.made)
-        outcomes = tuple(self._outcomes(result, self._origin, scene))
+        drafts = list(self._outcomes(result, self._origin, scene))
+        outcomes = tuple(map(self._finished, drafts))
         consequences = _Consequences(outcomes, tuple(scene.inputs_used))
         if len(throws.made) == thrown_before:
             # A result that rolls nothing further comes out the same each time.
             self._unchanging[result.id] = consequences
         return consequences
 
-    def _outcomes(self, result: Result, origin: _Origin, scene: Scene) -> Iterator[Outcome]:
+    def _outcomes(self, result: Result, origin: _Origin, scene: Scene) -> Iterator[_Draft]:
         """The outcome of each clause that applies, followed by those of its chained rolls."""
         shared = SharedRolls()
         saves = origin.saves
@@ -247,7 +269,7 @@ class Resolver:
                 place = self._place_of(branch, origin)
                 rolls = ClauseRolls(scene, shared, branch.clause, place, branch.texts, rulings)
                 outcome = self._outcome(branch, conditions, origin, rolls, scene.throws)
-                yield outcome
+                yield _Draft(outcome, rolls, branch)
                 for fact, passed in rolls.saves.items():
                     saves += (Save(fact, passed, conditions),)
                 for number, chained in enumerate(outcome.telling.chained):
@@ -285,10 +307,7 @@ class Resolver:
         throws: Throws,
     ) -> Outcome:
         clause = branch.clause
-        effects = clause.effects
-        if not effects and clause.lasts and self._situation.who:
-            effects = (clause.lasts,)
-        rolled_effects = tuple(rolls.effect(effect) for effect in effects)
+        effects = tuple(rolled_effect(each, rolls, self._table) for each in clause.effects)
         chained = tuple(self._chain(clause, origin.chart, throws, rolls.place))
         telling = Telling(
             text=rolls.text,
@@ -299,6 +318,7 @@ class Resolver:
             chained=chained,
             partly_ruled=self._is_partly_ruled(branch, origin),
             picked=rolls.picked,
+            durations=tuple(rolls.durations),
         )
         return Outcome(
             id=branch.result.id,
@@ -309,13 +329,36 @@ class Resolver:
             ruling=origin.ruling or branch.ruling,
             ruling_text=str(rolls.ruling_text) or None,
             rolls=(*rolls.made, *map(_as_follow_up, chained)),
-            effects=rolled_effects,
+            effects=effects,
             ends=clause.ends,
             target_ends=clause.target_ends,
             via=origin.via + branch.via,
             kinds=clause.kinds,
             telling=telling,
             usual=all_hold(conditions, self._usual),
+        )
+
+    def _finished(self, draft: _Draft) -> Outcome:
+        """The outcome with the effects that its words tell of, and with every ending rolled.
+
+        Those dice come after all others, so that they take no typed number from one of them.
+        """
+        outcome, rolls, branch = draft
+        told: Sequence[Effect] = ()
+        if self._situation.who:
+            told = self._table.understood(branch.result, branch.clause).effects
+        if not (told or any(map(has_dice_in_its_ending, outcome.effects))):
+            return outcome
+        rolls.resume(outcome.conditions)
+        made_before = len(rolls.made)
+        effects = [with_its_ending_rolled(effect, rolls) for effect in outcome.effects]
+        for effect in told:
+            effects.append(replace(rolled_effect(effect, rolls, self._table), inferred=True))
+        return replace(
+            outcome,
+            effects=tuple(effects),
+            rolls=(*outcome.rolls, *rolls.made[made_before:]),
+            telling=outcome.telling._replace(durations=tuple(rolls.durations)),
         )
 
     # Chained rolls.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from fumbles import catalog
 from fumbles.answer import Fumble
-from fumbles.errors import FightError, FumbleError
+from fumbles.errors import FightError, FumbleError, UsageError
 from fumbles.fight.attacks import Attack
-from fumbles.fight.events import Corrected
+from fumbles.fight.events import Corrected, Rolled
 from fumbles.fight.hindsight import Hindsight, in_hindsight, recipe_of
 from fumbles.fight.learning import keeper_of
 from fumbles.fight.memory import with_memory
@@ -25,7 +25,7 @@ from fumbles.session.game_master import GameMaster
 from fumbles.session.named_roll import record_and_show, roll_for_someone, roll_in
 from fumbles.session.offers import known_fight
 from fumbles.session.questions import Attempt, roll_asking
-from fumbles.session.recording import roll_event
+from fumbles.session.recording import as_event, roll_event
 from fumbles.session.requests import Session
 from fumbles.spans import Text
 
@@ -51,6 +51,8 @@ class Unrecorded(NamedTuple):
     """
 
     recipe: Recipe
+    table: Table
+    fumble: Fumble
     fight: Fight
     words: Sequence[str] = ()
     earlier: "Unrecorded | None" = None
@@ -61,7 +63,14 @@ class Unrecorded(NamedTuple):
         recipe = Recipe.of(table, attempt.situation, attempt.fumble)
         if recipe is None:
             return None
-        return cls(recipe, known_fight(session))
+        return cls(recipe, table, attempt.fumble, known_fight(session))
+
+    def to_keep_on(self, who: str | None) -> Rolled:
+        """The roll as a fight would have it. It is an error if nobody is named to keep it on."""
+        if who is None:
+            advice = Text("say whom to keep it on, like '", Command("fight keep Bran"), "'")
+            raise UsageError(Text("the last roll had no name; ", advice))
+        return as_event(self.table, self.fumble, who)
 
     def is_the_last_step(self, now: Fight) -> bool:
         """Whether it is a correction after which nothing has happened, for an undo to take back."""
@@ -114,7 +123,7 @@ def correct_unrecorded(
     recipe = Recipe.of(table, attempt.situation, attempt.fumble)
     if recipe is None or correction.is_empty:
         return last
-    return Unrecorded(recipe, fight, words, earlier=last)
+    return Unrecorded(recipe, table, attempt.fumble, fight, words, earlier=last)
 
 
 def _corrected(

@@ -35,6 +35,8 @@ _YIELDING_COMMANDS = {
     "n": "fight next",
     "foes": "party add --side foes",
     "effect": "fight effect",
+    "keep": "fight keep",
+    "rest": "fight rest",
     "settle": "fight settle",
     "scene": "fight scene",
     "out": "fight out",

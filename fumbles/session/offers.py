@@ -9,7 +9,7 @@ from fumbles.catalog import campaigns
 from fumbles.errors import FumbleError
 from fumbles.fight.lifting import bearers_called, settling_words
 from fumbles.fight.state import Fight
-from fumbles.model import TARGET, WHO, Table
+from fumbles.model import LIFETIMES, TARGET, WHO, Table
 from fumbles.resolve.words import vocabulary
 from fumbles.session.requests import Session, tables_with_words
 
@@ -56,6 +56,10 @@ def for_a_step(step: str, earlier: Sequence[str], fight: Fight, session: Session
         return _words_of_every_table(session)
     if step == "out":
         return [person.name for person in fight.people if not person.is_out]
+    if step == "keep":
+        return [*LIFETIMES, *fight.names]
+    if step == "rest":
+        return []
     if step == "back":
         return fight.out
     if not earlier and step == "clear":

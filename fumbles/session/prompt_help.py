@@ -38,6 +38,8 @@ def _for_any_table(effect: str) -> dict[str, str]:
         "status": "show everyone's effects",
         f"clear {effect}": "lift an effect; put a name first if several have it",
         "effect Bran dazed": "add one by hand, with --rounds 2 or attack=-1",
+        "keep, keep 2": "track the last roll; also: keep fight, keep orc1",
+        "rest 8h": "let time pass",
         "settle NAME FACT": "say which case of an earlier roll applied",
         "out orc1, back orc1": "take someone out of the fight, or bring them back",
         "undo": "take back the last step",

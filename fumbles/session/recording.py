@@ -46,6 +46,7 @@ def as_event(table: Table, fumble: Fumble, who: str) -> Rolled:
     """All that a fight keeps of a fumble, so that it never needs the table again."""
     fumble = replace(fumble, who=who)
     column, *_ = matching_columns(table, fumble.column)
+    is_a_miss = fumble.result is JUST_A_MISS
     return Rolled(
         who=owner_of(who),
         weapon=fumble.wielded,
@@ -55,7 +56,8 @@ def as_event(table: Table, fumble: Fumble, who: str) -> Rolled:
         record=fumble.to_json(),
         told=tuple(_told(table, outcome) for outcome in fumble.outcomes),
         usual=fumble.usual,
-        is_a_fumble=column.trigger is not None and fumble.result is not JUST_A_MISS,
+        is_a_fumble=column.trigger is not None and not is_a_miss,
+        is_keepable=table.is_plain and not (is_a_miss or fumble.effects),
     )
 
 

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from fumbles.answer.names import owner_of
 from fumbles.fight.state import Fight
-from fumbles.model import Table
+from fumbles.model import LIFETIMES, Table
 from fumbles.resolve.words import understood
 from fumbles.session import offers
 from fumbles.session.abbreviations import (
@@ -16,10 +16,22 @@ from fumbles.session.abbreviations import (
     whole_name,
     whole_or_new_name,
 )
+from fumbles.session.effect_words import TIME_WORDS
 from fumbles.session.requests import Session, tables_with_words
 from fumbles.text import fold
 
-_STEPS_WITH_WORDS = ("add", "remove", "rename", "clear", "effect", "settle", "scene", "out", "back")
+_STEPS_WITH_WORDS = (
+    "add",
+    "remove",
+    "rename",
+    "clear",
+    "effect",
+    "keep",
+    "settle",
+    "scene",
+    "out",
+    "back",
+)
 
 
 def whole_arguments(arguments: Sequence[str], table: Table | None, session: Session) -> list[str]:
@@ -43,6 +55,8 @@ def _step_words(
     if step == "scene":
         return _words_to_keep(words, table, session)
     fight = offers.known_fight(session)
+    if step == "keep":
+        return [_lifetime_or_name(word, fight, session) for word in words]
     first, *rest = words
     name = first.removeprefix("@")
     # A script that adds someone must get the name that it gave.
@@ -77,6 +91,19 @@ def _words_to_keep(words: Sequence[str], table: Table | None, session: Session) 
         else:
             whole.append(short.whole(word))
     return whole
+
+
+def _lifetime_or_name(typed: str, fight: Fight, session: Session) -> str:
+    if fight.knows(typed) or not typed[:1].islower() or typed in TIME_WORDS:
+        return typed
+    meant = starting_with(typed, LIFETIMES)
+    # A script that adds someone must get the name that it gave.
+    if (
+        session.game_master.can_be_asked
+        and (name := whole_or_new_name(typed, fight.names)) != typed
+    ):
+        meant.append(name)
+    return only_one(typed, meant)
 
 
 def _person_or_effect(typed: str, fight: Fight) -> str:

@@ -12,21 +12,22 @@ from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError, check_argument
 from fumbles.exports.recap import recap
 from fumbles.fight import lifting, party, steps
-from fumbles.fight.events import Change, Event, Rolled
+from fumbles.fight.events import Added, Change, Event, Kept, Rolled
 from fumbles.fight.history import PastFight, history, last_evening
 from fumbles.fight.memory import for_the_odds
 from fumbles.fight.new_words import NewWords
 from fumbles.fight.state import Fight, Step
 from fumbles.fight.store import Store
 from fumbles.model import Table
+from fumbles.model.times import minutes_in
 from fumbles.resolve.situation import Situation, matching_columns
 from fumbles.resolve.words import Words, check_words
-from fumbles.session import named_roll
+from fumbles.session import keeping, named_roll
 from fumbles.session.corrections import Correction, correct_recorded
 from fumbles.session.game_master import GameMaster
 from fumbles.session.recording import allowed_event
 from fumbles.session.requests import Session, tables_with_words
-from fumbles.wording.fights import under_its_conditions
+from fumbles.wording.fights import save_told, under_its_conditions
 
 
 class Tracker:
@@ -99,9 +100,8 @@ class Tracker:
 
     def next_round(self, seed: int | None = None) -> Step:
         """Start the next round: end the effects that have run out, and roll what is due."""
-        return self._take(
-            lambda fight: steps.next_round(fight, DiceSource(seed), worded=under_its_conditions)
-        )
+        wording = steps.Wording(each_round=under_its_conditions, save=save_told)
+        return self._take(lambda fight: steps.next_round(fight, DiceSource(seed), wording))
 
     def clear(self, who: str, effect: str | None = None, *, one: bool = False) -> Step:
         """Lift one of someone's effects, or all, or just `one` of a stack.
@@ -119,19 +119,46 @@ class Tracker:
         totals: Mapping[str, int] | None = None,
         rounds: int | None = None,
         until: str | None = None,
+        lasts: str | None = None,
     ) -> Step:
-        """Give someone an effect by hand, for some `rounds`, `until` an end, or until cleared."""
+        """Give someone an effect by hand.
+
+        It holds for some `rounds`, `until` an end, for the time that it `lasts`, or until cleared.
+        """
         _check_texts(who=who, name=name)
-        check_argument("totals", totals, (Mapping, type(None)), "like {'attack': -1}")
-        check_argument("rounds", rounds, (int, type(None)), "a whole number")
-        amounts = totals or {}
-        for total, amount in amounts.items():
-            check_argument("each name in totals", total, str, "text")
-            check_argument("each of totals", amount, int, "a whole number")
-        effect = steps.by_hand(name, amounts, rounds, until)
-        if rounds is None and until is None:
+        ending = _ending(rounds, until, lasts)
+        effect = steps.by_hand(name, _checked_totals(totals), ending)
+        if ending == steps.Ending():
             effect = steps.as_tables_have_it(effect, self.tables())
         return self._take(lambda fight: steps.added(fight, who, effect))
+
+    def keep(
+        self,
+        who: str | None = None,
+        totals: Mapping[str, int] | None = None,
+        rounds: int | None = None,
+        until: str | None = None,
+        lasts: str | None = None,
+        *,
+        unrecorded: Rolled | None = None,
+    ) -> Step:
+        """Pin the last roll on the one who fumbled, or on `who`. It ends as an `effect` does.
+
+        At the prompt, the last roll may be one that is `unrecorded`.
+        """
+        check_argument("who", who, (str, type(None)), "text")
+        ending = _ending(rounds, until, lasts)
+        roll = unrecorded or keeping.last_roll_of(self.log())
+        effect = steps.by_hand(keeping.name_for(roll), _checked_totals(totals), ending)
+        effect = keeping.with_its_words(effect, roll)
+        kind = Added if unrecorded else Kept
+        return self._take(lambda fight: steps.added(fight, who or roll.who, effect, kind))
+
+    def rest(self, time: str) -> Step:
+        """Let a `time` such as `8h` pass, which ends the effects that do not last as long."""
+        _check_texts(time=time)
+        event = steps.rested(minutes_in(time, DiceSource()))
+        return self._take(lambda _: event)
 
     def settle(self, who: str, fact: str) -> Step:
         """Say which case of someone's fumble applied, with a word such as `no-shield`."""
@@ -227,6 +254,24 @@ def _is_a_fumble(roll: Rolled, tables: Callable[[], Sequence[Table]]) -> bool:
             columns = matching_columns(table, record["column"])
             return not columns or any(column.trigger for column in columns)
     return True
+
+
+def _ending(rounds: int | None, until: str | None, lasts: str | None) -> steps.Ending:
+    check_argument("rounds", rounds, (int, type(None)), "a whole number")
+    check_argument("until", until, (str, type(None)), "text")
+    check_argument("lasts", lasts, (str, type(None)), "a time such as '10m'")
+    if lasts is None:
+        return steps.Ending(rounds, until)
+    return steps.Ending(rounds, until, minutes_in(lasts, DiceSource()))
+
+
+def _checked_totals(totals: Mapping[str, int] | None) -> Mapping[str, int]:
+    check_argument("totals", totals, (Mapping, type(None)), "like {'attack': -1}")
+    amounts = totals or {}
+    for total, amount in amounts.items():
+        check_argument("each name in totals", total, str, "text")
+        check_argument("each of totals", amount, int, "a whole number")
+    return amounts
 
 
 def _check_each(name: str, texts: Sequence[object]) -> None:

@@ -2,15 +2,28 @@
 
 from collections.abc import Mapping
 
-from fumbles.model import Effect
-from fumbles.spans import CaseLabel, Text, joined
+from fumbles.model import Effect, EndingSave
+from fumbles.spans import CaseLabel, LiveDice, Text, joined, spans_of
 from fumbles.text import capitalised, sentence
+from fumbles.wording.saves import needing
 
 _UNTIL = {
+    "next-attack": "for {whose} next attack",
+    "turn-start": "until the start of {whose} next turn",
+    "turn-end": "until the end of {whose} next turn",
     "next-round": "through next round",
     "cleared": "until cleared",
     "fight": "until the fight ends",
     "mended": "until mended",
+}
+_SAVED = "until a save is passed"
+# The lifetimes that nobody would take for granted, each with what a text that tells of it has.
+_WORDS_THAT_TELL = {
+    "next-attack": "next attack",
+    "turn-start": "turn",
+    "turn-end": "turn",
+    "rounds": "round",
+    "mended": "until",
 }
 
 
@@ -26,32 +39,54 @@ def times(count: int) -> str:
     return ""
 
 
-def until_text(effect: Effect) -> str:
-    """When an effect that counts no rounds ends, such as `until picked up`."""
+def until_text(effect: Effect, person: str | None = None) -> Text:
+    """When an effect that counts neither rounds nor time ends, such as `until picked up`.
+
+    `person` is the name of the one who has it, if that is known.
+    """
     if effect.ends_when and effect.until in ("cleared", "mended"):
-        return f"until {effect.ends_when}"
-    return _UNTIL[effect.until]
+        return or_saved(Text("until ", effect.ends_when), effect)
+    if effect.save and effect.until == "cleared":
+        return Text(_SAVED)
+    whose = f"{person}'s" if person else "their"
+    return or_saved(_UNTIL[effect.until].format(whose=whose), effect)
+
+
+def or_saved(ending: str, effect: Effect) -> Text:
+    """`ending`, with the save that may end `effect` sooner."""
+    if effect.save:
+        return Text(ending, f", or {_SAVED}")
+    return Text(ending)
+
+
+def save_text(save: EndingSave) -> str:
+    """What is rolled each round, such as `d20+will, needing 11+`."""
+    return f"{save.dice}, {needing(save.dice, save.goal, save.numbers)}"
 
 
 def must_say_how_long(effect: Effect) -> bool:
     """Whether an answer has to say when `effect` ends, since nobody would take that for granted."""
-    return effect.until in ("mended", "rounds") or effect.is_on_someone_else
+    is_unusual = effect.until in _WORDS_THAT_TELL or effect.until == "time" or bool(effect.save)
+    return is_unusual or effect.is_on_someone_else
 
 
 def is_told_in(text: str, effect: Effect) -> bool:
     """Whether a clause's own text says enough of `effect`."""
+    if effect.save or any(dice not in text for dice in spans_of(LiveDice, effect.ends_when or "")):
+        return False
     if not must_say_how_long(effect):
         return bool(text)
-    if effect.until == "mended":
-        return "until" in text.lower()
-    return "round" in text.lower()
+    word = _WORDS_THAT_TELL.get(effect.until, "round")
+    if effect.unit:
+        word = effect.unit.removesuffix("s")
+    return word in text.lower()
 
 
-def effect_sentence(effect: Effect, rounds: str, person: str = "") -> Text:
+def effect_sentence(effect: Effect, length: str, person: str | None = None) -> Text:
     """`effect` in full, such as `Dazed for 3 rounds (attack -2).`
 
-    `rounds` is its duration, as a number or as dice. `person` is who bears it, if that is
-    someone other than the one who fumbled and their name is known.
+    `length` is its rounds or its time, as a number or as dice. `person` is who bears it, if that
+    is someone other than the one who fumbled and their name is known.
     """
     name = effect.name.replace("-", " ")
     if not effect.is_on_someone_else:
@@ -60,8 +95,16 @@ def effect_sentence(effect: Effect, rounds: str, person: str = "") -> Text:
         state = Text(person, f" is {name}")
     else:
         state = Text(f"The {effect.on} is {name}")
-    totals = f"({totals_text(effect.totals)})" if effect.totals else ""
-    return joined(state, _lasting(effect, rounds), totals) + "."
+    save = effect.save and f"each round: {save_text(effect.save)}"
+    return (
+        joined(state, _lasting(effect, length), _bracketed(totals_text(effect.totals), save)) + "."
+    )
+
+
+def effect_in_brief(effect: Effect) -> Text:
+    """`effect` under its very name, before any roll, such as `dazed for d4 rounds`."""
+    totals = _bracketed(totals_text(effect.totals))
+    return joined(effect.name, totals, _lasting(effect, str(effect.rounds or effect.lasts)))
 
 
 def each_round_sentence(text: str | None) -> Text:
@@ -71,9 +114,18 @@ def each_round_sentence(text: str | None) -> Text:
     return joined(CaseLabel("Each round:"), sentence(text))
 
 
-def _lasting(effect: Effect, rounds: str) -> str:
-    if effect.until != "rounds":
+def _bracketed(*details: str | None) -> str:
+    if not any(details):
+        return ""
+    return f"({joined(*details, between='; ')})"
+
+
+def _lasting(effect: Effect, length: str) -> str:
+    if effect.until not in ("rounds", "time"):
         return until_text(effect)
-    if rounds == "1":
-        return "for 1 round"
-    return Text("for ", rounds, " rounds")
+    if effect.until == "rounds" and length == "0":
+        return or_saved("for the rest of the round", effect)
+    unit = effect.unit or "rounds"
+    if length == "1":
+        unit = unit.removesuffix("s")
+    return or_saved(Text("for ", length, f" {unit}"), effect)

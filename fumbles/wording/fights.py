@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from fumbles.answer import Roll
 from fumbles.answer.names import as_spoken, is_one_of, owner_of, weapon_in
 from fumbles.fight.effects import Lingering
 from fumbles.fight.events import PARTY
@@ -11,11 +12,13 @@ from fumbles.fight.state import Combatant, Fight
 from fumbles.hints import Command
 from fumbles.model import fact_words
 from fumbles.model.fallbacks import still_unknown
-from fumbles.spans import Aside, Key, Text, Title, Totals, joined
+from fumbles.model.times import time_text
+from fumbles.spans import Aside, Key, Notice, RolledValue, Text, Title, Totals, joined
 from fumbles.text import capitalised, fold
 from fumbles.wording import phrases
-from fumbles.wording.effects import times, totals_text, until_text
+from fumbles.wording.effects import or_saved, save_text, times, totals_text, until_text
 from fumbles.wording.phrases import Line
+from fumbles.wording.saves import verdict
 
 NO_FIGHT = "No fight is on. A roll with a name, such as who=Bran, starts one."
 
@@ -28,7 +31,7 @@ def status(fight: Fight) -> list[Line]:
     if fight.round is None and not suffered:
         return [Line(NO_FIGHT)]
     if fight.round is None:
-        return [Line("No fight is on. Still to be mended:"), *suffered]
+        return [Line(f"No fight is on. {lasting_heading(fight)}"), *suffered]
     heading = joined(round_title(fight), _scene(fight), between=" · ")
     if not suffered:
         heading += ": nobody has any effects."
@@ -78,7 +81,7 @@ def sufferings(fight: Fight) -> Iterator[Line]:
         live = bearer.as_shown()
         yield Line(joined(Key(as_spoken(bearer.name)), _totals(bearer), between="  "))
         for group in grouped(live.effects):
-            details = dict.fromkeys(_details(effect, fight.round) for effect in group.effects)
+            details = dict.fromkeys(_details(each, bearer, fight) for each in group.effects)
             yield Line(Text(Title(group.label), "  ", joined(*details, between="; ")), INDENT)
         for group in grouped(effect for effect in bearer.effects if effect.faded):
             yield Line(Aside(f"{group.label}  probably over"), INDENT)
@@ -104,13 +107,34 @@ def under_its_conditions(effect: Lingering, text: str) -> Text:
     return joined(phrases.opening(label), text)
 
 
-def until(effect: Lingering, this_round: int | None) -> str:
-    """When an effect ends, as that is said in that round."""
-    if effect.last_round is None:
-        return until_text(effect)
+def save_told(effect: Lingering, roll: Roll | None) -> Text:
+    """How this round's save against `effect` went, or what to roll if a number was lacking."""
+    assert effect.save
+    if roll is None:
+        text = Text(f"Save by hand with {save_text(effect.save)}, and clear it on a success.")
+    else:
+        total = Text("Save ", RolledValue(roll.value), Aside(f" ({roll.detail})"), verdict(roll))
+        text = joined(total + ".", Notice("That ends it.") if roll.passed else "")
+    return under_its_conditions(effect, text)
+
+
+def until(effect: Lingering, bearer: str, this_round: int | None) -> str:
+    """When an effect of `bearer` ends, as that is said in that round."""
+    if effect.minutes is not None:
+        return or_saved(f"for {time_text(effect.minutes)}", effect)
+    if effect.until not in ("rounds", "next-round"):
+        return until_text(effect, owner_of(bearer))
     if effect.last_round == this_round:
-        return "until the end of this round"
-    return f"through round {effect.last_round}"
+        return or_saved("until the end of this round", effect)
+    return or_saved(f"through round {effect.last_round}", effect)
+
+
+def lasting_heading(fight: Fight) -> str:
+    """What stands above the effects that are left between fights."""
+    effects = (effect for bearer in fight.affected for effect in bearer.effects)
+    if all(effect.until == "mended" for effect in effects):
+        return "Still to be mended:"
+    return "Still lasting:"
 
 
 def _in_brief(bearer: Combatant) -> str:
@@ -143,8 +167,10 @@ def _totals(bearer: Combatant) -> Text:
     return Totals(totals_text(bearer.totals))
 
 
-def _details(effect: Lingering, this_round: int | None) -> Text:
-    text = joined(totals_text(effect.totals), until(effect, this_round), between=", ")
+def _details(effect: Lingering, bearer: Combatant, fight: Fight) -> Text:
+    text = joined(totals_text(effect.totals), until(effect, bearer.name, fight.round), between=", ")
+    if effect.save:
+        text = joined(text, Aside(f"({save_text(effect.save)})"))
     if effect.note:
         text = joined(text, Aside("(", effect.note, ")"))
     elif effect.each_round:

@@ -38,7 +38,7 @@ def headline_of(roll: Rolled) -> Headline:
     return Headline.of(result, titles)
 
 
-def _text_of(roll: Rolled) -> Text:
+def text_of(roll: Rolled) -> Text:
     """What a stored roll came to, in the words that follow its headline."""
     title = headline_of(roll).title
     sentences: list[str] = []
@@ -59,7 +59,7 @@ def _as_it_turned_out(roll: Rolled) -> list[tuple[Json, Told]]:
 
 
 def _logged(entry: Logged) -> Text:
-    what = headline_of(entry.event).text or _text_of(entry.event) or phrases.NOTHING_HAPPENS
+    what = headline_of(entry.event).text or text_of(entry.event) or phrases.NOTHING_HAPPENS
     details = "".join(f" · {detail}" for detail in _details(entry))
     return Text(Key(as_spoken(entry.event.weapon or entry.event.who)), "  ", what, Aside(details))
 

@@ -8,9 +8,10 @@ from fumbles.answer.names import as_spoken, is_one_of, owner_of, weapon_in
 from fumbles.fight import events
 from fumbles.fight.effects import Lingering
 from fumbles.fight.events import Deed, Due, Event, Member
-from fumbles.fight.state import Combatant, Fight, Step
+from fumbles.fight.state import Combatant, Fight, Step, after_the_attack
 from fumbles.hints import Command
 from fumbles.model import TARGET, fact_words
+from fumbles.model.times import time_text
 from fumbles.spans import Aside, CaseLabel, Notice, Text, Title, Totals, joined
 from fumbles.text import counted, fold, listed
 from fumbles.wording import fights
@@ -19,6 +20,9 @@ from fumbles.wording.log import headline_of
 from fumbles.wording.phrases import Line, as_typed
 
 _MOST_NAMED = 3
+_HOW_TO_KEEP = Text(
+    "Nothing is tracked. If it lasts, use ", Command("fight keep"), ", and add any rounds."
+)
 
 
 def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
@@ -27,15 +31,16 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
     assert isinstance(roll, events.Rolled)
     shown = step.as_shown()
     # An effect that the roll ended and then left again is a new one.
-    rid = [shown.before.combatant(change.name).rid_of(change.ends) for change in roll.changes]
-    afresh = shown._replace(before=shown.before.with_changed(*rid))
+    attacked = after_the_attack(shown.before, roll)
+    rid = [attacked.combatant(change.name).rid_of(change.ends) for change in roll.changes]
+    afresh = shown._replace(before=attacked.with_changed(*rid))
     lines = _standing_of([roll.who, *(gain.person for gain in roll.gains if gain.person)], afresh)
 
     foot: list[str] = []
     if isinstance(roll, events.Corrected):
         foot += [_withdrawn(shown), *_forgotten(step, roll)]
     else:
-        foot += _no_longer(fumble, roll, shown)
+        foot += [_spent(Step(roll, shown.before, attacked)), *_no_longer(fumble, roll, shown)]
     if step.before.person(roll.who).is_out and not roll.stays_out:
         foot.append(f"{roll.who} is back in the fight.")
     if any(each.side for each in step.before.combatants.values()):
@@ -43,6 +48,8 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
     foot += _remembered(roll, step.before)
     for outcome in fumble.leading:
         foot += [_how_to_track(effect) for effect in outcome.effects if effect.lacks_a_bearer]
+    if roll.is_keepable and not step.before.had_a_keepable_roll:
+        foot.append(_HOW_TO_KEEP)
     return lines + _foot(*foot)
 
 
@@ -55,12 +62,14 @@ def after_a_step(step: Step) -> list[Line]:  # noqa: C901 (a case for each kind 
             return _next_round(step.as_usual(), due)
         case events.Cleared():
             return [Line(_cleared(step)), *_standing_of(_people_in(parts), shown)]
+        case events.Rested(minutes):
+            return _rest(step.as_usual(), minutes)
         case events.Added() | events.Settled() | events.Rolled():
             people = _people_in(parts)
             nothing = [Line(f"That leaves {_some_of(people)} with no effect.")]
             return (_standing_of(people, shown) or nothing) + _foot(_newcomers(step))
         case events.Ended(left):
-            return _end_of_the_fight(step.after, left)
+            return _end_of_the_fight(step, left)
         case events.Joined(members):
             return _joined(step, members)
         case events.Removed(names):
@@ -81,7 +90,7 @@ def after_an_undo(step: Step) -> list[Line]:
     shown = step.as_shown()
     parts = events.parts_of(step.event)
     match parts[0]:
-        case events.NextRound() | events.Ended():
+        case events.NextRound() | events.Ended() | events.Rested():
             return [news, *fights.status(step.after)]
         case events.SceneSet() if step.after.scene:
             return [news, *fights.scene(step.after)]
@@ -98,6 +107,14 @@ def _foot(*sentences: str) -> list[Line]:
     if not any(sentences):
         return []
     return [Line(Aside(joined(*sentences)))]
+
+
+def _spent(step: Step) -> str:
+    """What lasted until this attack."""
+    spent = _all_lost(step)
+    if not spent:
+        return ""
+    return f"That attack ends {spent}."
 
 
 def _no_longer(fumble: Fumble, roll: events.Rolled, step: Step) -> Iterator[str]:
@@ -162,7 +179,7 @@ def _newcomers(step: Step) -> str:
 
 
 def _next_round(step: Step, due: Sequence[Due]) -> list[Line]:
-    due = [each for each in due if each.effect in step.after.combatant(each.who).effect_names]
+    due = [each for each in due if each.effect in step.before.combatant(each.who).effect_names]
     bearers = fights.still_fighting(step.before.as_shown())
     gone = _by_bearer(bearers, lambda bearer: _ran_out(bearer, step.after))
     faded = _by_bearer(bearers, lambda bearer: _faded(bearer, step.after))
@@ -178,6 +195,20 @@ def _next_round(step: Step, due: Sequence[Due]) -> list[Line]:
     for each in due:
         label = CaseLabel(f"{as_spoken(each.who)}, {each.effect}:")
         lines.append(Line(Text(label, " ", each.text), fights.INDENT))
+    return lines
+
+
+def _rest(step: Step, minutes: int) -> list[Line]:
+    def ran_out(bearer: Combatant) -> list[str]:
+        over = [each for each in bearer.effects if each.after_a_rest(minutes) is None]
+        return _labels(over, left=step.after.combatant(bearer.name))
+
+    gone = _by_bearer(step.before.as_shown().affected, ran_out)
+    later = Title(f"{time_text(minutes)} later.")
+    news = joined(later, f"Ran out: {gone}." if gone else "Nothing ran out.")
+    lines = _with_what_lasts(news, step.after.as_shown())
+    if step.after.round:
+        lines += _foot("The fight is still on. To end it: " + Command("fight end"))
     return lines
 
 
@@ -222,14 +253,23 @@ def _all_lost(step: Step) -> str:
     return _by_bearer(step.before.affected, lost)
 
 
-def _end_of_the_fight(after: Fight, left: Sequence[str]) -> list[Line]:
+def _end_of_the_fight(step: Step, left: Sequence[str]) -> list[Line]:
     news = "The fight is over."
     if left:
         news += f" {_some_of(left)} left."
-    sufferings = list(fights.sufferings(after))
-    if sufferings:
-        news += " Still to be mended:"
-    return [Line(news), *sufferings]
+    shown = step.as_shown()
+    staying = [each for each in shown.before.affected if not is_one_of(each.name, left)]
+    cleared = _all_lost(shown._replace(before=shown.before.with_only(staying)))
+    if cleared:
+        news += f" Cleared: {cleared}."
+    return _with_what_lasts(news, step.after)
+
+
+def _with_what_lasts(news: str, fight: Fight) -> list[Line]:
+    sufferings = list(fights.sufferings(fight))
+    if not sufferings:
+        return [Line(news)]
+    return [Line(news), Line(fights.lasting_heading(fight)), *sufferings]
 
 
 def _joined(step: Step, members: Sequence[Member]) -> list[Line]:
@@ -267,6 +307,8 @@ def _described(event: Event) -> str:  # noqa: C901 (a case for each kind of even
             return "the end of the fight"
         case events.Cleared(effect=effect):
             return f"clearing {effect or 'the effects'} from {people}"
+        case events.Rested(minutes):
+            return f"resting for {time_text(minutes)}"
         case events.Added(gain=gain):
             return f"{gain.name} for {people}"
         case events.Settled(facts=facts):
@@ -387,7 +429,7 @@ def _effects(bearer: Combatant, step: Step) -> Text:
     for group in fights.grouped(bearer.effects):
         latest = group.effects[-1]
         if latest.name in new:
-            lasting = Aside(f"({fights.until(latest, step.after.round)})")
+            lasting = Aside(f"({fights.until(latest, bearer.name, step.after.round)})")
             effects.append(joined(group.label, lasting))
         else:
             effects.append(group.label)

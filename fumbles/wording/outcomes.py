@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fumbles.answer import Outcome, Roll, RolledEffect, Unrolled
-from fumbles.resolve.follow_ups import DURATION
 from fumbles.spans import Aside, Name, RolledValue, Text, agreeing, joined, parts_in, spans_of
-from fumbles.text import capitalised, counted, sentence
+from fumbles.text import capitalised, sentence
 from fumbles.wording import effects, phrases, saves
 
 # Where the words that go with a rolled number end: "9 damage", "17 to hit".
@@ -31,7 +31,8 @@ def sentences_for(outcome: Outcome, title_so_far: str | None) -> Text:
     notes = [_note(effect) for effect in outcome.effects]
     rolls = [roll for roll in outcome.telling.beside if not _notes_cover(notes, roll)]
     text = phrases.beyond_title(outcome.telling.text, outcome.title)
-    if text and (rolls or outcome.effects):
+    has_own_effects = any(not effect.inferred for effect in outcome.effects)
+    if text and (rolls or has_own_effects or outcome.telling.durations):
         text = sentence(text)
 
     sentences = []
@@ -40,7 +41,10 @@ def sentences_for(outcome: Outcome, title_so_far: str | None) -> Text:
     sentences.append(_with_origins(text))
     sentences += _roll_sentences(rolls, outcome.text)
     sentences += map(_unrolled_sentence, outcome.telling.unrolled)
-    sentences += (_effect_sentences(effect, outcome) for effect in outcome.effects)
+    if any(effect.inferred for effect in outcome.effects):
+        sentences.append(_durations_sentence(outcome.telling.durations))
+    else:
+        sentences += (_effect_sentences(effect, outcome) for effect in outcome.effects)
     return joined(*sentences, *notes)
 
 
@@ -91,12 +95,14 @@ def _detail(detail: str, value: int | str) -> Text:
 
 def _roll_sentences(rolls: Sequence[Roll], text: str) -> list[Text]:
     written = [roll for roll in rolls if _is_written_in(text, roll)]
-    others = [roll for roll in rolls if roll not in written and roll.label != DURATION]
-    sentences = [_roll_sentence(roll) for roll in others]
-    if written:
-        amounts = joined(*map(_amount, written), between=", ")
-        sentences.insert(0, Text("Rolled: ", amounts, "."))
-    return sentences
+    others = [roll for roll in rolls if roll not in written]
+    return [_rolled_sentence(written), *map(_roll_sentence, others)]
+
+
+def _rolled_sentence(rolls: Sequence[Roll]) -> Text:
+    if not rolls:
+        return Text()
+    return Text("Rolled: ", joined(*map(_amount, rolls), between=", "), ".")
 
 
 def _is_written_in(text: str, roll: Roll) -> bool:
@@ -146,18 +152,23 @@ def _notes_cover(notes: Sequence[str], roll: Roll) -> bool:
     return not roll.detail and str(roll.value) in values
 
 
+def _durations_sentence(rolls: Sequence[Roll]) -> Text:
+    """The text has told of its own effects, but has not rolled how long they last."""
+    return _rolled_sentence([replace(each, label=f"{each.detail} {each.label}") for each in rolls])
+
+
 def _effect_sentences(effect: RolledEffect, outcome: Outcome) -> Text:
-    if effect.inferred:
-        return Aside(f"This is tracked for {counted(effect.rounds or 0, 'round')}.")
     each_round = effects.each_round_sentence(effect.each_round)
     if _text_covers(outcome, effect):
         return each_round
-    whole = effects.effect_sentence(effect, str(effect.rounds), Name(effect.person or ""))
+    length = effect.rounds if effect.lasts is None else effect.lasts
+    whole = effects.effect_sentence(effect, str(length), Name(effect.person or ""))
     return joined(whole, each_round)
 
 
 def _text_covers(outcome: Outcome, effect: RolledEffect) -> bool:
-    if any(roll.label == DURATION for roll in outcome.telling.beside):
+    if outcome.telling.durations:
         # Whatever the text says of a duration, it does not have the one that was rolled.
-        return not effects.must_say_how_long(effect)
+        has_a_rolled_ending = any(spans_of(RolledValue, effect.ends_when or ""))
+        return not (effects.must_say_how_long(effect) or has_a_rolled_ending)
     return effects.is_told_in(outcome.text, effect)

@@ -1,6 +1,7 @@
 """A result in words, before any roll: what a chart on screen or in another tool says of it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from fumbles.dice import Dice
@@ -168,11 +169,13 @@ class Describer:
         return "die one step up"
 
     def _effect(self, effect: Effect, text: str, clause: Clause) -> Text:
+        effect = replace(effect, ends_when=self._prose(effect.ends_when or "", clause))
         each_round = effects.each_round_sentence(self._prose(effect.each_round or "", clause))
         if effects.is_told_in(text, effect):
             return each_round
-        rounds = self._dice(effect.rounds) if effect.rounds else ""
-        return joined(effects.effect_sentence(effect, rounds), each_round)
+        number = effect.rounds or effect.lasts
+        length = self._dice(number) if number else ""
+        return joined(effects.effect_sentence(effect, length), each_round)
 
 
 def _labels_placed_in(texts: Sequence[str]) -> set[str]:

@@ -15,7 +15,8 @@ die: d20
 
 inputs:
   attack:
-    choices: [melee, ranged, spell]
+    choices: [melee, ranged, spell, natural]
+    aliases: {claws: natural, claw: natural, bite: natural, bites: natural}
     of: weapon
   save:
     number: The attacker's bonus to saving throws
@@ -43,15 +44,17 @@ columns:
   - when: {attack: melee}
   - when: {attack: ranged}
   - when: {attack: spell}
+  - when: {attack: natural}
+    title: claws and bites
 
 rows:
-  #       melee      ranged     spell
-  1:     [notched,   warped,    backlash]
-  2:     [gashed,    gashed,    scorched]
-  3:     [stray,     stray,     stray]
-  4-5:   [footing,   footing,   tongue-tied]
-  6-7:   [flung,     spilled,   dazzled]
-  8-9:   [jarred,    jarred,    drained]
+  #       melee      ranged     spell        natural
+  1:     [notched,   warped,    backlash,    cracked]
+  2:     [gashed,    gashed,    scorched,    torn]
+  3:     stray
+  4-5:   [footing,   footing,   tongue-tied, footing]
+  6-7:   [flung,     spilled,   dazzled,     snagged]
+  8-9:   [jarred,    jarred,    drained,     mouthful]
   10-12: exposed
   13-19: miss
   20:    lucky
@@ -89,7 +92,7 @@ results:
       - if: no-saved
         text: The spell turns inward. The attacker takes [[2d4]] damage, and loses the next turn.
         kind: [self-harm, lost-action]
-        effect: {name: stunned, until: next-round}
+        effect: {name: stunned, until: turn-end}
 
   gashed:
     title: Gashed
@@ -140,9 +143,9 @@ results:
       - if: saved
         text: The attacker coughs up a puff of coloured smoke, and carries on.
       - if: no-saved
-        text: The attacker speaks backwards, and can cast no spoken spell next round.
+        text: The attacker speaks backwards, and can cast no spoken spell on their next turn.
         kind: lost-action
-        effect: {name: tongue-tied, until: next-round}
+        effect: {name: tongue-tied, until: turn-end}
 
   flung:
     title: Weapon flung
@@ -173,17 +176,47 @@ results:
     kind: penalty
     effect: {name: drained, rounds: 1d3, totals: {damage: -2}}
 
+  cracked:
+    title: Cracked
+    text: A tooth or a claw meets stone. The attacker does 1 less damage for [[1d4]] days.
+    kind: broken
+    effect: {name: cracked, lasts: 1d4 days, totals: {damage: -1}}
+
+  torn:
+    title: Torn
+    text: The attacker finds the one sharp edge in reach.
+    kind: self-harm
+    effect:
+      name: bleeding
+      rounds: 2
+      stacks: yes
+      each-round: The attacker loses [[1d4]] hit points.
+
+  snagged:
+    title: Snagged
+    text: A claw or a fang catches fast. The attacker cannot move away, and is at -2 to hit.
+    kind: penalty
+    effect: {name: snagged, save: {dice: d20+save, pass: 12+}, totals: {attack: -2}}
+
+  mouthful:
+    title: Mouthful
+    text: The attacker comes up spitting dirt, and is at -2 on their next attack.
+    kind: penalty
+    effect: {name: spluttering, until: next-attack, totals: {attack: -2}}
+
   exposed:
     title: Wide open
-    text: The target sees an opening, and gets +2 to hit the attacker through next round.
+    text: The target sees an opening, and gets +2 to hit until the attacker's next turn.
     kind: opening
-    effect: {name: exposed, until: next-round, per: target}
+    effect: {name: exposed, until: turn-start, per: target}
 
   miss:
     title: Only a miss
     text: The attacker loses nothing but a little dignity.
+    kind: harmless
 
   lucky:
     title: Happy accident
-    text: The blunder is so odd that the target is thrown, and is at -2 to hit through next round.
-    effect: {name: baffled, on: target, until: next-round, totals: {attack: -2}}
+    text: The blunder is so odd that the target is thrown, and is at -2 on their next attack.
+    kind: harmless
+    effect: {name: baffled, on: target, until: next-attack, totals: {attack: -2}}

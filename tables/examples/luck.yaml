@@ -37,16 +37,18 @@ columns:
 rows:
   0 or less:
     title: Meant to do that
-    text: The attacker turns the miss into a feint, and gets +1 to hit through next round.
-    effect: {name: poised, until: next-round, totals: {attack: 1}}
+    text: The attacker turns the miss into a feint, and gets +1 on their next attack.
+    kind: harmless
+    effect: {name: poised, until: next-attack, totals: {attack: 1}}
   1-2:
     title: Fresh air
     text: The attacker misses by a yard, and everyone sees it.
+    kind: harmless
   3:
     title: Overreach
-    text: The target gets +2 to hit the attacker through next round.
+    text: The target gets +2 to hit until the attacker's next turn.
     kind: opening
-    effect: {name: overreached, until: next-round, per: target}
+    effect: {name: overreached, until: turn-start, per: target}
   4:
     title: Loose stone
     clauses:
@@ -69,9 +71,9 @@ rows:
     effect: {name: winded, rounds: 1d4, totals: {attack: -2}}
   8:
     title: Helmet spins
-    text: The attacker sees only padding, and spends next round putting that right.
+    text: The attacker sees only padding, and spends their next turn putting that right.
     kind: lost-action
-    effect: {name: blinded, until: next-round}
+    effect: {name: blinded, until: turn-end}
   9-10:
     title: Rivet pops
     text: A plate swings loose. The attacker's armour class is 1 worse until it is mended.

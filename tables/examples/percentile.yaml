@@ -41,9 +41,9 @@ rows:
     effect: {name: slow, until: next-round}
   21-35:
     title: Guard down
-    text: The attacker cannot parry until the end of next round.
+    text: The attacker cannot parry until the end of their next turn.
     kind: opening
-    effect: {name: unguarded, until: next-round}
+    effect: {name: unguarded, until: turn-end}
   36-48:
     title: Sweat in the eyes
     text: The attacker is at -20% to hit for [[1d3]] rounds.
@@ -52,7 +52,7 @@ rows:
   49-60:
     title: Slippery grip
     clauses:
-      - rolls: {label: Skill roll less skill, dice: d100-skill, pass: 0 or less, sets: held}
+      - rolls: {label: Skill roll, dice: d100, pass: skill or less, sets: held}
       - if: held
         text: The attacker juggles the weapon, and keeps it.
       - if: no-held
@@ -106,9 +106,9 @@ subtables:
         kind: self-harm
       4-5:
         title: Turned ankle
-        text: The attacker moves at half speed for the rest of the fight.
+        text: The attacker moves at half speed for 2 hours.
         kind: penalty
-        effect: {name: limping, until: fight}
+        effect: {name: limping, lasts: 2 hours}
       6:
         title: Torn shoulder
         text: The attacker takes [[1d6]] damage, and is at -10% to hit until it is mended.

@@ -158,7 +158,7 @@ def test_an_example_rolls_as_its_odds_say(path):
     seen = Counter()
     for seed in range(1500):
         fumble = fumbles.roll(table, *words, *facts, seed=seed)
-        seen.update(kinds_in(fumble.outcomes))
+        seen.update(kinds_in(fumble.outcomes) - {"harmless"})
     for kind, count in seen.items():
         assert count / 1500 == pytest.approx(odds.kinds[kind].each.chance, abs=0.035)
 

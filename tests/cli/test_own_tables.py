@@ -24,8 +24,11 @@ def test_a_table_from_a_bundled_one_is_short_and_its_comment_is_a_working_exampl
     top, example = path.read_text("utf-8").split("# results:")
     assert len(top.splitlines()) < 15
     assert "extends: wall" in top
-    path.write_text(top + "results:" + re.sub("(?m)^# ", "", example).replace("misses", "flops"))
-    assert "flops" in fumbles.roll("ours", "mi", 2).outcomes[0].text
+    path.write_text(top + "results:" + re.sub("(?m)^# ", "", example).replace("falls", "flops"))
+    [outcome] = fumbles.roll("ours", "ac", 9).outcomes
+    assert "flops" in outcome.text
+    assert outcome.kind == "prone"
+    assert outcome.effects
 
 
 def test_an_example_is_no_system_and_a_users_table_of_its_name_wins(cli, home):

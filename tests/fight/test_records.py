@@ -8,11 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from fumbles.dice.notation import parse_dice
+from fumbles.dice.checks import AT_LEAST, Goal
+from fumbles.dice.notation import parse_dice, parse_expression
 from fumbles.fight.effects import Lingering
 from fumbles.fight.events import Added, Dated
 from fumbles.fight.marks import from_marks, to_marks
 from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
+from fumbles.model import EndingSave
 from fumbles.spans import Aside, Key, LiveDice, Name, RolledValue, Text
 
 EVERY_KEY = Lingering(
@@ -38,6 +40,13 @@ EVERY_KEY = Lingering(
     fades=True,
     fresh_through=2,
     faded=True,
+    lasts=3,
+    unit="hours",
+    save=EndingSave(
+        dice=parse_expression("d20+will", ["will"]),
+        goal=Goal(AT_LEAST, against=parse_expression("dc", ["dc"]), naturals=True),
+        numbers={"will": parse_dice("-1")},
+    ),
 )
 
 
@@ -47,7 +56,7 @@ def bodies_in_the_fixture(version, table):
         return [body for (body,) in database.execute(f"SELECT body FROM {table}")]
 
 
-@pytest.mark.parametrize("version", [2, 3, 4])
+@pytest.mark.parametrize("version", [2, 3, 4, 5])
 def test_a_released_store_is_written_again_byte_for_byte(version):
     events = bodies_in_the_fixture(version, "events")
     assert events
@@ -73,7 +82,8 @@ def test_the_stored_keys_of_an_effect_keep_their_names():
 
 
 @pytest.mark.parametrize(
-    "damage", [{"until": "never"}, {"stacks": "yes"}, {"totals": {"a": []}}, {"note": 1}]
+    "damage",
+    [{"until": "never"}, {"stacks": "yes"}, {"totals": {"a": []}}, {"note": 1}, {"save": 1}],
 )
 def test_an_effect_with_a_value_of_the_wrong_type_is_damage(damage):
     body = json.loads(encode(Dated(Added("Bran", EVERY_KEY))))

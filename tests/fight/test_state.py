@@ -92,7 +92,7 @@ def test_a_renewed_effect_is_kept_or_replaced_whole(order):
     assert fight.combatant("Bran").totals == {"attack": -4}
 
 
-def test_of_two_that_last_as_long_the_later_stays():
+def test_of_two_that_last_as_long_the_stronger_stays():
     load("""
         die: d2
         rows:
@@ -100,7 +100,7 @@ def test_of_two_that_last_as_long_the_later_stays():
           2: {effect: {name: hurt, totals: {attack: -1}}}
     """)
     assert state(["table.yaml 1", "sw 4", "table.yaml 2"]).combatant("Bran").totals == {
-        "attack": -1
+        "attack": -4
     }
     assert effects("table.yaml 1", "sw 4", "table.yaml 2")[0][0] == "hurt"
 

@@ -111,7 +111,7 @@ DAMAGE = {
     "a bad type": lambda store: sql(store, "UPDATE events SET body = replace(body, '-2', '[]')"),
     "no table": lambda store: sql(store, "DROP TABLE events"),
     "another program's": lambda store: sql(store, "PRAGMA application_id = 7"),
-    "newer": lambda store: sql(store, "PRAGMA user_version = 5"),
+    "newer": lambda store: sql(store, "PRAGMA user_version = 6"),
 }
 
 
@@ -149,7 +149,7 @@ def test_format_1_is_read_as_it_is_and_upgraded_by_the_first_step(cli, store):
     assert "Strain" in cli("fight recap --all").out
     assert store.read_bytes() == FORMAT_1.read_bytes()
     cli("party add Bran shield")
-    assert sql(store, "PRAGMA user_version") == [(4,)]
+    assert sql(store, "PRAGMA user_version") == [(5,)]
     cli("fight undo")
     assert cli("fight log --all --json").objects == log
     assert cli("fight --json").json == fight
@@ -163,7 +163,7 @@ def test_a_step_that_is_refused_does_not_upgrade_the_store(cli, store):
     assert store.read_bytes() == FORMAT_1.read_bytes()
 
 
-@pytest.mark.parametrize("version", [2, 3, 4])
+@pytest.mark.parametrize("version", [2, 3, 4, 5])
 def test_a_later_store_opens_whole(cli, store, snapshot, version):
     shutil.copy(FORMAT_1.with_name(f"format-{version}.sqlite"), store)
     assert sql(store, "SELECT count(*) FROM checkpoints") == [(1,)]
@@ -173,7 +173,7 @@ def test_a_later_store_opens_whole(cli, store, snapshot, version):
     assert [cli(line).out for line in ("party", "fight", "fight log --all")] == shown
 
 
-@pytest.mark.parametrize("version", [2, 3, 4])
+@pytest.mark.parametrize("version", [2, 3, 4, 5])
 def test_every_step_of_a_later_store_can_be_undone(cli, store, version):
     shutil.copy(FORMAT_1.with_name(f"format-{version}.sqlite"), store)
     steps = len(sql(store, "SELECT id FROM events"))
@@ -193,7 +193,7 @@ def test_a_damaged_checkpoint_costs_nothing(cli, store):
     assert cli("fight --json").json == fight
 
 
-@pytest.mark.parametrize("version", [1, 2, 3, 4])
+@pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
 def test_a_store_restored_from_an_sql_dump(cli, store, version):
     shutil.copy(FORMAT_1.with_name(f"format-{version}.sqlite"), store)
     fight = cli("fight --json").json

@@ -76,7 +76,7 @@ def test_an_effect_on_a_pick(cli):
     ],
 )
 def test_a_duration_in_a_rows_text_is_tracked(cli, name, text, words):
-    assert "tracked for 3 rounds" in cli(f"roll {write(text, name)} {words} @A").out
+    assert "3 rounds" in cli(f"roll {write(text, name)} {words} @A").out
     [effect] = cli("fight --json").json["combatants"][0]["effects"]
     assert effect["name"] == "dazed"
     assert effect["last_round"] == 4
@@ -153,10 +153,10 @@ def test_other_ways_to_give_the_rounds(cli, words):
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("Your ally is blinded for two rounds.", "ally-is-blinded"),
+        ("You are blinded for two rounds.", "blinded"),
         ("You trip, and are at a loss for 2 rounds.", "at-loss"),
         ("Stunned. Duration: 2 rounds", "stunned"),
-        ("For 2 rounds, you limp.", "row-1"),
+        ("For 2 rounds, you limp.", "limp"),
     ],
 )
 def test_what_an_effect_in_a_rows_text_is_called(cli, text, name):

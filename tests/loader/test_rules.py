@@ -20,7 +20,7 @@ def rolled_text(table, *words):
     [
         ("{if: up, text: A}", "give that choice a column"),
         ("{effect: {name: no-ammo}}", "like out-of-ammo"),
-        ("{effect: {name: x, until: next-turn}}", "counts rounds, not each person's turn"),
+        ("{effect: {name: x, until: next-turn}}", "turn-start, turn-end"),
         ("{effect: {name: x, rounds: 2, until: fight}}", "keep one"),
         ("{effect: {name: x, on: ally}}", "not a role"),
         ("{rolls: {label: x, dice: d20+luck}}", "'luck' is not a dice or number input"),

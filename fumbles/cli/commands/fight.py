@@ -1,28 +1,37 @@
 """`fumble fight` and its steps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import click
 
 from fumbles.cli import completion, options, parsing
 from fumbles.cli.seat import Seat
-from fumbles.dice.notation import parse_dice
 from fumbles.dice.source import DiceSource
 from fumbles.errors import UsageError
 from fumbles.fight.events import NextRound
 from fumbles.fight.history import PastFight
 from fumbles.fight.state import Step
 from fumbles.model import LIFETIMES
-from fumbles.resolve.words import signed_number
+from fumbles.model.times import minutes_in
+from fumbles.session.effect_words import EffectWords, only_name, unreadable
 from fumbles.session.new_names import warn_of_slips
 from fumbles.session.tracker import tracker_for
 from fumbles.spans import Key, Notice
-from fumbles.text import fold, one_line, quoted
+from fumbles.text import fold
 from fumbles.wording import Line, fights, news
 from fumbles.wording.log import log_lines
 
 _who = click.argument("who", shell_complete=completion.step_words)
 _names = click.argument("names", nargs=-1, required=True, shell_complete=completion.step_words)
+
+
+def _lifetime_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say when an effect ends."""
+    rounds = click.option("--rounds", metavar="N", help="It lasts N more rounds; N may be dice.")
+    until = click.option("--until", type=click.Choice(LIFETIMES), help="By default, cleared.")
+    lasts = click.option("--lasts", metavar="TIME", help="It lasts a time, such as 10m or 2d.")
+    return rounds(until(lasts(command)))
 
 
 @click.group(
@@ -87,33 +96,63 @@ def clear(seat: Seat, who: str, effect: str | None, one: bool, as_json: bool) ->
 @_who
 @click.argument("name")
 @click.argument("totals", nargs=-1, metavar="[TOTAL=N]...")
-@click.option("--rounds", metavar="N", help="It lasts through N more rounds; N may be dice.")
-@click.option("--until", type=click.Choice(LIFETIMES), help="When it ends; by default, cleared.")
+@_lifetime_options
 @options.json_option
 @click.pass_obj
 def effect(
-    seat: Seat,
-    who: str,
-    name: str,
-    totals: Sequence[str],
-    rounds: str | None,
-    until: str | None,
-    as_json: bool,
+    seat: Seat, /, who: str, name: str, totals: Sequence[str], as_json: bool, **lifetime: Any
 ) -> None:
     """Give someone an effect by hand."""
-    amounts = {}
-    for word in totals:
-        if fold(word).startswith("rounds="):
-            _, _, rounds = word.partition("=")
-        else:
-            total, amount = _total(word)
-            amounts[total] = amount
-    duration = None
-    if rounds is not None:
-        duration = DiceSource(seat.session.seed).total(parse_dice(rounds))
-    step = tracker_for(seat.session).effect(who, name, amounts, duration, until)
+    said = EffectWords(**lifetime)
+    if others := said.read(totals):
+        raise unreadable(others[0])
+    dice = DiceSource(seat.session.seed)
+    step = tracker_for(seat.session).effect(
+        who, name, said.totals, said.rolled_rounds(dice), said.until, said.rolled_time(dice)
+    )
     warn_of_slips(step, seat)
     _show(seat, step, as_json)
+
+
+@fight.command(
+    epilog="""
+    fumble fight keep
+    fumble fight keep 2
+    fumble fight keep Odo --until fight attack=-1
+    """
+)
+@click.argument("words", nargs=-1, shell_complete=completion.step_words)
+@_lifetime_options
+@options.json_option
+@click.pass_obj
+def keep(seat: Seat, /, words: Sequence[str], as_json: bool, **lifetime: Any) -> None:
+    """Pin the last roll on the one who fumbled, under its title and with its own words.
+
+    WORDS can name someone else, add totals, or say how long it lasts: 2, fight or 10m.
+    """
+    said = EffectWords(**lifetime)
+    tracker = tracker_for(seat.session)
+    who = only_name(said.read(words), tracker.fight())
+    unrecorded = None
+    if seat.prompt and seat.prompt.unrecorded:
+        unrecorded = seat.prompt.unrecorded.to_keep_on(who)
+    dice = DiceSource(seat.session.seed)
+    rounds = said.rolled_rounds(dice)
+    step = tracker.keep(
+        who, said.totals, rounds, said.until, said.rolled_time(dice), unrecorded=unrecorded
+    )
+    warn_of_slips(step, seat)
+    _show(seat, step, as_json)
+
+
+@fight.command(epilog="fumble fight rest 10m\nfumble fight rest 8h\nfumble fight rest 3 days")
+@click.argument("time", nargs=-1, required=True)
+@options.json_option
+@click.pass_obj
+def rest(seat: Seat, time: Sequence[str], as_json: bool) -> None:
+    """Let minutes, hours, days or weeks pass, and say what ran out."""
+    minutes = minutes_in(" ".join(time), DiceSource(seat.session.seed))
+    _show(seat, tracker_for(seat.session).rest(f"{minutes} minutes"), as_json)
 
 
 @fight.command(epilog="fumble fight settle Bran no-shield")
@@ -201,7 +240,7 @@ def undo(seat: Seat, as_json: bool) -> None:
 @options.json_option
 @click.pass_obj
 def end(seat: Seat, as_json: bool) -> None:
-    """End the fight. The party, the log and what must be mended stay."""
+    """End the fight. The party, the log and the effects that outlast a fight stay."""
     _show(seat, tracker_for(seat.session).end(), as_json)
 
 
@@ -230,16 +269,6 @@ def log(seat: Seat, every: bool, as_json: bool) -> None:
 def recap(seat: Seat, evening: bool, every: bool) -> None:
     """Print the fight as Markdown, with a line for each fumble, for notes or a chat."""
     seat.screen.write(tracker_for(seat.session).recap(with_tally=every, evening=evening))
-
-
-def _total(word: str) -> tuple[str, int]:
-    """The name and the amount in a word such as `attack=-1`."""
-    name, _, amount = (part.strip() for part in one_line(word).partition("="))
-    number = signed_number(amount)
-    if not name or number is None:
-        cause = f"cannot read {quoted(word)} as a total"
-        raise UsageError(f"{cause}; write it like attack=-1 or rounds=2")
-    return fold(name), number
 
 
 def _show(seat: Seat, step: Step, as_json: bool) -> None:

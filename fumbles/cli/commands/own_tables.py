@@ -11,10 +11,12 @@ from fumbles.cli.editor import open_in_an_editor
 from fumbles.cli.seat import FAILED, Seat
 from fumbles.errors import UsageError
 from fumbles.hints import Command
+from fumbles.resolve.situation import read_changes
 from fumbles.session.game_master import yes_or_no
 from fumbles.session.requests import Source
 from fumbles.spans import Text
 from fumbles.wording.tables import size_of
+from fumbles.wording.understood import understood_rows
 
 
 @click.command(
@@ -22,6 +24,7 @@ from fumbles.wording.tables import size_of
     epilog="""
     fumble new brawl
     fumble new ours --from wall
+    fumble new kinder --from wall --confirm 11 --first-only
     fumble new heroic --from heroic
     """,
 )
@@ -33,10 +36,12 @@ from fumbles.wording.tables import size_of
     shell_complete=completion.bases,
     help=f"A table to change, or an example to copy: {', '.join(names.examples())}.",
 )
+@click.option("--confirm", type=int, metavar="N", help="A second roll must miss too, where N hits.")
+@click.option("--first-only", is_flag=True, help="Only a round's first attack can fumble.")
 @click.pass_obj
-def new(seat: Seat, name: str, base: str | None) -> None:
-    """Start a table of your own. It never replaces one."""
-    path = own_tables.start(name, base)
+def new(seat: Seat, name: str, base: str | None, confirm: int | None, first_only: bool) -> None:
+    """Start a table of your own, with any remedies written down. It never replaces one."""
+    path = own_tables.start(name, base, read_changes(confirm=confirm, first_only=first_only))
     seat.screen.say(f"Wrote {path}")
     seat.screen.say("Change it with: " + Command(f"edit {path.stem}"))
 
@@ -70,7 +75,10 @@ def edit(seat: Seat, name: str) -> int:
 @options.source_options
 @click.pass_obj
 def check(seat: Seat, files: Sequence[str], source: Source) -> int:
-    """Check table files, or every known table, and report all their problems."""
+    """Check table files, or every known table, and report all their problems.
+
+    Where a table's rows have no effect keys, it lists what their words were understood to do.
+    """
     files = [file for pattern in files for file in paths.matching(pattern)]
     if not files:
         seat.warn(names.hidden())
@@ -105,4 +113,5 @@ def _passes(seat: Seat, source: Source) -> bool:
             seat.tell(gap.placed)
         return False
     seat.screen.say(f"{source.system}: ok ({size_of(table)})")
+    seat.screen.show(understood_rows(table))
     return True

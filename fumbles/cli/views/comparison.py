@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fumbles.chances import HARMLESS, ROLL_AGAIN, Chance, Odds
+from fumbles.chances import HARMLESS, ROLL_AGAIN, UNCLASSIFIED, Chance, Odds
 from fumbles.cli import terminal
 from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
 from fumbles.cli.views import figures
@@ -53,6 +53,8 @@ def _one_screen(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Block
     yield _grid([row for counted in tables for row in _rows(counted)], over_attacks)
     yield BLANK
     yield from figures.footer([meaning, "Kinds can overlap. " + more])
+    for each in tables:
+        yield from figures.footer(figures.kindless_notes(each.table, each.odds, named=True))
 
 
 def _rows(counted: Counted) -> list[_Row]:
@@ -122,7 +124,7 @@ def _any_fumble(odds: Odds) -> str:
 
 
 def _worst(odds: Odds, over_attacks: bool, room: int) -> str:
-    """The likeliest kinds of harm, as many as fit on the line."""
+    """The likeliest kinds of harm, as many as fit. A note below tells of the unclassified."""
     if not odds.kinds:
         return Aside("no kinds are given")
     chances = {}
@@ -130,7 +132,7 @@ def _worst(odds: Odds, over_attacks: bool, room: int) -> str:
         if figure and figure.chance and kind not in (HARMLESS, ROLL_AGAIN):
             chances[kind] = figure.chance
     line = ""
-    for kind in sorted(chances, key=lambda kind: -chances[kind]):
+    for kind in sorted(chances, key=lambda kind: (kind == UNCLASSIFIED, -chances[kind])):
         longer = joined(line, f"{kind} {_short_percent(chances[kind])}", between=", ")
         if line and widest([longer]) > room:
             break

@@ -8,9 +8,9 @@ from fumbles.dice.ranges import range_text
 from fumbles.model import Table
 from fumbles.resolve.situation import Changes, Situation
 from fumbles.spans import Aside, Bar, Key, joined
-from fumbles.text import counted
+from fumbles.text import capitalised, counted, listed
 from fumbles.wording import Line
-from fumbles.wording.phrases import case_label, uncapitalised
+from fumbles.wording.phrases import case_label, lettered, uncapitalised
 
 INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier fumble."
 
@@ -52,6 +52,49 @@ def title(*parts: str) -> Line:
 def footer(notes: Iterable[str]) -> list[Line]:
     """The lines below some figures."""
     return [Line(Aside(note)) for note in notes]
+
+
+def kindless_notes(table: Table, odds: Sequence[Odds], named: bool = False) -> Iterator[str]:
+    """Which results have no kind, and what they count as. Among several tables, it is `named`."""
+    where = f"In {table.title}, " if named else ""
+    count = _number_unclassified(table, odds)
+    if count:
+        rows = "1 row is" if count == 1 else f"{count:,} rows are"
+        why = "not understood, and so " if table.takes_kinds_from_its_words else ""
+        yield joined(f"{where}{rows} {why}unclassified.", _without_the_unclassified(odds))
+    harmless = dict.fromkeys(name for each in odds for name in each.taken_for_harmless)
+    if harmless:
+        names = listed(_names_of(table, harmless), "and")
+        yield capitalised(f"{where}these have no kind, and were taken for harmless: {names}.")
+
+
+def _without_the_unclassified(odds: Sequence[Odds]) -> str:
+    known = sorted(each.known_harm.each.chance for each in odds if each.known_harm)
+    if not known:
+        return ""
+    least_and_most = " to ".join(dict.fromkeys(map(percent, [known[0], known[-1]])))
+    return f"That counts as harm; without it, {least_and_most} of fumbles do harm."
+
+
+def _number_unclassified(table: Table, odds: Sequence[Odds]) -> int:
+    """A named result is the same one in every column, but a row is each column's own."""
+    found: set[object] = set()
+    for each in odds:
+        for name in each.unclassified:
+            is_shared = name in table.results or name not in each.results
+            found.add(name if is_shared else (name, *each.column.values()))
+    return len(found)
+
+
+def _names_of(table: Table, ids: Iterable[str]) -> Iterator[str]:
+    """Each result by its title, unless it has none or the columns differ on that."""
+    titles: dict[str, set[str | None]] = {}
+    for column in table.columns:
+        for result in column.results:
+            titles.setdefault(result.id, set()).add(result.title)
+    for name in ids:
+        title, *others = titles.get(name, {None})
+        yield lettered(name, title) if title and not others else name
 
 
 def given_text(table: Table, situation: Situation) -> str:

@@ -257,6 +257,7 @@ def _notes(found: Counted, columns: Sequence[Column], over_attacks: bool) -> Ite
         yield " ".join(["Kinds can overlap.", *_assumptions(columns, odds)])
     else:
         yield f"There is no view by kind, since no result of {table.name} gives a 'kind'."
+    yield from figures.kindless_notes(table, odds)
     for name in _inputs_of_assumed_saves(table, odds[0], found.situation.amounts_in(table)):
         yield f"To weigh the saves, add {example_of(table.inputs[name])}."
     for column in columns:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from fumbles.catalog import names
 from fumbles.chances import Chance, Odds
 from fumbles.chances import remedies as remedy
 from fumbles.cli import terminal
 from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest
 from fumbles.cli.views import figures
+from fumbles.hints import Command
 from fumbles.model import Column, Table
 from fumbles.resolve.situation import Situation, chosen_column
 from fumbles.session.odds import Counted
@@ -35,7 +37,10 @@ def remedies(found: Counted) -> Iterator[Block]:
         yield Line(f"The chance of {_what_harm_is(table, situation, softer)}:")
         yield _bars(rows, lambda each: figures.chance_of(each.harm, once=True))
     yield BLANK
-    yield from figures.footer(_notes(to_hit, softer))
+    yield from figures.footer([*_notes(to_hit, softer), *figures.kindless_notes(table, odds)])
+    if names.named(table.name) == table.file:
+        command = Command(f"new ours --from {table.name} --confirm {to_hit} --first-only")
+        yield from figures.footer(["To play with one or both: " + command])
 
 
 def _by_label(odds: Sequence[Odds], to_hit: int) -> dict[str, list[Odds]]:

@@ -14,7 +14,7 @@ from fumbles.errors import NotationError
 from fumbles.hints import Option
 from fumbles.loader.charts import check_size
 from fumbles.loader.checker import Checker
-from fumbles.loader.nodes import Items, Node, Null, Pairs, Scalar
+from fumbles.loader.nodes import Items, Node, Null, Pairs, Scalar, items_in
 from fumbles.model import Reading
 from fumbles.readers.cells import Cell, Reference
 from fumbles.readers.draft import Options
@@ -81,7 +81,7 @@ class _Result(NamedTuple):
 
 def _roll_table(table: Pairs, file: str, names: _Names, options: Options) -> FoundTable:
     checker = Checker(file)
-    nodes = checker.items(table.get("results"))
+    nodes = items_in(table.get("results"))
     check_size(checker, table, len(nodes), len(nodes))
     if not nodes:
         raise checker.refusal(table, "this table is empty; add rows")
@@ -123,7 +123,7 @@ def _results_by_range(nodes: list[Node], names: _Names, checker: Checker) -> lis
     results = []
     for node in _mappings(nodes, checker):
         place = node.get("range") or node
-        ends = [end for end in map(_whole_number, checker.items(place)) if end is not None]
+        ends = [end for end in map(_whole_number, items_in(place)) if end is not None]
         if len(ends) != 2:
             checker.problem(place, "this result needs a 'range' of two whole numbers; give it one")
             continue

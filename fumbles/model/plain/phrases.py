@@ -1,0 +1,23 @@
+"""Loads `phrases.toml`, and compiles each of its patterns when it is first needed."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+_NAMED_WORDS = re.compile(rf"(?<!\?P)<({'|'.join(DATA['words'])})>")
+
+
+@cache
+def compiled(source: str) -> re.Pattern[str]:
+    """Compile a pattern, with each `<name>` in it written out."""
+    while _NAMED_WORDS.search(source):
+        source = _NAMED_WORDS.sub(lambda named: f"(?:{DATA['words'][named[1]]})", source)
+    return re.compile(source)
+
+
+def grammar(name: str) -> re.Pattern[str]:
+    """Return the pattern of that name in the data's `grammar`."""
+    return compiled(DATA["grammar"][name])

@@ -1,0 +1,105 @@
+"""The words that say how long an effect lasts and what it adds, when it is given by hand."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from fumbles.dice.notation import parse_dice
+from fumbles.dice.source import DiceSource
+from fumbles.errors import UsageError
+from fumbles.fight.naming import near_name
+from fumbles.fight.state import Fight
+from fumbles.model import LIFETIMES, WHO
+from fumbles.model.times import MINUTES_IN, is_a_time, minutes_in
+from fumbles.resolve.words import are_dice, is_number, signed_number
+from fumbles.text import fold, listed, one_line, quoted
+
+_UNITS = ("rounds", *MINUTES_IN)
+
+TIME_WORDS = (*_UNITS, *(unit.removesuffix("s") for unit in _UNITS))
+"""The words that may follow a number, as in `keep 10 minutes`."""
+
+
+@dataclass
+class EffectWords:
+    """What was said of an effect, as words or as options. `rounds` and `lasts` may have dice."""
+
+    rounds: str | None = None
+    until: str | None = None
+    lasts: str | None = None
+    totals: dict[str, int] = field(default_factory=dict)
+
+    def read(self, words: Iterable[str]) -> list[str]:
+        """Take in words such as `2`, `fight`, `10m` and `attack=-1`, and give back the others."""
+        others = []
+        for word in _with_their_units(words):
+            key, sign, value = (part.strip() for part in fold(word).partition("="))
+            if sign and key in ("rounds", "until", "lasts"):
+                self._set(key, value)
+            elif sign and key != WHO:
+                self.totals[key] = _amount(word, key, value)
+            elif key in LIFETIMES:
+                self._set("until", key)
+            elif is_a_time(key):
+                self._set("lasts", key)
+            elif is_number(key) or are_dice(key):
+                self._set("rounds", key)
+            else:
+                others.append(word)
+        return others
+
+    def rolled_rounds(self, source: DiceSource) -> int | None:
+        """The rounds as a number, if they were given."""
+        if self.rounds is None:
+            return None
+        return source.total(parse_dice(self.rounds))
+
+    def rolled_time(self, source: DiceSource) -> str | None:
+        """The time with any dice in it rolled, if one was given."""
+        if self.lasts is None:
+            return None
+        return f"{minutes_in(self.lasts, source)} minutes"
+
+    def _set(self, key: str, value: str) -> None:
+        earlier = getattr(self, key)
+        if earlier not in (None, value):
+            raise UsageError(
+                f"{quoted(earlier)} and {quoted(value)} both say when it ends; keep one"
+            )
+        setattr(self, key, value)
+
+
+def only_name(words: Sequence[str], fight: Fight) -> str | None:
+    """The one person whom `words` name, if any. A slip for a lifetime is nobody's name."""
+    for word in words:
+        near = near_name(word, LIFETIMES)
+        if near and not fight.knows(word):
+            unknown = f"nobody is called {quoted(word)} (did you mean {quoted(near)}?)"
+            raise UsageError(f"{unknown}; for someone new, write {WHO}={word}")
+    names = [word.split("=", maxsplit=1)[-1] for word in words]
+    if len(names) > 1:
+        advice = f"give one name, and rounds, a time such as 10m, or {listed(LIFETIMES)}"
+        raise UsageError(f"cannot read both {quoted(names[0])} and {quoted(names[1])}; {advice}")
+    return next(iter(names), None)
+
+
+def unreadable(word: str) -> UsageError:
+    """The error for a word that is neither a total nor a lifetime."""
+    return UsageError(f"cannot read {quoted(word)} as a total; write it like attack=-1 or rounds=2")
+
+
+def _with_their_units(words: Iterable[str]) -> list[str]:
+    """`10 minutes` as one word, and `2 rounds` as just the number."""
+    whole: list[str] = []
+    for word in map(one_line, words):
+        if not whole or fold(word) not in TIME_WORDS:
+            whole.append(word)
+        elif not fold(word).startswith("round"):
+            whole[-1] += f" {word}"
+    return whole
+
+
+def _amount(word: str, name: str, value: str) -> int:
+    number = signed_number(value)
+    if not name or number is None:
+        raise unreadable(word)
+    return number

@@ -1,0 +1,144 @@
+"""`fight keep`, which pins any row on someone."""
+
+import pytest
+
+import fumbles
+from tests.support import CASES, effects_in, process, write
+
+PLAIN = f"'{CASES / 'rules' / 'plain-rows.md'}'"
+TITLED = """
+    | d3 | Résultat |
+    |--|--|
+    | 1 | **Genou à terre.** Vous boitez pendant 1d4 tours. |
+    | 2 | 武器を落とす。拾うまで使えない。 |
+    | 3 | **Cramp.** -3 to hit for 2 rounds. |
+"""
+
+
+def test_a_row_in_any_language_is_pinned_in_its_own_words(cli):
+    cli(f"roll {PLAIN} 18 who=A")
+    assert effects_in(cli) == {}
+    cli("fight keep")
+    assert "until cleared (Du stürzt und bleibst liegen.)" in cli("fight").out
+    assert effects_in(cli) == {"A": ["du-stürzt-und-bleibst"]}
+    cli("fight undo")
+    assert effects_in(cli) == {}
+
+
+def test_it_goes_by_its_title_and_keeps_what_was_rolled(cli):
+    write(TITLED, "t.md")
+    cli("roll t.md 1 3 who=A")
+    cli("fight keep")
+    cli("roll t.md 2 who=B")
+    cli("fight keep")
+    assert effects_in(cli) == {"A": ["genou-à-terre"], "B": ["武器を落とす"]}
+    assert "Rolled: 3 tours." in cli("fight").out
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("2", {"until": "rounds", "last_round": 3}),
+        ("--rounds 2", {"last_round": 3}),
+        ("2 rounds", {"last_round": 3}),
+        ("2d1", {"last_round": 3}),
+        ("fight", {"until": "fight"}),
+        ("--until turn-end", {"until": "turn-end"}),
+        ("10m", {"minutes": 10}),
+        ("2 hours", {"minutes": 120}),
+        ("--lasts 1d", {"minutes": 1440}),
+    ],
+)
+def test_it_takes_every_lifetime(cli, words, expected):
+    cli(f"roll {PLAIN} 18 who=A")
+    [effect] = cli(f"fight keep {words} --json").json["combatants"][0]["effects"]
+    assert expected.items() <= effect.items()
+
+
+@pytest.mark.parametrize("name", ["orc1", "who=orc1", "@orc1"])
+def test_it_takes_another_person_and_totals(cli, name):
+    cli(f"roll {PLAIN} 18 who=A")
+    [orc] = cli(f"fight keep 2 {name} ac=-1 --json").json["combatants"]
+    assert orc["name"] == "orc1"
+    assert orc["totals"] == {"ac": -1}
+
+
+def test_keeping_again_changes_the_lifetime_and_loses_no_total(cli):
+    cli(f"roll {write(TITLED, 't.md')} 3 who=A")
+    cli("fight keep fight")
+    [bearer] = cli("fight keep 1 --json").json["combatants"]
+    assert [effect["last_round"] for effect in bearer["effects"]] == [2]
+    assert bearer["totals"] == {"attack": -3}
+
+
+@pytest.mark.parametrize(("word", "bearers"), [("target=B", ["A"]), ("17", []), ("who=B", [])])
+def test_a_correction_takes_it_back_unless_the_fumble_is_the_same(cli, word, bearers):
+    cli(f"roll {PLAIN} 18 who=A")
+    cli("fight keep")
+    cli(f"but {word}")
+    assert list(effects_in(cli)) == bearers
+    cli("fight undo")
+    assert list(effects_in(cli)) == ["A"]
+
+
+@pytest.mark.parametrize(
+    ("words", "phrase"),
+    [
+        ("fihgt", "did you mean 'fight'"),
+        ("2 fight", "keep one"),
+        ("2 3", "keep one"),
+        ("orc1 orc2", "give one name"),
+        ("ac=x", "like attack=-1"),
+    ],
+)
+def test_what_cannot_be_kept(cli, words, phrase):
+    cli(f"roll {PLAIN} 18 who=A")
+    assert phrase in cli(f"fight keep {words}").err
+    assert effects_in(cli) == {}
+
+
+def test_there_must_be_a_roll_in_this_fight(cli):
+    assert "no roll to keep" in cli("fight keep").err
+    cli(f"roll {PLAIN} 18 who=A")
+    cli("fight end")
+    assert "no roll to keep" in cli("fight keep").err
+
+
+def test_it_is_hinted_at_once_a_fight_and_only_on_a_table_with_no_effect_keys(cli):
+    def hints(words):
+        return "fight keep" in cli(f"roll {words}").out
+
+    assert not hints(f"{PLAIN} 18")
+    assert not hints("wall ac 20 who=A")
+    assert not hints(f"{PLAIN} 1 who=A")
+    assert hints(f"{PLAIN} 18 who=A")
+    assert not any(hints(f"{PLAIN} 20 who=B") for _ in range(30))
+    cli("fight end")
+    assert hints(f"{PLAIN} 20 who=B")
+
+
+def test_at_the_prompt(cli):
+    lines = [
+        "foes orc1",
+        "18 who=A",
+        "keep 2",
+        "17 A",
+        "keep f",
+        "20",
+        "keep",
+        "keep orc1",
+        "rest 1h",
+    ]
+    run = process(f"play {PLAIN}", stdin="\n".join(lines))
+    assert "If it lasts, use keep," in run.out
+    assert "the last roll had no name" in run.err
+    assert "Ran out: A's du-stürzt-und-bleibst." in run.out
+    assert effects_in(cli) == {"orc1": ["nobody-notices"], "A": ["you-drop-your-guard"]}
+
+
+def test_the_library_keeps_a_roll_whose_names_can_be_renamed(cli):
+    tracker = fumbles.track()
+    tracker.roll(fumbles.load("wall"), "who=A", "ac", 20)
+    tracker.keep(rounds=2)
+    tracker.rename("A", "Bran")
+    assert "trivial-injury  through round 3 (Bran loses 1 hit point.)" in cli("fight").out
