@@ -36,6 +36,9 @@ ROWS = 100_000
 CELLS = 500_000
 """Cells that hold a result, over all of a table's charts."""
 
+CELLS_UNDERSTOOD = 20_000
+"""Cells in a table whose words are all read, for its odds or an import. A roll reads only one."""
+
 COMBINATIONS = 10_000
 """Columns in a table, and combinations of its choices."""
 

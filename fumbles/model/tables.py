@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
+from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.checks import Goal
 from fumbles.dice.expressions import Expression
@@ -364,7 +365,9 @@ class Table:
     @cached_property
     def takes_kinds_from_its_words(self) -> bool:
         """Whether it gives neither effects nor kinds, so that the odds go by its words."""
-        return self.is_plain and not any(clause.kind for clause in self.clauses())
+        if not self.is_plain or len(self.every_result()) > limits.CELLS_UNDERSTOOD:
+            return False
+        return not any(clause.kind for clause in self.clauses())
 
     def kinds_of(self, result: Result, clause: Clause) -> tuple[str, ...]:
         """Return the kinds of harm of a clause of `result`, whether it gives them or says them."""

@@ -6,6 +6,7 @@ What the words of a row say becomes keys, and the tables that it links to become
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
+from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, range_text
 from fumbles.errors import FumbleError
@@ -39,7 +40,8 @@ def translate(
     """
     if isinstance(table, Draft):
         return table
-    if not explicit:
+    cells = sum(len(chart.rows) for chart in table.columns)
+    if not explicit or cells > limits.CELLS_UNDERSTOOD:
         return _draft(table, file, candidates, keys=None)
     headings = [table.title or Path(file).stem]
     if len(table.columns) > 1:

@@ -24,6 +24,7 @@ SCRIPTS = Path("venv", "bin")
 FUMBLE = SCRIPTS / "fumble"
 PYTHON = SCRIPTS / "python"
 PAIRS = 101
+MAIN = "from fumbles.cli import main; main()"
 
 FLOOR = Command([PYTHON, HERE / "floor.py", WALL])
 ROLL = Command([FUMBLE, "roll", "wall", "mc"])
@@ -133,6 +134,20 @@ def large_tables():
         large_table(suffix, most_seconds=1, most_megabytes=150)
     for suffix in ("md", "txt", "html", "xlsx", "plain.json", "json", "yml"):
         large_table(suffix, most_seconds=3, most_megabytes=250)
+    for suffix in ("yaml", "md"):
+        understanding(suffix)
+
+
+def understanding(suffix):
+    """What it costs to understand a row, against the same roll with that switched off."""
+    text = "Your weapon lands {} feet away. You are dazed, and at -2 to hit until you are healed."
+    plain = big_tables.write(Path(), suffix, 10_000, text=text)
+    skipping = f"import fumbles.model as m; m.Table.understood = lambda *_: m.Understood(); {MAIN}"
+    words = ["roll", plain, "who=Bran"]
+    read = Command([PYTHON, "-c", f"import fumbles.model; {MAIN}", *words])
+    unread = Command([PYTHON, "-c", skipping, *words])
+    rows = f"10,000 rows of {big_tables.FORMATS[suffix]}"
+    report_ratio(f"a named roll on {rows}, against one that reads no words", read, unread, 1.1)
 
 
 def large_table(suffix, most_seconds, most_megabytes, most_growth=12):

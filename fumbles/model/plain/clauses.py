@@ -86,7 +86,7 @@ def _ending_in(written: str, amounts: Collection[str]) -> Ending | None:
     if not grammar("trace_of_an_ending").search(written):
         return None
     for entry in DATA["endings"]:
-        match = compiled("(?i)" + entry["says"]).search(written)
+        match = compiled(entry["says"], re.IGNORECASE).search(written)
         if match is None:
             continue
         try:

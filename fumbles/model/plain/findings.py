@@ -117,6 +117,8 @@ def _fitting(clause: Clause, statements: Sequence[Said], cast: Cast) -> list[_Fi
     for phrase in DATA["phrases"]:
         if phrase.get("needs_an_end") and not clause.ending:
             continue
+        if "cues" in phrase and not any(cue in clause.words for cue in phrase["cues"]):
+            continue
         if "says" in phrase:
             fits = list(_said_of_a_subject(phrase, statements))
         else:

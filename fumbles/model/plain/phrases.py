@@ -11,13 +11,20 @@ _NAMED_WORDS = re.compile(rf"(?<!\?P)<({'|'.join(DATA['words'])})>")
 
 
 @cache
-def compiled(source: str) -> re.Pattern[str]:
-    """Compile a pattern, with each `<name>` in it written out."""
+def compiled(source: str, flags: int = 0) -> re.Pattern[str]:
+    """Compile a pattern, with each `<name>` in it written out and its lines joined."""
+    words = DATA["words"]
+    source = _on_one_line(source)
     while _NAMED_WORDS.search(source):
-        source = _NAMED_WORDS.sub(lambda named: f"(?:{DATA['words'][named[1]]})", source)
-    return re.compile(source)
+        source = _NAMED_WORDS.sub(lambda named: f"(?:{_on_one_line(words[named[1]])})", source)
+    return re.compile(source, flags)
 
 
 def grammar(name: str) -> re.Pattern[str]:
     """Return the pattern of that name in the data's `grammar`."""
     return compiled(DATA["grammar"][name])
+
+
+def _on_one_line(source: str) -> str:
+    """Take out each line break and indent, but not a single space that a pattern starts with."""
+    return re.sub(r"\n *|^  +", "", source)
