@@ -15,10 +15,10 @@ from fumbles.text import fold, listed, one_line, quoted, suggestion
 BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,1000})\]\]")
 """Matches `[[…]]`, and captures what is inside."""
 
-# Few texts need the patterns below, so `re` is left to compile each on its first use.
-
 # The middle of "1d4" or "d%": a quick test of whether a text can have dice in it.
-_TRACE_OF_DICE = r"[dD][0-9%]"
+_TRACE_OF_DICE = re.compile(r"[dD][0-9%]")
+
+# Few texts need the patterns below, so `re` is left to compile each on its first use.
 
 # A die's letter in any language, and then its sides: "W6" or "d 20", but not the end of "and 2".
 _LIKE_DICE = rf"(?i)(?<![^\W\d])[{DIE_LETTERS}z] ?[0-9%]"
@@ -81,7 +81,7 @@ class ProseReader:
         # The remark names the first, and says only whether there are more.
         if node is None or len(self._bare_dice) > 1:
             return
-        if re.search(_TRACE_OF_DICE, text):
+        if _TRACE_OF_DICE.search(text):
             self._bare_dice += [(node, written) for written, _ in bare_dice(text)]
 
     def remark_on_bare_dice(self) -> None:

@@ -59,11 +59,9 @@ class Results:
         return self._result(node, own_id)
 
     def _result(self, node: Node, result_id: str) -> Result:
-        if isinstance(node, Pairs):
-            title, clauses = self._title_and_clauses(node)
-        else:
-            title = None
-            clauses = [self._plain_clause(node)]
+        if not isinstance(node, Pairs):
+            return Result(result_id, title=None, clauses=(self._plain_clause(node),))
+        title, clauses = self._title_and_clauses(node)
         result = Result(result_id, title, tuple(clauses))
         if any(clause.fallback for clause in clauses):
             self.with_fallbacks.append((result, node))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fumbles.dice.expressions import Expression
 from fumbles.dice.notation import parse_expression, with_sides
 from fumbles.errors import NotationError
-from fumbles.model.plain.phrases import DATA, compiled, grammar
+from fumbles.model.plain.phrases import DATA, compiled, grammar, has_a_cue
 from fumbles.model.prose import Role
 from fumbles.model.times import parse_time
 
@@ -58,7 +58,7 @@ def sentences_in(row: str, roles: Sequence[Role], amounts: Collection[str]) -> l
 
 
 def _clauses(sentence: str, amounts: Collection[str]) -> Iterator[Clause]:
-    pieces = grammar("clause_end").split(_rewritten(sentence, DATA["before_cutting"]))
+    pieces = grammar("clause_end").split(_rewritten(sentence, DATA["rewrites"]["of_a_sentence"]))
     for joint, written in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         ending = _ending_in(written, amounts)
         words = _in_our_words(written)
@@ -73,12 +73,13 @@ def _clauses(sentence: str, amounts: Collection[str]) -> Iterator[Clause]:
 
 
 def _in_our_words(written: str) -> str:
-    return _rewritten(" ".join(written.lower().split()), DATA["rewrites"])
+    return _rewritten(" ".join(written.lower().split()), DATA["rewrites"]["of_a_clause"])
 
 
-def _rewritten(text: str, rewrites: Mapping[str, str]) -> str:
-    for source, replacement in rewrites.items():
-        text = compiled(source).sub(replacement, text)
+def _rewritten(text: str, rewrites: Sequence[Sequence[str]]) -> str:
+    for cues, source, replacement in rewrites:
+        if has_a_cue(text.lower(), cues):
+            text = compiled(source).sub(replacement, text)
     return text
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fumbles.model.effects import WEAPON, WHO
 from fumbles.model.plain.cast import Cast, Said
 from fumbles.model.plain.clauses import Clause, Ending, Sentence
-from fumbles.model.plain.phrases import DATA, compiled, grammar
+from fumbles.model.plain.phrases import DATA, compiled, grammar, has_a_cue
 
 Phrase = Mapping[str, Any]
 """One of the data's `phrases`."""
@@ -114,10 +114,12 @@ def _share(ending: Ending, findings: Sequence[Finding]) -> None:
 
 def _fitting(clause: Clause, statements: Sequence[Said], cast: Cast) -> list[_Fit]:
     """The first phrase that fits, with its groups, for each bearer whom it is said of."""
+    # What is said of a weapon starts with that word, even where the clause goes on without it.
+    words = f"{statements[0].gear} {clause.words}"
     for phrase in DATA["phrases"]:
         if phrase.get("needs_an_end") and not clause.ending:
             continue
-        if "cues" in phrase and not any(cue in clause.words for cue in phrase["cues"]):
+        if not has_a_cue(words, phrase.get("cues", "")):
             continue
         if "says" in phrase:
             fits = list(_said_of_a_subject(phrase, statements))

@@ -25,6 +25,11 @@ def grammar(name: str) -> re.Pattern[str]:
     return compiled(DATA["grammar"][name])
 
 
+def has_a_cue(text: str, cues: str) -> bool:
+    """Say whether `text` has any of the scraps that `cues` lists. With none, any text will do."""
+    return not cues or any(cue in text for cue in cues.split())
+
+
 def _on_one_line(source: str) -> str:
     """Take out each line break and indent, but not a single space that a pattern starts with."""
     return re.sub(r"\n *|^  +", "", source)
