@@ -47,11 +47,12 @@ def as_event(table: Table, fumble: Fumble, who: str) -> Rolled:
     fumble = replace(fumble, who=who)
     column, *_ = matching_columns(table, fumble.column)
     is_a_miss = fumble.result is JUST_A_MISS
+    gains = [gain for outcome in fumble.outcomes for gain in _gains(table, fumble, outcome)]
     return Rolled(
         who=owner_of(who),
         weapon=fumble.wielded,
         target=fumble.target,
-        gains=tuple(gain for each in fumble.outcomes for gain in _gains(table, fumble, each)),
+        gains=tuple(gains),
         changes=_merged(_endings(table, fumble, owner_of(who))),
         record=fumble.to_json(),
         told=tuple(_told(table, outcome) for outcome in fumble.outcomes),
