@@ -26,9 +26,14 @@ roles: {{who: the attacker, target: the target}}
 
 rows:
   1-3: The attacker misses, and nothing more happens.
-  4: The attacker's weapon lands [[1d6]] feet away.
-  5: The target may strike the attacker once, for free.
-  # A row can also have a title, a kind for the odds, and an effect for the fight to track.
+  # Give a harmful row a kind, or the odds take it for harmless.
+  4:
+    text: The attacker's weapon lands [[1d6]] feet away.
+    kind: dropped
+  5:
+    text: The target may strike the attacker once, for free.
+    kind: opening
+  # A row can also have a title, and an effect for the fight to track.
   6:
     title: Dazed
     text: The attacker is at -2 to hit for [[1d4]] rounds.

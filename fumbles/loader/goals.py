@@ -5,7 +5,7 @@ import re
 from fumbles.dice import Dice
 from fumbles.dice.checks import AT_LEAST, AT_MOST, Goal
 from fumbles.dice.expressions import Expression
-from fumbles.dice.ranges import ABOVE, BELOW, try_range
+from fumbles.dice.ranges import ABOVE, BELOW, Range, try_range
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Node, Scalar
@@ -30,7 +30,18 @@ def read_goal(checker: Checker, inputs: Inputs, fields: Fields, dice: Expression
     node = fields.get("pass")
     if isinstance(node, Scalar) and _names_a_number(node, inputs):
         return _against_a_number(checker, inputs, node)._replace(naturals=naturals)
-    return Goal(checker.totals(node, inputs.by_default(dice)), naturals=naturals)
+    rolled = inputs.by_default(dice)
+    totals = checker.totals(node, rolled)
+    if node and rolled and _is_one_middling_total(totals, rolled):
+        only = totals[0].low
+        checker.remark(node, f"only exactly {only} passes; for {only} or more, write {only}+")
+    return Goal(totals, naturals=naturals)
+
+
+def _is_one_middling_total(totals: Range, dice: Dice) -> bool:
+    if len(totals) != 1:
+        return False
+    return dice.lowest < totals[0].low == totals[0].high < dice.highest
 
 
 def _shows_one_natural(dice: Dice) -> bool:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from fumbles import limits
@@ -252,6 +252,7 @@ class Reading(NamedTuple):
         gaps: The totals that have no row, and so roll again.
         headers: The word for each of the file's columns of text, even those that were joined.
         picked: The one of those that was read alone, if any.
+        under: The headings that the table stands under in its file, nearest first.
     """
 
     layout: str
@@ -259,6 +260,7 @@ class Reading(NamedTuple):
     gaps: tuple[Problem, ...] = ()
     headers: tuple[str, ...] = ()
     picked: str | None = None
+    under: tuple[str, ...] = ()
 
 
 class Provenance(NamedTuple):
@@ -341,26 +343,27 @@ class Table:
             return Understood()
         # The title of a result that has several cases may be true of only one of them.
         is_the_only_case = len(result.clauses) == 1
-        key = clause.text, clause.title or (result.title if is_the_only_case else None)
-        if key not in self._understood:
-            self._understood[key] = self._understand(*key)
-        found = self._understood[key]
+        title = clause.title or (result.title if is_the_only_case else None)
+        found = self._understand(clause.text, title, self._sufferer_of(result))
         if self.is_plain:
             return found
         return Understood(tuple(effect for effect in found.effects if effect.until == "rounds"))
 
     @cached_property
-    def _understood(self) -> dict[tuple[str, str | None], Understood]:
-        return {}
+    def _understand(self) -> Callable[[str, str | None, str | None], Understood]:
+        # Only a roll with a name, the odds and `check` pay for the phrases.
+        from fumbles.model.plain import understand
+
+        amounts = [name for name, each in self.inputs.items() if each.is_amount]
+        return cache(partial(understand, amounts=amounts))
 
     @cached_property
-    def _understand(self) -> Callable[[str, str | None], Understood]:
-        # Only a roll with a name, the odds and `check` pay for the phrases.
-        from fumbles.model.plain import understand, usual_sufferer
+    def _sufferer_of(self) -> Callable[[Result], str | None]:
+        from fumbles.model.plain import Sufferers
 
-        sufferer = usual_sufferer([self.title, *(column.heading for column in self.columns)])
-        amounts = [name for name, each in self.inputs.items() if each.is_amount]
-        return partial(understand, sufferer=sufferer, amounts=amounts)
+        under = self.reading.under if self.reading else ()
+        cells = {column.heading: filter(self.is_inline, column.results) for column in self.columns}
+        return Sufferers([self.title, *under, self.name], cells).of
 
     @cached_property
     def takes_kinds_from_its_words(self) -> bool:

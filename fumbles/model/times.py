@@ -16,8 +16,8 @@ MINUTES_IN = {"weeks": 7 * 24 * 60, "days": 24 * 60, "hours": 60, "minutes": 1}
 _UNIT = r"m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:(?:ee)?ks?)?"
 # A unit may touch a number, as in `8h`, but not a name, which it would be a part of.
 _TIME = rf"(?P<count>.+?)(?: |(?<=[0-9)]))(?P<unit>{_UNIT})"
-# The place between the parts of `1h30m` or `1 hour 30 minutes`.
-_BETWEEN_TIMES = rf"(?<=[mhw])(?=[0-9])|(?<=[a-z]),? (?=[0-9])|(?<=d)(?=[0-9]+(?:{_UNIT})\b)"
+# The place between the parts of `1h30m` or `1 hour 30 minutes`. In `1d6m`, the `d` is a die's.
+_BETWEEN_TIMES = r"(?<=[mhw])(?=[0-9])|(?<=[a-z]),? (?=[0-9])"
 
 
 class Time(NamedTuple):

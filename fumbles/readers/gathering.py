@@ -48,6 +48,7 @@ def _whole(blocks: Sequence[Block], title: str, file: str, options: Options) -> 
             guessed_columns=is_a_guess,
             gaps=tuple(chain.from_iterable(reading.gaps for reading in readings)),
             headers=tuple(dict.fromkeys(headers)),
+            under=readings[0].under[1:],
         ),
         warnings=tuple(chain.from_iterable(part.warnings for part in parts)),
         hints=tuple(chain.from_iterable(part.hints for part in parts)),

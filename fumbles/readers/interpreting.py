@@ -54,6 +54,7 @@ def interpret_block(table: Block, file: str, options: Options) -> FoundTable:
         guessed_columns=proposal.is_guess,
         gaps=settler.gaps,
         headers=_words_for_columns(situations),
+        under=table.grid.headings[::-1],
     )
     return FoundTable(
         title=next(iter(table.captions), Path(file).stem),

@@ -43,15 +43,12 @@ def translate(
     cells = sum(len(chart.rows) for chart in table.columns)
     if not explicit or cells > limits.CELLS_UNDERSTOOD:
         return _draft(table, file, candidates, keys=None)
-    headings = [table.title or Path(file).stem]
-    if len(table.columns) > 1:
-        headings += [chart.name.text for chart in table.columns]
-    keys = UnderstoodKeys(headings)
+    keys = UnderstoodKeys(table, file)
     draft = _draft(table, file, candidates, keys)
     if keys.has_found_a_kind:
         return draft
     # Where no row has a kind, none is taken for harmless, so none need be marked.
-    return _draft(table, file, candidates, UnderstoodKeys(headings, marks_the_rest=False))
+    return _draft(table, file, candidates, UnderstoodKeys(table, file, marks_the_rest=False))
 
 
 def _draft(

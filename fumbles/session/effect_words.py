@@ -11,12 +11,15 @@ from fumbles.fight.state import Fight
 from fumbles.model import LIFETIMES, WHO
 from fumbles.model.times import MINUTES_IN, is_a_time, minutes_in
 from fumbles.resolve.words import are_dice, is_number, signed_number
-from fumbles.text import fold, listed, one_line, quoted
+from fumbles.text import fold, one_line, quoted
 
 _UNITS = ("rounds", *MINUTES_IN)
 
 TIME_WORDS = (*_UNITS, *(unit.removesuffix("s") for unit in _UNITS))
 """The words that may follow a number, as in `keep 10 minutes`."""
+
+LINKING_WORDS = ("for", "until", "on", "the")
+"""Those that say nothing in `keep on orc1 for 2 rounds`."""
 
 
 @dataclass
@@ -43,7 +46,7 @@ class EffectWords:
                 self._set("lasts", key)
             elif is_number(key) or are_dice(key):
                 self._set("rounds", key)
-            else:
+            elif key not in LINKING_WORDS:
                 others.append(word)
         return others
 
@@ -69,17 +72,26 @@ class EffectWords:
 
 
 def only_name(words: Sequence[str], fight: Fight) -> str | None:
-    """The one person whom `words` name, if any. A slip for a lifetime is nobody's name."""
-    for word in words:
-        near = near_name(word, LIFETIMES)
-        if near and not fight.knows(word):
-            unknown = f"nobody is called {quoted(word)} (did you mean {quoted(near)}?)"
-            raise UsageError(f"{unknown}; for someone new, write {WHO}={word}")
-    names = [word.split("=", maxsplit=1)[-1] for word in words]
+    """The one person whom `words` name, if any."""
+    names = [_as_a_name(word, fight) for word in words]
     if len(names) > 1:
-        advice = f"give one name, and rounds, a time such as 10m, or {listed(LIFETIMES)}"
+        advice = "give one name, and say how long, like 2, 10m or fight"
         raise UsageError(f"cannot read both {quoted(names[0])} and {quoted(names[1])}; {advice}")
     return next(iter(names), None)
+
+
+def _as_a_name(word: str, fight: Fight) -> str:
+    """Someone new must look like a name, such as Odo or orc1, or a stray word would add them."""
+    if "=" in word:
+        return word.split("=", maxsplit=1)[1]
+    if fight.knows(word):
+        return word
+    near = near_name(word, LIFETIMES)
+    if near or word[:1].isdigit() or (word[:1].islower() and not word[-1].isdigit()):
+        guess = f" (did you mean {quoted(near)}?)" if near else ""
+        advice = f"say how long, like 2, 10m or fight, or name someone new, like {WHO}=Odo"
+        raise UsageError(f"cannot read {quoted(word)}{guess}; {advice}")
+    return word
 
 
 def unreadable(word: str) -> UsageError:
@@ -91,7 +103,8 @@ def _with_their_units(words: Iterable[str]) -> list[str]:
     """`10 minutes` as one word, and `2 rounds` as just the number."""
     whole: list[str] = []
     for word in map(one_line, words):
-        if not whole or fold(word) not in TIME_WORDS:
+        follows_a_number = whole and whole[-1][-1:].isdigit()
+        if not follows_a_number or fold(word) not in TIME_WORDS:
             whole.append(word)
         elif not fold(word).startswith("round"):
             whole[-1] += f" {word}"

@@ -16,7 +16,7 @@ from fumbles.session.abbreviations import (
     whole_name,
     whole_or_new_name,
 )
-from fumbles.session.effect_words import TIME_WORDS
+from fumbles.session.effect_words import LINKING_WORDS, TIME_WORDS
 from fumbles.session.requests import Session, tables_with_words
 from fumbles.text import fold
 
@@ -94,7 +94,7 @@ def _words_to_keep(words: Sequence[str], table: Table | None, session: Session) 
 
 
 def _lifetime_or_name(typed: str, fight: Fight, session: Session) -> str:
-    if fight.knows(typed) or not typed[:1].islower() or typed in TIME_WORDS:
+    if fight.knows(typed) or not typed[:1].islower() or typed in (*TIME_WORDS, *LINKING_WORDS):
         return typed
     meant = starting_with(typed, LIFETIMES)
     # A script that adds someone must get the name that it gave.

@@ -29,16 +29,29 @@ def understood_rows(table: Table) -> list[Line]:
 
 
 def _with_their_places(table: Table) -> Iterator[tuple[str, Result]]:
-    seen = set()
-    headed = [(column.heading, column.results) for column in table.columns]
+    shared = _in_every_column(table)
+    headed = [("", list(shared.values()))]
+    for column in table.columns:
+        headed.append((column.heading, [each for each in column.results if each.id not in shared]))
     for name, chart in table.subtables.items():
         headed.append((name, [row.result for row in chart.rows]))
     headed.append(("", list(table.results.values())))
+
+    seen = set()
     for heading, results in headed:
         for result in results:
             if id(result) not in seen:
                 seen.add(id(result))
                 yield joined(heading if table.is_inline(result) else "", result.id), result
+
+
+def _in_every_column(table: Table) -> dict[str, Result]:
+    first, *others = ({each.id: each for each in column.results} for column in table.columns)
+    return {
+        key: result
+        for key, result in first.items()
+        if all(other.get(key) == result for other in others)
+    }
 
 
 def _understood(table: Table, result: Result) -> Text:

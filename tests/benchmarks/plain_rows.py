@@ -52,6 +52,9 @@ def is_the_same_thing(effect, label):
 
 def lasts_as_labelled(effect, label):
     lasts = label["lasts"]
+    if lasts is None and label["what"] == "lost-action":
+        # "Lose your next attack" may be labelled with no duration, though it is over after that.
+        return effect.until in ("cleared", "next-attack", *NEXT_ROUND)
     if lasts is None:
         return effect.until == "cleared"
     if lasts == "until":

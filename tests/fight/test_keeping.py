@@ -41,6 +41,9 @@ def test_it_goes_by_its_title_and_keeps_what_was_rolled(cli):
         ("2", {"until": "rounds", "last_round": 3}),
         ("--rounds 2", {"last_round": 3}),
         ("2 rounds", {"last_round": 3}),
+        ("for 2 rounds", {"last_round": 3}),
+        ("until fight", {"until": "fight"}),
+        ("3d1m", {"minutes": 3}),
         ("2d1", {"last_round": 3}),
         ("fight", {"until": "fight"}),
         ("--until turn-end", {"until": "turn-end"}),
@@ -55,7 +58,7 @@ def test_it_takes_every_lifetime(cli, words, expected):
     assert expected.items() <= effect.items()
 
 
-@pytest.mark.parametrize("name", ["orc1", "who=orc1", "@orc1"])
+@pytest.mark.parametrize("name", ["orc1", "who=orc1", "@orc1", "on orc1"])
 def test_it_takes_another_person_and_totals(cli, name):
     cli(f"roll {PLAIN} 18 who=A")
     [orc] = cli(f"fight keep 2 {name} ac=-1 --json").json["combatants"]
@@ -88,6 +91,10 @@ def test_a_correction_takes_it_back_unless_the_fumble_is_the_same(cli, word, bea
         ("2 fight", "keep one"),
         ("2 3", "keep one"),
         ("orc1 orc2", "give one name"),
+        ("forever", "like 2, 10m or fight"),
+        ("2r", "cannot read '2r'"),
+        ("Odo day", "cannot read 'day'"),
+        ("goblin", "like who=Odo"),
         ("ac=x", "like attack=-1"),
     ],
 )

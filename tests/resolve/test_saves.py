@@ -147,3 +147,10 @@ def test_many_chains_end_or_are_refused_with_few_outcomes_for_each_roll():
         else:
             assert len(fumble.outcomes) <= 4 * (len(fumble.chained) + 1)
     assert refusals == {"this fumble went over the limit of 100 chained rolls"}
+
+
+@pytest.mark.parametrize(("passing", "remarks"), [("11", 1), ("11+", 0), ("20", 0)])
+def test_check_points_out_a_pass_on_one_total_alone(cli, passing, remarks):
+    write(f"die: d2\ntrigger: {{confirm: {{pass: {passing}}}}}\nrows: {{1-2: Oops.}}")
+    run = cli("check table.yaml")
+    assert (run.out + run.err).count("for 11 or more, write 11+") == remarks

@@ -93,6 +93,23 @@ def test_what_befalls_a_weapon_is_the_weapons(cli):
         ("You fall prone, and must save or be dazed.", "prone cleared"),
         ("Off Your Feet - You have disadvantage next round.", "disadvantage next-round"),
         ("No spells for 2 rounds.", "without-spells rounds 2"),
+        ("You stagger about before falling prone.", "prone cleared"),
+        ("Your +1 sword breaks.", "weapon-broken weapon cleared"),
+        ("Your shield shatters.", "shield-broken cleared"),
+        ("You catch fire.", "burning cleared"),
+        ("You spend 2 rounds stunned.", "stunned rounds 2"),
+        ("You have -1 to hit until you rest for 8 hours.", "attack-penalty mended attack-1"),
+        ("You are blinded until you spend an action to fix it.", "blinded cleared"),
+        ("Your AC worsens by 2 (AC +2) for 2 rounds.", "ac-penalty rounds 2 ac-2"),
+        ("You have a +2 penalty to AC for 2 rounds.", "ac-penalty rounds 2 ac-2"),
+        ("You are stunned for 1 round and then dazed for 2 rounds.", "stunned rounds 1"),
+        ("You crash into your buddy and you both end up prone.", "prone cleared"),
+        ("Both the PC and the opponent fall prone.", "prone cleared; prone target cleared"),
+        ("Off balance. Opponent gets +2 on next attack.", "off-balance next-round"),
+        (
+            "Weapon gone from your hand, and stunned for 1D6 rounds.",
+            "disarmed weapon cleared; stunned rounds d6",
+        ),
     ],
 )
 def test_what_is_understood(text, expected):
@@ -126,6 +143,19 @@ def test_what_is_understood(text, expected):
         "Your arrow hits a vase and it shatters.",
         "Smoke fills the room for 3 rounds.",
         "Double damage, and stunned for 1 round.",
+        "You catch yourself before you fall prone.",
+        "You fall prone. A DC 12 Acrobatics check avoids this.",
+        "Stunned for 4 rounds, Fortitude half.",
+        "Lose grip on weapon. Roll Dex or drop it.",
+        "Your weapon breaks (50%).",
+        "Your weapon breaks, 2-in-6.",
+        "Without a helmet, you are stunned for 2 rounds.",
+        "When fighting on ice, you fall prone.",
+        "You are stunned for 6 seconds.",
+        "Your horse throws you and is frightened for 3 rounds.",
+        "The ogre throws you and is dazed for 3 rounds.",
+        "Your wild swing frightens your hireling for 3 rounds.",
+        "The opponent hooks the PC's ankle and puts them on the floor.",
     ],
 )
 def test_what_is_not_certain_is_not_tracked(text):
@@ -151,6 +181,38 @@ def test_the_title_says_whom_a_row_with_no_subject_is_about(cli, title, expected
     write(f"title: {title}\ndie: d1\nrows: {{1: Stunned for 2 rounds.}}")
     cli("roll table.yaml who=A target=B")
     assert effects_in(cli) == expected
+
+
+ONE_ROW = "| d2 | Result |\n|--|--|\n| 1 | Stunned for 2 rounds. |\n| 2 | Ouch. |\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "headings", "bearer"),
+    [
+        ("notes", "# Critical Hits\n## Slashing", "B"),
+        ("critical_hits", "## Slashing", "B"),
+        ("fumbles", "# Crits and fumbles\n## Critical hits", "B"),
+        ("crits", "# Crits and fumbles\n## Fumbles\n### Slashing", "A"),
+    ],
+)
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_else_the_nearest_heading_says_it_or_the_file(cli, file, headings, bearer, is_imported):
+    table = write(f"{headings}\n\n{ONE_ROW}", f"{file}.md")
+    if is_imported:
+        cli(f"import {table} --name ours")
+        table = "ours"
+    cli(f"roll {table} 1 who=A target=B")
+    assert effects_in(cli) == {bearer: ["stunned"]}
+
+
+@pytest.mark.parametrize("table", ["both.md", "both"])
+def test_a_column_of_hits_may_stand_beside_one_of_fumbles(cli, table):
+    rows = "| 1 | Stunned for 2 rounds. | Fall prone. |\n| 2 | Ouch. | Oops. |"
+    write(f"| d2 | Crit | Fumble |\n|--|--|--|\n{rows}", "both.md")
+    cli("import both.md")
+    cli(f"roll {table} crit 1 who=A target=B")
+    cli(f"roll {table} fumble 1 who=A target=B")
+    assert effects_in(cli) == {"A": ["prone"], "B": ["stunned"]}
 
 
 def test_a_tables_own_roles_are_understood(cli):
@@ -245,6 +307,11 @@ def test_check_lists_what_it_understood(cli):
     assert "  12: cramp (attack -3) for 2 rounds · kind: penalty\n" in out
     assert "  15: the target: stunned for 2 rounds\n" in out
     assert "Understood" not in cli("check sw wall murphy").out
+
+
+def test_check_lists_a_row_of_every_column_once(cli):
+    write("extends: wall\nrows: {1: You are dazed for 2 rounds.}")
+    assert cli("check table.yaml").out.endswith("rows:\n  1: dazed for 2 rounds\n")
 
 
 @pytest.mark.parametrize("path", sorted(ROWS.glob("*.jsonl")), ids=lambda path: path.stem)

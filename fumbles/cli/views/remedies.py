@@ -39,7 +39,8 @@ def remedies(found: Counted) -> Iterator[Block]:
     yield BLANK
     yield from figures.footer([*_notes(to_hit, softer), *figures.kindless_notes(table, odds)])
     if names.named(table.name) == table.file:
-        command = Command(f"new ours --from {table.name} --confirm {to_hit} --first-only")
+        name = "house" if table.name == "ours" else "ours"
+        command = Command(f"new {name} --from {table.name} --confirm {to_hit} --first-only")
         yield from figures.footer(["To play with one or both: " + command])
 
 

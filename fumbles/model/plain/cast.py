@@ -37,11 +37,12 @@ class Cast:
 
     def hears(self, clause: Clause) -> list[Said]:
         """What the next clause says of its subject, and of anyone whom that does something to."""
-        self._mentioned.update(re.findall(r"\b(?:you|FOE|OTHER)\b", clause.words))
+        self._mentioned.update(re.findall(r"\b(you|FOE|OTHER)r?\b", clause.words))
         if both := grammar("both").match(clause.words):
             self._subject = _NOBODY
             rest = clause.words[both.end() :]
-            return [_said(WHO, rest), _said(self.person("FOE"), rest)]
+            other = self.person("FOE") if "FOE" in self._mentioned else None
+            return [_said(WHO, rest), _said(other, rest)]
 
         said = self._of_its_subject(clause.words) or self._without_a_subject(clause)
         self._last_bearer = said.bearer or self._last_bearer
@@ -51,6 +52,7 @@ class Cast:
             return [said]
         # In "You knock FOE down and fall over", nobody can tell who falls.
         is_clear = self._subject.bearer in (None, caused.bearer)
+        is_clear = is_clear and not clause.words.startswith("OTHER ")
         self._subject = caused if is_clear or self._subject.gear else _NOBODY
         return [said, caused]
 
@@ -90,6 +92,8 @@ class Cast:
             return _said(self.person(subject["person"]), rest)
         if self._subject.gear or self._subject.bearer == TARGET:
             return _said(self._subject.bearer, rest, gear=self._subject.gear)
+        if self._usual == TARGET and grammar("of_a_creature").match(rest):
+            return _said(self.person("it"), rest)
         return _NOBODY
 
     def _caused_in(self, words: str) -> Said | None:
@@ -110,9 +114,17 @@ class Cast:
         if grammar("relative").match(start):
             return _NOBODY
         if grammar("going_on").match(start):
-            before = self._subject
-            return _said(before.bearer, clause.words, before.gear, before.named)
+            return self._going_on(clause.words)
         return _said(self._whom_a_fragment_is_about(clause), clause.words, named=False)
+
+    def _going_on(self, words: str) -> Said:
+        before = self._subject
+        if before.gear and grammar("state_of_a_person").match(words):
+            return _said(before.bearer, words, named=False)
+        is_you = before.bearer == WHO and self._says_you and not before.gear
+        if is_you and grammar("of_a_third_person").match(words):
+            return _NOBODY
+        return _said(before.bearer, words, before.gear, before.named)
 
     def _whom_a_fragment_is_about(self, clause: Clause) -> str | None:
         is_an_order = self._usual == WHO and grammar("imperative").match(clause.words)

@@ -66,6 +66,9 @@ def _in_a_sentence(
     opening = None
     has_a_stray_duration = False
     for clause in clauses:
+        # An effect starts with its roll, so it cannot wait for another to end.
+        if "then" in clause.joint and clause.ending and any(each.ending for each in findings):
+            break
         statements = cast.hears(clause)
         so_far = [*earlier, *findings]
         fitting = _fitting(clause._replace(ending=clause.ending or opening), statements, cast)
@@ -156,7 +159,7 @@ def _said_anywhere(
 
 def _is_worth_keeping(clause: Clause, ending: Ending, said: Said) -> bool:
     """Whether the duration is clear, and is clearly that of something that the bearer suffers."""
-    if not ending.is_clear or grammar("negation").search(clause.words):
+    if not ending.is_clear or "OTHER" in said.words or grammar("negation").search(clause.words):
         return False
     if ending.keys["until"] == "cleared" or str(ending.keys.get("rounds")) == "0":
         return bool(grammar("lasting_state").match(said.words))

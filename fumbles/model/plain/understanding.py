@@ -1,6 +1,6 @@
 """Makes effects and kinds of harm of the phrases that a row has."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,22 +18,12 @@ _LONGEST_ROW = 1000
 _LONGEST_NOTE = 200
 
 
-def usual_sufferer(headings: Iterable[str]) -> str | None:
-    """Say whom a row that names nobody is about, on a table with this title and these columns."""
-    words = " ".join(headings)
-    if not grammar("table_of_hits").search(words):
-        return WHO
-    if grammar("table_of_fumbles").search(words):
-        return None
-    return TARGET
-
-
 def understand(
     text: str, title: str | None = None, sufferer: str | None = WHO, amounts: Collection[str] = ()
 ) -> Understood:
     """Find the effects and the kinds of harm that a row clearly has.
 
-    `sufferer` is as `usual_sufferer` gives it, and a duration may name any of `amounts`.
+    A row that names nobody is about the `sufferer`, and a duration may name any of `amounts`.
     """
     row = text.replace("’", "'")
     if len(row) > _LONGEST_ROW:
