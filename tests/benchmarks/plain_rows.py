@@ -22,6 +22,7 @@ LABELS = {
     "string-snapped": "weapon-broken",
     "jammed": "weapon-stuck",
     "lost-attack": "lost-action",
+    "lost-parry": "lost-action",
     "off-balance": "opening",
     "disadvantage": "penalty",
 }

@@ -34,6 +34,7 @@ class Cast:
         self._mentioned: set[str] = set()
         self._subject = _NOBODY
         self._last_bearer: str | None = None
+        self._last_words = ""
 
     def hears(self, clause: Clause) -> list[Said]:
         """What the next clause says of its subject, and of anyone whom that does something to."""
@@ -46,6 +47,7 @@ class Cast:
 
         said = self._of_its_subject(clause.words) or self._without_a_subject(clause)
         self._last_bearer = said.bearer or self._last_bearer
+        self._last_words = clause.words
         self._subject = said if _can_go_on(said, clause) else _NOBODY
         caused = self._caused_in(clause.words)
         if caused is None:
@@ -111,6 +113,10 @@ class Cast:
 
     def _without_a_subject(self, clause: Clause) -> Said:
         start = clause.joint + clause.words
+        pronoun = grammar("relative_pronoun").match(start)
+        antecedent = pronoun and grammar("antecedent").search(self._last_words)
+        if pronoun and antecedent:
+            return self._of_its_subject(f"{antecedent[0]} {start[pronoun.end() :]}") or _NOBODY
         if grammar("relative").match(start):
             return _NOBODY
         if grammar("going_on").match(start):
