@@ -87,11 +87,17 @@ def _as_a_name(word: str, fight: Fight) -> str:
     if fight.knows(word):
         return word
     near = near_name(word, LIFETIMES)
-    if near or word[:1].isdigit() or (word[:1].islower() and not word[-1].isdigit()):
+    if near or not _looks_like_a_name(word):
         guess = f" (did you mean {quoted(near)}?)" if near else ""
         advice = f"say how long, like 2, 10m or fight, or name someone new, like {WHO}=Odo"
         raise UsageError(f"cannot read {quoted(word)}{guess}; {advice}")
     return word
+
+
+def _looks_like_a_name(word: str) -> bool:
+    if word[:1].islower():
+        return word[-1].isdigit()
+    return not word[:1].isdigit()
 
 
 def unreadable(word: str) -> UsageError:
