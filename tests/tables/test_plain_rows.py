@@ -100,6 +100,8 @@ def test_what_befalls_a_weapon_is_the_weapons(cli):
         ("Your axe sinks in and won't budge for 2 rounds.", "weapon-stuck weapon rounds 2"),
         ("You wind your enemy, who is dazed for 2 rounds.", "dazed target rounds 2"),
         ("You hit the wall with your sword, which shatters.", "weapon-broken weapon cleared"),
+        ("Dazed 1d2 rds, AC 1 worse for same.", "dazed rounds d2"),
+        ("Guard wide. Opponent's next attack is at +2.", "off-balance next-round"),
         ("You catch fire.", "burning cleared"),
         ("You spend 2 rounds stunned.", "stunned rounds 2"),
         ("You have -1 to hit until you rest for 8 hours.", "attack-penalty mended attack-1"),
