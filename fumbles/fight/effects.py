@@ -246,6 +246,8 @@ def _covers(one: Lingering, other: Lingering) -> bool:
         return False
     if one.conditions and one.conditions != other.conditions:
         return False
+    if one.save and not other.save:
+        return False
     return _is_as_fresh(one, other) and (other.faded or _length(one) >= _length(other))
 
 

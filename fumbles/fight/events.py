@@ -111,12 +111,16 @@ class Corrected(Rolled):
 
 
 class Due(NamedTuple):
-    """What an effect's `each-round` came to, or else its save, which may have been `passed`."""
+    """What an effect's `each-round` came to, or else its save, which may have been `passed`.
+
+    A save is for the case of the effect that has these `conditions`.
+    """
 
     who: str
     effect: str
     text: str
     passed: bool | None = None
+    conditions: Facts = NOTHING
 
     def to_json(self) -> Json:
         """What came due, as `fight next --json` prints it."""

@@ -259,6 +259,8 @@ def _due_body(due: Due) -> Json:
     body: Json = {"who": due.who, "effect": due.effect, "text": to_marks(due.text)}
     if due.passed is not None:
         body["passed"] = due.passed
+    if due.conditions:
+        body["if"] = dict(due.conditions)
     return body
 
 
@@ -268,6 +270,7 @@ def _due(body: Json) -> Due:
         effect=as_type(str, body["effect"]),
         text=from_marks(as_type(str, body["text"])),
         passed=maybe(bool, body.get("passed")),
+        conditions=mapping_of(bool, body.get("if", {})),
     )
 
 

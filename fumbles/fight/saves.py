@@ -22,7 +22,7 @@ def rolled_save(
     numbers = dict(save.numbers)
     for word in (*fight.combatant(owner_of(bearer.name)).words, *bearer.words):
         name, _, value = word.partition("=")
-        if name in save.inputs:
+        if name in save.inputs and name not in save.fixed:
             # Another table may have a word of that name that holds no number.
             with suppress(NotationError):
                 numbers[name] = parse_dice(value)
@@ -41,7 +41,11 @@ def save_body(save: EndingSave) -> Json:
         "pass": range_text(save.goal.totals),
         "inputs": save.inputs,
         "numbers": {name: str(number) for name, number in save.numbers.items()},
-        **without_empty(against=str(save.goal.against or ""), naturals=save.goal.naturals),
+        **without_empty(
+            against=str(save.goal.against or ""),
+            naturals=save.goal.naturals,
+            fixed=list(save.fixed),
+        ),
     }
 
 
@@ -53,4 +57,5 @@ def save_in(body: Json) -> EndingSave:
         against = parse_expression(body["against"], inputs)
     goal = Goal(parse_range(body["pass"]), against, as_type(bool, body.get("naturals", False)))
     numbers = {name: parse_dice(text) for name, text in mapping_of(str, body["numbers"]).items()}
-    return EndingSave(parse_expression(body["dice"], inputs), goal, numbers)
+    fixed = strings(body.get("fixed", []))
+    return EndingSave(parse_expression(body["dice"], inputs), goal, numbers, fixed)

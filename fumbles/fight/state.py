@@ -364,11 +364,15 @@ def _next_round(fight: Fight, due: Iterable[events.Due]) -> Fight:
     for each in due:
         if each.passed:
             bearer = fight.combatant(each.who)
-            left = [one for one in bearer.effects if not (one.save and one.name == each.effect)]
+            left = [one for one in bearer.effects if not _is_ended_by(each, one)]
             fight = fight.with_changed(bearer.keeping(left))
     coming = fight.this_round + 1
     bearers = [bearer.keeping(aged(bearer.effects, coming)) for bearer in fight.affected]
     return fight.with_changed(*bearers)._replace(round=coming)
+
+
+def _is_ended_by(save: events.Due, effect: Lingering) -> bool:
+    return bool(effect.save) and (effect.name, effect.conditions) == (save.effect, save.conditions)
 
 
 def _rested(fight: Fight, minutes: int) -> Fight:

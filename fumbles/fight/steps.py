@@ -38,7 +38,7 @@ class Wording(NamedTuple):
     """Gives the texts that a round stores: for an effect's `each-round`, and for its save."""
 
     each_round: Callable[[Lingering, str], str]
-    save: Callable[[Lingering, Roll | None], str]
+    save: Callable[[Lingering, Roll | None, bool], str]
 
 
 def next_round(fight: Fight, source: DiceSource, wording: Wording) -> NextRound:
@@ -153,13 +153,15 @@ def _due_for(
             for _ in range(effect.height):
                 text = wording.each_round(effect, _with_dice_rolled(effect.each_round, source))
                 yield Due(bearer.name, effect.name, text)
-    saved_against = set()
+    saved_against = []
     for effect in live:
-        if effect.save and effect.name not in saved_against:
-            saved_against.add(effect.name)
+        if effect.save and (effect.name, effect.conditions) not in saved_against:
+            saved_against.append((effect.name, effect.conditions))
             roll = rolled_save(fight, bearer, effect.save, source)
             passed = roll.passed if roll else None
-            yield Due(bearer.name, effect.name, wording.save(effect, roll), passed)
+            stays = any(other.name == effect.name and not other.save for other in live)
+            text = wording.save(effect, roll, stays)
+            yield Due(bearer.name, effect.name, text, passed, effect.conditions)
 
 
 def _with_dice_rolled(text: str, source: DiceSource) -> Text:

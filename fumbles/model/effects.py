@@ -47,12 +47,14 @@ WEAPON = "weapon"
 class EndingSave(NamedTuple):
     """Describes a save that is rolled each round, and that ends an effect once it is passed.
 
-    In a fight, `numbers` are for the inputs that are not remembered of the effect's bearer.
+    In a fight, `numbers` are for the inputs that are not remembered of the effect's bearer. Those
+    that are `fixed` are someone else's, such as the attacker's DC, so the bearer's never count.
     """
 
     dice: Expression
     goal: Goal
     numbers: Amounts = NOTHING
+    fixed: tuple[str, ...] = ()
 
     @property
     def inputs(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from fumbles.answer import RolledEffect
+from fumbles.dice.checks import AT_MOST
 from fumbles.dice.expressions import Expression
 from fumbles.model import TARGET, Effect, EndingSave, Table
 from fumbles.model.prose import dice_in
@@ -17,9 +18,7 @@ def rolled_effect(effect: Effect, rolls: ClauseRolls, table: Table) -> RolledEff
         if values["rounds"] is None:
             values["until"] = "cleared"
     if effect.lasts and effect.unit:
-        values["lasts"] = _length(effect.lasts, effect.unit, rolls)
-        if values["lasts"] is None:
-            values["until"] = "mended"
+        values |= _keys_for_a_time(_length(effect.lasts, effect.unit, rolls))
     if effect.note:
         values["note"] = rolls.with_the_same_dice(effect.note)
     if effect.each_round:
@@ -52,12 +51,33 @@ def _length(number: Expression, unit: str, rolls: ClauseRolls) -> int | None:
     return max(0, int(roll.value))
 
 
+def _keys_for_a_time(length: int | None) -> dict[str, object]:
+    if length is None:
+        return {"until": "mended", "lasts": None}
+    if length == 0:
+        return {"until": "rounds", "rounds": 0, "lasts": None, "unit": None}
+    return {"lasts": length}
+
+
 def _with_numbers(effect: Effect, save: EndingSave, rolls: ClauseRolls, table: Table) -> EndingSave:
     """Someone else saves against this roll's number, but not with the attacker's bonus."""
+    of_the_target = set(table.inputs_of(TARGET))
     known = dict(rolls.scene.amounts)
+    own = set(save.inputs) - of_the_target
     if effect.is_on_someone_else:
-        their_own = table.inputs_of(TARGET) if effect.on == TARGET else []
-        for name in set(save.dice.inputs).difference(their_own):
+        given_for_them = of_the_target if effect.on == TARGET else set()
+        own = _of_whoever_saves(save) | given_for_them
+        for name in own - given_for_them:
             known.pop(name, None)
     known = {**table.default_amounts, **known}
-    return save._replace(numbers={name: known[name] for name in save.inputs if name in known})
+    return save._replace(
+        numbers={name: known[name] for name in save.inputs if name in known},
+        fixed=tuple(name for name in save.inputs if name not in own),
+    )
+
+
+def _of_whoever_saves(save: EndingSave) -> set[str]:
+    """A bonus is the saver's own, and so is a number to roll under."""
+    if save.goal.totals == AT_MOST:
+        return set(save.inputs)
+    return set(save.dice.inputs)

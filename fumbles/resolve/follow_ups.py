@@ -205,7 +205,8 @@ class ClauseRolls:
     def duration(self, number: Expression, label: str, purpose: str) -> Roll | None:
         """The roll for how long an effect lasts, which the text may have made already."""
         made_before = len(self.made)
-        roll = self._same_or_new_roll(number, label, purpose)
+        of_other_units = [roll for roll in self.durations if roll.label != label]
+        roll = self._same_or_new_roll(number, label, purpose, but_not=of_other_units)
         self.durations += self.made[made_before:]
         return roll
 
@@ -255,7 +256,9 @@ class ClauseRolls:
             self._mentions.append(_Mention(expression, purpose, roll))
         return roll
 
-    def _same_or_new_roll(self, expression: Expression, label: str, purpose: str) -> Roll | None:
+    def _same_or_new_roll(
+        self, expression: Expression, label: str, purpose: str, but_not: Sequence[Roll] = ()
+    ) -> Roll | None:
         """An effect's dice are the same roll as the same dice in the clause's text.
 
         Where the text has them twice, the word after them decides: `1d4 damage` or `1d4 rounds`.
@@ -265,6 +268,7 @@ class ClauseRolls:
             return Roll(label, dice.bonus, typed=False, detail="")
         purpose = purpose or label
         same_dice = [mention for mention in self._mentions if mention.expression == expression]
+        same_dice = [mention for mention in same_dice if mention.roll not in but_not]
         if not same_dice:
             return self._new_roll(expression, label, purpose, aside=True)
         for mention in same_dice:

@@ -56,11 +56,11 @@ class EffectWords:
             return None
         return source.total(parse_dice(self.rounds))
 
-    def rolled_time(self, source: DiceSource) -> str | None:
-        """The time with any dice in it rolled, if one was given."""
+    def rolled_minutes(self, source: DiceSource) -> int | None:
+        """The time as a number of minutes, if it was given."""
         if self.lasts is None:
             return None
-        return f"{minutes_in(self.lasts, source)} minutes"
+        return minutes_in(self.lasts, source)
 
     def _set(self, key: str, value: str) -> None:
         earlier = getattr(self, key)

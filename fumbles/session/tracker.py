@@ -119,7 +119,7 @@ class Tracker:
         totals: Mapping[str, int] | None = None,
         rounds: int | None = None,
         until: str | None = None,
-        lasts: str | None = None,
+        lasts: str | int | None = None,
     ) -> Step:
         """Give someone an effect by hand.
 
@@ -138,7 +138,7 @@ class Tracker:
         totals: Mapping[str, int] | None = None,
         rounds: int | None = None,
         until: str | None = None,
-        lasts: str | None = None,
+        lasts: str | int | None = None,
         *,
         unrecorded: Rolled | None = None,
     ) -> Step:
@@ -154,10 +154,9 @@ class Tracker:
         kind = Added if unrecorded else Kept
         return self._take(lambda fight: steps.added(fight, who or roll.who, effect, kind))
 
-    def rest(self, time: str) -> Step:
-        """Let a `time` such as `8h` pass, which ends the effects that do not last as long."""
-        _check_texts(time=time)
-        event = steps.rested(minutes_in(time, DiceSource()))
+    def rest(self, time: str | int) -> Step:
+        """Let a `time` such as `8h`, or that many minutes, pass. That ends what does not last."""
+        event = steps.rested(_minutes("time", time))
         return self._take(lambda _: event)
 
     def settle(self, who: str, fact: str) -> Step:
@@ -256,13 +255,19 @@ def _is_a_fumble(roll: Rolled, tables: Callable[[], Sequence[Table]]) -> bool:
     return True
 
 
-def _ending(rounds: int | None, until: str | None, lasts: str | None) -> steps.Ending:
+def _ending(rounds: int | None, until: str | None, lasts: str | int | None) -> steps.Ending:
     check_argument("rounds", rounds, (int, type(None)), "a whole number")
     check_argument("until", until, (str, type(None)), "text")
-    check_argument("lasts", lasts, (str, type(None)), "a time such as '10m'")
     if lasts is None:
         return steps.Ending(rounds, until)
-    return steps.Ending(rounds, until, minutes_in(lasts, DiceSource()))
+    return steps.Ending(rounds, until, _minutes("lasts", lasts))
+
+
+def _minutes(argument: str, time: str | int) -> int:
+    check_argument(argument, time, (str, int), "a time such as '10m', or a number of minutes")
+    if isinstance(time, int):
+        return time
+    return minutes_in(time, DiceSource())
 
 
 def _checked_totals(totals: Mapping[str, int] | None) -> Mapping[str, int]:

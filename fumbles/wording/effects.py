@@ -1,5 +1,6 @@
 """An effect in words: what it is, what it adds up to, and how long it lasts."""
 
+import re
 from collections.abc import Mapping
 
 from fumbles.model import Effect, EndingSave
@@ -20,9 +21,10 @@ _SAVED = "until a save is passed"
 # The lifetimes that nobody would take for granted, each with what a text that tells of it has.
 _WORDS_THAT_TELL = {
     "next-attack": "next attack",
-    "turn-start": "turn",
-    "turn-end": "turn",
-    "rounds": "round",
+    "turn-start": "next turn",
+    "turn-end": "next turn",
+    "rounds": r"\brounds?\b",
+    "time": r"\b(?:for|lasts?) [^.]*\b{unit}s?\b(?!['’])",
     "mended": "until",
 }
 
@@ -66,7 +68,7 @@ def save_text(save: EndingSave) -> str:
 
 def must_say_how_long(effect: Effect) -> bool:
     """Whether an answer has to say when `effect` ends, since nobody would take that for granted."""
-    is_unusual = effect.until in _WORDS_THAT_TELL or effect.until == "time" or bool(effect.save)
+    is_unusual = effect.until in _WORDS_THAT_TELL or bool(effect.save)
     return is_unusual or effect.is_on_someone_else
 
 
@@ -76,10 +78,9 @@ def is_told_in(text: str, effect: Effect) -> bool:
         return False
     if not must_say_how_long(effect):
         return bool(text)
-    word = _WORDS_THAT_TELL.get(effect.until, "round")
-    if effect.unit:
-        word = effect.unit.removesuffix("s")
-    return word in text.lower()
+    words = _WORDS_THAT_TELL.get(effect.until, _WORDS_THAT_TELL["rounds"])
+    unit = (effect.unit or "").removesuffix("s")
+    return bool(re.search(words.format(unit=unit), text.lower()))
 
 
 def effect_sentence(effect: Effect, length: str, person: str | None = None) -> Text:

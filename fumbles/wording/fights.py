@@ -107,14 +107,18 @@ def under_its_conditions(effect: Lingering, text: str) -> Text:
     return joined(phrases.opening(label), text)
 
 
-def save_told(effect: Lingering, roll: Roll | None) -> Text:
-    """How this round's save against `effect` went, or what to roll if a number was lacking."""
+def save_told(effect: Lingering, roll: Roll | None, stays: bool) -> Text:
+    """How this round's save against `effect` went, or what to roll if a number was lacking.
+
+    It `stays` if its bearer has it a second time, with no save.
+    """
     assert effect.save
     if roll is None:
         text = Text(f"Save by hand with {save_text(effect.save)}, and clear it on a success.")
     else:
         total = Text("Save ", RolledValue(roll.value), Aside(f" ({roll.detail})"), verdict(roll))
-        text = joined(total + ".", Notice("That ends it.") if roll.passed else "")
+        ending = "It still holds from another cause." if stays else "That ends it."
+        text = joined(total + ".", Notice(ending) if roll.passed else "")
     return under_its_conditions(effect, text)
 
 

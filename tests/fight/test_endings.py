@@ -137,6 +137,82 @@ def test_a_target_saves_against_the_attackers_number_but_without_their_bonus(cli
     assert "B, held: Save 4 (d20+1) against 14+" in cli("fight next --seed 1").out
 
 
+@pytest.mark.parametrize(
+    ("effect", "against"),
+    [
+        ("on: target, save: {dice: d20, pass: dc+}", "18+"),
+        ("on: target, save: {dice: d20, pass: ac+}", "3+"),
+        ("on: target, save: {dice: d20, pass: dc or less}", "2 or less"),
+        ("save: {dice: d20, pass: ac+}", "3+"),
+        ("save: {dice: d20, pass: dc+}", "18+"),
+    ],
+)
+def test_a_save_is_against_the_number_of_whoever_it_belongs_to(cli, effect, against):
+    inputs = "inputs: {dc: {number: D, keep: yes}, ac: {number: A, keep: yes, of: target}}"
+    one_row(f"{{name: held, {effect}}}", more=inputs)
+    cli("party add A dc=18 ac=19 --system table.yaml")
+    cli("party add B dc=2 ac=3 --system table.yaml")
+    cli("roll table.yaml who=A target=B")
+    assert f"against {against}," in cli("fight next").out
+
+
+@pytest.mark.parametrize("rows", [(1, 2), (2, 1), (3, 2), (2, 3)])
+def test_a_passed_save_leaves_the_same_effect_that_has_none(cli, rows):
+    write("""
+        die: d3
+        rows:
+          1: {effect: {name: blind, rounds: 5}}
+          2: {effect: {name: blind, save: {dice: d20, pass: 1+}}}
+          3: {effect: {name: blind, ends-when: cured}}
+    """)
+    for row in rows:
+        cli(f"roll table.yaml {row} who=A")
+    assert "That ends it" not in cli("fight next").out
+    assert "save" not in only_effect(cli)
+
+
+def test_each_case_of_an_effect_has_its_own_save(cli):
+    write("""
+        die: d1
+        inputs: {ice: {fact: On ice}}
+        rows:
+          1:
+            clauses:
+              - {if: ice, effect: {name: cold, save: {dice: d20, pass: 1+}}}
+              - {if: no-ice, effect: {name: cold, save: {dice: d20-20, pass: 1+}}}
+    """)
+    cli("roll table.yaml who=A")
+    assert [each["passed"] for each in cli("fight next --json").json["due"]] == [True, False]
+    assert only_effect(cli)["if"] == {"ice": False}
+
+
+def test_durations_in_different_units_are_rolled_apart(cli):
+    one_row("[{name: a, rounds: 1d6}, {name: b, lasts: 1d6 days}, {name: c, rounds: 1d6}]")
+    a, b, c = fumbles.roll("table.yaml", 1, 2, 5).outcomes[0].effects
+    assert (a.rounds, b.lasts, c.rounds) == (2, 5, 2)
+
+
+def test_a_time_that_comes_to_nothing_ends_with_the_round(cli):
+    one_row("{name: deaf, lasts: 1d4-1 minutes}")
+    cli("roll table.yaml 1 1 who=A")
+    cli("fight next")
+    assert effects_in(cli) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "ending", "told"),
+    [
+        ("You turn your ankle.", "until: turn-start", "start of their next turn"),
+        ("Worn, as if from a day''s work.", "lasts: 2 days", "for 2 days"),
+        ("You hit the ground.", "rounds: 2", "for 2 rounds"),
+    ],
+)
+def test_a_word_in_passing_does_not_tell_an_ending(cli, text, ending, told):
+    one_row(f"{{name: x, {ending}}}", text)
+    assert told in cli("show-table table.yaml").out
+    assert told in cli("roll table.yaml").out
+
+
 def test_a_save_that_lacks_a_number_is_left_to_the_game_master(cli):
     one_row("{name: held, save: {dice: d20+will, pass: 11+}}", more="inputs: {will: {number: W}}")
     cli("roll table.yaml who=A")

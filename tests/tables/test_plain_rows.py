@@ -283,7 +283,7 @@ def test_the_odds_go_by_the_same_reading(cli):
     assert odds.unclassified == ("11", "15", "16", "17", "18", "19", "20")
     out = cli(f"odds sw '{PLAIN}'").out
     assert "no kinds are given" not in out
-    assert "7 rows are not understood, and so unclassified" in out
+    assert "7 rows are unclassified, as no harm was understood there." in out
     assert "without it, 65% of fumbles do harm" in out
 
 
@@ -299,7 +299,7 @@ def test_a_row_is_harmless_only_if_it_says_so():
 
 def test_a_table_of_which_nothing_is_understood_has_no_view_by_kind(cli):
     write("1. Du stürzt.\n2. Deine Waffe bricht.\n", "t.txt")
-    assert "2 rows are not understood, and so unclassified." in cli("odds t.txt").out
+    assert "2 rows are unclassified" in cli("odds t.txt").out
     assert cli("odds t.txt --json").json["kinds"] == {}
     assert "kind" not in cli("export t.txt").out
 

@@ -108,7 +108,7 @@ def effect(
         raise unreadable(others[0])
     dice = DiceSource(seat.session.seed)
     step = tracker_for(seat.session).effect(
-        who, name, said.totals, said.rolled_rounds(dice), said.until, said.rolled_time(dice)
+        who, name, said.totals, said.rolled_rounds(dice), said.until, said.rolled_minutes(dice)
     )
     warn_of_slips(step, seat)
     _show(seat, step, as_json)
@@ -139,7 +139,7 @@ def keep(seat: Seat, /, words: Sequence[str], as_json: bool, **lifetime: Any) ->
     dice = DiceSource(seat.session.seed)
     rounds = said.rolled_rounds(dice)
     step = tracker.keep(
-        who, said.totals, rounds, said.until, said.rolled_time(dice), unrecorded=unrecorded
+        who, said.totals, rounds, said.until, said.rolled_minutes(dice), unrecorded=unrecorded
     )
     warn_of_slips(step, seat)
     _show(seat, step, as_json)
@@ -152,7 +152,7 @@ def keep(seat: Seat, /, words: Sequence[str], as_json: bool, **lifetime: Any) ->
 def rest(seat: Seat, time: Sequence[str], as_json: bool) -> None:
     """Let minutes, hours, days or weeks pass, and say what ran out."""
     minutes = minutes_in(" ".join(time), DiceSource(seat.session.seed))
-    _show(seat, tracker_for(seat.session).rest(f"{minutes} minutes"), as_json)
+    _show(seat, tracker_for(seat.session).rest(minutes), as_json)
 
 
 @fight.command(epilog="fumble fight settle Bran no-shield")

@@ -60,8 +60,8 @@ def kindless_notes(table: Table, odds: Sequence[Odds], named: bool = False) -> I
     count = _number_unclassified(table, odds)
     if count:
         rows = "1 row is" if count == 1 else f"{count:,} rows are"
-        why = "not understood, and so " if table.takes_kinds_from_its_words else ""
-        yield joined(f"{where}{rows} {why}unclassified.", _without_the_unclassified(odds))
+        why = ", as no harm was understood there" if table.takes_kinds_from_its_words else ""
+        yield joined(f"{where}{rows} unclassified{why}.", _without_the_unclassified(odds))
     harmless = dict.fromkeys(name for each in odds for name in each.taken_for_harmless)
     if harmless:
         names = listed(_names_of(table, harmless), "and")
