@@ -84,9 +84,9 @@ def _rewritten(text: str, rewrites: Sequence[Sequence[str]]) -> str:
 
 
 def _ending_in(written: str, amounts: Collection[str]) -> Ending | None:
-    if not grammar("trace_of_an_ending").search(written):
-        return None
     for entry in DATA["endings"]:
+        if not has_a_cue(written.lower(), entry["cues"]):
+            continue
         match = compiled(entry["says"], re.IGNORECASE).search(written)
         if match is None:
             continue
