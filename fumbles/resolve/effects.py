@@ -48,7 +48,7 @@ def _length(number: Expression, unit: str, rolls: ClauseRolls) -> int | None:
     roll = rolls.duration(number, label=unit, purpose=unit)
     if roll is None:
         return None
-    return max(0, int(roll.value))
+    return rolls.scene.length(roll)
 
 
 def _keys_for_a_time(length: int | None) -> dict[str, object]:

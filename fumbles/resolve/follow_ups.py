@@ -1,72 +1,19 @@
 """Makes the rolls that one clause calls for, and puts them and people's names into its text."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from fumbles.answer import Picked, Roll, Unrolled
-from fumbles.dice import Dice
-from fumbles.dice.checks import Check, Goal
-from fumbles.dice.expressions import Amounts, Expression
-from fumbles.errors import UsageError
+from fumbles.dice.expressions import Expression
 from fumbles.model import TARGET, WHO, Clause, Facts, FollowUp
 from fumbles.model.fallbacks import still_unknown
 from fumbles.model.prose import Inline, Placed, Role, WeaponWord, parts_of, words_after
-from fumbles.resolve.saves import as_a_save
+from fumbles.resolve.scene import Scene
 from fumbles.resolve.situation import Candidates
-from fumbles.resolve.throws import Throws
 from fumbles.spans import LiveDice, Name, RolledValue, Text, agreeing, joined
-from fumbles.text import listed
 
 _MOST_NAMED = 3
 _LETTERS_THAT_TELL_A_UNIT = 5
-
-
-class Scene:
-    """What all the clauses of one fumble share.
-
-    `people` has the name for each role so far, and `weapon` is what the text calls the one that
-    was used. `totals` are what effects add to dice inputs. `inputs_used` gathers, in order, the
-    dice and number inputs that any roll asked for.
-    """
-
-    def __init__(
-        self,
-        throws: Throws,
-        facts: Facts,
-        amounts: Amounts,
-        names: Mapping[str, Candidates],
-        people: Mapping[str, str],
-        weapon: str | None,
-        totals: Mapping[str, int],
-    ) -> None:
-        self.throws = throws
-        self.facts = facts
-        self.amounts = amounts
-        self.names = names
-        self.people = dict(people)
-        self.weapon = weapon
-        self.totals = totals
-        self.inputs_used: dict[str, None] = {}
-
-    def dice(self, expression: Expression) -> Dice | None:
-        """The dice that `expression` comes to, or None if an input of it was not given."""
-        self.inputs_used.update(dict.fromkeys(expression.inputs))
-        amounts = dict(self.amounts)
-        for name in self.totals.keys() & amounts:
-            amounts[name] = amounts[name].worked("+", self.totals[name])
-        return expression.given(amounts)
-
-    def check(self, dice: Dice | None, goal: Goal) -> Check | None:
-        """The roll of `dice` for `goal`, or None if an input of either was not given."""
-        self.inputs_used.update(dict.fromkeys(goal.inputs))
-        return goal.check(dice, self.amounts)
-
-    def floored(self, roll: Roll, expression: Expression) -> Roll:
-        """`roll`, unless a penalty took it below nothing: no blow heals."""
-        if set(self.totals).isdisjoint(expression.inputs):
-            return roll
-        return replace(roll, value=max(0, int(roll.value)))
 
 
 class _SharedRoll:
@@ -242,15 +189,10 @@ class ClauseRolls:
     def _new_roll(
         self, expression: Expression, label: str, purpose: str, aside: bool = False
     ) -> Roll | None:
-        dice = self.scene.dice(expression)
-        if dice is None:
-            return None
-
-        def thrown() -> Roll:
-            natural, typed = self.scene.throws.roll(dice, self.place, str(expression), aside)
-            return self.scene.floored(_as_a_roll(label, dice, natural, typed), expression)
-
-        roll = self._shared.get(dice, thrown)
+        wanted = self.scene.dice(expression) or expression
+        roll = self._shared.get(
+            wanted, lambda: self.scene.roll(expression, label, self.place, aside)
+        )
         if roll:
             self.made.append(roll)
             self._mentions.append(_Mention(expression, purpose, roll))
@@ -280,7 +222,7 @@ class ClauseRolls:
         """Make a follow-up, unless its input was not given or it is a save whose fact is known."""
         if wanted.sets in self.scene.facts:
             return None
-        roll = self._shared.get(wanted, lambda: _roll_follow_up(wanted, self.scene, self.place))
+        roll = self._shared.get(wanted, lambda: self.scene.follow_up(wanted, self.place))
         if roll is None:
             return None
         self.made.append(roll)
@@ -368,57 +310,3 @@ class ClauseRolls:
 
 def _with_origin(roll: Roll) -> RolledValue:
     return RolledValue(roll.value, origin=roll.detail or roll.label)
-
-
-def _roll_follow_up(wanted: FollowUp, scene: Scene, place: str) -> Roll | None:
-    if wanted.pick:
-        return _picked(wanted.label, scene.names.get(wanted.pick, ()), scene.throws, place)
-    expression = wanted.dice or wanted.step
-    if not expression:
-        return None
-    dice = scene.dice(expression)
-    check = scene.check(dice, wanted.goal)
-    if dice is None or check is None:
-        return None
-    if wanted.step:
-        return _stepped(wanted, dice)
-    natural, typed = scene.throws.roll(dice, place, wanted.label)
-    roll = scene.floored(_as_a_roll(wanted.label, dice, natural, typed), expression)
-    if wanted.half:
-        half = max(1, int(roll.value) // 2)
-        roll = replace(roll, value=half, detail=f"{dice} = {roll.value}, halved")
-    if wanted.passes:
-        roll = as_a_save(roll, check, natural)
-    return roll
-
-
-def _as_a_roll(label: str, dice: Dice, natural: int, typed: bool) -> Roll:
-    detail = str(dice)
-    if label.endswith(detail):
-        detail = ""
-    return Roll(label, dice.total(natural), typed=typed, detail=detail)
-
-
-def _picked(label: str, candidates: Candidates, throws: Throws, place: str) -> Roll | None:
-    if not candidates:
-        return None
-    name = throws.pick(candidates, place, label)
-    detail = ""
-    if len(candidates) > 1:
-        detail = "at random"
-    return Roll(label, name, typed=False, detail=detail)
-
-
-def _stepped(wanted: FollowUp, dice: Dice) -> Roll:
-    """The die after `dice` on the follow-up's ladder. The last one stays as it is."""
-    ladder = wanted.ladder
-    way = "down" if wanted.descends else "up"
-    end = "the bottom" if wanted.descends else "the top"
-    if dice not in ladder:
-        rungs = listed(map(str, ladder))
-        raise UsageError(f"{wanted.step}={dice} cannot be stepped {way}; use {rungs}")
-    rung = min(ladder.index(dice) + 1, len(ladder) - 1)
-    stepped = ladder[rung]
-    if stepped == dice:
-        return Roll(wanted.label, str(stepped), typed=False, detail=end)
-    return Roll(wanted.label, str(stepped), typed=False, detail=f"{way} from {dice}")

@@ -1,8 +1,9 @@
-"""Rolls a fumble in one column: picks the row, follows its fallbacks, and makes chained rolls."""
+"""Rolls a fumble in one column: confirms it, picks the row, and makes the chained rolls."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from fumbles import limits
@@ -14,12 +15,9 @@ from fumbles.answer import (
     Face,
     Fumble,
     Outcome,
-    Roll,
     TableRoll,
-    Telling,
 )
 from fumbles.answer.names import owner_of
-from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, covers, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FumbleError, TableError, UsageError
@@ -31,18 +29,15 @@ from fumbles.model import (
     Chart,
     Clause,
     Column,
-    Effect,
     Facts,
     Result,
     Table,
     Trigger,
 )
-from fumbles.model.fallbacks import Branch, all_hold, distinct, follow
 from fumbles.resolve import column_dice
 from fumbles.resolve.column_dice import ChartRoll
-from fumbles.resolve.effects import has_dice_in_its_ending, rolled_effect, with_its_ending_rolled
-from fumbles.resolve.follow_ups import ClauseRolls, Scene, SharedRolls
-from fumbles.resolve.saves import Save, after_saves
+from fumbles.resolve.outcomes import Outcomes
+from fumbles.resolve.scene import Scene
 from fumbles.resolve.situation import Candidates, Situation, example_of
 from fumbles.resolve.throws import ON_THE_CHART, Throws
 from fumbles.resolve.unsaid import with_defaults_named, with_unsaid_words
@@ -51,27 +46,6 @@ from fumbles.text import fold
 
 _STEPS_SHOWN_OF_A_LONG_CHAIN = 6
 _CONFIRMING = "confirming roll"
-
-
-class _Origin(NamedTuple):
-    """The chart that a result was rolled on, and what it inherits from the steps to that roll."""
-
-    chart: Chart | None
-    unknown: Facts
-    ruling: bool
-    ruling_texts: tuple[str, ...] = ()
-    via: tuple[str, ...] = ()
-    saves: tuple[Save, ...] = ()
-    cause: ChainedRoll | None = None
-    place: str = ""
-
-
-class _Draft(NamedTuple):
-    """An outcome whose last dice are still to be rolled, with its rolls and its clause."""
-
-    outcome: Outcome
-    rolls: ClauseRolls
-    branch: Branch
 
 
 class _Consequences(NamedTuple):
@@ -93,18 +67,12 @@ class Resolver:
         nobody_there = dict.fromkeys(_left_empty(situation, self._names), False)
         self._facts = {**situation.facts_in(column), **nobody_there}
         self._usual = situation.usual_in(table, column)
-        self._origin = _Origin(
-            chart=column.chart,
-            unknown={},
-            ruling=column.ruling,
-            ruling_texts=self._column_rulings(),
-        )
+        self._outcomes = Outcomes(table, column, situation, self._facts)
         self._own_roll: ChartRoll | None = None
         if column.chart:
             self._own_roll = column_dice.table_roll(table, column, column.chart, situation)
         self._check_changes()
         self._chained: list[ChainedRoll] = []
-        self._branches: dict[str, list[Branch]] = {}
         self._unchanging: dict[str, _Consequences] = {}
 
     def fumble(self, source: DiceSource) -> Fumble:
@@ -250,121 +218,18 @@ class Resolver:
             totals=situation.known.totals,
         )
         thrown_before = len(throws.made)
-        drafts = list(self._outcomes(result, self._origin, scene))
-        outcomes = tuple(map(self._finished, drafts))
+        applied = self._outcomes.of(result, scene, chain=partial(self._chain, throws))
+        outcomes = tuple(each.outcome for each in applied)
         consequences = _Consequences(outcomes, tuple(scene.inputs_used))
         if len(throws.made) == thrown_before:
             # A result that rolls nothing further comes out the same each time.
             self._unchanging[result.id] = consequences
         return consequences
 
-    def _outcomes(self, result: Result, origin: _Origin, scene: Scene) -> Iterator[_Draft]:
-        """The outcome of each clause that applies, followed by those of its chained rolls."""
-        shared = SharedRolls()
-        saves = origin.saves
-        for branch in self._followed(result, origin):
-            for conditions in after_saves(branch.unknown, saves, inherited=origin.unknown):
-                shared.start_clause(conditions)
-                rulings = self._rulings(branch, origin)
-                place = self._place_of(branch, origin)
-                rolls = ClauseRolls(scene, shared, branch.clause, place, branch.texts, rulings)
-                outcome = self._outcome(branch, conditions, origin, rolls, scene.throws)
-                yield _Draft(outcome, rolls, branch)
-                for fact, passed in rolls.saves.items():
-                    saves += (Save(fact, passed, conditions),)
-                for number, chained in enumerate(outcome.telling.chained):
-                    onward = self._onward(chained, outcome, origin.chart, saves)
-                    onward = onward._replace(place=f"{place}>{number}")
-                    yield from self._outcomes(chained.result, onward, scene)
-
-    def _place_of(self, branch: Branch, origin: _Origin) -> str:
-        """Where a clause stands, in terms that stay the same whichever facts are known."""
-        result = branch.result
-        name = result.id
-        if self._table.is_inline(result):
-            # Such a result has only its range for an id, which another column may share.
-            name = f"{self._column.heading} {result.id}"
-        return f"{origin.place}/{name}.{branch.position}"
-
-    def _followed(self, result: Result, origin: _Origin) -> list[Branch]:
-        if origin is not self._origin:
-            # A save on the way may have settled anew what the roll itself hung on.
-            unknown = origin.unknown.items()
-            inherited = {
-                name: holds for name, holds in unknown if name not in self._table.set_by_saves
-            }
-            return follow(self._table.results, result, {**self._facts, **inherited})
-        if result.id not in self._branches:
-            self._branches[result.id] = follow(self._table.results, result, self._facts)
-        return self._branches[result.id]
-
-    def _outcome(
-        self,
-        branch: Branch,
-        conditions: Facts,
-        origin: _Origin,
-        rolls: ClauseRolls,
-        throws: Throws,
-    ) -> Outcome:
-        clause = branch.clause
-        effects = tuple(rolled_effect(each, rolls, self._table) for each in clause.effects)
-        chained = tuple(self._chain(clause, origin.chart, throws, rolls.place))
-        telling = Telling(
-            text=rolls.text,
-            ruling_text=rolls.ruling_text,
-            beside=rolls.beside,
-            unrolled=rolls.unrolled,
-            cause=origin.cause,
-            chained=chained,
-            partly_ruled=self._is_partly_ruled(branch, origin),
-            picked=rolls.picked,
-            durations=tuple(rolls.durations),
-        )
-        return Outcome(
-            id=branch.result.id,
-            title=clause.title or branch.result.title,
-            conditions=conditions,
-            text=str(rolls.text),
-            kind=clause.kind,
-            ruling=origin.ruling or branch.ruling,
-            ruling_text=str(rolls.ruling_text) or None,
-            rolls=(*rolls.made, *map(_as_follow_up, chained)),
-            effects=effects,
-            ends=clause.ends,
-            target_ends=clause.target_ends,
-            via=origin.via + branch.via,
-            kinds=clause.kinds,
-            telling=telling,
-            usual=all_hold(conditions, self._usual),
-        )
-
-    def _finished(self, draft: _Draft) -> Outcome:
-        """The outcome with the effects that its words tell of, and with every ending rolled.
-
-        Those dice come after all others, so that they take no typed number from one of them.
-        """
-        outcome, rolls, branch = draft
-        told: Sequence[Effect] = ()
-        if self._situation.who:
-            told = self._table.understood(branch.result, branch.clause).effects
-        if not (told or any(map(has_dice_in_its_ending, outcome.effects))):
-            return outcome
-        rolls.resume(outcome.conditions)
-        made_before = len(rolls.made)
-        effects = [with_its_ending_rolled(effect, rolls) for effect in outcome.effects]
-        for effect in told:
-            effects.append(replace(rolled_effect(effect, rolls, self._table), inferred=True))
-        return replace(
-            outcome,
-            effects=tuple(effects),
-            rolls=(*outcome.rolls, *rolls.made[made_before:]),
-            telling=outcome.telling._replace(durations=tuple(rolls.durations)),
-        )
-
     # Chained rolls.
 
     def _chain(
-        self, clause: Clause, chart: Chart | None, throws: Throws, place: str
+        self, throws: Throws, clause: Clause, chart: Chart | None, place: str
     ) -> Iterator[ChainedRoll]:
         """The rolls again on `chart` that `clause` calls for, and then its roll on a subtable."""
         if chart:
@@ -383,56 +248,6 @@ class Resolver:
         chained = ChainedRoll(number=len(self._chained), subtable=name, roll=roll, result=result)
         self._chained.append(chained)
         return chained
-
-    def _onward(
-        self, chained: ChainedRoll, outcome: Outcome, chart: Chart | None, saves: tuple[Save, ...]
-    ) -> _Origin:
-        """Where the result of a roll that `outcome` made on or from `chart` comes from."""
-        if chained.subtable:
-            chart = self._table.subtables[chained.subtable]
-        return _Origin(
-            chart=chart,
-            unknown=outcome.conditions,
-            ruling=outcome.ruling,
-            via=(*outcome.via, outcome.id),
-            saves=saves,
-            cause=chained,
-        )
-
-    # Rulings.
-
-    def _column_rulings(self) -> tuple[str, ...]:
-        """The rulings on the column, and on the defaults that led to it and set its die."""
-        column = self._column
-        situation = self._situation
-        rulings = [column.ruling_text]
-        for name in column.when:
-            if name not in situation.choices and name not in situation.recalled.choices:
-                rulings.append(self._table.inputs[name].ruling_text)
-        if column.chart and not situation.changes.die:
-            rulings += self._rulings_on_defaults(column.chart.die)
-        rulings += self._rulings_on_defaults(column.modifier)
-        return distinct(*rulings)
-
-    def _rulings(self, branch: Branch, origin: _Origin) -> tuple[str, ...]:
-        """The rulings on a clause, on the way to it, and on the defaults that it rolls."""
-        rulings: list[str | None] = [*branch.ruling_texts, *origin.ruling_texts]
-        for follow_up in branch.clause.rolls:
-            rulings += self._rulings_on_defaults(follow_up.dice or follow_up.step)
-        return distinct(*rulings)
-
-    def _is_partly_ruled(self, branch: Branch, origin: _Origin) -> bool:
-        """Whether a clause has a ruling beside it, other than on dice or a number by default."""
-        rulings = {*branch.ruling_texts, *origin.ruling_texts}
-        on_defaults = (self._table.inputs[name].ruling_text for name in self._table.default_amounts)
-        return bool(rulings.difference(on_defaults))
-
-    def _rulings_on_defaults(self, expression: Expression | None) -> list[str | None]:
-        if not expression:
-            return []
-        given = {*self._situation.amounts, *self._situation.recalled.amounts}
-        defaulted = [name for name in expression.inputs if name not in given]
-        return [self._table.inputs[name].ruling_text for name in defaulted]
 
     # What is refused.
 
@@ -500,16 +315,3 @@ def _left_empty(situation: Situation, others: Mapping[str, Candidates]) -> list[
         if had_one and role not in situation.facts:
             roles.append(role)
     return [role for role in roles if not others[role]]
-
-
-def _as_follow_up(chained: ChainedRoll) -> Roll:
-    """A chained roll, as it is listed among the rolls of the outcome that made it."""
-    roll = chained.roll
-    detail = roll.die
-    if roll.modifier:
-        detail += f", modifier {roll.modifier:+}"
-    if roll.clamped:
-        detail += ", past the end"
-    if chained.result.title:
-        detail += f": {chained.result.id} {chained.result.title}"
-    return Roll(chained.label, roll.total, typed=roll.typed, detail=detail)
