@@ -82,6 +82,9 @@ COUNT = 100_000
 GROUP = 100
 """People who are added to the party at once, as a numbered group."""
 
+WAYS_ON_A_PAGE = 128
+"""Ways that one result can go on the GM screen. Past them, it is shown as the chart has it."""
+
 # The odds
 
 ATTACKS = 10_000

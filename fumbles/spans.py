@@ -14,11 +14,12 @@ is a text with no spans. `Text(...)`, `+` and `joined` keep the spans. An f-stri
 of `str` give plain words.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, Self, TypeVar
 
 from fumbles.dice import Dice
-from fumbles.text import after_one
+from fumbles.text import after_one, shortened
 
 
 class Text(str):
@@ -167,6 +168,29 @@ def joined(*texts: str | None, between: str = " ") -> Text:
     for text in filter(None, texts):
         parts += [between, text]
     return Text(*parts[1:])
+
+
+def on_one_line(text: str) -> Text:
+    """`text` with single spaces between its plain words."""
+    parts: list[str] = []
+    for part in parts_in(text):
+        if isinstance(part, Text):
+            parts.append(part)
+        else:
+            parts.append(re.sub(r"\s+", " ", part))
+    return Text(*parts)
+
+
+def cut_short(text: str, most: int) -> Text:
+    """`text` cut down to `most` characters, with the spans that stand before the cut."""
+    rest = shortened(str(text), most)
+    whole_parts = []
+    for part in parts_in(text):
+        if not rest.startswith(part):
+            break
+        whole_parts.append(part)
+        rest = rest.removeprefix(part)
+    return Text(*whole_parts, rest)
 
 
 def agreeing(parts: Iterable[str]) -> Text:

@@ -111,10 +111,10 @@ def typed_natural(dice: Dice, number: int) -> int:
     advice = "type the roll as it fell"
     if dice != dice.bare:
         advice += f", and fumble makes that {dice}"
-    raise UsageError(f"{_what_dice_show(dice)}, not {number}; {advice}")
+    raise UsageError(f"{what_dice_show(dice)}, not {number}; {advice}")
 
 
-def _what_dice_show(dice: Dice) -> str:
+def what_dice_show(dice: Dice) -> str:
     """Say what `dice` can show, such as "a d6 shows 1 to 6" or "2d6 show 2 to 12"."""
     naturals = f"{dice.naturals[0]} to {dice.naturals[-1]}"
     if dice.is_d66:

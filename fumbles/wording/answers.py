@@ -14,7 +14,7 @@ from fumbles.wording.other_cases import OtherCase, other_cases
 from fumbles.wording.phrases import Line
 from fumbles.wording.saves import SKIPPED_CONFIRMING, confirming_text
 
-_ROOM_IN_80_COLUMNS = 76
+ROOM_IN_80_COLUMNS = 76
 _LONGEST_BRIEF = 240
 _POOLS = {
     "allies": "{who}'s whole side",
@@ -31,13 +31,13 @@ def header(table: Table, fumble: Fumble) -> list[str]:
 
 
 def body(
-    table: Table, fumble: Fumble, width: int = _ROOM_IN_80_COLUMNS, can_be_corrected: bool = False
+    table: Table, fumble: Fumble, width: int = ROOM_IN_80_COLUMNS, can_be_corrected: bool = False
 ) -> list[Line]:
     """The usual case, a line of about `width` for each other one, and a foot.
 
     Where the roll `can_be_corrected`, each other case shows the `but` that picks it.
     """
-    lines = usual_case(table, fumble)
+    lines = usual_case(table, fumble).lines
     lines += [case.line(width, can_be_corrected) for case in other_cases(table, fumble)]
     lines += _guesses(fumble)
     return lines + _foot(*_short_notes(table, fumble), _how_to_pick_a_column(table, fumble))
@@ -46,14 +46,16 @@ def body(
 def full_body(table: Table, fumble: Fumble, can_be_corrected: bool = False) -> list[Line]:
     """Every case whole, and a foot with all that was assumed or is still open."""
     advice = _how_to_pick_a_column(table, fumble) or _how_to_settle(fumble, can_be_corrected)
-    lines = every_case(table, fumble)
+    lines = every_case(table, fumble).lines
     lines += _guesses(fumble)
     return lines + _foot(*_full_notes(table, fumble), advice)
 
 
 def brief(table: Table, fumble: Fumble) -> str:
     """The answer as one plain line, with as much of the other cases as a short one can hold."""
-    start = _as_one_line(table, fumble, usual_case(table, fumble), _short_notes(table, fumble))
+    start = _as_one_line(
+        table, fumble, usual_case(table, fumble).lines, _short_notes(table, fumble)
+    )
     *fuller_endings, shortest_ending = _ever_shorter_endings(table, fumble)
     for ending in fuller_endings:
         if len(joined(start, ending)) <= _LONGEST_BRIEF:
@@ -63,7 +65,7 @@ def brief(table: Table, fumble: Fumble) -> str:
 
 def full_brief(table: Table, fumble: Fumble) -> str:
     """Every case whole, as one plain line."""
-    return _as_one_line(table, fumble, every_case(table, fumble), _full_notes(table, fumble))
+    return _as_one_line(table, fumble, every_case(table, fumble).lines, _full_notes(table, fumble))
 
 
 # The header.

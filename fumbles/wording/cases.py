@@ -44,18 +44,32 @@ class Headline(NamedTuple):
         return Text(title, Aside(f" · instead of {self.instead_of}"))
 
 
-def every_case(table: Table, fumble: Fumble) -> list[Line]:
+class Account(NamedTuple):
+    """What happened: a headline, which may be empty, and the paragraphs under it."""
+
+    headline: Headline
+    paragraphs: list[Line]
+
+    @property
+    def lines(self) -> list[Line]:
+        """All of it, from the top."""
+        if not self.headline.title:
+            return [*self.paragraphs]
+        return [Line(self.headline.text), *self.paragraphs]
+
+
+def every_case(table: Table, fumble: Fumble) -> Account:
     """The headline and each case, with the reasons for their rulings."""
-    return _Teller(table, fumble, with_reasons=True).lines()
+    return _Teller(table, fumble, with_reasons=True).account()
 
 
-def usual_case(table: Table, fumble: Fumble) -> list[Line]:
+def usual_case(table: Table, fumble: Fumble) -> Account:
     """The headline and the usual case alone, where a ruling is marked but not explained."""
     # A save that is still to be rolled could go either way, so its case keeps its label.
     saves = {roll.sets for outcome in fumble.leading for roll in outcome.telling.unrolled}
     taken_as_usual = {name: holds for name, holds in fumble.usual.items() if name not in saves}
     usual = replace(fumble, outcomes=tuple(fumble.leading)).given(taken_as_usual)
-    return _Teller(table, usual, with_reasons=False).lines()
+    return _Teller(table, usual, with_reasons=False).account()
 
 
 def roll_text(roll: TableRoll) -> str:
@@ -90,18 +104,16 @@ class _Teller:
             else:
                 self._by_cause.setdefault(cause.number, []).append(outcome)
 
-    def lines(self) -> list[Line]:
+    def account(self) -> Account:
         """The headline, and all that follows from it."""
         fumble = self._fumble
         headline = _headline(fumble.result, self._own)
-        lines = []
-        if headline.title:
-            lines.append(Line(headline.text))
         if fumble.result is JUST_A_MISS and fumble.confirm:
-            lines.append(Line(confirming_text(fumble.confirm)))
-        else:
-            lines += self._cases(self._own, headline.title, lead="")
-        return lines or [Line(phrases.NOTHING_HAPPENS)]
+            return Account(headline, [Line(confirming_text(fumble.confirm))])
+        paragraphs = list(self._cases(self._own, headline.title, lead=""))
+        if not (headline.title or paragraphs):
+            paragraphs.append(Line(phrases.NOTHING_HAPPENS))
+        return Account(headline, paragraphs)
 
     def _cases(self, outcomes: Sequence[Outcome], title: str | None, lead: str) -> Iterator[Line]:
         """A paragraph for each case, followed by its rulings and its chained rolls."""

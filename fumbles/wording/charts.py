@@ -26,15 +26,20 @@ class Entry(NamedTuple):
 class Section(NamedTuple):
     """A column or a subtable, with each result in words that stand alone.
 
-    `heading` names it, and `roll` is its die with any modifier. Columns that differ only in
-    their die can share one section.
+    `heading` names it, and `roll` is its die with any modifier. A subtable has no `columns`, and
+    those that differ only in their die can share one section.
     """
 
     heading: str
-    column: Column | None
+    columns: tuple[Column, ...]
     die: Expression | None
     roll: str
     entries: list[Entry]
+
+    @property
+    def column(self) -> Column | None:
+        """The first of its columns, unless it is a subtable."""
+        return next(iter(self.columns), None)
 
 
 class Matrix(NamedTuple):
@@ -81,6 +86,11 @@ class Selection:
         """A section for each column, then one for each subtable."""
         return [self._section(column) for column in self.columns] + self._subtables()
 
+    def settled_in(self, column: Column) -> Facts:
+        """The facts that are shown one way only: those given, and those that tell columns apart."""
+        facts = {name: holds for name, holds in column.assume.items() if name in self._disputed}
+        return {**facts, **self.situation.facts}
+
     def _matrix(self) -> Matrix | None:
         """The columns side by side, if they share a roll and ranges and hold only named results."""
         charts = [column.chart for column in self.columns if column.chart]
@@ -119,15 +129,13 @@ class Selection:
         return Entry((), result, paragraphs(result.title, cases))
 
     def _section(self, column: Column) -> Section:
-        # A chart shows both sides of every fact, but for one that tells its columns apart.
-        facts = {name: holds for name, holds in column.assume.items() if name in self._disputed}
-        facts.update(self.situation.facts)
+        facts = self.settled_in(column)
         if isinstance(column.source, Result):
             entry = self._entry((), column.source, facts)
-            return Section(column.heading, column, die=None, roll="", entries=[entry])
+            return Section(column.heading, (column,), die=None, roll="", entries=[entry])
         return Section(
             heading=column.heading,
-            column=column,
+            columns=(column,),
             die=column.source.die,
             roll=self._roll_of(column),
             entries=self._entries(column.source, facts),
@@ -137,7 +145,7 @@ class Selection:
         return [
             Section(
                 heading=name,
-                column=None,
+                columns=(),
                 die=chart.die,
                 roll=self._name_of(chart.die),
                 entries=self._entries(chart, self.situation.facts),
@@ -207,7 +215,7 @@ def _contents(section: Section) -> object:
 
 
 def _as_one(alike: Sequence[Section]) -> Section:
-    first = alike[0]
+    first = alike[0]._replace(columns=tuple(each for one in alike for each in one.columns))
     if all(section.roll == first.roll for section in alike):
         return first._replace(heading="; ".join(section.heading for section in alike))
     heading = "; ".join(f"{section.heading}: {section.roll}" for section in alike)

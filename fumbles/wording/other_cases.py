@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fumbles.answer import Fumble, Outcome
-from fumbles.model import Table, fact_words
+from fumbles.model import Facts, Table, fact_words
 from fumbles.model.fallbacks import all_hold, distinct
-from fumbles.spans import Aside, CaseLabel, Text, joined, replaced
-from fumbles.text import one_line, sentence, shortened
+from fumbles.spans import Aside, CaseLabel, Text, cut_short, joined, on_one_line, replaced
+from fumbles.text import sentence
 from fumbles.wording import phrases
 from fumbles.wording.outcomes import sentences_for
 from fumbles.wording.phrases import Line
@@ -17,16 +17,22 @@ _LONGEST_LEFT_OUT = 30
 
 
 class OtherCase(NamedTuple):
-    """What happens if the answer to `question` is yes, which is what `word` says.
+    """What happens if the answer to `question` is yes, which is to say that `facts` hold.
 
     `title` is empty where it would not tell this case from the usual one.
     """
 
-    word: str
+    facts: Facts
     question: str
     text: str
     title: str
     is_ruled: bool
+
+    @property
+    def word(self) -> str:
+        """What is typed to pick this case."""
+        [word] = fact_words(self.facts)
+        return word
 
     def told_as(self, telling: str) -> Text:
         """The question, with `telling` as its answer."""
@@ -43,7 +49,7 @@ class OtherCase(NamedTuple):
         if len(whole.whole) <= width:
             return whole
         # With no title to stand for it, a case may wrap rather than lose its point.
-        return self._line(self.title or shortened(self.text, _LONGEST_UNTITLED), tail)
+        return self._line(self.title or cut_short(self.text, _LONGEST_UNTITLED), tail)
 
     def _line(self, telling: str, tail: str) -> Line:
         return Line(Aside(self.told_as(telling)), tail=CaseLabel(tail))
@@ -61,9 +67,8 @@ def other_cases(table: Table, fumble: Fumble) -> list[OtherCase]:
             continue
         # A case that only takes something away is told by what is left.
         news = [outcome for outcome in outcomes if not outcome.usual] or outcomes
-        [word] = fact_words(otherwise)
         case = OtherCase(
-            word=word,
+            facts=otherwise,
             question=phrases.case_question(table, otherwise),
             text=_text(table, news, usual),
             title=_new_titles(table, news, usual) or _what_it_lacks(table, outcomes, usual),
@@ -87,7 +92,7 @@ def _text(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -
         told = sentences_for(outcome, title_so_far=outcome.title)
         sentences.append(told or _new_titles(table, [outcome], usual))
     without_details = replaced(joined(*sentences), Aside, lambda _: "")
-    return one_line(without_details) or phrases.NOTHING_HAPPENS
+    return on_one_line(without_details) or phrases.NOTHING_HAPPENS
 
 
 def _what_it_lacks(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -> str:
@@ -95,7 +100,7 @@ def _what_it_lacks(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Ou
     if not outcomes or not all(outcome.usual for outcome in outcomes):
         return ""
     lacking = [outcome for outcome in usual if outcome not in outcomes]
-    return f'Leave out "{shortened(_text(table, lacking, usual), _LONGEST_LEFT_OUT)}"'
+    return Text('Leave out "', cut_short(_text(table, lacking, usual), _LONGEST_LEFT_OUT), '"')
 
 
 def _new_titles(table: Table, outcomes: Sequence[Outcome], usual: Sequence[Outcome]) -> str:

@@ -87,7 +87,7 @@ def _detail(detail: str, value: int | str) -> Text:
     """How `value` came about, in brackets, unless that only says it again."""
     if not detail or detail == str(value):
         return Text()
-    return Aside(f" ({detail})")
+    return Aside(" (", detail, ")")
 
 
 # The rolls that the text does not hold.

@@ -108,7 +108,7 @@ class Describer:
             elif wanted.passes or wanted.label not in placed:
                 further.append(self._follow_up(wanted))
         further += [self._effect(effect, text, clause) for effect in clause.effects]
-        further += _chained_rolls(clause, text)
+        further += chained_rolls(clause, text)
         if text and any(further):
             text = sentence(text)
         return joined(text, *further)
@@ -215,7 +215,7 @@ def _with_live_dice(text: str, label: str, dice: LiveDice) -> Text:
     return Text(*parts)
 
 
-def _chained_rolls(clause: Clause, text: str) -> Iterator[str]:
+def chained_rolls(clause: Clause, text: str) -> Iterator[str]:
     """A sentence for each further roll on a chart, unless `text` has asked for it."""
     said = text.lower()
     says_again = "roll" in said and any(word in said for word in _WORDS_FOR_AGAIN)

@@ -26,18 +26,18 @@ def verdict(roll: Roll) -> str:
 
 def confirming_text(roll: ConfirmingRoll) -> Text:
     """The roll that decided whether there was a fumble at all."""
-    start = Text("The confirming roll is ", RolledValue(roll.total), f" ({roll.dice})")
+    start = Text("The confirming roll is ", RolledValue(roll.total), " (", roll.dice, ")")
     if not roll.averts:
         return start + f", and a fumble needs {roll.against}."
     natural = roll.natural if roll.by_the_natural else None
     return start + _verdict(roll.against, passed=not roll.confirmed, natural=natural) + "."
 
 
-def _verdict(against: str, passed: bool, natural: int | None) -> str:
+def _verdict(against: str, passed: bool, natural: int | None) -> Text:
     outcome = "a success" if passed else "a failure"
     if natural is None:
-        return f" against {against}, {outcome}"
-    return f" against {against}, but {outcome} on a natural {natural}"
+        return Text(" against ", against, f", {outcome}")
+    return Text(" against ", against, f", but {outcome} on a natural {natural}")
 
 
 def _naturals(dice: Expression, goal: Goal, amounts: Amounts) -> str:
