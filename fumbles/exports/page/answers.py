@@ -1,0 +1,175 @@
+"""Words every way that a result can go, with the same code that words a roll in a terminal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from fumbles.answer import JUST_A_MISS, ConfirmingRoll, Fumble, Json, Outcome
+from fumbles.answer.fumble import without_empty
+from fumbles.dice.checks import Goal
+from fumbles.exports.page import terms
+from fumbles.exports.page.fields import Fields, without_defaults
+from fumbles.exports.page.forks import TooManyWaysError, Way, tree_of
+from fumbles.exports.page.rehearsal import Keys, Rehearsal
+from fumbles.exports.page.texts import as_pieces
+from fumbles.model import Clause, Column, Facts, Result, Table, Trigger
+from fumbles.model.fallbacks import all_hold
+from fumbles.resolve.outcomes import Applied, Outcomes
+from fumbles.resolve.situation import Situation
+from fumbles.spans import CaseLabel, Text, joined, parts_in
+from fumbles.text import sentence
+from fumbles.wording import phrases, tables
+from fumbles.wording.answers import ROOM_IN_80_COLUMNS
+from fumbles.wording.cases import Account, Headline, usual_case
+from fumbles.wording.other_cases import OtherCase, other_cases
+from fumbles.wording.phrases import Line
+from fumbles.wording.results import Describer, chained_rolls, paragraphs
+from fumbles.wording.saves import confirming_text
+
+
+class Setting(NamedTuple):
+    """The column that a result is rolled in, and the facts that are settled there."""
+
+    column: Column
+    facts: Facts
+
+    @property
+    def key(self) -> object:
+        """All of it that can change an answer's words."""
+        return tuple(self.facts.items()), self.column.ruling, self.column.ruling_text
+
+
+class Answers:
+    """Gathers the tree of each result in `trees`, where equal ones stand only once."""
+
+    def __init__(self, table: Table, fields: Fields) -> None:
+        self._table = without_defaults(table)
+        self._fields = fields
+        self.trees: list[Json] = []
+        self._by_result: dict[tuple[int, object], int] = {}
+        self._by_tree: dict[str, int] = {}
+
+    def index_of(self, result: Result, setting: Setting) -> int:
+        """Where the tree of `result` stands in `trees`."""
+        key = id(result), setting.key
+        if key not in self._by_result:
+            tree = self._tree(result, setting)
+            self._by_result[key] = self._by_tree.setdefault(repr(tree), len(self.trees))
+            if self._by_result[key] == len(self.trees):
+                self.trees.append(tree)
+        return self._by_result[key]
+
+    def confirming(self, column: Column) -> Json | None:
+        """The tree of the roll that decides whether there is a fumble, if `column` has one."""
+        if column.trigger is None or column.trigger.confirm is None:
+            return None
+        return tree_of(partial(self._confirmed, column, column.trigger))
+
+    def _tree(self, result: Result, setting: Setting) -> Json:
+        try:
+            return tree_of(partial(self._leaf, result, setting, Keys()))
+        except TooManyWaysError:
+            return self._as_the_chart_has_it(result, setting.facts)
+
+    def _leaf(self, result: Result, setting: Setting, keys: Keys, way: Way) -> Json:
+        """The answer for one way through `result`, with a line for each other case."""
+        column, facts = setting
+        situation = Situation(choices=column.when, amounts=self._fields.fixed)
+        scene = Rehearsal(facts, self._fields, way, keys)
+        applied = Outcomes(self._table, column, situation, facts).of(result, scene, lambda *_: ())
+        open_facts = [name for each in applied for name in each.outcome.conditions]
+        leading = {name: way.whether(terms.holds(name)) for name in open_facts}
+
+        fumble = _fumble(result, [each.outcome for each in applied], leading)
+        with_chains_told = _fumble(result, [*map(_with_its_chains_told, applied)], leading)
+        others = [self._other(case) for case in other_cases(self._table, with_chains_told)]
+        chains = list(_chains(applied, leading, keys))
+        told = _as_json(result, usual_case(self._table, fumble))
+        return told | without_empty(others=others, chains=chains)
+
+    def _other(self, case: OtherCase) -> Json:
+        [(fact, holds)] = case.facts.items()
+        case = case._replace(question=CaseLabel(case.question))
+        [aside] = parts_in(case.line(ROOM_IN_80_COLUMNS, can_be_corrected=False).text)
+        assert isinstance(aside, Text)
+        return {
+            "fact": fact,
+            "holds": holds,
+            "label": phrases.uncapitalised(phrases.case_label(self._table, case.facts)),
+            "line": as_pieces(Text(*aside.parts)),
+        }
+
+    def _as_the_chart_has_it(self, result: Result, facts: Facts) -> Json:
+        cases = Describer(self._table, self._fields.fixed).followed(result, facts)
+        lines = [Line(text) for text in paragraphs(None, cases)]
+        return _as_json(result, Account(Headline(result.title), lines))
+
+    def _confirmed(self, column: Column, trigger: Trigger, way: Way) -> Json:
+        """A `note` where the fumble goes on, and otherwise the answer that it is a `miss`."""
+        confirm = trigger.confirm
+        assert confirm is not None
+        goal = confirm.goal or Goal(confirm.spans)
+        scene = Rehearsal({}, self._fields, way, Keys())
+        thrown = scene.throw(confirm.dice or trigger.die, place="", label="")
+        if thrown is None or scene.lacks_its_number(goal):
+            return {"note": as_pieces(joined(*tables.trigger_notes([column])))}
+        verdict = scene.verdict(thrown, goal)
+        averts = confirm.goal is not None
+        roll = ConfirmingRoll(
+            dice=thrown.name,
+            natural=verdict.natural or 0,
+            total=thrown.total,
+            against=verdict.against,
+            confirmed=verdict.passed != averts,
+            averts=averts,
+            by_the_natural=verdict.natural is not None,
+        )
+        if roll.confirmed:
+            return {"note": as_pieces(confirming_text(roll))}
+        miss = replace(_fumble(JUST_A_MISS, [], {}), confirm=roll)
+        return {"miss": _as_json(JUST_A_MISS, usual_case(self._table, miss))}
+
+
+def _fumble(result: Result, outcomes: Sequence[Outcome], leading: Facts) -> Fumble:
+    """A fumble that leads with the case in which the facts are as in `leading`."""
+    marked = [replace(each, usual=all_hold(each.conditions, leading)) for each in outcomes]
+    return Fumble("", {}, None, result, tuple(marked), who=None, target=None, usual=leading)
+
+
+def _as_json(result: Result, account: Account) -> Json:
+    return without_empty(
+        letter=phrases.letter(result.id),
+        title=account.headline.title,
+        insteadOf=account.headline.instead_of,
+        lines=[as_pieces(line.text) for line in account.paragraphs],
+    )
+
+
+def _with_its_chains_told(applied: Applied) -> Outcome:
+    """The page makes a case's chained rolls only once that is opened, so its line names them."""
+    outcome = applied.outcome
+    to_roll = joined(*chained_rolls(applied.branch.clause, outcome.text))
+    if not to_roll:
+        return outcome
+    text = joined(outcome.telling.text and sentence(outcome.telling.text), to_roll)
+    return replace(outcome, text=str(text), telling=outcome.telling._replace(text=text))
+
+
+def _chains(applied: Sequence[Applied], leading: Facts, keys: Keys) -> Iterator[Json]:
+    """The chained rolls of the leading case, each with what the saves before it have settled."""
+    settled: dict[str, bool] = {}
+    for outcome, rolls, branch in applied:
+        if not all_hold(outcome.conditions, leading):
+            continue
+        settled.update(rolls.saves)
+        for number, roll in enumerate(_rolls_on_charts(branch.clause)):
+            key = keys.of((rolls.place, number))
+            yield {"key": key, **roll, **without_empty(settled=list(settled.items()))}
+
+
+def _rolls_on_charts(clause: Clause) -> list[Json]:
+    rolls = [without_empty(skip=clause.skip)] * clause.again
+    if clause.subtable:
+        rolls.append({"subtable": clause.subtable})
+    return rolls

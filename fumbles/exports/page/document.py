@@ -1,0 +1,81 @@
+"""Puts the chart, the data, the style and the scripts together as one file."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterable
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+
+from fumbles.answer import Json
+from fumbles.exports.documents import Document, file_stem
+from fumbles.exports.page.chart import chart_html
+from fumbles.exports.page.data import table_data
+from fumbles.wording.charts import Selection
+
+_STYLES = ("chart.css", "screen.css")
+# Each script uses what those before it define.
+_SCRIPTS = ("terms.js", "rolling.js", "drawing.js", "screen.js")
+_WITHOUT_SCRIPTS = "This page cannot roll here, since scripts are off. The chart still works."
+
+
+def write(selection: Selection) -> list[Document]:
+    """One page, which needs no other file and makes no request."""
+    title = escape(selection.table.title)
+    arrangement = selection.arranged()
+    styles = [_static(name) for name in _STYLES]
+    scripts = [_static(name) for name in _SCRIPTS]
+    page = [
+        "<!DOCTYPE html>",
+        '<html lang="en">',
+        "<head>",
+        '<meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_policy(styles, scripts)}">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        # Without an icon of its own, a browser would ask for one.
+        '<link rel="icon" href="data:,">',
+        f"<title>{title}</title>",
+        *(f"<style>{style}</style>" for style in styles),
+        "</head>",
+        "<body>",
+        "<main>",
+        f"<h1>{title}</h1>",
+        f"<noscript>{_WITHOUT_SCRIPTS}</noscript>",
+        *chart_html(selection, arrangement),
+        "</main>",
+        _static("roller.html"),
+        _data_block(table_data(selection, arrangement)),
+        *(f"<script>{script}</script>" for script in scripts),
+        "</body>",
+        "</html>",
+    ]
+    return [Document(file_stem(selection.table.name), "\n".join(page) + "\n")]
+
+
+def _static(name: str) -> str:
+    return files(__package__).joinpath("static", name).read_text("utf-8")
+
+
+def _policy(styles: Iterable[str], scripts: Iterable[str]) -> str:
+    """A content security policy that allows those styles and scripts, and nothing else."""
+    directives = [
+        "default-src 'none'",
+        f"style-src {_hashes(styles)}",
+        f"script-src {_hashes(scripts)}",
+        "img-src data:",
+        "base-uri 'none'",
+        "form-action 'none'",
+    ]
+    return "; ".join(directives)
+
+
+def _hashes(sources: Iterable[str]) -> str:
+    digests = (b64encode(sha256(source.encode()).digest()).decode() for source in sources)
+    return " ".join(f"'sha256-{digest}'" for digest in digests)
+
+
+def _data_block(data: Json) -> str:
+    compact = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    # With no `<` in it, nobody's text can end the block or open a comment.
+    inert = compact.replace("<", "\\u003c")
+    return f'<script type="application/json" id="table">{inert}</script>'
