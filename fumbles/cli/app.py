@@ -36,7 +36,7 @@ COMMANDS = {
     "edit": _Entry("own_tables", "edit", "Change one of your tables in your editor."),
     "check": _Entry("own_tables", "check", "Check table files."),
     "import": _Entry("exchange", "import_table", "Save a file's table among your own."),
-    "export": _Entry("exchange", "export", "Write a table for another tool, or to print."),
+    "export": _Entry("exchange", "export", "Make a page that rolls, or write for another tool."),
 }
 
 

@@ -165,7 +165,7 @@ def _notes(
 ) -> Iterator[str]:
     yield from _notes_on_the_roll(fumble)
     if fumble.defaulted:
-        defaults = [_default(table, name) for name in fumble.defaulted]
+        defaults = [default_word(table, name) for name in fumble.defaulted]
         yield "Assumed " + joined(*defaults, between=", ") + "."
     if remembered:
         yield f"Remembered: {', '.join(remembered)}."
@@ -192,7 +192,7 @@ def _notes_on_the_roll(fumble: Fumble) -> Iterator[str]:
         yield f"{fumble.roll.total} is past the end of the table, so the end row applies."
 
 
-def _default(table: Table, name: str) -> str:
+def default_word(table: Table, name: str) -> str:
     """The default as the word that would give it, which shows how to give another value."""
     word = f"{name}={table.default_amounts[name]}"
     if table.inputs[name].ruling_text:

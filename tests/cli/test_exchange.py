@@ -113,3 +113,36 @@ def test_a_blank_cell_can_be_mended_by_hand_too(cli):
     assert run.status == 1
     assert "--join" in run.err
     assert "- ''\n  - B" in Path("mend.yaml").read_text("utf-8")
+
+
+@pytest.fixture
+def browser(monkeypatch):
+    """The addresses that a browser was asked to show."""
+    shown = []
+    monkeypatch.setattr("webbrowser.open", lambda address: shown.append(address) or True)
+    return shown
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [("", "sw-screen.html"), ("-o 'a #1.html'", "a #1.html"), ("-o out/", "out/sw.html")],
+)
+def test_open_writes_the_page_and_shows_it(cli, browser, options, name):
+    assert cli(f"export sw --open {options}").out == f"Wrote {Path(name)}\n"
+    assert browser == [Path(name).resolve().as_uri()]
+    assert fumbles.load(str(Path(name).rename("page.html"))).title == "Swords & Wizardry"
+
+
+@pytest.mark.parametrize("options", ["--format foundry", "-o sw.md", "-o -"])
+def test_open_shows_nothing_but_a_page(cli, browser, options):
+    run = cli(f"export sw --open {options}")
+    assert run.status == 2
+    assert run.err.startswith("fumble: --open ")
+    assert browser == []
+
+
+def test_with_no_browser_the_page_is_still_written(cli, monkeypatch):
+    monkeypatch.setattr("webbrowser.open", lambda _address: False)
+    run = cli("export sw --open")
+    assert "no browser could be started; open sw-screen.html in one yourself" in run.err
+    assert Path("sw-screen.html").exists()

@@ -1,5 +1,6 @@
 """`fumble import` and `fumble export`: a table into the user's folder, or out to another tool."""
 
+import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from fumbles.catalog.saving import exists_error, is_folder, save
 from fumbles.cli import completion, options, parsing
 from fumbles.cli.screen import Screen
 from fumbles.cli.seat import Seat
-from fumbles.errors import TableError, UsageError
+from fumbles.errors import FileError, TableError, UsageError
 from fumbles.exports import our_yaml
 from fumbles.exports.documents import Document, file_stem
 from fumbles.exports.formats import EXPORTERS
@@ -135,8 +136,9 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
 @click.command(
     cls=parsing.Command,
     epilog="""
+    fumble export wall -o wall.html
+    fumble export ours.md --open
     fumble export wall --format foundry -o out/
-    fumble export wall --format html -o wall.html
     fumble export sw standard --format markdown
     """,
 )
@@ -148,22 +150,53 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
     help="By default, what the ending of -o says, or else yaml.",
 )
 @options.output_option("A FILE, or a FOLDER/.")
+@click.option("--open", "to_open", is_flag=True, help="Write the page, and show it in the browser.")
 @options.force_option
 @click.pass_obj
-def export(seat: Seat, request: Request, kind: str | None, output: str | None, force: bool) -> None:
-    """Write a table for another tool, or as a page to print. Words narrow it to some columns."""
+def export(
+    seat: Seat, request: Request, kind: str | None, output: str | None, to_open: bool, force: bool
+) -> None:
+    """Write a table as a page that rolls and prints, or for another tool.
+
+    The page is one HTML file, which works offline and on a phone. Words narrow a table to some
+    of its columns.
+    """
+    if to_open:
+        _open_a_page(seat, request, kind, output, force)
+        return
     kind = kind or _format_of(output)
     if kind == "yaml":
         suffix = ".yaml"
         documents = [_as_yaml(seat, request)]
     else:
-        table, request = seat.session.one_table(request)
         suffix = EXPORTERS[kind].suffix
-        documents = EXPORTERS[kind].write(Selection(table, request.about(table)))
+        documents = _exported(seat, request, kind)
     if output is None or output == "-":
         seat.screen.write("".join(document.text for document in documents))
     else:
         _write_files(seat.screen, _by_path(documents, suffix, output), force)
+
+
+def _exported(seat: Seat, request: Request, kind: str) -> list[Document]:
+    table, request = seat.session.one_table(request)
+    return EXPORTERS[kind].write(Selection(table, request.about(table)))
+
+
+def _open_a_page(
+    seat: Seat, request: Request, kind: str | None, output: str | None, force: bool
+) -> None:
+    suffix = EXPORTERS["html"].suffix
+    if kind not in (None, "html"):
+        raise UsageError(f"--open shows a page, and not {kind}; drop it, or drop --format")
+    if output and not (is_folder(output) or output.lower().endswith(suffix)):
+        raise UsageError(f"--open needs a file that a browser shows; end -o in {suffix}")
+    [page] = _exported(seat, request, "html")
+    # The table may itself have been read from NAME.html.
+    files = _by_path([page], suffix, output or f"{page.stem}-screen{suffix}")
+    _write_files(seat.screen, files, force)
+    [path] = files
+    if not webbrowser.open(path.resolve().as_uri()):
+        raise FileError(f"no browser could be started; open {path} in one yourself")
 
 
 def _format_of(output: str | None) -> str:

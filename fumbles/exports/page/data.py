@@ -117,18 +117,18 @@ class _Gatherer:
         return rows
 
     def _die(self, chart: Chart, column: Column | None, way: Way) -> Json:
-        needed = [chart.die, column.modifier if column else None]
-        for expression in filter(None, needed):
-            if name := self._fields.lacking(expression, way):
-                return {"problem": f"Fill in {label_of(name)} first.", "field": name}
+        if name := self._fields.lacking(chart.die, way):
+            return _asking_for(name)
         throw = self._throw(chart.die, way)
+        by_hand = {"byHand": _by_hand(throw.dice)}
+        if column and column.modifier and (name := self._fields.lacking(column.modifier, way)):
+            return _asking_for(name) | by_hand
         modifier = self._modifier(chart, column, way)
-        return {
+        return by_hand | {
             "name": as_pieces(throw.name),
             "natural": throw.natural,
             "modifier": modifier,
             "total": throw.modified(modifier),
-            "byHand": _by_hand(throw.dice),
         }
 
     def _modifier(self, chart: Chart, column: Column | None, way: Way) -> Term:
@@ -143,6 +143,10 @@ class _Gatherer:
 
     def _throw(self, expression: Expression, way: Way) -> Throw:
         return Throw(expression, self._fields.amounts_for(expression, way))
+
+
+def _asking_for(name: str) -> Json:
+    return {"problem": f"Fill in {label_of(name)} first.", "field": name}
 
 
 def _by_hand(dice: Dice) -> Json:

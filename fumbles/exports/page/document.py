@@ -2,7 +2,6 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Iterable
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
@@ -14,7 +13,7 @@ from fumbles.exports.page.data import table_data
 from fumbles.wording.charts import Selection
 
 _STYLES = ("chart.css", "screen.css")
-# Each script uses what those before it define.
+# They are joined into one, in which each uses what those before it define.
 _SCRIPTS = ("terms.js", "rolling.js", "drawing.js", "screen.js")
 _WITHOUT_SCRIPTS = "This page cannot roll here, since scripts are off. The chart still works."
 
@@ -23,19 +22,19 @@ def write(selection: Selection) -> list[Document]:
     """One page, which needs no other file and makes no request."""
     title = escape(selection.table.title)
     arrangement = selection.arranged()
-    styles = [_static(name) for name in _STYLES]
-    scripts = [_static(name) for name in _SCRIPTS]
+    style = _static(*_STYLES)
+    script = _static(*_SCRIPTS)
     page = [
         "<!DOCTYPE html>",
         '<html lang="en">',
         "<head>",
         '<meta charset="utf-8">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_policy(styles, scripts)}">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_policy(style, script)}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         # Without an icon of its own, a browser would ask for one.
         '<link rel="icon" href="data:,">',
         f"<title>{title}</title>",
-        *(f"<style>{style}</style>" for style in styles),
+        f"<style>{style}</style>",
         "</head>",
         "<body>",
         "<main>",
@@ -45,23 +44,27 @@ def write(selection: Selection) -> list[Document]:
         "</main>",
         _static("roller.html"),
         _data_block(table_data(selection, arrangement)),
-        *(f"<script>{script}</script>" for script in scripts),
+        f'<script type="module">{script}</script>',
         "</body>",
         "</html>",
     ]
     return [Document(file_stem(selection.table.name), "\n".join(page) + "\n")]
 
 
-def _static(name: str) -> str:
-    return files(__package__).joinpath("static", name).read_text("utf-8")
+def _static(*names: str) -> str:
+    """Files of the package as one text, without the indents that would be a tenth of it."""
+    lines = []
+    for name in names:
+        lines += files(__package__).joinpath("static", name).read_text("utf-8").splitlines()
+    return "\n".join(line.lstrip() for line in lines)
 
 
-def _policy(styles: Iterable[str], scripts: Iterable[str]) -> str:
-    """A content security policy that allows those styles and scripts, and nothing else."""
+def _policy(style: str, script: str) -> str:
+    """A content security policy that allows that style and script, and nothing else."""
     directives = [
         "default-src 'none'",
-        f"style-src {_hashes(styles)}",
-        f"script-src {_hashes(scripts)}",
+        f"style-src {_hash(style)}",
+        f"script-src {_hash(script)}",
         "img-src data:",
         "base-uri 'none'",
         "form-action 'none'",
@@ -69,9 +72,9 @@ def _policy(styles: Iterable[str], scripts: Iterable[str]) -> str:
     return "; ".join(directives)
 
 
-def _hashes(sources: Iterable[str]) -> str:
-    digests = (b64encode(sha256(source.encode()).digest()).decode() for source in sources)
-    return " ".join(f"'sha256-{digest}'" for digest in digests)
+def _hash(source: str) -> str:
+    digest = sha256(source.encode()).digest()
+    return f"'sha256-{b64encode(digest).decode()}'"
 
 
 def _data_block(data: Json) -> str:

@@ -12,7 +12,7 @@ from fumbles.exports.page.forks import Way
 from fumbles.exports.page.terms import Term
 from fumbles.model import Input, Table
 from fumbles.text import capitalised
-from fumbles.wording.phrases import RULED
+from fumbles.wording.answers import default_word
 
 _USUAL_DICE = tuple(Dice(((1, sides),)) for sides in (4, 6, 8, 10, 12, 20, 100))
 # No input can have this name.
@@ -22,26 +22,23 @@ _ANY_MODIFIER = "+"
 class Fields:
     """Knows which inputs of `table` are left to the page, and notes those that a roll asks for.
 
-    A number that was `given` is what its field starts with. Dice that were given stay as they are.
+    A number that was `given` is what its field starts with. Dice that were given are `fixed`.
     """
 
     def __init__(self, table: Table, given: Amounts) -> None:
-        self._inputs = table.inputs
+        self._table = table
         self._given = given
         self._starts = {**table.default_amounts, **given}
         self._numbers = {name for name, each in table.inputs.items() if each.kind == "number"}
-        self._fixed = {name: dice for name, dice in given.items() if name not in self._numbers}
-        self._choices = {name: self._choices_for(name, table) for name in self._to_choose(table)}
+        self.fixed: Amounts = {
+            name: dice for name, dice in given.items() if name not in self._numbers
+        }
+        self._choices = {name: self._choices_for(name) for name in self._to_choose()}
         self._asked_for: set[str] = set()
-
-    @property
-    def fixed(self) -> Amounts:
-        """The inputs that are the same for every roll on the page."""
-        return self._fixed
 
     def amounts_for(self, expression: Expression, way: Way) -> Amounts:
         """The dice inputs of `expression` that are known on this `way`."""
-        amounts = dict(self._fixed)
+        amounts = dict(self.fixed)
         for name in expression.inputs:
             if name in self._choices and self._is_filled(name, way):
                 choices = self._choices[name]
@@ -50,7 +47,7 @@ class Fields:
 
     def lacking(self, expression: Expression, way: Way) -> str | None:
         """An input of `expression` that is not known on this `way`, if there is one."""
-        unknown = [name for name in expression.inputs if name not in self._fixed]
+        unknown = [name for name in expression.inputs if name not in self.fixed]
         for name in unknown:
             if name not in self._numbers and name not in self._choices:
                 return name
@@ -63,7 +60,7 @@ class Fields:
 
     def to_json(self) -> list[Json]:
         """The fields that some roll has asked for."""
-        fields = [self._as_json(name) for name in self._inputs if name in self._asked_for]
+        fields = [self._as_json(name) for name in self._table.inputs if name in self._asked_for]
         if _ANY_MODIFIER in self._asked_for:
             about = "A number to add to the roll"
             fields.append(
@@ -76,27 +73,30 @@ class Fields:
         # A field that is emptied goes back to what it started with.
         return name in self._starts or way.whether(terms.is_filled(name))
 
-    def _to_choose(self, table: Table) -> set[str]:
+    def _to_choose(self) -> set[str]:
         """Other dice, such as damage, differ with each attacker, and so are left as a sum."""
-        needed = {name for die in _dice_of_charts(table) for name in die.inputs}
-        return needed.union(self._starts).difference(self._numbers, self._fixed)
+        needed = {name for die in _dice_of_charts(self._table) for name in die.inputs}
+        return needed.union(self._starts).difference(self._numbers, self.fixed)
 
-    def _choices_for(self, name: str, table: Table) -> dict[str, Dice]:
-        rolls = (roll for clause in table.clauses() for roll in clause.rolls)
+    def _choices_for(self, name: str) -> dict[str, Dice]:
+        rolls = (roll for clause in self._table.clauses() for roll in clause.rolls)
         choices = next((roll.ladder for roll in rolls if roll.step == name), _USUAL_DICE)
         if name in self._starts:
             choices += (self._starts[name],)
         return {str(dice): dice for dice in choices}
 
     def _as_json(self, name: str) -> Json:
-        given = self._inputs[name]
-        label = label_of(name)
-        if given.ruling_text and name not in self._given:
-            label += f" {RULED}"
-        start = str(self._starts.get(name, ""))
-        choices = list(self._choices.get(name, ()))
-        rest = without_empty(about=given.about, start=start, choices=choices)
-        return {"name": name, "label": label, **rest}
+        assumed = ""
+        if name in self._starts and name not in self._given:
+            assumed = default_word(self._table, name)
+        return without_empty(
+            name=name,
+            label=label_of(name),
+            about=self._table.inputs[name].about,
+            start=str(self._starts.get(name, "")),
+            choices=list(self._choices.get(name, ())),
+            assumed=assumed,
+        )
 
 
 def label_of(name: str) -> str:

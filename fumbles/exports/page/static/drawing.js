@@ -1,5 +1,4 @@
 // Draws an answer as elements, or as a line for a chat. A table's words only ever become text nodes.
-"use strict";
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -65,5 +64,7 @@ function sentencesOf(result) {
 }
 
 function withAStop(words) {
-  return /(\p{Terminal_Punctuation}[\p{Pe}\p{Pf}"']*|\(ruling\))$/u.test(words) ? words : `${words}.`;
+  return /(\p{Terminal_Punctuation}[\p{Pe}\p{Pf}"']*|\(ruling\))$/u.test(words)
+    ? words
+    : `${words}.`;
 }

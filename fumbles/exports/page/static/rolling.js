@@ -1,5 +1,4 @@
 // Rolls on a table's charts: throws the die, picks the row, and follows any chained rolls.
-"use strict";
 
 /** Why there is no answer. `field` names the one to fill in, if that would mend it. */
 class Problem extends Error {
@@ -20,6 +19,7 @@ class Fumble {
   #given;
   #faces = new Map();
   #opened = new Map();
+  #fieldsRead = new Set();
   #chainedRolls = 0;
 
   constructor(table, column, fields, given = {}) {
@@ -43,7 +43,16 @@ class Fumble {
     const result = miss ?? this.#firstResult();
     const opened = [...this.#opened.values()].map((other) => other.label);
     const header = [this.column.heading, result.roll, ...opened].filter(Boolean);
-    return { header, result, notes: [...notes, ...result.notes] };
+    return { header, result, notes: [...notes, ...result.notes, ...this.#assumptions()] };
+  }
+
+  /** A note of the fields that went into it and were left at the table's default. */
+  #assumptions() {
+    const isUntouched = ({ name, start }) => String(this.#fields.get(name)) === start;
+    const words = this.#table.fields
+      .filter((field) => field.assumed && this.#fieldsRead.has(field.name) && isUntouched(field))
+      .map((field) => field.assumed);
+    return words.length > 0 ? [`Assumed ${words.join(", ")}.`] : [];
   }
 
   #confirmed() {
@@ -138,7 +147,14 @@ class Fumble {
     const usual = this.column.usual.map((fact) => [fact, true]);
     const opened = [...this.#opened.values()].map((other) => [other.fact, other.holds]);
     const facts = new Map([...usual, ...opened, ...settled]);
-    return { place, facts, settled, fields: this.#fields, faces: this.#faces };
+    return {
+      place,
+      facts,
+      settled,
+      faces: this.#faces,
+      fields: this.#fields,
+      fieldsRead: this.#fieldsRead,
+    };
   }
 }
 

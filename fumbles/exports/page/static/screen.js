@@ -1,5 +1,4 @@
 // Sets up the roller, and turns taps into fumbles.
-"use strict";
 
 const EARLIER_ANSWERS = 4;
 const COPIED_FOR_MS = 1500;
@@ -35,7 +34,10 @@ function setUp() {
 // The columns.
 
 function makeColumnButton(column) {
-  const made = button("", () => tapColumn(column), column.name || "Roll");
+  // A long name breaks after a comma before it breaks anywhere else.
+  const parts = (column.name || "Roll").match(/[^ ][^,]*,?/g);
+  const words = parts.flatMap((part) => [element("span", {}, part), " "]);
+  const made = button("", () => tapColumn(column), ...words);
   columnButtons.set(column, made);
   return made;
 }
@@ -110,7 +112,8 @@ function drawByHand() {
     return;
   }
   byId("by-hand").dataset.die = die.name;
-  byId("by-hand-label").textContent = `Or ${die.hasButtons ? "tap" : "type"} the player's ${die.name}:`;
+  byId("by-hand-label").textContent =
+    `Or ${die.hasButtons ? "tap" : "type"} the player's ${die.name}:`;
   byId("typed").hidden = die.hasButtons;
   const faces = die.hasButtons ? die.faces : [];
   byId("faces").replaceChildren(...faces.map((face) => button("", () => lookUp(face), face)));

@@ -1,8 +1,7 @@
 // Works out the terms that terms.py writes. A term is a number, or an operation and its arguments.
 //
 // A scope has the `fields`, the `facts` that hold, and the `faces` that have fallen so far. Its
-// `place` tells one result from the others in a chain.
-"use strict";
+// `place` tells one result from the others in a chain, and `fieldsRead` gathers the fields used.
 
 const OPERATIONS = {
   dice(_scope, count, sides, lowestFace, keep) {
@@ -22,17 +21,22 @@ const OPERATIONS = {
     return scope.faces.get(where);
   },
 
+  field(scope, name) {
+    scope.fieldsRead?.add(name);
+    return scope.fields.get(name);
+  },
+
   natural: (scope) => scope.natural,
   sum: (scope, ...terms) => sum(terms.map((term) => workOut(term, scope))),
   times: (scope, term, number) => workOut(term, scope) * number,
   divided: (scope, term, number) => Math.floor(workOut(term, scope) / number),
   atLeast: (scope, term, least) => Math.max(workOut(term, scope), least),
-  field: (scope, name) => scope.fields.get(name),
   isFilled: (scope, name) => scope.fields.has(name),
   holds: (scope, fact) => scope.facts.get(fact) ?? false,
   isWithin: (scope, term, spans) => covers(spans, workOut(term, scope)),
   signed: (scope, term) => signed(workOut(term, scope)),
-  agreeing: (scope, term, afterOne, otherwise) => (workOut(term, scope) === 1 ? afterOne : otherwise),
+  agreeing: (scope, term, afterOne, otherwise) =>
+    workOut(term, scope) === 1 ? afterOne : otherwise,
 };
 
 function workOut(term, scope) {

@@ -1,0 +1,246 @@
+"""The page against the command: with the same dice, they give the same answer."""
+
+import re
+from collections import Counter
+from itertools import product
+from unittest.mock import patch
+
+import pytest
+
+import fumbles
+from fumbles import limits
+from fumbles.dice.notation import parse_die
+from fumbles.wording import answers
+from tests.page.screen import PHONE, WIDE
+from tests.support import CASES, ROOT, write
+
+EXAMPLES = [
+    ROOT / "tables" / "examples" / f"{name}.yaml" for name in ("heroic", "luck", "percentile")
+]
+TABLES = ["sw", "wall", "murphy", *EXAMPLES]
+RULES = CASES / "rules"
+
+# Clicking from inside the page takes a hundredth of the time.
+ROLL_EACH = """
+rolls => rolls.map(([column, face, luck]) => {
+  Math.random = () => luck;
+  document.querySelectorAll("#columns button")[column].click();
+  const button = [...document.querySelectorAll("#faces button")].find(b => b.textContent == face);
+  if (button) {
+    button.click();
+  } else if (face !== null) {
+    document.querySelector("#typed input").value = face;
+    document.querySelector("#typed").requestSubmit();
+  }
+  const texts = selector => [...document.querySelectorAll(selector)].map(e => e.textContent);
+  return {
+    headline: texts("#answer h2").join(""),
+    lines: texts("#answer :is(p, h2)"),
+    others: texts("#answer .other"),
+  };
+})
+"""
+THROW_EACH = """
+throws => throws.map(fractions => {
+  Math.random = () => fractions.shift();
+  document.querySelector("#columns button").click();
+  return document.querySelector("#answer p").textContent;
+})
+"""
+
+
+class Loaded:
+    """In place of `Random`: every die falls at the same fraction of its faces."""
+
+    def __init__(self, luck):
+        self.random = lambda: luck
+
+
+def by_the_command(table, words, luck):
+    with patch("fumbles.dice.source.Random", return_value=Loaded(luck)):
+        return fumbles.roll(table, *words)
+
+
+def faces_of(table, column):
+    if column.chart is None:
+        return [None]
+    return column.chart.die.given(table.default_amounts).naturals
+
+
+def words_in(lines):
+    """The page sets a chained roll out otherwise, so only words and numbers are compared."""
+    return re.findall(r"[\w+%/-]+", " ".join(lines))
+
+
+def compare(screen, table, rolls, more_words=()):
+    """Make each of `rolls` in both ways. The count of those that were answered is returned."""
+    answered = 0
+    for (index, face, luck), shown in zip(
+        rolls, screen.page.evaluate(ROLL_EACH, rolls), strict=True
+    ):
+        column = table.columns[index]
+        words = [*column.when.values(), *more_words, *([] if face is None else [face])]
+        try:
+            fumble = by_the_command(table, words, luck)
+        except fumbles.FumbleError:
+            # Loaded dice can roll again for ever.
+            assert re.search("over the limit|is skipped", shown["lines"][0])
+        else:
+            assert_the_same(shown, table, fumble)
+            answered += 1
+    return answered
+
+
+def assert_the_same(shown, table, fumble):
+    _title, *header = answers.header(table, fumble)
+    body = answers.body(table, fumble)
+    told = [line.text for line in body if not line.tail]
+    assert words_in(shown["lines"]) == words_in([*header, *told])
+    if fumble.result.title:
+        assert shown["headline"] == told[0]
+    if not fumble.chained:
+        others = [line.text for line in body if line.tail]
+        # The page also offers the other side of what a table only assumes.
+        assert [line for line in shown["others"] if not line.startswith("No weapon?")] == others
+
+
+@pytest.mark.parametrize("size", [PHONE, WIDE], ids=["phone", "wide"])
+@pytest.mark.parametrize("system", TABLES, ids=lambda system: getattr(system, "stem", system))
+def test_every_face_of_every_column_is_answered_as_the_command_does(opened, system, size):
+    table = fumbles.load(system)
+    # One size has the low rolls and the failed saves, and the other the high ones.
+    luck = 0.05 if size is PHONE else 0.93
+    rolls = [
+        (index, face, luck)
+        for index, column in enumerate(table.columns)
+        for face in faces_of(table, column)
+    ]
+    assert compare(opened(system, size), table, rolls) == len(rolls)
+
+
+@pytest.mark.parametrize(
+    ("case", "numbers"),
+    [
+        ("confirm.yaml", {"bonus": 3, "ac": 15}),
+        ("confirm-naturals.yaml", {"bonus": 30, "ac": 15}),
+        ("confirm-naturals.yaml", {"bonus": -2, "ac": 40}),
+        ("saves.yaml", {"dex": -1}),
+        ("endings.yaml", {}),
+        ("timed.yaml", {}),
+        ("skill.yaml", {}),
+        ("open-save.yaml", {}),
+        ("rolled-twice.yaml", {}),
+        ("target-luck.yaml", {"luck": 4}),
+        ("plain-rows.md", {}),
+    ],
+)
+def test_each_kind_of_rule_is_answered_as_the_command_does(opened, case, numbers):
+    table = fumbles.load(RULES / case)
+    screen = opened(RULES / case)
+    for name, number in numbers.items():
+        screen.fill(name.capitalize(), number)
+    rolls = list(product([0], [None, *faces_of(table, table.columns[0])], [0, 0.4, 0.6, 0.99]))
+    words = [f"{name}={number}" for name, number in numbers.items()]
+    assert compare(screen, table, rolls, words) > len(rolls) / 2
+
+
+def test_halves_ladders_and_sums_with_a_field(opened):
+    write("""
+        die: d6+luck
+        inputs:
+          luck: {number: Luck, default: 0}
+          damage: {dice: Damage}
+          size: {dice: Size, default: d6}
+        rows:
+          2 or less: {text: "Take [[harm]] damage.", rolls: {label: harm, dice: damage, half: yes}}
+          3: {text: Shrink., rolls: {label: die, step: size, ladder: [d8, d6, d4]}}
+          4: "Fly [[d4-luck]] feet, for [[2d6kh1+luck]] rounds."
+          5+: {text: Ouch., rolls: {label: pain, dice: size+luck}}
+    """)
+    table = fumbles.load("table.yaml")
+    screen = opened("table.yaml damage=1d8+2")
+    screen.fill("Luck", -1)
+    rolls = list(product([0], range(1, 7), [0, 0.5]))
+    assert compare(screen, table, rolls, ["luck=-1", "damage=1d8+2"]) == len(rolls)
+
+
+def test_a_sum_that_divides_a_field_is_rolled_and_keeps_its_dice(opened):
+    write("""
+        die: d1
+        inputs: {luck: {number: Luck, default: 3}, wet: {fact: It is wet}}
+        rows:
+          1:
+            clauses: [{text: "Slide [[(d6+luck)/2+d4]] feet."}, {if: wet, text: Splash.}]
+    """)
+    screen = opened("table.yaml")
+    screen.load_the_dice(0, 0.99, 0.99, 0)
+    screen.tap("Roll")
+    screen.tap("Wet?")
+    assert screen.answer[1] == "Slide 8 feet ((d6+luck)/2+d4). Splash."
+
+
+@pytest.mark.parametrize(
+    ("die", "sides", "modifier"),
+    [
+        ("2d6", [6, 6], 0),
+        ("d66", [6, 6], 0),
+        ("d66", [6, 6], 7),
+        ("z100", [100], 0),
+        ("3d4kh2", [4, 4, 4], 0),
+        ("2d6kl1x10", [6, 6], -1),
+        ("d6/2-d4", [6, 4], 0),
+    ],
+)
+def test_each_total_comes_up_as_often_as_it_should(opened, die, sides, modifier):
+    """Each way for the dice to fall is tried at both edges of its share of the luck."""
+    write(f"die: {die}\nmodifier: {modifier}\nrows: {{'-9+': Ouch}}")
+    screen = opened("table.yaml")
+    expected = parse_die(die).ways(modifier)
+    for edge in (0.001, 0.999):
+        each_die = [[(face + edge) / count for face in range(count)] for count in sides]
+        headers = screen.page.evaluate(THROW_EACH, [list(each) for each in product(*each_die)])
+        assert Counter(int(header.split()[-1]) for header in headers) == expected
+
+
+def test_chains_stop_at_the_limit(opened):
+    write("die: d2\nrows: {1: {text: Again., again: 1}, 2: Done.}")
+    screen = opened("table.yaml")
+    screen.load_the_dice(*[0] * limits.CHAINED_ROLLS, 0.9)
+    screen.tap("Roll")
+    assert len(screen.texts(".chained")) == limits.CHAINED_ROLLS
+    assert screen.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    screen.load_the_dice(*[0] * (limits.CHAINED_ROLLS + 1), 0.9)
+    screen.tap("Roll")
+    assert screen.answer == ["This fumble went over the limit of 100 chained rolls. Roll again."]
+
+
+def test_a_save_settles_its_fact_for_the_rolls_that_follow(opened):
+    write("""
+        die: d1
+        inputs: {saved: {fact: The save succeeds}}
+        rows:
+          1: {rolls: {label: Save, dice: d20, pass: 11+, sets: saved}, table: falls}
+        subtables:
+          falls:
+            die: d1
+            rows:
+              1: {clauses: [{if: saved, text: You stay up.}, {if: no-saved, text: You fall.}]}
+    """)
+    screen = opened("table.yaml")
+    screen.load_the_dice(0.9)
+    screen.tap("Roll")
+    assert screen.answer[1:] == [
+        "Save: 19 (d20) against 11+, a success.",
+        "Falls, d1 = 1:",
+        "You stay up.",
+    ]
+
+
+def test_a_result_with_too_many_ways_is_shown_as_the_chart_has_it(opened):
+    facts = [f"f{number}" for number in range(12)]
+    inputs = ", ".join(f"{fact}: {{fact: F}}" for fact in facts)
+    clauses = ", ".join(f"{{if: {fact}, text: Bad {fact}.}}" for fact in facts)
+    write(f"die: d1\ninputs: {{{inputs}}}\nrows: {{1: {{title: Much, clauses: [{clauses}]}}}}")
+    screen = opened("table.yaml")
+    screen.tap("Roll")
+    assert screen.answer == ["d1 = 1", "Much", *(f"If {fact}: Bad {fact}." for fact in facts)]
