@@ -22,17 +22,18 @@ def chromium():
 
 
 class Screen:
-    def __init__(self, browser, file, size=PHONE, **options):
+    def __init__(self, browser, **options):
         self.faults = []
-        self._address = Path(file).resolve().as_uri()
-        self.page = browser.new_page(viewport=size, **options)
+        self._address = None
+        self.page = browser.new_page(**options)
         self.page.on("pageerror", self.faults.append)
         self.page.on("console", lambda message: self.faults.append(message.text))
         self.page.on("request", self._note_a_request)
-        self.page.goto(self._address)
 
-    def close(self):
-        self.page.context.close()
+    def open(self, file, size=PHONE):
+        self._address = Path(file).resolve().as_uri()
+        self.page.set_viewport_size(size)
+        self.page.goto(self._address)
 
     def tap(self, name):
         """Tap the button that has that name, or whose name starts with that question."""

@@ -134,7 +134,9 @@ def test_every_face_of_every_column_is_answered_as_the_command_does(opened, syst
         ("plain-rows.md", {}),
     ],
 )
-def test_each_kind_of_rule_is_answered_as_the_command_does(opened, case, numbers):
+def test_each_kind_of_rule_is_answered_as_the_command_does(opened, monkeypatch, case, numbers):
+    # Loaded dice may land on a skipped total at every try.
+    monkeypatch.setattr(limits, "TOTALS", 200)
     table = fumbles.load(RULES / case)
     screen = opened(RULES / case)
     for name, number in numbers.items():

@@ -296,7 +296,7 @@ def test_users_text_stays_text(opened):
 
 def test_the_policy_lets_no_other_script_run(opened):
     screen = opened("sw")
-    page = Path("page0.html")
+    page = Path("page.html")
     planted = "<script>document.title = 'ran'</script></body>"
     page.write_text(page.read_text("utf-8").replace("</body>", planted), "utf-8")
     screen.page.reload()
