@@ -11,7 +11,7 @@ from fumbles.dice.notation import parse_inline
 from fumbles.exports.formats import EXPORTERS
 from fumbles.loader.prose import BRACKETED
 from tests.strategies import text_tables
-from tests.support import CASES, load, rows, write
+from tests.support import CASES, ROOT, load, rows, write
 
 HOSTILE = "<script>alert(1)</script> a | b\n!import-table --x [[/r 1d6]] @{gm|hp} <%%91%%>"
 
@@ -209,3 +209,21 @@ def test_no_live_html(cli, hostile, kind):
 
 def test_walls_page_is_small(cli):
     assert len(cli("export wall --format html").out.encode()) < 60_000
+
+
+def test_columns_that_share_their_rows_read_back_with_their_own_dice(cli):
+    cli(f"export {ROOT}/tables/examples/luck.yaml -o luck.html")
+    columns = fumbles.load("luck.html").columns
+    dice = {column.heading: str(column.chart.die) for column in columns}
+    assert dice == {"bare": "d4", "light": "d6", "medium": "d10", "heavy": "d12"}
+    assert fumbles.roll("luck.html", "heavy", 11).result.title == "Own shin"
+
+
+def test_a_subtable_reads_back_from_a_page_and_is_rolled_on(cli):
+    cli(f"export {ROOT}/tables/examples/percentile.yaml -o page.html")
+    assert cli("roll page.html 92 4")[1:] == (
+        "Percentile fumbles · d100 = 92\nHurt\n"
+        "The attacker comes off worse than the target. Roll on injuries.\n"
+        "  ↳ Injuries, d6 = 4: Turned ankle. The attacker moves at half speed for 2 hours.\n",
+        "",
+    )

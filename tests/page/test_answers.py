@@ -132,6 +132,7 @@ def test_every_face_of_every_column_is_answered_as_the_command_does(opened, syst
         ("rolled-twice.yaml", {}),
         ("target-luck.yaml", {"luck": 4}),
         ("plain-rows.md", {}),
+        ("../readers/two-axes.md", {}),
     ],
 )
 def test_each_kind_of_rule_is_answered_as_the_command_does(opened, monkeypatch, case, numbers):

@@ -85,8 +85,10 @@ class Answers:
         with_chains_told = _fumble(result, [*map(_with_its_chains_told, applied)], leading)
         others = [self._other(case) for case in other_cases(self._table, with_chains_told)]
         chains = list(_chains(applied, leading, keys))
-        told = _as_json(result, usual_case(self._table, fumble))
-        return told | without_empty(others=others, chains=chains)
+        account = usual_case(self._table, fumble)
+        if chains and account.paragraphs == [Line(phrases.NOTHING_HAPPENS)]:
+            account = account._replace(paragraphs=[])
+        return _as_json(result, account) | without_empty(others=others, chains=chains)
 
     def _other(self, case: OtherCase) -> Json:
         [(fact, holds)] = case.facts.items()

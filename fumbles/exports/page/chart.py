@@ -7,6 +7,7 @@ from itertools import groupby
 from fumbles.dice.ranges import range_text
 from fumbles.exports.page.texts import as_html
 from fumbles.model import Column, Result
+from fumbles.readers import our_pages
 from fumbles.spans import joined
 from fumbles.wording import tables
 from fumbles.wording.charts import (
@@ -129,15 +130,21 @@ def _section(section: Section) -> list[str]:
         f"<th>{range_text(entry.spans) or 'any'}</th><td>{_paragraphs(entry)}</td>"
         for entry in section.entries
     ]
-    return lines + _table(_start_tag(section.column), head, rows)
+    return lines + _table(_start_tag(section), head, rows)
 
 
-def _start_tag(column: Column | None) -> str:
-    """A column's word lets the page be read back as one table."""
-    if column is None or not column.when:
+def _start_tag(section: Section) -> str:
+    """Its attributes let the page be read back as one table."""
+    if not section.columns:
+        return f'<table {our_pages.SUBTABLE}="{escape(section.heading)}">'
+    words = ",".join(" ".join(column.when.values()) for column in section.columns)
+    if not words:
         return "<table>"
-    word = " ".join(column.when.values())
-    return f'<table data-column="{escape(word)}">'
+    attributes = f'{our_pages.COLUMNS}="{escape(words)}"'
+    dice = [str(column.chart.die) for column in section.columns if column.chart]
+    if len(set(dice)) > 1:
+        attributes += f' {our_pages.DICE}="{escape(",".join(dice))}"'
+    return f"<table {attributes}>"
 
 
 def _notes(selection: Selection) -> list[str]:

@@ -5,7 +5,8 @@ from html import escape
 from fumbles.exports.documents import is_ditto, literal_ditto
 from fumbles.exports.page import terms
 from fumbles.exports.page.terms import Blank, Term
-from fumbles.spans import Aside, CaseLabel, RolledValue, Ruling, Run, Title, runs
+from fumbles.readers.our_pages import ROLLS_ON
+from fumbles.spans import Aside, CaseLabel, Link, RolledValue, Ruling, Run, Title, runs
 from fumbles.text import after_one
 
 _MARKUP: dict[type, str] = {
@@ -32,6 +33,8 @@ def as_html(text: str) -> str:
     pieces = []
     for run in runs(text):
         words = escape(run.words, quote=False).replace("\n", "<br>")
+        if isinstance(run.innermost, Link):
+            words = f'<span {ROLLS_ON}="{escape(run.innermost.target)}">{words}</span>'
         pieces.append(_MARKUP.get(type(run.innermost), "{}").format(words))
     return "".join(pieces)
 

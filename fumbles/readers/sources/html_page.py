@@ -15,6 +15,7 @@ from fumbles.readers.documents.outline import Heading, Part, document_grids
 from fumbles.readers.found import Contents
 from fumbles.readers.headers import stated_dice
 from fumbles.readers.markup import BLOCK_TAGS, icon_text, with_neighbours_apart
+from fumbles.readers.our_pages import ROLLS_ON, grids_of
 from fumbles.readers.styled_text import Edge, StyledText, concatenated, styled
 from fumbles.readers.tally import Tally
 from fumbles.text import one_line, printable
@@ -162,8 +163,8 @@ class _Hanging(NamedTuple):
 class _Table:
     """Gathers the rows of one table. A cell that spans stands in every place that it covers."""
 
-    def __init__(self, tally: Tally, column_name: str) -> None:
-        self.column_name = column_name
+    def __init__(self, tally: Tally, attributes: _Attributes) -> None:
+        self.attributes = attributes
         self.rows: list[Row] = []
         self.words = _Words()
         self._tally = tally
@@ -242,6 +243,7 @@ class _Page(HTMLParser):
         # What the last element stands for, if it turns out to be empty.
         self._icon = ""
         self._is_preformatted = False
+        self._is_in_a_link = False
 
     @property
     def line(self) -> int:
@@ -267,6 +269,9 @@ class _Page(HTMLParser):
         if self._icon and not self._unseen_until:
             self._words.add(self._icon)
         self._icon = ""
+        if self._is_in_a_link:
+            self._words.add_edge(Edge.LINK_END)
+            self._is_in_a_link = False
         self._add_style(tag, Edge.BOLD_END)
         if tag in (self._unseen_until, "td", "th"):
             self._unseen_until = None
@@ -315,6 +320,14 @@ class _Page(HTMLParser):
             self._words.add(icon_text(attributes))
         elif tag in ("span", "i") and self._tables:
             self._icon = icon_text(attributes)
+            self._start_a_link(attributes)
+
+    def _start_a_link(self, attributes: _Attributes) -> None:
+        if subtable := attributes.get(ROLLS_ON):
+            self._words.add_edge(Edge.LINK_START)
+            self._words.add(subtable)
+            self._words.add_edge(Edge.LABEL_START)
+            self._is_in_a_link = True
 
     def _start_block(self, tag: str, attributes: _Attributes) -> None:
         self._break_line()
@@ -356,8 +369,7 @@ class _Page(HTMLParser):
         if len(self._tables) == limits.NESTING:
             raise TableError.at(self._tally.file, TOO_DEEP, self.line)
         self._end_prose()
-        column_name = one_line(attributes.get("data-column") or "")
-        self._tables.append(_Table(self._tally, column_name))
+        self._tables.append(_Table(self._tally, attributes))
 
     def _start_in_table(self, tag: str, attributes: _Attributes) -> None:
         table = self._tables[-1]
@@ -371,7 +383,7 @@ class _Page(HTMLParser):
     def _end_table(self) -> None:
         table = self._tables.pop()
         table.end_row(self.line)
-        self.parts.append(Grid(table.rows, column_name=table.column_name))
+        self.parts += grids_of(table.rows, table.attributes, self._tally)
         if self._tables:
             # A table inside a cell is also that cell's text.
             self._words.break_line()
