@@ -87,6 +87,7 @@ class _LazyGroup(Command, click.Group):
     fumble roll wall bran crowded 18
     fumble but magic
     fumble show-table wall
+    fumble export wall -o wall.html
     fumble odds sw --attacks 1,2,4 --rounds 10
     """,
 )

@@ -72,6 +72,8 @@ def cases():
             yield f"rows, {suffix}", "100,000", rows("roll", suffix)
     for command in ("show-table", "odds", "export"):
         yield f"rows, {command}", "100,000", rows(command, "csv")
+    as_a_page = rows("export", "csv")
+    yield "rows, as a page", "100,000", lambda over: [*as_a_page(over), "--format", "html"]
     for suffix in ("yaml", "csv", "md", "html", "xlsx"):
         yield f"cells, {suffix}", "500,000", cells(suffix)
 
