@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.page.screen import Screen, chromium
 from tests.support import FUMBLE, ROOT
 
-HEIGHT = 640
+HEIGHT = 700
 GAP = 20
 SIZES = {"light": 1100, "dark": 360}
 
