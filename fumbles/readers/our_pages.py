@@ -11,7 +11,7 @@ COLUMNS = "data-column"
 """On a `table`: the words of each column that has its rows, with commas between the columns."""
 
 DICE = "data-dice"
-"""On a `table`: the die of each of those columns, where they differ."""
+"""On a `table`: the die and modifier of each of those columns, where they differ."""
 
 SUBTABLE = "data-subtable"
 """On a `table`: the name that rows roll on it by."""

@@ -55,10 +55,10 @@ class Scene:
         if wanted.step and (dice := self.dice(wanted.step)):
             return _stepped(wanted, dice)
         if wanted.dice:
-            return self.thrown(wanted, wanted.dice, place)
+            return self.with_dice(wanted, wanted.dice, place)
         return None
 
-    def thrown(self, wanted: FollowUp, expression: Expression, place: str) -> Roll | None:
+    def with_dice(self, wanted: FollowUp, expression: Expression, place: str) -> Roll | None:
         """Make a follow-up that has dice."""
         dice = self.dice(expression)
         self.inputs_used.update(dict.fromkeys(wanted.goal.inputs))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, Span, range_text
-from fumbles.model import Chart, Column, Facts, Result, Table
+from fumbles.model import HARMLESS, Chart, Column, Facts, Result, Table
 from fumbles.resolve.situation import Situation, matching_columns
 from fumbles.spans import Text
 from fumbles.wording.phrases import ruling_line
@@ -99,7 +99,7 @@ class Selection:
         if len(self.table.results) > _MOST_IN_A_LEGEND or any(map(column_ruling, self.columns)):
             return None
         shapes = {_ranges_of(chart) for chart in charts}
-        rolls = {self._roll_of(column) for column in self.columns}
+        rolls = {self.roll_of(column) for column in self.columns}
         if len(shapes) > 1 or len(rolls) > 1:
             return None
         cells = [cell for column in self.columns for cell in column.results]
@@ -137,7 +137,7 @@ class Selection:
             heading=column.heading,
             columns=(column,),
             die=column.source.die,
-            roll=self._roll_of(column),
+            roll=self.roll_of(column),
             entries=self._entries(column.source, facts),
         )
 
@@ -160,7 +160,7 @@ class Selection:
         cases = self._describer.followed(result, facts)
         return Entry(spans, result, paragraphs(result.title, cases))
 
-    def _roll_of(self, column: Column) -> str:
+    def roll_of(self, column: Column) -> str:
         """The column's die with its modifier, such as `d20+luck`."""
         if column.chart is None:
             return ""
@@ -190,8 +190,9 @@ def column_ruling(column: Column | None) -> Text:
 
 
 def first_kind(result: Result) -> str | None:
-    """The kind that a chart colours `result` by."""
-    return next((clause.kind for clause in result.clauses if clause.kind), None)
+    """The kind of harm that a chart colours `result` by."""
+    kinds = (clause.kind for clause in result.clauses)
+    return next((kind for kind in kinds if kind not in (None, HARMLESS)), None)
 
 
 def _disputed_facts(table: Table) -> set[str]:

@@ -41,18 +41,19 @@ class OtherCase(NamedTuple):
         return joined(self.question, telling)
 
     def line(self, width: int, can_be_corrected: bool) -> Line:
-        """The case on one line: in its own words if they fit, and otherwise by its title."""
+        """The case on one line of about `width`, with what to type for it."""
         tail = self.word
         if can_be_corrected:
             tail = f"but {self.word}"
-        whole = self._line(self.text, tail)
-        if len(whole.whole) <= width:
+        return Line(Aside(self.fitted(width, beside=tail)), tail=CaseLabel(tail))
+
+    def fitted(self, width: int, beside: str) -> Text:
+        """The case in its own words if they fit `beside` a tail, and otherwise by its title."""
+        whole = self.told_as(self.text)
+        if len(Line(whole, tail=beside).whole) <= width:
             return whole
         # With no title to stand for it, a case may wrap rather than lose its point.
-        return self._line(self.title or cut_short(self.text, _LONGEST_UNTITLED), tail)
-
-    def _line(self, telling: str, tail: str) -> Line:
-        return Line(Aside(self.told_as(telling)), tail=CaseLabel(tail))
+        return self.told_as(self.title or cut_short(self.text, _LONGEST_UNTITLED))
 
 
 def other_cases(table: Table, fumble: Fumble) -> list[OtherCase]:

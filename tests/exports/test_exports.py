@@ -227,3 +227,24 @@ def test_a_subtable_reads_back_from_a_page_and_is_rolled_on(cli):
         "  ↳ Injuries, d6 = 4: Turned ankle. The attacker moves at half speed for 2 hours.\n",
         "",
     )
+
+
+def test_so_do_their_modifiers(cli):
+    write("""
+        die: 2d6
+        inputs: {load: {choices: [light, heavy]}}
+        columns: [{when: {load: light}}, {when: {load: heavy}, modifier: 2}]
+        rows: {2-12: You fall., 13-14: You die.}
+    """)
+    cli("export table.yaml -o page.html")
+    assert fumbles.roll("page.html", "heavy", 12).outcomes[0].text == "You die."
+    assert fumbles.roll("page.html", "light", 12).outcomes[0].text == "You fall."
+
+
+def test_a_harmless_result_has_no_tint(cli):
+    page = cli(f"export {ROOT}/tables/examples/heroic.yaml --format html").out
+    assert set(re.findall(r"<td ([\w-]+)[^>]*><a[^>]*>Only a miss", page)) == {"data-heading"}
+
+
+def test_a_die_that_an_export_cannot_use_is_not_dropped_in_silence(cli):
+    assert "--die is left out" in cli("export sw --die d20 -o sw.html").err

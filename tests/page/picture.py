@@ -18,6 +18,7 @@ def shot(browser, page, scheme):
     screen.open(page, {"width": SIZES[scheme], "height": HEIGHT})
     screen.load_the_dice(0.5)
     screen.tap("Missile, crowded")
+    screen.pause()
     screen.load_the_dice(0.12, 0.8)
     screen.tap("Armed, crowded")
     screen.page.evaluate("scrollTo(0, 0)")

@@ -1,5 +1,6 @@
 """An exported page in the system's Chromium, and what a game master can do with it."""
 
+import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -45,13 +46,19 @@ class Screen:
         self.page.keyboard.press("Enter")
 
     def fill(self, label, value):
-        self.page.get_by_label(label, exact=True).fill(str(value))
+        self.page.get_by_role("spinbutton", name=re.compile(f"^{label} ")).fill(str(value))
 
     def load_the_dice(self, *fractions):
         """Make each die fall at the next of `fractions` of its faces, and then at the last."""
         self.page.evaluate(
             "left => { Math.random = () => left.length > 1 ? left.shift() : left[0]; }",
             list(fractions),
+        )
+
+    def pause(self):
+        """Let so much time pass that the next tap is about another fumble, and stop the clock."""
+        self.page.evaluate(
+            "() => { const now = performance.now() + 9000; performance.now = () => now; }"
         )
 
     def texts(self, selector):

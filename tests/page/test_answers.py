@@ -24,6 +24,8 @@ RULES = CASES / "rules"
 ROLL_EACH = """
 rolls => rolls.map(([column, face, luck]) => {
   Math.random = () => luck;
+  const later = performance.now() + 9000;
+  performance.now = () => later;
   document.querySelectorAll("#columns button")[column].click();
   const button = [...document.querySelectorAll("#faces button")].find(b => b.textContent == face);
   if (button) {
@@ -100,8 +102,10 @@ def assert_the_same(shown, table, fumble):
         assert shown["headline"] == told[0]
     if not fumble.chained:
         others = [line.text for line in body if line.tail]
-        # The page also offers the other side of what a table only assumes.
-        assert [line for line in shown["others"] if not line.startswith("No weapon?")] == others
+        if table.name == "sw" and fumble.result.id == "1":
+            # The page also offers the other side of what a table only assumes.
+            others.insert(0, "No weapon? Lost attack. (ruling)")
+        assert shown["others"] == others
 
 
 @pytest.mark.parametrize("size", [PHONE, WIDE], ids=["phone", "wide"])
@@ -246,4 +250,58 @@ def test_a_result_with_too_many_ways_is_shown_as_the_chart_has_it(opened):
     write(f"die: d1\ninputs: {{{inputs}}}\nrows: {{1: {{title: Much, clauses: [{clauses}]}}}}")
     screen = opened("table.yaml")
     screen.tap("Roll")
-    assert screen.answer == ["d1 = 1", "Much", *(f"If {fact}: Bad {fact}." for fact in facts)]
+    *told, last = screen.answer
+    assert told == ["d1 = 1", "Much", *(f"If {fact}: Bad {fact}." for fact in facts)]
+    assert last == "This result has too many cases for the page, so roll its dice yourself."
+
+
+def test_a_die_with_too_many_parts_to_choose_says_so(opened):
+    write("die: a+b+c\ninputs: {a: {dice: A}, b: {dice: B}, c: {dice: C}}\nrows: {3+: Ouch}")
+    screen = opened("table.yaml")
+    screen.tap("Roll")
+    assert "Export it again" in screen.answer[0]
+    screen = opened("table.yaml a=d1 b=d1 c=d1")
+    screen.tap("Roll")
+    assert screen.answer == ["d1+d1+d1 = 3", "Ouch"]
+
+
+def test_each_chained_roll_has_its_own_dice(opened):
+    write("die: d4\nrows: {1: {text: Twice., again: 2}, 2-4: 'Take [[d6]].'}")
+    screen = opened("table.yaml")
+    screen.load_the_dice(0.3, 0.1, 0.9, 0.9)
+    screen.tap(1)
+    assert screen.texts(".chained") == ["d4 = 2: Take 1 (d6).", "d4 = 4: Take 6 (d6)."]
+
+
+def test_defaults_assumed_saves_and_durations_of_nothing(opened):
+    write("""
+        die: d4
+        inputs:
+          way: {choices: [a, b]}
+          damage: {dice: Damage, default: d6}
+          skill: {dice: Skill, default: d8}
+          saved: {fact: The save succeeds}
+        columns: [{when: {way: a}}, {when: {way: b}, assume: saved}]
+        rows:
+          1-2:
+            clauses:
+              - text: Take [[damage]] damage.
+                rolls: {label: Save, dice: skill, pass: 4+, sets: saved}
+              - {if: no-saved, text: You fall.}
+          3: {text: Ouch., effect: {name: dazed, rounds: 1d4-2}}
+          4: {text: Ouch., effect: {name: deaf, lasts: 1d4-2 minutes}}
+    """)
+    rolls = list(product([0, 1], [1, 3, 4], [0, 0.6, 0.9]))
+    assert compare(opened("table.yaml"), fumbles.load("table.yaml"), rolls) == len(rolls)
+
+
+def test_a_number_in_what_an_effect_rolls_later_is_given(opened):
+    write("""
+        die: d1
+        inputs: {dc: {number: DC, default: 12}}
+        rows: {1: {text: Grit., effect: {name: blind, save: {dice: d20, pass: dc+}}}}
+    """)
+    screen = opened("table.yaml dc=14")
+    screen.tap("Roll")
+    assert screen.answer[1].endswith("needing dc or more).")
+    assert screen.answer[2] == "Here dc is 14."

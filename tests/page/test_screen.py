@@ -53,19 +53,53 @@ def test_a_tap_rolls_and_the_column_stays_chosen(opened):
     screen.page.reload()
     screen.tap(18)
     assert screen.answer[:2] == ["armed, crowded · d20 = 18 (N)", "Break weapon"]
-    assert screen.texts("[aria-pressed=true]") == ["Armed, crowded"]
+    assert screen.texts("[aria-pressed=true]") == ["Armed, crowded", "18"]
 
 
 def test_a_players_die_waits_for_its_column(opened):
     screen = opened("wall")
     screen.tap(17)
-    assert screen.answer == ["The player rolled 17. Now tap the case that fits."]
+    assert screen.answer == ["The player rolled 17. Now tap the column that fits."]
     screen.tap("Missile, crowded")
     assert screen.headline == "Snap bowstring"
 
 
+def test_a_die_and_a_column_that_are_tapped_together_are_one_fumble(opened):
+    screen = opened("wall")
+    screen.load_the_dice(0)
+    screen.pause()
+    screen.tap("Armed, crowded")
+    screen.tap(17)
+    screen.tap("Missile, crowded")
+    assert screen.headline == "Snap bowstring"
+    assert screen.texts("#earlier li") == []
+    screen.pause()
+    screen.tap("Armed, crowded")
+    assert screen.headline == "Hit self"
+    screen.pause()
+    screen.tap(13)
+    assert len(screen.texts("#earlier li")) == 2
+
+
+def test_a_typed_die_is_used_by_the_next_column_that_is_tapped(opened):
+    screen = opened(write("d100,Melee,Spell\n1-40,Slip,Fizzle\n41-100,Fall,Bang", "ours.csv"))
+    screen.fill("Or type", 40)
+    screen.tap("Spell")
+    assert screen.answer == ["Spell · d100 = 40", "Fizzle"]
+
+
+def test_a_field_outlasts_a_reload(opened):
+    screen = opened(EXAMPLES / "luck.yaml")
+    screen.fill("Luck", 2)
+    screen.tap("Heavy")
+    screen.page.reload()
+    screen.tap(5)
+    assert screen.answer[0] == "heavy · d12 rolled 5, modifier -2, total 3"
+
+
 def test_another_case_opens_with_the_same_dice_and_leads_back(opened):
     screen = opened("sw damage=1d100")
+    assert screen.texts("#given") == ["Made for: damage=d100"]
     screen.load_the_dice(0.5, 0)
     screen.tap(6)
     usual = screen.answer
@@ -91,14 +125,14 @@ def test_a_case_that_rolls_on_says_so_and_rolls_when_it_is_opened(opened):
     write("""
         die: d1
         inputs: {cursed: {fact: Cursed}}
-        rows: {1: {clauses: [{text: Oops.}, {if: cursed, table: curses}]}}
+        rows: {1: {clauses: [{text: Oops.}, {if: cursed, table: curses, ruling: yes}]}}
         subtables: {curses: {die: d1, rows: {1: Warts.}}}
     """)
     screen = opened("table.yaml")
     screen.tap("Roll")
-    assert screen.answer[1:] == ["Oops.", "Cursed? Roll on curses."]
+    assert screen.answer[1:] == ["Oops.", "Cursed? Roll on curses. (ruling)"]
     screen.tap("Cursed?")
-    assert screen.texts(".chained") == ["Curses, d1 = 1: Warts."]
+    assert screen.texts(".chained") == ["Curses, d1 = 1: (ruling) Warts."]
 
 
 @pytest.mark.parametrize(
@@ -106,9 +140,10 @@ def test_a_case_that_rolls_on_says_so_and_rolls_when_it_is_opened(opened):
     [
         ("d100", 57, "d100 = 57"),
         ("z100", 100, "z100 = 0"),
-        ("d100", 101, "A d100 shows 1 to 100. Type the roll as it fell."),
-        ("d100", "", "A d100 shows 1 to 100. Type the roll as it fell."),
-        ("d66", 17, "A d66 shows 11 to 66 with each digit from 1 to 6. Type the roll as it fell."),
+        ("d100", 101, "A d100 shows 1 to 100. Give the roll as it fell."),
+        ("d100", "00", "d100 = 100"),
+        ("d100", "", "Type the number that the player rolled."),
+        ("d66", 17, "A d66 shows 11 to 66 with each digit from 1 to 6. Give the roll as it fell."),
     ],
 )
 def test_a_large_die_is_typed(opened, die, typed, shown):
@@ -153,7 +188,7 @@ def test_a_confirming_roll_that_lacks_its_numbers_is_left_to_the_game_master(ope
 
 def test_a_die_that_is_an_input_is_chosen_from_a_list(opened):
     screen = opened("murphy")
-    screen.page.get_by_label("Skill").select_option("d12")
+    screen.page.get_by_label("Skill The die").select_option("d12")
     screen.tap("Repair")
     screen.tap(12)
     assert screen.answer[:2] == ["repair · d12 = 12", "Weapon fixed"]
@@ -190,6 +225,8 @@ def test_with_no_clipboard_the_line_is_there_to_select(opened):
 
 def test_on_a_wide_screen_the_chart_stands_beside_the_answer_and_its_cells_roll(opened):
     screen = opened("wall", WIDE)
+    screen.tap("Missile, crowded")
+    buttons = screen.page.locator("#columns").bounding_box()
     screen.page.get_by_role("link", name="M Snap bowstring").last.click()
     assert screen.answer[:2] == ["missile, crowded · row 17 (M)", "Snap bowstring"]
     screen.tap(20)
@@ -203,6 +240,17 @@ def test_on_a_wide_screen_the_chart_stands_beside_the_answer_and_its_cells_roll(
     assert answer["x"] + answer["width"] < cell["x"]
     assert 0 <= cell["y"] <= WIDE["height"] - cell["height"] + 1
     assert 0 <= answer["y"] <= WIDE["height"] - answer["height"]
+    assert screen.page.locator("#columns").bounding_box() == buttons
+    assert screen.page.locator("thead").bounding_box()["y"] >= 0
+
+
+def test_reading_a_cell_leaves_the_chosen_column_alone(opened):
+    screen = opened("wall")
+    screen.tap("Armed, crowded")
+    screen.page.get_by_role("link", name="Snap bowstring").first.click()
+    assert screen.headline == "Snap bowstring"
+    screen.tap(13)
+    assert screen.answer[0] == "armed, crowded · d20 = 13 (J)"
 
 
 def test_a_row_of_a_list_or_of_a_subtable_can_be_clicked(opened):

@@ -179,6 +179,9 @@ def export(
 
 def _exported(seat: Seat, request: Request, kind: str) -> list[Document]:
     table, request = seat.session.one_table(request)
+    if request.source.die and table.reading is None:
+        advice = "to change its die, edit the table"
+        seat.screen.tell(f"--die is left out, since {table.name} is exported as written; {advice}.")
     return EXPORTERS[kind].write(Selection(table, request.about(table)))
 
 

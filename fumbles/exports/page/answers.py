@@ -10,14 +10,16 @@ from fumbles.answer.fumble import without_empty
 from fumbles.dice.checks import Goal
 from fumbles.exports.page import terms
 from fumbles.exports.page.fields import Fields, without_defaults
-from fumbles.exports.page.forks import TooManyWaysError, Way, tree_of
+from fumbles.exports.page.forks import Way, tree_of
 from fumbles.exports.page.rehearsal import Keys, Rehearsal
+from fumbles.exports.page.terms import Blank
 from fumbles.exports.page.texts import as_pieces
 from fumbles.model import Clause, Column, Facts, Result, Table, Trigger
 from fumbles.model.fallbacks import all_hold
+from fumbles.model.prose import dice_in
 from fumbles.resolve.outcomes import Applied, Outcomes
 from fumbles.resolve.situation import Situation
-from fumbles.spans import CaseLabel, Text, joined, parts_in
+from fumbles.spans import Aside, CaseLabel, joined
 from fumbles.text import sentence
 from fumbles.wording import phrases, tables
 from fumbles.wording.answers import ROOM_IN_80_COLUMNS
@@ -26,6 +28,10 @@ from fumbles.wording.other_cases import OtherCase, other_cases
 from fumbles.wording.phrases import Line
 from fumbles.wording.results import Describer, chained_rolls, paragraphs
 from fumbles.wording.saves import confirming_text
+
+_LEFT_TO_THE_READER = Aside(
+    "This result has too many cases for the page, so roll its dice yourself."
+)
 
 
 class Setting(NamedTuple):
@@ -64,13 +70,12 @@ class Answers:
         """The tree of the roll that decides whether there is a fumble, if `column` has one."""
         if column.trigger is None or column.trigger.confirm is None:
             return None
-        return tree_of(partial(self._confirmed, column, column.trigger))
+        in_words = {"note": as_pieces(joined(*tables.trigger_notes([column])))}
+        return tree_of(partial(self._confirmed, column.trigger, in_words), lambda: in_words)
 
     def _tree(self, result: Result, setting: Setting) -> Json:
-        try:
-            return tree_of(partial(self._leaf, result, setting, Keys()))
-        except TooManyWaysError:
-            return self._as_the_chart_has_it(result, setting.facts)
+        leaf = partial(self._leaf, result, setting, Keys())
+        return tree_of(leaf, partial(self._as_the_chart_has_it, result, setting.facts))
 
     def _leaf(self, result: Result, setting: Setting, keys: Keys, way: Way) -> Json:
         """The answer for one way through `result`, with a line for each other case."""
@@ -88,40 +93,42 @@ class Answers:
         account = usual_case(self._table, fumble)
         if chains and account.paragraphs == [Line(phrases.NOTHING_HAPPENS)]:
             account = account._replace(paragraphs=[])
+        for name in _numbers_in_later_rolls(applied, leading, self._table):
+            if self._fields.is_filled(name, way):
+                number = Aside(f"Here {name} is ", Blank(terms.field(name)), ".")
+                account.paragraphs.append(Line(number))
         return _as_json(result, account) | without_empty(others=others, chains=chains)
 
     def _other(self, case: OtherCase) -> Json:
         [(fact, holds)] = case.facts.items()
         case = case._replace(question=CaseLabel(case.question))
-        [aside] = parts_in(case.line(ROOM_IN_80_COLUMNS, can_be_corrected=False).text)
-        assert isinstance(aside, Text)
         return {
             "fact": fact,
             "holds": holds,
             "label": phrases.uncapitalised(phrases.case_label(self._table, case.facts)),
-            "line": as_pieces(Text(*aside.parts)),
+            "line": as_pieces(case.fitted(ROOM_IN_80_COLUMNS, beside=case.word)),
         }
 
     def _as_the_chart_has_it(self, result: Result, facts: Facts) -> Json:
         cases = Describer(self._table, self._fields.fixed).followed(result, facts)
-        lines = [Line(text) for text in paragraphs(None, cases)]
+        lines = [Line(text) for text in [*paragraphs(None, cases), _LEFT_TO_THE_READER]]
         return _as_json(result, Account(Headline(result.title), lines))
 
-    def _confirmed(self, column: Column, trigger: Trigger, way: Way) -> Json:
+    def _confirmed(self, trigger: Trigger, in_words: Json, way: Way) -> Json:
         """A `note` where the fumble goes on, and otherwise the answer that it is a `miss`."""
         confirm = trigger.confirm
         assert confirm is not None
         goal = confirm.goal or Goal(confirm.spans)
         scene = Rehearsal({}, self._fields, way, Keys())
-        thrown = scene.throw(confirm.dice or trigger.die, place="", label="")
-        if thrown is None or scene.lacks_its_number(goal):
-            return {"note": as_pieces(joined(*tables.trigger_notes([column])))}
-        verdict = scene.verdict(thrown, goal)
+        rehearsed = scene.rehearsed(confirm.dice or trigger.die, place="", label="")
+        if rehearsed is None or scene.lacks_its_number(goal):
+            return in_words
+        verdict = scene.verdict(rehearsed, goal)
         averts = confirm.goal is not None
         roll = ConfirmingRoll(
-            dice=thrown.name,
+            dice=rehearsed.name,
             natural=verdict.natural or 0,
-            total=thrown.total,
+            total=rehearsed.total,
             against=verdict.against,
             confirmed=verdict.passed != averts,
             averts=averts,
@@ -158,16 +165,31 @@ def _with_its_chains_told(applied: Applied) -> Outcome:
     return replace(outcome, text=str(text), telling=outcome.telling._replace(text=text))
 
 
+def _numbers_in_later_rolls(applied: Sequence[Applied], leading: Facts, table: Table) -> list[str]:
+    """The numbers that the leading case shows only by name, in what an effect rolls each round."""
+    names: list[str] = []
+    for outcome, _, branch in applied:
+        if not all_hold(outcome.conditions, leading):
+            continue
+        for effect in branch.clause.effects:
+            if effect.save:
+                names += effect.save.goal.inputs
+            for inline, _ in dice_in(effect.each_round or ""):
+                names += inline.expression.inputs
+    return [name for name in dict.fromkeys(names) if table.inputs[name].kind == "number"]
+
+
 def _chains(applied: Sequence[Applied], leading: Facts, keys: Keys) -> Iterator[Json]:
-    """The chained rolls of the leading case, each with what the saves before it have settled."""
-    settled: dict[str, bool] = {}
+    """The chained rolls of the leading case, each with the facts settled on the way to it."""
+    saves: dict[str, bool] = {}
     for outcome, rolls, branch in applied:
         if not all_hold(outcome.conditions, leading):
             continue
-        settled.update(rolls.saves)
+        saves.update(rolls.saves)
+        settled = list({**outcome.conditions, **saves}.items())
         for number, roll in enumerate(_rolls_on_charts(branch.clause)):
             key = keys.of((rolls.place, number))
-            yield {"key": key, **roll, **without_empty(settled=list(settled.items()))}
+            yield {"key": key, **roll, **without_empty(settled=settled, isRuling=outcome.ruling)}
 
 
 def _rolls_on_charts(clause: Clause) -> list[Json]:

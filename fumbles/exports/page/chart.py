@@ -39,7 +39,7 @@ def chart_html(selection: Selection, arrangement: Arrangement) -> list[str]:
         lines += _matrix(matrix, tints, anchors)
         lines += _legend(matrix.legend, tints, anchors)
     for section in lists:
-        lines += _section(section)
+        lines += _section(section, selection)
     return [*lines, *_notes(selection), "</div>"]
 
 
@@ -118,7 +118,7 @@ def _tint(result: Result, tints: Mapping[str, str]) -> str:
     return f' class="{tints[kind]}"'
 
 
-def _section(section: Section) -> list[str]:
+def _section(section: Section, selection: Selection) -> list[str]:
     lines = []
     if section.heading:
         lines.append(f"<h2>{escape(section.heading)}</h2>")
@@ -130,10 +130,10 @@ def _section(section: Section) -> list[str]:
         f"<th>{range_text(entry.spans) or 'any'}</th><td>{_paragraphs(entry)}</td>"
         for entry in section.entries
     ]
-    return lines + _table(_start_tag(section), head, rows)
+    return lines + _table(_start_tag(section, selection), head, rows)
 
 
-def _start_tag(section: Section) -> str:
+def _start_tag(section: Section, selection: Selection) -> str:
     """Its attributes let the page be read back as one table."""
     if not section.columns:
         return f'<table {our_pages.SUBTABLE}="{escape(section.heading)}">'
@@ -141,7 +141,7 @@ def _start_tag(section: Section) -> str:
     if not words:
         return "<table>"
     attributes = f'{our_pages.COLUMNS}="{escape(words)}"'
-    dice = [str(column.chart.die) for column in section.columns if column.chart]
+    dice = [selection.roll_of(column) for column in section.columns]
     if len(set(dice)) > 1:
         attributes += f' {our_pages.DICE}="{escape(",".join(dice))}"'
     return f"<table {attributes}>"

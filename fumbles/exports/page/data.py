@@ -14,12 +14,12 @@ from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range
 from fumbles.dice.source import what_dice_show
 from fumbles.exports.page.answers import Answers, Setting
+from fumbles.exports.page.dice_terms import DiceTerms, dice_terms
 from fumbles.exports.page.fields import Fields, label_of
 from fumbles.exports.page.forks import Way, tree_of
 from fumbles.exports.page.terms import Term
 from fumbles.exports.page.texts import as_pieces
-from fumbles.exports.page.throws import Throw
-from fumbles.model import Chart, Column, Result
+from fumbles.model import Chart, Column, Result, fact_words
 from fumbles.text import capitalised
 from fumbles.wording.charts import Arrangement, Selection
 from fumbles.wording.saves import SKIPPED_CONFIRMING
@@ -35,6 +35,15 @@ class _Place(NamedTuple):
     rows: Sequence[Range]
 
 
+class _Row(NamedTuple):
+    """A span of a chart, its answer, and the row of the page's table that it is `drawn` in."""
+
+    low: int
+    high: int
+    answer: int
+    drawn: int
+
+
 def table_data(selection: Selection, arrangement: Arrangement) -> Json:
     """The data for `selection`, which is drawn on the page as `arrangement`."""
     return _Gatherer(selection, arrangement).to_json()
@@ -48,7 +57,7 @@ class _Gatherer:
         self._table = selection.table
         self._fields = Fields(selection.table, selection.situation.amounts)
         self._answers = Answers(selection.table, self._fields)
-        self._places = _places_in(arrangement)
+        self._column_places, self._subtable_places = _places_in(arrangement)
         self._charts: list[Json] = []
         self._subtables: dict[object, list[tuple[str, int]]] = {}
 
@@ -57,6 +66,7 @@ class _Gatherer:
         picked = self._table.reading and self._table.reading.picked
         return {
             "title": " · ".join(filter(None, [self._table.title, picked])),
+            "given": " ".join(self._given_words()),
             "columns": columns,
             "charts": self._charts,
             "answers": self._answers.trees,
@@ -64,14 +74,21 @@ class _Gatherer:
             "limits": {"chains": limits.CHAINED_ROLLS, "tries": limits.TOTALS},
         }
 
+    def _given_words(self) -> list[str]:
+        """What the page was told when it was made, and has no field for."""
+        amounts = [f"{name}={dice}" for name, dice in self._fields.fixed.items()]
+        return [*fact_words(self._selection.situation.facts), *amounts]
+
     def _column(self, column: Column) -> Json:
-        setting = Setting(column, self._selection.settled_in(column))
-        # No word can be typed on the page, so what a column only assumes is a case to tap.
+        assumed = column.assume.items()
+        saves = {name: holds for name, holds in assumed if name in self._table.set_by_saves}
+        setting = Setting(column, {**saves, **self._selection.settled_in(column)})
+        # No word can be typed on the page, so anything else that it assumes is a case to tap.
         usual = {**self._table.usual_in(column), **column.assume}
         confirm = self._answers.confirming(column)
         body = {
             "name": capitalised(column.heading),
-            "chart": self._chart(column.source, setting, self._places[id(column)], column),
+            "chart": self._chart(column.source, setting, self._column_places[id(column)], column),
             "usual": [name for name, holds in usual.items() if holds],
             "subtables": self._subtables_under(setting),
         }
@@ -88,7 +105,7 @@ class _Gatherer:
         setting = setting._replace(column=replace(setting.column, ruling=False, ruling_text=None))
         if setting.key not in self._subtables:
             self._subtables[setting.key] = [
-                (name, self._chart(chart, setting, self._places[name]))
+                (name, self._chart(chart, setting, self._subtable_places[name]))
                 for name, chart in self._table.subtables.items()
             ]
         return self._subtables[setting.key]
@@ -99,54 +116,58 @@ class _Gatherer:
         """Add the chart of `column`, or of a subtable, and give its index."""
         chart: Json = {"grid": place.grid, "cell": place.cell}
         if isinstance(source, Result):
-            chart["rows"] = [(0, 0, self._answers.index_of(source, setting), 0)]
+            chart["rows"] = [_Row(0, 0, self._answers.index_of(source, setting), drawn=0)]
         else:
-            chart["die"] = tree_of(partial(self._die, source, column))
+            chart["die"] = tree_of(partial(self._die, source, column), _too_many_dice)
             chart["rows"] = self._rows(source, setting, place)
         self._charts.append(chart)
         return len(self._charts) - 1
 
-    def _rows(self, chart: Chart, setting: Setting, place: _Place) -> list[tuple[int, ...]]:
-        """Each span's ends, its answer, and the row of the page's table that it is drawn in."""
+    def _rows(self, chart: Chart, setting: Setting, place: _Place) -> list[_Row]:
         drawn = {span.low: row for row, spans in enumerate(place.rows) for span in spans}
         starts = sorted(drawn)
-        rows: list[tuple[int, ...]] = []
+        rows = []
         for span, result in chart.in_order:
             start = starts[bisect_right(starts, span.low) - 1]
-            rows.append((*span, self._answers.index_of(result, setting), drawn[start]))
+            rows.append(_Row(*span, self._answers.index_of(result, setting), drawn[start]))
         return rows
 
     def _die(self, chart: Chart, column: Column | None, way: Way) -> Json:
         if name := self._fields.lacking(chart.die, way):
             return _asking_for(name)
-        throw = self._throw(chart.die, way)
-        by_hand = {"byHand": _by_hand(throw.dice)}
+        die = self._terms_for(chart.die, way)
+        by_hand = {"byHand": _by_hand(die.dice)}
         if column and column.modifier and (name := self._fields.lacking(column.modifier, way)):
             return _asking_for(name) | by_hand
         modifier = self._modifier(chart, column, way)
         return by_hand | {
-            "name": as_pieces(throw.name),
-            "natural": throw.natural,
+            "name": as_pieces(die.name),
+            "natural": die.natural,
             "modifier": modifier,
-            "total": throw.modified(modifier),
+            "total": die.modified(modifier),
         }
 
     def _modifier(self, chart: Chart, column: Column | None, way: Way) -> Term:
         if column is None:
             return 0
         if column.modifier:
-            return self._throw(column.modifier, way).total()
+            return self._terms_for(column.modifier, way).total()
         die = chart.die
         if isinstance(die, Dice) and not all(die.reaches(*span) for span, _ in chart.in_order):
             return self._fields.any_modifier()
         return 0
 
-    def _throw(self, expression: Expression, way: Way) -> Throw:
-        return Throw(expression, self._fields.amounts_for(expression, way))
+    def _terms_for(self, expression: Expression, way: Way) -> DiceTerms:
+        return dice_terms(expression, self._fields.amounts_for(expression, way))
 
 
 def _asking_for(name: str) -> Json:
     return {"problem": f"Fill in {label_of(name)} first.", "field": name}
+
+
+def _too_many_dice() -> Json:
+    advice = "Export it again, with words that say what they are."
+    return {"problem": f"This table's die has too many parts to choose here. {advice}"}
 
 
 def _by_hand(dice: Dice) -> Json:
@@ -161,23 +182,27 @@ def _by_hand(dice: Dice) -> Json:
     has_buttons = len(naturals) <= _MOST_FACES_TO_TAP
     if has_buttons or dice.is_d66:
         body["faces"] = list(naturals)
+    # The face that says 00 is also called 100, whichever of those it counts as.
     if dice.from_zero and dice.groups == ((1, len(naturals)),):
-        # The face that says 00 is often called 100.
-        body["zero"] = len(naturals)
+        body["alias"] = len(naturals), 0
+    elif dice.groups in (((1, 100),), ((1, 1000),)):
+        body["alias"] = 0, len(naturals)
     return body | without_empty(hasButtons=has_buttons)
 
 
-def _places_in(arrangement: Arrangement) -> dict[int | str, _Place]:
-    """The place of each column by its identity, and of each subtable by its name."""
-    places: dict[int | str, _Place] = {}
+def _places_in(arrangement: Arrangement) -> tuple[dict[int, _Place], dict[str, _Place]]:
+    """The place of each column, by its `id`, and that of each subtable, by its name."""
+    columns = {}
+    subtables = {}
     matrix, lists = arrangement
     if matrix:
         for cell, column in enumerate(matrix.columns, start=1):
             assert column.chart is not None
-            places[id(column)] = _Place(0, cell, [row.spans for row in column.chart.rows])
+            columns[id(column)] = _Place(0, cell, [row.spans for row in column.chart.rows])
     for grid, section in enumerate(lists, start=1 if matrix else 0):
         place = _Place(grid, cell=1, rows=[entry.spans for entry in section.entries])
+        for column in section.columns:
+            columns[id(column)] = place
         if not section.columns:
-            places[section.heading] = place
-        places.update(dict.fromkeys(map(id, section.columns), place))
-    return places
+            subtables[section.heading] = place
+    return columns, subtables

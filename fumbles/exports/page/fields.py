@@ -1,5 +1,6 @@
 """The page's fields: one for each number that a roll needs, and a list for each die to choose."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -33,14 +34,14 @@ class Fields:
         self.fixed: Amounts = {
             name: dice for name, dice in given.items() if name not in self._numbers
         }
-        self._choices = {name: self._choices_for(name) for name in self._to_choose()}
+        self._choices = self._lists()
         self._asked_for: set[str] = set()
 
     def amounts_for(self, expression: Expression, way: Way) -> Amounts:
         """The dice inputs of `expression` that are known on this `way`."""
         amounts = dict(self.fixed)
         for name in expression.inputs:
-            if name in self._choices and self._is_filled(name, way):
+            if name in self._choices and self.is_filled(name, way):
                 choices = self._choices[name]
                 amounts[name] = choices[way.which(terms.field(name), list(choices))]
         return amounts
@@ -51,7 +52,7 @@ class Fields:
         for name in unknown:
             if name not in self._numbers and name not in self._choices:
                 return name
-        return next((name for name in unknown if not self._is_filled(name, way)), None)
+        return next((name for name in unknown if not self.is_filled(name, way)), None)
 
     def any_modifier(self) -> Term:
         """A field for a table that has rows which only a modifier reaches, but names none."""
@@ -68,22 +69,29 @@ class Fields:
             )
         return fields
 
-    def _is_filled(self, name: str, way: Way) -> bool:
+    def is_filled(self, name: str, way: Way) -> bool:
+        """Whether the field of that name holds anything on this `way`."""
         self._asked_for.add(name)
         # A field that is emptied goes back to what it started with.
         return name in self._starts or way.whether(terms.is_filled(name))
 
-    def _to_choose(self) -> set[str]:
-        """Other dice, such as damage, differ with each attacker, and so are left as a sum."""
-        needed = {name for die in _dice_of_charts(self._table) for name in die.inputs}
-        return needed.union(self._starts).difference(self._numbers, self.fixed)
+    def _lists(self) -> dict[str, dict[str, Dice]]:
+        """The dice to choose from, by their names, for each input that has any.
 
-    def _choices_for(self, name: str) -> dict[str, Dice]:
-        rolls = (roll for clause in self._table.clauses() for roll in clause.rolls)
-        choices = next((roll.ladder for roll in rolls if roll.step == name), _USUAL_DICE)
-        if name in self._starts:
-            choices += (self._starts[name],)
-        return {str(dice): dice for dice in choices}
+        Those that differ with each attacker, such as damage, have only their default, if any.
+        """
+        lists: dict[str, list[Dice]] = defaultdict(list)
+        for clause in self._table.clauses():
+            for roll in clause.rolls:
+                if roll.step in self._starts:
+                    lists[str(roll.step)] += roll.ladder
+        for die in _dice_of_charts(self._table):
+            for name in die.inputs:
+                lists.setdefault(name, list(_USUAL_DICE))
+        for name, dice in self._starts.items():
+            lists[name].append(dice)
+        left_to_choose = lists.keys() - self._numbers - self.fixed.keys()
+        return {name: {str(dice): dice for dice in lists[name]} for name in left_to_choose}
 
     def _as_json(self, name: str) -> Json:
         assumed = ""

@@ -15,7 +15,7 @@ from fumbles.exports.page.terms import Term
 Answer = TypeVar("Answer", bool, str)
 
 
-class TooManyWaysError(Exception):
+class _TooManyWaysError(Exception):
     """The tree would have more leaves than a page should hold."""
 
 
@@ -45,7 +45,7 @@ class Way:
         return self.which(question, (True, False))
 
 
-def tree_of(leaf: Callable[[Way], Json]) -> Json:
+def tree_of(leaf: Callable[[Way], Json], if_too_large: Callable[[], Json]) -> Json:
     """What `leaf` makes of each way. Where a command would refuse, the leaf is that `problem`."""
     leaves = 1
 
@@ -59,8 +59,11 @@ def tree_of(leaf: Callable[[Way], Json]) -> Json:
             fork = error
         leaves += len(fork.answers) - 1
         if leaves > limits.WAYS_ON_A_PAGE:
-            raise TooManyWaysError
+            raise _TooManyWaysError
         branches = [(each, grown({**decided, fork.question: each})) for each in fork.answers]
         return {"question": fork.question, "branches": branches}
 
-    return grown({})
+    try:
+        return grown({})
+    except _TooManyWaysError:
+        return if_too_large()

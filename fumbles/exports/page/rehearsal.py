@@ -9,13 +9,13 @@ from fumbles.answer import Roll
 from fumbles.dice import Dice
 from fumbles.dice.checks import AT_LEAST, Check, Goal
 from fumbles.dice.expressions import Expression
-from fumbles.dice.ranges import Span, range_text
+from fumbles.dice.ranges import OPEN, Span, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.exports.page import terms
+from fumbles.exports.page.dice_terms import dice_terms
 from fumbles.exports.page.fields import Fields
 from fumbles.exports.page.forks import Way
 from fumbles.exports.page.terms import Blank, StandIn, Term
-from fumbles.exports.page.throws import Throw
 from fumbles.model import Facts, FollowUp
 from fumbles.resolve.scene import Scene, labelled
 from fumbles.resolve.throws import Throws
@@ -37,7 +37,7 @@ class Keys:
         return self._numbers.setdefault(place, len(self._numbers))
 
 
-class Thrown(NamedTuple):
+class Rehearsed(NamedTuple):
     """A roll that the page will make: its name and dice, what those show, and their total."""
 
     name: str
@@ -63,6 +63,7 @@ class Rehearsal(Scene):
         self._way = way
         self._keys = keys
         self._stand_ins = Keys()
+        self._surely_positive: set[Term] = set()
         self._times_asked: Counter[tuple[str, str]] = Counter()
 
     def dice(self, expression: Expression) -> Dice | None:
@@ -71,61 +72,67 @@ class Rehearsal(Scene):
 
     def roll(self, expression: Expression, label: str, place: str, aside: bool) -> Roll | None:
         """Stand in for the dice in a text, or those for how long an effect lasts."""
-        thrown = self.throw(expression, place, str(expression))
-        if thrown is None:
+        rehearsed = self.rehearsed(expression, place, str(expression))
+        if rehearsed is None:
             return None
-        return labelled(label, thrown.total, thrown.name)
+        return labelled(label, rehearsed.total, rehearsed.name)
 
-    def thrown(self, wanted: FollowUp, expression: Expression, place: str) -> Roll | None:
+    def with_dice(self, wanted: FollowUp, expression: Expression, place: str) -> Roll | None:
         """Stand in for a follow-up that has dice."""
-        thrown = self.throw(expression, place, wanted.label)
-        if thrown is None or self.lacks_its_number(wanted.goal):
+        rehearsed = self.rehearsed(expression, place, wanted.label)
+        if rehearsed is None or self.lacks_its_number(wanted.goal):
             return None
-        roll = labelled(wanted.label, thrown.total, thrown.name)
+        roll = labelled(wanted.label, rehearsed.total, rehearsed.name)
         if wanted.half:
-            detail = Text(thrown.name, " = ", str(thrown.total), ", halved")
-            half = terms.at_least(terms.divided(thrown.total.term, 2), 1)
-            thrown = thrown._replace(total=self._stand_in(half))
-            roll = replace(roll, value=thrown.total, detail=detail)
+            detail = Text(rehearsed.name, " = ", str(rehearsed.total), ", halved")
+            half = terms.at_least(terms.divided(rehearsed.total.term, 2), 1)
+            rehearsed = rehearsed._replace(total=self._stand_in(half))
+            roll = replace(roll, value=rehearsed.total, detail=detail)
         if wanted.passes:
-            against, passed, natural = self.verdict(thrown, wanted.goal)
+            against, passed, natural = self.verdict(rehearsed, wanted.goal)
             roll = replace(roll, against=against, passed=passed, natural=natural)
         return roll
 
     def length(self, roll: Roll) -> int:
-        """Stand in for how long an effect lasts, unless that is a plain number."""
+        """Stand in for how long an effect lasts. No time at all is a way of its own."""
         if not isinstance(roll.value, StandIn):
             return super().length(roll)
-        return StandIn(terms.at_least(roll.value.term, 0), number=roll.value)
+        term = roll.value.term
+        is_positive = terms.is_within(term, [Span(1, OPEN)])
+        if term in self._surely_positive or self._way.whether(is_positive):
+            return roll.value
+        return 0
 
-    def throw(self, expression: Expression, place: str, label: str) -> Thrown | None:
+    def rehearsed(self, expression: Expression, place: str, label: str) -> Rehearsed | None:
         """The terms for a roll of `expression`, or None if the page lacks an input of it."""
         if self._fields.lacking(expression, self._way):
             return None
-        throw = Throw(expression, self._fields.amounts_for(expression, self._way))
+        dice = dice_terms(expression, self._fields.amounts_for(expression, self._way))
         self._times_asked[place, label] += 1
         where = place, label, self._times_asked[place, label]
-        natural = terms.once(self._keys.of((where, "natural")), throw.natural)
-        total = throw.total(natural)
-        if throw.has_further_dice:
+        natural = terms.once(self._keys.of((where, "natural")), dice.natural)
+        total = dice.total(natural)
+        if len(dice.all_dice) > 1:
             total = terms.once(self._keys.of((where, "total")), total)
-        return Thrown(throw.name, throw.dice, natural, self._stand_in(total))
+        if (whole := self.dice(expression)) and whole.lowest > 0:
+            self._surely_positive.add(total)
+        return Rehearsed(dice.name, dice.dice, natural, self._stand_in(total))
 
     def lacks_its_number(self, goal: Goal) -> bool:
         """Whether `goal` is to roll against a number that the page does not have."""
         return bool(goal.against and self._fields.lacking(goal.against, self._way))
 
-    def verdict(self, thrown: Thrown, goal: Goal) -> Verdict:
-        """How `thrown` goes against `goal` on this way."""
+    def verdict(self, roll: Rehearsed, goal: Goal) -> Verdict:
+        """How `roll` goes against `goal` on this way."""
         number: Term = 0
         against = range_text(goal.totals)
         if goal.against:
-            number = Throw(goal.against, self.amounts).total()
+            number = dice_terms(goal.against, self.amounts).total()
             against = Text(Blank(number), "+" if goal.totals == AT_LEAST else " or less")
-        margin = terms.sum_of(thrown.total.term, terms.times(number, -1))
+        margin = terms.sum_of(roll.total.term, terms.times(number, -1))
         passed = self._way.whether(terms.is_within(margin, goal.totals))
-        for natural, passes in Check(thrown.dice, goal.totals, goal.naturals).settled.items():
-            is_shown = terms.is_within(thrown.natural, [Span(natural, natural)])
+        for natural, passes in Check(roll.dice, goal.totals, goal.naturals).settled.items():
+            is_shown = terms.is_within(roll.natural, [Span(natural, natural)])
             if passes != passed and self._way.whether(is_shown):
                 return Verdict(against, passes, natural)
         return Verdict(against, passed)

@@ -42,6 +42,9 @@ function drawResult({ lines, chained, others }, onOpen) {
 function drawChained(result, onOpen) {
   const title = element("span", { className: "title" }, result.title ?? "");
   const top = element("p", {}, aside("span", `${result.roll}: `), title);
+  if (result.isRuling) {
+    top.append(" ", element("span", { className: "ruling" }, "(ruling)"));
+  }
   return element("div", { className: "chained" }, top, ...drawResult(result, onOpen));
 }
 

@@ -87,8 +87,9 @@ class Fumble {
 
   #rollOn(chart, scope, { natural: byHand, skip = [] }) {
     const die = usable(leafOf(chart.die, scope));
+    const checked = byHand === undefined ? undefined : asItFell(die.byHand, byHand);
     for (let tries = 0; tries < this.#table.limits.tries; tries++) {
-      const natural = byHand ?? workOut(["once", `die ${tries}`, die.natural], scope);
+      const natural = checked ?? workOut(["once", `die ${tries}`, die.natural], scope);
       const total = workOut(["once", `total ${tries}`, die.total], { ...scope, natural });
       const onTheChart = clamped(chart, total);
       if (covers(skip, total) || covers(skip, onTheChart)) {
@@ -106,10 +107,9 @@ class Fumble {
   }
 
   #resultOf(chart, { row, roll, notes }, scope) {
-    const [, , answer, drawnRow] = row;
-    const leaf = usable(leafOf(this.#table.answers[answer], scope));
+    const leaf = usable(leafOf(this.#table.answers[row.answer], scope));
     const chained = (leaf.chains ?? []).map((chain) => this.#chained(chain, chart, scope));
-    return { ...this.#worded(leaf, scope), roll, notes, chained, chart, drawnRow };
+    return { ...this.#worded(leaf, scope), roll, notes, chained, chart, row };
   }
 
   #worded(leaf, scope) {
@@ -125,7 +125,7 @@ class Fumble {
     };
   }
 
-  #chained({ key, subtable, skip, settled = [] }, ownChart, cause) {
+  #chained({ key, subtable, skip, settled = [], isRuling }, ownChart, cause) {
     const most = this.#table.limits.chains;
     if (++this.#chainedRolls > most) {
       throw new Problem(`This fumble went over the limit of ${most} chained rolls. Roll again.`);
@@ -139,10 +139,10 @@ class Fumble {
     if (subtable) {
       result.roll = `${subtable[0].toUpperCase()}${subtable.slice(1)}, ${result.roll}`;
     }
-    return result;
+    return { ...result, isRuling };
   }
 
-  /** `settled` has the facts that the saves on the way to `place` have decided. */
+  /** `settled` has the facts that were decided on the way to `place`. */
   #scope(place, settled = new Map()) {
     const usual = this.column.usual.map((fact) => [fact, true]);
     const opened = [...this.#opened.values()].map((other) => [other.fact, other.holds]);
@@ -165,14 +165,23 @@ function usable(leaf) {
   return leaf;
 }
 
+/** A player's roll as `die` counts it, unless it cannot show that. */
+function asItFell({ lowest, highest, faces, shows, alias = [] }, number) {
+  const [calledSo, counted] = alias;
+  const natural = number === calledSo ? counted : number;
+  const isInRange = Number.isInteger(natural) && lowest <= natural && natural <= highest;
+  if (!isInRange || faces?.includes(natural) === false) {
+    throw new Problem(`${shows}. Give the roll as it fell.`);
+  }
+  return natural;
+}
+
 function clamped(chart, total) {
-  const [lowest] = chart.rows[0];
-  const [, highest] = chart.rows.at(-1);
-  return Math.min(Math.max(total, lowest), highest);
+  return Math.min(Math.max(total, chart.rows[0].low), chart.rows.at(-1).high);
 }
 
 function rowFor(chart, total) {
-  const row = chart.rows.find(([low, high]) => low <= total && total <= high);
+  const row = chart.rows.find(({ low, high }) => low <= total && total <= high);
   if (!row) {
     throw new Problem(`The table has no row for ${total}. Change the modifier.`);
   }

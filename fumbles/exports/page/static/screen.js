@@ -2,6 +2,8 @@
 
 const EARLIER_ANSWERS = 4;
 const COPIED_FOR_MS = 1500;
+// Within this time, a player's die and a change of column are taken to be about one fumble.
+const ONE_FUMBLE_MS = 4000;
 
 const byId = (id) => document.getElementById(id);
 const table = JSON.parse(byId("table").textContent);
@@ -12,23 +14,36 @@ const inputs = new Map();
 let chosenColumn = null;
 // A player's die that was tapped before any column was.
 let waitingNatural;
+let lastTap = {};
 let shownAnswer = null;
 let markedCell = null;
 
 function setUp() {
+  for (const chart of table.charts) {
+    chart.rows = chart.rows.map(([low, high, answer, drawn]) => ({ low, high, answer, drawn }));
+  }
+  const beforeAReload = history.state ?? {};
   byId("chart").before(byId("roller-template").content);
   document.querySelector("main").classList.add("rolls");
+  byId("given").append(`Made for: ${table.given}`);
+  byId("given").hidden = !table.given;
   byId("columns").append(...table.columns.map(makeColumnButton));
-  byId("fields").append(...table.fields.map(makeField));
-  byId("fields").hidden = table.fields.length === 0;
-  byId("fields").onchange = drawByHand;
+  byId("fields").append(...table.fields.map((field) => makeField(field, beforeAReload.fields)));
+  byId("fields").onchange = () => choose(chosenColumn);
   byId("typed").onsubmit = lookUpTyped;
   byId("chart").onclick = lookUpCell;
+  // Beside the answer it scrolls by itself, which the keyboard must be able to do.
+  Object.assign(byId("chart"), { tabIndex: 0, role: "region", ariaLabel: "The chart" });
 
   const only = table.columns.length === 1 ? table.columns[0] : null;
-  const beforeAReload = table.columns.find((column) => column.name === history.state?.column);
-  choose(only ?? beforeAReload ?? table.columns.find((column) => column.isDefault));
-  say(only ? "Tap the button above to roll." : "Tap the case that fits, and the page rolls.");
+  const asBefore = table.columns.find((column) => column.name === beforeAReload.column);
+  choose(only ?? asBefore ?? table.columns.find((column) => column.isDefault));
+  say(only ? "Tap the button above to roll." : "Tap the column that fits, and the page rolls.");
+}
+
+/** The last tap, if it was so recent that the next one completes it. */
+function recentTap() {
+  return performance.now() - lastTap.time < ONE_FUMBLE_MS ? lastTap : {};
 }
 
 // The columns.
@@ -43,16 +58,19 @@ function makeColumnButton(column) {
 }
 
 function tapColumn(column) {
-  const natural = waitingNatural;
-  waitingNatural = undefined;
+  const isAChange = column !== chosenColumn;
+  let natural = takeTyped() ?? waitingNatural;
+  if (natural === undefined && isAChange && recentTap().natural !== undefined) {
+    // The die was looked up in the wrong column, so that answer is not kept.
+    natural = recentTap().natural;
+    shownAnswer = null;
+  }
   choose(column);
   roll({ natural });
+  lastTap = { time: performance.now(), natural, isAChange };
 }
 
 function choose(column) {
-  if (column && column !== chosenColumn) {
-    history.replaceState({ column: column.name }, "");
-  }
   chosenColumn = column;
   if (table.columns.length > 1) {
     for (const [each, made] of columnButtons) {
@@ -60,19 +78,25 @@ function choose(column) {
     }
   }
   drawByHand();
+  const state = { column: column?.name, fields: [...fieldValues()] };
+  // A browser allows only so many of these calls in a minute.
+  if (JSON.stringify(state) !== JSON.stringify(history.state)) {
+    history.replaceState(state, "");
+  }
 }
 
 // The fields.
 
-function makeField({ name, label, about = "", start = "", choices }) {
+function makeField({ name, label, about = "", start = "", choices }, earlierValues) {
   let input = element("input", { type: "number", placeholder: start });
   if (choices) {
     const options = start ? choices : ["", ...choices];
     input = element("select", {}, ...options.map((choice) => new Option(choice)));
   }
-  input.value = start;
+  input.value = new Map(earlierValues).get(name) ?? start;
   inputs.set(name, input);
-  return element("label", { title: about }, label, input);
+  const words = element("span", {}, element("b", {}, label), " ", aside("span", about));
+  return element("label", { hidden: choices?.length === 1 }, input, words);
 }
 
 /** What the fields hold now. One that was emptied holds what it started with, if anything. */
@@ -119,26 +143,42 @@ function drawByHand() {
   byId("faces").replaceChildren(...faces.map((face) => button("", () => lookUp(face), face)));
 }
 
+/** The number that was typed and not yet looked up, if any. */
+function takeTyped() {
+  const input = byId("typed").querySelector("input");
+  const typed = input.value === "" ? undefined : input.valueAsNumber;
+  input.value = "";
+  return typed;
+}
+
 function lookUpTyped(event) {
   event.preventDefault();
-  const input = byId("typed").querySelector("input");
-  const die = dieByHand();
-  const natural = input.valueAsNumber === die.zero ? 0 : input.valueAsNumber;
-  const isInRange = Number.isInteger(natural) && die.lowest <= natural && natural <= die.highest;
-  if (!isInRange || die.faces?.includes(natural) === false) {
-    complain(new Problem(`${die.shows}. Type the roll as it fell.`));
-    return;
+  const natural = takeTyped();
+  if (natural === undefined) {
+    complain(new Problem("Type the number that the player rolled."));
+  } else {
+    lookUp(natural);
   }
-  input.value = "";
-  lookUp(natural);
 }
 
 function lookUp(natural) {
-  if (chosenColumn) {
-    roll({ natural });
-  } else {
+  if (!chosenColumn) {
     waitingNatural = natural;
-    say(`The player rolled ${natural}. Now tap the case that fits.`);
+    say(`The player rolled ${natural}. Now tap the column that fits.`);
+    return;
+  }
+  if (recentTap().isAChange && recentTap().natural === undefined) {
+    // The column was tapped only to choose it, so the page's own roll is not kept.
+    shownAnswer = null;
+  }
+  roll({ natural });
+  lastTap = { time: performance.now(), natural };
+}
+
+/** Marks the button of the player's die that the answer is for. */
+function markTheFace(natural) {
+  for (const face of byId("faces").children) {
+    face.setAttribute("aria-pressed", face.textContent === String(natural));
   }
 }
 
@@ -157,12 +197,8 @@ function lookUpCell(event) {
   event.preventDefault();
   const { column, chart, subtable } = found;
   const drawnRow = cell.parentElement;
-  const row = chart.rows.find(([, , , index]) => index === drawnRow.sectionRowIndex);
+  const row = chart.rows.find(({ drawn }) => drawn === drawnRow.sectionRowIndex);
   const label = chart.die && [subtable, `row ${drawnRow.cells[0].textContent}`].join(" ").trim();
-  waitingNatural = undefined;
-  if (!subtable) {
-    choose(column);
-  }
   roll({ chart, row, label }, column);
 }
 
@@ -181,11 +217,11 @@ function chartDrawnIn(cell) {
   return null;
 }
 
-function mark({ chart, drawnRow } = {}) {
+function mark({ chart, row } = {}) {
   markedCell?.removeAttribute("aria-current");
-  markedCell = chart && grids[chart.grid].tBodies[0].rows[drawnRow].cells[chart.cell];
+  markedCell = chart && grids[chart.grid].tBodies[0].rows[row.drawn].cells[chart.cell];
   markedCell?.setAttribute("aria-current", "true");
-  const isBesideTheAnswer = getComputedStyle(byId("roller")).position === "sticky";
+  const isBesideTheAnswer = getComputedStyle(byId("chart")).overflowY === "auto";
   if (isBesideTheAnswer) {
     markedCell?.scrollIntoView({ block: "nearest" });
   }
@@ -194,7 +230,10 @@ function mark({ chart, drawnRow } = {}) {
 // The answers.
 
 function roll(given, column = chosenColumn) {
+  waitingNatural = undefined;
+  lastTap = {};
   keepTheShownAnswer();
+  markTheFace(given.natural);
   attempt(() => {
     checkFields();
     show(new Fumble(table, column, fieldValues(), given));
@@ -255,6 +294,7 @@ function keepTheShownAnswer() {
 
 function makeCopyButton(answer) {
   const made = button("copy", () => copy(asOneLine(answer, table.title), made), "Copy");
+  made.title = `Copy ${answer.header.join(", ")}`;
   return made;
 }
 

@@ -12,6 +12,7 @@ from fumbles.dice.expressions import (
     Instruction,
     Operation,
     Program,
+    evaluate,
 )
 from fumbles.exports.page import terms
 from fumbles.exports.page.terms import NATURAL, Blank, Term
@@ -21,32 +22,24 @@ _ZERO = Dice(groups=())
 _D6 = terms.dice(1, 6)
 
 
-class Throw(NamedTuple):
-    """An `expression` to be thrown on the page. Any input that `amounts` lacks is a field."""
+class DiceTerms(NamedTuple):
+    """Dice that the page will throw, with their `name` as an answer shows it.
 
-    expression: Expression
-    amounts: Amounts
+    The only inputs that are left in their `program` are fields.
+    """
+
+    name: str
+    program: Program
 
     @property
-    def name(self) -> str:
-        """The dice as an answer shows them, such as `d20+2` for `d20+save`."""
-        plain = self._without_fields
-        if not self._has_fields:
-            return str(plain)
-        is_scaled = plain.times != 1 or plain.steps
-        if plain.is_number or is_scaled or not self._only_adds:
-            return str(self.expression)
-        return Text(str(plain.bare), Blank(terms.signed(self.total(natural=0))))
+    def all_dice(self) -> list[Dice]:
+        """There are several only in a sum such as `(d6+luck)/2+d4`."""
+        return [each for each in self.program if isinstance(each, Dice) and not each.is_number]
 
     @property
     def dice(self) -> Dice:
-        """The dice whose faces make its natural."""
-        return next(iter(self._all_dice), _ZERO)
-
-    @property
-    def has_further_dice(self) -> bool:
-        """Whether its total throws more than its `dice`, as `(d6+luck)/2+d4` does."""
-        return len(self._all_dice) > 1
+        """The dice whose faces make the natural."""
+        return next(iter(self.all_dice), _ZERO)
 
     @property
     def natural(self) -> Term:
@@ -55,15 +48,15 @@ class Throw(NamedTuple):
 
     def total(self, natural: Term = NATURAL) -> Term:
         """What it comes to where its `dice` show `natural`."""
-        naturals = [natural]
+        unused = [natural]
         stack: list[Term] = []
-        for instruction in self._program:
+        for instruction in self.program:
             if isinstance(instruction, Operation):
                 stack.append(_operated(instruction, stack))
             elif isinstance(instruction, str):
                 stack.append(terms.field(instruction))
-            elif naturals and not instruction.is_number:
-                stack.append(_total(instruction, naturals.pop()))
+            elif unused and not instruction.is_number:
+                stack.append(_total(instruction, unused.pop()))
             else:
                 stack.append(_total(instruction, _natural(instruction)))
         [total] = stack
@@ -78,46 +71,31 @@ class Throw(NamedTuple):
         index = terms.sum_of(NATURAL, terms.times(tens, -4), -7, modifier)
         return terms.sum_of(index, terms.times(terms.divided(index, 6), 4), 11)
 
-    @property
-    def _all_dice(self) -> list[Dice]:
-        return [each for each in self._program if isinstance(each, Dice) and not each.is_number]
 
-    @property
-    def _has_fields(self) -> bool:
-        return any(name not in self.amounts for name in self.expression.inputs)
+def dice_terms(expression: Expression, amounts: Amounts) -> DiceTerms:
+    """The terms for `expression`, of which any input that `amounts` lacks is a field."""
+    if dice := expression.given(amounts):
+        return DiceTerms(str(dice), [dice])
+    assert isinstance(expression, Formula)
+    program = [_if_given(instruction, amounts) for instruction in expression.program]
+    if any(isinstance(each, Operation) and each not in (ADD, NEGATE) for each in program):
+        return DiceTerms(str(expression), program)
 
-    @property
-    def _without_fields(self) -> Dice:
-        zeros = dict.fromkeys(self.expression.inputs, _ZERO)
-        dice = self.expression.given({**zeros, **self.amounts})
-        assert dice is not None
-        return dice
+    # The fields are only added, so all the dice can stand together and have one natural.
+    zeros = dict.fromkeys(expression.inputs, _ZERO)
+    dice = evaluate(program, zeros, written=expression)
+    only_the_fields = [_ZERO if isinstance(each, Dice) else each for each in program]
+    together = DiceTerms(str(expression), [dice, *only_the_fields, ADD])
+    if dice.is_number or dice.times != 1 or dice.steps:
+        return together
+    bonus = terms.signed(together.total(natural=0))
+    return together._replace(name=Text(str(dice.bare), Blank(bonus)))
 
-    @property
-    def _only_adds(self) -> bool:
-        operations = (each for each in self._as_written if isinstance(each, Operation))
-        return all(operation in (ADD, NEGATE) for operation in operations)
 
-    @property
-    def _as_written(self) -> Program:
-        if not isinstance(self.expression, Formula):
-            return [self.expression]
-        return [self._if_given(each) for each in self.expression.program]
-
-    def _if_given(self, instruction: Instruction) -> Instruction:
-        if isinstance(instruction, str):
-            return self.amounts.get(instruction, instruction)
-        return instruction
-
-    @property
-    def _program(self) -> Program:
-        """All its dice stand together where they can, so that they have one natural."""
-        if not self._has_fields:
-            return [self._without_fields]
-        if not self._only_adds:
-            return self._as_written
-        fields = [_ZERO if isinstance(each, Dice) else each for each in self._as_written]
-        return [self._without_fields, *fields, ADD]
+def _if_given(instruction: Instruction, amounts: Amounts) -> Instruction:
+    if isinstance(instruction, str):
+        return amounts.get(instruction, instruction)
+    return instruction
 
 
 def _operated(operation: Operation, stack: list[Term]) -> Term:
