@@ -153,6 +153,10 @@ function takeTyped() {
 
 function lookUpTyped(event) {
   event.preventDefault();
+  if (matchMedia("(pointer: coarse)").matches) {
+    // A phone's keyboard would cover the answer.
+    document.activeElement.blur();
+  }
   const natural = takeTyped();
   if (natural === undefined) {
     complain(new Problem("Type the number that the player rolled."));
