@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from fumbles.answer import JUST_A_MISS, ConfirmingRoll, Fumble, Json, Outcome
+from fumbles.answer import JUST_A_MISS, ChainedRoll, ConfirmingRoll, Fumble, Json, Outcome
 from fumbles.answer.fumble import without_empty
 from fumbles.dice.checks import Goal
 from fumbles.exports.page import terms
@@ -14,8 +14,8 @@ from fumbles.exports.page.forks import Way, tree_of
 from fumbles.exports.page.rehearsal import Keys, Rehearsal
 from fumbles.exports.page.terms import Blank
 from fumbles.exports.page.texts import as_pieces
-from fumbles.model import Clause, Column, Facts, Result, Table, Trigger
-from fumbles.model.fallbacks import all_hold
+from fumbles.model import Chart, Clause, Column, Effect, Facts, Result, Table, Trigger
+from fumbles.model.fallbacks import all_hold, distinct
 from fumbles.model.prose import dice_in
 from fumbles.resolve.outcomes import Applied, Outcomes
 from fumbles.resolve.situation import Situation
@@ -82,22 +82,31 @@ class Answers:
         column, facts = setting
         situation = Situation(choices=column.when, amounts=self._fields.fixed)
         scene = Rehearsal(facts, self._fields, way, keys)
-        applied = Outcomes(self._table, column, situation, facts).of(result, scene, lambda *_: ())
+        outcomes = Outcomes(self._table, column, situation, facts)
+        applied = outcomes.of(result, scene, chain=_left_to_the_script)
         open_facts = [name for each in applied for name in each.outcome.conditions]
         leading = {name: way.whether(terms.holds(name)) for name in open_facts}
+        happening = [each for each in applied if all_hold(each.outcome.conditions, leading)]
+        chains = list(_chains(happening, keys))
 
         fumble = _fumble(result, [each.outcome for each in applied], leading)
-        with_chains_told = _fumble(result, [*map(_with_its_chains_told, applied)], leading)
+        headline, lines = usual_case(self._table, fumble)
+        if chains and lines == [Line(phrases.NOTHING_HAPPENS)]:
+            lines = []
+        lines += self._numbers_for_later(happening, way)
+
+        with_chains_told = _fumble(result, list(map(_with_its_chains_told, applied)), leading)
         others = [self._other(case) for case in other_cases(self._table, with_chains_told)]
-        chains = list(_chains(applied, leading, keys))
-        account = usual_case(self._table, fumble)
-        if chains and account.paragraphs == [Line(phrases.NOTHING_HAPPENS)]:
-            account = account._replace(paragraphs=[])
-        for name in _numbers_in_later_rolls(applied, leading, self._table):
-            if self._fields.is_filled(name, way):
-                number = Aside(f"Here {name} is ", Blank(terms.field(name)), ".")
-                account.paragraphs.append(Line(number))
-        return _as_json(result, account) | without_empty(others=others, chains=chains)
+        told = _as_json(result, Account(headline, lines))
+        return told | without_empty(others=others, chains=chains)
+
+    def _numbers_for_later(self, happening: Sequence[Applied], way: Way) -> Iterator[Line]:
+        """What an effect rolls each round shows a field only by its name, so these give it."""
+        effects = (effect for each in happening for effect in each.branch.clause.effects)
+        names = (name for effect in effects for name in _inputs_rolled_later(effect))
+        for name in distinct(*names):
+            if self._table.inputs[name].kind == "number" and self._fields.is_filled(name, way):
+                yield Line(Aside(f"Here {name} is ", Blank(terms.field(name)), "."))
 
     def _other(self, case: OtherCase) -> Json:
         [(fact, holds)] = case.facts.items()
@@ -165,26 +174,21 @@ def _with_its_chains_told(applied: Applied) -> Outcome:
     return replace(outcome, text=str(text), telling=outcome.telling._replace(text=text))
 
 
-def _numbers_in_later_rolls(applied: Sequence[Applied], leading: Facts, table: Table) -> list[str]:
-    """The numbers that the leading case shows only by name, in what an effect rolls each round."""
-    names: list[str] = []
-    for outcome, _, branch in applied:
-        if not all_hold(outcome.conditions, leading):
-            continue
-        for effect in branch.clause.effects:
-            if effect.save:
-                names += effect.save.goal.inputs
-            for inline, _ in dice_in(effect.each_round or ""):
-                names += inline.expression.inputs
-    return [name for name in dict.fromkeys(names) if table.inputs[name].kind == "number"]
+def _inputs_rolled_later(effect: Effect) -> Iterator[str]:
+    if effect.save:
+        yield from effect.save.goal.inputs
+    for inline, _ in dice_in(effect.each_round or ""):
+        yield from inline.expression.inputs
 
 
-def _chains(applied: Sequence[Applied], leading: Facts, keys: Keys) -> Iterator[Json]:
-    """The chained rolls of the leading case, each with the facts settled on the way to it."""
+def _left_to_the_script(_clause: Clause, _chart: Chart | None, _place: str) -> list[ChainedRoll]:
+    return []
+
+
+def _chains(happening: Sequence[Applied], keys: Keys) -> Iterator[Json]:
+    """The chained rolls that the script makes, each with the facts settled on the way to it."""
     saves: dict[str, bool] = {}
-    for outcome, rolls, branch in applied:
-        if not all_hold(outcome.conditions, leading):
-            continue
+    for outcome, rolls, branch in happening:
         saves.update(rolls.saves)
         settled = list({**outcome.conditions, **saves}.items())
         for number, roll in enumerate(_rolls_on_charts(branch.clause)):
