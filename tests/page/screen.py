@@ -27,7 +27,7 @@ class Screen:
         self.faults = []
         self._address = None
         self.page = browser.new_page(**options)
-        self.page.on("pageerror", self.faults.append)
+        self.page.on("pageerror", lambda error: self.faults.append(error.message))
         self.page.on("console", lambda message: self.faults.append(message.text))
         self.page.on("request", self._note_a_request)
 
