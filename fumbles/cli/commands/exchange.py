@@ -1,6 +1,5 @@
 """`fumble import` and `fumble export`: a table into the user's folder, or out to another tool."""
 
-import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -188,6 +187,9 @@ def _exported(seat: Seat, request: Request, kind: str) -> list[Document]:
 def _open_a_page(
     seat: Seat, request: Request, kind: str | None, output: str | None, force: bool
 ) -> None:
+    # Every other import and export is spared these 7 ms.
+    import webbrowser
+
     suffix = EXPORTERS["html"].suffix
     if kind not in (None, "html"):
         raise UsageError(f"--open shows a page, and not {kind}; drop it, or drop --format")
