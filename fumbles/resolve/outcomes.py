@@ -40,14 +40,17 @@ class _Origin(NamedTuple):
 
 
 class Outcomes:
-    """Finds the outcomes of any result in one column, where `facts` are known."""
+    """Finds the outcomes of any result in one column, where `facts` are known.
+
+    `usual` says which case of each fact leads there.
+    """
 
     def __init__(self, table: Table, column: Column, situation: Situation, facts: Facts) -> None:
         self._table = table
         self._column = column
         self._situation = situation
         self._facts = facts
-        self._usual = situation.usual_in(table, column)
+        self.usual = situation.usual_in(table, column)
         self._origin = _Origin(
             chart=column.chart,
             unknown={},
@@ -140,7 +143,7 @@ class Outcomes:
             via=origin.via + branch.via,
             kinds=clause.kinds,
             telling=telling,
-            usual=all_hold(conditions, self._usual),
+            usual=all_hold(conditions, self.usual),
         )
 
     def _finished(self, draft: Applied) -> Applied:

@@ -66,7 +66,6 @@ class Resolver:
         self._names = _others(situation)
         nobody_there = dict.fromkeys(_left_empty(situation, self._names), False)
         self._facts = {**situation.facts_in(column), **nobody_there}
-        self._usual = situation.usual_in(table, column)
         self._outcomes = Outcomes(table, column, situation, self._facts)
         self._own_roll: ChartRoll | None = None
         if column.chart:
@@ -136,7 +135,8 @@ class Resolver:
         return with_unsaid_words(fumble, self._table, self._column, self._situation, used)
 
     def _usual_for(self, outcomes: Sequence[Outcome]) -> Facts:
-        return {name: self._usual[name] for outcome in outcomes for name in outcome.conditions}
+        usual = self._outcomes.usual
+        return {name: usual[name] for outcome in outcomes for name in outcome.conditions}
 
     # The roll on the chart, and the one that confirms it.
 
