@@ -28,9 +28,11 @@ Value = TypeVar("Value")
 
 YES_OR_NO = {"yes": True, "no": False}
 
+ALL_ZEROS = {"00": 100, "000": 1000, "0000": 10_000}
+"""What dice count as when they show nothing but zeros."""
+
 _MOST_DIGITS = 9
 _LONGEST_NAME_SUGGESTED = 30
-_ALL_ZEROS = {"00": 100, "000": 1000, "0000": 10_000}
 _SUMMARIES = {"fact": "[no-]{}", "names": "[no-]{}[=NAMES]", "dice": "{}=DICE", "number": "{}=N"}
 
 
@@ -369,7 +371,7 @@ def _are_digits(text: str, most: int) -> bool:
 
 def _as_rolled(word: str) -> int:
     """The number that a die showed. Percentile dice show 100 as 00."""
-    return _ALL_ZEROS.get(word, int(word))
+    return ALL_ZEROS.get(word, int(word))
 
 
 def _amount(given: Input, value: str) -> Dice:

@@ -142,6 +142,7 @@ def test_a_case_that_rolls_on_says_so_and_rolls_when_it_is_opened(opened):
         ("z100", 100, "z100 = 0"),
         ("d100", 101, "A d100 shows 1 to 100. Give the roll as it fell."),
         ("d100", "00", "d100 = 100"),
+        ("d10000", "0000", "d10000 = 10000"),
         ("d100", "", "Type the number that the player rolled."),
         ("d66", 17, "A d66 shows 11 to 66 with each digit from 1 to 6. Give the roll as it fell."),
     ],

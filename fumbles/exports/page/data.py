@@ -20,6 +20,7 @@ from fumbles.exports.page.forks import Way, tree_of
 from fumbles.exports.page.terms import Term
 from fumbles.exports.page.texts import as_pieces
 from fumbles.model import Chart, Column, Result, fact_words
+from fumbles.resolve.words import ALL_ZEROS
 from fumbles.text import capitalised
 from fumbles.wording.charts import Arrangement, Selection
 from fumbles.wording.saves import SKIPPED_CONFIRMING
@@ -183,9 +184,10 @@ def _by_hand(dice: Dice) -> Json:
     if has_buttons or dice.is_d66:
         body["faces"] = list(naturals)
     # The face that says 00 is also called 100, whichever of those it counts as.
-    if dice.from_zero and dice.groups == ((1, len(naturals)),):
+    is_one_die = dice.groups == ((1, len(naturals)),)
+    if is_one_die and dice.from_zero:
         body["alias"] = len(naturals), 0
-    elif dice.groups in (((1, 100),), ((1, 1000),)):
+    elif is_one_die and len(naturals) in ALL_ZEROS.values():
         body["alias"] = 0, len(naturals)
     return body | without_empty(hasButtons=has_buttons)
 
