@@ -203,7 +203,10 @@ def test_no_live_html(cli, hostile, kind):
     exported = cli(f"export {hostile} --format {kind}").out
     if kind == "foundry":  # Foundry shows a table's name as plain text.
         exported = json.dumps({**json.loads(exported), "name": ""})
-    assert "<script>alert" not in exported
+    if kind == "html":  # The page has two of its own: its data, and its script.
+        exported = exported.replace('<script type="application/json" id="table">', "", 1)
+        exported = exported.replace('<script type="module">', "", 1)
+    assert "<script" not in exported
     assert "&lt;script" in exported
 
 
