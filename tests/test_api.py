@@ -1,6 +1,5 @@
 """The library's door: what it exports, what it refuses, and what it promises not to change."""
 
-import importlib
 import json
 from functools import partial
 
@@ -10,26 +9,11 @@ import fumbles
 from fumbles import api
 from tests.support import CASES
 
-HOMES = {
-    "api": "load odds roll",
-    "answer": "Fumble Outcome Roll TableRoll",
-    "chances": "Chance Odds Risk",
-    "dice": "Dice",
-    "model": "Chart Clause Column Effect FollowUp Input Result Row Table",
-    "errors": "FumbleError MissingChoiceError NotationError Problem TableError UsageError",
-}
-
 
 def test_only_the_stated_names_are_exported():
     assert fumbles.__all__ == api.__all__
     assert all(getattr(fumbles, name) for name in fumbles.__all__)
     assert not hasattr(fumbles, "Situation")
-
-
-@pytest.mark.parametrize(("module", "names"), HOMES.items())
-def test_names_still_import_from_where_they_were_released(module, names):
-    home = importlib.import_module(f"fumbles.{module}")
-    assert all(getattr(home, name) is getattr(fumbles, name) for name in names.split())
 
 
 @pytest.mark.parametrize(

@@ -102,15 +102,14 @@ class Results:
         if not rolls:
             self._prose.note_bare_dice(text, fields.get("text"))
         is_ruling, ruling_text = self._prose.ruling(fields.get("ruling"), labels)
-        kind, more_kinds = self._kinds(fields.get("kind"))
+        kinds = [checker.word(item) for item in items_in(fields.get("kind"))]
         checker.check_partner(fields, "skip", partner="again")
         effects = items_in(fields.get("effect"))
         ends, target_ends = self.effects.ended(fields.get("ends"))
         clause = Clause(
             conditions=self._inputs.facts(fields.get("if")),
             text=text,
-            kind=kind,
-            more_kinds=more_kinds,
+            kinds=tuple(dict.fromkeys(kinds)),
             fallback=checker.one_of(fields.get("as"), self._ids, "the id of a result"),
             ruling=is_ruling,
             ruling_text=ruling_text,
@@ -136,14 +135,6 @@ class Results:
             if roll.pick:
                 self.pick_labels[roll.label] = None
         return tuple(rolls)
-
-    def _kinds(self, node: Node | None) -> tuple[str | None, tuple[str, ...]]:
-        """A clause's first kind of harm, and its others, without repeats."""
-        words = [self._checker.word(item) for item in items_in(node)]
-        if not words:
-            return None, ()
-        first, *others = dict.fromkeys(words)
-        return first, tuple(others)
 
     def _again(self, node: Node | None) -> int:
         times = self._checker.integer(node)

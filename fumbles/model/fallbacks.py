@@ -126,7 +126,7 @@ class _Walk:
 def _does_something(clause: Clause) -> bool:
     """Say whether `clause` has more to it than words and a fallback."""
     changes_a_fight = clause.effects or clause.ends or clause.target_ends
-    return bool(clause.kind or clause.rolls or clause.chains or changes_a_fight)
+    return bool(clause.kinds or clause.rolls or clause.chains or changes_a_fight)
 
 
 def _first_branch(result: Result, position: int, unknown: Facts) -> Branch:

@@ -1,7 +1,6 @@
 """Describes what can happen in a fumble: results, their clauses and their further rolls."""
 
 from dataclasses import dataclass
-from typing import cast
 
 from fumbles.dice import Dice
 from fumbles.dice.checks import Check, Goal
@@ -70,28 +69,6 @@ class FollowUp:
         return self.ladder[-1].highest < self.ladder[0].highest
 
 
-class _Lasts:
-    """The field `Clause.lasts`. Unless it was given, it is worked out when it is asked for.
-
-    To read every row as it is loaded would make a long table slow to roll on.
-    """
-
-    def __get__(self, clause: "Clause | None", owner: type) -> Effect | None:
-        if clause is None:
-            return None
-        if given := vars(clause).get("lasts"):
-            return cast(Effect, given)
-        if clause.has_effect_keys or clause.fallback or "round" not in clause.text.lower():
-            return None
-        from fumbles.model.plain import understand
-
-        return next((each for each in understand(clause.text).effects if each.rounds), None)
-
-    def __set__(self, clause: "Clause", effect: Effect | None) -> None:
-        if effect:
-            vars(clause)["lasts"] = effect
-
-
 @dataclass(frozen=True)
 class Clause:
     """Describes one thing that happens in a result, and when it does.
@@ -99,7 +76,7 @@ class Clause:
     Attributes:
         conditions: The facts that it needs.
         text: What happens, in the author's words.
-        kind: Its first kind of harm, for the odds.
+        kinds: Its kinds of harm, for the odds.
         fallback: The id of the result that it falls back on, which is the table's `as`.
         ruling: Whether the whole clause is a ruling, and not the author's rule.
         ruling_text: A ruling to show beneath the author's text.
@@ -108,10 +85,7 @@ class Clause:
         ends: The names of the effects that it ends, on the one who fumbled or their weapon.
         again: How many more times to roll on the same chart.
         subtable: The name of a subtable to roll on.
-        more_kinds: Its kinds of harm after the first.
         skip: The totals that do not count when it rolls again, and are rolled anew.
-        lasts: The effect that its text suggests with words such as "for 3 rounds", if it has
-            no effect of its own. `Table.understood` has all that its words do.
         title: A headline for a case that its result's title does not fit.
         target_ends: The names of the target's effects that it ends.
         leaves_nothing: Whether its `effect` is an empty list, so that its words are not read.
@@ -119,7 +93,7 @@ class Clause:
 
     conditions: Facts
     text: str = ""
-    kind: str | None = None
+    kinds: tuple[str, ...] = ()
     fallback: str | None = None
     ruling: bool = False
     ruling_text: str | None = None
@@ -128,9 +102,7 @@ class Clause:
     ends: tuple[str, ...] = ()
     again: int = 0
     subtable: str | None = None
-    more_kinds: tuple[str, ...] = ()
     skip: Range = ()
-    lasts: _Lasts = _Lasts()
     title: str | None = None
     target_ends: tuple[str, ...] = ()
     leaves_nothing: bool = False
@@ -139,13 +111,6 @@ class Clause:
     def has_effect_keys(self) -> bool:
         """Whether it says with keys what it changes in a fight, even if that is nothing."""
         return bool(self.effects or self.ends or self.target_ends or self.leaves_nothing)
-
-    @property
-    def kinds(self) -> tuple[str, ...]:
-        """All its kinds of harm."""
-        if not self.kind:
-            return ()
-        return (self.kind, *self.more_kinds)
 
     @property
     def chains(self) -> bool:

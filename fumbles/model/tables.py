@@ -370,7 +370,7 @@ class Table:
         """Whether it gives neither effects nor kinds, so that the odds go by its words."""
         if not self.is_plain or len(self.every_result()) > limits.CELLS_UNDERSTOOD:
             return False
-        return not any(clause.kind for clause in self.clauses())
+        return not any(clause.kinds for clause in self.clauses())
 
     def kinds_of(self, result: Result, clause: Clause) -> tuple[str, ...]:
         """Return the kinds of harm of a clause of `result`, whether it gives them or says them."""

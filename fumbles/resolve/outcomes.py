@@ -133,7 +133,7 @@ class Outcomes:
             title=clause.title or branch.result.title,
             conditions=conditions,
             text=str(rolls.text),
-            kind=clause.kind,
+            kind=next(iter(clause.kinds), None),
             ruling=origin.ruling or branch.ruling,
             ruling_text=str(rolls.ruling_text) or None,
             rolls=(*rolls.made, *map(_as_follow_up, chained)),

@@ -191,8 +191,8 @@ def column_ruling(column: Column | None) -> Text:
 
 def first_kind(result: Result) -> str | None:
     """The kind of harm that a chart colours `result` by."""
-    kinds = (clause.kind for clause in result.clauses)
-    return next((kind for kind in kinds if kind not in (None, HARMLESS)), None)
+    kinds = (clause.kinds[0] for clause in result.clauses if clause.kinds)
+    return next((kind for kind in kinds if kind != HARMLESS), None)
 
 
 def _disputed_facts(table: Table) -> set[str]:

@@ -267,14 +267,6 @@ def test_a_duration_in_the_text_is_rolled_after_all_other_dice():
         assert fumbles.roll(table, "who=A", seed=seed).outcomes[0].rolls[:-1] == nameless
 
 
-def test_a_clause_still_has_the_effect_that_its_text_suggests():
-    results = fumbles.load(PLAIN).columns[0].results
-    assert results[7].clauses[0].lasts.name == "dazed"
-    assert results[0].clauses[0].lasts is None
-    given = fumbles.Effect("x", "fight")
-    assert fumbles.Clause({}, lasts=given).lasts is given
-
-
 def test_the_odds_go_by_the_same_reading(cli):
     [odds] = fumbles.odds(PLAIN)
     assert odds.kinds["prone"].each.exact == Fraction(2, 20)
