@@ -5,7 +5,7 @@
 'Drop shield'
 """
 
-# ruff: noqa: F405 (the names in __all__ come from api.py)
+# ruff: noqa: F405 (the names in __all__ come from api/library.py)
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -20,12 +20,12 @@ __all__ = [  # noqa: RUF022 (grouped as in the manual)
 ]  # fmt: skip
 
 if TYPE_CHECKING:
-    from fumbles.api import *  # noqa: F403
+    from fumbles.api.library import *  # noqa: F403
 else:
     # The API is imported on first use, so that the command line pays only for what it runs.
     def __getattr__(name: str) -> object:
         if name in __all__:
-            return getattr(import_module("fumbles.api"), name)
+            return getattr(import_module("fumbles.api.library"), name)
         raise AttributeError(f"module 'fumbles' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -60,6 +60,15 @@ class MissingChoiceError(UsageError):
         self.options = options
 
 
+class SlipError(UsageError):
+    """A new `name` is one slip away from the `near` one, and whoever typed it wants to be asked."""
+
+    def __init__(self, name: str, near: str) -> None:
+        super().__init__(f"Nobody is called {name}. Did you mean {near}?")
+        self.name = name
+        self.near = near
+
+
 class TableError(FumbleError):
     """A table cannot be read or rolled on. `problems` has each fault that was found."""
 

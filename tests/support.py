@@ -5,10 +5,12 @@ import json
 import os
 import shlex
 import signal
+import sqlite3
 import subprocess
 import sys
 import textwrap
 import time
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -67,6 +69,19 @@ def usual_ids(cli, words):
     """The results that the answer to a roll leads with."""
     outcomes = cli(f"roll {words} --json").json["outcomes"]
     return [each["id"] for each in outcomes if each.get("usual")]
+
+
+def sql(store, statement):
+    with closing(sqlite3.connect(store, isolation_level=None)) as connection:
+        return connection.execute(statement).fetchall()
+
+
+def restore_from_a_dump(store):
+    with closing(sqlite3.connect(store)) as connection:
+        dump = "\n".join(connection.iterdump())
+    store.unlink()
+    with closing(sqlite3.connect(store)) as connection:
+        connection.executescript(dump)
 
 
 def split(line):

@@ -6,12 +6,12 @@ from functools import partial
 import pytest
 
 import fumbles
-from fumbles import api
+from fumbles.api import library
 from tests.support import CASES
 
 
 def test_only_the_stated_names_are_exported():
-    assert fumbles.__all__ == api.__all__
+    assert fumbles.__all__ == library.__all__
     assert all(getattr(fumbles, name) for name in fumbles.__all__)
     assert not hasattr(fumbles, "Situation")
 
@@ -34,9 +34,8 @@ def test_only_the_stated_names_are_exported():
         (lambda: fumbles.track().add("A", side=0), "side"),
         (lambda: fumbles.track().add("A", side=["foes"]), "side"),
         (lambda: fumbles.track().clear("A", []), "effect"),
-        (lambda: fumbles.track().end("noon"), "sparing_since"),
-        (lambda: fumbles.track().record(fumbles.load("sw"), None), "fumble"),
-        (lambda: fumbles.track().record("sw", fumbles.roll("sw")), "table"),
+        (lambda: fumbles.track().effect("A", "x", rounds=True), "rounds"),
+        (lambda: fumbles.track().roll("sw", "who=A"), "table"),
         (lambda: fumbles.track().roll(fumbles.load("sw"), "who=A", None), "each of words"),
     ],
 )

@@ -15,8 +15,8 @@ PACKAGE = Path(fumbles.__file__).parent
 # Each may import only those before it.
 LAYERS = [
     *("errors", "limits", "text", "dice", "spans", "hints", "model", "answer", "resolve"),
-    *("chances", "loader", "fight", "wording", "readers", "exports", "catalog", "session"),
-    *("cli", "api", "__main__"),
+    *("chances", "loader", "fight", "wording", "readers", "exports", "catalog", "api"),
+    *("cli", "__main__"),
 ]
 TERMINAL_LIBRARIES = {"click", "rich", "prompt_toolkit"}
 
@@ -81,7 +81,7 @@ def test_no_files_import_each_other_in_a_circle():
     graph = {module: own_imports(module) for module in BELOW_THE_TOP}
     # This raises an error that names the circle, if there is one.
     in_order = list(TopologicalSorter(graph).static_order())
-    assert in_order.index("fumbles.session.named_roll") < in_order.index("fumbles.session.rolling")
+    assert in_order.index("fumbles.fight.state") < in_order.index("fumbles.fight.store")
 
 
 def test_only_the_command_line_knows_of_a_terminal():
@@ -110,6 +110,11 @@ def test_only_the_stores_codec_knows_its_marks():
     end_mark = "\x10"
     knowing = [module for module in TREES if any(end_mark in text for text in strings_in(module))]
     assert knowing == ["fumbles.fight.marks"]
+
+
+def test_only_the_migration_knows_the_old_stores():
+    knowing = [module for module in TREES if "checkpoints" in strings_in(module)]
+    assert knowing == ["fumbles.fight.migration"]
 
 
 @pytest.mark.parametrize("system", bundled())

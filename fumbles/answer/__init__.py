@@ -3,6 +3,7 @@
 from fumbles.answer.fumble import (
     JUST_A_MISS,
     Fumble,
+    OtherWay,
     Outcome,
     RolledEffect,
     Telling,
@@ -28,6 +29,7 @@ __all__ = [
     "Face",
     "Fumble",
     "Json",
+    "OtherWay",
     "Outcome",
     "Picked",
     "Roll",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fumbles.answer.names import full_name, owner_of
 from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Face, Json, Picked, Roll, TableRoll
 from fumbles.errors import UsageError
-from fumbles.model import TARGET, Effect, Facts, Result
+from fumbles.model import TARGET, Clause, Effect, Facts, Result
 from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.model.times import MINUTES_IN
 
@@ -83,7 +83,7 @@ class Telling(NamedTuple):
     hold. `cause` is the chained roll that led to the outcome, and `chained` are those that it
     made. `heading` names its column, where an answer shows several. It is `partly_ruled` if
     `ruling_text` is about more than an input's default. `picked` are those whom it befalls.
-    `durations` were rolled only for how long an effect lasts.
+    `durations` were rolled only for how long an effect lasts. `clause` is what the table says.
     """
 
     text: str = ""
@@ -96,6 +96,7 @@ class Telling(NamedTuple):
     partly_ruled: bool = False
     picked: tuple[Picked, ...] = ()
     durations: tuple[Roll, ...] = ()
+    clause: Clause | None = None
 
 
 _UNTOLD = Telling()
@@ -144,6 +145,17 @@ class Outcome:
         }
 
 
+class OtherWay(NamedTuple):
+    """A weapon or a column that is known for someone, and that would give another result.
+
+    `word` picks it. `fumble` is what the same dice come to then, or None if they do not say.
+    """
+
+    word: str
+    is_a_weapon: bool
+    fumble: "Fumble | None"
+
+
 @dataclass(frozen=True)
 class Fumble:
     """The whole answer: the author's cell as `result`, and what comes of it as `outcomes`.
@@ -154,7 +166,7 @@ class Fumble:
     of the party, those of the scene, and those that follow from an effect. `counted` are the
     totals that went into its dice. It shows some earlier effects to be over: those `in_hand` since
     the weapon was used, and those `overruled` by a word. `broken` is a weapon that was passed over,
-    and `other_weapons` fit as well as the one that was guessed.
+    and `other_ways` are those that a guess ruled out.
 
     `missing` are the dice and number inputs that a follow-up lacked, and `defaulted` those for
     which a roll took the table's default. `usual` says whether each open fact usually holds, and
@@ -182,7 +194,7 @@ class Fumble:
     in_hand: tuple[str, ...] = ()
     overruled: tuple[str, ...] = ()
     broken: str | None = None
-    other_weapons: tuple[str, ...] = ()
+    other_ways: tuple[OtherWay, ...] = ()
     confirm_skipped: bool = False
 
     @property

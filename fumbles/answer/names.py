@@ -1,8 +1,13 @@
 """The names of people, and of their weapons: `Bran/bow` is Bran's bow."""
 
+import re
 from collections.abc import Iterable
 
+from fumbles import limits
 from fumbles.text import fold
+
+GROUP = r"(?P<stem>.*?\D)(?P<first>[0-9]{1,9}) ?[-–] ?(?P=stem)?(?P<last>[0-9]{1,9})"
+"""How several numbered people are named at once: `orc1-6`, or `orc1-orc6`."""
 
 
 def owner_of(name: str) -> str:
@@ -46,3 +51,15 @@ def weapons_among(names: Iterable[str], owner: str | None = None) -> list[str]:
     if owner is not None:
         names = [name for name in names if is_one_of(name, [owner])]
     return list(dict.fromkeys(filter(None, map(weapon_in, names))))
+
+
+def group_in(name: str) -> list[str]:
+    """The names in a group such as `orc1-6`, or none if `name` is no such thing."""
+    group = re.fullmatch(GROUP, name)
+    if not group:
+        return []
+    numbers = range(int(group["first"]), int(group["last"]) + 1)
+    if len(numbers) > limits.GROUP:
+        return []
+    digits = len(group["first"])
+    return [group["stem"] + str(number).zfill(digits) for number in numbers]

@@ -2,7 +2,7 @@
 
 import os
 from binascii import crc32
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -44,9 +44,7 @@ def load(
     return _read(location, **texts, join=join, upper_bounds=upper_bounds)
 
 
-def narrowed(
-    table: Table, words: Iterable[object], known: Callable[[], Collection[str]] = tuple
-) -> Table:
+def narrowed(table: Table, words: Iterable[object], known: Collection[str] = ()) -> Table:
     """`table`, read again with one column alone if a word is its header and has no other meaning.
 
     So a column that was wrongly taken for a part of a result is only one word away.
@@ -55,7 +53,7 @@ def narrowed(
         return table
     headers = set(headers_of(table)) - meanings(table).keys()
     said = dict.fromkeys(fold(str(word)) for word in words)
-    picks = [word for word in said if word in headers and not is_one_of(word, known())]
+    picks = [word for word in said if word in headers and not is_one_of(word, known)]
     if not picks:
         return table
     if len(picks) > 1:

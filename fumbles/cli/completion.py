@@ -1,24 +1,23 @@
-"""Tab completion in a shell, as the callbacks that click takes.
-
-Every command imports this module, and few run it. So the fight's modules and click's own
-completion are imported only by the callbacks that need them.
-"""
+"""What Tab offers for tables, campaigns and the words of a roll, as click's callbacks."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from fumbles.catalog import names
+from fumbles.answer.names import weapons_among
+from fumbles.catalog import campaigns, names
+from fumbles.cli.shell import Source
 from fumbles.errors import FumbleError
+from fumbles.model import TARGET, WHO, Table
 from fumbles.resolve.words import vocabulary
-from fumbles.session.requests import Session, Source
 from fumbles.text import starting
 
 
 def files(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]:
     """Leave it to the shell to offer files."""
-    from click.shell_completion import CompletionItem
+    from click.shell_completion import CompletionItem  # Every command imports this module.
 
     return [CompletionItem(partial, type="file")]
 
@@ -35,79 +34,54 @@ def bases(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]
 
 def people(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
     """Offer the names that the fight knows."""
-    from fumbles.session import offers
-
-    return starting(offers.known_fight(_session(ctx)).names, partial)
+    return starting(ctx.obj.known_fight().names, partial)
 
 
 def campaign_names(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
     """Offer the campaigns."""
-    from fumbles.session import offers
-
-    return starting(offers.campaign_names(), partial)
-
-
-def step_words(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
-    """Offer what a step of the party or the fight takes next."""
-    from fumbles.session import offers
-
-    earlier = []
-    if param.name != "who" and ctx.params.get("who"):
-        earlier.append(ctx.params["who"])
-    session = _session(ctx)
-    fight = offers.known_fight(session)
-    return starting(offers.for_a_step(ctx.info_name or "", earlier, fight, session), partial)
+    with suppress(FumbleError):
+        return starting(campaigns.known(), partial)
+    return []
 
 
 def correction_words(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
     """Offer the words of the table that the last roll was made on, and the names."""
-    from fumbles.session import offers
-
-    session = _session(ctx)
-    table = offers.table_of_the_last_roll(session)
-    return starting(offers.for_a_roll(table, offers.known_fight(session).names, partial), partial)
+    table = None
+    with suppress(FumbleError):
+        table = ctx.obj.tracker().last_roll().table
+    return starting(_for_a_roll(ctx, table, partial), partial)
 
 
 def words(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]:
     """Offer the words of the table that the command line names so far, and at first the systems."""
-    typed = ctx.params.get("words") or ctx.args
-    matches = starting(_words_of_the_table(ctx, param, typed, partial), partial)
-    is_first = param.name == "words" and not typed and not ctx.params.get("system")
+    typed, system = ctx.params.get("words") or ctx.args, ctx.params.get("system")
+    is_first = param.name == "words" and not (typed or system)
+    if not system and typed and names.is_system(typed[0]):
+        system = typed[0]
+    offered: Sequence[str] = []
+    with suppress(FumbleError):
+        table = (Source(system) if system else ctx.obj.default).load()
+        if param.name != "words":
+            offered = table.inputs[param.name].choices if param.name in table.inputs else []
+        elif ctx.info_name in ("roll", "odds"):
+            offered = _for_a_roll(ctx, table, partial)
+        else:
+            offered = vocabulary(table)
     if not is_first:
-        return matches
-    return matches + starting(names.known(), partial) or files(ctx, param, partial)
+        return starting(offered, partial)
+    return starting([*offered, *names.known()], partial) or files(ctx, param, partial)
 
 
-def _words_of_the_table(
-    ctx: click.Context, param: click.Parameter, typed: Sequence[str], partial: str
-) -> Sequence[str]:
-    try:
-        system = _system(ctx, typed)
-        if not system:
-            return []
-        table = Source(system).load()
-    except FumbleError:
-        return []
-    if param.name in table.inputs:
-        return table.inputs[param.name].choices
-    if param.name != "words":
-        return []
-    if ctx.info_name not in ("roll", "odds"):
-        return vocabulary(table)
-    from fumbles.session import offers
-
-    return offers.for_a_roll(table, offers.known_fight(_session(ctx)).names, partial)
-
-
-def _system(ctx: click.Context, typed: Sequence[str]) -> str | None:
-    given: str | None = ctx.params.get("system")
-    if given:
-        return given
-    if typed and names.is_system(typed[0]):
-        return typed[0]
-    return _session(ctx).default.system
-
-
-def _session(ctx: click.Context) -> Session:
-    session: Session = ctx.obj.session
-    return session
+def _for_a_roll(ctx: click.Context, table: Table | None, partial: str) -> list[str]:
+    known = ctx.obj.known_fight().names
+    # A name may follow an `@`, an `=`, or the comma in a list of names.
+    start = partial[: max(map(partial.rfind, "@=,")) + 1]
+    if start:
+        return [start + name for name in known]
+    return [
+        *(vocabulary(table) if table else []),
+        *known,
+        *weapons_among(known),
+        f"{WHO}=",
+        f"{TARGET}=",
+    ]

@@ -23,25 +23,17 @@ def main() -> None:
     finally:
         # This spares the collection that Python makes on its way out, even after click's own exit.
         gc.freeze()
-    _flush_or_discard()
+        _flush_or_discard()
     sys.exit(status)
 
 
 def _run(arguments: list[str]) -> int:
-    from fumbles.cli.seat import Seat
-    from fumbles.session.requests import Request
-
-    seat = Seat.in_a_shell()
-    match arguments:
-        case ["roll", *words] if not any(word.startswith("-") for word in words):
-            # With no options it needs no parser, and click would add a quarter to its time.
-            return seat.run(lambda: seat.roll(Request(words)))
-
-    from fumbles.cli import app, parsing
+    from fumbles.cli.app import fumble
+    from fumbles.cli.shell import Shell
 
     gc.freeze()
     gc.enable()
-    return seat.run(lambda: parsing.run(app.fumble, arguments, seat))
+    return Shell().run(fumble, arguments)
 
 
 def _flush_or_discard() -> None:

@@ -1,23 +1,22 @@
 """The line editor of `fumble play`: completion, history, and the bar with the fight."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from click.shell_completion import ShellComplete
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from rich.text import Text
 
-from fumbles.catalog import campaigns, names
+from fumbles.catalog import campaigns
 from fumbles.catalog.folders import home
 from fumbles.cli import terminal
 from fumbles.cli.drawing import console
-from fumbles.cli.game import Game
+from fumbles.cli.prompt import Prompt, split
 from fumbles.errors import NoHomeError, StoreError
-from fumbles.fight.state import Fight
-from fumbles.session import grammar, offers
-from fumbles.text import fold, printable, starting
+from fumbles.text import printable, starting
 from fumbles.wording.fights import summary
 from fumbles.wording.phrases import as_typed
 
@@ -25,42 +24,42 @@ _BAR_LINES = 3
 _MENU_LINES = 4
 
 
-def typed_lines(game: Game) -> Iterator[str]:
+def typed_lines(prompt: Prompt) -> Iterator[str]:
     """Each line that is typed, until Ctrl-D. Ctrl-C only drops the line."""
-    game.seat().screen.say("Type words to roll, or 'help'. Tab completes, and Ctrl-D leaves.")
+    prompt.screen.say("Type words to roll, or 'help'. Tab completes, and Ctrl-D leaves.")
     editor: PromptSession[str] = PromptSession(
-        history=_history(), complete_while_typing=False, reserve_space_for_menu=_MENU_LINES
+        history=_history(),
+        completer=_Completer(prompt),
+        complete_while_typing=False,
+        reserve_space_for_menu=_MENU_LINES,
     )
     while True:
         try:
-            fight, bar = _fight_and_bar(game)
-            completer = _Completer(game, fight)
-            yield editor.prompt(_prompt(game), completer=completer, bottom_toolbar=bar)
+            yield editor.prompt(_lead(prompt), bottom_toolbar=_bar(prompt))
         except KeyboardInterrupt:
             continue
         except EOFError:
             return
 
 
-def _prompt(game: Game) -> str:
+def _lead(prompt: Prompt) -> str:
     """Such as `keep · wall> `. Someone who has never started a campaign is not shown one."""
-    table = game.table.name if game.table else "fumble"
-    if game.campaign is None or {game.campaign, *campaigns.known()} == {campaigns.DEFAULT}:
+    table = prompt.table.name if prompt.table else "fumble"
+    if prompt.campaign is None or {prompt.campaign, *campaigns.known()} == {campaigns.DEFAULT}:
         return f"{table}> "
-    return f"{game.campaign} · {table}> "
+    return f"{prompt.campaign} · {table}> "
 
 
-def _fight_and_bar(game: Game) -> tuple[Fight, str]:
+def _bar(prompt: Prompt) -> str:
     try:
-        with game.seat().session.store().visit() as visit:
-            fight = visit.fight()
+        fight = prompt.tracker().fight()
     except StoreError:
-        return Fight(), "no fight can be read; 'status' says why"
+        return "no fight can be read; 'status' says why"
     width = terminal.width() - 1
     lines = [line.plain for line in Text(summary(fight)).wrap(console(width), width)]
     if len(lines) > _BAR_LINES:
         lines = [*lines[: _BAR_LINES - 1], "... 'status' shows the rest"]
-    return fight, "\n".join(lines)
+    return "\n".join(lines)
 
 
 def _history() -> History:
@@ -88,34 +87,21 @@ class _History(FileHistory):
 
 
 class _Completer(Completer):
-    """Offers what can come next in a line, from the table in use and the fight as it stands."""
+    """Offers what a shell would for the command that the line stands for."""
 
-    def __init__(self, game: Game, fight: Fight) -> None:
-        self._game = game
-        self._fight = fight
+    def __init__(self, prompt: Prompt) -> None:
+        self._prompt = prompt
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
         """The words that the one before the cursor is the start of."""
-        *earlier, partial = document.text_before_cursor.split(" ")
-        options = self._options([word for word in earlier if word], partial)
-        for word in starting(dict.fromkeys(options), partial):
+        line, _, partial = document.text_before_cursor.rpartition(" ")
+        earlier = split(line)
+        command, arguments = self._prompt.in_a_shell([*earlier, partial] if earlier else [])
+        shell = ShellComplete(command, {"obj": self._prompt}, "fumble", "")
+        items = shell.get_completions(arguments[:-1] if earlier else arguments, partial)
+        words = [item.value for item in items if item.type == "plain"]
+        words += [] if earlier else starting(self._prompt.first_words, partial)
+        for word in dict.fromkeys(words):
             yield Completion(as_typed(word), start_position=-len(partial))
-
-    def _options(self, earlier: Sequence[str], partial: str) -> list[str]:
-        if earlier and fold(earlier[0]) == "use":
-            return list(names.known())
-        if earlier and fold(earlier[0]) == "campaign":
-            return offers.campaign_names()
-        table = self._game.table
-        step = grammar.step_being_typed(earlier, table)
-        if step:
-            words = offers.for_a_step(step.name, step.words, self._fight, self._game.seat().session)
-            return offers.like(partial, words)
-        options = offers.for_a_roll(table, self._fight.names, partial)
-        if not earlier:
-            options += grammar.FIRST_WORDS
-        if table is None:
-            options += names.known()
-        return options

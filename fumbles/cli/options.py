@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from fumbles.cli import completion, paths
-from fumbles.cli.parsing import ReadingOption
-from fumbles.cli.seat import Form
+from fumbles.cli.answers import Form
+from fumbles.cli.parsing import JSON_HELP, ReadingOption
+from fumbles.cli.shell import Source
 from fumbles.errors import UsageError
-from fumbles.session.requests import Request, Source
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
@@ -22,8 +22,14 @@ modifier_option = click.option("--modifier", default=0, metavar="N", help="Add N
 confirm_option = click.option(
     "--confirm", type=int, metavar="N", help="A fumble counts only if a second roll is under N."
 )
-seed_option = click.option("--seed", type=int, metavar="N", help="Get the same rolls each time.")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, an object a line.")
+seed_option = click.option(
+    "--seed",
+    type=int,
+    metavar="N",
+    callback=lambda ctx, _, seed: ctx.obj.seed if seed is None else seed,
+    help="Get the same rolls each time.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help=JSON_HELP)
 force_option = click.option("--force", is_flag=True, help="Replace a file that exists.")
 
 _CHOICES = ("attack", "situation", "action")
@@ -60,21 +66,19 @@ def source_options(function: Function) -> Function:
     return _decorated(with_source, options)
 
 
-def request_options(function: Function) -> Function:
-    """Add `[SYSTEM] [WORDS]...` and all that goes with them, as one `request`."""
+def table_and_words(function: Function) -> Function:
+    """Add `[SYSTEM] [WORDS]...` to a command, which gets them as `source` and `words`."""
 
     @wraps(function)
-    def with_request(*arguments: Any, words: Sequence[str], source: Source, **values: Any) -> Any:
-        choices = []
-        for name in _CHOICES:
-            choices += [(name, word) for word in values.pop(name)]
-        return function(*arguments, request=Request(words, source, choices), **values)
+    def with_words(*arguments: Any, words: Sequence[str], **values: Any) -> Any:
+        choices = [f"{name}={word}" for name in _CHOICES for word in values.pop(name)]
+        return function(*arguments, words=[*words, *choices], **values)
 
     words = click.argument(
         "words", nargs=-1, metavar="[SYSTEM] [WORDS]...", shell_complete=completion.words
     )
     choice_options = [_choice_option(name) for name in _CHOICES]
-    return _decorated(with_request, [words, system_option, *choice_options, source_options])
+    return _decorated(with_words, [words, system_option, *choice_options, source_options])
 
 
 def form_options(function: Function) -> Function:
@@ -84,12 +88,7 @@ def form_options(function: Function) -> Function:
     def with_form(*arguments: Any, full: bool, brief: bool, as_json: bool, **values: Any) -> Any:
         if brief and as_json:
             raise UsageError("--brief and --json are two forms of the answer; keep one")
-        form = Form(in_full=full)
-        if brief:
-            form = form._replace(shape="brief")
-        if as_json:
-            form = form._replace(shape="json")
-        return function(*arguments, form=form, **values)
+        return function(*arguments, form=Form(full, brief, as_json), **values)
 
     options = [
         click.option("--full", is_flag=True, help="Print every case whole, with its rulings."),
@@ -97,12 +96,6 @@ def form_options(function: Function) -> Function:
         json_option,
     ]
     return _decorated(with_form, options)
-
-
-def wants_json(as_json: bool) -> bool:
-    """Whether `--json` was given, which may stand before a step such as `next`, or after it."""
-    parent = click.get_current_context().parent
-    return as_json or bool(parent and parent.params.get("as_json"))
 
 
 def _reading_option(name: str, text: str) -> Decorator:

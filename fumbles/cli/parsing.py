@@ -1,12 +1,11 @@
-"""How click is used: the layout of a command's help, and running a command line through it."""
+"""The layout of a command's help."""
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import click
 
-from fumbles.cli import terminal
-from fumbles.cli.seat import Seat
+JSON_HELP = "Print JSON, an object a line."
 
 
 class ReadingOption(click.Option):
@@ -32,24 +31,6 @@ class Command(click.Command):
             self.format_commands(ctx, formatter)
 
 
-class Group(Command, click.Group):
-    """A command with steps, each of which lays out its help in the same way."""
-
-    command_class = Command
-
-
-def run(commands: click.Command, arguments: Sequence[str], seat: Seat) -> int:
-    """Parse a command line and run it for `seat`, which each command gets as click's object."""
-    try:
-        status = commands.main(arguments, "fumble", standalone_mode=False, obj=seat)
-    except click.ClickException as error:
-        seat.complain(_message(error, seat))
-        return error.exit_code
-    except click.Abort:
-        return terminal.INTERRUPTED
-    return status or 0
-
-
 def _write_section(
     ctx: click.Context,
     formatter: click.HelpFormatter,
@@ -61,15 +42,3 @@ def _write_section(
     if rows:
         with formatter.section(title):
             formatter.write_dl(rows)
-
-
-def _message(error: click.ClickException, seat: Seat) -> str:
-    if isinstance(error, click.NoSuchOption) and error.option_name.removeprefix("-").isdigit():
-        return "a negative number is not a roll; to subtract from the die, write --modifier -N"
-    if seat.is_at_the_prompt:
-        return f"{error.format_message()} See help."
-    if isinstance(error, click.UsageError) and error.ctx:
-        command = error.ctx.command_path
-    else:
-        command = "fumble"
-    return f"{error.format_message()} See '{command} --help'."

@@ -2,14 +2,13 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from fumbles.answer.names import as_spoken, owner_of
 from fumbles.exports.markdown import as_text
 from fumbles.fight.effects import Lingering
-from fumbles.fight.events import Rolled
-from fumbles.fight.history import PastFight
+from fumbles.fight.log import Entry, PastFight
 from fumbles.fight.state import Fight
 from fumbles.text import counted, fold, one_line
 from fumbles.wording.effects import times, totals_text
@@ -19,37 +18,32 @@ from fumbles.wording.log import headline_of
 _MOST_COMMON = 3
 
 
-def recap(
-    fights: Sequence[PastFight],
-    now: Fight,
-    tallied: Sequence[PastFight],
-    is_a_fumble: Callable[[Rolled], bool],
-) -> str:
+def recap(fights: Sequence[PastFight], now: Fight, tallied: Sequence[PastFight]) -> str:
     """Write up `fights` and what is still to be mended, and count the fumbles of `tallied`."""
     blocks = [block for fight in fights for block in _fight(fight)]
     blocks += _to_mend(now)
-    blocks += _tally(tallied, is_a_fumble)
+    blocks += _tally(tallied)
     return "\n\n".join(blocks) + "\n"
 
 
 def _fight(fight: PastFight) -> list[str]:
     title = f"# Fight {fight.number}"
-    if fight.started:
-        title += time.strftime(", %Y-%m-%d", time.localtime(fight.started))
+    if fight.times:
+        title += time.strftime(", %Y-%m-%d", time.localtime(fight.times[0]))
     if not fight.entries:
         return [title, "Nobody fumbled."]
     blocks = [title]
     for number, entries in groupby(fight.entries, key=lambda entry: entry.round):
-        items = [_item(entry.event.who, gist_of(entry.event)) for entry in entries]
+        items = [_item(logged.entry.who, gist_of(logged.entry)) for logged in entries]
         blocks += _section(f"Round {number}", items)
     return blocks
 
 
 def _to_mend(now: Fight) -> list[str]:
     items = []
-    for bearer in now.as_usual().affected:
-        lasting = [effect for effect in bearer.effects if effect.until == "mended"]
-        items += [_item(as_spoken(bearer.name), _effect(effect)) for effect in lasting]
+    for bearer in now.affected:
+        lasting = [effect for effect in bearer.shown if effect.until == "mended"]
+        items += [_item(as_spoken(bearer.full_name), _effect(effect)) for effect in lasting]
     return _section("Still to be mended", items)
 
 
@@ -60,16 +54,15 @@ def _effect(effect: Lingering) -> str:
     return text
 
 
-def _tally(fights: Sequence[PastFight], is_a_fumble: Callable[[Rolled], bool]) -> list[str]:
+def _tally(fights: Sequence[PastFight]) -> list[str]:
     """This week's orc1 is not last week's, so the foes who have left are counted as one."""
-    by_person: dict[str, list[Rolled]] = {}
+    by_person: dict[str, list[Entry]] = {}
     by_foes = []
-    entries = [entry for fight in fights for entry in fight.entries if is_a_fumble(entry.event)]
-    for entry in entries:
-        if entry.is_by_a_foe_who_left:
-            by_foes.append(entry.event)
+    for logged in (each for fight in fights for each in fight.entries if each.entry.is_a_fumble):
+        if logged.is_by_a_foe_who_left:
+            by_foes.append(logged.entry)
         else:
-            by_person.setdefault(fold(owner_of(entry.event.who)), []).append(entry.event)
+            by_person.setdefault(fold(owner_of(logged.entry.who)), []).append(logged.entry)
     most_first = sorted(by_person.values(), key=len, reverse=True)
     items = [_item(owner_of(rolls[-1].who), _count_of(rolls)) for rolls in most_first]
     if by_foes:
@@ -77,7 +70,7 @@ def _tally(fights: Sequence[PastFight], is_a_fumble: Callable[[Rolled], bool]) -
     return _section(f"Tally over {counted(len(fights), 'fight')}", items)
 
 
-def _count_of(rolls: Sequence[Rolled]) -> str:
+def _count_of(rolls: Sequence[Entry]) -> str:
     """How often someone fumbled, and how they did so most."""
     total = counted(len(rolls), "fumble")
     every_title = (headline_of(roll).title for roll in rolls)

@@ -1,11 +1,15 @@
-"""How a text's spans are kept in the store: as control characters around their words.
+"""How a text keeps its spans in the store: as control characters around their words.
 
 Those characters are stripped from all that people type or write, so no table and no name can
-forge one. They are part of store format 2, and no other module knows of them.
+forge one. Every mention of a person is a `Name` span, and a rename changes those and nothing else.
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import msgspec
 
 from fumbles.dice.notation import parse_dice
 from fumbles.errors import NotationError
@@ -18,8 +22,10 @@ from fumbles.spans import (
     Ruling,
     Text,
     Title,
-    parts_in,
 )
+from fumbles.text import fold
+
+Stored = TypeVar("Stored")
 
 _MARKS: dict[type[Text], str] = {
     Name: "\x01",
@@ -32,54 +38,87 @@ _MARKS: dict[type[Text], str] = {
 }
 _END = "\x10"
 _KINDS = {mark: kind for kind, mark in _MARKS.items()}
-_ANY_MARK = re.compile(f"([{''.join(_KINDS)}{_END}])")
+_ANY_MARK = f"([{''.join(_KINDS)}{_END}])"
+_A_NAME = f"(?<={_MARKS[Name]})[^{_END}]*"
 
 
-class _OpenSpan(NamedTuple):
-    """A span whose end has not been reached yet, with its parts so far."""
+def encode(value: object) -> str:
+    """`value` as the JSON that the store holds."""
+    return msgspec.json.encode(value, enc_hook=to_marks).decode()
 
-    kind: type[Text]
-    parts: list[str]
+
+def decode(stored: object, kind: type[Stored]) -> Stored:
+    """The value that `stored` stands for. Anything but one of that `kind` is a `DecodeError`."""
+    return msgspec.json.decode(str(stored), type=kind, dec_hook=_text)
+
+
+def convert(value: object, kind: type[Stored]) -> Stored:
+    """A value of that `kind`, from dicts and lists whose texts have spans or marks."""
+    return msgspec.convert(msgspec.to_builtins(value, enc_hook=to_marks), kind, dec_hook=_text)
+
+
+def renamed(value: Stored, names: Mapping[str, str]) -> Stored:
+    """A copy of `value`, with the new name wherever it has one of the folded old `names`."""
+
+    def rename(text: str) -> str:
+        return re.sub(_A_NAME, lambda name: names.get(fold(name[0]), name[0]), text)
+
+    return convert(_with_each_text(value, rename), type(value))
+
+
+def plain(value: object) -> Any:
+    """`value` as dicts and lists, with no spans and no marks."""
+    return _with_each_text(value, lambda text: re.sub(_ANY_MARK, "", text))
 
 
 def to_marks(text: str) -> str:
     """`text` as the store holds it. A kind of span that has no mark is stored as its words."""
-    pieces = []
-    for part in parts_in(text):
-        if not isinstance(part, Text):
-            pieces.append(part)
-            continue
-        words = "".join(map(to_marks, part.parts))
-        if type(part) in _MARKS:
-            words = _MARKS[type(part)] + words + _END
-        pieces.append(words)
-    return "".join(pieces)
+    if not isinstance(text, Text):
+        return str(text)
+    words = "".join(map(to_marks, text.parts))
+    return _MARKS[type(text)] + words + _END if type(text) in _MARKS else words
 
 
-def from_marks(stored: str) -> str:
-    """The text that `stored` stands for. Marks that do not pair up are passed over."""
-    if stored.isprintable():
-        return stored
-    spans = [_OpenSpan(Text, parts=[])]
-    for piece in _ANY_MARK.split(stored):
+@lru_cache(maxsize=1024)
+def from_marks(stored: str) -> Text:
+    """The text that `stored` stands for. A fight has the same few many times over."""
+    kinds: list[type[Text]] = []
+    parts: list[list[str]] = [[]]
+    for piece in re.split(_ANY_MARK, stored):
         if piece in _KINDS:
-            spans.append(_OpenSpan(_KINDS[piece], parts=[]))
-        elif piece != _END:
-            spans[-1].parts.append(piece)
-        elif len(spans) > 1:
-            ended = spans.pop()
-            spans[-1].parts.append(_closed(ended))
-    return Text(*(part for span in spans for part in span.parts))
+            kinds.append(_KINDS[piece])
+            parts.append([])
+        elif piece == _END and kinds:
+            span = _span(kinds.pop(), Text(*parts.pop()))
+            parts[-1].append(span)
+        else:
+            parts[-1].append(piece)
+    return Text(*(part for unended in parts for part in unended))
 
 
-def _closed(span: _OpenSpan) -> str:
-    words = "".join(span.parts)
-    if span.kind is RolledValue:
-        return RolledValue(words)
-    if span.kind is not LiveDice:
-        return span.kind(*span.parts)
+def _span(kind: type[Text], text: Text) -> Text:
+    if kind is not LiveDice:
+        return kind(*text.parts)
     try:
-        return LiveDice(parse_dice(words), written=words)
-    except NotationError:
-        # Dice that cannot be rolled are still worth reading.
-        return words
+        return LiveDice(parse_dice(text), written=str(text))
+    except NotationError as error:
+        raise ValueError(error) from None
+
+
+def _text(_: type, stored: str) -> Text:
+    """msgspec calls this for `Text`, the one type of ours that it does not know."""
+    return from_marks(stored)
+
+
+def _with_each_text(value: object, change: Callable[[str], str]) -> Any:
+    def walk(part: object) -> object:
+        match part:
+            case str():
+                return change(part)
+            case dict():
+                return {key: walk(each) for key, each in part.items()}
+            case list() | tuple():
+                return [walk(each) for each in part]
+        return part
+
+    return walk(msgspec.to_builtins(value, enc_hook=to_marks))

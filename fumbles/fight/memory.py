@@ -1,106 +1,258 @@
-"""What a fight knows about a roll before it is made, and which rolls it does not allow.
+"""One attack as a fight knows it: the weapon, the words, the effects and who else is there."""
 
-What is typed beats the scene, which beats an effect, which beats what is remembered, which beats
-the table's defaults. What a chosen column assumes ranks with the words that chose it, but always
-beats an effect.
-"""
+from collections.abc import Iterator
+from copy import copy
+from functools import cached_property
 
-from fumbles.answer import Fumble
-from fumbles.answer.names import as_spoken, full_name, weapon_in
-from fumbles.errors import FightError, UsageError
-from fumbles.fight.attacks import Attack
-from fumbles.fight.bearing import Bearing
-from fumbles.fight.kinds import said_by_the_column
-from fumbles.fight.naming import known
-from fumbles.fight.picks import as_people, pools
-from fumbles.fight.state import Fight
-from fumbles.fight.weapons import is_a_weapons
+from fumbles.answer.names import is_one_of, weapon_in
+from fumbles.errors import UsageError
+from fumbles.fight.effects import Lingering, names_of, totals_of
+from fumbles.fight.layers import laid_under, said_by_the_column
+from fumbles.fight.state import Bearer, Fight
+from fumbles.fight.weapons import Kind, Way, inputs_of_the_kind, is_a_weapons, likeliest
 from fumbles.hints import Command
-from fumbles.model import WEAPON, Table
-from fumbles.resolve.situation import Memory, Situation, matching_columns
+from fumbles.model import TARGET, WEAPON, Facts, Table
+from fumbles.resolve.situation import Candidate, Memory, Outdated, Situation
 from fumbles.resolve.words import read_remembered
 from fumbles.spans import Text
+from fumbles.text import listed, quoted
 
 
-def with_memory(fight: Fight, table: Table, said: Situation) -> Situation:
-    """What was `said` of a roll, with all that `fight` knows of it."""
-    said = said._replace(names=as_people(fight, said.names))
-    if said.who is None:
-        return _in_the_scene(fight, table, said)
-    attack = Attack.in_fight(fight, table, said)
-    effects = Bearing(attack)
-    recalled = attack.remembered.also(attack.scene)
-    others = pools(fight, table, said, recalled.names)
-    facts = {**recalled.facts, **others.facts, **attack.firm_facts}
-    memory = Memory(
-        recalled=recalled._replace(names=others.names, facts=table.facts_among(facts)),
-        from_the_scene=attack.scene.inputs_given,
-        likely=effects.likely(),
-        totals=effects.totals(),
-        outdated=effects.outdated(),
-        broken=attack.chosen.broken,
-        other_weapons=attack.chosen.others,
-    )
-    return said._replace(
-        who=fight.spelt(said.who),
-        weapon=attack.weapon and weapon_in(attack.weapon.record.name),
-        target=said.target and fight.spelt(said.target),
-        memory=memory,
-    )
+class Attack:
+    """An attack by the one whom `said` names, who need not be known yet.
 
-
-def for_the_odds(fight: Fight, table: Table, said: Situation) -> Situation:
-    """What was `said`, as if the scene and the words of the one whom it names had been too."""
-    if said.typed:
-        raise UsageError("a rolled number belongs to a roll; leave it out here")
-    known(fight, said.person or "")
-    situation = with_memory(fight, table, said)
-    whole = situation.also(situation.recalled).also(said)
-    by_the_column = said_by_the_column(table, whole.choices).items()
-    needless = [name for name, holds in whole.facts.items() if (name, holds) in by_the_column]
-    return whole.without(needless)._replace(memory=None)
-
-
-def check_needs(fight: Fight, table: Table, fumble: Fumble) -> None:
-    """Refuse a roll whose column needs an effect that the roller lacks, or forbids one they have.
-
-    An effect with a condition may or may not hold, so it stands in the way of nothing.
+    Attributes:
+        person: Their own way to fight.
+        weapons: Their other ways.
+        way: The one of those that is used.
+        broken: The name of a weapon that would have been used, had it been whole.
+        kind: The kind of the attack, by all that is said and known.
     """
-    person = fight.person(fumble.person or "")
-    name = person.name
-    effects = list(person.effects)
-    if fumble.wielded:
-        name = fumble.wielded
-        effects = [effect for effect in effects if not is_a_weapons(effect, table)]
-        effects += fight.combatant(name).effects
-    roller = person.keeping(effects)
 
-    column = matching_columns(table, fumble.column)[0]
-    certain = {effect.name for effect in roller.certain}
-    for effect, is_needed in column.needs.items():
-        if is_needed and effect not in roller.effect_names:
-            cause = f"{_bearer_of(effect, name, table)} is not {effect}, which this roll needs"
-            raise FightError(f"{cause}; check the name, or leave it out")
-        if not is_needed and effect in certain:
-            cause = f"{_bearer_of(effect, name, table)} is {effect}, which rules out this roll"
-            advice = Text("lift it with '", Command("fight clear"), "'")
-            if table.effects[effect].on == WEAPON:
-                advice = Text(f"name another weapon, as {person.name}/NAME, or ", advice)
-            raise FightError(Text(f"{cause}; ", advice))
+    def __init__(self, fight: Fight, table: Table, said: Situation) -> None:
+        self.fight, self.table, self.said = fight, table, said
+        self.roller = fight.person(said.who or "")
+        # Someone who attacks themselves is looked at twice, once in each role.
+        self.target = copy(fight.person(said.target)) if said.target else None
+        self.scene = read_remembered(table, fight.scene)
+        typed, of_the_scene = Kind.of(table, said), Kind.of(table, self.scene)
+        self.person = Way.of(table, self.roller)
+        self.weapons = [self.person.with_weapon(table, each, typed) for each in self.roller.weapons]
+        self.broken = None
+        if said.wielded:
+            self.way = self.person.with_weapon(table, self._named_weapon(said.wielded), typed)
+            if self.way.kind.clashes_with(of_the_scene):
+                self.scene = self.scene.without(inputs_of_the_kind(table))
+        else:
+            kind = typed.over(of_the_scene)
+            self.way, expected = likeliest(table, self.person, self.weapons, said, kind)
+            if expected not in (self.way, self.person):
+                self.broken = expected.bearer.name
+        self.weapon = None if self.way is self.person else self.way.bearer
+        self.kind = typed.over(Kind.of(table, self.scene)).over(self.way.kind)
 
+    @cached_property
+    def situation(self) -> Situation:
+        """What was said, with all that the fight knows."""
+        said = self.said
+        recalled, sources, *_ = self._known
+        recalled = recalled._replace(facts=self.table.facts_among(recalled.facts))
+        return said._replace(
+            who=self.fight.bearer(said.who or "").full_name,
+            weapon=self.weapon.name if self.weapon else None,
+            is_guessed=said.is_guessed or not said.weapon,
+            target=said.target and self.fight.bearer(said.target).full_name,
+            memory=Memory(recalled, sources, self._likely(), self._totals(), self._outdated()),
+        )
 
-def _bearer_of(effect: str, name: str, table: Table) -> str:
-    """Whose `effect` it would be, in a roll for `name`."""
-    if table.effects[effect].on == WEAPON and not weapon_in(name):
-        name = full_name(name, WEAPON)
-    return as_spoken(name)
+    def keeper_of(self, word: str) -> Bearer | None:
+        """The person, the weapon or the target whom `word` is to be remembered of, if any."""
+        meant = read_remembered(self.table, [word])
+        inputs = [self.table.inputs[name] for name in meant.inputs_given]
+        # Someone whose shield is still on the ground does not go without one for good.
+        is_implied = any(each.implies.items() & meant.facts.items() for each in self.roller.effects)
+        if is_implied or not inputs or not all(given.keep for given in inputs):
+            return None
+        name, of = inputs[0].name, inputs[0].of
+        if of == TARGET:
+            return self.target
+        if of != WEAPON:
+            return self.way.bearer if name in self.way.words.inputs_given else self.roller
+        # The damage of a punch must not take the place of the sword's.
+        is_taken = name in read_remembered(self.table, self.way.bearer.words).inputs_given
+        if is_taken and name not in self._remembered.inputs_given:
+            return None
+        return None if self.weapon and not self._is_its_own_kind else self.way.bearer
 
+    def _named_weapon(self, name: str) -> Bearer:
+        """It can be a new one only in the form `Bran/bow`."""
+        weapon = self.fight.bearer(name)
+        if self.fight.find(name) or weapon_in(self.said.who or ""):
+            return weapon
+        advice = Text("add it with '", Command(f"party add {weapon.full_name}"), "'")
+        if self.weapons:
+            advice = f"use {listed(each.name for each in self.roller.weapons)}, or " + advice
+        raise UsageError(f"{self.roller.name} has no {quoted(weapon.name)}; " + advice)
 
-def _in_the_scene(fight: Fight, table: Table, said: Situation) -> Situation:
-    """Of a roll with no name, only the scene is known."""
-    scene = read_remembered(table, fight.scene)
-    if scene == Situation():
-        return said
-    facts = {**scene.facts, **said_by_the_column(table, said.choices)}
-    memory = Memory(scene._replace(facts=facts), from_the_scene=scene.inputs_given)
-    return said._replace(memory=memory)
+    # The layers under the scene.
+
+    @cached_property
+    def _known(self) -> Memory:
+        remembered = self._remembered
+        choices = remembered.also(self.scene).also(self.said).choices
+        facts = {WEAPON: True} if self.weapon and self.way.kind.has_a_weapon else {}
+        facts |= said_by_the_column(self.table, choices)
+        others = self._others()
+        return laid_under(
+            self.table,
+            self.said,
+            self.scene._replace(names={}),
+            ("memory", remembered),
+            ("memory", others),
+            ("attack", Situation(facts=facts)),
+        )
+
+    @cached_property
+    def _is_its_own_kind(self) -> bool:
+        """Whether it is the kind of attack that the damage and the like of its way are for."""
+        if self.weapon:
+            # A weapon that is put to another use, as when a dagger is thrown, is still itself.
+            return not self.way.kind.clashes_with(self.kind._replace(choices={}))
+        return not self.way.kind.over(Kind.by_default(self.table)).clashes_with(self.kind)
+
+    @cached_property
+    def _remembered(self) -> Situation:
+        """The words of the person, the weapon and the target that apply."""
+        table = self.table
+        of_the_weapon, of_the_kind = set(table.inputs_of(WEAPON)), inputs_of_the_kind(table)
+        words = self.person.words
+        if self.way.kind.clashes_with(self.person.kind):
+            words = words.without(of_the_weapon.union(of_the_kind))
+        words = words.also(self.way.words)
+        if not self._is_its_own_kind:
+            words = words.without(of_the_weapon.difference(of_the_kind))
+        if not self.weapon:
+            for_this_kind = [
+                word
+                for word, kind in self.roller.only_for.items()
+                if not Kind.of(table, read_remembered(table, kind)).clashes_with(self.kind)
+            ]
+            words = read_remembered(table, for_this_kind).also(words)
+        if self.target:
+            not_the_targets = set(table.inputs).difference(table.inputs_of(TARGET))
+            words = words.also(read_remembered(table, self.target.words).without(not_the_targets))
+        return words
+
+    def _others(self) -> Situation:
+        """Whom a pick may fall on. Where all of them are out, there is nobody."""
+        pools = {
+            name: tuple(self._on_the_sides(given.among))
+            for name, given in self.table.inputs.items()
+            if given.among
+        }
+        pools |= self._remembered.also(self.scene).names
+        # Someone who went down from this very blow is still the one whom it hit, in a correction.
+        hit = [str(face.value) for face in self.said.faces if not face.dice]
+        out = [name for name in self.fight.out if not is_one_of(name, hit)]
+        if not out:
+            return Situation(names=pools)
+        nobody = {}
+        for role, pool in pools.items():
+            others = [each for each in pool if not is_one_of(self.said.target or "", [each.name])]
+            pools[role] = tuple(each for each in others if not is_one_of(each.name, out))
+            if others and not pools[role]:
+                nobody[role] = False
+        return Situation(names=pools, facts=nobody)
+
+    def _on_the_sides(self, among: str) -> Iterator[Candidate]:
+        side = self.roller.side
+        for other in self.fight.people:
+            relation = side and ("allies" if other.side == side else "enemies")
+            if other.side and other is not self.roller and among in (relation, "anyone"):
+                yield Candidate(other.name, among=among)
+
+    # The effects.
+
+    @cached_property
+    def _firm(self) -> Facts:
+        """The facts that are about this very attack, and so beat an effect."""
+        facts, sources = self._known.recalled.facts, self._known.sources
+        firm = {name: holds for name, holds in facts.items() if sources[name] != "memory"}
+        # Someone who fights with a weapon does not attack without having one again.
+        return {WEAPON: True} | firm if self._remembered.facts.get(WEAPON) else firm
+
+    @cached_property
+    def _has_a_weapon(self) -> bool | None:
+        facts = {**self._remembered.facts, **self._firm}
+        return facts.get(WEAPON, Kind.by_default(self.table).has_a_weapon)
+
+    def _effects(self, in_view: bool) -> Iterator[tuple[Bearer, Lingering, Facts]]:
+        """Each effect of the person, the weapon and the target, with the facts that it implies."""
+        of_the_target = self.table.inputs_of(TARGET)
+        for bearer in filter(None, [self.roller, self.weapon, self.target]):
+            is_the_targets = bearer is self.target
+            for effect in bearer.shown if in_view else bearer.effects:
+                if bearer is self.roller and self.weapon and effect.on == WEAPON:
+                    # This befell the person's weapon that has no name, and another is used.
+                    continue
+                # An effect that was added by hand, or in another table, implies what this one says.
+                facts = {effect.name: True} if is_the_targets else {}
+                facts |= {**self.table.effects.get(effect.name, effect).implies, **effect.implies}
+                theirs = [name for name in facts if (name in of_the_target) == is_the_targets]
+                yield bearer, effect, {name: facts[name] for name in theirs}
+
+    def _likely(self) -> Facts:
+        """The facts that an effect bears on, each as it probably is."""
+        likely = {
+            name: holds
+            for _, _, implies in self._effects(in_view=True)
+            for name, holds in implies.items()
+            if name not in self._firm and self._remembered.facts.get(name) != holds
+        }
+        if WEAPON in likely and self._has_a_weapon:
+            # Only the table's default says so, which is enough to lead but not to be sure.
+            likely[WEAPON] = True
+        return self.table.facts_among(likely)
+
+    def _totals(self) -> dict[str, int]:
+        """What the live effects add to each dice input that is rolled as it stands."""
+        totals = totals_of(
+            effect
+            for bearer, effect, implies in self._effects(in_view=True)
+            if bearer is not self.target and not self._is_over(bearer, effect, implies)
+            if self._is_used(bearer) or not is_a_weapons(effect, self.table)
+        )
+        # A die that moves along a ladder would be on none of its rungs with a total added.
+        return {
+            name: total
+            for name, total in totals.items()
+            if total and (given := self.table.inputs.get(name))
+            if given.kind == "dice" and given.of != TARGET
+            if all(roll.step != name for clause in self.table.clauses() for roll in clause.rolls)
+        }
+
+    def _outdated(self) -> tuple[Outdated, ...]:
+        """The effects that the attack shows to be over."""
+        return tuple(
+            Outdated(
+                bearer.full_name,
+                effect.name,
+                in_hand=self._is_in_hand(bearer, effect, implies),
+                in_view=effect.name in names_of(bearer.shown),
+            )
+            for bearer, effect, implies in self._effects(in_view=False)
+            if self._is_over(bearer, effect, implies)
+        )
+
+    def _is_over(self, bearer: Bearer, effect: Lingering, implies: Facts) -> bool:
+        is_overruled = any(self._firm.get(name, holds) != holds for name, holds in implies.items())
+        return is_overruled or self._is_in_hand(bearer, effect, implies)
+
+    def _is_in_hand(self, bearer: Bearer, effect: Lingering, implies: Facts) -> bool:
+        """Whether the effect had put away a weapon, and this attack is made with it."""
+        if implies.get(WEAPON) is False:
+            return bool(self._has_a_weapon)
+        return effect.fades and is_a_weapons(effect, self.table) and self._is_used(bearer)
+
+    def _is_used(self, bearer: Bearer) -> bool:
+        return bearer is self.way.bearer and self._is_its_own_kind

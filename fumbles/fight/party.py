@@ -1,97 +1,95 @@
-"""The rules for adding, removing and renaming people and their weapons."""
+"""The party's steps: adding, removing and renaming people and their weapons."""
 
-from fumbles.answer.names import full_name, owner_of, weapon_in
+import re
+import time
+
+from fumbles import limits
+from fumbles.answer.names import GROUP, full_name, owner_of, weapon_in
 from fumbles.errors import FightError, UsageError
-from fumbles.fight.events import PARTY, Event, Joined, Member, Removed, Renamed, as_one_step
-from fumbles.fight.naming import (
-    are_numbered_alike,
-    check_group,
-    checked_name,
-    known,
-    names_in,
-    present,
-)
-from fumbles.fight.new_words import NewWords
-from fumbles.fight.state import Combatant, Fight
+from fumbles.fight.log import Deed
+from fumbles.fight.names import are_numbered_alike, known, names_in, new_names_in, present
+from fumbles.fight.remembering import NewWords
+from fumbles.fight.state import PARTY, Bearer, Fight, Person, Weapon
 from fumbles.text import counted, fold, one_line, quoted
 
 
-def joined(fight: Fight, text: str, side: str | None, words: NewWords) -> Joined:
+def add(fight: Fight, text: str, words: NewWords, side: str | None) -> Deed:
     """Add people or weapons. One who is there keeps any word that no new one replaces."""
     if side is not None and not one_line(side):
         raise UsageError("the side has no name; give it one, like foes")
-    check_group(fight, text)
-    members = []
-    for name in names_in(fight, text):
-        owner = fight.person(owner_of(name))
-        is_a_weapon = name != owner.name
-        if side:
-            their_side: str | None = fold(one_line(side))
-        else:
-            their_side = _side_for(fight, owner, is_only_described=is_a_weapon or words.are_any)
-        if is_a_weapon and (their_side != owner.side or not fight.knows(owner.name)):
-            members.append(Member(owner.name, their_side, owner.words))
-        members.append(Member(name, their_side, words.over(fight.combatant(name).words)))
-    return Joined(tuple(members))
+    names = new_names_in(fight, text)
+    first = owner_of(names[0])
+    if re.fullmatch(GROUP, first) and not fight.find(first):
+        cause = f"{quoted(first)} should count upwards, within the limit of {limits.GROUP} at once"
+        raise UsageError(f"{cause}; write it like orc1-6")
+    is_only_described = bool(words or weapon_in(names[0]))
+    sides = {
+        name: fold(one_line(side)) if side else _side_for(fight, name, is_only_described)
+        for name in names
+    }
+    for name, their_side in sides.items():
+        for person in fight.both_people(name):
+            if not weapon_in(name) or person.side != their_side:
+                person.side, person.joined = their_side, int(time.time())
+        for bearer in fight.both(name):
+            bearer.remember(words.over(bearer.words))
+            if isinstance(bearer, Weapon):
+                bearer.was_added = True
+    return Deed("add", names)
 
 
-def removed(fight: Fight, text: str) -> Removed:
-    """Remove someone, or those of a group who are there, with their weapons."""
-    names = []
-    for each in present(fight, text):
-        names += [each.name, *(weapon.name for weapon in fight.weapons_of(each.name))]
-    return Removed(tuple(names))
+def remove(fight: Fight, text: str) -> Deed:
+    """Remove a weapon, or someone with theirs. Of a group, those who are there will do."""
+    leaving = present(fight, text)
+    foes = [each.name for each in leaving if isinstance(each, Person) and each.is_a_foe]
+    names = [each.full_name for each in leaving]
+    for name in names:
+        fight.remove(name)
+    return Deed("remove", names, foes=foes)
 
 
-def renamed(fight: Fight, old: str, new: str) -> Event:
-    """Rename someone, or a group, with their weapons."""
+def rename(fight: Fight, old: str, new: str) -> Deed:
+    """Rename a weapon, or someone or a group with theirs."""
     old_names = names_in(fight, old)
-    new_names = [checked_name(new)]
-    if len(old_names) > 1:
-        new_names = names_in(Fight(), new)
+    new_names = new_names_in(Fight(), new)
     if len(new_names) != len(old_names):
         several = f"{quoted(old)} stands for {counted(len(old_names), 'name')}"
         raise UsageError(f"{several}; give as many new ones, like orc1-{len(old_names)}")
+    by_the_old = dict(zip(old_names, new_names, strict=True))
+    renames = {
+        each.full_name: _free_name(fight, each, by_the_old[each.full_name])
+        for each in present(fight, old)
+    }
+    deed = Deed("rename", list(renames))
+    for name, new_name in renames.items():
+        deed.renamed |= fight.rename(name, new_name)
+    return deed
 
-    there = {each.name for each in present(fight, old)}
-    renames = []
-    for old_name, new_name in zip(old_names, new_names, strict=True):
-        if old_name in there:
-            renames += _renames(fight, known(fight, old_name), new_name)
-    return as_one_step(renames)
 
-
-def _side_for(fight: Fight, person: Combatant, is_only_described: bool) -> str | None:
+def _side_for(fight: Fight, name: str, is_only_described: bool) -> str | None:
     """The side of someone who is added with none given. A word puts no stranger in the party."""
-    if person.side:
-        return person.side
+    person = fight.person(name)
     sided = [each for each in fight.people if each.side]
-    for other in sided:
-        if are_numbered_alike(person.name, other.name):
-            return other.side
-    if sided and is_only_described and fight.knows(person.name):
-        return None
-    return PARTY
+    alike = (each.side for each in sided if are_numbered_alike(person.name, each.name))
+    is_a_stranger = sided and is_only_described and fight.find(person.name)
+    return person.side or next(alike, None if is_a_stranger else PARTY)
 
 
-def _renames(fight: Fight, old: Combatant, new: str) -> list[Renamed]:
-    """A name may be taken where one of the two has no side: that mends a typo."""
-    if weapon_in(old.name) and not (weapon_in(new) or fight.knows(new)):
-        new = full_name(owner_of(old.name), new)
-    if fold(new) != fold(old.name):
-        new = fight.spelt(new)
-        _check_is_free(fight, old, new)
-    renames = [Renamed(old.name, new)]
-    for weapon in fight.weapons_of(old.name):
-        renames.append(Renamed(weapon.name, full_name(owner_of(new), weapon_in(weapon.name))))
-    return renames
-
-
-def _check_is_free(fight: Fight, old: Combatant, new: str) -> None:
-    if fold(owner_of(new)) == fold(old.name):
-        raise UsageError(f"{new} would be a weapon of {old.name}'s; pick a name with no slash")
+def _free_name(fight: Fight, bearer: Bearer, new: str) -> str:
+    """A name may be taken where one of the two was never added: that mends a slip."""
+    old = bearer.full_name
+    if isinstance(bearer, Weapon) and not (weapon_in(new) or fight.find(new)):
+        new = full_name(bearer.owner, new)
     if weapon_in(new):
+        if fold(owner_of(new)) == fold(old):
+            raise UsageError(f"{new} would be a weapon of {old}'s; pick a name with no slash")
         # Handing a weapon over must not invent its new owner.
-        known(fight, owner_of(new))
-    if old.side and fight.combatant(new).side:
-        raise FightError(f"{new} is someone else; pick another name, or remove them first")
+        new = full_name(known(fight, owner_of(new)).name, weapon_in(new))
+    if fold(new) == fold(old):
+        return new
+    other = fight.bearer(new)
+    if bearer.is_a_member and other.is_a_member:
+        raise FightError(
+            f"{other.full_name} is someone else; pick another name, or remove them first"
+        )
+    return other.full_name

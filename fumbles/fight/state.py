@@ -1,442 +1,477 @@
-"""Who is there and what they suffer, as a pure fold over the events."""
+"""Who is there and what they suffer, and each way in which that can change.
 
-from collections.abc import Collection, Iterable, Mapping
-from functools import reduce
+These types are what the store holds, so a new field needs a default. The methods take names that
+have been checked already, and refuse nothing: the rules of each step are in `steps.py`.
+"""
+
+from collections.abc import Collection, Iterable
+from copy import copy
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from fumbles.answer import Json, without_empty
 from fumbles.answer.names import full_name, owner_of, weapon_in
-from fumbles.fight import events
+from fumbles.fight import marks
 from fumbles.fight.effects import (
     Effects,
     Lingering,
-    aged,
-    as_usual,
-    rested,
-    settled,
+    combined,
+    names_of,
+    totals_of,
     with_effect,
     without_one,
 )
-from fumbles.fight.events import PARTY, Dated, Event, Member, starts_a_fight, without_replaced_rolls
+from fumbles.fight.recipes import Recipe
 from fumbles.model import Facts
-from fumbles.model.read_only import NOTHING
+from fumbles.spans import Name, Text
 from fumbles.text import fold
 
+PARTY = "party"
+"""The side that outlasts a fight."""
 
-class Combatant(NamedTuple):
-    """Someone whom the fight knows, or with a name such as `Bran/bow` a weapon of theirs.
+FOES = "foes"
+"""The usual name of the other side."""
 
-    `side` is None for someone who was only ever named in a roll. `joined` is the time at which
-    they were last added or changed. Of someone's weapons, the one that was `last_used` has the
-    highest number.
+LONGEST_BREAK = 6 * 60 * 60
+"""The seconds without a step after which an evening is taken to be over."""
+
+
+class Bearer(Struct, omit_defaults=True):
+    """A person or a weapon, with the words that are remembered of them and their effects.
+
+    A word may be `only_for` one kind of attack, which is given by its words. Of someone and their
+    weapons, the one that was `last_used` has the highest number.
     """
 
     name: str
-    side: str | None = None
     words: tuple[str, ...] = ()
+    only_for: dict[str, tuple[str, ...]] = {}
     effects: Effects = ()
-    joined: int | None = None
-    only_for: events.OnlyFor = NOTHING
     last_used: int = 0
-    is_out: bool = False
 
     @property
-    def effect_names(self) -> list[str]:
-        """The name of each effect that they have or may have."""
-        return list(dict.fromkeys(effect.name for effect in self.effects))
+    def full_name(self) -> str:
+        """The name that tells them from all others: `Bran`, or `Bran/bow`."""
+        return self.name
 
     @property
-    def certain(self) -> list[Lingering]:
-        """The effects that hang on no open fact, and have not faded."""
-        return [effect for effect in self.effects if not (effect.conditions or effect.faded)]
+    def is_a_member(self) -> bool:
+        """Whether they were added, and not just named in a roll."""
+        raise NotImplementedError
 
     @property
-    def open_facts(self) -> list[str]:
-        """The facts that their other effects hang on."""
-        names = (name for effect in self.effects for name in effect.conditions)
-        return list(dict.fromkeys(names))
+    def shown(self) -> Effects:
+        """The effects of each fumble's usual case, without those that have faded."""
+        return combined(each.given(each.usual) for each in self.effects if not each.faded)
 
-    @property
-    def totals(self) -> dict[str, int]:
-        """What their certain effects add up to."""
-        totals: dict[str, int] = {}
-        for effect in self.certain:
-            for name, amount in effect.totals.items():
-                totals[name] = totals.get(name, 0) + amount * effect.height
-        return totals
+    def remember(self, words: Iterable[str]) -> None:
+        """Remember these words, and no others."""
+        self.words = tuple(dict.fromkeys(words))
+        self.only_for = {word: kind for word, kind in self.only_for.items() if word in self.words}
 
-    def height_of(self, name: str) -> int:
-        """How many times they have the effect of that name."""
-        return sum(effect.height for effect in self.effects if effect.name == name)
+    def lift(self, names: Collection[str]) -> None:
+        """End the effects that have these names."""
+        self.effects = tuple(effect for effect in self.effects if effect.name not in names)
 
-    def as_shown(self) -> "Combatant":
-        """The same person, with the effects of each usual case that have not faded."""
-        return self.keeping(effect for effect in self.as_usual().effects if not effect.faded)
-
-    def as_usual(self) -> "Combatant":
-        """The same person, with the effects of each fumble's usual case and of no other."""
-        if not self.open_facts:
-            return self
-        return self.keeping(as_usual(self.effects))
-
-    def keeping(self, effects: Iterable[Lingering]) -> "Combatant":
-        """The same person, with only these effects."""
-        return self._replace(effects=tuple(effects))
-
-    def with_words(self, words: Iterable[str]) -> "Combatant":
-        """The same person, of whom only these words are remembered."""
-        kept = tuple(dict.fromkeys(words))
-        only_for = {word: kind for word, kind in self.only_for.items() if word in kept}
-        return self._replace(words=kept, only_for=only_for)
-
-    def rid_of(self, names: Collection[str]) -> "Combatant":
-        """The same person, without the effects that have these names."""
-        return self.keeping(effect for effect in self.effects if effect.name not in names)
+    def pass_the_save(self, name: str, case: Facts) -> None:
+        """End the effect of that name in one `case`, as far as a save can end it."""
+        self.effects = tuple(
+            effect
+            for effect in self.effects
+            if not (effect.save and effect.name == name and effect.conditions == case)
+        )
 
     def to_json(self) -> Json:
         """Their effects as `fight --json` prints them, where a stack of two stands twice."""
-        effects = []
-        for effect in self.effects:
-            effects += [effect.to_json() for _ in range(effect.height)]
-        return {"name": self.name, "totals": self.totals, "effects": effects}
+        effects = [effect.to_json() for effect in self.effects for _ in range(effect.height)]
+        return {"name": self.full_name, "totals": totals_of(self.effects), "effects": effects}
 
 
-class Fight(NamedTuple):
-    """The party and the fight at one moment.
+class Weapon(Bearer):
+    """A weapon. Unless it `was_added`, it was only ever named in a roll."""
 
-    `round` is None between fights, and `combatants` is keyed by folded name. `number` counts the
-    fights so far, and `last_step` is the time of this one's latest step. The words of the
-    `scene` hold for everyone. Once it `had_a_keepable_roll`, no other roll hints at keeping one.
+    owner: str = ""
+    was_added: bool = False
+
+    @property
+    def full_name(self) -> str:
+        """Such as `Bran/bow`."""
+        return full_name(self.owner, self.name)
+
+    @property
+    def is_a_member(self) -> bool:
+        """Whether it was added."""
+        return self.was_added
+
+
+class Person(Bearer):
+    """Someone whom the fight knows. `joined` is the time when they were last added or changed.
+
+    `side` is None for someone who was only ever named in a roll.
     """
 
-    round: int | None = None
-    combatants: Mapping[str, Combatant] = NOTHING
+    side: str | None = None
+    weapons: list[Weapon] = []
+    joined: int | None = None
+    is_out: bool = False
+
+    @property
+    def is_a_member(self) -> bool:
+        """Whether they have a side."""
+        return self.side is not None
+
+    @property
+    def is_a_foe(self) -> bool:
+        """Whether they are on another side than the party's."""
+        return self.side not in (None, PARTY)
+
+    @property
+    def bearers(self) -> list[Bearer]:
+        """They, and then their weapons."""
+        return [self, *self.weapons]
+
+
+class Member(NamedTuple):
+    """A person or a weapon, as `party --json` prints them."""
+
+    name: str
+    side: str | None
+    words: tuple[str, ...]
+
+
+class LastRoll(Struct, omit_defaults=True):
+    """What `but` needs of the last recorded roll, for as long as that can be put right.
+
+    Attributes:
+        who: The one who fumbled.
+        recipe: How to make it again, if it can be.
+        upshot: Its column and its results, which a correction may leave as they were.
+        open_facts: The facts that its cases hang on.
+        people: Everyone, as they would be without it. Each later step changes them too.
+        learned: Each word that it taught, with whose that is.
+        left: Each effect that it left, after its bearer.
+        cleared: Those of them that have been lifted since, and so must not come back.
+        kept: The effects that `keep` has made of it.
+    """
+
+    who: Text
+    recipe: Recipe | None = None
+    upshot: tuple[str, ...] = ()
+    open_facts: tuple[str, ...] = ()
+    people: list[Person] = []
+    learned: dict[str, Text] = {}
+    left: tuple[tuple[Text, str], ...] = ()
+    cleared: tuple[tuple[Text, str], ...] = ()
+    kept: tuple[tuple[Text, str], ...] = ()
+
+
+class Fight(Struct, omit_defaults=True):
+    """The party and the fight at one moment.
+
+    Attributes:
+        steps: How many steps have been taken, in all fights.
+        number: How many fights have begun.
+        round: The round, or None between fights.
+        scene: The words that hold for everyone.
+        played_at: The time of this fight's latest step in play.
+        too_late: Why there is no `last_roll` any more.
+        knows_of_keep: Whether a roll in this fight has hinted at `keep`.
+    """
+
+    steps: int = 0
     number: int = 0
-    last_step: int | None = None
+    round: int | None = None
+    people: list[Person] = []
     scene: tuple[str, ...] = ()
-    had_a_keepable_roll: bool = False
+    played_at: int | None = None
+    last_roll: LastRoll | None = None
+    too_late: str = ""
+    knows_of_keep: bool = False
+
+    # How it stands.
+
+    @property
+    def bearers(self) -> list[Bearer]:
+        """Everyone, each followed by their weapons."""
+        return [bearer for person in self.people for bearer in person.bearers]
+
+    @property
+    def affected(self) -> list[Bearer]:
+        """Each person and weapon that has an effect."""
+        return [bearer for bearer in self.bearers if bearer.effects]
 
     @property
     def names(self) -> list[str]:
-        """The name of every person and then of every weapon, as it is spelt."""
-        weapons = [each.name for each in self.combatants.values() if weapon_in(each.name)]
-        return [each.name for each in self.people] + weapons
-
-    @property
-    def people(self) -> list[Combatant]:
-        """Everyone, without their weapons. Someone may be known only as a weapon's owner."""
-        owners = dict.fromkeys(map(owner_of, self.combatants))
-        return [self.combatants.get(owner) or self.person(owner) for owner in owners]
+        """The full name of every person and weapon."""
+        return [bearer.full_name for bearer in self.bearers]
 
     @property
     def out(self) -> list[str]:
         """The names of those who are out of the fight."""
-        return [each.name for each in self.combatants.values() if each.is_out]
+        return [person.name for person in self.people if person.is_out]
 
     @property
-    def affected(self) -> list[Combatant]:
-        """Everyone who has an effect."""
-        return [each for each in self.combatants.values() if each.effects]
-
-    @property
-    def members(self) -> list[Combatant]:
-        """Every person or weapon that has a side, or of which something is remembered."""
-        members = [each for each in self.combatants.values() if each.side or each.words]
-        return [each._replace(side=self.person(owner_of(each.name)).side) for each in members]
-
-    @property
-    def foes(self) -> list[Combatant]:
-        """Everyone who is on another side than the party's."""
-        return [each for each in self.people if each.side not in (None, PARTY)]
-
-    @property
-    def this_round(self) -> int:
-        """The round that a step would fall in. Between fights, that is the next one's first."""
-        return self.round or 1
+    def members(self) -> list[Member]:
+        """Every person or weapon that was added, or of which something is remembered."""
+        return [
+            Member(bearer.full_name, person.side, bearer.words)
+            for person in self.people
+            for bearer in person.bearers
+            if bearer.is_a_member or bearer.words
+        ]
 
     @property
     def moment(self) -> tuple[int, int]:
-        """The number of the fight, and of the round, that a step would fall in."""
-        if self.round is None:
-            return self.number + 1, self.this_round
-        return self.number, self.round
+        """The number of the fight, and of the round, that a roll would fall in."""
+        return (self.number, self.round) if self.round else (self.number + 1, 1)
 
-    def knows(self, name: str) -> bool:
-        """Whether anyone has that name, however it is capitalised."""
-        return fold(name) in self.combatants or bool(self.weapons_of(name))
+    def find(self, name: str) -> Bearer | None:
+        """The person or the weapon of that name, however it is capitalised."""
+        owner, folded = fold(owner_of(name)), fold(name)
+        theirs = (each for one in self.people if fold(one.name) == owner for each in one.bearers)
+        return next((each for each in theirs if fold(each.full_name) == folded), None)
 
-    def spelt(self, name: str) -> str:
-        """`name`, spelt as the fight has it, or as it has the owner of a new weapon."""
-        if fold(name) in self.combatants:
-            return self.combatant(name).name
-        return full_name(self.person(owner_of(name)).name, weapon_in(name))
+    def person(self, name: str) -> Person:
+        """The one of that name, or that weapon's owner. Of a stranger, nothing is known."""
+        found = self.find(owner_of(name))
+        return found if isinstance(found, Person) else Person(owner_of(name))
 
-    def weapons_of(self, name: str) -> list[Combatant]:
-        """Someone's weapons, in the order in which they became known."""
-        start = f"{fold(name)}/"
-        keys = (key for key in self.combatants if key.startswith(start) and key != start)
-        return [self.combatants[key] for key in keys]
+    def bearer(self, name: str) -> Bearer:
+        """The person or the weapon of that name, known or not."""
+        person, weapon = self.person(name), weapon_in(name)
+        return (self.find(name) or Weapon(weapon, owner=person.name)) if weapon else person
 
-    def person(self, name: str) -> Combatant:
-        """The person of that name. Before store format 4, only a weapon may have had their side."""
-        person = self.combatant(name)
-        if person.side:
-            return person
-        for weapon in self.weapons_of(name):
-            if fold(name) not in self.combatants:
-                person = person._replace(name=owner_of(weapon.name))
-            if weapon.side:
-                return person._replace(side=weapon.side, joined=weapon.joined)
-        return person
+    def copy(self) -> "Fight":
+        """The same fight, for a step to change."""
+        last = self.last_roll and replace(self.last_roll, people=_copied(self.last_roll.people))
+        return replace(self, people=_copied(self.people), last_roll=last)
 
-    def combatant(self, name: str) -> Combatant:
-        """The one of that name, or a newcomer of whom nothing is known."""
-        return self.combatants.get(fold(name)) or Combatant(name)
+    def without_the_last_roll(self) -> "Fight":
+        """The fight before the last roll, with all that has been done since."""
+        return (
+            replace(self, people=self.last_roll.people, last_roll=None) if self.last_roll else self
+        )
 
-    def as_usual(self) -> "Fight":
-        """The fight in which each fumble came to its usual case."""
-        return self.with_changed(*(each.as_usual() for each in self.affected))
-
-    def as_shown(self) -> "Fight":
-        """The fight in which each fumble came to its usual case, without what has faded."""
-        return self.with_changed(*(each.as_shown() for each in self.affected))
-
-    def with_changed(self, *changed: Combatant) -> "Fight":
-        """The fight with these people added, or in place of their namesakes."""
-        return self._replace(combatants={**self.combatants, **_keyed(changed)})
-
-    def with_only(self, combatants: Iterable[Combatant]) -> "Fight":
-        """The fight with these people and no others."""
-        return self._replace(combatants=_keyed(combatants))
+    def lessons(self) -> dict[str, str]:
+        """Each word that the last roll taught and that is still remembered, with whose it is."""
+        learned = self.last_roll.learned if self.last_roll else {}
+        return {
+            word: str(name) for word, name in learned.items() if word in self.bearer(name).words
+        }
 
     def to_json(self) -> Json:
         """The fight as `fight --json` prints it."""
         body = {"round": self.round, "combatants": [each.to_json() for each in self.affected]}
         return body | without_empty(scene=list(self.scene), out=self.out)
 
+    # A roll, and its correction.
 
-class Step(NamedTuple):
-    """An event that was stored or taken back, and the fight on each side of that."""
+    def start(self) -> None:
+        """Begin a fight, unless one is on."""
+        self.number, self.round = self.moment
 
-    event: Event
-    before: Fight
-    after: Fight
+    def enlist(self, name: str) -> Bearer:
+        """The person or the weapon of that name, which is known from now on."""
+        person, bearer = self.person(name), self.bearer(name)
+        if not self.find(person.name):
+            self.people.append(person)
+        if isinstance(bearer, Weapon) and bearer not in person.weapons:
+            person.weapons.append(bearer)
+        return bearer if weapon_in(name) else person
 
-    @property
-    def new_names(self) -> list[str]:
-        """The names of the people and weapons that were not known before it."""
-        if self.after.combatants.keys() <= self.before.combatants.keys():
-            return []
-        known = set(map(fold, self.before.names))
-        return [name for name in self.after.names if fold(name) not in known]
+    def attack(self, roll: LastRoll, weapon: str | None, earlier: "Fight | None") -> None:
+        """Begin a roll, which shows who is in the fight and ends what lasted until their attack."""
+        self.start()
+        self.last_roll, self.too_late = roll, ""
+        roll.people = _copied(self.people)
+        if earlier and earlier.last_roll:
+            roll.cleared = earlier.last_roll.cleared
+        used = self.enlist(weapon or str(roll.who))
+        person = self.person(roll.who)
+        person.is_out = False
+        used.last_used = 1 + max(each.last_used for each in person.bearers)
+        for each in (person, used):
+            each.effects = tuple(effect for effect in each.effects if effect.until != "next-attack")
 
-    def as_usual(self) -> "Step":
-        """The step, with each fumble come to its usual case."""
-        return Step(self.event, self.before.as_usual(), self.after.as_usual())
+    def leave(self, name: str, effect: Lingering) -> None:
+        """Let the roll that was begun leave an effect on someone."""
+        assert self.last_roll
+        bearer = self.enlist(name)
+        left = Name(bearer.full_name), effect.name
+        if left not in self.last_roll.cleared:
+            bearer.effects = with_effect(bearer.effects, effect)
+            self.last_roll.left += (left,)
 
-    def as_shown(self) -> "Step":
-        """The step, with each fumble come to its usual case, and without what has faded."""
-        return Step(self.event, self.before.as_shown(), self.after.as_shown())
+    def rewind(self) -> "Fight":
+        """Go back to how it would be without the last roll, and return how it was with it."""
+        with_it = self.copy()
+        self.people = self.without_the_last_roll().people
+        return with_it
 
+    def carry_over(self, earlier: "Fight") -> None:
+        """After a correction, do again what was done about the `earlier` fight's last roll."""
+        old, new = earlier.last_roll, self.last_roll
+        assert old
+        assert new
+        if old.who != new.who:
+            return
+        self.person(new.who).is_out = earlier.person(old.who).is_out
+        if old.upshot == new.upshot:
+            for name, kept in old.kept:
+                for effect in earlier.bearer(name).effects:
+                    if effect.name == kept:
+                        self.keep(str(name), effect)
 
-class LastRoll(NamedTuple):
-    """The last roll of this round, the events `since` it, and the fight `without` it."""
+    # The steps that a correction leaves done.
 
-    roll: events.Rolled
-    since: tuple[Event, ...]
-    without: Fight
+    def both(self, name: str) -> list[Bearer]:
+        """The person or the weapon of that name, as they are and as without the last roll."""
+        return [fight.enlist(name) for fight in self._with_and_without()]
 
+    def both_people(self, name: str) -> list[Person]:
+        """The same for a person, or for a weapon's owner."""
+        return [each for each in self.both(owner_of(name)) if isinstance(each, Person)]
 
-def after_all(fight: Fight, steps: Iterable[Dated]) -> Fight:
-    """What `steps` make of `fight`, one after another, but for any roll that was corrected."""
-    return reduce(after, _standing(steps), fight)
+    def give(self, name: str, effect: Lingering) -> None:
+        """Give someone an effect by hand."""
+        if not effect.outlasts_the_fight:
+            self.start()
+        for bearer in self.both(name):
+            bearer.effects = with_effect(bearer.effects, effect)
 
+    def keep(self, name: str, effect: Lingering) -> None:
+        """Pin the last roll on someone, in place of any effect of that name."""
+        bearer = self.enlist(name)
+        bearer.lift([effect.name])
+        bearer.effects += (effect,)
+        if self.last_roll:
+            self.last_roll.kept += ((Name(bearer.full_name), effect.name),)
 
-def without_the_last_roll(fight: Fight, steps: Iterable[Dated]) -> Fight:
-    """What `steps` would have made of `fight`, had the last roll among them never been."""
-    standing = _standing(steps)
-    rolls = [index for index, step in enumerate(standing) if isinstance(step.event, events.Rolled)]
-    del standing[rolls[-1]]
-    return reduce(after, standing, fight)
+    def clear(self, name: str, effect: str | None) -> None:
+        """Lift one of someone's effects, or all."""
+        # Nobody can have dealt with the effect of a case that was never shown.
+        seen = [effect] if effect else names_of(self.bearer(name).shown)
+        if last := self.last_roll:
+            last.cleared += tuple(each for each in last.left if each[0] == name and each[1] in seen)
+        for bearer in self.both(name):
+            bearer.lift([effect] if effect else names_of(bearer.effects))
 
+    def clear_one(self, name: str, effect: str) -> None:
+        """Lift one of a stack."""
+        for bearer in self.both(name):
+            bearer.effects = without_one(bearer.effects, effect)
 
-def after(fight: Fight, step: Dated) -> Fight:  # noqa: C901 (a case for each kind of event)
-    """What one step makes of `fight`."""
-    match step.event:
-        case events.Rolled():
-            return _fumbled(_stirred(fight, step), step.event)
-        case events.NextRound(due):
-            return _next_round(_stirred(fight, step), due)
-        case events.Cleared():
-            return _cleared(_stirred(fight, step), step.event)
-        case events.Kept(who, gain):
-            unpinned = fight.with_changed(fight.combatant(who).rid_of([gain.name]))
-            return _gained(_stirred(unpinned, step), who, gain, target=None)
-        case events.Rested(minutes):
-            return _rested(fight, minutes)
-        case events.Added(who, gain):
-            return _gained(_stirred(fight, step), who, gain, target=None)
-        case events.Settled(who, facts):
-            return _settled(_stirred(fight, step), who, facts)
-        case events.Ended(left):
-            return _ended(_removed(fight, left))
-        case events.Joined(members):
-            return _joined(fight, members, step.at)
-        case events.Removed(names):
-            return _removed(fight, names)
-        case events.Renamed(old, new):
-            return _renamed(fight, old, new)
-        case events.SceneSet(words):
-            return _stirred(fight, step)._replace(scene=words)
-        case events.WentOut(names):
-            return _marked(_stirred(fight, step), names, is_out=True)
-        case events.CameBack(names):
-            return _marked(_stirred(fight, step), names, is_out=False)
-        case events.Together(parts):
-            return reduce(after, (Dated(part, step.at) for part in parts), fight)
+    def settle(self, name: str, facts: Facts) -> None:
+        """Say which case of someone's fumbles applied."""
+        for bearer in self.both(name):
+            bearer.effects = combined(effect.given(facts) for effect in bearer.effects)
+        last = self.last_roll
+        if last and last.recipe and last.who == name:
+            its_own = {fact: holds for fact, holds in facts.items() if fact in last.open_facts}
+            last.recipe = last.recipe | {"facts": last.recipe["facts"] | its_own}
 
+    def move(self, name: str, out: bool) -> None:
+        """Take someone `out` of the fight, or bring them back."""
+        self.start()
+        for person in self.both_people(name):
+            person.is_out = out
 
-def _standing(steps: Iterable[Dated]) -> list[Dated]:
-    return without_replaced_rolls(steps, event_of=lambda step: step.event)
+    def remove(self, name: str) -> None:
+        """Remove a weapon, or someone with theirs."""
+        for fight in self._with_and_without():
+            fight._drop(name)
 
+    def rename(self, old: str, new: str) -> dict[str, str]:
+        """Rename a weapon, or someone with theirs. Return each new full name by the old one."""
+        names = {old: new}
+        if not weapon_in(old):
+            for weapon in self.person(old).weapons:
+                names[weapon.full_name] = full_name(owner_of(new), weapon.name)
+        for fight in self._with_and_without():
+            fight._rename(old, new)
+        mentioned = marks.renamed(self, {fold(name): now for name, now in names.items()})
+        self.people, self.last_roll = mentioned.people, mentioned.last_roll
+        return names
 
-def _keyed(combatants: Iterable[Combatant]) -> dict[str, Combatant]:
-    return {fold(combatant.name): combatant for combatant in combatants}
+    # The steps after which it is too late for one.
 
+    def next_round(self) -> None:
+        """Start the next round."""
+        _, this_round = self.moment
+        self.start()
+        self.round = this_round + 1
+        for bearer in self.affected:
+            bearer.effects = combined(effect.in_round(self.round) for effect in bearer.effects)
+        self.last_roll, self.too_late = None, "the fight has moved to another round"
 
-def _stirred(fight: Fight, step: Dated) -> Fight:
-    """`fight` with the time of `step`, and begun if that step needs a fight."""
-    if fight.round is None and starts_a_fight(step.event):
-        fight = fight._replace(round=1, number=fight.number + 1)
-    return fight._replace(last_step=step.at)
+    def rest(self, minutes: int) -> None:
+        """Let time pass."""
+        for bearer in self.affected:
+            bearer.effects = combined(effect.after_a_rest(minutes) for effect in bearer.effects)
+        self.last_roll, self.too_late = None, "time has passed"
 
+    def end(self) -> None:
+        """End the fight. Only what outlasts one stays, and whoever is just a name is forgotten."""
+        for bearer in self.bearers:
+            bearer.effects = tuple(each for each in bearer.effects if each.outlasts_the_fight)
+            bearer.last_used = 0
+        for person in self.people:
+            person.is_out = False
+            person.weapons = list(filter(_matters, person.weapons))
+        self.people = [one for one in self.people if one.weapons or _matters(one)]
+        self.round, self.scene, self.played_at, self.knows_of_keep = None, (), None, False
+        self.last_roll, self.too_late = None, "the fight has ended"
 
-def _fumbled(fight: Fight, roll: events.Rolled) -> Fight:
-    if not roll.stays_out:
-        fight = _marked(fight, [roll.who], is_out=False)
-    if roll.is_keepable:
-        fight = fight._replace(had_a_keepable_roll=True)
-    fight = after_the_attack(_wielding(fight, roll), roll)
-    for change in roll.changes:
-        fight = fight.with_changed(_changed(fight.combatant(change.name), change))
-    for gain in roll.gains:
-        fight = _gained(fight, gain.person or roll.who, gain, roll.target)
-    return fight
+    def _with_and_without(self) -> list["Fight"]:
+        return [self, self.without_the_last_roll()] if self.last_roll else [self]
 
+    def _drop(self, name: str) -> None:
+        match self.find(name):
+            case Person() as person:
+                self.people.remove(person)
+            case Weapon() as weapon:
+                self.person(name).weapons.remove(weapon)
 
-def after_the_attack(fight: Fight, roll: events.Rolled) -> Fight:
-    """`fight` without what lasted until the next attack of that roll's person and weapon."""
-    for name in filter(None, [roll.who, roll.weapon]):
-        bearer = fight.combatant(name)
-        left = [effect for effect in bearer.effects if effect.until != "next-attack"]
-        if len(left) < len(bearer.effects):
-            fight = fight.with_changed(bearer.keeping(left))
-    return fight
+    def _rename(self, old: str, new: str) -> None:
+        bearer = self.find(old)
+        if bearer is None:
+            return
+        is_free = self.find(new) in (None, bearer)
+        if isinstance(bearer, Person) and is_free and not weapon_in(new):
+            bearer.name = new
+            for weapon in bearer.weapons:
+                weapon.owner = new
+        elif isinstance(bearer, Weapon) and is_free and bearer.owner == owner_of(new):
+            bearer.name = weapon_in(new) or bearer.name
+        else:
+            self._drop(old)
+            self.merge(bearer, new)
 
-
-def _wielding(fight: Fight, roll: events.Rolled) -> Fight:
-    """`fight`, with the roll's weapon as the last used. Without one, that is the person's own."""
-    rivals = [fight.combatant(roll.who), *fight.weapons_of(roll.who)]
-    latest = max(each.last_used for each in rivals)
-    if roll.weapon is None and not latest:
-        return fight
-    used = fight.combatant(roll.weapon or roll.who)
-    return fight.with_changed(used._replace(last_used=latest + 1))
-
-
-def _changed(bearer: Combatant, change: events.Change) -> Combatant:
-    kept = [word for word in bearer.words if word not in change.unlearned]
-    bearer = bearer._replace(only_for={**bearer.only_for, **change.only_for})
-    return bearer.rid_of(change.ends).with_words([*kept, *change.learned])
-
-
-def _marked(fight: Fight, names: Iterable[str], is_out: bool) -> Fight:
-    return fight.with_changed(*(fight.combatant(name)._replace(is_out=is_out) for name in names))
-
-
-def _gained(fight: Fight, who: str, gain: Lingering, target: str | None) -> Fight:
-    bearer = fight.combatant(who)
-    effects = with_effect(bearer.effects, gain.started(fight.this_round, target))
-    return fight.with_changed(bearer.keeping(effects))
-
-
-def _next_round(fight: Fight, due: Iterable[events.Due]) -> Fight:
-    for each in due:
-        if each.passed:
-            bearer = fight.combatant(each.who)
-            left = [one for one in bearer.effects if not _is_ended_by(each, one)]
-            fight = fight.with_changed(bearer.keeping(left))
-    coming = fight.this_round + 1
-    bearers = [bearer.keeping(aged(bearer.effects, coming)) for bearer in fight.affected]
-    return fight.with_changed(*bearers)._replace(round=coming)
-
-
-def _is_ended_by(save: events.Due, effect: Lingering) -> bool:
-    return bool(effect.save) and (effect.name, effect.conditions) == (save.effect, save.conditions)
-
-
-def _rested(fight: Fight, minutes: int) -> Fight:
-    bearers = [bearer.keeping(rested(bearer.effects, minutes)) for bearer in fight.affected]
-    return fight.with_changed(*bearers)
-
-
-def _cleared(fight: Fight, event: events.Cleared) -> Fight:
-    bearer = fight.combatant(event.who)
-    if not event.effect:
-        return fight.with_changed(bearer.keeping([]))
-    if event.only_one:
-        return fight.with_changed(bearer.keeping(without_one(bearer.effects, event.effect)))
-    return fight.with_changed(bearer.rid_of([event.effect]))
-
-
-def _settled(fight: Fight, who: str, facts: Facts) -> Fight:
-    bearer = fight.combatant(who)
-    return fight.with_changed(bearer.keeping(settled(bearer.effects, facts)))
-
-
-def _ended(fight: Fight) -> Fight:
-    """Only what outlasts a fight stays, and whoever is then just a name is forgotten."""
-    staying = []
-    for each in fight.combatants.values():
-        later = each.keeping(effect for effect in each.effects if effect.outlasts_the_fight)
-        if later.side or later.words or later.effects:
-            staying.append(later._replace(last_used=0, is_out=False))
-    return Fight(number=fight.number).with_only(staying)
-
-
-def _joined(fight: Fight, members: Iterable[Member], at: int | None) -> Fight:
-    changed = [
-        fight.combatant(name).with_words(words)._replace(name=name, side=side, joined=at)
-        for name, side, words in members
-    ]
-    return fight.with_changed(*changed)
-
-
-def _removed(fight: Fight, names: Iterable[str]) -> Fight:
-    gone = set(map(fold, names))
-    return fight.with_only(each for key, each in fight.combatants.items() if key not in gone)
-
-
-def _renamed(fight: Fight, old: str, new: str) -> Fight:
-    everyone: dict[str, Combatant] = {}
-    for each in fight.combatants.values():
-        person = each.keeping(effect.renamed(old, new) for effect in each.effects)
-        if fold(person.name) == fold(old):
-            person = person._replace(name=new)
-        key = fold(person.name)
-        if key in everyone:
-            person = _as_one(everyone[key], person)
-        everyone[key] = person
-    return fight.with_only(everyone.values())
+    def merge(self, other: Bearer, name: str) -> None:
+        """Make `other` one with the bearer of that name, as when a slip is given its spelling."""
+        main = self.enlist(name)
+        first, last = other, main
+        if isinstance(other, Person) and isinstance(main, Person):
+            if other.side and not main.side:
+                first, last = main, other
+                main.side, main.joined = other.side, other.joined
+            main.is_out |= other.is_out
+        if isinstance(other, Person):
+            for weapon in other.weapons:
+                self.merge(weapon, full_name(owner_of(name), weapon.name))
+        elif isinstance(other, Weapon) and isinstance(main, Weapon):
+            main.was_added |= other.was_added
+        main.only_for = first.only_for | last.only_for
+        main.effects = combined(last.effects + first.effects)
+        main.remember(first.words + last.words)
 
 
-def _as_one(main: Combatant, other: Combatant) -> Combatant:
-    """Two records of one person, as when a mistyped name is given its right spelling."""
-    if other.side and not main.side:
-        main, other = other, main
-    effects = main.effects
-    for effect in other.effects:
-        effects = with_effect(effects, effect)
-    only_for = {**other.only_for, **main.only_for}
-    main = main._replace(only_for=only_for, is_out=main.is_out or other.is_out)
-    return main.with_words(other.words + main.words).keeping(effects)
+def _copied(people: Iterable[Person]) -> list[Person]:
+    """A step gives a field a new value and never changes the old, so that can be shared."""
+    return [replace(person, weapons=list(map(copy, person.weapons))) for person in people]
+
+
+def _matters(bearer: Bearer) -> bool:
+    return bool(bearer.is_a_member or bearer.words or bearer.effects)

@@ -1,220 +1,225 @@
-"""The rules of each step in a fight: what it needs, and the event that it comes to."""
+"""The fight's steps. Each checks what was typed, changes the fight, and says what it was."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from fumbles import limits
-from fumbles.answer import Roll
 from fumbles.answer.names import owner_of, weapon_in
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError
-from fumbles.fight.effects import Lingering, aged
-from fumbles.fight.events import (
-    LONGEST_BREAK,
-    PARTY,
-    Added,
-    CameBack,
-    Due,
-    Ended,
-    Event,
-    NextRound,
-    Rested,
-    SceneSet,
-    WentOut,
-    as_one_step,
-)
-from fumbles.fight.naming import names_in, present
-from fumbles.fight.new_words import NewWords
-from fumbles.fight.saves import rolled_save
-from fumbles.fight.state import Combatant, Fight
-from fumbles.hints import Command, Option
-from fumbles.model import LIFETIMES, Lifetime, Table
+from fumbles.fight.effects import Lingering, names_of
+from fumbles.fight.log import Deed, Due
+from fumbles.fight.names import names_in, new_names_in, present
+from fumbles.fight.state import LONGEST_BREAK, PARTY, Bearer, Fight, Person, Weapon
+from fumbles.hints import Command
+from fumbles.model import Facts
 from fumbles.spans import LiveDice, RolledValue, Text, agreeing, parts_in
-from fumbles.text import listed, quoted, slug
+from fumbles.text import fold, listed, quoted, slug, suggestion
 
 
-class Wording(NamedTuple):
-    """Gives the texts that a round stores: for an effect's `each-round`, and for its save."""
-
-    each_round: Callable[[Lingering, str], str]
-    save: Callable[[Lingering, Roll | None, bool], str]
-
-
-def next_round(fight: Fight, source: DiceSource, wording: Wording) -> NextRound:
+def next_round(fight: Fight, source: DiceSource) -> Deed:
     """Start the next round, and roll whatever is due in it."""
-    if fight.round is None and not any(member.side for member in fight.members):
-        raise no_fight()
-    due: list[Due] = []
-    for bearer in fight.affected:
-        if _is_still_looked_after(fight, bearer):
-            due += _due_for(bearer, fight, source, wording)
-    return NextRound(tuple(due))
+    if fight.round is None and not any(person.side for person in fight.people):
+        raise _no_fight()
+    fight.next_round()
+    due = [
+        each
+        for person in fight.people
+        # A friend who lies senseless still bleeds, but a foe who is out is done with.
+        if person.side == PARTY or not person.is_out
+        for bearer in person.bearers
+        for each in _due_for(person, bearer, source)
+    ]
+    for each in due:
+        if each.save and each.save.passed:
+            fight.bearer(each.bearer).pass_the_save(each.effect.name, each.effect.conditions)
+    return Deed("next", due=due)
 
 
-def rested(minutes: int) -> Rested:
+def rest(fight: Fight, minutes: int) -> Deed:
     """Let time pass."""
-    return Rested(_checked_minutes(minutes))
+    fight.rest(minutes)
+    return Deed("rest", minutes=minutes)
 
 
-def ended(fight: Fight, sparing_since: int | None = None) -> Ended:
-    """End the fight. Foes who were added since that time stay, as they are meant for the next.
+def end(fight: Fight) -> Deed:
+    """End the fight. Foes who came on a later evening stay, as they are meant for the next."""
+    foes = [person for person in fight.people if person.is_a_foe]
+    if fight.round is None and not foes:
+        raise _no_fight()
+    if fight.played_at:
+        foes = [foe for foe in foes if (foe.joined or 0) < fight.played_at + LONGEST_BREAK]
+    for foe in foes:
+        fight.remove(foe.name)
+    fight.end()
+    return Deed("end", foes=[foe.name for foe in foes])
 
-    By default that spares those who came on a later evening than the fight's last step.
+
+def give(
+    fight: Fight, who: str, effect: Lingering, rounds: int | None, is_kept: bool = False
+) -> Deed:
+    """Give someone an effect by hand, or as one that `is_kept` of the last recorded roll.
+
+    Of a group that is known, only those who are there get it.
     """
-    if fight.round is None and not fight.foes:
-        raise no_fight()
-    if sparing_since is None and fight.round and fight.last_step:
-        sparing_since = fight.last_step + LONGEST_BREAK
-    leaving = fight.foes
-    if sparing_since:
-        leaving = [foe for foe in leaving if (foe.joined or 0) < sparing_since]
-    weapons = [weapon for foe in leaving for weapon in fight.weapons_of(foe.name)]
-    return Ended(tuple(each.name for each in (*leaving, *weapons)))
+    names = new_names_in(fight, who)
+    names = [name for name in names if fight.find(owner_of(name))] or names
+    _, this_round = fight.moment
+    for name in names:
+        started = effect.started(this_round, rounds, target=None)
+        if is_kept:
+            fight.keep(name, started)
+        else:
+            fight.give(name, started)
+    return Deed("effect", names, effect.name)
 
 
-class Ending(NamedTuple):
-    """When an effect that is given by hand ends. With none of these, that is when it is cleared."""
-
-    rounds: int | None = None
-    until: str | None = None
-    minutes: int | None = None
-
-
-def by_hand(name: str, totals: Mapping[str, int], ending: Ending) -> Lingering:
-    """An effect as the game master describes it."""
-    if not slug(name) or "=" in name:
-        cause = f"{quoted(name)} is no name for an effect"
-        example = Command("fight effect Bran dazed attack=-1")
-        raise UsageError(Text(f"{cause}; write it like '", example, "'"))
-    lifetime = _lifetime(ending)
-    effect = Lingering(name=slug(name), until=lifetime, totals=dict(totals), rounds=ending.rounds)
-    if ending.minutes is None:
-        return effect
-    return replace(effect, lasts=ending.minutes, unit="minutes")
-
-
-def as_tables_have_it(effect: Lingering, tables: Iterable[Table]) -> Lingering:
-    """`effect`, which fades if one of `tables` has one of that name that does."""
-    alike = [table.effects[effect.name] for table in tables if effect.name in table.effects]
-    return replace(effect, fades=any(each.fades for each in alike))
-
-
-def added(fight: Fight, who: str, effect: Lingering, kind: type[Added] = Added) -> Event:
-    """Give someone an effect by hand. Of a group that is known, only those who are there get it."""
-    names = names_in(fight, who)
-    there = [name for name in names if fight.knows(owner_of(name))]
-    return as_one_step([kind(name, effect) for name in there or names])
-
-
-def scene_set(fight: Fight, words: NewWords) -> SceneSet:
+def set_the_scene(fight: Fight, words: Sequence[str]) -> Deed:
     """Make `words` hold for everyone. With none, the scene is over."""
-    scene = words.over(())
-    if not (scene or fight.scene):
-        example = Command("fight scene crowded")
-        raise FightError(Text("there is no scene; set one like '", example, "'"))
-    return SceneSet(scene)
+    if not (words or fight.scene):
+        raise FightError(
+            Text("there is no scene; set one like '", Command("fight scene crowded"), "'")
+        )
+    fight.start()
+    fight.scene = tuple(words)
+    return Deed("scene")
 
 
-def went_out(fight: Fight, texts: Sequence[str]) -> WentOut:
-    """Take people out of the fight."""
-    return WentOut(_those_to_move(fight, texts, are_out=False))
+def move(fight: Fight, texts: Sequence[str], out: bool) -> Deed:
+    """Take people `out` of the fight, or bring them back."""
+    named = [each for text in texts for each in present(fight, text)]
+    if not named:
+        raise UsageError("nobody is named; add a name, like orc1")
+    for each in named:
+        if isinstance(each, Weapon):
+            raise UsageError(f"{each.full_name} is a weapon; name a person, like {each.owner}")
+    names = list({each.name: None for each in named if (each.name in fight.out) != out})
+    if not names:
+        cause = f"{named[0].name} is {'out of' if out else 'in'} the fight already"
+        raise FightError(Text(f"{cause}; '", Command("fight"), "' shows who is out"))
+    for name in names:
+        fight.move(name, out)
+    return Deed("out" if out else "back", names)
 
 
-def came_back(fight: Fight, texts: Sequence[str]) -> CameBack:
-    """Bring people back into the fight."""
-    return CameBack(_those_to_move(fight, texts, are_out=True))
+def clear(fight: Fight, who: str, effect: str | None, only_one: bool) -> Deed:
+    """Lift one of someone's effects, or all. `who` may be an effect that only one person has."""
+    if fight.round is None and not fight.affected:
+        raise _no_fight()
+    who = who.removeprefix("@")
+    bearers = affected_in(fight, who)
+    if effect and weapon_in(who) and not _having(bearers, effect):
+        # A roll for `Bran/pistol` leaves a strain on Bran himself.
+        bearers = _having([fight.person(who)], effect) or bearers
+    if not bearers and effect is None:
+        bearers, effect = _only_one_with(fight, who), who
+    if not bearers:
+        raise _nothing_to_clear(fight, who)
+    if only_one and effect is None:
+        effect = _only_stack(bearers)
+    if effect is not None:
+        held = names_of(each for bearer in bearers for each in bearer.effects)
+        bearers = _having(bearers, effect)
+        if not bearers:
+            unknown = f"{who} has no effect {quoted(effect)}{suggestion(effect, held)}"
+            raise UsageError(f"{unknown}; use {listed(held)}")
+        effect = next(name for name in held if slug(name) == slug(effect))
+    deed = Deed("clear", [bearer.full_name for bearer in bearers], effect or "")
+    for bearer in bearers:
+        # To lift the last one of a stack is to lift the effect.
+        if effect and only_one and sum(e.height for e in bearer.effects if e.name == effect) > 1:
+            fight.clear_one(bearer.full_name, effect)
+            deed.kind = "clear-one"
+        else:
+            fight.clear(bearer.full_name, effect)
+    return deed
 
 
-def no_fight() -> FightError:
-    """The error for a step that needs a fight."""
+def settle(fight: Fight, who: str, word: str) -> Deed:
+    """Settle a fact that an effect of someone, or of a weapon of theirs, hangs on."""
+    named = present(fight, who)
+    # The log knows a roll by its person, so they are settled even where only a weapon is in doubt.
+    bearers = [fight.person(each.full_name) for each in named] + affected_in(fight, who)
+    called = listed((each.full_name for each in named), "and")
+    meanings = settling_words(bearers)
+    if not meanings:
+        raise UsageError(
+            Text(f"none of {called}'s effects is in doubt; see '", Command("fight"), "'")
+        )
+    if fold(word) not in meanings:
+        unknown = f"{quoted(word)} settles nothing for {called}{suggestion(word, meanings)}"
+        raise UsageError(f"{unknown}; use {listed(meanings)}")
+    facts = dict(meanings[fold(word)])
+    names = list({bearer.full_name: None for bearer in bearers})
+    for name in names:
+        fight.settle(name, facts)
+    return Deed("settle", names, facts=facts)
+
+
+def settling_words(bearers: Sequence[Bearer]) -> dict[str, Facts]:
+    """Each word that would settle an effect of one of `bearers`, with the fact that it states."""
+    facts = [name for bearer in bearers for effect in bearer.effects for name in effect.conditions]
+    return {word: {name: word == name} for name in facts for word in (name, f"no-{name}")}
+
+
+def affected_in(fight: Fight, who: str) -> list[Bearer]:
+    """Those who have an effect, among the people whom `who` stands for and their weapons."""
+    names = names_in(fight, who)
+    return [
+        each for each in fight.affected if {each.full_name, owner_of(each.full_name)} & {*names}
+    ]
+
+
+def _no_fight() -> FightError:
     return FightError("there is no fight; a roll with a name, such as who=Bran, starts one")
 
 
-def too_late(cause: str) -> FightError:
-    """The error for a roll that can no longer be put right."""
-    advice = Text("to put it right, first go back with '", Command("fight undo"), "'")
-    return FightError(Text(f"{cause}, so nothing was changed; ", advice))
-
-
-def round_is_over() -> FightError:
-    """The error for putting right a roll of an earlier round."""
-    return too_late("the fight has moved to another round since the last roll")
-
-
-def _due_for(
-    bearer: Combatant, fight: Fight, source: DiceSource, wording: Wording
-) -> Iterator[Due]:
-    """What each effect does in the coming round, and then one save against each that allows it."""
-    coming = fight.this_round + 1
-    live = [effect for effect in aged(bearer.effects, coming) if not effect.faded]
+def _due_for(person: Person, bearer: Bearer, source: DiceSource) -> Iterator[Due]:
+    """What each effect does in this round, and then one save against each that allows it."""
+    live = [effect for effect in bearer.effects if not effect.faded]
     for effect in live:
-        if effect.each_round:
-            for _ in range(effect.height):
-                text = wording.each_round(effect, _with_dice_rolled(effect.each_round, source))
-                yield Due(bearer.name, effect.name, text)
+        for _ in range(effect.height if effect.each_round else 0):
+            rolled = (
+                RolledValue(source.total(part.dice)) if isinstance(part, LiveDice) else part
+                for part in parts_in(effect.each_round or "")
+            )
+            yield Due(bearer.full_name, effect, agreeing(rolled))
     saved_against = []
     for effect in live:
         if effect.save and (effect.name, effect.conditions) not in saved_against:
             saved_against.append((effect.name, effect.conditions))
-            roll = rolled_save(fight, bearer, effect.save, source)
-            passed = roll.passed if roll else None
+            roll = effect.save.roll(person.words + bearer.words, source)
             stays = any(other.name == effect.name and not other.save for other in live)
-            text = wording.save(effect, roll, stays)
-            yield Due(bearer.name, effect.name, text, passed, effect.conditions)
+            yield Due(bearer.full_name, effect, save=roll, stays=stays)
 
 
-def _with_dice_rolled(text: str, source: DiceSource) -> Text:
-    parts: list[str] = []
-    for part in parts_in(text):
-        if isinstance(part, LiveDice):
-            parts.append(RolledValue(source.total(part.dice)))
-        else:
-            parts.append(part)
-    return agreeing(parts)
+def _having(bearers: Sequence[Bearer], effect: str) -> list[Bearer]:
+    return [each for each in bearers if slug(effect) in map(slug, names_of(each.effects))]
 
 
-def _those_to_move(fight: Fight, texts: Sequence[str], are_out: bool) -> tuple[str, ...]:
-    """Those whom `texts` name and who `are_out` or are not. It is an error if none is."""
-    named = [each for text in texts for each in present(fight, text)]
-    for each in named:
-        if weapon_in(each.name):
-            raise UsageError(f"{each.name} is a weapon; name a person, like {owner_of(each.name)}")
-    if not named:
-        raise UsageError("nobody is named; add a name, like orc1")
-    names = tuple(dict.fromkeys(each.name for each in named if each.is_out == are_out))
-    if names:
-        return names
-    cause = f"{named[0].name} is {'in' if are_out else 'out of'} the fight already"
-    raise FightError(Text(f"{cause}; '", Command("fight"), "' shows who is out"))
+def _only_one_with(fight: Fight, effect: str) -> list[Bearer]:
+    """Whoever has the effect. Someone on whom it is not in view counts only if nobody else does."""
+    having = _having(fight.affected, effect)
+    having = [each for each in having if slug(effect) in names_of(each.shown)] or having
+    if len(having) > 1:
+        names = [each.full_name for each in having]
+        example = Command(f"fight clear {names[0]} {slug(effect)}")
+        raise UsageError(Text(f"{listed(names, 'and')} have that; say who, like '", example, "'"))
+    return having
 
 
-def _is_still_looked_after(fight: Fight, bearer: Combatant) -> bool:
-    """A friend who lies senseless still bleeds, but a foe who is out is done with."""
-    person = fight.person(owner_of(bearer.name))
-    return not person.is_out or person.side == PARTY
+def _only_stack(bearers: Sequence[Bearer]) -> str:
+    """The effect that `--one` means where none is named."""
+    stacks = names_of(effect for each in bearers for effect in each.effects if effect.stacks)
+    if len(stacks) == 1:
+        return stacks[0]
+    example = Command(f"fight clear {bearers[0].full_name} {bearers[0].effects[0].name} --one")
+    raise UsageError(Text("say which effect to lift one of, like '", example, "'"))
 
 
-def _lifetime(ending: Ending) -> Lifetime:
-    options = {"rounds": ending.rounds, "until": ending.until, "lasts": ending.minutes}
-    given = [Option(name) for name, value in options.items() if value is not None]
-    if len(given) > 1:
-        raise UsageError(Text("both ", given[0], " and ", given[1], " say when it ends; keep one"))
-    if ending.minutes is not None:
-        _checked_minutes(ending.minutes)
-        return "time"
-    if ending.rounds is None:
-        lifetime = ending.until or "cleared"
-        if lifetime not in LIFETIMES:
-            raise UsageError(f"{quoted(lifetime)} is not a lifetime; use {listed(LIFETIMES)}")
-        return lifetime
-    if not 0 <= ending.rounds <= limits.ATTACKS:
-        most = f"{limits.ATTACKS:,}"
-        raise UsageError(f"an effect lasts from 0 to {most} rounds; pick a number there")
-    return "rounds"
-
-
-def _checked_minutes(minutes: int) -> int:
-    if minutes < 1:
-        raise UsageError("a time must be at least a minute; write it like 10m or 8h")
-    return minutes
+def _nothing_to_clear(fight: Fight, who: str) -> UsageError:
+    names = [bearer.full_name for bearer in fight.affected]
+    advice = f"use {listed(names)}" if names else "nobody has any"
+    if any(map(fight.find, names_in(fight, who))):
+        return UsageError(f"{quoted(who)} has no effect to clear; {advice}")
+    effects = names_of(effect for bearer in fight.affected for effect in bearer.effects)
+    unknown = f"nobody is called {quoted(who)}, or has that effect"
+    return UsageError(f"{unknown}{suggestion(who, names + effects)}; {advice}")

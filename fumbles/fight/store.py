@@ -1,427 +1,214 @@
-"""Keeps the events of every fight in SQLite.
+"""Keeps each step in SQLite, as one row with what it was and the state after it.
 
-The events are the truth. A checkpoint is the state as it stood after one of them, kept only so
-that a long history need not be folded again; one that is missing or damaged costs only time.
+No connection outlives a call, so nothing is locked while the game master thinks, and a backup
+that is restored meanwhile is simply what the next call finds.
 """
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self
+
+from msgspec import DecodeError
+from msgspec.structs import replace
 
 from fumbles.errors import FightError, StoreError
-from fumbles.fight.events import Corrected, Dated, Ended, Event, NextRound, Rested, Rolled
-from fumbles.fight.history import Numbered
-from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
-from fumbles.fight.state import Fight, LastRoll, Step, after, after_all, without_the_last_roll
-from fumbles.fight.steps import round_is_over, too_late
+from fumbles.fight import marks
+from fumbles.fight.log import Deed, Step
+from fumbles.fight.nameless import Nameless, file_beside
+from fumbles.fight.state import Fight
+from fumbles.model import Table
 
-FORMAT = 5
+FORMAT = 6
 
-_UNMADE = 0
-_FIRST_WITH_CHECKPOINTS = 2
 _APPLICATION_ID = int.from_bytes(b"fmbl")
+_SCHEMA = (
+    "CREATE TABLE steps (id INTEGER PRIMARY KEY, fight INTEGER, deed TEXT, state TEXT)",
+    "CREATE INDEX steps_by_fight ON steps (fight)",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+)
 _SPELL_SECONDS = 0.1
 _QUIET_SECONDS = 1
 _PATIENCE_SECONDS = 30
-_STEPS_TO_A_CHECKPOINT = 25
-_BEYOND_ANY_ID = 2**63 - 1
-# What each format adds to the one before.
-_UPGRADES = (
-    (
-        "CREATE TABLE events (id INTEGER PRIMARY KEY, fight INTEGER NOT NULL, body TEXT NOT NULL)",
-        "CREATE INDEX events_by_fight ON events (fight)",
-    ),
-    ("CREATE TABLE checkpoints (event INTEGER PRIMARY KEY, body TEXT NOT NULL)",),
-    # Formats 3 to 5 have new kinds of event, but no new table.
-    (),
-    (),
-    (),
-)
-_TABLES_BY_FORMAT: tuple[list[str], ...] = ([], ["events"], ["checkpoints", "events"])
-_COLUMNS_OF_EVENTS = ["id", "fight", "body"]
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
-class Store(NamedTuple):
-    """Where the fights are kept. `on_wait` is called if another program keeps that locked."""
+class Store:
+    """The file with one campaign's party and fights.
 
-    path: Path
-    on_wait: Callable[[], None] | None = None
-
-    def visit(self) -> "Visit":
-        """Start one command's use of the store. Close it afterwards, or use it in a `with`."""
-        return Visit(self)
-
-
-class _Folded(NamedTuple):
-    """The fight after the last event, and how many events there are since the last checkpoint.
-
-    `version` is SQLite's data version, which changes when another connection writes.
+    `tables` are for the migration. `on_wait` is called if another program keeps the file locked.
     """
 
-    fight: Fight
-    since_checkpoint: int
-    version: int
-
-
-class _FileState(NamedTuple):
-    """What changes when a file is written to, or another is put in its place."""
-
-    inode: int
-    size: int
-    changed_at: int
-
-
-class _Stamp(NamedTuple):
-    """Which program a database belongs to, and which of its formats it is in."""
-
-    owner: int
-    format: int
-
-
-class Visit:
-    """One command's use of the store.
-
-    It holds no lock between calls, so the game master may take their time over a question. The
-    fight is folded once, and again only if another program has written in the meantime.
-    """
-
-    def __init__(self, store: Store) -> None:
-        self._path = store.path
-        self._on_wait = store.on_wait
-        self._connection: sqlite3.Connection | None = None
-        self._folded: _Folded | None = None
-        self._as_last_seen: _FileState | None = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __init__(
+        self,
+        path: Path,
+        tables: Callable[[], Sequence[Table]] = tuple,
+        on_wait: Callable[[Path], object] = str,
+    ) -> None:
+        self.path = path
+        self._tables = tables
+        self._on_wait = on_wait
 
     def fight(self) -> Fight:
-        """The fight as this visit last saw it. A store that is not there yet is not made."""
-        if self._folded:
-            return self._folded.fight
-        with self._reading() as found_format:
-            if found_format == _UNMADE:
-                return Fight()
-            self._folded = _fold(self._database, found_format)
-            return self._folded.fight
+        """The party and the fight as they stand."""
+        with self._reading() as database:
+            return _latest(database)
 
-    def steps(self, every: bool) -> list[Numbered]:
+    def deeds(self, every: bool) -> list[Deed]:
         """The steps of the latest fight, or of `every` one."""
-        query = "SELECT fight, body FROM events"
-        if not every:
-            query += " WHERE fight = (SELECT max(fight) FROM events)"
-        with self._reading() as found_format:
-            if found_format == _UNMADE:
-                return []
-            rows = self._database.execute(f"{query} ORDER BY id")
-            return [Numbered(int(fight), decode(body)) for fight, body in rows]
+        which = "" if every else "WHERE fight = (SELECT max(fight) FROM steps)"
+        with self._reading() as database:
+            rows = database.execute(f"SELECT deed FROM steps {which} ORDER BY id")
+            return [marks.decode(deed, Deed) for (deed,) in rows]
 
-    def take(self, choose: Callable[[Fight], Event]) -> Step:
-        """Store the event that `choose` makes of the fight, which nobody can change meanwhile."""
-        if not self._exists():
-            # A step that is refused should not leave an empty store behind.
-            choose(Fight())
-        with self.transaction() as transaction:
-            before = transaction.fight
-            event = choose(before)
-            transaction.append(Dated(event, at=int(time.time())))
-        return Step(event, before, transaction.fight)
+    def nameless(self) -> list[Nameless]:
+        """The last roll and its corrections, if it had no name."""
+        try:
+            kept = file_beside(self.path).read_text("utf-8", errors="replace")
+            return marks.decode(kept, list[Nameless])
+        except FileNotFoundError:
+            return []
+        except (OSError, DecodeError):
+            raise FightError("the last roll could not be kept; make it again") from None
 
-    def last_roll(self) -> LastRoll:
-        """The last roll. It is an error unless that was made in this very round."""
-        with self._reading() as found_format:
-            if found_format == _UNMADE:
-                raise _nothing_to_correct()
-            return _last_roll(self._database, found_format)
-
-    def take_correction(self, choose: Callable[[LastRoll], Corrected]) -> Step:
-        """Store what `choose` makes of the last roll, which nobody can change meanwhile."""
-        if not self._exists():
-            raise _nothing_to_correct()
-        with self.transaction() as transaction:
-            before = transaction.fight
-            event = choose(_last_roll(self._database, FORMAT))
-            transaction.append(Dated(event, at=int(time.time())))
-        return Step(event, before, transaction.fight)
+    def take(self, step: Callable[[Fight], Deed]) -> Step:
+        """Let `step` change the fight, which nobody else can meanwhile, and store the result."""
+        with self._writing(rehearsal=lambda: step(Fight())) as database:
+            before = _latest(database)
+            after = before.copy()
+            deed = step(after)
+            deed.stamp(after, int(time.time()))
+            _append(database, deed, after)
+        return Step(deed, before, after)
 
     def take_back(self) -> Step:
-        """Remove the last event. The step's `after` is the fight without it."""
-        if not self._exists():
-            raise _nothing_to_undo()
-        with self.transaction() as transaction:
-            before = transaction.fight
-            event = transaction.remove_last()
-        return Step(event, before, transaction.fight)
+        """Drop the last row. The step's `after` is the fight without it."""
+        with self._writing(rehearsal=_refuse_to_undo) as database:
+            before = _latest(database)
+            query = "SELECT id, deed FROM steps ORDER BY id DESC LIMIT 1"
+            last, deed = database.execute(query).fetchone() or _refuse_to_undo()
+            database.execute("DELETE FROM steps WHERE id = ?", (last,))
+            return Step(marks.decode(deed, Deed), before, _latest(database))
 
     @contextmanager
-    def transaction(self) -> Iterator["Transaction"]:
-        """Lock the store to write. All that is done inside lands, or none, even its upgrade."""
-        with self._errors_named():
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._start_afresh_if_touched()
-            with self._locked("BEGIN IMMEDIATE"):
-                _upgrade(self._database, self._format())
-                transaction = Transaction(self._database, self._current())
-                yield transaction
-                self._patiently("COMMIT")
-        self._folded = transaction.folded
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        """Looking changes nothing, so a store that is missing or old is made up in memory."""
+        with self._errors_named(), ExitStack() as opened:
+            database = None
+            if self.path.exists():
+                database = opened.enter_context(self._connected())
+                database.execute("BEGIN")
+                # A reader takes its lock with its first query.
+                self._patiently(database, "SELECT count(*) FROM sqlite_master")
+            if database is None or not self._is_current(database):
+                old, database = database, opened.enter_context(closing(sqlite3.connect(":memory:")))
+                self._fill(database, old)
+            yield database
 
-    def close(self) -> None:
-        """Let go of the file."""
-        if self._connection:
-            self._connection.close()
-        self._connection = None
-        self._folded = None
+    @contextmanager
+    def _writing(self, rehearsal: Callable[[], object]) -> Iterator[sqlite3.Connection]:
+        """All that is done inside lands, or none of it, even the migration.
 
-    def _start_afresh_if_touched(self) -> None:
-        """SQLite does not notice if its file is moved away, or a backup is copied over it."""
-        if _state_of(self._path) != self._as_last_seen:
-            self.close()
+        Where there is no store yet, the `rehearsal` can refuse before an empty one is left behind.
+        """
+        with self._errors_named(), ExitStack() as opened:
+            if not self.path.exists():
+                rehearsal()
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            database = opened.enter_context(self._connected())
+            self._patiently(database, "BEGIN IMMEDIATE")
+            if self._is_current(database):
+                yield database
+            else:
+                from fumbles.fight import migration  # Only the first step needs it.
 
-    def _current(self) -> _Folded:
-        if self._folded and self._folded.version == _pragma(self._database, "data_version"):
-            return self._folded
-        return _fold(self._database, FORMAT)
+                # To close any handle on the file would drop SQLite's lock, so this one stays open.
+                as_it_was = opened.enter_context(self.path.open("rb")).read()
+                self._fill(database, old=database)
+                yield database
+                migration.keep_a_copy(self.path, as_it_was)
+            self._patiently(database, "COMMIT")
 
-    def _exists(self) -> bool:
-        with self._errors_named():
-            return self._path.exists()
+    def _connected(self) -> closing[sqlite3.Connection]:
+        # SQLite takes a file of one byte for an empty one, and would write over it.
+        if self.path.is_file() and self.path.stat().st_size == 1:
+            raise sqlite3.DatabaseError("file is not a database")
+        return closing(sqlite3.connect(self.path, timeout=_SPELL_SECONDS, isolation_level=None))
 
-    @property
-    def _database(self) -> sqlite3.Connection:
-        if self._connection is None:
-            # SQLite takes a file of one byte for an empty one, and would write over it.
-            if self._path.is_file() and self._path.stat().st_size == 1:
-                raise sqlite3.DatabaseError("file is not a database")
-            self._connection = sqlite3.connect(
-                self._path, timeout=_SPELL_SECONDS, isolation_level=None
+    def _is_current(self, database: sqlite3.Connection) -> bool:
+        """Whether the store is in today's format. One that is not ours to write is refused."""
+        [owner] = database.execute("PRAGMA application_id").fetchone()
+        [version] = database.execute("PRAGMA user_version").fetchone()
+        if owner == _APPLICATION_ID and version > FORMAT:
+            raise StoreError(
+                f"{self.path} is format {version}, newer than the format {FORMAT} that this "
+                "fumble reads; upgrade fumble, or set FUMBLE_HOME to another folder"
             )
-        return self._connection
+        if owner not in (0, _APPLICATION_ID) or (version and not owner):
+            raise sqlite3.DatabaseError("it is another program's database")
+        # An SQL dump loses both numbers, so a store restored from one is known by its shape.
+        columns = database.execute("SELECT name FROM pragma_table_info('steps')").fetchall()
+        return version == FORMAT or columns == [("id",), ("fight",), ("deed",), ("state",)]
 
-    @contextmanager
-    def _reading(self) -> Iterator[int]:
-        """Keep writers out, and give the format that the store is in."""
-        if not self._exists():
-            yield _UNMADE
-            return
-        with self._errors_named(), self._locked("BEGIN"):
-            # A reader takes its lock with its first query.
-            self._patiently("SELECT count(*) FROM sqlite_master")
-            yield self._format()
+    def _fill(self, database: sqlite3.Connection, old: sqlite3.Connection | None) -> None:
+        """Lay out `database` in today's format, with all that the `old` one holds."""
+        steps: Iterator[tuple[Deed, Fight]] = iter(())
+        if old:
+            from fumbles.fight import migration  # A store in today's format never needs it.
 
-    @contextmanager
-    def _locked(self, begin: str) -> Iterator[None]:
-        self._patiently(begin)
-        try:
-            yield
-            self._as_last_seen = _state_of(self._path)
-        finally:
-            self._database.rollback()
+            steps = migration.steps_in(old, self._tables, drop=old is database)
+        for statement in _SCHEMA:
+            database.execute(statement)
+        for deed, after in steps:
+            _append(database, deed, after)
 
-    def _patiently(self, statement: str) -> None:
+    def _patiently(self, database: sqlite3.Connection, statement: str) -> None:
         """Wait for a lock in short spells, since Ctrl-C cannot stop SQLite's own waiting."""
         start = time.monotonic()
         has_said = False
         while True:
             try:
-                self._database.execute(statement).fetchall()
+                database.execute(statement).fetchall()
                 return
             except sqlite3.OperationalError as error:
                 waited = time.monotonic() - start
                 if _code(error) not in _BUSY or waited > _PATIENCE_SECONDS:
                     raise
-                if waited > _QUIET_SECONDS and self._on_wait and not has_said:
+                if waited > _QUIET_SECONDS and not has_said:
                     has_said = True
-                    self._on_wait()
-
-    def _format(self) -> int:
-        """The format that the store is in. One that is not ours to write is refused."""
-        stamp = _stamp(self._database)
-        if stamp.owner == _APPLICATION_ID and stamp.format > FORMAT:
-            raise StoreError(
-                f"{self._path} is format {stamp.format}, newer than the format {FORMAT} that this "
-                "fumble reads; upgrade fumble, or set FUMBLE_HOME to another folder"
-            )
-        if stamp.owner == _APPLICATION_ID and stamp.format > _UNMADE:
-            return stamp.format
-        # An SQL dump loses the stamp, so a store that was restored from one is known by its shape.
-        tables = _names(self._database, "sqlite_master WHERE type != 'index' ORDER BY name")
-        columns = _names(self._database, "pragma_table_info('events')")
-        has_our_shape = tables in _TABLES_BY_FORMAT and columns in ([], _COLUMNS_OF_EVENTS)
-        if stamp.owner or stamp.format or not has_our_shape:
-            raise sqlite3.DatabaseError("it is another program's database")
-        return _TABLES_BY_FORMAT.index(tables)
+                    self._on_wait(self.path)
 
     @contextmanager
     def _errors_named(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.Error, ValueError) as error:
-            raise StoreError(_explained(error, self._path)) from None
+        except (OSError, sqlite3.Error, DecodeError) as error:
+            raise StoreError(_explained(error, self.path)) from None
 
 
-class Transaction:
-    """Changes to the store, which no other process can make until this is over."""
-
-    def __init__(self, database: sqlite3.Connection, folded: _Folded) -> None:
-        self._database = database
-        self.folded = folded
-
-    @property
-    def fight(self) -> Fight:
-        """The fight with the changes so far."""
-        return self.folded.fight
-
-    def append(self, step: Dated) -> None:
-        """Add a step, and now and then a checkpoint."""
-        if isinstance(step.event, Corrected):
-            event_id = self._append_correction(step)
-        else:
-            fight = after(self.fight, step)
-            event_id = self._insert(step, fight.number)
-            since_checkpoint = self.folded.since_checkpoint + 1
-            self.folded = self.folded._replace(fight=fight, since_checkpoint=since_checkpoint)
-        if self.folded.since_checkpoint >= _STEPS_TO_A_CHECKPOINT:
-            self._keep_checkpoint(event_id, self.fight)
-            self.folded = self.folded._replace(since_checkpoint=0)
-
-    def remove_last(self) -> Event:
-        """Remove the last step, and give its event."""
-        query = "SELECT id, body FROM events ORDER BY id DESC LIMIT 1"
-        last = self._database.execute(query).fetchone()
-        if last is None:
-            raise _nothing_to_undo()
-        event_id, body = last
-        self._database.execute("DELETE FROM events WHERE id = ?", (event_id,))
-        self._drop_checkpoints_from(event_id)
-        self.folded = _fold(self._database, FORMAT)
-        return decode(body).event
-
-    def _append_correction(self, step: Dated) -> int | None:
-        """A fold must start before the roll that is replaced, so as to leave it out."""
-        self._drop_checkpoints_from(_id_of_the_last_roll(self._database))
-        event_id = self._insert(step, self.fight.number)
-        self.folded = _fold(self._database, FORMAT)
-        return event_id
-
-    def _insert(self, step: Dated, fight_number: int) -> int | None:
-        insert = "INSERT INTO events (fight, body) VALUES (?, ?)"
-        return self._database.execute(insert, (fight_number, encode(step))).lastrowid
-
-    def _drop_checkpoints_from(self, event_id: int) -> None:
-        self._database.execute("DELETE FROM checkpoints WHERE event >= ?", (event_id,))
-
-    def _keep_checkpoint(self, event_id: int | None, fight: Fight) -> None:
-        """The checkpoint before this one stays too, for when an undo removes this one."""
-        older = "event < (SELECT max(event) FROM checkpoints)"
-        self._database.execute(f"DELETE FROM checkpoints WHERE {older}")
-        row = event_id, encode_checkpoint(fight)
-        self._database.execute("REPLACE INTO checkpoints VALUES (?, ?)", row)
+def _append(database: sqlite3.Connection, deed: Deed, after: Fight) -> None:
+    if deed.kind == "roll" and after.last_roll:
+        # The people without this roll are those of the row before, and need not be stored twice.
+        after = replace(after, last_roll=replace(after.last_roll, people=[]))
+    row = deed.fight, marks.encode(deed), marks.encode(after)
+    database.execute("INSERT INTO steps (fight, deed, state) VALUES (?, ?, ?)", row)
 
 
-def _state_of(path: Path) -> _FileState | None:
-    if not path.exists():
-        return None
-    status = path.stat()
-    return _FileState(inode=status.st_ino, size=status.st_size, changed_at=status.st_mtime_ns)
+def _latest(database: sqlite3.Connection) -> Fight:
+    rows = database.execute("SELECT deed, state FROM steps ORDER BY id DESC LIMIT 2").fetchall()
+    if not rows:
+        return Fight()
+    (deed, state), *earlier = rows
+    fight = marks.decode(state, Fight)
+    if marks.decode(deed, Deed).kind == "roll" and fight.last_roll and earlier:
+        fight.last_roll.people = marks.decode(earlier[0][1], Fight).people
+    return fight
 
 
-def _fold(database: sqlite3.Connection, found_format: int) -> _Folded:
-    start, steps = _from_a_checkpoint(database, found_format, before=_BEYOND_ANY_ID)
-    return _Folded(
-        fight=after_all(start, steps.values()),
-        since_checkpoint=len(steps),
-        version=_pragma(database, "data_version"),
-    )
-
-
-def _last_roll(database: sqlite3.Connection, found_format: int) -> LastRoll:
-    roll_id = _id_of_the_last_roll(database)
-    start, steps = _from_a_checkpoint(database, found_format, before=roll_id)
-    roll = steps[roll_id].event
-    assert isinstance(roll, Rolled)
-    since = [step.event for event_id, step in steps.items() if event_id > roll_id]
-    return LastRoll(roll, tuple(since), without=without_the_last_roll(start, steps.values()))
-
-
-def _id_of_the_last_roll(database: sqlite3.Connection) -> int:
-    with closing(database.execute("SELECT id, body FROM events ORDER BY id DESC")) as rows:
-        for event_id, body in rows:
-            match decode(body).event:
-                case Rolled():
-                    return int(event_id)
-                case NextRound():
-                    raise round_is_over()
-                case Rested():
-                    raise too_late("time has passed since the last roll")
-                case Ended():
-                    raise too_late("the fight has ended since the last roll")
-    raise _nothing_to_correct()
-
-
-def _from_a_checkpoint(
-    database: sqlite3.Connection, found_format: int, before: int
-) -> tuple[Fight, dict[int, Dated]]:
-    """The last checkpoint `before` an event, and every step after it by its id."""
-    event_id = 0
-    start = Fight()
-    if found_format >= _FIRST_WITH_CHECKPOINTS:
-        event_id, start = _last_checkpoint(database, before)
-    rows = database.execute("SELECT id, body FROM events WHERE id > ? ORDER BY id", (event_id,))
-    return start, {step_id: decode(body) for step_id, body in rows}
-
-
-def _last_checkpoint(database: sqlite3.Connection, before: int) -> tuple[int, Fight]:
-    """The id of an event and the fight after it, or else the time before any event."""
-    query = "SELECT event, body FROM checkpoints WHERE event < ? ORDER BY event DESC LIMIT 1"
-    row = database.execute(query, (before,)).fetchone()
-    if row is None:
-        return 0, Fight()
-    event_id, body = row
-    try:
-        return event_id, decode_checkpoint(body)
-    except ValueError:
-        return 0, Fight()
-
-
-def _upgrade(database: sqlite3.Connection, found_format: int) -> None:
-    for statements in _UPGRADES[found_format:]:
-        for statement in statements:
-            database.execute(statement)
-    if _stamp(database) != _Stamp(_APPLICATION_ID, FORMAT):
-        database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-        database.execute(f"PRAGMA user_version = {FORMAT}")
-
-
-def _stamp(database: sqlite3.Connection) -> _Stamp:
-    return _Stamp(_pragma(database, "application_id"), _pragma(database, "user_version"))
-
-
-def _pragma(database: sqlite3.Connection, name: str) -> int:
-    [value] = database.execute(f"PRAGMA {name}").fetchone()
-    return int(value)
-
-
-def _names(database: sqlite3.Connection, source: str) -> list[str]:
-    return [name for (name,) in database.execute(f"SELECT name FROM {source}")]
-
-
-def _nothing_to_undo() -> FightError:
-    return FightError("there is nothing to undo; a roll with no name is never recorded")
-
-
-def _nothing_to_correct() -> FightError:
-    return FightError(
-        "there is no recorded roll to put right; a roll with no name is not recorded, "
-        "so make it again with the same die and the new word"
-    )
+def _refuse_to_undo() -> tuple[int, str]:
+    raise FightError("there is nothing to undo; a roll with no name is no step of the fight")
 
 
 def _explained(error: Exception, path: Path) -> str:

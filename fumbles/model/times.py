@@ -44,14 +44,18 @@ def parse_time(text: str, inputs: Collection[str] = ()) -> Time:
 
 
 def minutes_in(text: str, source: DiceSource) -> int:
-    """Work out the minutes in a time such as `8h` or `1h30m`, and roll any dice in it."""
+    """Work out the minutes in a time such as `8h` or `1h30m`. Dice that fall below 0 are 0."""
     minutes = 0
+    is_rolled = False
     for part in re.split(_BETWEEN_TIMES, fold(one_line(text))):
         number, unit = parse_time(part)
         dice = number.given({})
         assert dice is not None
         minutes += source.total(dice) * MINUTES_IN[unit]
-    return minutes
+        is_rolled |= not dice.is_number
+    if minutes < 1 and not is_rolled:
+        raise NotationError("a time must be at least a minute; write it like 10m or 8h")
+    return max(0, minutes)
 
 
 def time_text(minutes: int) -> str:

@@ -127,6 +127,7 @@ class Outcomes:
             partly_ruled=self._is_partly_ruled(branch, origin),
             picked=rolls.picked,
             durations=tuple(rolls.durations),
+            clause=clause,
         )
         return Outcome(
             id=branch.result.id,

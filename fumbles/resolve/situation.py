@@ -1,7 +1,7 @@
 """A situation: which column, which facts, who is there, and what was rolled by hand."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from fumbles import limits
 from fumbles.answer import Face
@@ -102,22 +102,23 @@ class Outdated(NamedTuple):
     in_view: bool
 
 
-class Memory(NamedTuple):
-    """What a fight knows of one attack without its being said.
+Source = Literal["said", "scene", "attack", "memory"]
+"""Where a value came from. That of the `attack` follows from its weapon or its column."""
 
-    `recalled` has all that is taken for certain, of which the inputs `from_the_scene` are the
-    scene's. A fact that an effect bears on stays open, and `likely` says which of its cases leads.
-    `totals` are added to the dice inputs of those names. `broken` names a weapon that would have
-    been taken had it been whole, and `other_weapons` those that fit as well as the one that was.
+
+class Memory(NamedTuple):
+    """What a fight knows of one attack.
+
+    `recalled` has all that is taken for certain, and `sources` says where each input of it came
+    from. A fact that an effect bears on stays open, and `likely` says which of its cases leads.
+    `totals` are added to the dice inputs of those names.
     """
 
     recalled: "Situation"
-    from_the_scene: tuple[str, ...] = ()
+    sources: Mapping[str, Source] = NOTHING
     likely: Facts = NOTHING
     totals: Mapping[str, int] = NOTHING
     outdated: tuple[Outdated, ...] = ()
-    broken: str | None = None
-    other_weapons: tuple[str, ...] = ()
 
 
 class Situation(NamedTuple):
@@ -125,7 +126,8 @@ class Situation(NamedTuple):
 
     `who` is as it was given, which may be `Bran/bow`, and `weapon` is then `bow`. In a correction,
     `faces` are the dice that have fallen already, and `passed_over` are those whom no pick may
-    fall on. For each fact, `stated_by` has the word, which may be an alias.
+    fall on. For each fact, `stated_by` has the word, which may be an alias. The weapon
+    `is_guessed` if nobody named it.
     """
 
     choices: Mapping[str, str] = NOTHING
@@ -141,6 +143,7 @@ class Situation(NamedTuple):
     faces: tuple[Face, ...] = ()
     passed_over: tuple[str, ...] = ()
     stated_by: Mapping[str, str] = NOTHING
+    is_guessed: bool = False
 
     @property
     def person(self) -> str | None:
@@ -251,13 +254,6 @@ def assumed_by_all(columns: Sequence[Column]) -> Facts:
         for name, holds in first.assume.items()
         if all(other.assume.get(name) == holds for other in others)
     }
-
-
-def has_defaults(table: Table) -> bool:
-    """Whether the table takes anything for granted where it is not told."""
-    if any(given.default is not None for given in table.inputs.values()):
-        return True
-    return bool(assumed_by_all(table.columns))
 
 
 def _allows(column: Column, choices: Mapping[str, str]) -> bool:

@@ -37,7 +37,7 @@ def with_unsaid_words(
         **_recalled_facts(table, column, situation, fumble),
         **_recalled_amounts(situation, {*used, *_inputs_rolled(fumble, column, situation)}),
     }
-    of_the_scene = memory.from_the_scene
+    of_the_scene = [name for name, source in memory.sources.items() if source == "scene"]
     rolled = set(used).difference(fumble.missing)
     counted = {name: total for name, total in memory.totals.items() if name in rolled}
     return replace(
@@ -48,8 +48,6 @@ def with_unsaid_words(
         counted=counted,
         in_hand=_ended(memory, in_hand=True),
         overruled=_ended(memory, in_hand=False),
-        broken=memory.broken,
-        other_weapons=memory.other_weapons,
     )
 
 

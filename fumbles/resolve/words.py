@@ -1,10 +1,10 @@
 """Reads the words of a command, such as `crowded no-shield 13`, as a situation."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Generic, Self, TypeVar
 
-from fumbles.answer.names import full_name, is_one_of, weapon_in, weapons_among
+from fumbles.answer.names import full_name, group_in, is_one_of, owner_of, weapon_in, weapons_among
 from fumbles.dice import Dice
 from fumbles.dice.notation import parse_dice, parse_inline
 from fumbles.errors import NotationError, UsageError, check_argument
@@ -115,10 +115,13 @@ def are_dice(word: str) -> bool:
 
 
 def read_words(
-    table: Table, words: Iterable[str | int], changes: Changes = NO_CHANGES
+    table: Table,
+    words: Iterable[str | int],
+    changes: Changes = NO_CHANGES,
+    known: Collection[str] = (),
 ) -> Situation:
     """The situation that `words` describe. Any that the table does not have is an error."""
-    return Words(table).read(words).situation(changes)
+    return Words(table, known).read(words).situation(changes)
 
 
 def understood(table: Table, word: str) -> Situation | None:
@@ -164,13 +167,12 @@ class _Settings(Generic[Value]):
 
 
 class Words:
-    """Gathers a situation from words and options, and refuses any two that contradict.
+    """Gathers a situation from words, and refuses any two that contradict.
 
-    `known` gives the names that need no `@`, and those such as `Bran/bow` that make `bow` a word.
-    It is called only for a word that the table lacks.
+    `known` has the names that need no `@`, and those such as `Bran/bow` that make `bow` a word.
     """
 
-    def __init__(self, table: Table, known: Callable[[], Collection[str]] = tuple) -> None:
+    def __init__(self, table: Table, known: Collection[str] = ()) -> None:
         self._table = table
         self._known = known
         self._meanings = meanings(table)
@@ -214,12 +216,6 @@ class Words:
             return self._take_shorthand(word)
         return True
 
-    def choose(self, name: str, value: str) -> None:
-        """Take an option such as `--attack missile`."""
-        if name not in self._inputs:
-            raise self._unknown(f"{name}={value}")
-        self._give(name, one_line(value), f"--{name} {value}")
-
     def name(self, role: str, name: str, said: str) -> None:
         """Take the name of the one who fumbled, or of the target. `said` is how it was given."""
         name = one_line(name).removeprefix("@").strip()
@@ -229,14 +225,6 @@ class Words:
             self._people.set(role, name, said)
         if role == WHO and (weapon := weapon_in(name)):
             self._wield(weapon, said)
-
-    def rolled_by_hand(self, numbers: Collection[str]) -> None:
-        """Take each `--roll N`."""
-        if not all(map(is_number, numbers)):
-            raise UsageError("--roll takes the number that the die showed; write it like --roll 13")
-        if numbers and self._typed:
-            raise UsageError("the die is given both as a number and with --roll; keep one form")
-        self._typed += map(_as_rolled, numbers)
 
     def situation(self, changes: Changes = NO_CHANGES) -> Situation:
         """All that the words so far have said."""
@@ -269,10 +257,9 @@ class Words:
         """Take a known name or weapon, a word run into its number as in `ac9`, or bare dice."""
         stem = stem_of(word)
         dice_inputs = self._dice_inputs()
-        known = self._known()
-        if is_one_of(word, known):
+        if is_one_of(word, self._known):
             self._bare_names.append(word)
-        elif fold(word) in map(fold, weapons_among(known)):
+        elif fold(word) in map(fold, weapons_among(self._known)):
             self._wield(word, word)
         elif fold(stem) in self._meanings:
             self.read([stem, word.removeprefix(stem)])
@@ -308,7 +295,7 @@ class Words:
             self._facts.set(given.name, holds, word)
         elif given.kind == "names":
             self._facts.set(given.name, True, word)
-            self._names.set(given.name, _candidates(given, value), word)
+            self._names.set(given.name, _candidates(given, value, self._known), word)
         else:
             raise UsageError(f"{given.name} takes no value; write {given.name} or no-{given.name}")
 
@@ -327,9 +314,8 @@ class Words:
         if equals:
             near = suggestion(f"{name}=", [f"{each}=" for each in (*self._inputs, WHO, TARGET)])
             return UsageError(Text(f"{unknown}{near}; ", see_the_table))
-        known = self._known()
         words = [*vocabulary(self._table), *headers_of(self._table)]
-        near = suggestion(word, [*words, *known, *weapons_among(known)])
+        near = suggestion(word, [*words, *self._known, *weapons_among(self._known)])
         if not (near or self._people.values or self._bare_names):
             see_the_table += f", and {WHO}=NAME names someone new"
         elif not near and word.isalpha() and self._bare_names:
@@ -392,8 +378,9 @@ def _choice(given: Input, value: str) -> str:
     return choice
 
 
-def _candidates(given: Input, value: str) -> Candidates:
-    """The names in a value such as `Odo:2,Pim`."""
+def _candidates(given: Input, value: str, known: Collection[str]) -> Candidates:
+    """The people in a value such as `Odo:2,rat1-3`. A known weapon stands for its owner."""
+    people = {fold(name): owner_of(name) for name in known}
     candidates = []
     for entry in value.split(","):
         name, colon, weight = (part.strip() for part in entry.partition(":"))
@@ -403,5 +390,6 @@ def _candidates(given: Input, value: str) -> Candidates:
                 f"cannot read {quoted(value)} as names; write them with no space between, and "
                 f"with weights of 1 or more, like {given.name}=Odo,Pim or {given.name}=Odo:2,Pim"
             )
-        candidates.append(Candidate(name, int(weight or 1)))
+        names = [name] if fold(name) in people else group_in(name) or [name]
+        candidates += [Candidate(people.get(fold(each), each), int(weight or 1)) for each in names]
     return tuple(candidates)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from fumbles.answer import Fumble, Picked
+from fumbles.answer import Fumble, OtherWay, Picked
 from fumbles.answer.names import as_spoken
-from fumbles.model import WEAPON, Table, fact_words
+from fumbles.model import Table, fact_words
 from fumbles.spans import Aside, CaseLabel, joined
-from fumbles.text import listed, one_line, sentence
+from fumbles.text import capitalised, listed, one_line, sentence, shortened
 from fumbles.wording import phrases
 from fumbles.wording.cases import every_case, roll_text, usual_case
 from fumbles.wording.effects import totals_text
@@ -16,6 +16,7 @@ from fumbles.wording.saves import SKIPPED_CONFIRMING, confirming_text
 
 ROOM_IN_80_COLUMNS = 76
 _LONGEST_BRIEF = 240
+_LONGEST_UNTITLED = 45
 _POOLS = {
     "allies": "{who}'s whole side",
     "enemies": "the whole other side",
@@ -39,7 +40,7 @@ def body(
     """
     lines = usual_case(table, fumble).lines
     lines += [case.line(width, can_be_corrected) for case in other_cases(table, fumble)]
-    lines += _guesses(fumble)
+    lines += _guesses(table, fumble)
     return lines + _foot(*_short_notes(table, fumble), _how_to_pick_a_column(table, fumble))
 
 
@@ -47,7 +48,7 @@ def full_body(table: Table, fumble: Fumble, can_be_corrected: bool = False) -> l
     """Every case whole, and a foot with all that was assumed or is still open."""
     advice = _how_to_pick_a_column(table, fumble) or _how_to_settle(fumble, can_be_corrected)
     lines = every_case(table, fumble).lines
-    lines += _guesses(fumble)
+    lines += _guesses(table, fumble)
     return lines + _foot(*_full_notes(table, fumble), advice)
 
 
@@ -99,25 +100,29 @@ def _row(fumble: Fumble) -> str:
 # What memory guessed, and the word that puts it right.
 
 
-def _guesses(fumble: Fumble) -> list[Line]:
+def _guesses(table: Table, fumble: Fumble) -> list[Line]:
     lines = [_drawn_line(each, fumble) for each in _from_the_sides(fumble)]
-    if fumble.broken:
+    by_result: dict[str, list[OtherWay]] = {}
+    for way in fumble.other_ways:
+        by_result.setdefault(_in_short(table, way.fumble), []).append(way)
+    for result, ways in by_result.items():
+        asked = listed(f"with the {way.word}" if way.is_a_weapon else way.word for way in ways)
+        lines.append(_or_with(f"{capitalised(asked)}? {result}", ways[0].word))
+    if fumble.broken and all(way.word != fumble.broken for way in fumble.other_ways):
         lines.append(_or_with(f"The {fumble.broken} was taken to be out of use.", fumble.broken))
-    elif fumble.other_weapons and _turns_on_the_weapon(fumble):
-        others = listed(f"the {weapon}" for weapon in fumble.other_weapons)
-        lines.append(_or_with(f"Was it {others}?", fumble.other_weapons[0]))
     return lines
 
 
-def _or_with(guess: str, weapon: str) -> Line:
-    return Line(Aside(guess), tail=CaseLabel(f"but {phrases.as_typed(weapon)}"))
+def _or_with(guess: str, word: str) -> Line:
+    return Line(Aside(guess), tail=CaseLabel(f"but {phrases.as_typed(word)}"))
 
 
-def _turns_on_the_weapon(fumble: Fumble) -> bool:
-    """Whether something befalls the weapon, or remembered dice such as its damage were rolled."""
-    effects = (effect for outcome in fumble.leading for effect in outcome.effects)
-    befalls_it = any(effect.on == WEAPON for effect in effects)
-    return befalls_it or any("=" in word for word in fumble.remembered)
+def _in_short(table: Table, fumble: Fumble | None) -> str:
+    """The title of what happens, or else its first words."""
+    if fumble is None:
+        return "It may be another result."
+    headline, paragraphs = usual_case(table, fumble)
+    return sentence(headline.title or shortened(one_line(paragraphs[0].text), _LONGEST_UNTITLED))
 
 
 def _from_the_sides(fumble: Fumble) -> list[Picked]:

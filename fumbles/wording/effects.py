@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from fumbles.model import Effect, EndingSave
 from fumbles.spans import CaseLabel, LiveDice, Text, joined, spans_of
 from fumbles.text import capitalised, sentence
 from fumbles.wording.saves import needing
+
+if TYPE_CHECKING:
+    from fumbles.fight.effects import Lingering
 
 _UNTIL = {
     "next-attack": "for {whose} next attack",
@@ -41,7 +45,7 @@ def times(count: int) -> str:
     return ""
 
 
-def until_text(effect: Effect, person: str | None = None) -> Text:
+def until_text(effect: "Effect | Lingering", person: str | None = None) -> Text:
     """When an effect that counts neither rounds nor time ends, such as `until picked up`.
 
     `person` is the name of the one who has it, if that is known.
@@ -54,7 +58,7 @@ def until_text(effect: Effect, person: str | None = None) -> Text:
     return or_saved(_UNTIL[effect.until].format(whose=whose), effect)
 
 
-def or_saved(ending: str, effect: Effect) -> Text:
+def or_saved(ending: str, effect: "Effect | Lingering") -> Text:
     """`ending`, with the save that may end `effect` sooner."""
     if effect.save:
         return Text(ending, f", or {_SAVED}")

@@ -1,86 +1,113 @@
-"""Past fumbles in words, from what the store kept of them."""
+"""Fumbles as a log has them: what is stored of one, and that in words."""
 
-from collections.abc import Iterator
 from itertools import groupby
 
-from fumbles.answer import Json
+from fumbles.answer import JUST_A_MISS, Fumble
 from fumbles.answer.names import as_spoken
-from fumbles.fight.events import Rolled, Told
-from fumbles.fight.history import Logged, PastFight
-from fumbles.model import Result
-from fumbles.spans import Aside, Key, Text, Title, joined
+from fumbles.fight import marks
+from fumbles.fight.log import Entry, LoggedOutcome, PastFight, Telling
+from fumbles.model import Result, Table
+from fumbles.model.fallbacks import still_unknown
+from fumbles.resolve.situation import matching_columns
+from fumbles.spans import Aside, Key, Name, Text, Title, cut_short, joined, on_one_line, replaced
+from fumbles.text import name_from
 from fumbles.wording import phrases
 from fumbles.wording.cases import Headline, roll_text
+from fumbles.wording.outcomes import for_the_log
 from fumbles.wording.phrases import Line
+
+_LONGEST_NOTE = 400
+_TYPED = {True: " (typed)", False: ""}
+
+
+def entry_for(table: Table, fumble: Fumble) -> Entry:
+    """The fumble's JSON with each name as a span, and all else that a log needs of its table."""
+    body = fumble.to_json()
+    for logged, outcome in zip(body["outcomes"], fumble.outcomes, strict=True):
+        told = outcome.telling
+        labels = phrases.fact_labels(table, outcome.conditions)
+        cause = told.cause and told.cause.number
+        logged["telling"] = Telling(for_the_log(outcome), labels, cause, told.heading)
+        logged |= {"text": told.text, "ruling_text": told.ruling_text or None}
+        for roll in logged["rolls"]:
+            if any(picked.only_name == roll["value"] for picked in told.picked):
+                roll["value"] = Name(roll["value"])
+        for keys, effect in zip(logged["effects"], outcome.effects, strict=True):
+            spans = {"note": effect.note, "person": Name(effect.person or "")}
+            keys |= {key: text for key, text in spans.items() if key in keys}
+    column, *_ = matching_columns(table, fumble.column)
+    more = {
+        "who": Name(fumble.person or ""),
+        "weapon": fumble.wielded and Name(fumble.wielded),
+        "target": fumble.target and Name(fumble.target),
+        "is_with_a_slash": fumble.who != fumble.person,
+        "usual": fumble.usual,
+        "is_a_fumble": column.trigger is not None and fumble.result is not JUST_A_MISS,
+    }
+    return marks.convert(body | more, Entry)
 
 
 def log_lines(fight: PastFight) -> list[Line]:
     """A fight's rolls by round, one to a line."""
     lines = []
-    for number, entries in groupby(fight.entries, key=lambda entry: entry.round):
+    for number, entries in groupby(fight.entries, key=lambda logged: logged.round):
         lines.append(Line(Title(f"Round {number}")))
-        lines += [Line(_logged(entry), lead="  ") for entry in entries]
-    closing = []
-    if not fight.entries:
-        closing.append("Nobody fumbled.")
-    if fight.is_over:
-        closing.append("The fight is over.")
-    if closing:
-        lines.append(Line(Aside(joined(*closing))))
-    return lines
+        lines += [Line(_logged(logged.entry), lead="  ") for logged in entries]
+    closing = joined(
+        "" if fight.entries else "Nobody fumbled.", "The fight is over." if fight.is_over else ""
+    )
+    return [*lines, Line(Aside(closing))] if closing else lines
 
 
-def headline_of(roll: Rolled) -> Headline:
-    """The headline of a stored roll, in its usual case as far as it has not been settled."""
-    cell = roll.record["result"]
-    result = Result(cell["id"], cell["title"], clauses=())
-    titles = [outcome["title"] for outcome, told in roll.leading if not told.chained]
-    return Headline.of(result, titles)
+def headline_of(entry: Entry) -> Headline:
+    """The headline of a logged roll, in its usual case as far as it has not been settled."""
+    result = Result(entry.result.id, entry.result.title, clauses=())
+    return Headline.of(result, (each.title for each in entry.leading if each.telling.cause is None))
 
 
-def text_of(roll: Rolled) -> Text:
-    """What a stored roll came to, in the words that follow its headline."""
-    title = headline_of(roll).title
+def as_an_effect(entry: Entry) -> tuple[str, Text, dict[str, int]]:
+    """The name, the note and the totals under which `keep` pins a roll, in whatever language.
+
+    It takes the place of any effect of its name that the roll left, so it has those totals.
+    """
+    words = on_one_line(replaced(_text_of(entry), Aside, lambda _: ""))
+    name = name_from(headline_of(entry).title or "") or name_from(words) or "fumble"
+    totals: dict[str, int] = {}
+    for outcome in entry.outcomes:
+        for effect in outcome.effects:
+            totals |= effect.get("totals", {}) if effect["name"] == name else {}
+    return name, cut_short(words, _LONGEST_NOTE), totals
+
+
+def _text_of(entry: Entry) -> Text:
+    """What a logged roll came to, in the words that follow its headline."""
+    title = headline_of(entry).title
     sentences: list[str] = []
-    for outcome, told in _as_it_turned_out(roll):
-        if not roll.usual:
-            sentences.append(phrases.opening(phrases.label_of(outcome["if"], told.labels)))
-        if told.chained or outcome["title"] != title:
-            sentences.append(phrases.as_title(outcome["title"]))
-        sentences.append(told.text)
+    for outcome in _possible(entry):
+        in_doubt = still_unknown(outcome.conditions, entry.usual) or {}
+        sentences.append(phrases.opening(phrases.label_of(in_doubt, outcome.telling.labels)))
+        if outcome.telling.cause is not None or outcome.title != title:
+            sentences.append(phrases.as_title(outcome.title))
+        sentences.append(outcome.telling.text)
     return joined(*sentences)
 
 
-def _as_it_turned_out(roll: Rolled) -> list[tuple[Json, Told]]:
-    """A roll from before store format 3 has no usual case, so all of its cases stay."""
-    if roll.usual:
-        return roll.leading
-    return roll.outcomes
+def _possible(entry: Entry) -> list[LoggedOutcome]:
+    """The outcomes that the usual case does not rule out."""
+    return [
+        each for each in entry.outcomes if still_unknown(each.conditions, entry.usual) is not None
+    ]
 
 
-def _logged(entry: Logged) -> Text:
-    what = headline_of(entry.event).text or text_of(entry.event) or phrases.NOTHING_HAPPENS
-    details = "".join(f" · {detail}" for detail in _details(entry))
-    return Text(Key(as_spoken(entry.event.weapon or entry.event.who)), "  ", what, Aside(details))
-
-
-def _details(entry: Logged) -> Iterator[str]:
-    record = entry.event.record
-    yield " ".join([record["system"], *record["column"].values()])
-    if entry.event.target:
-        yield f"vs {entry.event.target}"
-    if entry.roll:
-        yield roll_text(entry.roll) + _if_typed(entry.roll.typed)
-    rolls = [roll for outcome, _ in _as_it_turned_out(entry.event) for roll in outcome["rolls"]]
-    # Cases that rule each other out share their rolls, which are said only once.
-    yield from dict.fromkeys(map(_follow_up, rolls))
-
-
-def _follow_up(roll: Json) -> str:
-    return f"{roll['label']} {roll.get('value')}" + _if_typed(roll.get("typed", False))
-
-
-def _if_typed(is_typed: bool) -> str:
-    if is_typed:
-        return " (typed)"
-    return ""
+def _logged(entry: Entry) -> Text:
+    what = headline_of(entry).text or _text_of(entry) or phrases.NOTHING_HAPPENS
+    rolls = [roll for outcome in _possible(entry) for roll in outcome.rolls]
+    details = [
+        " ".join([entry.system, *entry.column.values()]),
+        entry.target and f"vs {entry.target}",
+        entry.roll and roll_text(entry.roll) + _TYPED[entry.roll.typed],
+        # Cases that rule each other out share their rolls, which are said only once.
+        *dict.fromkeys(f"{roll.label} {roll.value}{_TYPED[roll.typed]}" for roll in rolls),
+    ]
+    beside = Aside("".join(f" · {detail}" for detail in details if detail))
+    return Text(Key(as_spoken(entry.attacker)), "  ", what, beside)

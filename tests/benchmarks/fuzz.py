@@ -17,8 +17,10 @@ import openpyxl
 with atheris.instrument_imports(include=["fumbles"]):
     import fumbles
     from fumbles import api, readers  # noqa: F401
+    from fumbles.api.odds import Counted
     from fumbles.catalog.names import bundled, examples
     from fumbles.cli import tabular
+    from fumbles.cli.prompt import split
     from fumbles.cli.screen import Screen
     from fumbles.cli.views import chart, odds
     from fumbles.dice.notation import parse_dice
@@ -32,8 +34,6 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.readers.layouts import LAYOUTS
     from fumbles.readers.sources import delimited, html_page, keyed, markdown, xlsx  # noqa: F401
     from fumbles.resolve.situation import Situation
-    from fumbles.session.grammar import split
-    from fumbles.session.odds import Counted
     from fumbles.wording import answers
     from fumbles.wording.charts import Selection
 

@@ -3,21 +3,18 @@
 import io
 import json
 import os
+import sqlite3
 import statistics
 import sys
 import time
-from contextlib import redirect_stdout
-from itertools import cycle, islice
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 
 import fumbles
 from fumbles.catalog.names import bundled, examples
 from fumbles.cli import app
-from fumbles.cli.game import Game
-from fumbles.fight.events import Dated, Ended, NextRound
-from fumbles.fight.store import Store
-from fumbles.session.recording import as_event
-from fumbles.session.requests import Source
+from fumbles.cli.prompt import Prompt
+from fumbles.cli.shell import Source
 
 
 def median_ms(action, times=60):
@@ -35,36 +32,27 @@ class Screen(io.StringIO):
 
 
 def prompt_ms(line):
-    game = Game(app.fumble, seed=None)
-    game.use(Source("wall"))
+    prompt = Prompt(app.fumble)
+    prompt.use(Source("wall"))
     with redirect_stdout(Screen()):
-        return median_ms(lambda: game.play([line]))
+        return median_ms(lambda: prompt.play([line]))
 
 
-def fill(folder, events):
-    store = Store(Path(folder, "fights.sqlite"))
-    with store.visit() as visit, visit.transaction() as transaction:
-        for event in events:
-            transaction.append(Dated(event, int(time.time())))
-
-
-def named_line_ms(steps, weapons=()):
-    """With a party of 50 who each have those weapons, that many steps into one fight."""
-    folder = f"steps-{steps}-weapons-{len(weapons)}"
+def long_fight(people, steps, weapons=()):
+    """The time of a named line that many steps into one fight, and the size of its store."""
+    folder = f"people-{people}-steps-{steps}-weapons-{len(weapons)}"
     os.environ["FUMBLE_HOME"] = folder
-    fumbles.track().add("hero1-50", "armed", "shield", "magic", "damage=1d8+3")
+    tracker, wall = fumbles.track(), fumbles.load("wall")
+    tracker.add(f"hero1-{people}", "armed", "shield", "magic", "damage=1d8+3")
     for weapon in weapons:
-        fumbles.track().add(f"hero1-50/{weapon}", "armed", "damage=1d6")
-    wall = fumbles.load("wall")
-    rolls = [
-        as_event(wall, fumbles.roll(wall, "ac", 1 + n % 20, "shield", "item", "magic"), f"hero{n}")
-        for n in range(1, 51)
-    ]
-    events = list(islice(cycle(rolls), steps))
-    for index in range(0, steps, 7):
-        events[index] = NextRound()
-    fill(folder, events)
-    return prompt_ms("hero7 crowded 9")
+        tracker.add(f"hero1-{people}/{weapon}", "armed", "damage=1d6")
+    for step in range(steps):
+        if step % 7:
+            tracker.roll(wall, f"hero{1 + step % people}", "crowded", "item", seed=step)
+        else:
+            tracker.next_round()
+    megabytes = Path(folder, "fights.sqlite").stat().st_size / 1e6
+    return prompt_ms("hero3 crowded 9"), megabytes
 
 
 def odds_ms(systems):
@@ -72,27 +60,33 @@ def odds_ms(systems):
 
 
 def fill_with_old_fights(folder):
-    """100,000 events, in 1,000 fights that have all ended."""
-    strain = as_event(fumbles.load("sw"), fumbles.roll("sw", 2), "Bran")
-    one_fight = [strain] * 99 + [Ended()]
-    fill(folder, one_fight * 1000)
+    """100,000 steps, in 1,000 fights that have all ended. All but the first are copies."""
+    os.environ["FUMBLE_HOME"] = folder
+    tracker, sw = fumbles.track(), fumbles.load("sw")
+    for _ in range(99):
+        tracker.roll(sw, "who=Bran", 2)
+    tracker.end()
+    copy = "INSERT INTO steps (fight, deed, state) SELECT ?, deed, state FROM steps WHERE id <= 100"
+    with closing(sqlite3.connect(Path(folder, "fights.sqlite"))) as database, database:
+        database.executemany(copy, [(-number,) for number in range(999)])
 
 
-def figure(what, milliseconds, most):
-    return {"what": what, "milliseconds": milliseconds, "most": most}
+def figure(what, milliseconds, megabytes=None, *, most):
+    return {"what": what, "milliseconds": milliseconds, "megabytes": megabytes, "most": most}
 
 
 def main():
-    fill_with_old_fights(sys.argv[1])
-    in_a_long_fight = "the same with a name, a party of 50, and 1,000 steps in the fight"
     figures = [
         figure("odds of the slowest bundled table, 100 attacks", odds_ms(bundled()), most=10),
         figure("odds of the slowest example table", odds_ms(examples().values()), most=50),
         figure("an answer at the prompt", prompt_ms("ac 13"), most=20),
-        figure(in_a_long_fight, named_line_ms(1000), most=20),
-        figure("the same after 5,000 steps", named_line_ms(5000), most=20),
-        figure("the same with two weapons each", named_line_ms(5000, ["axe", "club"]), most=20),
+        figure(
+            "the same with a name, 5,000 steps into a fight of 4", *long_fight(4, 5000), most=20
+        ),
+        figure("the same in a fight of 50", *long_fight(50, 5000), most=20),
+        figure("the same with two weapons each", *long_fight(50, 5000, ["axe", "club"]), most=20),
     ]
+    fill_with_old_fights(sys.argv[1])
     print(json.dumps(figures))
 
 

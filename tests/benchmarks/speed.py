@@ -58,9 +58,12 @@ def against_gametables():
     options = ["--system", "wall", "--attack", "missile", "--situation", "crowded"]
     markdown = big_tables.write(Path(), "md", 100)
 
-    report_ratio("`roll wall mc`, piped", ROLL, gametables, 1)
-    with_options = Command([FUMBLE, "roll", *options])
-    report_ratio("the same with `--system` and options", with_options, gametables, 1.2)
+    with_options = Command([FUMBLE, "roll", *options], {"FUMBLE_HOME": "no-store"})
+    report_ratio("`roll --system wall` with options, and no store", with_options, gametables, 1.3)
+    named = Command([*with_options.args, "who=Bran"], {"FUMBLE_HOME": "named"})
+    report_ratio("the same with a name", named, gametables, 2)
+    in_the_scene = with_options._replace(env=named.env)
+    report_ratio("the same with no name, beside a store", in_the_scene, gametables)
     on_markdown = Command([FUMBLE, "roll", markdown])
     report_ratio("a roll on a 100-row Markdown file", on_markdown, gametables, 2)
 
@@ -72,8 +75,8 @@ def against_the_floor():
     drawn = ROLL._replace(on_terminal=True)
     report_ratio("the same, on a terminal", drawn, FLOOR._replace(on_terminal=True), 1)
     report_ratio("`--help`", Command([FUMBLE, "--help"]), FLOOR, 1)
-    subprocess.run([FUMBLE, "party", "add", "Bran"], check=True, capture_output=True)
-    report_ratio("Tab on a table's word or a name", tab_after("fumble roll wall cr"), FLOOR, 1)
+    in_a_fight = tab_after("fumble roll wall cr", FUMBLE_HOME="named")
+    report_ratio("Tab on a table's word or a name", in_a_fight, FLOOR, 1)
     usual_home = {"FUMBLE_HOME": "", "XDG_DATA_HOME": str(Path("data").resolve())}
     report_ratio("Tab on a system", tab_after("fumble roll wa", **usual_home), FLOOR, 1)
     report_ratio("`dice 1d20`, another rival", Command([SCRIPTS / "dice", "1d20"]), FLOOR)
@@ -90,10 +93,6 @@ def tab_after(line, **env):
 
 def in_play():
     start_table("In play")
-    named = Command([*ROLL.args, "who=Bran"])
-    report_ratio("a named roll, against an unnamed one", named, ROLL)
-    in_the_scene = Command([FUMBLE, "roll", "sw"])
-    report_ratio("`roll sw`, which looks for a scene, against the same", in_the_scene, ROLL)
     report_ratio("a roll with 200 user tables, against none", among_many_tables(), ROLL, 1.05)
     peak = weigh(ROLL.args).megabytes
     report("memory of the piped roll", f"{peak:.0f} MB", target="40 MB", met=peak <= 40)
@@ -103,11 +102,12 @@ def in_play():
     for figure in json.loads(output):
         took = figure["milliseconds"]
         most = figure["most"]
-        report(figure["what"], f"{took:.1f} ms", target=f"{most} ms", met=took <= most)
+        size = f", in a store of {figure['megabytes']:.0f} MB" if figure["megabytes"] else ""
+        report(figure["what"], f"{took:.1f} ms{size}", target=f"{most} ms", met=took <= most)
     in_sw = [FUMBLE, "roll", "sw", "2", "who=Bran"]
     veteran = Command(in_sw, {"FUMBLE_HOME": "veteran"})
     novice = Command(in_sw, {"FUMBLE_HOME": "novice"})
-    report_ratio("a named roll after 100,000 events, against none", veteran, novice, 1.1)
+    report_ratio("a named roll after 100,000 steps, against none", veteran, novice, 1.1)
 
 
 def among_many_tables():

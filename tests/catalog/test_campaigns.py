@@ -69,7 +69,7 @@ def test_the_users_tables_serve_every_campaign(cli, home):
 
 def test_what_was_stored_before_is_the_default_campaign_where_it_lies(cli, home):
     home.mkdir()
-    fixture = ROOT / "tests" / "fight" / "format-2.sqlite"
+    fixture = ROOT / "tests" / "fight" / "stores" / "format-2.sqlite"
     store = Path(shutil.copy(fixture, home / "fights.sqlite"))
     party = names(cli)
     for line in ("campaign keep", "party add Zed", "campaign default"):

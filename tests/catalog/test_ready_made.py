@@ -11,9 +11,9 @@ from fumbles.catalog.names import bundled
 from tests.support import ROOT, process, write
 
 COSTLY = {
-    *("click", "yaml", "rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it"),
-    *("fractions", "difflib", "openpyxl", "json", "pathlib"),
-    *("fumbles.chances", "fumbles.fight", "fumbles.loader", "fumbles.readers.layouts"),
+    *("msgspec", "yaml", "rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it"),
+    *("fractions", "difflib", "openpyxl"),
+    *("fumbles.chances", "fumbles.fight.state", "fumbles.loader", "fumbles.readers.layouts"),
 }
 
 
@@ -48,16 +48,14 @@ def test_a_copy_is_the_table_that_the_loader_gives(installed, name):
     ("line", "needed"),
     [
         ("roll wall mc", set()),
-        ("roll sw", {"pathlib"}),
-        ("roll wall mc --json", {"click", "json"}),
-        ("roll ours.yaml", {"yaml", "pathlib", "fumbles.loader"}),
-        ("--help", {"click"}),
+        ("roll --system sw --json", set()),
+        ("roll ours.yaml", {"yaml", "fumbles.loader"}),
+        ("roll wall mc who=Bran", {"sqlite3", "msgspec", "fumbles.fight.state"}),
     ],
 )
-def test_a_roll_writes_nothing_and_imports_little(installed, home, line, needed):
+def test_a_roll_imports_little(installed, line, needed):
     write("die: d1\nrows: {1: A}", "ours.yaml")
     assert costly_imports(line) == needed
-    assert not home.exists()
 
 
 def test_a_table_that_was_edited_in_place_goes_through_the_loader(installed):

@@ -72,7 +72,6 @@ def test_a_fight_shows_the_usual_cases_effects_and_its_json_has_every_case(cli):
         "Round 1",
         "Bran  attack -1",
         "  dusty  attack -1, until cleared",
-        "  Assumed no-wet. If not: fumble fight settle Bran wet",
     ]
     assert cli("fight next").out == "Round 2. Nothing ran out.\n"
     assert cli("fight settle bran wet").out == "Bran now: soaked (until cleared)\n"
@@ -91,7 +90,7 @@ def test_a_shield_that_was_probably_dropped_is_not_the_first_to_drop_again(cli):
     shown = cli("roll wall ac 13 @Bran").out
     assert "Drop weapon · instead of Drop shield" in shown
     assert "but shield" in shown
-    assert shown.endswith("Bran now: shield-dropped, disarmed (until picked up)\n")
+    assert shown.endswith("now: shield-dropped (until picked up), disarmed (until picked up)\n")
 
 
 def test_a_dropped_shield_cannot_be_dropped_again(cli):

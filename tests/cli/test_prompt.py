@@ -7,8 +7,8 @@ import re
 import pytest
 
 from fumbles.cli import app
-from fumbles.cli.game import Game
-from fumbles.session.requests import Source
+from fumbles.cli.prompt import Prompt, split
+from fumbles.cli.shell import Source
 from tests.support import ROOT, Terminal, posix_only, process, words_of, write
 
 EXAMPLES = ROOT / "tables" / "examples"
@@ -32,9 +32,33 @@ def test_a_seed_gives_the_prompt_the_rolls_of_the_first_release():
     assert [each["roll"]["natural"] for each in rolled] == [6, 14, 3]
 
 
-def test_a_new_command_gives_way_to_a_word_of_the_table():
+def test_a_command_gives_way_to_a_word_of_the_table():
     write("die: d1\ninputs: {party: {fact: A party}}\nrows: {1: {if: party, text: Cake.}}")
     assert "Cake." in process("play table.yaml", "party").out
+
+
+@pytest.mark.parametrize(
+    ("line", "arguments"),
+    [
+        ("bran 18", "roll|bran|18"),
+        ("roll status", "roll|status"),
+        ('"Big Orc" O\'Brien', "roll|Big Orc|O'Brien"),
+        ("N", "fight|next"),
+        ("party", "party"),
+        ("party Bran shield", "party|add|Bran|shield"),
+        ("party remove Bran", "party|remove|Bran"),
+        ("foes orc", "party|add|--side|foes|orc"),
+    ],
+)
+def test_what_a_line_stands_for_in_a_shell(line, arguments):
+    assert Prompt(app.fumble).in_a_shell(split(line)) == (app.fumble, arguments.split("|"))
+
+
+def test_enter_rolls_only_where_nothing_is_left_to_choose():
+    run = process("play", "\nuse wall\n\nuse sw\n\n")
+    assert "no system is in use" in run.err
+    assert "Enter rolls nothing here: wall needs" in run.err
+    assert run.out.count(" · d6 = ") == 1
 
 
 def test_use_takes_the_options_for_reading():
@@ -145,9 +169,9 @@ def test_a_name_that_may_be_new_is_written_out_only_for_a_person(
     play, monkeypatch, capsys, is_a_person, line, start
 ):
     monkeypatch.setattr("fumbles.cli.terminal.is_interactive", lambda: is_a_person)
-    game = Game(app.fumble, seed=1)
-    game.use(Source("wall"))
-    game.play([line])
+    prompt = Prompt(app.fumble, seed=1)
+    prompt.use(Source("wall"))
+    prompt.play([line])
     assert capsys.readouterr().out.startswith(start)
 
 

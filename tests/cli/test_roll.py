@@ -62,7 +62,7 @@ def test_an_answer_leads_with_the_usual_case(cli):
         "Hit ally",
         "The attacker strikes at an ally: 11 to hit (d20), plus Strength and weapon bonuses, "
         "for full damage. (ruling)",
-        "No ally in reach? Another enemy gets a free attack on the attacker.  no-ally",
+        "No ally in reach? Other enemy's free attack.  but no-ally",
     ]
 
 

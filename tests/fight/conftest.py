@@ -5,6 +5,12 @@ import pytest
 import fumbles
 
 
+@pytest.fixture
+def store(home):
+    home.mkdir()
+    return home / "fights.sqlite"
+
+
 @pytest.fixture(scope="session")
 def stored_band(tmp_path_factory):
     path = tmp_path_factory.mktemp("band") / "fights.sqlite"

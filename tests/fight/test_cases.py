@@ -8,8 +8,6 @@ from tests.support import CASES, effects_in, posix_only, process, usual_ids, wor
 
 WILL = (CASES / "fight" / "will.yaml").as_posix()
 
-pytestmark = pytest.mark.xfail(reason="the fight is being rebuilt")
-
 
 @pytest.fixture
 def wren(cli):

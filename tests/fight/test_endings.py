@@ -82,11 +82,19 @@ def test_a_rest_in_a_fight_ends_what_counts_rounds_and_nothing_else(cli):
     for words in ("dazed --rounds 3", "prone", "cursed", "hurt --until fight", "ill --lasts 2d"):
         cli(f"fight effect A {words}")
     cli("roll wall ac 20 who=B")
-    assert "The fight is still on" in cli("fight rest 8h").out
+    rested = cli("fight rest 8h").out
+    assert rested.startswith("8 hours later. Ran out: A's dazed. Probably over: A's prone.\n")
+    assert "The fight is still on" in rested
     assert effects_in(cli) == {"A": ["prone", "cursed", "hurt", "ill"]}
-    assert "prone  probably over" in cli("fight").out
+    assert "prone" not in cli("fight").out
     assert "for 1 day 16 hours" in cli("fight").out
     assert "time has passed" in cli("but 9").err
+
+
+def test_a_time_whose_dice_come_to_nothing_is_never_refused(cli):
+    [odo] = cli("fight effect Odo dazed --lasts 1d1-2m --json").json["combatants"]
+    assert odo["effects"][0]["last_round"] == 1
+    assert cli("fight rest 1d1-1h").out.startswith("0 minutes later.")
 
 
 def test_an_effect_for_a_time_starts_no_fight(cli):

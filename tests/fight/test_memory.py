@@ -35,7 +35,7 @@ def test_a_lost_attack_fades_once_the_next_round_has_passed(cli, band):
     assert rounds_pass(cli, 1) == ["Round 3. Probably over: Gil's lost-attack.\n"]
     assert summary(band.fight()) == "round 3"
     assert "lost-attack" not in cli("roll wall gil crowded 9").out
-    assert "  lost-attack  probably over\n" in cli("fight").out
+    assert "lost-attack" not in cli("fight").out
     assert cli("fight --json").json["combatants"][0]["effects"][0]["faded"] is True
     cli("fight clear lost-attack")
     assert effects_in(cli) == {"Gil": ["prone"]}
@@ -83,7 +83,7 @@ def test_a_long_fight_keeps_its_faded_stacks_as_one(cli, band):
     for _ in range(3):
         cli("roll wall gil crowded 5")
         rounds_pass(cli, 2)
-    [lost] = band.fight().combatant("Gil").effects
+    [lost] = band.fight().person("Gil").effects
     assert lost.height == 3
 
 
@@ -300,7 +300,7 @@ def test_every_step_is_taken_back_by_one_undo(cli, band, line):
     cli("fight out tess")
     before = band.fight()
     assert cli(line).status == 0
-    assert band.fight()._replace(last_step=None) != before._replace(last_step=None)
+    assert (band.fight().people, band.fight().scene) != (before.people, before.scene)
     assert cli("fight undo").out.startswith("Took back")
     assert band.fight() == before
 

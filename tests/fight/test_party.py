@@ -3,7 +3,7 @@
 import pytest
 
 import fumbles
-from fumbles.fight.naming import near_name
+from fumbles.fight.names import near_name
 from tests.support import CASES
 
 LUCK = (CASES / "rules" / "luck.yaml").as_posix()
@@ -108,6 +108,11 @@ def test_the_sides_say_who_but_not_whether(cli, party):
     assert picked("2 bran orc1") == {"Odo", "orc2", "orc3"}
     assert outcomes(cli, "wall ac 3 bran")[0] == ("B", {"ally": True})
     assert "orc2 or orc3 gets a free attack on Bran" in cli("roll wall ac 16 bran orc1").out
+
+
+def test_a_group_among_the_names_of_a_roll_stands_for_each_of_it():
+    picks = {fumbles.roll("wall", "ac", 3, "ally=rat1-2", seed=n).picked[0].names for n in range(9)}
+    assert picks == {("rat1",), ("rat2",)}
 
 
 def test_nobody_is_their_own_ally():
@@ -242,6 +247,7 @@ def test_a_column_is_left_open_only_where_every_one_agrees(cli, party):
 
 def test_what_a_roll_learns_is_stored_with_it_and_outlasts_the_fight(cli):
     tracker, wall = fumbles.track(), fumbles.load("wall")
-    tracker.record(wall, fumbles.roll(wall, "ac", 9, "@Bran"), ["shield"])
+    tracker.roll(wall, "ac", 9, "@Bran")
+    tracker.but("shield")
     tracker.end()
     assert members(cli) == {"Bran": (None, "shield")}

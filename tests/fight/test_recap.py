@@ -127,7 +127,7 @@ def test_the_tally_counts_neither_a_repair_nor_a_plain_miss(cli):
 
 def test_nor_does_it_count_a_repair_in_an_older_store(cli, home):
     home.mkdir()
-    shutil.copy(Path(__file__).with_name("format-1.sqlite"), home / "fights.sqlite")
+    shutil.copy(Path(__file__).parent / "stores" / "format-1.sqlite", home / "fights.sqlite")
     assert "- **Pim:** Weapon wrecked." in items(cli, "--evening")
     assert "- **Pim:** 1 fumble (Weapon jams)" in items(cli, "--all")
 

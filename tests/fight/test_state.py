@@ -1,50 +1,42 @@
+"""How effects add up, and that the state is always what its steps made of it."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fumbles
 from fumbles.cli import app
-from fumbles.cli.game import Game
-from fumbles.fight.events import Cleared, Dated, Ended, NextRound, Removed
-from fumbles.fight.records import decode, decode_checkpoint, encode, encode_checkpoint
-from fumbles.fight.state import Fight, after_all
-from fumbles.fight.store import Store
-from fumbles.session.recording import as_event
-from fumbles.session.requests import Source
-from fumbles.session.tracker import Tracker
+from fumbles.cli.prompt import Prompt
+from fumbles.cli.shell import Source
 from tests.support import load
 
-NEXT = NextRound()
+NEXT = "next"
 
 
-def roll(line, who="Bran"):
-    system, *words = line.split()
-    table = fumbles.load(system)
-    return as_event(table, fumbles.roll(table, *words, seed=1), who)
+def after(*lines):
+    """Bran as `fight --json` has him after these rolls and rounds, in a fight of their own."""
+    tracker = fumbles.track()
+    tracker.add("Bran")
+    tracker.next_round()
+    tracker.end()
+    for line in lines:
+        system, *words = line.split()
+        if line == NEXT:
+            tracker.next_round()
+        else:
+            tracker.roll(fumbles.load(system), "bran", *words, seed=1)
+    return tracker.fight().person("Bran").to_json()
 
 
-def state(events):
-    return after_all(Fight(), map(dated, events))
-
-
-def dated(event):
-    if isinstance(event, str):
-        return Dated(roll(event))
-    return Dated(event)
-
-
-def effects(*events):
+def effects(*lines):
     return [
         (each["name"], each["until"], *filter(None, [each["target"], each["if"]]))
-        for each in state(events).combatant("bran").to_json()["effects"]
+        for each in after(*lines)["effects"]
     ]
 
 
 def test_different_effects_add_up_and_the_same_one_only_renews():
-    fight = state([roll("sw 2"), roll("sw 3", "BRAN"), roll("sw 2")])
-    assert [(each.name, each.totals) for each in fight.affected] == [
-        ("Bran", {"attack": -3, "damage": -1})
-    ]
+    assert after("sw 2", "sw 3", "sw 2")["totals"] == {"attack": -3, "damage": -1}
 
 
 def test_next_round_lasts_through_the_round_after_this_one():
@@ -65,119 +57,78 @@ def test_an_opening_is_kept_for_each_opponent():
     ]
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_the_certain_beats_the_conditional_and_the_longer_lifetime_wins(order):
-    assert effects(*["sw 1", "sw 1 no-spare"][::order]) == [("disarmed", "next-round")]
-    assert effects(*["sw 1 no-spare", "wall ac 11"][::order], NEXT, NEXT) == [
-        ("disarmed", "cleared")
-    ]
-
-
-def test_effects_under_different_conditions_are_kept_apart():
-    assert effects("wall ac 14", "wall ac 13")[1::2] == [
-        ("disarmed", "cleared", {"item": False}),
-        ("disarmed", "cleared", {"shield": False}),
-    ]
-
-
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_renewed_effect_is_kept_or_replaced_whole(order):
+@pytest.fixture
+def hurts():
     load("""
-        die: d2
+        die: d6
+        inputs: {wet: {fact: Rain}, dark: {fact: Night}}
         rows:
           1: {effect: {name: hurt, until: fight, totals: {attack: -4}}}
           2: {effect: {name: hurt, until: next-round, totals: {attack: -1}}}
+          3: {effect: {name: hurt, until: fight, totals: {attack: -1}}}
+          4: {if: wet, effect: {name: hurt, until: next-round}}
+          5: {if: wet, effect: {name: hurt, until: fight}}
+          6: {if: dark, effect: {name: hurt, until: fight}}
     """)
-    fight = state([*["table.yaml 1", "table.yaml 2"][::order], NEXT, NEXT])
-    assert fight.combatant("Bran").totals == {"attack": -4}
+    return lambda *rows: [f"table.yaml {row}" for row in rows]
 
 
-def test_of_two_that_last_as_long_the_stronger_stays():
-    load("""
-        die: d2
-        rows:
-          1: {effect: {name: hurt, totals: {attack: -4}}}
-          2: {effect: {name: hurt, totals: {attack: -1}}}
-    """)
-    assert state(["table.yaml 1", "sw 4", "table.yaml 2"]).combatant("Bran").totals == {
-        "attack": -4
-    }
-    assert effects("table.yaml 1", "sw 4", "table.yaml 2")[0][0] == "hurt"
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_certain_beats_the_conditional(hurts, order):
+    assert effects(*hurts(4, 2)[::order]) == [("hurt", "next-round")]
 
 
-def test_a_conditional_effect_never_pushes_out_a_certain_one():
-    assert effects("sw 1 no-spare", "wall ac 13")[::2] == [
-        ("disarmed", "next-round"),
-        ("disarmed", "cleared", {"shield": False}),
+def test_effects_under_different_conditions_are_kept_apart(hurts):
+    assert effects(*hurts(5, 6)) == [
+        ("hurt", "fight", {"wet": True}),
+        ("hurt", "fight", {"dark": True}),
     ]
 
 
-def test_clearing_one_effect_or_all():
-    assert effects("sw 2", "sw 4", Cleared("Bran", "prone")) == [("strained", "fight")]
-    assert effects("sw 2", "sw 4", Cleared("Bran", None)) == []
+def test_a_conditional_effect_never_pushes_out_a_certain_one(hurts):
+    assert effects(*hurts(2, 5)) == [("hurt", "next-round"), ("hurt", "fight", {"wet": True})]
 
 
-LINES = [
-    "sw 1",
-    "sw 2",
-    "sw 5 target=Odo",
-    "sw multi",
-    "wall ac 13",
-    "murphy ranged",
-    "murphy fix 1",
-]
-events = st.lists(
-    st.builds(roll, st.sampled_from(LINES), st.sampled_from(["Bran", "bran", "Orc"]))
-    | st.sampled_from([NEXT, Ended(), Cleared("Bran", None), Cleared("Orc", "strained")]),
-    max_size=6,
-)
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_longer_is_kept_whole(hurts, order):
+    assert after(*hurts(1, 2)[::order], NEXT, NEXT)["totals"] == {"attack": -4}
 
 
-@settings(max_examples=40)
-@given(events, events)
-def test_any_steps_and_as_many_undos_change_nothing(tmp_path_factory, monkeypatch, earlier, later):
-    monkeypatch.setattr("fumbles.fight.store._STEPS_TO_A_CHECKPOINT", 2)
-    store = Store(tmp_path_factory.mktemp("fight") / "fights.sqlite")
-    tracker = Tracker(store)
-    for event in earlier + later:
-        with store.visit() as visit, visit.transaction() as transaction:
-            transaction.append(Dated(event))
-    fight = tracker.fight()
-    assert fight == state(earlier + later)
-    assert decode_checkpoint(encode_checkpoint(fight)) == fight
-    for event in reversed(later):
-        assert tracker.undo().event == event
-        assert decode(encode(Dated(event))).event == event
-    assert tracker.fight() == state(earlier)
-    with store.visit() as visit:
-        assert [each.step.event for each in visit.steps(every=True)] == earlier
+def test_of_two_that_last_as_long_the_stronger_stays_in_its_place(hurts):
+    bran = after(*hurts(3), "sw 4", *hurts(1, 3))
+    assert bran["totals"] == {"attack": -4}
+    assert [each["name"] for each in bran["effects"]] == ["hurt", "prone"]
 
 
-def test_events_of_two_kinds_are_never_equal():
-    assert NextRound() != Ended()
-    assert Removed(("Bran",)) != Ended(("Bran",))
+def test_a_step_leaves_the_fight_before_it_as_it_was():
+    tracker = fumbles.track()
+    tracker.add("Bran/bow", "missile")
+    tracker.roll(fumbles.load("wall"), "bran", "crowded", 18)
+    stored = tracker.fight()
+    step = tracker.rename("Bran", "Brand")
+    assert step.before == stored
+    assert step.after == tracker.fight() != stored
 
 
 STEPS = [
     *("party Bran shield", "party Bran/sword armed 1d8", "party Bran/bow missile", "foes rat1-2"),
     *("bran ac 11", "bran ac 5", "bran mi 18", "who=rat1/fang uc 5", "who=Odo ac 13 target=Bran"),
-    *("but magic", "but bow", "but 1d6", "but who=Odo", "but not", "n", "n", "end", "undo"),
+    *("but magic", "but bow", "but 1d6", "but who=Odo", "but not", "n", "n", "end", "keep"),
     *("scene unarmed", "out bran rat1-2", "back bran", "effect rat1-2 prone", "clear bran"),
-    *("clear bran --one", "settle bran no-magic", "rename Bran Odo", "remove bran/bow"),
+    *("clear bran --one", "settle bran no-magic", "rename Bran Odo", "remove bran/bow", "rest 1h"),
 ]
 
 
-@settings(max_examples=12)
-@given(st.lists(st.sampled_from(STEPS), min_size=10, max_size=25))
-def test_any_evening_folds_to_the_same_with_and_without_checkpoints(
-    tmp_path_factory, monkeypatch, lines
-):
-    monkeypatch.setattr("fumbles.fight.store._STEPS_TO_A_CHECKPOINT", 3)
-    home = tmp_path_factory.mktemp("evening")
-    monkeypatch.setenv("FUMBLE_HOME", str(home))
-    game = Game(app.fumble, seed=1)
-    game.use(Source("wall"))
-    game.play([*STEPS[:4], *lines, "status", "party", "log"])
-    with Store(home / "fights.sqlite").visit() as visit:
-        steps = [each.step for each in visit.steps(every=True)]
-        assert visit.fight() == after_all(Fight(), steps)
+@settings(max_examples=15)
+@given(st.lists(st.sampled_from(STEPS), min_size=10, max_size=20))
+def test_any_evening_can_be_taken_back_step_by_step(tmp_path_factory, monkeypatch, lines):
+    monkeypatch.setenv("FUMBLE_HOME", str(tmp_path_factory.mktemp("evening")))
+    tracker = fumbles.track()
+    prompt = Prompt(app.fumble, seed=1)
+    prompt.use(Source("wall"))
+    seen = {0: (tracker.fight(), [])}
+    for line in [*STEPS[:4], *lines]:
+        prompt.play([line, "status", "party", "log"])
+        seen[tracker.fight().steps] = tracker.fight(), tracker.log(every=True)
+    for steps in reversed(range(max(seen))):
+        assert (tracker.undo().after, tracker.log(every=True)) == seen[steps]

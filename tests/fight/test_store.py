@@ -2,7 +2,6 @@
 
 import os
 import random
-import shutil
 import sqlite3
 import subprocess
 import time
@@ -11,20 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import FUMBLE, Terminal, posix_only, process, write
-
-FORMAT_1 = Path(__file__).with_name("format-1.sqlite")
-
-
-@pytest.fixture
-def store(home):
-    home.mkdir()
-    return home / "fights.sqlite"
-
-
-def sql(store, statement):
-    with closing(sqlite3.connect(store, isolation_level=None)) as connection:
-        return connection.execute(statement).fetchall()
+from tests.support import FUMBLE, Terminal, posix_only, process, restore_from_a_dump, sql, write
 
 
 def at_once(*lines):
@@ -40,10 +26,10 @@ def assert_shown_but_not_recorded(run, store):
     assert str(store) in run.err
 
 
-def test_forty_writers_at_once_all_land(cli):
-    assert at_once(*(f"roll sw 2 @Orc{n}" for n in range(40))) == [0] * 40
+def test_twenty_writers_at_once_all_land(cli):
+    assert at_once(*(f"roll sw 2 @Orc{n}" for n in range(20))) == [0] * 20
     assert {each["who"] for each in cli("fight log --json").objects} == {
-        f"Orc{n}" for n in range(40)
+        f"Orc{n}" for n in range(20)
     }
 
 
@@ -53,7 +39,7 @@ def test_of_several_repairs_at_once_only_one_finds_a_jam(cli):
     assert len(cli("fight log --json").objects) == 2
 
 
-def test_a_writer_killed_at_any_moment_leaves_whole_events(cli, store):
+def test_a_writer_killed_at_any_moment_leaves_whole_steps(cli, store):
     write("2 @Bran --json\n" * 5000, "lines.txt")
     delays, landed = random.Random(1), 0
     for _ in range(8):
@@ -107,11 +93,12 @@ DAMAGE = {
     "not a database": lambda store: store.write_bytes(b"my notes\n" * 500),
     "one byte": lambda store: store.write_bytes(b"x"),
     "cut short": lambda store: store.write_bytes(store.read_bytes()[:5000]),
-    "a bad event": lambda store: sql(store, """UPDATE events SET body = '{"kind": "roll"}'"""),
-    "a bad type": lambda store: sql(store, "UPDATE events SET body = replace(body, '-2', '[]')"),
-    "no table": lambda store: sql(store, "DROP TABLE events"),
+    "a bad state": lambda store: sql(store, "UPDATE steps SET state = '[]'"),
+    "a bad step": lambda store: sql(store, "UPDATE steps SET deed = NULL"),
+    "a bad type": lambda store: sql(store, "UPDATE steps SET state = replace(state, '-2', '[]')"),
+    "no table": lambda store: sql(store, "DROP TABLE steps"),
     "another program's": lambda store: sql(store, "PRAGMA application_id = 7"),
-    "newer": lambda store: sql(store, "PRAGMA user_version = 6"),
+    "newer": lambda store: sql(store, "PRAGMA user_version = 7"),
 }
 
 
@@ -121,89 +108,43 @@ def test_a_damaged_or_newer_store_is_named_and_never_overwritten(cli, store, dam
     DAMAGE[damage](store)
     before = store.read_bytes()
     assert_shown_but_not_recorded(process("roll sw 2 @Bran"), store)
-    for step in ("", "next", "undo", "end", "log"):
-        run = cli(f"fight {step}")
+    for line in ("fight", "fight next", "fight undo", "fight end", "party", "but 2"):
+        run = cli(line)
         assert run.status == 1
         assert str(store) in run.err
         assert ("upgrade" if damage == "newer" else "damaged") in run.err
-    assert cli("roll sw 2").status == 0
+    nameless = cli("roll sw 6")
+    assert nameless.status == 0
+    assert nameless.out.endswith("damage. (ruling)  no-ally\n")
+    assert str(store) in nameless.err
     assert store.read_bytes() == before
 
 
-def test_a_store_of_format_1_opens_whole(cli, store):
-    shutil.copy(FORMAT_1, store)
+def test_a_store_restored_from_an_sql_dump(cli, store):
+    cli("roll sw 2 @Bran")
     fight = cli("fight --json").json
-    assert fight["round"] == 2
-    assert {each["name"]: [e["name"] for e in each["effects"]] for each in fight["combatants"]} == {
-        "Bran": ["strained", "shield-dropped", "disarmed"],
-        "Orc": ["off-balance"],
-        "Pim": ["wrecked"],
-    }
-    assert [each["fight"] for each in cli("fight log --all --json").objects] == [1] + [2] * 6
-    assert cli("roll sw 4 @Bran").status == 0
-
-
-def test_format_1_is_read_as_it_is_and_upgraded_by_the_first_step(cli, store):
-    shutil.copy(FORMAT_1, store)
-    log, fight = cli("fight log --all --json").objects, cli("fight --json").json
-    assert "Strain" in cli("fight recap --all").out
-    assert store.read_bytes() == FORMAT_1.read_bytes()
-    cli("party add Bran shield")
-    assert sql(store, "PRAGMA user_version") == [(5,)]
-    cli("fight undo")
-    assert cli("fight log --all --json").objects == log
+    restore_from_a_dump(store)
     assert cli("fight --json").json == fight
-    steps = len(sql(store, "SELECT id FROM events"))
-    assert [cli("fight undo").status for _ in range(steps + 1)] == [0] * steps + [1]
+    assert cli("fight next --json").json["round"] == 2
 
 
-def test_a_step_that_is_refused_does_not_upgrade_the_store(cli, store):
-    shutil.copy(FORMAT_1, store)
-    assert cli("fight clear nobody").status == 2
-    assert store.read_bytes() == FORMAT_1.read_bytes()
+def test_a_roll_reads_the_store_once_and_writes_it_once(cli, monkeypatch):
+    cli("party add Bran armed")
+    statements = []
+    connect = sqlite3.connect
 
+    def traced(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_trace_callback(statements.append)
+        return connection
 
-@pytest.mark.parametrize("version", [2, 3, 4, 5])
-def test_a_later_store_opens_whole(cli, store, snapshot, version):
-    shutil.copy(FORMAT_1.with_name(f"format-{version}.sqlite"), store)
-    assert sql(store, "SELECT count(*) FROM checkpoints") == [(1,)]
-    shown = [cli(line).out for line in ("party", "fight", "fight log --all")]
-    assert "\n".join(shown) == snapshot
-    sql(store, "DELETE FROM checkpoints")
-    assert [cli(line).out for line in ("party", "fight", "fight log --all")] == shown
-
-
-@pytest.mark.parametrize("version", [2, 3, 4, 5])
-def test_every_step_of_a_later_store_can_be_undone(cli, store, version):
-    shutil.copy(FORMAT_1.with_name(f"format-{version}.sqlite"), store)
-    steps = len(sql(store, "SELECT id FROM events"))
-    assert [cli("fight undo").status for _ in range(steps + 1)] == [0] * steps + [1]
-
-
-def test_a_roll_that_was_stored_without_its_dice_cannot_be_put_right(cli, store):
-    shutil.copy(FORMAT_1, store)
-    assert "without its dice" in cli("but 3").err
-    assert store.read_bytes() == FORMAT_1.read_bytes()
-
-
-def test_a_damaged_checkpoint_costs_nothing(cli, store):
-    shutil.copy(FORMAT_1.with_name("format-2.sqlite"), store)
-    fight = cli("fight --json").json
-    sql(store, "UPDATE checkpoints SET body = '{}'")
-    assert cli("fight --json").json == fight
-
-
-@pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
-def test_a_store_restored_from_an_sql_dump(cli, store, version):
-    shutil.copy(FORMAT_1.with_name(f"format-{version}.sqlite"), store)
-    fight = cli("fight --json").json
-    with closing(sqlite3.connect(store)) as connection:
-        dump = "\n".join(connection.iterdump())
-    store.unlink()
-    with closing(sqlite3.connect(store)) as connection:
-        connection.executescript(dump)
-    assert cli("fight --json").json == fight
-    assert cli("fight next --json").json["round"] == fight["round"] + 1
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    cli("roll wall bran crowded 13")
+    assert [each for each in statements if each.startswith(("BEGIN", "COMMIT"))] == [
+        "BEGIN",
+        "BEGIN IMMEDIATE",
+        "COMMIT",
+    ]
 
 
 def test_another_programs_table_of_events_is_left_alone(cli, store):

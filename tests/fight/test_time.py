@@ -6,7 +6,6 @@ import time
 import pytest
 
 import fumbles
-from fumbles.fight.records import decode_checkpoint, encode_checkpoint
 from tests.support import CASES, effects_in, write
 
 TIMED = (CASES / "rules" / "timed.yaml").as_posix()
@@ -165,30 +164,10 @@ def test_what_an_effect_in_a_rows_text_is_called(cli, text, name):
     assert effects_in(cli) == {"A": [name]}
 
 
-def test_a_checkpoint_holds_all_of_the_fight(cli):
-    tracker = fumbles.track()
-    cli("party add orc --side foes")
-    for words in ("2 @A", "2 @A", "3 @A"):
-        cli(f"roll {TIMED} {words}")
-    for words in ("wall ac 13 @B", "sw 5 @A orc"):
-        cli(f"roll {words}")
-    fight = tracker.fight()
-    assert fight.last_step
-    assert fight.combatant("orc").joined
-    assert decode_checkpoint(encode_checkpoint(fight)) == fight
-
-
 def test_a_round_can_pass_before_anyone_has_fumbled(cli):
     cli("party add Bran")
     assert cli("fight next --json").json["round"] == 2
     assert cli("fight recap").out.endswith("Nobody fumbled.\n")
-
-
-def test_ending_an_old_fight_can_spare_those_who_have_just_come(cli, monkeypatch):
-    for name, now in (("rat", 1000), ("orc", 2000)):
-        monkeypatch.setattr(time, "time", lambda now=now: now)
-        cli(f"party add {name} --side foes")
-    assert fumbles.track().end(sparing_since=2000).after.names == ["orc"]
 
 
 def test_ending_last_weeks_fight_spares_tonights_foes(cli, monkeypatch):

@@ -4,8 +4,6 @@ import pytest
 
 import fumbles
 from fumbles.catalog.names import examples
-from fumbles.fight.events import Dated, Joined, Member, Renamed
-from fumbles.fight.store import Store
 from fumbles.wording.fights import summary
 from tests.support import effects_in, process, usual_ids, words_of, write
 
@@ -88,12 +86,57 @@ def test_sw_tells_a_shot_from_a_blow_by_the_weapons_words(cli):
     assert "takes half damage" in cli("but --full").out
 
 
-def test_a_guessed_weapon_offers_the_others_where_the_answer_turns_on_it(cli):
-    offer = "Was it the bow?  but bow"
-    assert offer in cli("roll wall bran crowded 11").out
-    assert offer in cli("roll wall bran crowded 1").out
-    assert offer not in cli("roll wall bran crowded 9").out
-    assert offer not in cli("roll wall bran ac 11").out
+def test_a_guess_is_pointed_out_on_just_those_faces_where_the_other_weapon_differs(cli):
+    cli("party add Wren/bow missile")
+    cli("party add Wren/sword armed")
+    for face in range(1, 21):
+        bow, sword = (
+            fumbles.roll("wall", column, face).leading[0].title for column in ("mc", "ac")
+        )
+        offers = [
+            line
+            for line in cli(f"roll wall wren crowded {face}").out.splitlines()
+            if "sword" in line
+        ]
+        assert offers == ([] if bow == sword else [f"With the sword? {sword}.  but sword"])
+        cli("fight undo")
+
+
+def test_the_other_weapons_own_words_count_in_what_it_would_come_to(cli):
+    assert "With the bow? Break weapon.  but bow" in cli("roll wall bran crowded 18").out
+
+
+@pytest.mark.parametrize("words", ["sword crowded", "ac"])
+def test_what_was_typed_is_no_guess(cli, words):
+    assert "bow" not in cli(f"roll wall bran {words} 18").out
+
+
+def test_a_guess_is_still_one_after_a_correction_that_names_no_weapon(cli):
+    cli("roll wall bran crowded 5")
+    assert "but bow" in cli("but 18").out
+    assert "but bow" not in cli("but sword").out
+
+
+def test_bare_hands_and_a_remembered_situation_are_offered_too(cli):
+    cli("party add Li/sling missile")
+    cli("roll wall li sling crowded 20")
+    assert "Unarmed? Lose next attack.  but unarmed" in cli("roll wall li crowded 11").out
+    cli("party add Gil isolated")
+    cli("fight scene crowded")
+    assert "Isolated? Never mind.  but isolated" in cli("roll wall gil 3").out
+
+
+def test_a_guess_is_pointed_out_where_the_dice_do_not_say_what_else_it_would_be(cli):
+    write("""
+        inputs: {size: {choices: [light, heavy], of: weapon}}
+        columns:
+          - {when: {size: light}, die: d2, rows: {1-2: It slips.}}
+          - {when: {size: heavy}, die: d4, rows: {1-4: It drags you down.}}
+    """)
+    cli("party add Kay/knife light --system table.yaml")
+    cli("party add Kay/maul heavy --system table.yaml")
+    assert "With the maul? It may be another result." in cli("roll table.yaml kay").out
+    assert "With the maul? It drags you down." in cli("roll table.yaml kay 2").out
 
 
 def test_a_weapon_that_no_word_ties_to_a_kind_of_attack_is_pointed_out(cli):
@@ -366,20 +409,6 @@ def test_on_a_table_that_marks_no_effect_as_a_weapons_the_full_name_bears_them_a
     cli("roll table.yaml who=Bran/bow")
     cli("roll table.yaml bran sword")
     assert effects_in(cli) == {"Bran": ["stuck"], "Bran/bow": ["stuck"]}
-
-
-def test_a_weapon_that_an_earlier_version_stored_without_its_owner(tmp_path):
-    store = Store(tmp_path / "old.sqlite")
-    pistol = Member("Bran/pistol", "party", ("missile",))
-    earlier = [Joined((pistol, Member("Odo", "party", ()))), Renamed("Odo", "Otto")]
-    with store.visit() as visit, visit.transaction() as transaction:
-        for event in earlier:
-            transaction.append(Dated(event))
-    tracker, wall = fumbles.track(store.path), fumbles.load("wall")
-    assert [each.name for each in tracker.fight().members] == ["Bran/pistol", "Otto"]
-    assert tracker.roll(wall, "otto", "ac", 3).outcomes[0].rolls[0].value == "Bran"
-    assert tracker.roll(wall, "bran", "crowded", 20).weapon == "pistol"
-    assert tracker.rename("bran", "Brand").after.knows("Brand/pistol")
 
 
 def test_a_guessed_weapon_is_never_why_a_roll_is_refused(cli):

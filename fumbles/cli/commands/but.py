@@ -1,13 +1,15 @@
 """`fumble but`."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
+from fumbles.api.rolling import Request
 from fumbles.cli import completion, options, parsing
-from fumbles.cli.seat import USUAL_FORM, Form, Seat
+from fumbles.cli.answers import Form, answer
+from fumbles.cli.shell import Shell
 from fumbles.errors import UsageError
-from fumbles.session.corrections import Correction, correct_recorded, correct_unrecorded
 
 
 @click.command(
@@ -26,21 +28,16 @@ from fumbles.session.corrections import Correction, correct_recorded, correct_un
 @options.form_options
 @click.pass_obj
 def but(
-    seat: Seat, words: Sequence[str], modifier: int | None, seed: int | None, form: Form
+    shell: Shell, words: Sequence[str], modifier: int | None, seed: int | None, form: Form
 ) -> None:
     """Put the last roll right, with the same dice.
 
     It takes the words of a roll, and 'not NAME' to pick someone else. The new answer replaces the
-    old one in the fight and the log, and 'fumble fight undo' takes that back. Only a roll with a
-    name is recorded, so only that can be put right, unless it was made at the prompt.
+    old one, in the fight and the log too, and 'fumble fight undo' takes that back.
     """
-    correction = Correction(words, modifier, seat.session.seed_unless(seed))
-    if correction.is_empty and form == USUAL_FORM:
+    if not (words or any(form)) and modifier is None:
         raise UsageError("'but' needs to know what was different; add a word, a die or a name")
-    seat.answer_in(form)
-    if seat.prompt and seat.prompt.unrecorded:
-        last = seat.prompt.unrecorded
-        seat.prompt.unrecorded = correct_unrecorded(seat.session, last, correction)
-        return
-    with seat.session.store().visit() as store:
-        correct_recorded(store, correction, seat)
+    tracker = shell.tracker()
+    last = tracker.last_roll()
+    request = Request(shell.written_out(last.table, words, last), seed=seed)
+    answer(shell, last.table, partial(tracker.correct, last, modifier=modifier), request, form)

@@ -5,13 +5,14 @@ import click
 from fumbles.catalog import campaigns
 from fumbles.catalog.campaigns import Campaign
 from fumbles.cli import completion, options, parsing
-from fumbles.cli.seat import Seat
+from fumbles.cli.shell import Shell
 from fumbles.errors import UsageError
-from fumbles.fight.naming import near_name
+from fumbles.fight.names import near_name
 from fumbles.hints import Command
 from fumbles.spans import Aside, Key, Text, joined
 from fumbles.text import quoted
 from fumbles.wording import Line
+from fumbles.wording.news import likely_slip
 
 # Someone who types one of these is guessing at a step, and would start a campaign for good.
 _LIKE_STEPS = ("list", "ls", "show", "new", "add", "use", "switch", "remove", "delete", "help")
@@ -34,16 +35,16 @@ _LIKE_STEPS = ("list", "ls", "show", "new", "add", "use", "switch", "remove", "d
 )
 @options.json_option
 @click.pass_obj
-def campaign(seat: Seat, name: str | None, system: str | None, as_json: bool) -> None:
+def campaign(shell: Shell, name: str | None, system: str | None, as_json: bool) -> None:
     """Start or switch to a campaign, or with no name list them.
 
     Each has its own party and fights. Your own tables serve them all.
     """
     if name is None and system is None:
-        _list(seat, as_json)
+        _list(shell, as_json)
         return
     known = campaigns.known()
-    chosen = seat.session.campaign if name is None else campaigns.checked_name(name)
+    chosen = shell.campaign or campaigns.current() if name is None else campaigns.checked_name(name)
     if chosen in _LIKE_STEPS and chosen not in known:
         lists = Text("'", Command("campaign"), "' lists them, and ")
         starts = Text("'", Command("campaign NAME"), "' starts one")
@@ -51,29 +52,29 @@ def campaign(seat: Seat, name: str | None, system: str | None, as_json: bool) ->
             Text(f"{quoted(chosen)} is no step here, and no campaign; ", lists, starts)
         )
     campaigns.take_up(chosen, system, switch=name is not None)
-    _warn_if_mistyped(seat, chosen, known)
+    if near := near_name(chosen, known):
+        shell.screen.complain(likely_slip(chosen, near, f"campaign {near}"))
 
-    in_use = chosen if seat.prompt else campaigns.current()
+    in_use = chosen if shell.is_the_prompt else campaigns.current()
     if in_use != chosen:
-        seat.tell(f"{campaigns.OVERRIDE} is set, so this terminal stays in {in_use}.")
+        shell.screen.tell(f"{campaigns.OVERRIDE} is set, so this terminal stays in {in_use}.")
     now = campaigns.described(chosen, in_use)
     if as_json:
-        seat.screen.show_json(now.to_json())
+        shell.screen.show_json(now.to_json())
     else:
-        seat.screen.say(_news(now, is_new=chosen not in known))
-    if seat.prompt:
-        seat.prompt.enter(chosen)
+        shell.screen.say(_news(now, is_new=chosen not in known))
+    shell.enter(chosen)
 
 
-def _list(seat: Seat, as_json: bool) -> None:
-    every = campaigns.every(seat.session.campaign)
+def _list(shell: Shell, as_json: bool) -> None:
+    every = campaigns.every(shell.campaign or campaigns.current())
     if as_json:
         for each in every:
-            seat.screen.show_json(each.to_json())
+            shell.screen.show_json(each.to_json())
         return
-    seat.screen.show(map(_line, every))
+    shell.screen.show(map(_line, every))
     if len(every) == 1:
-        seat.screen.say("To start another: " + Command("campaign keep --system wall"))
+        shell.screen.say("To start another: " + Command("campaign keep --system wall"))
 
 
 def _line(listed: Campaign) -> Line:
@@ -88,10 +89,3 @@ def _news(now: Campaign, is_new: bool) -> str:
     if now.system:
         news += f" Its usual table is {now.system}."
     return news
-
-
-def _warn_if_mistyped(seat: Seat, name: str, known: list[str]) -> None:
-    near = near_name(name, known)
-    if near:
-        doubt = f"{quoted(name)} is new (did you mean {quoted(near)}?)"
-        seat.complain(Text(f"{doubt}; if so, use '", Command(f"campaign {near}"), "'"))

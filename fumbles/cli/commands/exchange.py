@@ -8,9 +8,9 @@ import click
 from fumbles.catalog import names, table_files
 from fumbles.catalog.own_tables import place_for
 from fumbles.catalog.saving import exists_error, is_folder, save
-from fumbles.cli import completion, options, parsing
+from fumbles.cli import completion, finding, options, parsing
 from fumbles.cli.screen import Screen
-from fumbles.cli.seat import Seat
+from fumbles.cli.shell import Shell, Source
 from fumbles.errors import FileError, TableError, UsageError
 from fumbles.exports import our_yaml
 from fumbles.exports.documents import Document, file_stem
@@ -19,7 +19,6 @@ from fumbles.hints import Command
 from fumbles.model import Table
 from fumbles.readers.draft import Draft, Options
 from fumbles.resolve.words import vocabulary_summary
-from fumbles.session.requests import Request, Source
 from fumbles.text import fold, listed, slug
 from fumbles.wording.charts import Selection
 from fumbles.wording.tables import size_of
@@ -43,21 +42,21 @@ _FORMATS = ["yaml", *EXPORTERS]
 @options.source_options
 @click.pass_obj
 def import_table(
-    seat: Seat, source: Source, name: str | None, output: str | None, force: bool
+    shell: Shell, source: Source, name: str | None, output: str | None, force: bool
 ) -> None:
     """Save a table as YAML among your own.
 
     It reads Markdown, text lists, CSV, TSV, xlsx, HTML, JSON, YAML and Foundry RollTables.
     """
     draft = _draft_of(source)
-    if draft.source is not None and source.has_options:
+    if draft.source is not None and any(source._replace(system=None)):
         raise UsageError(f"{source.system} is copied as it is; drop the options, and edit the copy")
     if name is None:
         name = _default_name(source)
     if output:
-        _import_to_a_file(seat.screen, draft, _output_path(output, fold(name)), force)
+        _import_to_a_file(shell.screen, draft, _output_path(output, fold(name)), force)
     else:
-        _import_by_name(seat.screen, draft, fold(name), force)
+        _import_by_name(shell.screen, draft, fold(name), force)
 
 
 def _import_by_name(screen: Screen, draft: Draft, name: str, force: bool) -> None:
@@ -141,7 +140,7 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
     fumble export sw standard --format markdown
     """,
 )
-@options.request_options
+@options.table_and_words
 @click.option(
     "--format",
     "kind",
@@ -153,7 +152,13 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
 @options.force_option
 @click.pass_obj
 def export(
-    seat: Seat, request: Request, kind: str | None, output: str | None, to_open: bool, force: bool
+    shell: Shell,
+    source: Source,
+    words: Sequence[str],
+    kind: str | None,
+    output: str | None,
+    to_open: bool,
+    force: bool,
 ) -> None:
     """Write a table as a page that rolls and prints, or for another tool.
 
@@ -161,31 +166,39 @@ def export(
     of its columns.
     """
     if to_open:
-        _open_a_page(seat, request, kind, output, force)
+        _open_a_page(shell, source, words, kind, output, force)
         return
     kind = kind or _format_of(output)
     if kind == "yaml":
         suffix = ".yaml"
-        documents = [_as_yaml(seat, request)]
+        documents = [_as_yaml(shell, source, words)]
     else:
         suffix = EXPORTERS[kind].suffix
-        documents = _exported(seat, request, kind)
+        documents = _exported(shell, source, words, kind)
     if output is None or output == "-":
-        seat.screen.write("".join(document.text for document in documents))
+        shell.screen.write("".join(document.text for document in documents))
     else:
-        _write_files(seat.screen, _by_path(documents, suffix, output), force)
+        _write_files(shell.screen, _by_path(documents, suffix, output), force)
 
 
-def _exported(seat: Seat, request: Request, kind: str) -> list[Document]:
-    table, request = seat.session.one_table(request)
-    if request.source.die and table.reading is None:
+def _exported(shell: Shell, source: Source, words: Sequence[str], kind: str) -> list[Document]:
+    source, words = finding.with_certain_system(shell, source, words)
+    table, situation = finding.selection(shell, source, words)
+    if source.die and table.reading is None:
         advice = "to change its die, edit the table"
-        seat.screen.tell(f"--die is left out, since {table.name} is exported as written; {advice}.")
-    return EXPORTERS[kind].write(Selection(table, request.about(table)))
+        shell.screen.tell(
+            f"--die is left out, since {table.name} is exported as written; {advice}."
+        )
+    return EXPORTERS[kind].write(Selection(table, situation))
 
 
 def _open_a_page(
-    seat: Seat, request: Request, kind: str | None, output: str | None, force: bool
+    shell: Shell,
+    source: Source,
+    words: Sequence[str],
+    kind: str | None,
+    output: str | None,
+    force: bool,
 ) -> None:
     # Every other import and export is spared these 7 ms.
     import webbrowser
@@ -195,10 +208,10 @@ def _open_a_page(
         raise UsageError(f"--open shows a page, and not {kind}; drop it, or drop --format")
     if output and not (is_folder(output) or output.lower().endswith(suffix)):
         raise UsageError(f"--open needs a file that a browser shows; end -o in {suffix}")
-    [page] = _exported(seat, request, "html")
+    [page] = _exported(shell, source, words, "html")
     # The table may itself have been read from NAME.html.
     files = _by_path([page], suffix, output or f"{page.stem}-screen{suffix}")
-    _write_files(seat.screen, files, force)
+    _write_files(shell.screen, files, force)
     [path] = files
     if not webbrowser.open(path.resolve().as_uri()):
         raise FileError(f"no browser could be started; open {path} in one yourself")
@@ -216,13 +229,13 @@ def _format_of(output: str | None) -> str:
     raise UsageError(f"no format ends in {suffix}; add --format {listed(_FORMATS)}")
 
 
-def _as_yaml(seat: Seat, request: Request) -> Document:
-    request = seat.session.with_certain_system(request)
-    if request.words or request.choices:
+def _as_yaml(shell: Shell, source: Source, words: Sequence[str]) -> Document:
+    source, words = finding.with_certain_system(shell, source, words)
+    if words:
         raise UsageError("a YAML export is the whole table; drop the words, or add --format")
-    whole = table_files.with_bases(_draft_of(request.source))
+    whole = table_files.with_bases(_draft_of(source))
     table = whole.checked()
-    seat.warn(table.warnings)
+    shell.warn(table.warnings)
     return Document(table.name, our_yaml.write(whole.draft))
 
 

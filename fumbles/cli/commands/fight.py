@@ -5,37 +5,65 @@ from typing import Any
 
 import click
 
-from fumbles.cli import completion, options, parsing
-from fumbles.cli.seat import Seat
-from fumbles.dice.source import DiceSource
-from fumbles.errors import UsageError
-from fumbles.fight.events import NextRound
-from fumbles.fight.history import PastFight
-from fumbles.fight.state import Step
+from fumbles.answer import without_empty
+from fumbles.answer.names import owner_of
+from fumbles.cli import new_names, options, parsing
+from fumbles.cli.effect_words import (
+    LINKING_WORDS,
+    TIME_WORDS,
+    name_in,
+    only_name,
+    read_effect,
+    unreadable,
+)
+from fumbles.cli.shell import Shell
+from fumbles.cli.steps import NewName, StepGroup, TableWord, Word, wants_json
+from fumbles.errors import MissingChoiceError, UsageError
+from fumbles.fight.effects import names_of
+from fumbles.fight.log import Step
+from fumbles.fight.state import Fight
+from fumbles.fight.steps import affected_in, settling_words
 from fumbles.model import LIFETIMES
-from fumbles.model.times import minutes_in
-from fumbles.session.effect_words import EffectWords, only_name, unreadable
-from fumbles.session.new_names import warn_of_slips
-from fumbles.session.tracker import tracker_for
 from fumbles.spans import Key, Notice
 from fumbles.text import fold
 from fumbles.wording import Line, fights, news
 from fumbles.wording.log import log_lines
 
-_who = click.argument("who", shell_complete=completion.step_words)
-_names = click.argument("names", nargs=-1, required=True, shell_complete=completion.step_words)
 
-
-def _lifetime_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options that say when an effect ends."""
+def _lifetime_options(command: Callable[..., Step]) -> Callable[..., Step]:
     rounds = click.option("--rounds", metavar="N", help="It lasts N more rounds; N may be dice.")
     until = click.option("--until", type=click.Choice(LIFETIMES), help="By default, cleared.")
     lasts = click.option("--lasts", metavar="TIME", help="It lasts a time, such as 10m or 2d.")
     return rounds(until(lasts(command)))
 
 
+def _to_clear(now: Fight, said: dict[str, Any]) -> list[str]:
+    """Whoever has an effect. If no effect follows, that can be one too."""
+    people = [name for each in now.affected for name in (owner_of(each.full_name), each.full_name)]
+    return (
+        people
+        if said.get("effect")
+        else people + names_of(e for each in now.affected for e in each.shown)
+    )
+
+
+def _their_effects(now: Fight, said: dict[str, Any]) -> list[str]:
+    return names_of(effect for each in affected_in(now, said["who"]) for effect in each.shown)
+
+
+def _their_facts(now: Fight, said: dict[str, Any]) -> list[str]:
+    return list(settling_words(affected_in(now, said["who"])))
+
+
+class _KeepWord(NewName):
+    def written_out(self, typed: str, ctx: click.Context) -> str:
+        """The `on` of `keep on orc1` is short for nothing, and nor is a name with a capital."""
+        is_whole = typed in (*TIME_WORDS, *LINKING_WORDS) or not typed[:1].islower()
+        return typed if is_whole else super().written_out(typed, ctx)
+
+
 @click.group(
-    cls=parsing.Group,
+    cls=StepGroup,
     invoke_without_command=True,
     epilog="""
     fumble roll sw 4 who=Bran
@@ -44,29 +72,45 @@ def _lifetime_options(command: Callable[..., None]) -> Callable[..., None]:
     fumble fight next
     """,
 )
-@options.json_option
-@click.pass_obj
-def fight(seat: Seat, as_json: bool) -> None:
+@click.pass_context
+def fight(ctx: click.Context) -> None:
     """Show the round, and everyone's effects with their totals and what ends them.
 
     A roll with a name is recorded, and the first one starts a fight.
     """
-    if click.get_current_context().invoked_subcommand:
+    if not ctx.invoked_subcommand:
+        now = ctx.obj.tracker().fight()
+        _show(ctx.obj, now, fights.status(now))
+
+
+@fight.result_callback()
+@click.pass_obj
+def _show_the_step(shell: Shell, step: Step | None) -> None:
+    if step is None:
         return
-    now = tracker_for(seat.session).fight()
-    if as_json:
-        seat.screen.show_json(now.to_json())
+    for warning in new_names.slips(step):
+        shell.screen.complain(warning)
+    due = [
+        {"who": each.bearer, "effect": each.effect.name, "text": str(fights.due_text(each))}
+        | ({"passed": each.save.passed} if each.save else {})
+        for each in step.deed.due
+    ]
+    _show(shell, step.after, news.after_a_step(step), due=due)
+
+
+def _show(shell: Shell, now: Fight, lines: list[Line], **more: object) -> None:
+    if wants_json():
+        shell.screen.show_json(now.to_json() | without_empty(**more))
     else:
-        seat.screen.show(fights.status(now))
+        shell.screen.show(lines)
 
 
 @fight.command("next", epilog="fumble fight next")
 @options.seed_option
-@options.json_option
 @click.pass_obj
-def next_round(seat: Seat, seed: int | None, as_json: bool) -> None:
+def next_round(shell: Shell, seed: int | None) -> Step:
     """Start the next round, and say what ran out and what is due."""
-    _show(seat, tracker_for(seat.session).next_round(seat.session.seed_unless(seed)), as_json)
+    return shell.tracker().next_round(seed)
 
 
 @fight.command(
@@ -77,14 +121,13 @@ def next_round(seat: Seat, seed: int | None, as_json: bool) -> None:
     fumble fight clear Bran prone --one
     """
 )
-@_who
-@click.argument("effect", required=False, shell_complete=completion.step_words)
+@click.argument("who", cls=Word, offers=_to_clear)
+@click.argument("effect", cls=Word, offers=_their_effects, required=False)
 @click.option("--one", is_flag=True, help="Lift only one of a stack.")
-@options.json_option
 @click.pass_obj
-def clear(seat: Seat, who: str, effect: str | None, one: bool, as_json: bool) -> None:
+def clear(shell: Shell, who: str, effect: str | None, one: bool) -> Step:
     """Lift one of someone's effects, or all. An effect that only one has needs no name."""
-    _show(seat, tracker_for(seat.session).clear(who, effect, one=one), as_json)
+    return shell.tracker().clear(who, effect, one=one)
 
 
 @fight.command(
@@ -93,25 +136,17 @@ def clear(seat: Seat, who: str, effect: str | None, one: bool, as_json: bool) ->
     fumble fight effect Odo notched --until mended damage=-1
     """
 )
-@_who
+@click.argument("who", cls=NewName)
 @click.argument("name")
 @click.argument("totals", nargs=-1, metavar="[TOTAL=N]...")
 @_lifetime_options
-@options.json_option
 @click.pass_obj
-def effect(
-    seat: Seat, /, who: str, name: str, totals: Sequence[str], as_json: bool, **lifetime: Any
-) -> None:
+def effect(shell: Shell, /, who: str, name: str, totals: Sequence[str], **lifetime: Any) -> Step:
     """Give someone an effect by hand."""
-    said = EffectWords(**lifetime)
-    if others := said.read(totals):
+    said, others = read_effect(totals, lifetime)
+    if others:
         raise unreadable(others[0])
-    dice = DiceSource(seat.session.seed)
-    step = tracker_for(seat.session).effect(
-        who, name, said.totals, said.rolled_rounds(dice), said.until, said.rolled_minutes(dice)
-    )
-    warn_of_slips(step, seat)
-    _show(seat, step, as_json)
+    return shell.tracker().effect(who, name, **said, seed=shell.seed)
 
 
 @fight.command(
@@ -121,48 +156,41 @@ def effect(
     fumble fight keep Odo --until fight attack=-1
     """
 )
-@click.argument("words", nargs=-1, shell_complete=completion.step_words)
+@click.argument("words", cls=_KeepWord, offers=lambda now, _: [*LIFETIMES, *now.names], nargs=-1)
 @_lifetime_options
-@options.json_option
 @click.pass_obj
-def keep(seat: Seat, /, words: Sequence[str], as_json: bool, **lifetime: Any) -> None:
+def keep(shell: Shell, /, words: Sequence[str], **lifetime: Any) -> Step:
     """Pin the last roll on the one who fumbled, under its title and with its own words.
 
     WORDS can name someone else, add totals, or say how long it lasts: 2, fight or 10m.
     """
-    said = EffectWords(**lifetime)
-    tracker = tracker_for(seat.session)
-    who = only_name(said.read(words), tracker.fight())
-    unrecorded = None
-    if seat.prompt and seat.prompt.unrecorded:
-        unrecorded = seat.prompt.unrecorded.to_keep_on(who)
-    dice = DiceSource(seat.session.seed)
-    rounds = said.rolled_rounds(dice)
-    step = tracker.keep(
-        who, said.totals, rounds, said.until, said.rolled_minutes(dice), unrecorded=unrecorded
-    )
-    warn_of_slips(step, seat)
-    _show(seat, step, as_json)
+    tracker = shell.tracker()
+    said, others = read_effect(words, lifetime)
+    now = tracker.fight()
+    try:
+        return tracker.keep(only_name(others, now), **said, seed=shell.seed)
+    except MissingChoiceError:
+        if not shell.can_ask:
+            raise
+    who = shell.ask("That roll had no name. Whose is it?", lambda reply: name_in(reply, now))
+    return tracker.keep(who, **said, seed=shell.seed)
 
 
 @fight.command(epilog="fumble fight rest 10m\nfumble fight rest 8h\nfumble fight rest 3 days")
 @click.argument("time", nargs=-1, required=True)
-@options.json_option
 @click.pass_obj
-def rest(seat: Seat, time: Sequence[str], as_json: bool) -> None:
+def rest(shell: Shell, time: Sequence[str]) -> Step:
     """Let minutes, hours, days or weeks pass, and say what ran out."""
-    minutes = minutes_in(" ".join(time), DiceSource(seat.session.seed))
-    _show(seat, tracker_for(seat.session).rest(minutes), as_json)
+    return shell.tracker().rest(" ".join(time), seed=shell.seed)
 
 
 @fight.command(epilog="fumble fight settle Bran no-shield")
-@_who
-@click.argument("fact", shell_complete=completion.step_words)
-@options.json_option
+@click.argument("who", cls=Word)
+@click.argument("fact", cls=Word, offers=_their_facts)
 @click.pass_obj
-def settle(seat: Seat, who: str, fact: str, as_json: bool) -> None:
+def settle(shell: Shell, who: str, fact: str) -> Step:
     """Say which case of someone's fumble applied."""
-    _show(seat, tracker_for(seat.session).settle(who, fact), as_json)
+    return shell.tracker().settle(who, fact)
 
 
 @fight.command(
@@ -171,14 +199,11 @@ def settle(seat: Seat, who: str, fact: str, as_json: bool) -> None:
     fumble fight scene unarmed crowded
     """
 )
-@click.argument("words", nargs=-1, shell_complete=completion.step_words)
+@click.argument("words", cls=TableWord, nargs=-1)
 @click.option("--clear", "is_over", is_flag=True, help="End the scene.")
 @options.system_option
-@options.json_option
 @click.pass_obj
-def scene(
-    seat: Seat, words: Sequence[str], is_over: bool, system: str | None, as_json: bool
-) -> None:
+def scene(shell: Shell, words: Sequence[str], is_over: bool, system: str | None) -> Step | None:
     """Say what holds for everyone, until the fight ends or another scene replaces it.
 
     What you type in a roll beats the scene, and the scene beats what is remembered.
@@ -187,104 +212,79 @@ def scene(
         words, is_over = (), True
     if words and is_over:
         raise UsageError("new words replace the scene by themselves; drop --clear")
-    tracker = tracker_for(seat.session, system)
     if words or is_over:
-        _show(seat, tracker.scene(*words), as_json)
-    elif options.wants_json(as_json):
-        seat.screen.show_json(tracker.fight().to_json())
-    else:
-        seat.screen.show(fights.scene(tracker.fight()))
+        return shell.tracker(system).scene(*words)
+    now = shell.tracker().fight()
+    _show(shell, now, fights.scene(now))
+    return None
 
 
 @fight.command(epilog="fumble fight out Odo\nfumble fight out orc1-3")
-@_names
-@options.json_option
+@click.argument(
+    "names",
+    cls=Word,
+    offers=lambda now, _: [person.name for person in now.people if not person.is_out],
+    nargs=-1,
+    required=True,
+)
 @click.pass_obj
-def out(seat: Seat, names: Sequence[str], as_json: bool) -> None:
+def out(shell: Shell, names: Sequence[str]) -> Step:
     """Take someone who is dead, fled or senseless out of every pick, and off the bar.
 
     A roll of theirs, or the end of the fight, brings them back.
     """
-    _show(seat, tracker_for(seat.session).out(*names), as_json)
+    return shell.tracker().out(*names)
 
 
 @fight.command(epilog="fumble fight back Odo")
-@_names
-@options.json_option
+@click.argument("names", cls=Word, offers=lambda now, _: now.out, nargs=-1, required=True)
 @click.pass_obj
-def back(seat: Seat, names: Sequence[str], as_json: bool) -> None:
+def back(shell: Shell, names: Sequence[str]) -> Step:
     """Bring someone who is out back into the fight."""
-    _show(seat, tracker_for(seat.session).back(*names), as_json)
+    return shell.tracker().back(*names)
 
 
 @fight.command(epilog="fumble fight undo")
-@options.json_option
 @click.pass_obj
-def undo(seat: Seat, as_json: bool) -> None:
+def undo(shell: Shell) -> None:
     """Take back the last step, whatever it was."""
-    tracker = tracker_for(seat.session)
-    if seat.prompt and seat.prompt.takes_back_a_correction():
-        now = tracker.fight()
-        lines = [Line(Notice("Took back the correction of the roll with no name."))]
+    tracker = shell.tracker()
+    if nameless := tracker.undo_nameless(or_the_roll=shell.is_the_prompt):
+        what = "the correction of the roll" if nameless == "but" else "the roll"
+        _show(shell, tracker.fight(), [Line(Notice(f"Took back {what} with no name."))])
     else:
         step = tracker.undo()
-        now = step.after
-        lines = news.after_an_undo(step)
-    if options.wants_json(as_json):
-        seat.screen.show_json(now.to_json())
-    else:
-        seat.screen.show(lines)
+        _show(shell, step.after, news.after_an_undo(step))
 
 
 @fight.command(epilog="fumble fight end")
-@options.json_option
 @click.pass_obj
-def end(seat: Seat, as_json: bool) -> None:
+def end(shell: Shell) -> Step:
     """End the fight. The party, the log and the effects that outlast a fight stay."""
-    _show(seat, tracker_for(seat.session).end(), as_json)
+    return shell.tracker().end()
 
 
 @fight.command(epilog="fumble fight log\nfumble fight log --all --json")
 @click.option("--all", "every", is_flag=True, help="List earlier fights too.")
-@options.json_option
 @click.pass_obj
-def log(seat: Seat, every: bool, as_json: bool) -> None:
+def log(shell: Shell, every: bool) -> None:
     """List the fight's rolls by round."""
-    past_fights = tracker_for(seat.session).log(every)
-    if options.wants_json(as_json):
-        _show_log_as_json(seat, past_fights, with_numbers=every)
-        return
-    if not past_fights:
-        seat.screen.say(fights.NO_FIGHT)
+    past_fights = shell.tracker().log(every)
+    if not (past_fights or wants_json()):
+        shell.screen.say(fights.NO_FIGHT)
     for past in past_fights:
-        if every:
-            seat.screen.show([Line(Key(f"Fight {past.number}"))])
-        seat.screen.show(log_lines(past))
+        if wants_json():
+            for entry in past.entries:
+                shell.screen.show_json(without_empty(fight=every and past.number) | entry.to_json())
+        else:
+            heading = [Line(Key(f"Fight {past.number}"))] if every else []
+            shell.screen.show(heading + log_lines(past))
 
 
-@fight.command(epilog="fumble fight recap\nfumble fight recap --evening")
+@fight.command(cls=parsing.Command, epilog="fumble fight recap\nfumble fight recap --evening")
 @click.option("--evening", is_flag=True, help="Cover every fight since a pause of six hours.")
 @click.option("--all", "every", is_flag=True, help="Add a tally by person over all fights.")
 @click.pass_obj
-def recap(seat: Seat, evening: bool, every: bool) -> None:
+def recap(shell: Shell, evening: bool, every: bool) -> None:
     """Print the fight as Markdown, with a line for each fumble, for notes or a chat."""
-    seat.screen.write(tracker_for(seat.session).recap(with_tally=every, evening=evening))
-
-
-def _show(seat: Seat, step: Step, as_json: bool) -> None:
-    if not options.wants_json(as_json):
-        seat.screen.show(news.after_a_step(step))
-        return
-    body = step.after.to_json()
-    if isinstance(step.event, NextRound) and step.event.due:
-        body["due"] = [due.to_json() for due in step.event.due]
-    seat.screen.show_json(body)
-
-
-def _show_log_as_json(seat: Seat, past_fights: Sequence[PastFight], with_numbers: bool) -> None:
-    for past in past_fights:
-        for entry in past.entries:
-            body = entry.to_json()
-            if with_numbers:
-                body = {"fight": past.number, **body}
-            seat.screen.show_json(body)
+    shell.screen.write(shell.tracker().recap(with_tally=every, evening=evening))

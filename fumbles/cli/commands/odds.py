@@ -4,20 +4,22 @@
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 
+from fumbles.api.odds import Counted, Question
+from fumbles.catalog import names, narrowed
 from fumbles.chances import remedies as remedy
 from fumbles.chances.counting import check_attacks
-from fumbles.cli import options, parsing
-from fumbles.cli.seat import FAILED, Seat
+from fumbles.cli import finding, options, parsing
+from fumbles.cli.shell import FAILED, Shell, Source
 from fumbles.errors import UsageError
+from fumbles.model import Table
 from fumbles.resolve.situation import read_changes
-from fumbles.session.odds import Counted, OddsOptions, count, situation_for, tables_to_count
-from fumbles.session.requests import Request
-from fumbles.text import quoted
+from fumbles.resolve.words import meanings, understood
+from fumbles.text import fold, quoted
 
 # PowerShell hands `1,2,4` over with spaces in place of the commas.
 _BETWEEN_NUMBERS = r"\s*,\s*|\s+"
@@ -35,7 +37,7 @@ _NUMBER = r"-?[0-9]{1,100}"
     fumble odds sw --remedies
     """,
 )
-@options.request_options
+@options.table_and_words
 @click.option("--attacks", metavar="N[,N...]", help="Attacks a round; give several to compare.")
 @click.option("--rounds", type=int, metavar="N", help="Rounds in the fight.")
 @options.modifier_option
@@ -47,9 +49,10 @@ _NUMBER = r"-?[0-9]{1,100}"
 @options.json_option
 @click.pass_obj
 def odds(
-    seat: Seat,
+    shell: Shell,
     /,
-    request: Request,
+    source: Source,
+    words: Sequence[str],
     attacks: str | None,
     rounds: int | None,
     remedies: bool,
@@ -61,25 +64,58 @@ def odds(
     With no system, or with several, it compares them. With a name, it uses what is known of them.
     """
     numbers = _attacks(attacks, for_remedies=remedies)
-    length = _rounds(rounds, for_remedies=remedies)
+    length = (remedy.ROUNDS if remedies else 1) if rounds is None else rounds
     check_attacks(numbers, length)
-    changes = read_changes(die=seat.session.with_system(request).source.die, **changed)
-    wanted = OddsOptions(numbers, length, changes)
+    source, words = finding.with_system(shell, source, words)
+    question = Question(numbers, length, read_changes(die=source.die, **changed), shell.tracker)
+    all_load = True
     if remedies:
-        _remedies(seat, request, wanted, as_json)
-        return 0
-
-    found = tables_to_count(seat.session, request)
-    compares = len(found.tables) > 1 and not as_json
-    counted = count(seat.session, found, wanted, every_column=compares)
-    over_attacks = attacks is not None or rounds is not None
+        counted = [question.remedies(*finding.one_table(shell, source, words))]
+        compares = False
+    else:
+        tables, words, all_load = _tables(shell, source, words)
+        compares = len(tables) > 1 and not as_json
+        counted = list(_counted(shell, question, tables, words, every_column=compares))
     if as_json:
-        _show_as_json(seat, counted)
+        for entry in (entry for each in counted for entry in each.odds):
+            shell.screen.show_json(entry.to_json())
     elif counted:
-        _draw(seat, counted, compares=compares, over_attacks=over_attacks)
-    if not found.complete:
-        return FAILED
-    return 0
+        _draw(shell, counted, remedies, compares, attacks is not None or rounds is not None)
+    return 0 if all_load else FAILED
+
+
+def _counted(
+    shell: Shell, question: Question, tables: list[Table], words: Sequence[str], every_column: bool
+) -> Iterator[Counted]:
+    """Each table's odds, under the words that it has. Of several, one that fails is left out."""
+    # A word that no table has is a name, or else a mistake, which is told in the first one's terms.
+    strange = [word for word in words if not any(understood(table, word) for table in tables)]
+    if strange:
+        question.situation(tables[0], strange)
+    for table in tables:
+        its_own = [word for word in words if word in strange or understood(table, word)]
+        try:
+            yield question.odds(table, its_own, every_column)
+        except UsageError as error:
+            if len(tables) == 1:
+                raise
+            shell.screen.complain(f"{table.name} is left out: " + error.message)
+
+
+def _tables(
+    shell: Shell, source: Source, words: Sequence[str]
+) -> tuple[list[Table], Sequence[str], bool]:
+    """The tables that are meant, which may be several, the other words, and whether all load."""
+    if not (words or source.system):
+        every, all_load = finding.every_table(shell)
+        return list(every.values()), words, all_load
+    first, words = finding.one_table(shell, source, words)
+    tables = [narrowed(first, words)]
+    while words and fold(words[0]) not in meanings(first) and names.is_system(words[0]):
+        table, _ = finding.one_table(shell, Source(words[0]), [])
+        tables.append(table)
+        words = words[1:]
+    return tables, words, True
 
 
 def _attacks(text: str | None, for_remedies: bool) -> Sequence[int]:
@@ -93,42 +129,17 @@ def _attacks(text: str | None, for_remedies: bool) -> Sequence[int]:
     return list(dict.fromkeys(map(int, parts)))
 
 
-def _rounds(given: int | None, for_remedies: bool) -> int:
-    if given is not None:
-        return given
-    if for_remedies:
-        return remedy.ROUNDS
-    return 1
-
-
-def _remedies(seat: Seat, request: Request, wanted: OddsOptions, as_json: bool) -> None:
-    table, request = seat.session.one_table(request)
-    situation = situation_for(seat.session, table, request, wanted.changes)
-    entries = remedy.remedy_odds(table, situation, wanted.attacks, wanted.rounds)
-    counted = Counted(table, situation, entries)
-    if as_json:
-        _show_as_json(seat, [counted])
-        return
-    # JSON needs no rich, which takes longer to import than the odds take to count.
-    from fumbles.cli import tabular
-    from fumbles.cli.views.remedies import remedies
-
-    tabular.show(seat.screen, remedies(counted))
-
-
-def _show_as_json(seat: Seat, tables: Sequence[Counted]) -> None:
-    for counted in tables:
-        for entry in counted.odds:
-            seat.screen.show_json(entry.to_json())
-
-
-def _draw(seat: Seat, tables: Sequence[Counted], compares: bool, over_attacks: bool) -> None:
-    # As above, JSON is spared rich.
+def _draw(
+    shell: Shell, tables: list[Counted], for_remedies: bool, compares: bool, over_attacks: bool
+) -> None:
     from fumbles.cli import tabular
     from fumbles.cli.views.comparison import comparison
     from fumbles.cli.views.odds import report
+    from fumbles.cli.views.remedies import remedies
 
-    if compares:
-        tabular.show(seat.screen, comparison(tables, over_attacks))
+    if for_remedies:
+        tabular.show(shell.screen, remedies(tables[0]))
+    elif compares:
+        tabular.show(shell.screen, comparison(tables, over_attacks))
     else:
-        tabular.show(seat.screen, report(tables[0], over_attacks))
+        tabular.show(shell.screen, report(tables[0], over_attacks))

@@ -6,14 +6,12 @@ from pathlib import Path
 import click
 
 from fumbles.catalog import names, own_tables
-from fumbles.cli import completion, options, parsing, paths
+from fumbles.cli import completion, finding, options, parsing, paths
 from fumbles.cli.editor import open_in_an_editor
-from fumbles.cli.seat import FAILED, Seat
+from fumbles.cli.shell import FAILED, Shell, Source
 from fumbles.errors import UsageError
 from fumbles.hints import Command
 from fumbles.resolve.situation import read_changes
-from fumbles.session.game_master import yes_or_no
-from fumbles.session.requests import Source
 from fumbles.spans import Text
 from fumbles.wording.tables import size_of
 from fumbles.wording.understood import understood_rows
@@ -39,25 +37,25 @@ from fumbles.wording.understood import understood_rows
 @click.option("--confirm", type=int, metavar="N", help="A second roll must miss too, where N hits.")
 @click.option("--first-only", is_flag=True, help="Only a round's first attack can fumble.")
 @click.pass_obj
-def new(seat: Seat, name: str, base: str | None, confirm: int | None, first_only: bool) -> None:
+def new(shell: Shell, name: str, base: str | None, confirm: int | None, first_only: bool) -> None:
     """Start a table of your own, with any remedies written down. It never replaces one."""
     path = own_tables.start(name, base, read_changes(confirm=confirm, first_only=first_only))
-    seat.screen.say(f"Wrote {path}")
-    seat.screen.say("Change it with: " + Command(f"edit {path.stem}"))
+    shell.screen.say(f"Wrote {path}")
+    shell.screen.say("Change it with: " + Command(f"edit {path.stem}"))
 
 
 @click.command(cls=parsing.Command, epilog="fumble edit brawl")
 @click.argument("name", shell_complete=completion.systems)
 @click.pass_obj
-def edit(seat: Seat, name: str) -> int:
+def edit(shell: Shell, name: str) -> int:
     """Open one of your tables in your editor, and check it afterwards.
 
     The editor is the one that VISUAL or EDITOR names, or else the system's own.
     """
     path = _editable(name)
     open_in_an_editor(path)
-    while not _passes(seat, Source(name)):
-        if not (seat.can_be_asked and seat.answer(yes_or_no("Open it again?"))):
+    while not _passes(shell, Source(name)):
+        if not (shell.can_ask and shell.confirm("Open it again?")):
             return FAILED
         open_in_an_editor(path)
     return 0
@@ -74,16 +72,16 @@ def edit(seat: Seat, name: str) -> int:
 @click.argument("files", nargs=-1, metavar="[FILE]...", shell_complete=completion.systems)
 @options.source_options
 @click.pass_obj
-def check(seat: Seat, files: Sequence[str], source: Source) -> int:
+def check(shell: Shell, files: Sequence[str], source: Source) -> int:
     """Check table files, or every known table, and report all their problems.
 
     Where a table's rows have no effect keys, it lists what their words were understood to do.
     """
     files = [file for pattern in files for file in paths.matching(pattern)]
     if not files:
-        seat.warn(names.hidden())
+        shell.warn(names.hidden())
         files = list(names.known())
-    passed = [_passes(seat, source._replace(system=file)) for file in files]
+    passed = [_passes(shell, source._replace(system=file)) for file in files]
     if not all(passed):
         return FAILED
     return 0
@@ -101,17 +99,17 @@ def _editable(name: str) -> Path:
     return path
 
 
-def _passes(seat: Seat, source: Source) -> bool:
+def _passes(shell: Shell, source: Source) -> bool:
     """Report all that there is to say of a table, and say whether it is sound."""
-    table = seat.session.load_or_complain(source)
+    table = finding.load_or_complain(shell, source)
     if table is None:
         return False
-    seat.screen.warn(table.warnings)
-    seat.screen.warn(table.remarks, label="note")
+    shell.screen.warn(table.warnings)
+    shell.screen.warn(table.remarks, label="note")
     if table.reading and table.reading.gaps:
         for gap in table.reading.gaps:
-            seat.tell(gap.placed)
+            shell.screen.tell(gap.placed)
         return False
-    seat.screen.say(f"{source.system}: ok ({size_of(table)})")
-    seat.screen.show(understood_rows(table))
+    shell.screen.say(f"{source.system}: ok ({size_of(table)})")
+    shell.screen.show(understood_rows(table))
     return True

@@ -4,21 +4,19 @@ from collections.abc import Sequence
 
 import click
 
-from fumbles.cli import completion, options, parsing
-from fumbles.cli.seat import Seat
-from fumbles.fight.events import FOES, PARTY
-from fumbles.fight.naming import near_name
-from fumbles.fight.state import Fight, Step
-from fumbles.session.new_names import warn_of_clashes, warn_of_slips, weapon_hint
-from fumbles.session.tracker import tracker_for
+from fumbles.cli import new_names, options
+from fumbles.cli.prompt import first_words
+from fumbles.cli.shell import Shell
+from fumbles.cli.steps import NewName, StepGroup, TableWord, Word, wants_json
+from fumbles.fight.log import Step
+from fumbles.fight.names import near_name
+from fumbles.fight.state import FOES, PARTY, Fight
 from fumbles.text import quoted
-from fumbles.wording import fights, news
-
-_who = click.argument("who", metavar="NAME", shell_complete=completion.step_words)
+from fumbles.wording import Line, fights, news
 
 
 @click.group(
-    cls=parsing.Group,
+    cls=StepGroup,
     invoke_without_command=True,
     epilog="""
     fumble party add Bran armed shield magic damage=1d8+3
@@ -27,17 +25,13 @@ _who = click.argument("who", metavar="NAME", shell_complete=completion.step_word
     fumble roll wall bran crowded 18
     """,
 )
-@options.json_option
-@click.pass_obj
-def party(seat: Seat, as_json: bool) -> None:
+@click.pass_context
+def party(ctx: click.Context) -> None:
     """List everyone, with their side and the words remembered of them."""
-    if click.get_current_context().invoked_subcommand:
-        return
-    now = tracker_for(seat.session).fight()
-    if as_json:
-        _show_as_json(seat, now)
-    else:
-        seat.screen.show(fights.party(now, now.members))
+    if not ctx.invoked_subcommand:
+        now = ctx.obj.tracker().fight()
+        owners = {now.person(member.name).name for member in now.members}
+        _show(ctx.obj, now, fights.party([each for each in now.people if each.name in owners]))
 
 
 @party.command(
@@ -48,67 +42,57 @@ def party(seat: Seat, as_json: bool) -> None:
     fumble party add Odo shield=
     """
 )
-@_who
-@click.argument("words", nargs=-1, shell_complete=completion.step_words)
+@click.argument("who", cls=NewName, metavar="NAME")
+@click.argument("words", cls=TableWord, nargs=-1)
 @click.option("--side", metavar="SIDE", help="By default party. Any other leaves with the fight.")
 @options.system_option
-@options.json_option
 @click.pass_obj
-def add(
-    seat: Seat, who: str, words: Sequence[str], side: str | None, system: str | None, as_json: bool
-) -> None:
+def add(shell: Shell, who: str, words: Sequence[str], side: str | None, system: str | None) -> None:
     """Add someone or a weapon of theirs, or change their words.
 
     A new word replaces an old one about the same thing, and shield= forgets about the shield.
     Use --system for the words of a table that is a file.
     """
-    tracker = tracker_for(seat.session, system)
-    step = tracker.add(who, *words, side=side)
-    warn_of_slips(step, seat)
-    warn_of_clashes(step, tracker.tables, seat)
-    if side:
-        _warn_if_side_is_mistyped(seat, side, step.before)
-    _show(seat, step, as_json)
-    if not options.wants_json(as_json):
-        seat.screen.show(weapon_hint(step, tracker.tables))
+    step = shell.tracker(system).add(who, *words, side=side)
+    warnings = list(new_names.slips(step))
+    sides = [PARTY, FOES, *(person.side for person in step.before.people if person.side)]
+    if near := near_name(side or "", sides):
+        warnings.append(f"the side {side} is new (did you mean {quoted(near)}?)")
+    _show_with_its_names(shell, step, warnings, system)
 
 
 @party.command(epilog="fumble party remove Odo\nfumble party remove orc1-3")
-@_who
-@options.json_option
+@click.argument("who", cls=Word, metavar="NAME")
 @click.pass_obj
-def remove(seat: Seat, who: str, as_json: bool) -> None:
+def remove(shell: Shell, who: str) -> None:
     """Remove someone, with their weapons and effects. Their rolls stay in the log."""
-    _show(seat, tracker_for(seat.session).remove(who), as_json)
+    step = shell.tracker().remove(who)
+    _show(shell, step.after, news.after_a_step(step))
 
 
 @party.command(epilog="fumble party rename Brna Bran")
-@click.argument("old", shell_complete=completion.people)
+@click.argument("old", cls=Word)
 @click.argument("new")
-@options.json_option
 @click.pass_obj
-def rename(seat: Seat, old: str, new: str, as_json: bool) -> None:
+def rename(shell: Shell, old: str, new: str) -> None:
     """Rename someone or a weapon, in their effects and the log too."""
-    tracker = tracker_for(seat.session)
-    step = tracker.rename(old, new)
-    warn_of_clashes(step, tracker.tables, seat)
-    _show(seat, step, as_json)
+    _show_with_its_names(shell, shell.tracker().rename(old, new), [])
 
 
-def _warn_if_side_is_mistyped(seat: Seat, side: str, before: Fight) -> None:
-    sides = [PARTY, FOES, *(member.side for member in before.members if member.side)]
-    near = near_name(side, sides)
-    if near:
-        seat.complain(f"the side {side} is new (did you mean {quoted(near)}?)")
+def _show_with_its_names(
+    shell: Shell, step: Step, warnings: list[str], system: str | None = None
+) -> None:
+    tables = shell.tables_with_words(system) if step.new_names else []
+    commands = list(first_words(click.get_current_context()))
+    for warning in (*warnings, *new_names.clashes(step, tables, commands)):
+        shell.screen.complain(warning)
+    hint = new_names.weapon_hint(step, tables) if step.deed.kind == "add" else []
+    _show(shell, step.after, news.after_a_step(step) + hint)
 
 
-def _show(seat: Seat, step: Step, as_json: bool) -> None:
-    if options.wants_json(as_json):
-        _show_as_json(seat, step.after)
+def _show(shell: Shell, now: Fight, lines: list[Line]) -> None:
+    if wants_json():
+        for member in now.members:
+            shell.screen.show_json(member._asdict())
     else:
-        seat.screen.show(news.after_a_step(step))
-
-
-def _show_as_json(seat: Seat, fight: Fight) -> None:
-    for member in fight.members:
-        seat.screen.show_json({"name": member.name, "side": member.side, "words": member.words})
+        shell.screen.show(lines)

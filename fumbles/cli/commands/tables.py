@@ -1,15 +1,17 @@
 """`fumble show-table` and `fumble list`: the commands for looking at tables."""
 
+from collections.abc import Sequence
+
 import click
 
 from fumbles.catalog import names
-from fumbles.cli import options, parsing, tabular
-from fumbles.cli.seat import FAILED, Seat
+from fumbles.cli import finding, options, parsing, tabular
+from fumbles.cli.shell import FAILED, Shell, Source
 from fumbles.cli.views import chart
 from fumbles.hints import Command
 from fumbles.model import Table
+from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import vocabulary
-from fumbles.session.requests import Request, Source
 from fumbles.wording.charts import Selection
 from fumbles.wording.tables import dice_of, simplest_first
 
@@ -23,44 +25,40 @@ from fumbles.wording.tables import dice_of, simplest_first
     fumble show-table wall armed crowded
     """,
 )
-@options.request_options
+@options.table_and_words
 @click.pass_obj
-def show_table(seat: Seat, request: Request) -> int:
+def show_table(shell: Shell, source: Source, words: Sequence[str]) -> int:
     """Show every table as a chart, or one with its notes and words.
 
     Words narrow it to some columns.
     """
-    found = seat.session.one_or_every_table(request)
-    is_named = found.request.source.system is not None
-    for index, table in enumerate(_bundled_first(found.tables)):
-        selection = Selection(table, found.request.about(table))
+    if words or finding.with_system(shell, source, words)[0].system:
+        selection = finding.selection(shell, source, words)
+        tabular.show(shell.screen, chart.chart(Selection(*selection), in_full=True))
+        return 0
+    tables, all_load = finding.every_table(shell)
+    for index, table in enumerate(_bundled_first(list(tables.values()))):
         if index:
-            tabular.show(seat.screen, [tabular.BLANK])
-        tabular.show(seat.screen, chart.chart(selection, in_full=is_named))
-    if not is_named:
-        seat.screen.say("For a table's notes and words: " + Command("show-table NAME"))
-    if not found.complete:
-        return FAILED
-    return 0
+            tabular.show(shell.screen, [tabular.BLANK])
+        tabular.show(shell.screen, chart.chart(Selection(table, Situation()), in_full=False))
+    shell.screen.say("For a table's notes and words: " + Command("show-table NAME"))
+    return 0 if all_load else FAILED
 
 
 @click.command("list", cls=parsing.Command, epilog="fumble list")
 @options.json_option
 @click.pass_obj
-def list_tables(seat: Seat, as_json: bool) -> int:
+def list_tables(shell: Shell, as_json: bool) -> int:
     """List each table's name, title, die and words, and where it lives."""
-    seat.warn(names.hidden())
-    loaded = {name: seat.session.load_or_complain(Source(name)) for name in names.known()}
-    tables = {name: table for name, table in loaded.items() if table}
+    shell.warn(names.hidden())
+    tables, all_load = finding.every_table(shell)
     bundled = names.bundled()
     if as_json:
         for name, table in tables.items():
-            seat.screen.show_json(_as_json(name, table, is_bundled=name in bundled))
+            shell.screen.show_json(_as_json(name, table, is_bundled=name in bundled))
     else:
-        tabular.show(seat.screen, chart.listing(tables, bundled))
-    if len(tables) < len(loaded):
-        return FAILED
-    return 0
+        tabular.show(shell.screen, chart.listing(tables, bundled))
+    return 0 if all_load else FAILED
 
 
 def _bundled_first(tables: list[Table]) -> list[Table]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import set_cell_size
 
+from fumbles.api.odds import Counted
 from fumbles.chances import Chance, Odds
 from fumbles.cli import terminal
 from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
@@ -14,7 +15,6 @@ from fumbles.cli.views.figures import Chances, chances_in, percent
 from fumbles.dice.expressions import Amounts
 from fumbles.model import Column, Result, Table, fact_words
 from fumbles.resolve.situation import chosen_columns, example_of
-from fumbles.session.odds import Counted
 from fumbles.spans import Key, Text, Title, joined
 from fumbles.text import counted, listed, one_line
 from fumbles.wording import Line

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from fumbles.api.odds import Counted
 from fumbles.catalog import names
 from fumbles.chances import Chance, Odds
 from fumbles.chances import remedies as remedy
@@ -11,7 +12,6 @@ from fumbles.cli.views import figures
 from fumbles.hints import Command
 from fumbles.model import Column, Table
 from fumbles.resolve.situation import Situation, chosen_column
-from fumbles.session.odds import Counted
 from fumbles.text import capitalised, counted, listed
 from fumbles.wording import Line
 

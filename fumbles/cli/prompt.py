@@ -1,0 +1,183 @@
+"""An evening at the prompt: what each line stands for in a shell, and the table between lines."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import click
+
+from fumbles.catalog import campaigns
+from fumbles.cli import completion, options, terminal
+from fumbles.cli.abbreviations import Abbreviations
+from fumbles.cli.prompt_help import help_lines
+from fumbles.cli.shell import FAILED, Shell, Source
+from fumbles.dice.source import DiceSource
+from fumbles.errors import (
+    FumbleError,
+    MissingChoiceError,
+    NoHomeError,
+    Problem,
+    StoreError,
+    UsageError,
+)
+from fumbles.fight.corrections import NOT, Correctable
+from fumbles.hints import for_prompt
+from fumbles.model import Table
+from fumbles.resolve.situation import Situation, chosen_column
+from fumbles.resolve.words import meanings, stem_of
+from fumbles.text import fold, printable
+
+_SHORTHANDS = {
+    "n": ["fight", "next"],
+    "status": ["fight"],
+    "table": ["show-table"],
+    "foes": ["party", "add", "--side", "foes"],
+}
+_QUIT = ("quit", "exit")
+_ONLY_HERE = ("use", "help", *_QUIT)
+# A single quote opens only at the start of a word or a value, so O'Brien needs no escaping.
+_QUOTED = r"""(?:"([^"]*)"|(?<![^\s@=,])'([^']*)')"""
+_WORD = re.compile(rf"(?:{_QUOTED}|\S)+")
+
+
+def split(line: str) -> list[str]:
+    """The words of a line, where quotes hold a space. A backslash is just a backslash."""
+    return [re.sub(_QUOTED, r"\1\2", word.group()) for word in _WORD.finditer(printable(line))]
+
+
+def first_words(ctx: click.Context) -> dict[str, list[str]]:
+    """Each word that starts a command at the prompt, with what it stands for in a shell."""
+    root = ctx.find_root().command
+    assert isinstance(root, click.Group)
+    words = {name: [name] for name in (*root.list_commands(ctx), *_ONLY_HERE) if name != "play"}
+    for group in ("fight", "party"):
+        steps = root.get_command(ctx, group)
+        assert isinstance(steps, click.Group)
+        words |= {step: [group, step] for step in steps.commands if step != "add"}
+    return words | _SHORTHANDS
+
+
+@click.command()
+@click.argument("system", shell_complete=completion.systems)
+@options.source_options
+@click.pass_obj
+def use(prompt: "Prompt", source: Source) -> None:
+    """Change the table."""
+    prompt.screen.say(f"Using {prompt.use(source).title}.")
+
+
+class Prompt(Shell):
+    """The prompt, which keeps its campaign and its table from line to line."""
+
+    is_the_prompt = True
+
+    def __init__(self, commands: click.Command, seed: int | None = None) -> None:
+        super().__init__(for_prompt)
+        with suppress(NoHomeError):
+            self.campaign = campaigns.current()
+        self.default = Source()
+        self.table: Table | None = None
+        self.first_words = first_words(click.Context(commands))
+        self._commands = commands
+        self._seeds = None if seed is None else DiceSource(seed)
+        self._waiting: deque[str] = deque()
+        self._warned_of: set[Problem] = set()
+        self._status = 0
+
+    def play(self, lines: Iterable[str]) -> int:
+        """Run `lines` until they end or one says to quit. Piped ones fail if the store did."""
+        for line in lines:
+            self._waiting.append(line)
+            while self._waiting:
+                words = split(self._waiting.popleft())
+                if words and fold(words[0]) in _QUIT:
+                    return self._status
+                # At a terminal, Ctrl-C drops only the line. Piped lines have no other way to stop.
+                if self._obey(words) == terminal.INTERRUPTED and not self.can_ask:
+                    raise KeyboardInterrupt
+        return self._status
+
+    def in_a_shell(self, words: Sequence[str]) -> tuple[click.Command, list[str]]:
+        """The command and arguments that `words` stand for. A word of the table starts a roll."""
+        first, rest = (fold(words[0]), list(words[1:])) if words else ("", [])
+        if first == "use":
+            return use, rest
+        its_own = meanings(self.table).keys() - {"fight", "roll"} if self.table else ()
+        if first in its_own or first not in self.first_words:
+            return self._commands, ["roll", *words]
+        if first == "party" and rest and not re.match(r"(add|remove|rename)$|-", rest[0]):
+            rest.insert(0, "add")
+        return self._commands, self.first_words[first] + rest
+
+    def use(self, source: Source) -> Table:
+        """Make that the table for the lines that name none."""
+        self.table, self.default = source.load(), source
+        return self.table
+
+    def enter(self, campaign: str) -> None:
+        """Go on in that campaign, with its usual table if it has one."""
+        self.campaign = campaign
+        if system := campaigns.system_of(campaign):
+            self.use(Source(system))
+
+    def fail(self, error: FumbleError) -> None:
+        """Report an error. A script must learn of a step that was lost."""
+        super().fail(error)
+        if isinstance(error, StoreError) and not self.can_ask:
+            self._status = FAILED
+
+    def warn(self, problems: Iterable[Problem]) -> None:
+        """Give each of a table's warnings only once."""
+        new = [problem for problem in problems if problem not in self._warned_of]
+        self._warned_of.update(new)
+        super().warn(new)
+
+    def written_out(
+        self, table: Table, words: Sequence[str], last: Correctable | None = None
+    ) -> Sequence[str]:
+        """The words of a roll, or of a correction of the `last`, with none cut short."""
+        if last is None:
+            short = Abbreviations(table, self.known_fight().names, with_new_names=self.can_ask)
+            return [short.whole(word) for word in words]
+        people = last.people
+        short = Abbreviations(table, people, with_new_names=True, roller=last.recipe["who"])
+        whole = []
+        for word in words:
+            # After `not`, names may stand with commas between them.
+            parts = [word] if "=" in word or fold(word) in map(fold, people) else word.split(",")
+            whole += [part if fold(part) == NOT else short.whole(part) for part in parts if part]
+        return whole
+
+    def takes_line(self, reply: str) -> bool:
+        """Whether a reply that is no answer to its question is a new line, to be run next."""
+        first, *rest = split(fold(reply)) or [""]
+        known = [*self.first_words, *map(fold, self.known_fight().names)]
+        is_a_line = rest or first.removeprefix("@") in known
+        if is_a_line or (self.table and stem_of(first) in meanings(self.table)):
+            self._waiting.append(reply)
+        return bool(self._waiting)
+
+    def _obey(self, words: Sequence[str]) -> int:
+        first = fold(words[0]) if words else ""
+        if first in ("help", "?"):
+            self.screen.show(help_lines(self.table))
+            return 0
+        if not words and (cause := self._why_enter_rolls_nothing()):
+            self.fail(UsageError(cause))
+            return 0
+        is_only_foes = first == "foes" and not words[1:]
+        command, arguments = self.in_a_shell(["party"] if is_only_foes else words)
+        if self._seeds and command is not use:
+            # Each roll or command takes the next seed, so that the whole evening can be repeated.
+            self.seed = self._seeds.next_seed()
+        return self.run(command, arguments)
+
+    def _why_enter_rolls_nothing(self) -> str:
+        if self.table is None:
+            return "no system is in use; pick one, like: use sw"
+        try:
+            chosen_column(self.table, Situation())
+        except MissingChoiceError as missing:
+            return "Enter rolls nothing here: " + missing.message
+        return ""

@@ -1,0 +1,193 @@
+"""Where a command was typed: what it falls back on, how it asks, and how it ends."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import click
+
+from fumbles import catalog
+from fumbles.api.campaigns import track
+from fumbles.catalog import campaigns
+from fumbles.cli import terminal
+from fumbles.cli.screen import Screen
+from fumbles.errors import FumbleError, MissingChoiceError, NoHomeError, Problem, UsageError
+from fumbles.hints import for_shell
+from fumbles.model import Table
+from fumbles.resolve.words import YES_OR_NO
+from fumbles.text import fold, listed, one_line, starting
+
+if TYPE_CHECKING:
+    from fumbles.api.tracker import Tracker
+    from fumbles.fight.corrections import Correctable
+    from fumbles.fight.state import Fight
+
+Reply = TypeVar("Reply")
+
+FAILED = 1
+"""The exit status for a table, a file or a store that is at fault."""
+
+MISUSED = 2
+"""The exit status for a command line that is at fault."""
+
+
+class Source(NamedTuple):
+    """A table's name or path, and the options that say how to read it."""
+
+    system: str | None = None
+    die: str | None = None
+    table: str | None = None
+    layout: str | None = None
+    encoding: str | None = None
+    join: bool = False
+    upper_bounds: bool = False
+
+    def load(self) -> Table:
+        """Load the table."""
+        return catalog.load(**self._asdict())
+
+
+class Shell:
+    """A shell, which each command gets as click's object. The prompt is a subclass.
+
+    `campaign` is None for the current one, and `seed` is for a command that is given none.
+    """
+
+    is_the_prompt = False
+
+    def __init__(self, spell: Callable[[str], str] = for_shell) -> None:
+        self.screen = Screen(spell)
+        self.can_ask = terminal.is_interactive()
+        self.campaign: str | None = None
+        self.seed: int | None = None
+
+    def run(self, command: click.Command, arguments: Sequence[str]) -> int:
+        """Parse a command line, run it, and give its exit status. An error is told, not raised."""
+        try:
+            status = command.main(arguments, "fumble", standalone_mode=False, obj=self)
+            sys.stdout.flush()
+        except click.ClickException as error:
+            self.screen.complain(self._explained(error))
+            return error.exit_code
+        except click.Abort:
+            return terminal.INTERRUPTED
+        except FumbleError as error:
+            self.fail(error)
+            return MISUSED if isinstance(error, UsageError) else FAILED
+        except OSError as error:
+            if terminal.is_a_closed_pipe(error):
+                # Nobody is reading any more, so this ends the prompt too, and not just its line.
+                raise SystemExit(FAILED) from None
+            self.screen.complain(f"cannot write the output ({error.strerror}); check the disk")
+            return FAILED
+        return status or 0
+
+    def fail(self, error: FumbleError) -> None:
+        """Report the error that ended a command."""
+        self.screen.complain(error)
+
+    def warn(self, problems: Iterable[Problem]) -> None:
+        """Report doubts about how a table was read."""
+        self.screen.warn(problems)
+
+    # What a command falls back on.
+
+    @cached_property
+    def default(self) -> Source:
+        """The table for a command that names none."""
+        with suppress(NoHomeError):
+            named = os.environ.get("FUMBLE_SYSTEM")
+            return Source(named or campaigns.system_of(self.campaign or campaigns.current()))
+        return Source()
+
+    def tables_with_words(self, system: str | None = None) -> list[Table]:
+        """The tables whose words can be remembered: `system`, the default, and all with a name."""
+        tables = [Source(system).load()] if system else []
+        with suppress(FumbleError):
+            tables += [self.default.load()] if self.default.system else []
+        return tables + catalog.every_table()
+
+    def tracker(self, system: str | None = None) -> "Tracker":
+        """The party and the fight, where the words of the table `system` are known too."""
+        tables = cache(lambda: self.tables_with_words(system))
+        return track(campaign=self.campaign, tables=tables, on_wait=self.wait_for)
+
+    def known_fight(self) -> "Fight":
+        """The fight, or an empty one if it cannot be read. The command itself will say why."""
+        from fumbles.fight.state import Fight  # A roll that has no store is spared the fight.
+
+        try:
+            return self.tracker().fight()
+        except FumbleError:
+            return Fight()
+
+    def wait_for(self, store: Path) -> None:
+        """Say why nothing is happening."""
+        self.screen.complain(f"waiting for another program to let go of {store}; Ctrl-C stops")
+
+    # What only the prompt does.
+
+    def enter(self, campaign: str) -> None:
+        """Go on in that campaign."""
+
+    def written_out(
+        self, table: Table, words: Sequence[str], last: "Correctable | None" = None
+    ) -> Sequence[str]:
+        """The words of a roll, or of a correction of the `last`, with none cut short."""
+        return words
+
+    def takes_line(self, reply: str) -> bool:
+        """Whether a reply that is no answer to its question is a new line, to be run next."""
+        return False
+
+    # Questions.
+
+    def ask(self, question: str, read: Callable[[str], Reply]) -> Reply:
+        """Ask until `read` takes the reply. Ctrl-D, or the prompt's next line, is `EOFError`."""
+        while True:
+            self.screen.tell(question, end=" ")
+            line = sys.stdin.readline()
+            try:
+                if line:
+                    return read(one_line(line))
+            except UsageError as error:
+                if not self.takes_line(one_line(line)):
+                    self.screen.tell(error.message)
+                    continue
+            raise EOFError
+
+    def choose(self, question: str, answers: Mapping[str, Reply], advice: str) -> Reply:
+        """Ask for one of some words, or for any start of one that can mean only that."""
+
+        def read(reply: str) -> Reply:
+            words = [fold(reply)] if fold(reply) in answers else starting(answers, reply)
+            meant = {answers[word] for word in words}
+            if len(meant) != 1:
+                raise UsageError(advice)
+            return meant.pop()
+
+        return self.ask(question, read)
+
+    def confirm(self, question: str) -> bool:
+        """Ask something where just Enter means yes."""
+        return self.choose(f"{question} [Y/n]", {**YES_OR_NO, "": True}, "Answer y or n.")
+
+    def which(self, missing: MissingChoiceError, aliases: Mapping[str, str]) -> str:
+        """Ask for a choice that was left out."""
+        return self.choose(
+            f"Which {missing.name} ({listed(missing.options)})?",
+            {**aliases, **{option: option for option in missing.options}},
+            "Answer this first with one of those words, or press Ctrl-C to cancel.",
+        )
+
+    def _explained(self, error: click.ClickException) -> str:
+        if isinstance(error, click.NoSuchOption) and error.option_name.removeprefix("-").isdigit():
+            return "a negative number is not a roll; to subtract from the die, write --modifier -N"
+        if self.is_the_prompt:
+            return f"{error.format_message()} See help."
+        ctx = error.ctx if isinstance(error, click.UsageError) else None
+        return f"{error.format_message()} See '{ctx.command_path if ctx else 'fumble'} --help'."

@@ -1,0 +1,196 @@
+"""A roll for someone: what the fight knows goes in, and what befalls them is recorded."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from fumbles.answer import JUST_A_MISS, Fumble, OtherWay, Outcome
+from fumbles.answer.names import as_spoken, full_name, weapon_in
+from fumbles.errors import FightError, FumbleError, MissingChoiceError, UsageError
+from fumbles.fight.corrections import laid_over
+from fumbles.fight.effects import Lingering, certain, names_of
+from fumbles.fight.layers import said_by_the_column
+from fumbles.fight.log import Deed, Entry
+from fumbles.fight.memory import Attack
+from fumbles.fight.names import known
+from fumbles.fight.recipes import recipe_for
+from fumbles.fight.remembering import NewWords
+from fumbles.fight.state import Fight, LastRoll
+from fumbles.fight.weapons import Kind, inputs_of_the_kind, is_a_weapons, tracks_weapons
+from fumbles.hints import Command
+from fumbles.model import WEAPON, Table, fact_words
+from fumbles.model.fallbacks import distinct
+from fumbles.resolve import roll_fumbles
+from fumbles.resolve.situation import Situation, matching_columns
+from fumbles.resolve.words import read_remembered
+from fumbles.spans import Name, Text
+
+
+def roll(fight: Fight, table: Table, said: Situation, seed: int | None) -> Fumble:
+    """Roll for the one whom `said` names, with all that `fight` knows. Nothing is recorded."""
+    attack = Attack(fight, table, said)
+    fumble = next(roll_fumbles(table, attack.situation, seed))
+    return replace(fumble, broken=attack.broken, other_ways=tuple(_other_ways(attack, fumble)))
+
+
+def record(
+    fight: Fight,
+    table: Table,
+    said: Situation,
+    fumble: Fumble,
+    entry: Entry,
+    words: Iterable[str],
+    earlier: Fight | None = None,
+) -> Deed:
+    """Let `fumble` happen, and remember those of `words` that belong to someone.
+
+    In a correction, `fight` has been rewound, and this roll stands for that of the `earlier` one.
+    """
+    attack = Attack(fight, table, said)
+    situation = attack.situation
+    _check_needs(attack, fumble)
+    # What was learned of one never passes to another.
+    taught = [*(earlier.lessons().items() if earlier else ()), *((each, "") for each in words)]
+    lessons = [
+        (word, keeper.full_name)
+        for word, whose in taught
+        if (keeper := attack.keeper_of(word)) and whose in ("", keeper.full_name)
+    ]
+
+    last = LastRoll(entry.who, recipe_for(table, situation, fumble), entry.upshot, (*fumble.usual,))
+    fight.attack(last, fumble.wielded, earlier)
+    for over in situation.known.outdated:
+        fight.bearer(over.bearer).lift([over.effect])
+    for outcome in fumble.outcomes:
+        # An effect that only may have ended stays, for the game master to clear.
+        if set(fact_words(outcome.conditions)).issubset(fumble.implied):
+            _end_effects(fight, table, fumble, outcome)
+    for word, name in lessons:
+        _learn(attack, last, name, word)
+    for name, effect in _effects_left(fight, table, fumble, entry):
+        fight.leave(name, effect)
+    fight.knows_of_keep |= table.is_plain and not (fumble.result is JUST_A_MISS or fumble.effects)
+    if earlier:
+        fight.carry_over(earlier)
+    names = [str(entry.who), *(str(name) for name, _ in last.left)]
+    return Deed("but" if earlier else "roll", names, entry=entry)
+
+
+def for_the_odds(fight: Fight, table: Table, said: Situation) -> Situation:
+    """What was `said`, as if the scene and the words of the one whom it names had been too."""
+    if said.typed:
+        raise UsageError("a rolled number belongs to a roll; leave it out here")
+    known(fight, said.person or "")
+    situation = Attack(fight, table, said).situation
+    whole = situation.also(situation.recalled)
+    by_the_column = said_by_the_column(table, whole.choices).items()
+    needless = [name for name, holds in whole.facts.items() if (name, holds) in by_the_column]
+    return whole.without(needless)._replace(memory=None)
+
+
+def _other_ways(attack: Attack, fumble: Fumble) -> Iterator[OtherWay]:
+    """Each `but` that would undo a guess, and give another result with the same dice."""
+    fight, table = attack.fight, attack.table
+    again = attack.situation._replace(typed=(), faces=fumble.faces, memory=None)
+    for word, new in _ruled_out_by_a_guess(attack, fumble):
+        try:
+            situation = Attack(fight, table, laid_over(fight, table, again, new)).situation
+            other = next(roll_fumbles(table, situation, seed=0))
+        except MissingChoiceError:
+            yield OtherWay(word, bool(new.weapon), fumble=None)
+        except FumbleError:
+            continue
+        else:
+            its_die, our_die = (each.roll and each.roll.die for each in (other, fumble))
+            if other.roll and its_die != our_die and not other.roll.typed:
+                yield OtherWay(word, bool(new.weapon), fumble=None)
+            elif _clauses_of(other) != _clauses_of(fumble):
+                yield OtherWay(word, bool(new.weapon), other)
+
+
+def _ruled_out_by_a_guess(attack: Attack, fumble: Fumble) -> Iterator[tuple[str, Situation]]:
+    """The person's other weapons and their own choices, as far as nothing typed excludes them."""
+    table, said = attack.table, attack.said
+    own = attack.person.words.without(said.inputs_given)
+    if not attack.situation.is_guessed:
+        own = own.without(inputs_of_the_kind(table))
+    for way in attack.weapons if attack.situation.is_guessed else ():
+        if way.bearer != attack.weapon and not way.kind.clashes_with(Kind.of(table, said)):
+            yield way.bearer.name, Situation(weapon=way.bearer.name)
+    for word in distinct(*own.choices.values(), *Kind.of(table, own).words):
+        if word not in (*fumble.column.values(), *attack.kind.words):
+            yield word, read_remembered(table, [word])
+
+
+def _clauses_of(fumble: Fumble) -> list[object]:
+    """What the table says happens, whichever weapon it names and whatever damage is rolled."""
+    own = [outcome for outcome in fumble.leading if not outcome.telling.cause]
+    return [(outcome.title, outcome.telling.clause) for outcome in own]
+
+
+def _check_needs(attack: Attack, fumble: Fumble) -> None:
+    """Refuse a roll whose column needs an effect that the roller lacks, or forbids one they have.
+
+    An effect with a condition may or may not hold, so it stands in the way of nothing.
+    """
+    table, person, weapon = attack.table, attack.roller, attack.weapon
+    effects: Sequence[Lingering] = person.effects
+    if weapon:
+        effects = [*(each for each in effects if not is_a_weapons(each, table)), *weapon.effects]
+    column, *_ = matching_columns(table, fumble.column)
+    for effect, is_needed in column.needs.items():
+        is_on_a_weapon = table.effects[effect].on == WEAPON
+        whose = as_spoken(
+            fumble.wielded or full_name(person.name, WEAPON if is_on_a_weapon else None)
+        )
+        if is_needed and effect not in names_of(effects):
+            cause = f"{whose} is not {effect}, which this roll needs"
+            raise FightError(f"{cause}; check the name, or leave it out")
+        if not is_needed and effect in names_of(certain(effects)):
+            advice = Text("lift it with '", Command("fight clear"), "'")
+            if is_on_a_weapon:
+                advice = f"name another weapon, as {person.name}/NAME, or " + advice
+            raise FightError(f"{whose} is {effect}, which rules out this roll; " + advice)
+
+
+def _end_effects(fight: Fight, table: Table, fumble: Fumble, outcome: Outcome) -> None:
+    person = fight.person(fumble.who or "")
+    fight.bearer(fumble.wielded or person.name).lift(outcome.ends)
+    # To repair a weapon that has a name leaves the one that has none as it is.
+    person.lift([name for name in outcome.ends if table.effects[name].on != WEAPON])
+    if fumble.target:
+        # The same state may have been given to the target as a word.
+        target = fight.person(fumble.target)
+        target.lift(outcome.target_ends)
+        target.remember(word for word in target.words if word not in outcome.target_ends)
+
+
+def _learn(attack: Attack, last: LastRoll, name: str, word: str) -> None:
+    keeper = attack.fight.enlist(name)
+    new = NewWords([word], [attack.table])
+    keeper.remember(new.over(keeper.words))
+    last.learned = {each: whose for each, whose in last.learned.items() if new.spares(each)}
+    for spelt in new.words:
+        last.learned[spelt] = Name(name)
+        inputs = read_remembered(attack.table, [spelt]).inputs_given
+        if not attack.weapon and set(inputs).intersection(attack.table.inputs_of(WEAPON)):
+            # What is learned of a weapon that has no name is tied to this kind of attack instead.
+            keeper.only_for = keeper.only_for | {spelt: attack.kind.words}
+
+
+def _effects_left(
+    fight: Fight, table: Table, fumble: Fumble, entry: Entry
+) -> Iterator[tuple[str, Lingering]]:
+    """The effects of every case, each after the full name of its bearer."""
+    _, this_round = fight.moment
+    roller = str(entry.who)
+    if weapon_in(fumble.who or "") and not tracks_weapons(table):
+        # On such a table, only rolling for `Bran/pistol` can give a weapon an effect.
+        roller = entry.attacker
+    for outcome, logged in zip(fumble.outcomes, entry.outcomes, strict=True):
+        usual = {name: fumble.usual[name] for name in outcome.conditions}
+        case = {"conditions": logged.conditions, "labels": logged.telling.labels, "usual": usual}
+        for effect in outcome.effects:
+            if not effect.lacks_a_bearer:
+                target = fumble.target if effect.per_target else None
+                started = Lingering.of(effect, **case).started(this_round, effect.rounds, target)
+                yield effect.person or roller, started
