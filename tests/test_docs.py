@@ -16,7 +16,7 @@ from fumbles.cli import app
 from fumbles.loader import keys
 from tests.support import ROOT, process, write
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 WITH_COMMANDS = [page for page in PAGES if "```console" in page.read_text("utf-8")]
 BLOCK = re.compile(r"(?ms)^```(\w+)\n(.*?)^```$")
