@@ -5,7 +5,7 @@ from itertools import groupby
 
 from fumbles.answer.names import as_spoken, weapon_in
 from fumbles.fight.effects import Lingering, totals_of
-from fumbles.fight.log import Due
+from fumbles.fight.log import Due, Step
 from fumbles.fight.state import PARTY, Bearer, Fight, Person
 from fumbles.hints import Command
 from fumbles.model.times import time_text
@@ -45,19 +45,32 @@ def summary(fight: Fight) -> str:
     return joined(*parts, between=" · ")
 
 
-def standing(person: Person, fight: Fight) -> Text:
-    """What someone and their weapons suffer, on one line. Each effect says how long it lasts."""
-    parts = []
+def standing(person: Person, step: Step) -> Text:
+    """What someone and their weapons suffer after `step`, on one line.
+
+    What is new comes first, with how long it lasts. The rest is only named, after all of that.
+    """
+    # What a roll leaves is new, even if it has only renewed the same.
+    left = step.after.last_roll.left if step.deed.entry and step.after.last_roll else ()
+    fresh, older = [], []
     for bearer in person.bearers:
-        effects = []
+        name = bearer.full_name
+        earlier = [each for each in step.before.bearer(name).shown if (name, each.name) not in left]
+        new: list[str] = []
+        old: list[str] = []
         for label, alike in grouped(bearer.shown).items():
-            lifetimes = dict.fromkeys(_until(effect, person, fight) for effect in alike)
-            effects.append(joined(label, Aside("(", joined(*lifetimes, between="; "), ")")))
-        if bearer is person:
-            parts += [_totals(bearer), joined(*effects, between=", ")]
-        elif effects:
-            parts.append(joined(bearer.name, joined(_totals(bearer), *effects, between=", ")))
-    return joined(*parts, between=" · ")
+            lifetimes = dict.fromkeys(_until(effect, person, step.after) for effect in alike)
+            if all(effect in earlier for effect in alike):
+                old.append(label)
+            else:
+                new.append(joined(label, Aside("(", joined(*lifetimes, between="; "), ")")))
+        if bearer is not person and bearer.shown:
+            (new or old).insert(0, _totals(bearer))
+        fresh.append(joined(weapon_in(name), joined(*new, between=", ")) if new else "")
+        older.append(joined(weapon_in(name), joined(*old, between=", ")) if old else "")
+    rest = joined(*older, between=" · ")
+    still = joined("still", rest) if rest and any(fresh) else rest
+    return joined(_totals(person), *fresh, still, between=" · ")
 
 
 def scene(fight: Fight) -> list[Line]:

@@ -64,13 +64,13 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
             foot.append(f"To track {effect.name}, name the {effect.on}.")
     if after.knows_of_keep and not before.knows_of_keep:
         foot.append(_HOW_TO_KEEP)
-    return _standing_of(deed.names, after) + _foot(*foot)
+    return _standing_of(deed.names, step) + _foot(*foot)
 
 
 def after_a_step(step: Step) -> list[Line]:  # noqa: C901 (a case for each kind of step)
     """What a step other than a roll did."""
     deed, before, after = step
-    standing = _standing_of(deed.names, after)
+    standing = _standing_of(deed.names, step)
     match deed.kind:
         case "next":
             return _next_round(step)
@@ -123,7 +123,7 @@ def after_an_undo(step: Step) -> list[Line]:
     if deed.kind in ("add", "remove", "rename"):
         return [news]
     changed = [new.full_name for old, new in _changed(step) if old.effects != new.effects]
-    return [news, *_standing_of(deed.names + changed, after)]
+    return [news, *_standing_of(deed.names + changed, step)]
 
 
 def doubts(fight: Fight, slips: Iterable[Slip]) -> list[Text]:
@@ -296,12 +296,12 @@ def _joined(step: Step) -> list[Line]:
     return fights.party(people) + _foot(*foot)
 
 
-def _standing_of(names: Iterable[str], fight: Fight) -> list[Line]:
+def _standing_of(names: Iterable[str], step: Step) -> list[Line]:
     """A line for those people who have an effect, or whose weapon has. Those alike share one."""
-    people = map(fight.person, _owners(names))
+    people = map(step.after.person, _owners(names))
     return [
         Line(joined(Title(listed((each.name for each in alike), "and") + " now:"), standing))
-        for standing, alike in groupby(people, key=lambda each: fights.standing(each, fight))
+        for standing, alike in groupby(people, key=lambda each: fights.standing(each, step))
         if standing
     ]
 

@@ -99,7 +99,7 @@ def test_so_is_a_column_that_the_scene_chose(cli):
 def test_no_effect_seems_to_have_anothers_lifetime(cli):
     cli("roll sw 2 who=Li")
     shown = cli("roll sw multi li").out
-    assert "strained (until the fight ends), lost-attack (through round 2)" in shown
+    assert "· lost-attack (through round 2) · still strained\n" in shown
 
 
 def test_dice_for_the_rounds_may_come_to_less_than_nothing(cli):
