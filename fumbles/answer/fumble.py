@@ -148,12 +148,14 @@ class Outcome:
 class OtherWay(NamedTuple):
     """A weapon or a column that is known for someone, and that would give another result.
 
-    `word` picks it. `fumble` is what the same dice come to then, or None if they do not say.
+    `word` picks it. `fumble` is what the same dice come to then, or None if they do not say,
+    as when it `needs` an input that was not given.
     """
 
     word: str
     is_a_weapon: bool
     fumble: "Fumble | None"
+    needs: str = ""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from fumbles.catalog import every_table
 from fumbles.catalog.campaigns import Campaign
 from fumbles.catalog.names import System
 from fumbles.errors import StoreError, UsageError, check_argument
-from fumbles.fight.nameless import keep_nameless
+from fumbles.fight.nameless import note_a_lost_roll
 from fumbles.model import Table
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def track(
     *,
     campaign: str | None = None,
     tables: Callable[[], Sequence[Table]] = every_table,
-    on_wait: Callable[[Path], object] = str,
+    on_wait: Callable[[Path], object] | None = None,
 ) -> "Tracker":
     """Open the party and the fight of the current campaign, of another, or of the file `store`.
 
@@ -55,7 +55,7 @@ def track(
 
 
 def resolve(
-    campaign: str | None, table: Table, request: Request, on_wait: Callable[[Path], object] = str
+    campaign: str | None, table: Table, request: Request, on_wait: Callable[[Path], object]
 ) -> Answer:
     """Roll as the command does, with a name or none. A store that fails stops no roll."""
     store = None
@@ -64,7 +64,7 @@ def resolve(
         if not os.path.lexists(store):
             table, said = rolling.read(table, request)
             if said.who is None:
-                return rolling.with_no_name(store, None, table, said, request)
+                return rolling.with_no_name(store, (), table, said, request)
         return track(store, on_wait=on_wait).resolve(table, request)
     except StoreError as trouble:
         try:
@@ -73,7 +73,7 @@ def resolve(
             raise UsageError(error.message + ". No name is known, as " + trouble.message) from None
         answer = rolling.unkept(table, said, request)
         if store and not request.times:
-            keep_nameless(store, [])
+            note_a_lost_roll(store)
         return answer.without_the_store(trouble)
 
 

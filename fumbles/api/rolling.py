@@ -1,5 +1,6 @@
 """A request for a roll, its answer, and the roll that has no name."""
 
+import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -20,7 +21,6 @@ from fumbles.text import quoted
 
 if TYPE_CHECKING:
     from fumbles.fight.log import Step
-    from fumbles.fight.state import Fight
 
 
 class Request(NamedTuple):
@@ -95,20 +95,18 @@ def unkept(table: Table, said: Situation, request: Request, scene: Iterable[str]
 
 def with_no_name(
     store: Path,
-    fight: "Fight | None",
+    scene: tuple[str, ...],
     table: Table,
     said: Situation,
     request: Request,
     earlier: Sequence[Nameless] = (),
 ) -> Answer:
     """Roll for nobody, and keep that as the last roll. A correction follows the `earlier` ones."""
-    scene, moment, steps = (fight.scene, fight.moment, fight.steps) if fight else ((), (1, 1), 0)
     answer = unkept(table, said, request, scene)
     recipe = recipe_for(table, said, answer.fumble)
     if request.times or recipe is None:
         return answer
-    words = request.answers
-    roll = Nameless(recipe=recipe, words=words, scene=scene, moment=moment, steps=steps)
+    roll = Nameless(id=os.urandom(6).hex(), recipe=recipe, words=request.answers, scene=scene)
     try:
         keep_nameless(store, [*earlier, roll])
     except StoreError as trouble:

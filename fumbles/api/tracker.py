@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,9 +23,9 @@ from fumbles.errors import (
 )
 from fumbles.fight import party, rolls, steps
 from fumbles.fight.by_hand import Ending, described, minutes_of
-from fumbles.fight.corrections import Correctable, last_recipe
+from fumbles.fight.corrections import Correctable, nameless_recipe, recorded_recipe
 from fumbles.fight.log import Deed, Entry, PastFight, Step, history, last_evening
-from fumbles.fight.nameless import keep_nameless
+from fumbles.fight.nameless import keep_nameless, note_a_lost_roll
 from fumbles.fight.names import as_meant
 from fumbles.fight.recipes import Recipe, said_in
 from fumbles.fight.remembering import NewWords
@@ -50,7 +49,10 @@ class Tracker:
     """
 
     def __init__(
-        self, path: Path, tables: Callable[[], Sequence[Table]], on_wait: Callable[[Path], object]
+        self,
+        path: Path,
+        tables: Callable[[], Sequence[Table]],
+        on_wait: Callable[[Path], object] | None,
     ) -> None:
         self._store = Store(path, tables, on_wait)
         self._tables = tables
@@ -101,7 +103,7 @@ class Tracker:
         request = Request(words, seed=seed)
         fight = self.fight()
         table, said = _about_someone(table, request, fight)
-        return _recorded(self._record(fight, table, said, request, is_a_correction=False))
+        return _recorded(self._record(fight, table, said, request))
 
     @checked
     def but(
@@ -115,13 +117,17 @@ class Tracker:
         fight = self.fight()
         table, said = rolling.read(table, request, fight.names)
         if said.who is None:
-            return rolling.with_no_name(self._store.path, fight, table, said, request)
-        return self._record(fight, table, said, request, is_a_correction=False)
+            return rolling.with_no_name(self._store.path, fight.scene, table, said, request)
+        answer = self._record(fight, table, said, request)
+        if answer.failure:
+            note_a_lost_roll(self._store.path)
+        return answer
 
     def last_roll(self) -> Correctable:
         """The roll that `but` means. It is an error if that can no longer be put right."""
-        fight, nameless = self.fight(), self._store.nameless()
-        recipe = last_recipe(fight, nameless)
+        fight = self.fight()
+        nameless, since = self._store.nameless()
+        recipe = nameless_recipe(nameless[-1], since) if nameless else recorded_recipe(fight)
         return Correctable(fight, _unchanged_table(recipe), recipe, nameless)
 
     def correct(self, last: Correctable, request: Request, modifier: int | None) -> Answer:
@@ -134,7 +140,7 @@ class Tracker:
         request = request._replace(answers=words)
         if said.who is None:
             path, earlier = self._store.path, last.nameless
-            return rolling.with_no_name(path, last.fight, table, said, request, earlier)
+            return rolling.with_no_name(path, last.fight.scene, table, said, request, earlier)
         return self._record(last.fight, table, said, request, is_a_correction=not last.nameless)
 
     # The party's steps.
@@ -214,10 +220,7 @@ class Tracker:
         ending = Ending(rounds, until, lasts)
         effect, length = described(name, its_own | checked_totals(totals), ending, DiceSource(seed))
         effect = replace(effect, note=note or None)
-        step = partial(
-            steps.give, who=bearer, effect=effect, rounds=length, is_kept=bool(entry.who)
-        )
-        return self._store.take(step)
+        return self._store.take(lambda fight: steps.give(fight, bearer, effect, length, entry))
 
     @checked
     def rest(self, time: str | int, *, seed: int | None = None) -> Step:
@@ -250,26 +253,28 @@ class Tracker:
         """End the fight. The foes leave with it."""
         return self._store.take(steps.end)
 
-    def undo(self) -> Step:
-        """Take back the last step. `after` is the fight without it."""
+    def undo(self, *, counts_every_roll: bool = False) -> Step:
+        """Take back the last step. `after` is the fight without it.
+
+        Any correction is a step. A roll with no name is one only if this `counts_every_roll`.
+        """
+        with suppress(FightError):
+            nameless, since = self._store.nameless()
+            is_the_latest = nameless and not (since and since[0].follows == nameless[-1]["id"])
+            is_corrected = len(nameless) > 1
+            if is_the_latest and (is_corrected or counts_every_roll):
+                keep_nameless(self._store.path, nameless[:-1])
+                fight = self.fight()
+                return Step(Deed("but" if is_corrected else "roll"), fight, fight)
         return self._store.take_back()
 
-    def undo_nameless(self, or_the_roll: bool) -> str | None:
-        """Take back a correction of a roll with no name, `or_the_roll`, if no step came after it.
-
-        It returns "but" or "roll" for what it took back, if anything.
-        """
-        kept = []
-        with suppress(FightError):
-            kept = self._store.nameless()
-        is_the_last_step = kept and kept[-1]["steps"] == self.fight().steps
-        if not (is_the_last_step and (kept[1:] or or_the_roll)):
-            return None
-        keep_nameless(self._store.path, kept[:-1])
-        return "but" if kept[1:] else "roll"
-
     def _record(
-        self, seen: Fight, table: Table, said: Situation, request: Request, is_a_correction: bool
+        self,
+        seen: Fight,
+        table: Table,
+        said: Situation,
+        request: Request,
+        is_a_correction: bool = False,
     ) -> Answer:
         """Roll in the fight that was `seen`, and record it in the fight as it is by then.
 
@@ -285,16 +290,13 @@ class Tracker:
             if is_a_correction and fight != seen:
                 cause = "another terminal has changed the fight meanwhile"
                 raise FightError(Text(f"{cause}; see '", Command("fight log"), "', and try again"))
-            earlier = fight.rewind() if is_a_correction else None
-            return rolls.record(fight, table, said, fumble, entry, request.answers, earlier)
+            return rolls.record(fight, table, said, fumble, entry, request.answers, is_a_correction)
 
         answer = Answer(table, fumble, warnings=news.doubts(seen, slips))
         try:
-            answer = answer._replace(is_kept=True, step=self._store.take(step))
+            return answer._replace(is_kept=True, step=self._store.take(step))
         except StoreError as trouble:
-            answer = answer.without_the_store(trouble)
-        keep_nameless(self._store.path, [])
-        return answer
+            return answer.without_the_store(trouble)
 
     def _shown_again(self, fight: Fight, table: Table, said: Situation, request: Request) -> Answer:
         if said.who is None:
@@ -307,9 +309,10 @@ class Tracker:
 
     def _last_entry(self) -> Entry:
         """The last roll of this fight, as the log has it or would have it."""
-        if kept := self._store.nameless():
-            last = kept[-1]
-            if last["moment"][0] == self.fight().moment[0]:
+        nameless, since = self._store.nameless()
+        if nameless:
+            last = nameless[-1]
+            if all(deed.kind != "end" for deed in since):
                 table = _unchanged_table(last["recipe"])
                 again = rolling.unkept(table, said_in(last["recipe"]), Request(), last["scene"])
                 return log.entry_for(table, again.fumble)

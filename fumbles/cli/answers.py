@@ -85,11 +85,9 @@ def _show(shell: Shell, answer: Answer, form: Form) -> None:
                 lines = answers.body(table, fumble, width, answer.is_kept)
             screen.show_card(answers.header(table, fumble), lines)
     if answer.step and form.is_a_card:
-        from fumbles.wording.news import (
-            after_a_roll,
-        )  # A roll that has no store is spared the fight.
+        from fumbles.wording import news  # A roll that has no store is spared the fight.
 
-        screen.show(after_a_roll(answer.fumble, answer.step))
+        screen.show(news.after_a_roll(answer.fumble, answer.step))
     for warning in answer.warnings:
         screen.complain(warning)
     if answer.failure:

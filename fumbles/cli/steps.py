@@ -1,8 +1,8 @@
 """How a step of the party or the fight is declared.
 
-A step is one click command, which calls the library and returns the `Step`. Each of its arguments
-says what it may be. From that alone come its word at the prompt, what Tab offers there and in a
-shell, and what a word that was cut short stands for.
+A step is one click command, which calls the library. Each of its arguments says what it may be.
+From that alone come its word at the prompt, what Tab offers there and in a shell, and what a word
+that was cut short stands for.
 """
 
 from collections.abc import Callable, Sequence

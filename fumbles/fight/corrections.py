@@ -7,10 +7,11 @@ from typing import NamedTuple
 from fumbles.answer.names import group_in, is_one_of, weapon_in
 from fumbles.errors import FightError, UsageError
 from fumbles.fight import marks
+from fumbles.fight.log import Deed
 from fumbles.fight.nameless import Nameless
 from fumbles.fight.names import present
 from fumbles.fight.recipes import Recipe, said_in
-from fumbles.fight.state import Fight
+from fumbles.fight.state import TOO_LATE, Fight
 from fumbles.fight.weapons import Kind, Way, inputs_of_the_kind
 from fumbles.hints import Command
 from fumbles.model import WHO, Table
@@ -43,8 +44,8 @@ class Correctable(NamedTuple):
     @property
     def people(self) -> list[str]:
         """Everyone whom a correction can speak of: those who are known, or named in the roll."""
-        typed = [name for candidates in self.recipe["names"].values() for name, _ in candidates]
-        return list({fold(name): name for name in (*typed, *self.before.names)}.values())
+        names = (*_named_in(self.recipe), *self.before.names)
+        return list({fold(name): name for name in names}.values())
 
     def amended(
         self, words: Iterable[str], modifier: int | None
@@ -97,12 +98,22 @@ class Correctable(NamedTuple):
         return plain, [_person(name, people) for name in not_them]
 
 
-def last_recipe(fight: Fight, nameless: Sequence[Nameless]) -> Recipe:
-    """The recipe of the last roll. It is an error if that cannot be put right."""
-    if nameless and nameless[-1]["moment"] != fight.moment:
-        raise _too_late("the fight has moved to another round since the last roll")
-    if nameless:
-        return nameless[-1]["recipe"]
+def nameless_recipe(roll: Nameless, since: Iterable[Deed]) -> Recipe:
+    """The recipe of a `roll` with no name. It is an error if a step `since` has overtaken it."""
+    recipe = roll["recipe"]
+    for deed in since:
+        if deed.kind in TOO_LATE:
+            raise _too_late(f"{TOO_LATE[deed.kind]} since the last roll")
+        if deed.kind == "keep":
+            raise _too_late(f"the last roll has been kept on {listed(deed.names, 'and')}")
+        for name in _named_in(recipe):
+            if is_one_of(name, deed.renamed):
+                raise _too_late(f"{name} has been renamed since the last roll")
+    return recipe
+
+
+def recorded_recipe(fight: Fight) -> Recipe:
+    """The recipe of the last recorded roll. It is an error if that cannot be put right."""
     if fight.too_late:
         raise _too_late(f"{fight.too_late} since the last roll")
     if fight.last_roll is None:
@@ -141,6 +152,11 @@ def laid_over(fight: Fight, table: Table, old: Situation, new: Situation) -> Sit
         target=None if fold(target or "") == fold(old.person or "") else target,
         is_guessed=old.is_guessed and not new.weapon,
     )
+
+
+def _named_in(recipe: Recipe) -> list[str]:
+    typed = [name for candidates in recipe["names"].values() for name, _ in candidates]
+    return [*typed, recipe["target"]] if recipe["target"] else typed
 
 
 def _too_late(cause: str) -> FightError:

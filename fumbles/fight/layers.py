@@ -2,7 +2,7 @@
 
 What is typed beats the scene, which beats an effect, which beats what is remembered, which beats
 the table's defaults. What a chosen column assumes ranks with the words that chose it, but always
-beats an effect.
+beats an effect. The words are laid here, and `attack.py` weighs the effects against them.
 """
 
 from collections.abc import Iterable, Mapping

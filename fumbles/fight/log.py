@@ -19,12 +19,12 @@ from fumbles.spans import Text
 from fumbles.text import fold
 
 StepKind = Literal[
-    "roll", "but", "next", "effect", "scene", "out",
+    "roll", "but", "next", "effect", "keep", "scene", "out",
     "back", "clear", "clear-one", "settle", "rest", "end", "add", "remove", "rename",
 ]  # fmt: skip
 
 # The times of these tell when a fight was played.
-_IN_PLAY = ("roll", "but", "next", "effect", "scene", "out")
+_IN_PLAY = ("roll", "but", "next", "effect", "keep", "scene", "out")
 
 
 class LoggedRoll(Struct, omit_defaults=True, forbid_unknown_fields=True, rename={"goal": "pass"}):
@@ -187,6 +187,7 @@ class Deed(Struct, omit_defaults=True):
         at: Its time, in seconds since 1970.
         fight: The number of the fight in or after which it was taken.
         round: The round after it.
+        follows: The id of the latest roll with no name at that time.
     """
 
     kind: StepKind
@@ -201,10 +202,10 @@ class Deed(Struct, omit_defaults=True):
     at: int | None = None
     fight: int = 0
     round: int | None = None
+    follows: str = ""
 
     def stamp(self, after: Fight, at: int | None) -> None:
-        """Count the step in the fight `after` it, and note when it was taken."""
-        after.steps += 1
+        """Note when the step was taken, here and in the fight `after` it."""
         self.at, self.fight, self.round = at, after.number, after.round
         if self.is_in_play:
             after.played_at = at
@@ -312,8 +313,8 @@ def last_evening(fights: Sequence[PastFight]) -> list[PastFight]:
     times = [at for fight in fights for at in fight.times]
     if not times:
         return list(fights[-1:])
-    resumed = (later for earlier, later in pairwise(times) if later - earlier >= LONGEST_BREAK)
-    *_, start = times[0], *resumed
+    resumed = [later for earlier, later in pairwise(times) if later - earlier >= LONGEST_BREAK]
+    start = resumed[-1] if resumed else times[0]
     evening = []
     for fight in fights:
         if since := [at for at in fight.times if at >= start]:

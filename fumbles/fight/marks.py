@@ -4,6 +4,7 @@ Those characters are stripped from all that people type or write, so no table an
 forge one. Every mention of a person is a `Name` span, and a rename changes those and nothing else.
 """
 
+import json
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
@@ -27,6 +28,8 @@ from fumbles.text import fold
 
 Stored = TypeVar("Stored")
 
+UNREADABLE = (json.JSONDecodeError, msgspec.ValidationError)
+
 _MARKS: dict[type[Text], str] = {
     Name: "\x01",
     RolledValue: "\x02",
@@ -44,12 +47,13 @@ _A_NAME = f"(?<={_MARKS[Name]})[^{_END}]*"
 
 def encode(value: object) -> str:
     """`value` as the JSON that the store holds."""
-    return msgspec.json.encode(value, enc_hook=to_marks).decode()
+    # msgspec's own JSON refuses the lone surrogates by which Python spells a path that is no UTF-8.
+    return json.dumps(msgspec.to_builtins(value, enc_hook=to_marks), separators=(",", ":"))
 
 
 def decode(stored: object, kind: type[Stored]) -> Stored:
-    """The value that `stored` stands for. Anything but one of that `kind` is a `DecodeError`."""
-    return msgspec.json.decode(str(stored), type=kind, dec_hook=_text)
+    """The value that `stored` stands for. Anything but one of that `kind` is `UNREADABLE`."""
+    return msgspec.convert(json.loads(str(stored)), kind, dec_hook=_text)
 
 
 def convert(value: object, kind: type[Stored]) -> Stored:

@@ -38,7 +38,7 @@ def steps_in(
 ) -> Iterator[tuple[Deed, Fight]]:
     """Each step of an old store, and the fight after it. With `drop`, its tables are removed."""
     found = database.execute("SELECT name FROM sqlite_master WHERE type != 'index' ORDER BY name")
-    names = [name for (name,) in found]
+    names = [name for (name,) in found if not name.startswith("sqlite_")]
     [version] = database.execute("PRAGMA user_version").fetchone()
     if not (names or version):
         return iter(())
@@ -109,7 +109,7 @@ def _do(fight: Fight, parts: list[Json], sides: Sides, tables: Tables) -> Deed: 
             effect = _effect(fight, event["gain"], target=None)
             for name in names:
                 (fight.keep if event["kind"] == "keep" else fight.give)(name, effect)
-            return Deed("effect", names, effect.name)
+            return Deed(event["kind"], names, effect.name)
         case "settle":
             for name in names:
                 fight.settle(name, event["facts"])
@@ -125,9 +125,9 @@ def _do(fight: Fight, parts: list[Json], sides: Sides, tables: Tables) -> Deed: 
         case "join":
             for member in event["members"]:
                 sides[fold(member["name"])] = member["side"]
-                for bearer in fight.both(member["name"]):
+                for bearer in fight.versions_of(member["name"]):
                     bearer.remember(member["words"])
-                for person in fight.both_people(member["name"]):
+                for person in fight.versions_of_owner(member["name"]):
                     person.joined = event.get("at")
             return Deed("add", [member["name"] for member in event["members"]])
         case "rename":

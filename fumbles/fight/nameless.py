@@ -1,4 +1,4 @@
-"""The last roll, if that had no name.
+"""The latest roll that had no name.
 
 It is no step of the fight, so it has a small file of its own beside the store. A first roll can
 then be put right without SQLite, and without making a store or upgrading one.
@@ -17,14 +17,14 @@ from fumbles.fight.recipes import Recipe
 class Nameless(TypedDict):
     """A roll with no name, or a correction of one.
 
-    `words` are all that its corrections have said. The others are the fight's at that time.
+    Each later step notes the `id`, which tells what has happened since. `words` are all that its
+    corrections have said, and `scene` is the one that it was made in.
     """
 
+    id: str
     recipe: Recipe
     words: tuple[str, ...]
     scene: tuple[str, ...]
-    moment: tuple[int, int]
-    steps: int
 
 
 def file_beside(store: Path) -> Path:
@@ -33,7 +33,7 @@ def file_beside(store: Path) -> Path:
 
 
 def keep_nameless(store: Path, rolls: list[Nameless]) -> None:
-    """Make the last of `rolls` the last roll. With none, that is the last one with a name."""
+    """Make the last of `rolls` the last roll. With none, the store has the last roll."""
     path = file_beside(store)
     if not rolls:
         with suppress(OSError):
@@ -45,8 +45,13 @@ def keep_nameless(store: Path, rolls: list[Nameless]) -> None:
         scratch.write_text(json.dumps(rolls), "utf-8")
         scratch.replace(path)
     except OSError as error:
-        # An empty file needs no room, and stops `but` from going to an earlier roll.
         with suppress(OSError):
-            scratch.unlink(missing_ok=True)
-            path.write_bytes(b"")
+            scratch.unlink()
+        note_a_lost_roll(store)
         raise StoreError(f"cannot write {path} ({error.strerror})") from None
+
+
+def note_a_lost_roll(store: Path) -> None:
+    """Stop `but` from going to an earlier roll, with an empty file, which needs no room."""
+    with suppress(OSError):
+        file_beside(store).write_bytes(b"")

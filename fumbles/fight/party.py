@@ -4,7 +4,7 @@ import re
 import time
 
 from fumbles import limits
-from fumbles.answer.names import GROUP, full_name, owner_of, weapon_in
+from fumbles.answer.names import GROUP, full_name, is_one_of, owner_of, weapon_in
 from fumbles.errors import FightError, UsageError
 from fumbles.fight.log import Deed
 from fumbles.fight.names import are_numbered_alike, known, names_in, new_names_in, present
@@ -28,10 +28,10 @@ def add(fight: Fight, text: str, words: NewWords, side: str | None) -> Deed:
         for name in names
     }
     for name, their_side in sides.items():
-        for person in fight.both_people(name):
+        for person in fight.versions_of_owner(name):
             if not weapon_in(name) or person.side != their_side:
                 person.side, person.joined = their_side, int(time.time())
-        for bearer in fight.both(name):
+        for bearer in fight.versions_of(name):
             bearer.remember(words.over(bearer.words))
             if isinstance(bearer, Weapon):
                 bearer.was_added = True
@@ -60,6 +60,9 @@ def rename(fight: Fight, old: str, new: str) -> Deed:
         each.full_name: _free_name(fight, each, by_the_old[each.full_name])
         for each in present(fight, old)
     }
+    for name, new_name in renames.items():
+        if is_one_of(new_name, renames.keys() - {name}):
+            raise FightError(f"{new_name} is one of those whom you rename; pick other new names")
     deed = Deed("rename", list(renames))
     for name, new_name in renames.items():
         deed.renamed |= fight.rename(name, new_name)

@@ -6,11 +6,11 @@ from dataclasses import replace
 from fumbles.answer import JUST_A_MISS, Fumble, OtherWay, Outcome
 from fumbles.answer.names import as_spoken, full_name, weapon_in
 from fumbles.errors import FightError, FumbleError, MissingChoiceError, UsageError
+from fumbles.fight.attack import Attack
 from fumbles.fight.corrections import laid_over
 from fumbles.fight.effects import Lingering, certain, names_of
 from fumbles.fight.layers import said_by_the_column
 from fumbles.fight.log import Deed, Entry
-from fumbles.fight.memory import Attack
 from fumbles.fight.names import known
 from fumbles.fight.recipes import recipe_for
 from fumbles.fight.remembering import NewWords
@@ -39,17 +39,19 @@ def record(
     fumble: Fumble,
     entry: Entry,
     words: Iterable[str],
-    earlier: Fight | None = None,
+    is_a_correction: bool,
 ) -> Deed:
     """Let `fumble` happen, and remember those of `words` that belong to someone.
 
-    In a correction, `fight` has been rewound, and this roll stands for that of the `earlier` one.
+    A correction first goes back to how it would be without the last roll.
     """
+    uncorrected = fight.rewind() if is_a_correction else None
     attack = Attack(fight, table, said)
     situation = attack.situation
     _check_needs(attack, fumble)
     # What was learned of one never passes to another.
-    taught = [*(earlier.lessons().items() if earlier else ()), *((each, "") for each in words)]
+    taught = list(uncorrected.lessons().items()) if uncorrected else []
+    taught += [(word, "") for word in words]
     lessons = [
         (word, keeper.full_name)
         for word, whose in taught
@@ -57,7 +59,7 @@ def record(
     ]
 
     last = LastRoll(entry.who, recipe_for(table, situation, fumble), entry.upshot, (*fumble.usual,))
-    fight.attack(last, fumble.wielded, earlier)
+    fight.attack(last, fumble.wielded, uncorrected)
     for over in situation.known.outdated:
         fight.bearer(over.bearer).lift([over.effect])
     for outcome in fumble.outcomes:
@@ -69,10 +71,10 @@ def record(
     for name, effect in _effects_left(fight, table, fumble, entry):
         fight.leave(name, effect)
     fight.knows_of_keep |= table.is_plain and not (fumble.result is JUST_A_MISS or fumble.effects)
-    if earlier:
-        fight.carry_over(earlier)
+    if uncorrected:
+        fight.carry_over(uncorrected)
     names = [str(entry.who), *(str(name) for name, _ in last.left)]
-    return Deed("but" if earlier else "roll", names, entry=entry)
+    return Deed("but" if is_a_correction else "roll", names, entry=entry)
 
 
 def for_the_odds(fight: Fight, table: Table, said: Situation) -> Situation:
@@ -93,10 +95,11 @@ def _other_ways(attack: Attack, fumble: Fumble) -> Iterator[OtherWay]:
     again = attack.situation._replace(typed=(), faces=fumble.faces, memory=None)
     for word, new in _ruled_out_by_a_guess(attack, fumble):
         try:
-            situation = Attack(fight, table, laid_over(fight, table, again, new)).situation
-            other = next(roll_fumbles(table, situation, seed=0))
-        except MissingChoiceError:
-            yield OtherWay(word, bool(new.weapon), fumble=None)
+            other_attack = Attack(fight, table, laid_over(fight, table, again, new))
+            other = next(roll_fumbles(table, other_attack.situation, seed=0))
+            _check_needs(other_attack, other)
+        except MissingChoiceError as missing:
+            yield OtherWay(word, bool(new.weapon), fumble=None, needs=missing.name)
         except FumbleError:
             continue
         else:

@@ -1,7 +1,8 @@
 """Who is there and what they suffer, and each way in which that can change.
 
 These types are what the store holds, so a new field needs a default. The methods take names that
-have been checked already, and refuse nothing: the rules of each step are in `steps.py`.
+have been checked already, and refuse nothing: the rules of each step are in `steps.py`,
+`party.py` and `rolls.py`.
 """
 
 from collections.abc import Collection, Iterable
@@ -36,6 +37,13 @@ FOES = "foes"
 
 LONGEST_BREAK = 6 * 60 * 60
 """The seconds without a step after which an evening is taken to be over."""
+
+TOO_LATE = {
+    "next": "the fight has moved to another round",
+    "rest": "time has passed",
+    "end": "the fight has ended",
+}
+"""The steps after which no roll can be put right, and why."""
 
 
 class Bearer(Struct, omit_defaults=True):
@@ -171,7 +179,6 @@ class Fight(Struct, omit_defaults=True):
     """The party and the fight at one moment.
 
     Attributes:
-        steps: How many steps have been taken, in all fights.
         number: How many fights have begun.
         round: The round, or None between fights.
         scene: The words that hold for everyone.
@@ -180,7 +187,6 @@ class Fight(Struct, omit_defaults=True):
         knows_of_keep: Whether a roll in this fight has hinted at `keep`.
     """
 
-    steps: int = 0
     number: int = 0
     round: int | None = None
     people: list[Person] = []
@@ -326,19 +332,19 @@ class Fight(Struct, omit_defaults=True):
 
     # The steps that a correction leaves done.
 
-    def both(self, name: str) -> list[Bearer]:
+    def versions_of(self, name: str) -> list[Bearer]:
         """The person or the weapon of that name, as they are and as without the last roll."""
         return [fight.enlist(name) for fight in self._with_and_without()]
 
-    def both_people(self, name: str) -> list[Person]:
+    def versions_of_owner(self, name: str) -> list[Person]:
         """The same for a person, or for a weapon's owner."""
-        return [each for each in self.both(owner_of(name)) if isinstance(each, Person)]
+        return [each for each in self.versions_of(owner_of(name)) if isinstance(each, Person)]
 
     def give(self, name: str, effect: Lingering) -> None:
         """Give someone an effect by hand."""
         if not effect.outlasts_the_fight:
             self.start()
-        for bearer in self.both(name):
+        for bearer in self.versions_of(name):
             bearer.effects = with_effect(bearer.effects, effect)
 
     def keep(self, name: str, effect: Lingering) -> None:
@@ -355,17 +361,17 @@ class Fight(Struct, omit_defaults=True):
         seen = [effect] if effect else names_of(self.bearer(name).shown)
         if last := self.last_roll:
             last.cleared += tuple(each for each in last.left if each[0] == name and each[1] in seen)
-        for bearer in self.both(name):
+        for bearer in self.versions_of(name):
             bearer.lift([effect] if effect else names_of(bearer.effects))
 
     def clear_one(self, name: str, effect: str) -> None:
         """Lift one of a stack."""
-        for bearer in self.both(name):
+        for bearer in self.versions_of(name):
             bearer.effects = without_one(bearer.effects, effect)
 
     def settle(self, name: str, facts: Facts) -> None:
         """Say which case of someone's fumbles applied."""
-        for bearer in self.both(name):
+        for bearer in self.versions_of(name):
             bearer.effects = combined(effect.given(facts) for effect in bearer.effects)
         last = self.last_roll
         if last and last.recipe and last.who == name:
@@ -375,7 +381,7 @@ class Fight(Struct, omit_defaults=True):
     def move(self, name: str, out: bool) -> None:
         """Take someone `out` of the fight, or bring them back."""
         self.start()
-        for person in self.both_people(name):
+        for person in self.versions_of_owner(name):
             person.is_out = out
 
     def remove(self, name: str) -> None:
@@ -404,13 +410,13 @@ class Fight(Struct, omit_defaults=True):
         self.round = this_round + 1
         for bearer in self.affected:
             bearer.effects = combined(effect.in_round(self.round) for effect in bearer.effects)
-        self.last_roll, self.too_late = None, "the fight has moved to another round"
+        self.last_roll, self.too_late = None, TOO_LATE["next"]
 
     def rest(self, minutes: int) -> None:
         """Let time pass."""
         for bearer in self.affected:
             bearer.effects = combined(effect.after_a_rest(minutes) for effect in bearer.effects)
-        self.last_roll, self.too_late = None, "time has passed"
+        self.last_roll, self.too_late = None, TOO_LATE["rest"]
 
     def end(self) -> None:
         """End the fight. Only what outlasts one stays, and whoever is just a name is forgotten."""
@@ -422,7 +428,7 @@ class Fight(Struct, omit_defaults=True):
             person.weapons = list(filter(_matters, person.weapons))
         self.people = [one for one in self.people if one.weapons or _matters(one)]
         self.round, self.scene, self.played_at, self.knows_of_keep = None, (), None, False
-        self.last_roll, self.too_late = None, "the fight has ended"
+        self.last_roll, self.too_late = None, TOO_LATE["end"]
 
     def _with_and_without(self) -> list["Fight"]:
         return [self, self.without_the_last_roll()] if self.last_roll else [self]

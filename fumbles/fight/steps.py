@@ -6,7 +6,7 @@ from fumbles.answer.names import owner_of, weapon_in
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError
 from fumbles.fight.effects import Lingering, names_of
-from fumbles.fight.log import Deed, Due
+from fumbles.fight.log import Deed, Due, Entry
 from fumbles.fight.names import names_in, new_names_in, present
 from fumbles.fight.state import LONGEST_BREAK, PARTY, Bearer, Fight, Person, Weapon
 from fumbles.hints import Command
@@ -54,9 +54,9 @@ def end(fight: Fight) -> Deed:
 
 
 def give(
-    fight: Fight, who: str, effect: Lingering, rounds: int | None, is_kept: bool = False
+    fight: Fight, who: str, effect: Lingering, rounds: int | None, roll: Entry | None = None
 ) -> Deed:
-    """Give someone an effect by hand, or as one that `is_kept` of the last recorded roll.
+    """Give someone an effect by hand, or one that `keep` has made of the last `roll`.
 
     Of a group that is known, only those who are there get it.
     """
@@ -65,11 +65,11 @@ def give(
     _, this_round = fight.moment
     for name in names:
         started = effect.started(this_round, rounds, target=None)
-        if is_kept:
+        if roll and roll.who:
             fight.keep(name, started)
         else:
             fight.give(name, started)
-    return Deed("effect", names, effect.name)
+    return Deed("keep" if roll else "effect", names, effect.name)
 
 
 def set_the_scene(fight: Fight, words: Sequence[str]) -> Deed:

@@ -8,15 +8,16 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from itertools import takewhile
 from pathlib import Path
+from typing import NoReturn
 
-from msgspec import DecodeError
 from msgspec.structs import replace
 
 from fumbles.errors import FightError, StoreError
 from fumbles.fight import marks
 from fumbles.fight.log import Deed, Step
-from fumbles.fight.nameless import Nameless, file_beside
+from fumbles.fight.nameless import Nameless, file_beside, keep_nameless
 from fumbles.fight.state import Fight
 from fumbles.model import Table
 
@@ -44,8 +45,8 @@ class Store:
     def __init__(
         self,
         path: Path,
-        tables: Callable[[], Sequence[Table]] = tuple,
-        on_wait: Callable[[Path], object] = str,
+        tables: Callable[[], Sequence[Table]],
+        on_wait: Callable[[Path], object] | None,
     ) -> None:
         self.path = path
         self._tables = tables
@@ -63,15 +64,20 @@ class Store:
             rows = database.execute(f"SELECT deed FROM steps {which} ORDER BY id")
             return [marks.decode(deed, Deed) for (deed,) in rows]
 
-    def nameless(self) -> list[Nameless]:
-        """The last roll and its corrections, if it had no name."""
-        try:
-            kept = file_beside(self.path).read_text("utf-8", errors="replace")
-            return marks.decode(kept, list[Nameless])
-        except FileNotFoundError:
-            return []
-        except (OSError, DecodeError):
-            raise FightError("the last roll could not be kept; make it again") from None
+    def nameless(self) -> tuple[list[Nameless], list[Deed]]:
+        """The last roll and its corrections, if it had no name, and the steps since, backwards."""
+        rolls = self._kept_beside()
+        if rolls is None:
+            path = file_beside(self.path)
+            raise FightError(f"the last roll could not be kept in {path}; make it again")
+        ids = [each["id"] for each in rolls]
+        since = []
+        with self._reading() as database:
+            for deed in takewhile(lambda deed: deed.follows in ids, _latest_first(database)):
+                if deed.entry:
+                    return [], []
+                since.append(deed)
+        return rolls, since
 
     def take(self, step: Callable[[Fight], Deed]) -> Step:
         """Let `step` change the fight, which nobody else can meanwhile, and store the result."""
@@ -80,17 +86,30 @@ class Store:
             after = before.copy()
             deed = step(after)
             deed.stamp(after, int(time.time()))
+            nameless = self._kept_beside()
+            deed.follows = nameless[-1]["id"] if nameless else ""
             _append(database, deed, after)
+        if deed.entry and nameless is None:
+            keep_nameless(self.path, [])
         return Step(deed, before, after)
 
     def take_back(self) -> Step:
         """Drop the last row. The step's `after` is the fight without it."""
         with self._writing(rehearsal=_refuse_to_undo) as database:
             before = _latest(database)
-            query = "SELECT id, deed FROM steps ORDER BY id DESC LIMIT 1"
-            last, deed = database.execute(query).fetchone() or _refuse_to_undo()
-            database.execute("DELETE FROM steps WHERE id = ?", (last,))
-            return Step(marks.decode(deed, Deed), before, _latest(database))
+            deed = next(_latest_first(database), None) or _refuse_to_undo()
+            database.execute("DELETE FROM steps WHERE id = (SELECT max(id) FROM steps)")
+            return Step(deed, before, _latest(database))
+
+    def _kept_beside(self) -> list[Nameless] | None:
+        """The latest roll with no name and its corrections, or None if a roll has been lost."""
+        try:
+            kept = file_beside(self.path).read_text("utf-8", errors="replace")
+            return marks.decode(kept, list[Nameless])
+        except FileNotFoundError:
+            return []
+        except (OSError, *marks.UNREADABLE):
+            return None
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
@@ -117,6 +136,8 @@ class Store:
             if not self.path.exists():
                 rehearsal()
                 self.path.parent.mkdir(parents=True, exist_ok=True)
+            # To close any other handle on the file would drop SQLite's lock, so it is closed last.
+            closed_last = opened.enter_context(ExitStack())
             database = opened.enter_context(self._connected())
             self._patiently(database, "BEGIN IMMEDIATE")
             if self._is_current(database):
@@ -124,8 +145,7 @@ class Store:
             else:
                 from fumbles.fight import migration  # Only the first step needs it.
 
-                # To close any handle on the file would drop SQLite's lock, so this one stays open.
-                as_it_was = opened.enter_context(self.path.open("rb")).read()
+                as_it_was = closed_last.enter_context(self.path.open("rb")).read()
                 self._fill(database, old=database)
                 yield database
                 migration.keep_a_copy(self.path, as_it_was)
@@ -176,7 +196,7 @@ class Store:
                 waited = time.monotonic() - start
                 if _code(error) not in _BUSY or waited > _PATIENCE_SECONDS:
                     raise
-                if waited > _QUIET_SECONDS and not has_said:
+                if waited > _QUIET_SECONDS and self._on_wait and not has_said:
                     has_said = True
                     self._on_wait(self.path)
 
@@ -184,7 +204,7 @@ class Store:
     def _errors_named(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.Error, DecodeError) as error:
+        except (OSError, sqlite3.Error, *marks.UNREADABLE) as error:
             raise StoreError(_explained(error, self.path)) from None
 
 
@@ -207,7 +227,12 @@ def _latest(database: sqlite3.Connection) -> Fight:
     return fight
 
 
-def _refuse_to_undo() -> tuple[int, str]:
+def _latest_first(database: sqlite3.Connection) -> Iterator[Deed]:
+    rows = database.execute("SELECT deed FROM steps ORDER BY id DESC")
+    return (marks.decode(deed, Deed) for (deed,) in rows)
+
+
+def _refuse_to_undo() -> NoReturn:
     raise FightError("there is nothing to undo; a roll with no name is no step of the fight")
 
 
@@ -222,8 +247,10 @@ def _explained(error: Exception, path: Path) -> str:
             f"cannot use {path} ({reason}); make room or allow writing there, "
             "or set FUMBLE_HOME to another folder"
         )
+    # SQLite would go on to quote the whole row.
+    cause, _, _ = str(error).partition(" with text ")
     return (
-        f"{path} is damaged ({error}), and was left as it is; "
+        f"{path} is damaged ({cause}), and was left as it is; "
         "restore it from a backup, or move it aside to start afresh"
     )
 

@@ -104,7 +104,7 @@ def _guesses(table: Table, fumble: Fumble) -> list[Line]:
     lines = [_drawn_line(each, fumble) for each in _from_the_sides(fumble)]
     by_result: dict[str, list[OtherWay]] = {}
     for way in fumble.other_ways:
-        by_result.setdefault(_in_short(table, way.fumble), []).append(way)
+        by_result.setdefault(_in_short(table, way, fumble), []).append(way)
     for result, ways in by_result.items():
         asked = listed(f"with the {way.word}" if way.is_a_weapon else way.word for way in ways)
         lines.append(_or_with(f"{capitalised(asked)}? {result}", ways[0].word))
@@ -117,11 +117,13 @@ def _or_with(guess: str, word: str) -> Line:
     return Line(Aside(guess), tail=CaseLabel(f"but {phrases.as_typed(word)}"))
 
 
-def _in_short(table: Table, fumble: Fumble | None) -> str:
-    """The title of what happens, or else its first words."""
-    if fumble is None:
-        return "It may be another result."
-    headline, paragraphs = usual_case(table, fumble)
+def _in_short(table: Table, way: OtherWay, shown: Fumble) -> str:
+    """The title of what happens that `way`, or else its first words."""
+    if way.fumble is None:
+        return f"That depends on the {way.needs}." if way.needs else "It may be another result."
+    headline, paragraphs = usual_case(table, way.fumble)
+    if headline.title and headline.title == usual_case(table, shown)[0].title:
+        return "It turns out otherwise."
     return sentence(headline.title or shortened(one_line(paragraphs[0].text), _LONGEST_UNTITLED))
 
 

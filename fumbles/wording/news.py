@@ -26,14 +26,15 @@ _HOW_TO_KEEP = Text(
     "Nothing is tracked. If it lasts, use ", Command("fight keep"), ", and add any rounds."
 )
 _TAKEN_BACK = {
-    "roll": "{roller}'s roll{title}",
-    "but": "the correction of {roller}'s roll{title}",
+    "roll": "{roll}",
+    "but": "the correction of {roll}",
     "next": "the next round",
     "end": "the end of the fight",
     "rest": "resting for {time}",
     "clear": "clearing {effect} from {people}",
     "clear-one": "clearing {effect} from {people}",
     "effect": "{effect} for {people}",
+    "keep": "{effect} for {people}",
     "settle": "settling {facts} for {people}",
     "add": "the change to {names}",
     "remove": "removing {names}",
@@ -104,10 +105,12 @@ def after_a_step(step: Step) -> list[Line]:  # noqa: C901 (a case for each kind 
 def after_an_undo(step: Step) -> list[Line]:
     """Which step was taken back, and how things stand without it."""
     deed, _, after = step
-    title = deed.entry and headline_of(deed.entry).title
+    roll = "the roll with no name"
+    if deed.entry:
+        title = headline_of(deed.entry).title
+        roll = f"{deed.entry.who}'s roll" + (f" ({title})" if title else "")
     taken_back = _TAKEN_BACK[deed.kind].format(
-        roller=deed.entry and deed.entry.who,
-        title=f" ({title})" if title else "",
+        roll=roll,
         time=time_text(deed.minutes),
         effect=deed.what or "the effects",
         facts=listed(fact_words(deed.facts)),

@@ -99,6 +99,12 @@ def test_one_restored_from_an_sql_dump(cli, store, old, version):
     assert cli("fight next").status == 0
 
 
+def test_one_that_has_been_analysed(cli, store, old):
+    old(5)
+    sql(store, "ANALYZE")
+    assert_whole(cli, 5)
+
+
 def test_a_step_that_is_refused_does_not_upgrade_it(cli, home, store, old):
     before = old(1)
     assert cli("fight clear nobody").status == 2
@@ -196,11 +202,12 @@ def test_a_kill_at_any_moment_of_the_upgrade_loses_nothing(cli, home, store, old
     assert (home / COPY).read_bytes() == before
 
 
-def test_writers_who_all_find_it_old_all_land(cli, home, old):
+def test_writers_who_all_find_it_old_all_land_beside_one_who_is_refused(cli, home, old):
     before = old(5)
-    command = [sys.executable, "-m", "fumbles", "party", "add"]
-    writers = [subprocess.Popen([*command, f"rat{n}"], stdout=subprocess.DEVNULL) for n in range(6)]
-    assert [writer.wait(120) for writer in writers] == [0] * 6
+    command = [sys.executable, "-m", "fumbles", "party"]
+    lines = [["remove", "nobody"], *(["add", f"rat{n}"] for n in range(6))]
+    writers = [subprocess.Popen([*command, *line], stdout=subprocess.DEVNULL) for line in lines]
+    assert [writer.wait(120) for writer in writers] == [2, *[0] * 6]
     assert {f"rat{n}" for n in range(6)} <= {each["name"] for each in cli("party --json").objects}
     assert [copy.read_bytes() for copy in home.glob("*-before-upgrade-*")] == [before]
 

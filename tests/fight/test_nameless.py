@@ -10,6 +10,12 @@ def headline(run):
     return run.out.splitlines()[1].partition(" · ")[0]
 
 
+def fill_the_disk():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+
 def test_it_makes_no_store(cli, home):
     cli("roll sw 6")
     cli("but no-ally")
@@ -56,11 +62,52 @@ def test_each_campaign_has_its_own(cli):
     assert "no roll to put right" in cli("but no-ally").err
 
 
-@pytest.mark.parametrize("step", ["fight next", "fight end"])
-def test_it_is_past_putting_right_once_its_round_is_over(cli, step):
-    for line in ("roll sw 2 who=Bran", "roll sw 6", step):
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        ("fight next", "another round"),
+        ("fight end", "the fight has ended"),
+        ("fight rest 1h", "time has passed"),
+        ("fight keep Bran", "has been kept on Bran"),
+        ("party rename Will Bill", "Will has been renamed"),
+    ],
+)
+def test_it_is_past_putting_right_until_the_step_that_overtook_it_is_undone(cli, step, cause):
+    for line in ("party add Will", "roll sw 2 who=Bran", "roll sw 6 ally=Will", step):
         cli(line)
-    assert "another round" in cli("but no-ally").err
+    assert cause in cli("but 4").err
+    cli("fight undo")
+    assert "Will takes half damage" in cli("but --full").out
+
+
+def test_other_steps_leave_it_open(cli):
+    for line in ("party add Will", "roll sw 6", "party rename Will Bill", "fight effect Bill ill"):
+        cli(line)
+    assert headline(cli("but no-ally")) == "Wild blow"
+
+
+@pytest.mark.parametrize("named", ["but who=Odo", "roll wall ac 9 who=Odo"])
+def test_it_is_the_last_roll_again_once_a_later_one_is_undone(cli, named):
+    for line in ("roll wall ac 13 who=Bran", "roll wall ac 18", named, "fight undo"):
+        cli(line)
+    corrected = cli("but magic --json").json
+    assert (corrected.get("who"), corrected["roll"]["total"]) == (None, 18)
+    assert "magic" not in cli("party").out
+
+
+def test_it_stays_behind_a_later_roll_though_earlier_steps_were_undone_between(cli):
+    for line in ("party add Odo", "roll sw 6", "fight undo", "roll sw 2 who=Bran"):
+        cli(line)
+    assert cli("but 4 --json").json["who"] == "Bran"
+
+
+def test_the_librarys_undo_takes_back_its_correction(cli):
+    cli("party add Bran")
+    cli("roll sw 6")
+    tracker = fumbles.track()
+    tracker.but(4)
+    assert tracker.undo().after.names == ["Bran"]
+    assert headline(cli("but --full")) == "Wild blow"
 
 
 def test_in_a_shell_undo_takes_back_its_corrections_and_then_the_fights_steps(cli):
@@ -115,12 +162,33 @@ def test_a_table_that_has_changed_is_refused(cli):
 
 @posix_only
 def test_one_that_cannot_be_kept_is_shown_and_but_goes_to_no_earlier_roll(cli):
-    import resource
-
     cli("roll sw 2 who=Bran")
-    run = process("roll sw 6", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)))
+    run = process("roll sw 6", preexec_fn=fill_the_disk)
     assert run.status == 0
     assert run.out.endswith("(ruling)  no-ally\n")
     assert "'but' cannot put this roll right" in run.err
     assert "could not be kept" in cli("but 4").err
     assert effects_in(cli) == {"Bran": ["strained"]}
+
+
+@posix_only
+def test_nor_does_but_go_past_a_roll_with_a_name_that_was_not_recorded(cli):
+    cli("roll sw 2 who=Bran")
+    assert process("roll sw 6 who=Odo", preexec_fn=fill_the_disk).status == 1
+    assert "could not be kept" in cli("but 4").err
+    cli("roll sw 6 who=Odo")
+    assert cli("but 4 --json").json["who"] == "Odo"
+
+
+@posix_only
+def test_a_correction_that_was_not_recorded_can_be_tried_again(cli):
+    cli("roll sw 2 who=Bran")
+    cli("roll sw 6")
+    assert process("but who=Odo", preexec_fn=fill_the_disk).status == 1
+    assert cli("but who=Odo --json").json["roll"]["total"] == 6
+
+
+def test_a_damaged_file_is_named(cli, home):
+    cli("roll sw 6")
+    (home / "fights-last-roll.json").write_text('{"x')
+    assert "fights-last-roll.json; make it again" in cli("but no-ally").err

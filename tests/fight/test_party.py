@@ -251,3 +251,9 @@ def test_what_a_roll_learns_is_stored_with_it_and_outlasts_the_fight(cli):
     tracker.but("shield")
     tracker.end()
     assert members(cli) == {"Bran": (None, "shield")}
+
+
+def test_a_group_is_not_renamed_into_itself(cli):
+    for name in ("orc1", "orc2"):
+        cli(f"roll sw 2 who={name}")
+    assert "orc2 is one of those whom you rename" in cli("party rename orc1-2 orc2-3").err

@@ -126,9 +126,13 @@ def test_any_evening_can_be_taken_back_step_by_step(tmp_path_factory, monkeypatc
     tracker = fumbles.track()
     prompt = Prompt(app.fumble, seed=1)
     prompt.use(Source("wall"))
+
+    def steps_taken():
+        return len(tracker._store.deeds(every=True))
+
     seen = {0: (tracker.fight(), [])}
     for line in [*STEPS[:4], *lines]:
         prompt.play([line, "status", "party", "log"])
-        seen[tracker.fight().steps] = tracker.fight(), tracker.log(every=True)
+        seen[steps_taken()] = tracker.fight(), tracker.log(every=True)
     for steps in reversed(range(max(seen))):
         assert (tracker.undo().after, tracker.log(every=True)) == seen[steps]

@@ -2,8 +2,10 @@
 
 import os
 import random
+import shlex
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -168,3 +170,13 @@ def test_a_locked_store_says_that_it_waits_and_stops_at_ctrl_c(cli, store):
         terminal.type("\x03")
         assert terminal.finish() == 130
     assert cli("fight --json").json["round"] == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+@pytest.mark.parametrize("who", [[], ["who=Bran"]])
+def test_a_roll_on_a_table_whose_path_is_no_utf8_can_be_put_right(cli, tmp_path, who):
+    table = tmp_path / os.fsdecode(b"\xff") / "t.txt"
+    table.parent.mkdir()
+    table.write_text("1 You slip.\n2 You fall.\n")
+    assert cli(shlex.join(["roll", str(table), "1", *who])).status == 0
+    assert "You fall." in cli("but 2").out

@@ -447,3 +447,26 @@ def test_a_weapon_that_is_handed_over_takes_its_effects_but_not_its_past(cli):
 def test_a_penalty_takes_no_damage_below_nothing(cli):
     cli("fight effect Gil weak damage=-9")
     assert "for 0 damage (d8-6)" in cli("roll wall gil crowded 1 10 2").out
+
+
+def test_no_weapon_is_offered_that_but_would_refuse(cli):
+    for line in ("party add Kit/rifle ranged", "party add Kit/knife melee"):
+        cli(line)
+    assert "rifle jammed" in cli("roll murphy kit rifle").out
+    cli("roll murphy kit repair 1")
+    shown = cli("roll murphy kit").out
+    assert shown.startswith("Kit's knife")
+    assert "With the rifle?" not in shown
+
+
+def test_another_weapon_that_needs_a_word_says_which(cli):
+    for line in ("party add Kit/sword armed", "party add Kit/bow missile"):
+        cli(line)
+    assert "With the bow? That depends on the situation.  but bow" in cli("roll wall kit 6").out
+
+
+def test_another_result_of_the_same_title_is_not_passed_off_as_the_same(cli):
+    cli("new percentile --from percentile")
+    for line in ("party add Kit/sword skill=90", "party add Kit/club skill=10"):
+        cli(line)
+    assert "With the club? It turns out otherwise." in cli("roll percentile kit 55 50").out

@@ -24,7 +24,7 @@ from fumbles.fight.log import Step
 from fumbles.fight.state import Fight
 from fumbles.fight.steps import affected_in, settling_words
 from fumbles.model import LIFETIMES
-from fumbles.spans import Key, Notice
+from fumbles.spans import Key
 from fumbles.text import fold
 from fumbles.wording import Line, fights, news
 from fumbles.wording.log import log_lines
@@ -248,13 +248,8 @@ def back(shell: Shell, names: Sequence[str]) -> Step:
 @click.pass_obj
 def undo(shell: Shell) -> None:
     """Take back the last step, whatever it was."""
-    tracker = shell.tracker()
-    if nameless := tracker.undo_nameless(or_the_roll=shell.is_the_prompt):
-        what = "the correction of the roll" if nameless == "but" else "the roll"
-        _show(shell, tracker.fight(), [Line(Notice(f"Took back {what} with no name."))])
-    else:
-        step = tracker.undo()
-        _show(shell, step.after, news.after_an_undo(step))
+    step = shell.tracker().undo(counts_every_roll=shell.is_the_prompt)
+    _show(shell, step.after, news.after_an_undo(step))
 
 
 @fight.command(epilog="fumble fight end")
