@@ -55,8 +55,9 @@ class Correctable(NamedTuple):
         new = read_words(self.table, plain, known=self.before.names)
         said = laid_over(self.before, self.table, self._still_said(), new)
         who = said.person
-        if who and who == self.recipe["who"] and not self.fight.find(said.who or who):
-            raise _too_late(f"{said.who} has been removed since that roll")
+        for name in filter(None, (who, said.who)):
+            if name in (self.recipe["who"], self.recipe["weapon"]) and not self.fight.find(name):
+                raise _too_late(f"{name} has been removed since that roll")
         if who and is_one_of(who, not_them):
             raise UsageError(f"{who} is the one who fumbled; say who it was, with but {WHO}=NAME")
         if modifier is not None:

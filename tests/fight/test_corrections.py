@@ -387,3 +387,9 @@ def test_the_library_has_it():
     assert [effect["name"] for effect in bran["effects"]] == ["disarmed"]
     with pytest.raises(fumbles.UsageError, match="each of words"):
         tracker.but(None)
+
+
+def test_a_new_weapon_can_stand_for_one_that_was_typed_with_a_slash(cli):
+    cli("party add Odo/sword")
+    cli("roll sw 2 who=Kit/bow")
+    assert cli("but sword --json").json["who"] == "Kit/sword"
