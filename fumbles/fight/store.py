@@ -70,6 +70,8 @@ class Store:
         if rolls is None:
             path = file_beside(self.path)
             raise FightError(f"the last roll could not be kept in {path}; make it again")
+        if not rolls:
+            return [], []
         ids = [each["id"] for each in rolls]
         since = []
         with self._reading() as database:
