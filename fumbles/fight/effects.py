@@ -16,6 +16,7 @@ from fumbles.dice.ranges import parse_range, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.errors import NotationError
 from fumbles.model import WEAPON, EndingSave, Facts, Lifetime
+from fumbles.model.effects import OUTLASTING
 from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.resolve.saves import as_a_save
 from fumbles.spans import Name, Text
@@ -128,7 +129,7 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
     @property
     def outlasts_the_fight(self) -> bool:
         """Whether it stays when the fight ends."""
-        return self.until in ("time", "mended")
+        return self.until in OUTLASTING
 
     def in_round(self, number: int) -> "Lingering | None":
         """The effect in that later round, by which it may have faded or run out."""

@@ -34,6 +34,9 @@ LIFETIMES: tuple[Lifetime, ...] = (
 )
 """What `until` can say. The keys `rounds` and `lasts` give the lifetimes `rounds` and `time`."""
 
+OUTLASTING: tuple[Lifetime, ...] = ("time", "mended")
+"""The lifetimes of the effects that stay when a fight ends."""
+
 WHO = "who"
 """The role of the one who fumbled."""
 
@@ -104,7 +107,7 @@ class Effect:
     @property
     def outlasts_the_fight(self) -> bool:
         """Whether it stays when the fight ends."""
-        return self.until in ("time", "mended")
+        return self.until in OUTLASTING
 
     @property
     def is_on_someone_else(self) -> bool:
