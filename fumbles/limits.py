@@ -8,14 +8,16 @@ FILE_BYTES = 16 * MIB
 """Bytes in a table's file."""
 
 UNPACKED_BYTES = 64 * MIB
-"""Bytes in a workbook once it is unzipped, and characters in all the cells of any file."""
+"""Bytes in a workbook or a Word document once it is unzipped."""
 
-LINES = 300_000
-"""Lines in a Markdown, text or CSV file."""
-
-PLACES = 2_000_000
-"""Cells in a whole file, counting blank and merged ones."""
-
+PLACES = 250_000
+"""Cells in a file of another format, counting blank and merged ones, and lines of text."""
+TAGS = 1_500_000
+"""Tags in a web page or a workbook. Those of a workbook with formulas count twice."""
+WORD_TAGS = 500_000
+"""Tags in a Word document."""
+MARKDOWN_SIGNS = 500_000
+"""Lines, and signs that may be markup, in Markdown or plain text."""
 YAML_NODES = 1_000_000
 """Texts, lists and mappings in a YAML file. An alias counts as all that it stands for."""
 
@@ -23,7 +25,7 @@ JSON_NODES = 2_000_000
 """Values, lists and objects in a JSON file."""
 
 NESTING = 32
-"""Levels of lists, mappings or HTML tables inside each other, and of brackets in dice."""
+"""Levels of lists or mappings inside each other, and of brackets in dice."""
 
 PROBLEMS = 100
 """Problems that are reported for one file, before the rest of it is left unread."""

@@ -12,7 +12,7 @@ import pytest
 import fumbles
 from fumbles import limits
 from fumbles.dice.notation import parse_dice
-from tests.support import load, problems, write
+from tests.support import CASES, load, problems, write
 
 
 def yaml_rows(count):
@@ -31,11 +31,12 @@ def test_file_size():
     assert "16 MiB" in problems(table.ljust(limits.FILE_BYTES + 1, b"x"))[0].message
 
 
-def test_unpacked_size():
-    with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+@pytest.mark.parametrize("name", ["bomb.xlsx", "bomb.docx"])
+def test_unpacked_size(name):
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(limits.UNPACKED_BYTES + 1))
     with pytest.raises(fumbles.TableError, match="64 MiB unpacked"):
-        fumbles.load("bomb.xlsx")
+        fumbles.load(name)
 
 
 def test_rows(monkeypatch):
@@ -62,24 +63,28 @@ HTML_TABLE = "<table><tr><td>1<td>A<tr><td>2<td>B<td colspan=30></table>\n\n"
         ("t.md", HTML_TABLE),
         ("t.html", HTML_TABLE),
         ("t.html", "<table><tr><td>1<td>A<tr><td>2<td>B</table>" + "prose<br>" * 30),
-        ("t.txt", "d2  A  B\n1  Ow  Ow\n2  Ow" + "  Ow" * 30 + "\n\n"),
     ],
 )
 def test_blank_and_merged_cells_count_over_the_whole_file(monkeypatch, cli, name, part):
     monkeypatch.setattr(limits, "PLACES", 100)
-    assert "100 cells" not in cli(f"check {write(part * 2, name)}").err
-    assert "100 cells, counting blank" in problems(part * 3, name)[0].message
+    assert "100 cells" not in cli(f"check {write(part, name)}").err
+    assert "100 cells, counting blank" in problems(part * 4, name)[0].message
 
 
-@pytest.mark.parametrize("stray", ["L3", "A36"])
-def test_blank_cells_count_over_all_of_a_workbooks_sheets(monkeypatch, stray):
+def test_the_blanks_beside_one_very_wide_row_count(monkeypatch):
+    monkeypatch.setattr(limits, "PLACES", 100)
+    source = "d4  A  B\n1  Ow\n2  Ow\n3  Ow\n4  Ow" + "  Ow" * 30
+    assert "100 cells, counting blank" in problems(source, "t.txt")[0].message
+
+
+def test_blank_cells_count_over_all_of_a_workbooks_sheets(monkeypatch):
     monkeypatch.setattr(limits, "PLACES", 100)
     book = openpyxl.Workbook()
     for sheets in (1, 2, 3):
         sheet = book.create_sheet()
         sheet.append([1, "A"])
         sheet.append([2, "B"])
-        sheet[stray] = "Note: ours."
+        sheet["L3"] = "Note: ours."
         book.save(f"{sheets}.xlsx")
     with pytest.raises(fumbles.UsageError, match="holds 2 tables"):
         fumbles.load("2.xlsx")
@@ -87,25 +92,33 @@ def test_blank_cells_count_over_all_of_a_workbooks_sheets(monkeypatch, stray):
         fumbles.load("3.xlsx")
 
 
-def test_formatted_empty_cells_count_only_in_their_hundreds(monkeypatch):
-    monkeypatch.setattr(limits, "PLACES", 100)
+def test_a_formatted_empty_cell_far_from_the_table_does_no_harm():
     book = openpyxl.Workbook()
     book.active.append([1, "A"])
     book.active.append([2, "B"])
-    for rows in (5, 20):
-        for row in range(1, rows + 1):
-            book.active.cell(row, 1000).number_format = "@"
-        book.save(f"{rows}.xlsx")
-    assert fumbles.roll("5.xlsx", 2).outcomes[0].text == "B"
-    with pytest.raises(fumbles.TableError, match="100 cells, counting blank"):
-        fumbles.load("20.xlsx")
+    book.active["XFD1048576"].number_format = "@"
+    book.save("t.xlsx")
+    assert fumbles.roll("t.xlsx", 2).outcomes[0].text == "B"
 
 
-def test_lines_and_columns(monkeypatch):
-    monkeypatch.setattr(limits, "LINES", 11)
+@pytest.mark.parametrize(
+    ("limit", "name"),
+    [
+        ("TAGS", "html-rowspan0.html"),
+        ("TAGS", "xlsx-percent.xlsx"),
+        ("WORD_TAGS", "house-rules.docx"),
+        ("MARKDOWN_SIGNS", "blank-cell.md"),
+    ],
+)
+def test_markup(monkeypatch, limit, name):
+    monkeypatch.setattr(limits, limit, 10)
+    with pytest.raises(fumbles.TableError, match="limit of 10 tags or signs of markup"):
+        fumbles.load(CASES / "readers" / name)
+
+
+def test_columns(monkeypatch):
     monkeypatch.setattr(limits, "COMBINATIONS", 3)
     assert load(csv_matrix(10, 3) + "\n,,," * 50, "t.csv").columns
-    assert "11 lines" in problems(csv_matrix(11, 3), "t.csv")[0].message
     assert "3 columns" in problems(csv_matrix(10, 4), "t.csv")[0].message
 
 

@@ -196,7 +196,7 @@ def _check_overlaps(checker: Checker, stretches: list[_Stretch]) -> None:
         if stretch.span.low <= furthest.span.high:
             shared = Span(stretch.span.low, min(stretch.span.high, furthest.span.high))
             first, second = sorted([furthest.key, stretch.key], key=attrgetter("line"))
-            overlap = f"row {second.text} overlaps row {first.text} on line {first.line}"
+            overlap = f"row {second.text} overlaps {_row_at(first)}"
             checker.problem(second, f"{overlap}; give {shared} to just one of them")
         if stretch.span.high > furthest.span.high:
             furthest = stretch
@@ -228,10 +228,14 @@ def _report_gap(checker: Checker, gap: Span, neighbours: list[Scalar], dice: Dic
     place = neighbours[-1]
     if dice is None or dice.reaches(gap.low, gap.high):
         fault = f"the {dice or 'die'} has no row for {_rollable_part(gap, dice)}"
-        rows = [f"row {key.text} on line {key.line}" for key in neighbours]
+        rows = map(_row_at, neighbours)
         checker.problem(place, f"{fault}, next to {listed(rows, 'and')}; add one, or widen a range")
     elif not dice.is_d66:
         checker.remark(place, f"a modifier could reach {gap}, which has no row")
+
+
+def _row_at(key: Scalar) -> str:
+    return f"row {key.text} on line {key.line}" if key.line else f"row {key.text}"
 
 
 def _rollable_part(gap: Span, dice: Dice | None) -> Span:

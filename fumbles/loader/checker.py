@@ -28,8 +28,8 @@ _WHOLE_NUMBER = r"[+-]?[0-9]{1,9}"
 
 def problem_at(file: str, node: Node, message: str) -> Problem:
     """Place a message, with its spans, at a node. An inherited node names its own file."""
-    if node.cell:
-        message = f"cell {node.cell}: " + message
+    if node.place:
+        message = f"{node.place}: " + message
     return Problem(file=node.file or file, line=node.line, column=node.column, message=message)
 
 

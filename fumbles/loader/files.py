@@ -1,8 +1,9 @@
 """Reads a file's bytes, and turns those bytes into text."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
+
+import chardet
 
 from fumbles import limits
 from fumbles.errors import Problem, TableError, UsageError
@@ -16,7 +17,7 @@ _LEVEL_DB = (
 )
 
 _BINARY_STARTS = (
-    b"PK\x03\x04",  # zip, which is also docx and ods
+    b"PK\x03\x04",  # zip, which is also odt and ods
     b"\xd0\xcf\x11\xe0",  # doc and xls
     b"%PDF",
     b"\x89PNG",
@@ -24,12 +25,11 @@ _BINARY_STARTS = (
     b"{\\rtf",
 )
 
-_LIKELY_ENCODINGS = [
-    *["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"],
-    *["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"],
-    *["cp850", "cp866", "koi8_r", "mac_roman", "shift_jis", "gb18030", "big5", "euc_kr"],
-]
-_COMMONEST_ENCODING = "cp1252"
+# With Mac Roman among them, short English tables with a sign such as ½ would be taken for that.
+_LIKELY_ENCODINGS = """
+    ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254
+    cp1255 cp1256 cp1257 iso8859-2 cp866 koi8-r cp932 gb18030 big5 cp949
+""".split()
 
 
 def read_bytes(path: Path) -> bytes:
@@ -67,11 +67,22 @@ def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, list[Prob
     `encoding` is the one that the user named, if any.
     """
     if data.startswith(_BINARY_STARTS):
-        raise TableError.at(file, "this is not a text file; save it as xlsx, CSV or plain text")
-    warnings: list[Problem] = []
+        raise TableError.at(file, "this is not a text file; save it as docx, xlsx, CSV or text")
+    warnings = []
     if not encoding:
-        encoding, *others = _encodings_of(data, file)
-        warnings = _warnings_of_a_guess(encoding, others, file)
+        encoding = chardet.detect(
+            data,
+            include_encodings=_LIKELY_ENCODINGS,
+            max_bytes=limits.FILE_BYTES,
+            compat_names=False,
+            no_match_encoding=None,
+        )["encoding"]
+        if not encoding:
+            advice = Text("save it as UTF-8, or name it, like ", Option("encoding", "cp1252"))
+            raise TableError.at(file, Text("this is not text in any usual encoding; ", advice))
+        if not (encoding.startswith("utf") or data.isascii()):
+            advice = Text("if garbled, name another, like ", Option("encoding", "mac-roman"))
+            warnings = [Problem(file, 0, 0, Text(f"read as {encoding}; ", advice))]
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -82,33 +93,3 @@ def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, list[Prob
         raise UsageError(f"{quoted(encoding)} is not an encoding; {advice}") from None
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return printable(text), warnings
-
-
-def _encodings_of(data: bytes, file: str) -> list[str]:
-    """The encodings that the bytes may be in, with the likeliest first."""
-    # Text that is UTF-8 needs no guess, and the detector would get some short tables wrong.
-    with suppress(UnicodeDecodeError):
-        if "\0" not in data.decode():
-            return ["utf_8"]
-
-    # Importing the detector takes longer than loading a table, and few files need it.
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS)
-    if not matches:
-        advice = Text("save it as UTF-8, or name its encoding, like ", Option("encoding", "cp1252"))
-        raise TableError.at(file, Text("this is not text in any usual encoding; ", advice))
-    # A short table fits several encodings, and then the detector's first is often wrong.
-    western = [match for match in matches if _COMMONEST_ENCODING in match.could_be_from_charset]
-    others = [match.encoding for match in matches if match not in western]
-    if western:
-        return [_COMMONEST_ENCODING, *others]
-    return others
-
-
-def _warnings_of_a_guess(taken: str, others: list[str], file: str) -> list[Problem]:
-    if taken.startswith("utf"):
-        return []
-    another = Option("encoding", next(iter(others), _COMMONEST_ENCODING))
-    message = Text(f"read as {taken}; if garbled, try ", another)
-    return [Problem(file, line=0, column=0, message=message)]

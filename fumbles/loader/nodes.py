@@ -13,16 +13,16 @@ QUOTE_IT = "put the text in quotes"
 class Node:
     """A piece of a file that knows its place, so that a problem can point at it.
 
-    `cell` is that place's name in a spreadsheet. `file` is set only on a node that comes from a
-    table which the one being read extends.
+    `place` is that place in words, such as a spreadsheet's `cell Sheet!B4`. `file` is set only on a
+    node that comes from a table which the one being read extends.
     """
 
-    __slots__ = ("cell", "column", "file", "line")
+    __slots__ = ("column", "file", "line", "place")
 
-    def __init__(self, line: int, column: int, cell: str = "") -> None:
+    def __init__(self, line: int, column: int, place: str = "") -> None:
         self.line = line
         self.column = column
-        self.cell = cell
+        self.place = place
         self.file = ""
 
 
@@ -35,14 +35,14 @@ class Scalar(Node):
 
     __slots__ = ("cut", "text")
 
-    def __init__(self, text: str, line: int = 1, column: int = 1, cell: str = "") -> None:
-        super().__init__(line, column, cell)
+    def __init__(self, text: str, line: int = 1, column: int = 1, place: str = "") -> None:
+        super().__init__(line, column, place)
         self.text = text
         self.cut = False
 
     def reworded(self, text: str) -> "Scalar":
         """Make a node with other text, at the same place."""
-        other = Scalar(text, self.line, self.column, self.cell)
+        other = Scalar(text, self.line, self.column, self.place)
         other.file = self.file
         return other
 
@@ -82,7 +82,7 @@ class Pairs(Node):
 
 def mapping_at(place: Node, **fields: Node | str | None) -> Pairs:
     """Make a mapping of the fields that are not empty, at `place` in a file."""
-    here = Scalar("", place.line, place.column, place.cell)
+    here = Scalar("", place.line, place.column, place.place)
     pairs: list[Pair] = []
     for key, value in fields.items():
         if not value:

@@ -247,20 +247,21 @@ class Reading(NamedTuple):
 
     Attributes:
         layout: The name of the way that it is set out.
-        guessed_columns: Whether several columns of text were taken for situations, though they
-            might be parts of one result.
+        side_by_side: Whether its columns share their rows, so that a roll can show them all.
         gaps: The totals that have no row, and so roll again.
         headers: The word for each of the file's columns of text, even those that were joined.
         picked: The one of those that was read alone, if any.
         under: The headings that the table stands under in its file, nearest first.
+        added: The input for a word after its die, and the two as written: `2d6 + level`.
     """
 
     layout: str
-    guessed_columns: bool = False
+    side_by_side: bool = False
     gaps: tuple[Problem, ...] = ()
     headers: tuple[str, ...] = ()
     picked: str | None = None
     under: tuple[str, ...] = ()
+    added: tuple[str, str] = ("", "")
 
 
 class Provenance(NamedTuple):

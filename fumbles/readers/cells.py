@@ -1,185 +1,207 @@
-"""Cells that know their place and what they hold, and the grids in which sources hand them over."""
+"""Cells that know their place, and the grid of them that every format becomes."""
 
 import re
-from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
+from functools import cached_property
 from typing import NamedTuple
 
-from fumbles.dice.notation import DIE_LETTERS
+from fumbles import limits
+from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, Span, looks_like_date, try_range
+from fumbles.errors import TableError
 from fumbles.loader.nodes import Scalar
-from fumbles.text import tidy
+from fumbles.text import fold, tidy
 
-NOTHING = "—"
-"""The text for a cell that has nothing to say, where a blank would be refused."""
-
-# The start of a footnote, a credit or some other note about a table.
 _NOTE = re.compile(r"(?i)[*†‡#©(\[^]|//|(?:foot)?notes?\b|(?:sources?|credits?|legend|key|total)\b")
-# Digits with no letters, such as `21_22`, or a number such as `1.00E+00`.
+# Digits with no letters, such as `21_22`, or a spreadsheet's `1.00E+00`.
 _DIGITS_AND_SIGNS = re.compile(r"[\W_]*\d[\d\W_]*(?:E[+-]\d+)?")
-_DASHES = re.compile(r"[-–—=_]+|(?i:n/a)")
-_DIGIT = re.compile(r"\d")
-_DICE = re.compile(rf"(?i)\d*[{DIE_LETTERS}]\d+(?: ?[+-] ?\d+)?")
-
+_NOTHING = re.compile(r"[-–—=_]*|(?i:n/a)")
 _LONGEST_RANGE = 200
-_LONGEST_DASH = 19
-_LAST_OF_A_D66_TEN = (16, 26, 36, 46, 56)
-_LAST_BEFORE_ZEROS = (9, 99, 999, 9999)
+_SENTENCE_ENDS = tuple('.!?)"”。')
 
 
-class Kind(Enum):
-    """What a cell holds."""
-
-    BLANK = auto()
-    DASH = auto()
-    NUMBER = auto()
-    RANGE = auto()
-    TYPO = auto()  # It was meant as a range, like `21_22`, or is what a spreadsheet made of one.
-    DICE = auto()
-    TEXT = auto()
-
-
-_ROLL_KINDS = (Kind.NUMBER, Kind.RANGE, Kind.TYPO)
-_EMPTY_KINDS = (Kind.BLANK, Kind.DASH)
-
-
-class Reference(NamedTuple):
+class Link(NamedTuple):
     """A link in a cell, which may lead to another table. `label` is what the cell's text shows."""
 
     target: str
     label: str
 
-    @property
-    def shows_its_address(self) -> bool:
-        """Whether the label is only an address such as `[[note^wounds]]`, and no words to read."""
-        return self.label.startswith("[[")
-
 
 class Cell(Scalar):
-    """Plain text at a place in a file, with its first `bold` phrases and its `links` beside it.
+    """Plain text at a place in a file, with its `bold` phrases and its `links` beside it.
 
-    `name` is the place's name in a spreadsheet. A cell that `is_literal` was written with escapes,
-    so a `"` in it is no ditto mark.
+    A cell that `is_literal` was written with escapes, so a `"` in it is no ditto mark. One with a
+    `fault` is refused, but only if its table is the one that is read.
     """
 
-    __slots__ = ("_kind", "_spans", "bold", "is_literal", "links")
+    bold: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    is_literal = False
+    fault = ""
 
-    def __init__(self, text: str, line: int = 1, column: int = 1, name: str = "") -> None:
-        super().__init__(tidy(text), line, column, name)
-        self.bold: tuple[str, ...] = ()
-        self.links: tuple[Reference, ...] = ()
-        self.is_literal = False
-        self._kind: Kind | None = None
-        self._spans: Range = ()
+    def __init__(self, text: str, line: int = 1, column: int = 1, place: str = "") -> None:
+        super().__init__(tidy(text), line, column, place)
 
     def with_text(self, text: str) -> "Cell":
         """A cell with other text, and this one's place, bold phrases and links."""
-        other = Cell(text, self.line, self.column, self.cell)
+        other = Cell(text, self.line, self.column, self.place)
         other.bold = self.bold
-        other.links = self.links
+        other.links = tuple(link for link in self.links if link.label in text)
+        other.is_literal, other.fault = self.is_literal, self.fault
+        return other
+
+    def moved_to(self, place: Scalar) -> "Cell":
+        """This cell at the place of another."""
+        other = self.with_text(self.text)
+        other.line, other.column, other.place = place.line, place.column, place.place
         return other
 
     def after(self, start: int) -> "Cell":
         """The rest of this cell, as when a row's number is taken off `**1. Slip** You fall.`"""
-        taken = self.text[:start]
         rest = self.with_text(self.text[start:])
-        if self.bold:
-            left = [phrase for phrase in self.bold if not taken.startswith(phrase)]
-            rest.bold = tuple(phrase.removeprefix(taken) for phrase in left)
+        rest.bold = tuple(phrase.removeprefix(self.text[:start]) for phrase in self.bold)
         return rest
 
     @property
-    def first_bold(self) -> str:
-        """The first phrase in bold, which is empty if there is none."""
-        if not self.bold:
-            return ""
-        return self.bold[0]
+    def bold_start(self) -> str:
+        """The bold phrase that the text starts with, if it does."""
+        return next(filter(self.text.startswith, filter(None, self.bold)), "")
 
-    @property
-    def kind(self) -> Kind:
-        """What the cell holds. Few cells are ever asked, so it is worked out on demand."""
-        if self._kind is None:
-            self._spans = _range_in(self.text)
-            self._kind = _kind_of(self.text, self._spans)
-        return self._kind
-
-    @property
+    @cached_property
     def spans(self) -> Range:
-        """The totals that the cell names, if it is a number or a range."""
-        if not self.is_roll:
-            return ()
-        return self._spans
+        """The totals that the cell names. A column with no die is exported with the roll `any`."""
+        if self.text == "any":
+            return (Span(1, 1),)
+        return (try_range(self.text) or ()) if self._may_be_figures else ()
 
     @property
-    def low(self) -> int | None:
-        """The total at which the cell's range starts, if it has one."""
-        if not self.spans:
-            return None
-        return self._spans[0].low
+    def low(self) -> int:
+        """Where the cell's range starts, or 0 if it has none."""
+        return self.spans[0].low if self.spans else 0
 
     @property
-    def high(self) -> int | None:
-        """The total at which the cell's range ends, if it has one."""
-        if not self.spans:
-            return None
-        return self._spans[-1].high
+    def high(self) -> int:
+        """Where the cell's range ends, or 0 if it has none."""
+        return self.spans[-1].high if self.spans else 0
 
     @property
     def is_roll(self) -> bool:
-        """Whether the cell is a number or a range, or was meant as one."""
-        return self.kind in _ROLL_KINDS
+        """Whether it is a number or a range, even one that a typo or a spreadsheet has spoilt."""
+        if self.spans or not self._may_be_figures:
+            return bool(self.spans)
+        return bool(_DIGITS_AND_SIGNS.fullmatch(self.text)) or looks_like_date(self.text)
 
     @property
     def is_empty(self) -> bool:
-        """Whether the cell is blank, or has only a dash."""
-        return len(self.text) <= _LONGEST_DASH and self.kind in _EMPTY_KINDS
+        """Whether it is blank, or has only a dash."""
+        return _NOTHING.fullmatch(self.text) is not None
+
+    @property
+    def ends_sentence(self) -> bool:
+        """Whether it ends as a sentence does."""
+        return self.text.endswith(_SENTENCE_ENDS)
+
+    @property
+    def is_note(self) -> bool:
+        """Whether it starts like a footnote or a credit, such as `* Only with a shield`."""
+        return _NOTE.match(self.text) is not None
+
+    @property
+    def _may_be_figures(self) -> bool:
+        return len(self.text) <= _LONGEST_RANGE and re.search(r"\d", self.text) is not None
 
 
 Row = list[Cell]
 """Cells from left to right. A merged cell is the same object in each place that it covers."""
 
 
-class Form(Enum):
-    """What a grid was in its file. A sheet counts as a table."""
+class Kind(IntEnum):
+    """What stands in a file, from what is surely a chart to what is least likely to be one."""
 
-    TABLE = auto()
-    LIST = auto()
+    CHART = auto()  # A table with rolls, or a list with ranges or a die.
+    COUNTED = auto()  # A list numbered 1, 2, 3, which may be steps.
+    ASIDE = auto()  # Numbers that do not run on, or that stand in an odd column.
+    UNNUMBERED = auto()
     PROSE = auto()
+    PART = auto()  # A subtable, or one column of a table. It has to be asked for by name.
 
 
-class Grid(NamedTuple):
-    """A sheet, a table, a list or some prose, with any title rows, header and notes still in it.
+@dataclass(eq=False)
+class Grid:
+    """The rows of one table or list. `roll` is the column of their numbers, if they have any.
 
-    `headings` are those that it stands under, outermost first, and `titles` are the lines above it
-    that name it. `preface` is the prose just above it, and `anchor` is what links call it. One that
-    `is_doubtful` may be no table to roll on. One with a `column_name` is that column of a table,
-    whose other columns stand beside it under the same outer headings.
+    Attributes:
+        headings: Those that it stands under, outermost first.
+        titles: The lines or rows just above it that name it.
+        preface: The prose just above it, which may mention its die.
+        anchor: What links call it.
+        column_name: Its name as one column of a table, whose others stand beside it.
+        details: The headers of columns that are parts of a result, whatever their words.
+        die: The die that was made up for it, if its rows had weights or no numbers.
+        subheadings: What stood among its rows with no roll.
+        below: What stands under it, which may be its legend.
     """
 
     rows: list[Row]
-    form: Form = Form.TABLE
+    header: Row = field(default_factory=list)
+    roll: int | None = None
+    kind: Kind = Kind.CHART
     headings: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
     preface: str = ""
     anchor: str = ""
-    is_doubtful: bool = False
     column_name: str = ""
+    details: frozenset[str] = frozenset()
+    die: Dice | None = None
+    subheadings: list[Cell] = field(default_factory=list)
+    below: list[Row] = field(default_factory=list)
+
+    @property
+    def captions(self) -> tuple[str, ...]:
+        """The lines that may give it its title and its die, nearest first."""
+        return (*self.titles, *self.headings[-1:])
+
+    @property
+    def corner(self) -> Cell:
+        """The top left cell, where messages about the whole table point."""
+        return at(self.header or self.rows[0], 0)
+
+    def column(self, index: int) -> list[Cell]:
+        """The cells of a column, from top to bottom."""
+        return [at(row, index) for row in self.rows]
+
+    def others(self, *taken: int) -> list[int]:
+        """The places of all the columns but those that are `taken`."""
+        return [index for index in range(len(self.header)) if index not in taken]
+
+    def groups(self, index: int) -> list[list[Row]]:
+        """The rows for each value in a column, where a blank means the one above."""
+        groups: dict[str, list[Row]] = {}
+        name = ""
+        for row in self.rows:
+            name = fold(row[index].text) or name
+            groups.setdefault(name, []).append(row)
+        return list(groups.values())
+
+    def with_column(self, index: int, cells: Sequence[Cell]) -> "Grid":
+        """This grid with other cells in one column."""
+        pairs = zip(self.rows, cells, strict=True)
+        return replace(self, rows=[[*row[:index], cell, *row[index + 1 :]] for row, cell in pairs])
+
+    def without(self, columns: Collection[int]) -> "Grid":
+        """This grid less some columns, of which that of its rolls cannot be one."""
+        kept = self.others(*columns)
+        header, *rows = ([row[index] for index in kept] for row in [self.header, *self.rows])
+        return replace(self, header=header, rows=rows, roll=self.roll and kept.index(self.roll))
 
 
 def at(row: Row, index: int) -> Cell:
     """The cell at `index`, which is blank past the end of a short row."""
     if index < len(row):
         return row[index]
-    if not row:
-        return Cell("", column=index + 1)
-    return Cell("", line=row[0].line, column=index + 1)
-
-
-def text_at(row: Row, index: int) -> str:
-    """The text at `index`, which is empty past the end of a short row."""
-    if index < len(row):
-        return row[index].text
-    return ""
+    return Cell("", row[0].line, index + 1, row[0].place) if row else Cell("")
 
 
 def filled(row: Row) -> Row:
@@ -193,71 +215,48 @@ def is_blank(row: Iterable[Cell]) -> bool:
 
 
 def joined(cells: Sequence[Cell], between: str = " ") -> Cell:
-    """Several cells as one, at the place of the first. A bold line stays a line of its own."""
-    written = [cell for cell in cells if cell.text]
-    if not written:
-        return cells[0]
-    first, *rest = written
+    """Several cells as one, at the place of the first. A bold name stays a line of its own."""
+    first, *rest = [cell for cell in cells if cell.text] or cells[:1]
     if not rest:
         return first
-    if first.first_bold == first.text:
-        after_first = "\n"
-    else:
-        after_first = between
+    after_first = "\n" if first.bold_start == first.text else between
     whole = first.with_text(first.text + after_first + between.join(cell.text for cell in rest))
-    whole.links = links_in(cells)
+    whole.links = tuple(link for cell in cells for link in cell.links)
     return whole
 
 
-def links_in(cells: Iterable[Cell]) -> tuple[Reference, ...]:
-    """The links of all the cells, in order."""
-    links: list[Reference] = []
-    for cell in cells:
-        links += cell.links
-    return tuple(links)
-
-
-def is_note(text: str) -> bool:
-    """Whether `text` starts like a note about a table, such as `* Only with a shield`."""
-    return _NOTE.match(text) is not None
-
-
-def follows(high: int | None, low: int | None) -> bool:
-    """Whether a row that starts at `low` comes right after one that ends at `high`."""
-    if high is None:
+def follows(above: Cell, below: Cell) -> bool:
+    """Whether one roll comes right after another. On a d66, 21 follows 16, and 00 follows 99."""
+    if not (above.spans and below.spans):
         return False
-    if low == high + 1:
-        return True
-    if high in _LAST_OF_A_D66_TEN:
-        return low == high + 5  # On a d66, 21 comes after 16.
-    return high in _LAST_BEFORE_ZEROS and low == 0
+    is_next_ten = above.high in (16, 26, 36, 46, 56) and below.low == above.high + 5
+    is_top = above.high in (9, 99, 999, 9999) and below.low == 0
+    return below.low == above.high + 1 or is_next_ten or is_top
 
 
-def _range_in(text: str) -> Range:
-    if text == "any":
-        return (Span(1, 1),)
-    if not _may_be_figures(text):
-        return ()
-    return try_range(text) or ()
+def mostly(signs: Iterable[bool]) -> bool:
+    """Whether at least half of `signs` hold, and there are any."""
+    found = list(signs)
+    return bool(found) and sum(found) * 2 >= len(found)
 
 
-def _kind_of(text: str, spans: Range) -> Kind:
-    if len(spans) == 1 and spans[0].low == spans[0].high and text != "any":
-        return Kind.NUMBER
-    if spans:
-        return Kind.RANGE
-    if not text:
-        return Kind.BLANK
-    if _DASHES.fullmatch(text):
-        return Kind.DASH
-    if not _may_be_figures(text):
-        return Kind.TEXT
-    if _DIGITS_AND_SIGNS.fullmatch(text) or looks_like_date(text):
-        return Kind.TYPO
-    if _DICE.fullmatch(text):
-        return Kind.DICE
-    return Kind.TEXT
+class Tally:
+    """Counts the cells of a file as they are made, to stop before they use up the memory."""
 
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self._cells = 0
 
-def _may_be_figures(text: str) -> bool:
-    return len(text) <= _LONGEST_RANGE and _DIGIT.search(text) is not None
+    def add(self, cells: int) -> None:
+        """Count cells or lines that are about to be made."""
+        self._cells += cells
+        if self._cells > limits.PLACES:
+            limit = f"the limit of {limits.PLACES:,} cells, counting blank ones and lines of text"
+            advice = "delete stray cells far from the table, or split it up"
+            raise TableError.at(self.file, f"the file is over {limit}; {advice}")
+
+    def check_markup(self, marks: int, most: int) -> None:
+        """Refuse a file with more tags or signs than its parser can get through in good time."""
+        if marks > most:
+            limit = f"the limit of {most:,} tags or signs of markup"
+            raise TableError.at(self.file, f"the file is over {limit}; save just the table")

@@ -1,297 +1,179 @@
-"""Tells which columns of text are situations to choose among, and joins those that are parts.
+"""Tells by their headers which columns of text are to choose among, and joins those that are parts.
 
-Shape alone cannot tell a name and its text from a terse Melee beside a wordy Ranged. So a short
-column becomes the title only where a header or the user says that it is one. Any other
-stays under its header. Every layout finds its rolls, and leaves the text to this module.
+A header that names a part, such as Name, Effect or Notes, joins the result. Any other is a column.
 """
 
-from bisect import bisect
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from fumbles.readers.cells import NOTHING, Cell, Kind, Row, at, is_blank, links_in
-from fumbles.readers.headers import heads_detail, heads_name, heads_part, heads_prose, heads_rival
-from fumbles.readers.sheet import Entry, Sheet, SituationColumn
-from fumbles.text import fold, sentence
+from fumbles.dice import Dice
+from fumbles.readers import headers
+from fumbles.readers.cells import Cell, Grid, Row, is_blank
+from fumbles.readers.draft import Options
+from fumbles.readers.headers import as_word, says_only
+from fumbles.text import fold, sentence, slug
 
-_MOST_SHARED_PARTS = 20
-_SENTENCE_ENDS = tuple('.!?)"”。')
+EMPTY = "This cell of the chart is empty."
 
-
-def read_situations(
-    sheet: Sheet, roll: int, texts: Sequence[int], rows: Sequence[Row]
-) -> list[SituationColumn]:
-    """Read the columns in `texts` as several situations if they look like that, or else as one."""
-    if not sheet.join:
-        columns = situation_columns(sheet, texts)
-        if len(columns) > 1:
-            return read_across(sheet, roll, columns, rows)
-    return [read_as_one(sheet, roll, texts, rows)]
+_LONGEST_TITLE = 80
 
 
-def read_as_one(
-    sheet: Sheet, roll: int, texts: Sequence[int], rows: Sequence[Row]
-) -> SituationColumn:
-    """Read the columns in `texts` as the parts of one result."""
-    with_own_names = (index for index in texts if not heads_part(sheet.head(index).text))
-    name = sheet.head(next(with_own_names, texts[0]))
-    entries = _entries(sheet, roll, texts, rows, main=None)
-    return SituationColumn(name, sheet.head(roll), entries, words=sheet.words_for(texts))
+class Column(NamedTuple):
+    """One column of the finished table: the cells with its rolls, and a result for each.
 
-
-def read_across(
-    sheet: Sheet, roll: int, columns: Mapping[int, Sequence[int]], rows: Sequence[Row]
-) -> list[SituationColumn]:
-    """Read a situation for each main column in `columns`, from the columns that are its parts."""
-    situations = []
-    for main, texts in columns.items():
-        entries = _entries(sheet, roll, texts, rows, main=main)
-        words = sheet.words_for(texts)
-        situations.append(SituationColumn(sheet.head(main), sheet.head(roll), entries, words=words))
-    return situations
-
-
-def situation_columns(sheet: Sheet, texts: Sequence[int]) -> dict[int, list[int]]:
-    """Find each main column, which is a situation, with all the columns that make up its results.
-
-    A part belongs to every situation, unless its header ties it to the one on its left, or
-    there are too many parts for that to be meant.
+    `die` is set where the layout has made it up. `words` pick the file's columns that it is made
+    from.
     """
-    if len(texts) < 2:
-        return {}
-    headers = {index: fold(sheet.head(index).text) for index in texts}
-    mains, owners = _by_their_headers(headers)
-    if not owners:
-        mains = _by_their_shapes(mains, {index: _shape_of(sheet, index) for index in texts})
-    shared = sorted(headers.keys() - owners.keys() - set(mains))
-    if mains and len(shared) > _MOST_SHARED_PARTS:
-        for index in shared:
-            nearest_on_the_left = max(bisect(mains, index) - 1, 0)
-            owners[index] = mains[nearest_on_the_left]
-        shared = []
-    columns = {main: [main, *shared] for main in mains}
-    for index, owner in owners.items():
-        columns[owner].append(index)
-    return {main: sorted(parts) for main, parts in columns.items()}
+
+    name: Cell
+    roll_header: Cell
+    rolls: list[Cell]
+    results: list[Cell]
+    die: Dice | None = None
+    words: tuple[str, ...] = ()
+    subtables: Sequence["Column"] = ()
 
 
-def _by_their_headers(headers: Mapping[int, str]) -> tuple[list[int], dict[int, int]]:
-    """The columns whose headers name a situation, and the owner of each part that has one."""
-    uses = Counter(headers.values())
+def or_empty(cell: Cell) -> Cell:
+    """The cell, or for a blank one, words that say so."""
+    return cell if cell.text else cell.with_text(EMPTY)
+
+
+def read_columns(grid: Grid, roll: int, texts: Sequence[int], options: Options) -> list[Column]:
+    """The columns that those in `texts` make, beside the rolls in `roll`."""
+    if not texts:
+        return []
+    situations = {} if options.join else _situations(grid, roll, texts)
+    if len(situations) < 2:
+        is_asked_for = options.layout == "situations-across"
+        situations = {index: [index] for index in texts} if is_asked_for else {}
+
+    words = {as_word(grid.header[index].text): index for index in texts}
+    words.pop("", None)
+    picked = words.get(slug(options.column or ""))
+    if picked is not None:
+        # A situation keeps the parts that it shares with the others.
+        situations = {picked: situations.get(picked, [picked])}
+    columns = [_column(grid, roll, parts, main) for main, parts in situations.items()]
+    columns = columns or [_column(grid, roll, texts, None)]
+    return [columns[0]._replace(words=tuple(words)), *columns[1:]]
+
+
+def _situations(grid: Grid, roll: int, texts: Sequence[int]) -> dict[int, list[int]]:
+    """Each column that is a situation, with all the columns that make up its results.
+
+    A part belongs to every situation, unless its header ties it to the one on its left.
+    """
+    names = {index: fold(grid.header[index].text) for index in texts}
+    uses = Counter(names.values())
     mains: list[int] = []
     owners: dict[int, int] = {}
-    for index, header in headers.items():
-        if mains and _is_tied_to(headers[mains[-1]], header, is_repeated=uses[header] > 1):
+    for index, name in names.items():
+        # After Melee, `Melee effect` is tied to it, as is an `Effect` for each, or no header.
+        left = names[mains[-1]] if mains else ""
+        is_its_part = name.startswith(f"{left} ") and says_only(name[len(left) :], headers.PARTS)
+        # What stands before the rolls, with the results after them, only describes its row.
+        is_a_detail = grid.header[index].text in grid.details or index < roll < texts[-1]
+        if mains and (is_its_part or not name or (uses[name] > 1 and name != left)):
             owners[index] = mains[-1]
-        elif _may_head_a_situation(header):
+        elif name and not is_a_detail and not says_only(name, headers.PARTS):
             mains.append(index)
-    names = [headers[index] for index in mains]
-    for index, header in headers.items():
-        if index not in owners and heads_rival(header, names):
-            mains.append(index)
-    return sorted(mains), owners
+
+    # Beside Critical, Fumble is a situation too, and so is Save beside Attack and Skill.
+    rivals = headers.SAVES if len(mains) > 1 else frozenset()
+    if not all(says_only(names[main].split()[0], headers.PROSE) for main in mains):
+        rivals |= headers.FUMBLES
+    mains = sorted(mains + [i for i in texts if i not in owners and says_only(names[i], rivals)])
+
+    shared = sorted(set(texts) - owners.keys() - set(mains))
+    parts = {main: [main, *shared] for main in mains}
+    for index, owner in owners.items():
+        parts[owner].append(index)
+    return {main: sorted(indexes) for main, indexes in parts.items()}
 
 
-def _by_their_shapes(mains: list[int], shapes: Mapping[int, "_Shape"]) -> list[int]:
-    """Those of `mains` that could be a situation beside the wordiest column.
+def _column(grid: Grid, roll: int, texts: Sequence[int], main: int | None) -> Column:
+    """Join the columns in `texts`. With a `main` one, the others are only its parts."""
+    names = {index: grid.header[index].text for index in texts}
+    # A column headed % only says how likely each row is, which the die says already.
+    names = {index: name for index, name in names.items() if name != "%"} or names
+    title = _title_column({i: name for i, name in names.items() if i != main}, grid)
+    if main is not None and title is not None and not says_only(names[title], headers.NAMES):
+        title = None
+    labels = _labels(names, title, main, grid)
 
-    Figures cannot. Nor can a few words that have blanks among them, or that stand beside a column
-    whose header says that it is the result.
-    """
-    wordiest = max(shapes, key=lambda index: shapes[index])
-    longest = shapes[wordiest]
-    is_beside_the_result = wordiest not in mains
-    situations = []
-    for index in mains:
-        shape = shapes[index]
-        is_a_detail = shape.is_short_beside(longest) and (shape.has_blanks or is_beside_the_result)
-        if not is_a_detail and not shape.is_figures_beside(longest):
-            situations.append(index)
-    return situations
-
-
-def _is_tied_to(situation: str, header: str, *, is_repeated: bool) -> bool:
-    """Whether a header after Melee is like `Melee effect`, or an `Effect` that each one has."""
-    if header.startswith(f"{situation} ") and heads_part(header.removeprefix(situation)):
-        return True
-    return is_repeated and header not in ("", situation)
-
-
-class _Shape(NamedTuple):
-    """A column's average words, and the shares of it that are sentences, figures and unlike.
-
-    Shapes compare by their words first, so the greatest is the wordiest.
-    """
-
-    words: float
-    sentences: float
-    figures: float
-    distinct: float
-    has_blanks: bool
-
-    @property
-    def is_figures(self) -> bool:
-        return self.figures >= 0.6
-
-    @property
-    def is_varied(self) -> bool:
-        return self.distinct > 0.7
-
-    def is_short_beside(self, other: "_Shape") -> bool:
-        is_short = self.words <= 4 and self.sentences <= 0.2
-        other_is_longer = other.sentences >= 0.8 or other.words >= max(6, self.words * 2.5)
-        return is_short and other_is_longer
-
-    def is_figures_beside(self, other: "_Shape") -> bool:
-        return self.is_figures and not other.is_figures
-
-
-def _shape_of(sheet: Sheet, index: int) -> _Shape:
-    cells = sheet.sample(index)
-    texts = [cell.text for cell in cells if not cell.is_empty] or [""]
-    words = sum(len(text.split()) for text in texts)
-    sentences = sum(text.endswith(_SENTENCE_ENDS) for text in texts)
-    figures = sum(cell.is_roll or cell.kind is Kind.DICE for cell in cells)
-    return _Shape(
-        words=words / len(texts),
-        sentences=sentences / len(texts),
-        figures=figures / len(cells),
-        distinct=len(set(texts)) / len(texts),
-        has_blanks=not all(cell.text for cell in cells),
-    )
-
-
-class _Parts(NamedTuple):
-    """The column that is a result's title, and each other one with any label that it needs."""
-
-    title: int | None
-    labels: dict[int, str]
-
-
-def _entries(
-    sheet: Sheet, roll: int, texts: Sequence[int], rows: Sequence[Row], main: int | None
-) -> list[Entry]:
-    picked = _picked_among(sheet, texts)
-    parts = _parts(sheet, picked or texts, main)
-    entries: list[Entry] = []
-    for row in rows:
-        key = at(row, roll)
-        if key.is_empty and is_blank(at(row, index) for index in texts):
+    rolls: list[Cell] = []
+    results: list[Cell] = []
+    for row in grid.rows:
+        if row[roll].is_empty and is_blank(row[index] for index in texts):
             continue
-        if main is not None and not at(row, main).text:
-            # A blank under a situation's own header stays blank, so that the loader reports it.
-            result = at(row, main)
-        else:
-            result = _joined_parts(row, parts)
-        if picked and not result.text:
-            result = result.with_text(NOTHING)
-        if entries and entries[-1].key is key:
+        is_blank_here = main is not None and not row[main].text
+        result = row[main or 0] if is_blank_here else _joined_parts(row, title, labels)
+        if not rolls or rolls[-1] is not row[roll]:
+            rolls.append(row[roll])
+            results.append(or_empty(result))
+        elif result.text != results[-1].text:
             # A roll that is merged down over several rows has them all as its text.
-            result = _stacked(entries.pop().result, result)
-        entries.append(Entry(key, result))
-    return entries
+            results[-1] = results[-1].with_text(f"{results[-1].text}\n{result.text}")
+    if main is None:
+        main = next((i for i in names if not says_only(names[i], headers.PARTS)), texts[0])
+    return Column(grid.header[main], grid.header[roll], rolls, results, grid.die)
 
 
-def _picked_among(sheet: Sheet, texts: Sequence[int]) -> list[int]:
-    """The column that the user asked for. As one of rival situations, it keeps the shared parts."""
-    picked = [index for index in texts if sheet.is_picked(index)]
-    if not picked:
-        return []
-    rivals = [index for index in texts if _may_head_a_situation(sheet.head(index).text)]
-    if len(rivals) < 2 or picked[0] not in rivals:
-        return picked
-    return [index for index in texts if index in picked or index not in rivals]
-
-
-def _stacked(upper: Cell, lower: Cell) -> Cell:
-    if upper.text == lower.text:
-        return upper.with_text(upper.text)
-    return upper.with_text(f"{upper.text}\n{lower.text}")
-
-
-def _parts(sheet: Sheet, texts: Sequence[int], main: int | None) -> _Parts:
-    columns = [index for index in texts if not _are_chances(sheet, index)] or texts
-    if len(columns) == 1:
-        return _Parts(title=None, labels={columns[0]: ""})
-    headers = {index: fold(sheet.head(index).text) for index in columns}
-    shapes = {index: _shape_of(sheet, index) for index in columns}
-    title = _title_column(headers, shapes, are_parts=sheet.join)
-    others = [index for index in columns if index != title]
-    unknown = [index for index in others if not heads_part(headers[index])]
-    need_no_label = (main, _result_column(unknown, shapes))
-    situation = ""
-    if main is not None:
-        situation = headers.get(main, "")
-
-    labels = {}
-    for index in others:
-        name = headers[index].removeprefix(situation)
-        if index in need_no_label or not name or heads_prose(name):
-            labels[index] = ""
-        else:
-            labels[index] = f"{sheet.head(index).text}: "
-    return _Parts(title, labels)
-
-
-def _are_chances(sheet: Sheet, index: int) -> bool:
-    """Whether a column only says how likely each row is, which the die says already."""
-    if sheet.head(index).text != "%":
-        return False
-    return all(cell.text.endswith("%") for cell in sheet.sample(index))
-
-
-def _title_column(
-    headers: Mapping[int, str], shapes: Mapping[int, _Shape], *, are_parts: bool
-) -> int | None:
-    """The column headed Name, or else a first one that surely holds the names of the results."""
-    for index, header in headers.items():
-        if heads_name(header):
+def _title_column(names: dict[int, str], grid: Grid) -> int | None:
+    """The column headed Name. Failing that, one such as Result or Blunder, before its Effect."""
+    for index, name in names.items():
+        if says_only(name, headers.NAMES):
             return index
-    longest = max(shapes.values())
-    worded = [index for index, shape in shapes.items() if not shape.is_figures]
-    if not worded:
+    worded = [
+        index
+        for index, name in names.items()
+        if name not in grid.details and not says_only(name, headers.LABELLED | headers.NOTES)
+    ]
+    if len(worded) < 2:
         return None
-    first, *others = worded
-    if not (shapes[first].is_short_beside(longest) and shapes[first].is_varied):
-        return None
-    if heads_detail(headers[first]):
-        return None
-    has_a_rival = any(_may_head_a_situation(headers[index]) for index in others)
-    if has_a_rival and _may_head_a_situation(headers[first]) and not are_parts:
-        return None
-    return first
+    first, second = names[worded[0]], names[worded[1]]
+    is_a_name = not first or says_only(first, headers.OUTCOMES)
+    is_before_its_text = says_only(second, headers.PROSE) and not says_only(first, headers.TEXTS)
+    return worded[0] if is_a_name or is_before_its_text else None
 
 
-def _may_head_a_situation(header: str) -> bool:
-    return bool(header) and not heads_part(header)
+def _labels(
+    names: dict[int, str], title: int | None, main: int | None, grid: Grid
+) -> dict[int, str]:
+    """What stands before each part, with the title first. The result's own text needs nothing."""
+    body = [index for index in names if index != title]
+    unknown = [
+        i for i in body if not says_only(names[i], headers.PARTS) and names[i] not in grid.details
+    ]
+    if main is None and unknown == body[:1]:
+        main = next(iter(body), None)
+    situation = fold(names.get(main, "")) if main is not None else ""
+    labels = {} if title is None else {title: ""}
+    for index in body:
+        name = fold(names[index]).removeprefix(situation)
+        labels[index] = f"{names[index]}: " if name and not says_only(name, headers.PROSE) else ""
+    return labels
 
 
-def _result_column(unknown: list[int], shapes: Mapping[int, _Shape]) -> int | None:
-    """Of the columns whose headers we do not know, the one that is plainly the result itself."""
-    leftmost = min(shapes)
-    if unknown == [leftmost]:
-        return leftmost
-    longest = max(shapes, key=lambda index: shapes[index])
-    others = [shapes[index] for index in unknown if index != longest]
-    if longest in unknown and all(shape.is_figures_beside(shapes[longest]) for shape in others):
-        return longest
-    return None
-
-
-def _joined_parts(row: Row, parts: _Parts) -> Cell:
+def _joined_parts(row: Row, title: int | None, labels: dict[int, str]) -> Cell:
     """The parts of a row as one result: its title in bold, its text, and labelled details."""
-    labels = {at(row, index): label for index, label in parts.labels.items()}
-    first, *more = labels
-    if parts.title is None and not more and not labels[first]:
-        return first
-    texts = [label + cell.text for cell, label in labels.items() if not cell.is_empty]
-    text = " ".join([*map(sentence, texts[:-1]), *texts[-1:]])
-    whole = first.with_text(text or first.text)
-    if parts.title is not None:
-        title = at(row, parts.title)
-        if not title.is_empty and title not in labels:
-            whole = title.with_text(f"{title.text}\n{text}")
-            whole.bold = (title.text,)
-    whole.links = tuple(link for link in links_in(row) if link.label in whole.text)
+    parts = {row[index]: label for index, label in labels.items() if not row[index].is_empty}
+    if len(labels) == 1 or not parts:
+        return row[next(iter(labels))]
+    first, *others = parts
+    texts = [label + cell.text for cell, label in parts.items()]
+    # A whole sentence is no title, whatever its header.
+    is_short = len(first.text) <= _LONGEST_TITLE and not first.text.endswith(".")
+    if title is not None and first is row[title] and others and is_short:
+        whole = first.with_text(f"{first.text}\n{_as_sentences(texts[1:])}")
+        whole.bold = (first.text,)
+    else:
+        whole = first.with_text(_as_sentences(texts))
+    whole.links = tuple(link for cell in parts for link in cell.links)
     return whole
+
+
+def _as_sentences(texts: list[str]) -> str:
+    return " ".join([*map(sentence, texts[:-1]), texts[-1]])

@@ -1,6 +1,5 @@
 """What a caller tells the readers about a file, and the draft that they hand back."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +30,7 @@ class Draft(NamedTuple):
     """A table that has been read but not checked.
 
     `source` is the text of a file that is already in our format. `hints` are shown only beside
-    the loader's problems, if it finds any.
+    the loader's problems, if it finds any, and `remarks` only in a check.
     """
 
     file: str
@@ -39,6 +38,7 @@ class Draft(NamedTuple):
     source: str | None = None
     warnings: tuple[Problem, ...] = ()
     hints: tuple[Problem, ...] = ()
+    remarks: tuple[Problem, ...] = ()
     reading: Reading | None = None
 
     def table(self) -> Table:
@@ -48,14 +48,11 @@ class Draft(NamedTuple):
             table = build_table(self.root, name, self.file)
         except TableError as error:
             raise TableError([*error.problems, *self.warnings, *self.hints]) from None
-        return replace(table, warnings=self.warnings, reading=self.reading)
+        remarks = (*self.remarks, *table.remarks)
+        return replace(table, warnings=self.warnings, remarks=remarks, reading=self.reading)
 
     def with_column_picked(self, header: str) -> "Draft":
         """The same draft, which notes that it was read for that column alone."""
         if self.reading is None or slug(header) not in self.reading.headers:
             raise UsageError(f"{self.file} has no column {quoted(header)}; use one of its headers")
         return self._replace(reading=self.reading._replace(picked=slug(header)))
-
-    def warned(self, warnings: Sequence[Problem]) -> "Draft":
-        """The same draft, with these warnings ahead of its own."""
-        return self._replace(warnings=(*warnings, *self.warnings))

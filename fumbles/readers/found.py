@@ -1,8 +1,7 @@
 """A table that was found in a file of another format, before it is put into ours."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import IntEnum, auto
 from typing import NamedTuple
 
 from fumbles.dice import Dice
@@ -10,7 +9,7 @@ from fumbles.dice.ranges import Range
 from fumbles.errors import Problem
 from fumbles.model import Reading
 from fumbles.model.read_only import NOTHING
-from fumbles.readers.cells import Cell, Grid
+from fumbles.readers.cells import Cell, Kind
 from fumbles.readers.draft import Draft, Options
 
 
@@ -26,17 +25,19 @@ class FoundRow(NamedTuple):
 
 
 class FoundChart(NamedTuple):
-    """A die and its rows: one column of a table, or a subtable."""
+    """One column of a table, or a subtable. `added` is the `+ level` after its die, if any."""
 
     name: Cell
     die: Dice
     rows: list[FoundRow]
+    added: str = ""
 
 
 class FoundTable(NamedTuple):
     """A table whose dice, ranges and results are all known.
 
-    `hints` are shown only if it fails to load. `legend` explains results that are only a letter.
+    `hints` are shown only if it fails to load, and `remarks` only when it is checked. `legend`
+    explains results that are only a letter.
     """
 
     title: str
@@ -44,40 +45,28 @@ class FoundTable(NamedTuple):
     reading: Reading
     warnings: tuple[Problem, ...]
     hints: tuple[Problem, ...] = ()
+    remarks: tuple[Problem, ...] = ()
     subtables: Sequence[FoundChart] = ()
     legend: Mapping[str, Cell] = NOTHING
     notes: str = ""
 
 
-class Doubt(IntEnum):
-    """How doubtful it is that something is a table to roll on, from the surest to the least sure.
-
-    A doubtful one counts only if it is asked for by name, or the file has nothing surer.
-    """
-
-    NONE = auto()
-    NUMBERED = auto()  # It has numbers, but may be something else, such as a short list of steps.
-    UNNUMBERED = auto()
-
-
 @dataclass(eq=False)
-class KeyedTable:
-    """A table whose keys say what is what. `read` is called only if it is picked or linked to.
+class Candidate:
+    """One of a file's tables. It is `read` only if it is chosen or linked to.
 
-    `anchor` is what links call it.
+    `headings` are the names that pick it, from the outermost to its own. `section` are those of
+    them that are headings in its document, and `anchor` is what links call it.
     """
 
-    name: str
+    headings: tuple[str, ...]
     line: int
     read: Callable[[Options], FoundTable | Draft]
+    kind: Kind = Kind.CHART
     anchor: str = ""
-    doubt: Doubt = Doubt.NONE
+    section: tuple[str, ...] = ()
 
     @property
-    def headings(self) -> tuple[str, ...]:
-        """The names that pick it. It stands under no heading, so it has only its own."""
-        return (self.name,)
-
-
-Contents = Iterable[Grid | KeyedTable]
-"""What every source makes of a file."""
+    def name(self) -> str:
+        """The innermost of the names that pick it, if it has any."""
+        return self.headings[-1] if self.headings else ""

@@ -13,8 +13,9 @@ from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_dice, parse_inli
 from fumbles.errors import NotationError
 from fumbles.loader.prose import BRACKETED
 from fumbles.readers.cells import Cell
-from fumbles.text import one_line
+from fumbles.text import one_line, printable
 
+_SIGN_OF_MARKUP = re.compile(r"<[\w!/]|&#?\w+;|\*\*|\[/\w+\]")
 _LONGEST_TITLE = 80
 _MOST_DICE = 10
 
@@ -26,13 +27,28 @@ _WORD_AFTER_DICE = r"(?: (?P<word>[^\W\d]{2,20})\b)?"
 _LINKING_WORDS = ("and", "or", "to", "on", "for", "of", "in", "at", "if", "the")
 
 
+def without_markup(cell: Cell) -> Cell:
+    """A cell of a sheet or of plain data, less any HTML, bold or forum code that was pasted in."""
+    if not _SIGN_OF_MARKUP.search(cell.text):
+        return cell
+    # Few sheets have any, and the two parsers take a while to import.
+    from fumbles.readers.markdown import marked_up
+
+    return marked_up(cell)
+
+
+def without_colours(text: str) -> str:
+    """A value from JSON or YAML, whose own escapes may have hidden a terminal's until now."""
+    return printable(re.sub(r"\x1b\[[0-9;]{0,40}[A-Za-z]", "", text))
+
+
 def title_and_text(cell: Cell) -> tuple[str | None, str]:
     """Split a result into its title, if it has one, and its text.
 
     A bold start is the title, unless it is all there is or the sentence runs on from it.
     """
-    name = cell.first_bold
-    if not name or len(name) > _LONGEST_TITLE or not cell.text.startswith(name):
+    name = cell.bold_start
+    if not name or len(name) > _LONGEST_TITLE:
         return None, cell.text
     if Cell(name.rstrip(".:")).spans:
         # In `**17:** You yelp. **18:** You faint.` the numbers share out a row.

@@ -3,6 +3,7 @@
 What the words of a row say becomes keys, and the tables that it links to become subtables.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
@@ -10,14 +11,12 @@ from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, range_text
 from fumbles.errors import FumbleError
-from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
+from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at, pairs_in
 from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, words_of
-from fumbles.readers.blocks import Candidate
-from fumbles.readers.cells import Cell, Reference
+from fumbles.readers.cells import Cell, Kind, Link
 from fumbles.readers.draft import Draft, Options
-from fumbles.readers.found import Doubt, FoundChart, FoundRow, FoundTable
+from fumbles.readers.found import Candidate, FoundChart, FoundRow, FoundTable
 from fumbles.readers.headers import as_word, without_dice
-from fumbles.readers.interpreting import interpret
 from fumbles.readers.legend import is_code, key_of
 from fumbles.readers.sayings import dice_in, title_and_text, with_our_dice
 from fumbles.readers.understood import UnderstoodKeys
@@ -59,16 +58,25 @@ def _draft(
     results = _Results(table.legend, subtables, keys)
     place = table.columns[0].name
     fields: _Fields = {"title": table.title, "notes": table.notes}
-    others = [other.name for other in candidates if other.doubt is Doubt.NONE]
+    others = [other.name for other in candidates if other.kind <= Kind.COUNTED]
     by_column = [
         results.in_chart(chart, names_for([table.title, chart.name.text], others))
         for chart in table.columns
     ]
     fields |= _columns(table.columns, by_column)
+    inputs = fields.get("inputs")
     fields["results"] = _named(place, results.in_legend())
     fields["subtables"] = _named(place, results.in_subtables())
+    reading = table.reading
+    if added := table.columns[0].added:
+        # The number goes by its own words, as in `level=3`, if those can be typed as one.
+        word = slug(added) if re.fullmatch(r"[+−-] ?[^\W\d]{2}[^\d]*", added) else "bonus"
+        number = mapping_at(place, number=f"What is added to the die: {added}", default="0")
+        fields["inputs"] = Pairs([*pairs_in(inputs), (place.reworded(word), number)])
+        fields["modifier"] = word if added.startswith("+") else f"-{word}"
+        reading = reading._replace(added=(word, f"{table.columns[0].die} {added}"))
     root = mapping_at(place, **fields)
-    return Draft(file, root, warnings=table.warnings, hints=table.hints, reading=table.reading)
+    return Draft(file, root, None, table.warnings, table.hints, table.remarks, reading)
 
 
 class _Subtables:
@@ -81,7 +89,7 @@ class _Subtables:
         self._by_anchor = {table.anchor: table for table in candidates if table.anchor}
         self._by_heading: dict[str, Candidate] = {}
         for table in candidates:
-            if table.doubt is not Doubt.UNNUMBERED:
+            if table.kind < Kind.UNNUMBERED:
                 self._by_heading.setdefault(slug(table.name), table)
         self._followed: dict[Candidate, str | None] = {}
 
@@ -89,7 +97,7 @@ class _Subtables:
         for chart in charts:
             self.by_name[chart.name.text] = chart
 
-    def name_for(self, link: Reference) -> str | None:
+    def name_for(self, link: Link) -> str | None:
         """The subtable that `link` leads to, if that is a table in this file."""
         if link.target in self.by_name:
             return link.target
@@ -113,7 +121,7 @@ class _Subtables:
     def _follow(self, target: Candidate) -> str | None:
         """A table that cannot be read, or that has situations to choose, stays a plain link."""
         try:
-            table = interpret(target, self._file, Options())
+            table = target.read(Options())
             if isinstance(table, Draft) or len(table.columns) != 1 or table.legend:
                 return None
             translate(table, self._file, candidates=[]).table()
@@ -207,7 +215,7 @@ class _Results:
             return [cell]
         return [cell.with_text(text)]
 
-    def _subtables_linked_from(self, cell: Cell) -> dict[Reference, str]:
+    def _subtables_linked_from(self, cell: Cell) -> dict[Link, str]:
         linked = {}
         for link in cell.links:
             if name := self._subtables.name_for(link):
@@ -215,10 +223,10 @@ class _Results:
         return linked
 
 
-def _without_addresses(text: str, linked: Mapping[Reference, str]) -> str:
+def _without_addresses(text: str, linked: Mapping[Link, str]) -> str:
     """`Hurt: [[note^wounds]]` as `Hurt`. In mid-sentence, an address gives way to the name."""
     for link, name in linked.items():
-        if not link.shows_its_address:
+        if not link.label.startswith("[["):
             continue
         if text == link.label:
             return ""

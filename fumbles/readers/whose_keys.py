@@ -1,6 +1,7 @@
 """Tells by its keys whose format a JSON or YAML document is in. Any other is plain data."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar, text_of
 
@@ -41,6 +42,29 @@ def _has_a_dash_before_each_pair(rows: Node) -> bool:
 
 def _is_keyed_by_names(node: Node) -> bool:
     return isinstance(node, Pairs) and not any(text_of(key)[:1].isdigit() for key, _ in node.pairs)
+
+
+def foundry_tables(documents: Iterable[Pairs]) -> list[Pairs]:
+    """The RollTables among a file's documents, or inside them as in an adventure."""
+    # An old pack is a log, in which a later line replaces or deletes one with the same id.
+    live: dict[str | int, Pairs] = {}
+    for document in documents:
+        key = text_of(document.get("_id")).removesuffix("null") or id(document)
+        if text_of(document.get("$$deleted")) == "true":
+            live.pop(key, None)
+        else:
+            live[key] = document
+    return list(_tables_within(live.values()))
+
+
+def _tables_within(nodes: Iterable[Node]) -> Iterator[Pairs]:
+    for node in nodes:
+        if isinstance(node, Items):
+            yield from _tables_within(node.items)
+        elif isinstance(node, Pairs) and is_foundry(node):
+            yield node
+        elif isinstance(node, Pairs):
+            yield from _tables_within(value for _, value in node.pairs)
 
 
 def is_foundry(document: Node) -> bool:

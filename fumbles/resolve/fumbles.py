@@ -18,7 +18,7 @@ def roll_fumbles(table: Table, situation: Situation, seed: int | None) -> Iterat
     source = DiceSource(seed, situation.typed)
     columns = chosen_columns(table, situation)
     is_open = len(columns) > 1
-    if is_open and _may_be_parts(table, columns):
+    if is_open and _are_side_by_side(table, columns):
         yield from _across(table, columns, situation, source)
     elif is_open and _all_agree(table, columns, situation):
         fumble = Resolver(table, columns[0], situation).fumble(source)
@@ -29,9 +29,9 @@ def roll_fumbles(table: Table, situation: Situation, seed: int | None) -> Iterat
             yield resolver.fumble(source)
 
 
-def _may_be_parts(table: Table, columns: Sequence[Column]) -> bool:
-    """Whether the columns were only guessed to be situations, and might be parts of one result."""
-    if table.reading is None or not table.reading.guessed_columns:
+def _are_side_by_side(table: Table, columns: Sequence[Column]) -> bool:
+    """Whether the columns stand beside one die in their file, so that a roll can show them all."""
+    if table.reading is None or not table.reading.side_by_side:
         return False
     return len({_die_of(column) for column in columns}) == 1
 

@@ -171,7 +171,10 @@ def _notes(
     table: Table, fumble: Fumble, remembered: Sequence[str], scene: Sequence[str]
 ) -> Iterator[str]:
     yield from _notes_on_the_roll(fumble)
-    if fumble.defaulted:
+    added, whole_roll = table.reading.added if table.reading else ("", "")
+    if added in fumble.defaulted:
+        yield f"The roll is {whole_roll}. To add that, give it like {added}=2."
+    elif fumble.defaulted:
         defaults = [default_word(table, name) for name in fumble.defaulted]
         yield "Assumed " + joined(*defaults, between=", ") + "."
     if remembered:

@@ -15,6 +15,8 @@ import atheris
 import openpyxl
 
 with atheris.instrument_imports(include=["fumbles"]):
+    from fumbles.readers.sources import delimited, html_page, keyed, markdown, xlsx  # noqa: F401
+
     import fumbles
     from fumbles import api, readers  # noqa: F401
     from fumbles.api.odds import Counted
@@ -32,7 +34,6 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.readers import gathering, leftovers, picking, translating  # noqa: F401
     from fumbles.readers.draft import Options
     from fumbles.readers.layouts import LAYOUTS
-    from fumbles.readers.sources import delimited, html_page, keyed, markdown, xlsx  # noqa: F401
     from fumbles.resolve.situation import Situation
     from fumbles.wording import answers
     from fumbles.wording.charts import Selection

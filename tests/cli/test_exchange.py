@@ -107,12 +107,10 @@ def test_a_name_that_the_file_system_cannot_hold(cli):
     assert "does not allow the name" in run.err
 
 
-def test_a_blank_cell_can_be_mended_by_hand_too(cli):
+def test_a_blank_cell_is_pointed_out_and_imported_as_words_that_say_so(cli):
     write("d2,Melee,Ranged\n1,,B\n2,C,D", "t.csv")
-    run = cli("import t.csv -o mend.yaml")
-    assert run.status == 1
-    assert "--join" in run.err
-    assert "- ''\n  - B" in Path("mend.yaml").read_text("utf-8")
+    assert "t.csv:2:2: note: this cell is empty" in cli("import t.csv -o ours.yaml").err
+    assert "This cell of the chart is empty." in Path("ours.yaml").read_text("utf-8")
 
 
 @pytest.fixture

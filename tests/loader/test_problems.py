@@ -118,7 +118,7 @@ def test_a_file_that_holds_no_table(data):
 
 
 def test_a_problem_in_a_cell_keeps_its_hint():
-    cell = nodes.Scalar("7", cell="B2")
+    cell = nodes.Scalar("7", place="cell B2")
     problem = problem_at("table.xlsx", cell, Text("add ", Option("die", "2d6")))
     assert for_shell(problem.message) == "cell B2: add --die 2d6"
 
@@ -136,5 +136,5 @@ def test_a_base_that_is_not_found_keeps_its_hint():
 
 def test_a_guessed_encoding_names_the_option_that_settles_it():
     [warning] = load((ONE + "Вы роняете оружие").encode("cp1251")).warnings
-    assert warning.message.startswith("read as cp1251; if garbled, try encoding='")
-    assert "try --encoding " in for_shell(warning.message)
+    assert warning.message.startswith("read as cp1251; if garbled, name another, like encoding='")
+    assert "like --encoding " in for_shell(warning.message)

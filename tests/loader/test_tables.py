@@ -44,9 +44,9 @@ def test_text_stays_text(text):
     assert rows(load(f"die: d1\nrows:\n  1: {text}")) == {"1": text}
 
 
-@pytest.mark.parametrize("cell", ['"Ow\\e[31m\\a!"', "Ow\x1b[31m\x07!", "Ow\x9b[31m\u202e!"])
+@pytest.mark.parametrize("cell", ['"Öw\\e\\a!"', "Öw\x1b[31m\x07!", "Öw\x9b\u202e!"])
 def test_control_characters_are_removed(cell):
-    assert rows(load(f"die: d1\nrows:\n  1: {cell}")) == {"1": "Ow[31m!"}
+    assert rows(load(f"die: d1\nrows:\n  1: {cell}")) == {"1": "Öw!"}
 
 
 def test_comments_are_not_mistaken_for_lost_text():

@@ -78,7 +78,7 @@ READ = {
 # The same, and what the one warning says.
 WARNED = {
     "swedish-die.md 7": ("2d6", "Inget", "--die d12"),
-    "odd-die.csv 60": ("d131", "A sprain.", "no d131; name the right one, like --die d100"),
+    "odd-die.csv 60": ("d131", "A sprain.", "a d131, which is unusual"),
     "windows-1251.csv 2": ("d6", "Вы падаете на землю.", "--encoding"),
     "mac-roman.txt 3": ("d4", "It rains soup.", "--encoding"),
     "one-gap.txt 2": ("d6", "A goose objects.", "no row for 4"),
@@ -122,7 +122,7 @@ def test_a_tables_name(cli, name, title):
 @pytest.mark.parametrize(
     ("name", "phrase"),
     [
-        ("script-array.html", "inside a script; paste them into a text file"),
+        ("script-array.html", "inside a script; save its table as JSON, or paste"),
         ("script-array.js", "this is a program, not a table; save its table as JSON"),
         ("foundry-result-ids.json", "kept in other files"),
         ("pack/", "fvtt package unpack"),
@@ -143,9 +143,7 @@ def test_an_encoding_that_was_guessed_is_named(cli):
 
 
 def test_a_stray_range_hides_no_table_from_a_bare_roll(cli):
-    run = cli("roll pdf-paste-after-page-break.txt")
-    assert run.status == 2
-    assert "1  Botched Blows" in run.err
+    assert cli("roll pdf-paste-after-page-break.txt 1").out.startswith("Botched Blows · d100 = 1")
 
 
 def test_bare_dice_are_rolled_beside_the_text(cli):

@@ -61,10 +61,12 @@ def test_otherwise_each_is_shown_under_its_header_which_picks_it(cli, source):
     assert texts(fumbles.roll("t.csv", "RANGED", 1)) == [SNAP]
 
 
-def test_terse_situations_beside_long_notes_give_no_title():
+def test_terse_situations_stay_apart_beside_long_notes():
     source = f"d2,Melee,Ranged,Notes\n1,{DROP},String snaps,{WIDE}\n2,{FALL},Shot goes wide,{SNAP}"
-    assert rows(load(source, "t.csv"))["1"] == f"Melee: {DROP}. Ranged: String snaps. {WIDE}"
-    assert rows(load(source, "t.csv", column="ranged"))["1"] == f"<String snaps> {WIDE}"
+    assert rows(load(source, "t.csv"), 0)["1"] == f"{DROP}. {WIDE}"
+    assert rows(load(source, "t.csv", column="ranged"))["1"] == f"String snaps. {WIDE}"
+    joined = f"Melee: {DROP}. Ranged: String snaps. {WIDE}"
+    assert rows(load(source, "t.csv", join=True))["1"] == joined
 
 
 def test_a_header_picks_a_column_that_was_joined(cli):
@@ -72,7 +74,7 @@ def test_a_header_picks_a_column_that_was_joined(cli):
     assert cli("roll t.csv effect 1").out == f"t · effect · d2 = 1\n{SNAP}\n"
     assert "two columns; keep one" in cli("roll t.csv name effect 1").err
     assert texts(fumbles.roll("t.csv", "name", 2)) == [FALL]
-    assert texts(fumbles.roll("t.csv", "side-note", 1)) == ["—"]
+    assert texts(fumbles.roll("t.csv", "side-note", 1)) == ["This cell of the chart is empty."]
     assert rows(fumbles.load("t.csv", column="Side note"))["2"] == "Rare"
     assert DROP not in cli("show-table t.csv effect").out
     assert cli("odds t.csv effect").status == 0

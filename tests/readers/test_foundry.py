@@ -96,11 +96,15 @@ def test_a_command_is_worded_as_a_player_would_see_it(command, text):
     assert rows(read(table(([1, 4], command)))) == {"1-4": text}
 
 
-def test_a_link_with_no_label_to_a_table_of_the_file_shows_its_name():
+@pytest.mark.parametrize(
+    ("text", "outcomes"),
+    [("See {}.", ["See Wounds."]), ("Roll on {}.", ["Roll on Wounds.", "Ow."])],
+)
+def test_a_link_in_the_text_is_drawn_on_only_if_the_row_says_so(text, outcomes):
     wounds = table(([1, 4], "Ow."), _id="aaaaBBBB11112222", name="Wounds")
-    top = table(([1, 4], "See @UUID[RollTable.aaaaBBBB11112222]."))
+    top = table(([1, 4], text.format("@UUID[RollTable.aaaaBBBB11112222]")))
     ours = read({"name": "An adventure", "tables": [top, wounds]}, table="Ours")
-    assert [each.text for each in fumbles.roll(ours).outcomes] == ["See Wounds.", "Ow."]
+    assert [each.text for each in fumbles.roll(ours).outcomes] == outcomes
 
 
 def test_a_pack_of_other_documents_holds_no_table():

@@ -86,13 +86,11 @@ def test_the_die(source, die):
         ("Roll,x\n1-2,A\n3-5,B\n6 C", 4, "'6 C' is not a range"),
         ("Roll,x\nl-2,A\n3-5,B\n6,C", 2, "'l-2' is not a range"),
         ("Roll,x\n1-2,You slip\nand fall\n3,B", 3, "'and fall' is not a range"),
-        ("Roll,x\n1-2,A\n3,", 3, "empty"),
         ("Roll,x,y\n,Slip.,Snap.\n2,B,C\n3,D,E", 2, "has no roll"),
         ("Roll,x\n1.00E+00,A\n2.00E+00,B", 2, "is not a range"),
         ("1,A\n2,B\n\n1,C", 4, "overlaps"),
         ("d2,x\n1,You slip, and fall\n2,B", 2, "more cells than the header"),
         ("1,You slip, and fall\n2,B", 1, "no header"),
-        ("d2,Melee,Ranged\n1,,A\n2,B,C", 2, "empty"),
         ("d2,x\n1,#NAME?\n2,B", 2, "spreadsheet's error"),
         ("d100,x\n10,A\n45,B\n00,C", 2, "upper_bounds=True"),
         ("Roll,x\n1,A\n2-100001,B", 1, "limit of 100,000 totals"),
@@ -152,11 +150,9 @@ def test_which_columns_are_situations(header, results):
     assert {word: fumbles.roll(table, word).outcomes[0].text for word in words} == results
 
 
-def test_very_many_parts_each_go_with_the_situation_on_their_left():
-    header = ",".join(f"way{n},Notes {n}" for n in range(25))
-    cells = ",You slip and fall over there.,2d6" * 25
-    table = load(f"d2,{header}\n1{cells}\n2{cells}", "t.csv")
-    assert rows(table, 7)["1"] == "You slip and fall over there. Notes 7: 2d6"
+def test_a_column_with_no_header_goes_with_the_situation_on_its_left():
+    table = load("d1,Melee,,Ranged,\n1,Slip.,Ow.,Snap.,Oh.", "t.csv")
+    assert [rows(table, column)["1"] for column in (0, 1)] == ["Slip. Ow.", "Snap. Oh."]
 
 
 def test_a_situation_with_its_own_ranges():

@@ -34,19 +34,12 @@ def test_spans_never_shift_a_column():
     assert rows(table, 1) == {"1": "A", "2": "B", "3": "Both"}
 
 
-def test_a_problem_has_the_pages_own_line():
-    assert problems("<table>\n<tr><td>1<td>A\n<tr><td>2_3<td>B\n</table>", "t.html")[0].line == 3
+def test_a_problem_names_its_table_and_row():
+    source = "<h1>Slips</h1><table><tr><th>d4<th>x<tr><td>1<td>A<tr><td>2_3<td>B</table>"
+    assert str(problems(source, "t.html")[0]).startswith("t.html: table 'Slips', row 2: '2_3' is")
 
 
 def test_a_bold_paragraph_names_a_table_and_a_hidden_sort_key_is_not_read():
     form = "<p><b>{0}</b></p><table><tr><td><span hidden>01</span>1-3<td>{0}<tr><td>4<td>B</table>"
     write(form.format("Crits") + form.format("Fumbles"), "t.html")
     assert rows(fumbles.load("t.html#fumbles")) == {"1-3": "Fumbles", "4": "B"}
-
-
-def test_a_quote_that_swallows_the_last_rows_is_named():
-    [problem] = problems(
-        '<table><tr><td>1<td>A<tr><td>2<td>B\n<tr><td a="x>3<td>C</table>', "t.html"
-    )
-    assert problem.line == 2
-    assert "never closed" in problem.message

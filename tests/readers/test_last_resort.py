@@ -2,7 +2,6 @@
 
 import pytest
 
-import fumbles
 from tests.support import load, problems, rows
 
 RIGHT = {"1-2": "Ow, that hurts", "3-6": "(Grit test) Snap", "7": "7 Fire damage", "8-12": "Oh"}
@@ -136,24 +135,18 @@ def test_a_running_head_after_a_page_number_is_no_part_of_a_row():
 TRADES = "# Trades (d2)\n1. Baker\n2. Cooper\n"
 
 
-def test_rows_that_were_not_read_are_pointed_out():
-    run_together = "# Slips\nThey go 1-3 You slip. 4-6 You fall.\n"
-    [warning] = load(run_together + TRADES, "t.md").warnings
-    assert warning.line == 2
-    assert "may be a table" in warning.message
-    assert load(run_together + TRADES, "t.md", table="Trades").warnings == ()
-    assert problems(run_together, "t.md")[0].line == 2
-    with pytest.raises(fumbles.UsageError, match=r"t.md:2:1: these lines may be a table"):
-        load(run_together + TRADES, "t.md", table="Slips")
-
-
-def test_a_list_of_fumbles_that_was_passed_over_is_pointed_out():
-    source = TRADES + "# Our fumbles\n- Ow\n- Oh\n- Ah\n- Eh\n"
-    [warning] = load(source, "t.md").warnings
-    assert "'Our fumbles' may be a table too; to roll on it, add table='our-fumbles'" in str(
-        warning
-    )
-    assert rows(load(source, "t.md", table="our-fumbles"))["4"] == "Eh"
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("# Mishaps\nThey go 1-3 You slip. 4-6 You fall.\n" + TRADES, 2),
+        ("Slips\n1 Slip 3 Fall\n2 Drop 4 Ouch", 2),
+        ("d100 Effect\n01-25 You slip. 51-75 You fall.\n26-50 You trip. 76-00 You spin.", 2),
+    ],
+)
+def test_rows_that_share_a_line_get_a_message_with_an_example(source, line):
+    [problem] = problems(source, "t.md")
+    assert problem.line == line
+    assert "put each on a line of its own, like '1-3: You slip'" in problem.message
 
 
 @pytest.mark.parametrize(
@@ -161,7 +154,7 @@ def test_a_list_of_fumbles_that_was_passed_over_is_pointed_out():
     [
         ["A 5,000 pound slab falls", "A 10 foot pit opens", "A 1 ton goose lands"],
         ["Ow", "A 10-foot pit opens", "To 20 onlookers it looks planned"],
-        ["Ow", "a 40 pound goose lands", "And more geese arrive"],
+        ["Ow", "A 40 pound goose lands", "And more geese arrive"],
         ["Ow", "- 2 to hit", "- 1 to saves"],
         ["Do 3 push-ups", "Or 2 if you are tired", "Ow"],
     ],
@@ -172,7 +165,7 @@ def test_a_range_ends_where_its_text_begins(texts, pattern):
     assert rows(load(source, "t.md")) == dict(zip("123", texts, strict=True))
 
 
-@pytest.mark.parametrize("word", ["a", "A", "to", "To", "TO", "bis"])
+@pytest.mark.parametrize("word", ["a", "to", "TO", "bis"])
 def test_a_range_in_words_is_still_a_range(word):
     assert rows(load(f"1 {word} 3 ow\n4 {word} 6 oh", "t.txt")) == {"1-3": "ow", "4-6": "oh"}
 

@@ -282,7 +282,7 @@ def test_the_reading_options_work_on_every_command(cli, command):
             "2W4,x\n4-,Ow\n5 bis 6,Oh\n7 oder mehr,Ah",
             {"4 or less": "Ow", "5-6": "Oh", "7+": "Ah"},
         ),
-        ("t.csv", "1,Ow,\n2,Oh,rare", {"1": "Ow", "2": "Oh. rare"}),
+        ("t.csv", "1,Ow.,\n2,Oh.,Rare", {"1": "Ow.", "2": "Oh. Rare"}),
         (
             "t.txt",
             "| 1 | You slip and |\n|   | fall |\n| 2 | Oh |",

@@ -86,7 +86,7 @@ def test_the_same_table(shape, name, dump):
         (
             [{"text": "Slip", "feet": 5}, {"text": "Fall", "feet": 20, "prone": True}],
             "d2",
-            {"1": "Slip. Feet: 5", "2": "Fall. Feet: 20. Prone: yes"},
+            {"1": "Slip. Feet: 5", "2": "Fall. Feet: 20"},
         ),
         (
             [{"damage": 1, "text": OW}, {"damage": 3, "text": OH}],

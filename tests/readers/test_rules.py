@@ -7,8 +7,6 @@ import pytest
 import fumbles
 from tests.support import CASES
 
-pytestmark = pytest.mark.xfail(strict=True, reason="the readers still guess")
-
 # The file and words, then the die, and the title and text of each outcome.
 READ = {
     "blank-cell.md spell 3": ("d4", "You are stunned for 1 round."),
@@ -88,7 +86,9 @@ def test_a_formula_with_no_saved_value_is_named():
 
 
 def test_the_number_of_draws_on_a_linked_table_is_rolled(cli):
-    assert "spills 3 (1d4) × Spill" in cli("roll linked-draws.md --table Fumbles 1 3 4").out
+    assert (
+        "spills 3 items from Spill (1d4)" in cli("roll linked-draws.md --table Fumbles 1 3 4").out
+    )
 
 
 def test_a_die_that_is_suggested_reaches_every_row(cli):

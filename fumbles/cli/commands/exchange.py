@@ -46,7 +46,7 @@ def import_table(
 ) -> None:
     """Save a table as YAML among your own.
 
-    It reads Markdown, text lists, CSV, TSV, xlsx, HTML, JSON, YAML and Foundry RollTables.
+    It reads Markdown, text lists, Word, CSV, xlsx, HTML, JSON, YAML and Foundry RollTables.
     """
     draft = _draft_of(source)
     if draft.source is not None and any(source._replace(system=None)):
@@ -125,7 +125,7 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
     words = vocabulary_summary(table)
     if words:
         screen.say(f"Words: {' '.join(words)}")
-    if table.reading and table.reading.guessed_columns:
+    if table.reading and table.reading.side_by_side:
         screen.say("If those columns are parts of one result, import again with --join --force.")
     screen.say(f"Saved in {path}")
     screen.say("Try: " + Command(f"show-table {name}"))

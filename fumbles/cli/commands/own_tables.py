@@ -13,6 +13,7 @@ from fumbles.errors import UsageError
 from fumbles.hints import Command
 from fumbles.resolve.situation import read_changes
 from fumbles.spans import Text
+from fumbles.text import quoted
 from fumbles.wording.tables import size_of
 from fumbles.wording.understood import understood_rows
 
@@ -110,6 +111,7 @@ def _passes(shell: Shell, source: Source) -> bool:
         for gap in table.reading.gaps:
             shell.screen.tell(gap.placed)
         return False
-    shell.screen.say(f"{source.system}: ok ({size_of(table)})")
+    name = f"{quoted(table.title)}, " if table.reading else ""
+    shell.screen.say(f"{source.system}: ok ({name}{size_of(table)})")
     shell.screen.show(understood_rows(table))
     return True

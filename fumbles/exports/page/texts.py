@@ -2,10 +2,10 @@
 
 from html import escape
 
-from fumbles.exports.documents import is_ditto, literal_ditto
+from fumbles.exports.documents import is_ditto
 from fumbles.exports.page import terms
 from fumbles.exports.page.terms import Blank, Term
-from fumbles.readers.our_pages import ROLLS_ON
+from fumbles.readers.our_pages import LITERAL, ROLLS_ON
 from fumbles.spans import Aside, CaseLabel, Link, RolledValue, Ruling, Run, Title, runs
 from fumbles.text import after_one
 
@@ -29,7 +29,7 @@ Piece = str | tuple[str, str | Term]
 def as_html(text: str) -> str:
     """`text` with its markup, in which nobody's words can be taken for a tag."""
     if is_ditto(text):
-        return literal_ditto(text)
+        return f"<span {LITERAL}>{escape(text)}</span>"
     pieces = []
     for run in runs(text):
         words = escape(run.words, quote=False).replace("\n", "<br>")

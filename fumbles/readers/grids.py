@@ -1,0 +1,277 @@
+"""Finds the tables in rows of cells, among title rows, repeated headers and notes."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise, takewhile
+
+from fumbles.readers import headers
+from fumbles.readers.cells import Cell, Grid, Kind, Row, at, filled, follows, is_blank, mostly
+from fumbles.readers.headers import heads_a_count, heads_an_end, heads_rolls, says_only, stated_dice
+from fumbles.text import fold, one_line
+
+_ROWS_SAMPLED = 300
+_MOST_TITLE_ROWS = 3
+_MOST_WORDS_IN_A_TITLE = 6
+_LONGEST_HEADER = 60
+
+
+def tables_in(rows: list[Row], marked: int = 0) -> list[Grid]:
+    """The tables that stand in `rows`, one under another.
+
+    The format has `marked` so many rows at the top as the header.
+    """
+    if marked and (at(rows[0], 0).is_roll or is_blank(rows[marked - 1])):
+        marked = 0
+    roll = _roll_column(rows)
+    if roll is None:
+        return unnumbered([row for row in rows if not is_blank(row)], marked)
+
+    tables: list[Grid] = []
+    waiting = rows[:marked]
+    for row in rows[marked:]:
+        key = at(row, roll)
+        # A dash stands for the roll where another situation has one.
+        has_a_roll = key.is_roll or (key.text and key.is_empty and any(c.is_roll for c in row))
+        # Above the first table, a number on its own is a title.
+        if not has_a_roll or (not tables and len(filled(row)) < 2):
+            waiting.append(row)
+            continue
+        if not tables or _starts_anew(tables[-1], waiting, roll, key):
+            above, header, waiting = _around_the_header(waiting, roll, 0 if tables else marked)
+            table = Grid([], header, roll)
+            _take_titles(table, above)
+            if tables:
+                _end_table(tables[-1], above, roll)
+            name = at(header, roll).text
+            if (
+                roll
+                and key.low != 1
+                and not (_heads_rolls(name) or says_only(name, headers.WEIGHTS))
+            ):
+                table.kind = Kind.ASIDE
+            tables.append(table)
+        _add_between(tables[-1], waiting)
+        tables[-1].rows.append(row)
+        waiting = []
+    if tables:
+        _end_table(tables[-1], waiting, roll)
+    return tables
+
+
+def _roll_column(all_rows: list[Row]) -> int | None:
+    """The column of numbers whose header says so, or else the leftmost that could be the rolls."""
+    rows = [row for row in all_rows[:_ROWS_SAMPLED] if len(filled(row)) > 1]
+    numbers: dict[int, list[Cell]] = defaultdict(list)
+    for row in rows:
+        for index, cell in enumerate(row):
+            if cell.is_roll:
+                numbers[index].append(cell)
+    most = max(map(len, numbers.values()), default=0)
+    numeric = [index for index in sorted(numbers) if len(numbers[index]) * 3 >= most]
+
+    def heads(index: int) -> list[str]:
+        above = takewhile(lambda cell: not cell.spans, (at(row, index) for row in rows))
+        return [cell.text for cell in above if len(cell.text) <= _LONGEST_HEADER]
+
+    def mostly_climbs(index: int) -> bool:
+        return mostly(above.high < below.low for above, below in pairwise(numbers[index]))
+
+    def is_headed(index: int) -> bool:
+        # A column headed Dice may hold the damage, and one headed % the chances.
+        named = [text for text in heads(index) if text != "%" and _heads_rolls(text)]
+        return any(map(stated_dice, named)) or (bool(named) and (mostly_climbs(index) or most == 1))
+
+    def only_counts(index: int) -> bool:
+        has_ranges = [any(c.low < c.high for c in numbers.get(i, ())) for i in (index, index + 1)]
+        is_a_count = has_ranges == [False, True] and all(map(heads_a_count, heads(index)))
+        return is_a_count and len(rows[-1]) > 2
+
+    def could_be_rolls(index: int) -> bool:
+        steps = list(pairwise(numbers[index]))
+        runs_on = mostly(follows(*step) for step in steps)
+        is_first = not any(at(row, left).text for row in rows[-2:] for left in range(index))
+        if any(says_only(text, headers.LABELLED) for text in heads(index)):
+            return is_first and runs_on
+        rises = all(above.high < below.low for above, below in steps) or not any(heads(index))
+        return not only_counts(index) and (is_first or runs_on or (rises and mostly_climbs(index)))
+
+    def has_weights(index: int) -> bool:
+        are_shares = all(cell.text.endswith("%") for cell in numbers[index])
+        return are_shares or any(says_only(text, headers.WEIGHTS) for text in heads(index))
+
+    ways = [is_headed, could_be_rolls, has_weights] if most * 3 >= len(rows) else [is_headed]
+    return next((index for holds in ways for index in numeric if holds(index)), None)
+
+
+def _heads_rolls(text: str) -> bool:
+    return heads_rolls(text) or heads_an_end(text, headers.LOW_ENDS)
+
+
+def _starts_anew(table: Grid, between: list[Row], roll: int, key: Cell) -> bool:
+    """Whether a row starts another table: the numbers start again, or there is a new header."""
+    if between and key.spans and key.low == at(table.rows[0], roll).low:
+        return True
+    return any(heads_rolls(at(row, roll).text) and not _same(row, table.header) for row in between)
+
+
+def _around_the_header(rows: list[Row], roll: int, marked: int) -> tuple[list[Row], Row, list[Row]]:
+    """Split the rows before a table's first at its header, which may take up two of them.
+
+    That is the last row that names the rolls, else the marked one, else the last of several cells.
+    """
+    over_rolls = [place for place, row in enumerate(rows) if _heads_rolls(at(row, roll).text)]
+    of_several = [
+        place
+        for place, row in enumerate(rows)
+        if filled(row) != row[:1] and not is_blank(row) and not at(row, roll).text[:1].isdigit()
+    ]
+    place = max(over_rolls or range(marked) or of_several, default=None)
+    if place is None:
+        return rows, [], []
+    above, header, below = rows[:place], rows[place], rows[place + 1 :]
+
+    subheads = filled(below[0]) if below and not at(below[0], roll).text else []
+    if len(subheads) > 1 and not any(cell.ends_sentence for cell in subheads):
+        return above, _merged(header, below[0], roll), below[1:]
+    if above and len(filled(above[-1])) > 1:
+        names = [fold(cell.text) for cell in header[roll + 1 :] if cell.text]
+        if len(set(names)) < len(names) or at(above[-1], roll) is at(header, roll):
+            return above[:-1], _merged(above[-1], header, roll), below
+    return above, header, below
+
+
+def _merged(groups: Row, subheads: Row, roll: int) -> Row:
+    """One header from two, where each group in the upper row runs on until the next."""
+    header = []
+    group = ""
+    for index in range(max(len(groups), len(subheads))):
+        upper, lower = at(groups, index), at(subheads, index)
+        if upper.text or not lower.text:
+            group = upper.text
+        stands_alone = heads_rolls(lower.text) or group == lower.text
+        header.append(lower if stands_alone else lower.with_text(f"{group} {lower.text}"))
+        if index == roll and heads_rolls(group):
+            group = ""
+    return header
+
+
+def _take_titles(table: Grid, above: list[Row]) -> None:
+    """Take the rows of one cell off the end of `above`, past any blank ones."""
+    while above and is_blank(above[-1]):
+        above.pop()
+    while above and len(filled(above[-1])) == 1:
+        line = one_line(filled(above.pop())[0].text)
+        table.preface = f"{line} {table.preface}"
+        # A sentence is no title: the die in "Use this on a 1 with the d20." is not the table's.
+        if len(line.split()) <= _MOST_WORDS_IN_A_TITLE or not line.endswith((".", ":")):
+            table.titles = (line, *table.titles)
+
+
+def _add_between(table: Grid, rows: list[Row]) -> None:
+    """Set subheadings aside. Any other row is kept, so that it is reported as having no roll."""
+    for row in rows:
+        if is_blank(row) or _same(row, table.header):
+            continue
+        if filled(row) == row[:1] and (row[0].text[0].isupper() or row[0].is_note):
+            table.subheadings.append(row[0])
+        else:
+            table.rows.append(row)
+
+
+def _end_table(table: Grid, rows: list[Row], roll: int) -> None:
+    """Set the notes under a table aside. Any other row is kept, so that it is reported."""
+    is_apart = False
+    for row in rows:
+        if is_blank(row):
+            is_apart = True
+            continue
+        first, *more = filled(row)
+        key = at(row, roll).text
+        if key[:1].isdigit():
+            is_a_note = is_apart and not more
+        else:
+            # In CSV, a comma cuts a sentence in two.
+            is_one_sentence = not more or (" " in key and more[0].text[0].islower())
+            is_a_remark = first is row[0] and is_one_sentence and not first.text[0].islower()
+            is_a_note = is_apart or is_a_remark or first.is_note or key.endswith(":")
+        (table.below if is_a_note else table.rows).append(row)
+
+
+def _same(one: Row, other: Row) -> bool:
+    return [fold(cell.text) for cell in filled(one)] == [fold(cell.text) for cell in filled(other)]
+
+
+def unnumbered(rows: list[Row], marked: int = 0) -> list[Grid]:
+    """The table in rows that have no numbers, under any titles and its header."""
+    has_columns = any(len(filled(row)) > 1 for row in rows)
+    if marked:
+        title_count = marked - 1
+    elif has_columns:
+        title_count = len(
+            list(takewhile(lambda row: len(filled(row)) == 1, rows[:_MOST_TITLE_ROWS]))
+        )
+        labels = [cell.text for cell in rows[title_count]]
+        if all(len(text) <= _LONGEST_HEADER and not text.endswith(".") for text in labels):
+            marked = title_count + 1
+    else:
+        title_count = _lines_over_a_list([filled(row)[0] for row in rows])
+
+    results = rows[marked or title_count :]
+    if len(results) < 2 or all(cell.is_roll for row in results for cell in filled(row)):
+        return []
+    lines = (one_line(filled(row)[0].text) for row in rows[:title_count])
+    titles = tuple(line for line in lines if not says_only(line, headers.TEXTS))
+    return [Grid(results, rows[marked - 1] if marked else [], kind=Kind.UNNUMBERED, titles=titles)]
+
+
+def _lines_over_a_list(lines: list[Cell]) -> int:
+    """How many lines at the top of a bare list are its name and its header, and no results."""
+    tops = [line.text for line in lines[:2] if len(line.text) <= _LONGEST_HEADER]
+    are_headers = [heads_rolls(text) or says_only(text, headers.PARTS) for text in tops]
+    if not tops or lines[0].text != tops[0] or tops[0].endswith((".", "!", "?")):
+        return 0
+    if any(are_headers):
+        return 2 if are_headers[1:] == [True] and not lines[1].ends_sentence else 1
+    if any(len(die.naturals) == len(lines) - 1 for die in stated_dice(tops[0])):
+        return 1
+    stands_out = tops[0].endswith(":") or all(line.ends_sentence for line in lines[1:])
+    is_a_name = stands_out or headers.speaks_of_fumbles(tops[:1])
+    return int(is_a_name and len(lines) not in headers.COMMON_SIDES)
+
+
+def rejoined(grids: Iterable[Grid]) -> list[Grid]:
+    """The grids, with each that only goes on from the last numbered one joined to that.
+
+    One row is a table only under a header that says so. Otherwise it is a note on the last.
+    """
+    whole: list[Grid] = []
+    last = None
+    for grid in grids:
+        if grid.roll is None:
+            whole.append(grid)
+        elif last and _goes_on(last, grid, grid.roll):
+            last.rows += grid.rows
+            last.subheadings += grid.subheadings
+            last.below += grid.below
+            last.kind = min(last.kind, grid.kind)
+            shared = tuple(heading for heading in last.headings if heading in grid.headings)
+            last.headings = shared or last.headings
+        elif len(grid.rows) > 1 or heads_rolls(at(grid.header, grid.roll).text):
+            whole.append(grid)
+            last = grid
+        elif last:
+            last.below += grid.rows + grid.below
+    return whole
+
+
+def _goes_on(first: Grid, second: Grid, roll: int) -> bool:
+    """Whether `second` is the rest of a table that a page or a subheading cut in two."""
+    if first.roll != roll or (second.header and not _same(first.header, second.header)):
+        return False
+    start, end = at(second.rows[0], roll), at(second.rows[-1], roll)
+    if first.headings == second.headings and start is end and second.kind is Kind.CHART:
+        # A stray row must not vanish. Under its table, it is reported if it does not fit.
+        return not second.header or follows(at(first.rows[-1], roll), start)
+    is_a_whole_d66 = (start.low, end.high) == (11, 66)
+    has_own_die = first.headings != second.headings and any(map(stated_dice, second.captions))
+    return follows(at(first.rows[-1], roll), start) and not (is_a_whole_d66 or has_own_die)
