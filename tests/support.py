@@ -1,6 +1,7 @@
 """Ways to write a table and to run fumble: in this process, as a real one, or on a terminal."""
 
 import gc
+import html
 import json
 import os
 import shlex
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import textwrap
 import time
+import zipfile
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +36,25 @@ def write(text, name="table.yaml"):
     data = text if isinstance(text, bytes) else textwrap.dedent(text).removeprefix("\n").encode()
     path.write_bytes(data)
     return name
+
+
+def write_docx(name, body, **others):
+    """A Word document with that XML as its body. `others` are more of its parts, by name."""
+    xmlns = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    parts = {"document": f"<w:body>{body}</w:body>", **others}
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+        for part, xml in parts.items():
+            archive.writestr(f"word/{part}.xml", f"<w:{part} {xmlns}>{xml}</w:{part}>")
+    return name
+
+
+def word_paragraph(text, properties=""):
+    return f"<w:p>{properties}<w:r><w:t>{html.escape(text)}</w:t></w:r></w:p>"
+
+
+def word_table(grid):
+    cells = ("".join(f"<w:tc>{word_paragraph(text)}</w:tc>" for text in row) for row in grid)
+    return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
 
 
 def load(text, name="table.yaml", **options):

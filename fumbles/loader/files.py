@@ -26,10 +26,11 @@ _BINARY_STARTS = (
 )
 
 # With Mac Roman among them, short English tables with a sign such as ½ would be taken for that.
-_LIKELY_ENCODINGS = """
-    ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254
-    cp1255 cp1256 cp1257 iso8859-2 cp866 koi8-r cp932 gb18030 big5 cp949
-""".split()
+_LIKELY_ENCODINGS = [
+    *["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
+    *["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"],
+    *["iso8859-2", "cp866", "koi8-r", "cp932", "gb18030", "big5", "cp949"],
+]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -89,7 +90,7 @@ def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, list[Prob
         fault = f"byte {error.start:,} is not {encoding} like the rest"
         raise TableError.at(file, f"{fault}; save it as UTF-8") from None
     except (LookupError, ValueError):
-        advice = "use one like utf-8, cp1252 or mac-roman"
-        raise UsageError(f"{quoted(encoding)} is not an encoding; {advice}") from None
+        unknown = f"{quoted(encoding)} is not an encoding"
+        raise UsageError(f"{unknown}; use one like utf-8, cp1252 or mac-roman") from None
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return printable(text), warnings

@@ -52,6 +52,12 @@ class Cell(Scalar):
         other.is_literal, other.fault = self.is_literal, self.fault
         return other
 
+    def in_bold(self) -> "Cell":
+        """This cell with all of its text as one bold phrase."""
+        other = self.with_text(self.text)
+        other.bold = (self.text,)
+        return other
+
     def moved_to(self, place: Scalar) -> "Cell":
         """This cell at the place of another."""
         other = self.with_text(self.text)
@@ -85,6 +91,11 @@ class Cell(Scalar):
     def high(self) -> int:
         """Where the cell's range ends, or 0 if it has none."""
         return self.spans[-1].high if self.spans else 0
+
+    @property
+    def is_range(self) -> bool:
+        """Whether it names more than one total."""
+        return self.low < self.high
 
     @property
     def is_roll(self) -> bool:

@@ -23,20 +23,20 @@ _NO_TABLE = (
 )
 
 
-def candidates_in(grids: Sequence[Grid], file: str) -> list[Candidate]:
+def candidates_in(all_grids: Sequence[Grid], file: str) -> list[Candidate]:
     """A candidate for each grid, after one for each set of grids that are a table's columns."""
-    grids = rejoined(grids)
+    grids = rejoined(all_grids)
     columns = defaultdict(list)
     for grid in grids:
         if grid.column_name:
             columns[grid.headings[:-1]].append(grid)
-    wholes = {headings: parts for headings, parts in columns.items() if len(parts) > 1}
-    tables = [
-        Candidate(
-            headings, parts[0].corner.line, partial(read_as_columns, parts, file), section=headings
-        )
-        for headings, parts in wholes.items()
-    ]
+    tables = []
+    for headings, parts in columns.items():
+        if len(parts) > 1:
+            read = partial(read_as_columns, parts, file)
+            tables.append(Candidate(headings, parts[0].corner.line, read, section=headings))
+            for part in parts:
+                part.kind = Kind.PART
 
     uses = Counter((*grid.headings, *grid.titles[:1]) for grid in grids)
     for grid in grids:
@@ -45,80 +45,72 @@ def candidates_in(grids: Sequence[Grid], file: str) -> list[Candidate]:
             # Tables that would have the same names are told apart by the header over their text.
             over_texts = filled(grid.header[0 if grid.roll is None else grid.roll + 1 :])
             names += tuple(one_line(cell.text) for cell in over_texts[:1])
-        kind = Kind.PART if grid.column_name and grid.headings[:-1] in wholes else _kind_of(grid)
         read = partial(read_table, grid, file)
+        kind = Kind.CHART if _has_its_die(grid) else grid.kind
         tables.append(Candidate(names, grid.corner.line, read, kind, grid.anchor, grid.headings))
     return tables
 
 
-def _kind_of(grid: Grid) -> Kind:
-    """A list is a chart if a die is named over it, and with no numbers, one that fits it."""
+def _has_its_die(grid: Grid) -> bool:
+    """Whether a die is named over it. With no numbers, that has to have a face for each row."""
     dice = stated_dice(" ".join([*grid.captions, *(cell.text for cell in grid.header)]))
-    if grid.roll is None:
-        dice = [die for die in dice if len(die.naturals) == len(grid.rows)]
-    return Kind.CHART if dice and grid.kind is not Kind.PART else grid.kind
+    fits = (grid.roll is not None or len(die.naturals) == len(grid.rows) for die in dice)
+    return grid.kind is not Kind.PART and any(fits)
 
 
 def choose(tables: Sequence[Candidate], selector: str | None, file: str) -> Candidate:
     """The table that `selector` names or numbers, or else the one for fumbles, or the only one."""
     if not tables:
         raise TableError.at(file, _NO_TABLE)
-    listed = _in_the_order_of_their_numbers(tables)
-    if selector is None:
-        matching = _meant(tables)
-        cause = f"{file} holds {len(matching)} tables"
-    elif selector in map(str, range(1, len(listed) + 1)):
-        return listed[int(selector) - 1]
-    else:
+    matching = _meant(tables)
+    cause = f"{file} holds {len(matching)} tables"
+    listed = {*_likeliest(tables), *matching}
+    in_order = sorted((table for table in tables if table in listed), key=_rank)
+    by_number = {str(number): table for number, table in enumerate(in_order, 1)}
+    if selector in by_number:
+        return by_number[selector]
+    if selector is not None:
         matching = _named(tables, selector)
         cause = f"{quoted(selector)} fits {len(matching)} tables in {file}"
         if not matching:
-            near = suggestion(selector, (table.name for table in listed))
-            raise _menu(f"{file} has no table {quoted(selector)}{near}", listed, listed)
+            near = suggestion(selector, (table.name for table in in_order))
+            raise _menu(f"{file} has no table {quoted(selector)}{near}", in_order, by_number)
     if len(matching) > 1:
-        raise _menu(cause, matching, listed)
+        raise _menu(cause, sorted(matching, key=_rank), by_number)
     return matching[0]
 
 
-def _in_the_order_of_their_numbers(tables: Sequence[Candidate]) -> list[Candidate]:
-    """Charts come first, so that steps and bullets among the notes do not change their numbers."""
-
-    def rank(table: Candidate) -> Kind:
-        is_named = speaks_of_fumbles([table.name]) or re.search(_NAMED_AS_A_TABLE, table.name)
-        return Kind.CHART if table.kind is Kind.COUNTED and is_named else table.kind
-
-    meant = {*_likeliest(tables), *_meant(tables)}
-    return sorted((table for table in tables if table in meant), key=rank)
+def _rank(table: Candidate) -> Kind:
+    """Charts are numbered first, so that steps among the notes do not change their numbers."""
+    is_named = speaks_of_fumbles([table.name]) or re.search(_NAMED_AS_A_TABLE, table.name)
+    return Kind.CHART if table.kind is Kind.COUNTED and is_named else table.kind
 
 
 def _meant(tables: Sequence[Candidate]) -> list[Candidate]:
     """Those whose own heading speaks of fumbles, else those under such a heading, else all."""
-    charts = [table for table in tables if table.kind is Kind.CHART]
-    beside_a_chart = {chart.section for chart in charts}
-    over_a_chart = {section[:n] for section in beside_a_chart for n in range(len(section))}
-    # A mere list in a chart's own section is the steps or the notes that go with it.
-    rivals = [
-        table
-        for table in tables
-        if table.kind is Kind.CHART
-        or table.section not in beside_a_chart
-        or (table.kind is Kind.COUNTED and table.headings != table.section)
-    ]
-    lists = [table for table in rivals if table.kind < Kind.PROSE]
-    by_own_heading = [
-        table
-        for table in lists
-        if speaks_of_fumbles([table.name])
-        and (table.kind is Kind.CHART or table.section not in over_a_chart)
-    ]
-    by_any_heading = [table for table in lists if speaks_of_fumbles(table.headings)]
-    return _likeliest(by_own_heading or by_any_heading or rivals)
+    chart_sections = {table.section for table in tables if table.kind is Kind.CHART}
+    sections = {table.section for table in tables if table.kind <= Kind.COUNTED}
+    outer_sections = {section[:end] for section in sections for end in range(len(section))}
+
+    def goes_with_a_chart(table: Candidate) -> bool:
+        """A mere list in a chart's own section is its steps or its notes, unless it has a title."""
+        has_a_title = table.kind is Kind.COUNTED and table.headings != table.section
+        return table.kind > Kind.CHART and table.section in chart_sections and not has_a_title
+
+    def owns_its_heading(table: Candidate) -> bool:
+        """A mere list shares its heading with the tables under that."""
+        return table.kind is Kind.CHART or table.section not in outer_sections
+
+    rivals = [table for table in tables if not goes_with_a_chart(table)]
+    under = [t for t in rivals if t.kind < Kind.PROSE and speaks_of_fumbles(t.headings)]
+    named = [t for t in under if speaks_of_fumbles([t.name]) and owns_its_heading(t)]
+    return _likeliest(named or under or rivals)
 
 
 def _likeliest(tables: Sequence[Candidate]) -> list[Candidate]:
     """What has rolls, or else what has none. Prose counts only where there is nothing else."""
-    best = max(min(table.kind for table in tables), Kind.COUNTED)
-    return [table for table in tables if table.kind <= best]
+    worst = max(min(table.kind for table in tables), Kind.COUNTED)
+    return [table for table in tables if table.kind <= worst]
 
 
 def _named(tables: Sequence[Candidate], selector: str) -> list[Candidate]:
@@ -127,11 +119,8 @@ def _named(tables: Sequence[Candidate], selector: str) -> list[Candidate]:
 
     def is_all_of(heading: str) -> bool:
         # The key `meleeFumbles` is listed as `melee fumbles`, and either picks it.
-        return wanted in (
-            slug(heading),
-            slug(without_dice(heading)),
-            slug(heading).replace("-", ""),
-        )
+        spellings = (slug(heading), slug(without_dice(heading)), slug(heading).replace("-", ""))
+        return wanted in spellings
 
     def is_part_of(heading: str) -> bool:
         return not selector.isdecimal() and wanted in slug(heading)
@@ -142,25 +131,23 @@ def _named(tables: Sequence[Candidate], selector: str) -> list[Candidate]:
         lambda table: is_part_of(table.name),
         lambda table: is_part_of(" ".join(table.headings)),
     ]
-    for worst in (Kind.ASIDE, Kind.PART):
+    with_numbers = [table for table in tables if table.kind <= Kind.ASIDE]
+    for among in (with_numbers, tables) if wanted else ():
         for fits in ways:
-            if wanted and (matching := [t for t in tables if t.kind <= worst and fits(t)]):
-                return (
-                    _meant(matching)
-                    if len({t.section for t in matching}) == 1
-                    else _likeliest(matching)
-                )
+            if matching := list(filter(fits, among)):
+                best = min(map(_rank, matching))
+                return [table for table in matching if _rank(table) is best]
     return []
 
 
-def _menu(cause: str, shown: Sequence[Candidate], listed: Sequence[Candidate]) -> UsageError:
-    numbers = {table: number for number, table in enumerate(listed, 1)}
-    lines = [
-        f"\n  {numbers.get(table, '-')}  {' > '.join(table.headings[-2:]) or 'untitled'}"
-        + (f" (line {table.line})" if table.line else "")
-        for table in sorted(shown, key=lambda table: numbers.get(table, len(listed)))[:_MOST_LISTED]
-    ]
+def _menu(cause: str, shown: Sequence[Candidate], by_number: dict[str, Candidate]) -> UsageError:
+    numbers = {table: number for number, table in by_number.items()}
+    lines = []
+    for table in shown[:_MOST_LISTED]:
+        name = " > ".join(table.headings[-2:]) or "untitled"
+        place = f" (line {table.line})" if table.line else ""
+        lines.append(f"\n  {numbers.get(table, '-')}  {name}{place}")
     if len(shown) > _MOST_LISTED:
         lines.append("\n  ...")
-    advice = Text("pick one by name or number, like ", Option("table", "1"))
+    advice = Text("pick one by name or number, like ", Option("table", numbers.get(shown[0], "1")))
     return UsageError(Text(f"{cause}; ", advice, *lines))

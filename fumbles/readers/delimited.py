@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from fumbles import limits
@@ -21,9 +22,10 @@ _MOST_BLANKS_KEPT = 20
 def grids_in(text: str, tally: Tally) -> list[Grid]:
     """The tables in text whose cells are set off by a separator."""
     declared = _DECLARATION.match(text)
+    lines = text[declared.end() if declared else 0 :].split("\n")
     # A spreadsheet may write blank rows and columns by the million.
-    lines = text[declared.end() if declared else 0 :].rstrip("\n\t ,;").split("\n")
-    lines[-1] += re.split(r"\n", text[len(text.rstrip("\n\t ,;")) :])[0]
+    while lines and not lines[-1].strip(_SEPARATORS):
+        lines.pop()
     rows: list[Row] = []
     for line, fields in _records(lines, declared[1] if declared else _separator(lines)):
         width = max((column for column, text in enumerate(fields, 1) if text), default=0)
@@ -34,7 +36,7 @@ def grids_in(text: str, tally: Tally) -> list[Grid]:
 
 
 def looks_delimited(text: str) -> bool:
-    """Whether plain text is a spreadsheet's export: rolls and tabs, or the same commas in each row."""
+    """Whether plain text is a sheet's export: rolls and tabs, or as many commas in each row."""
     lines = text.split("\n", _ROWS_SAMPLED)[:_ROWS_SAMPLED]
     separator = _separator(lines)
     rows = _sample(lines, separator)
@@ -54,7 +56,7 @@ def _separator(lines: list[str]) -> str:
         # A comma with a space and a small letter after it is a sentence's own.
         is_prose = any(re.match(" [a-z]", text) for row in rows[1:] for text in row[1:])
         widths = {len(row) for row in rows[1:]}
-        return sum(map(_has_a_roll, rows)), len(widths) == 1 < min(widths) and not is_prose
+        return sum(map(_has_a_roll, rows)), len(widths) == 1 and widths != {1} and not is_prose
 
     return max(_SEPARATORS, key=merit)
 
@@ -82,11 +84,8 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]
         if '"' in lines[start]:
             rest = (padding.sub("", lines[index]) + "\n" for index in range(start, len(lines)))
             reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-            try:
+            with suppress(csv.Error):
                 quoted = next(reader)
-            except csv.Error:
-                pass
-            else:
                 if not any(map(between_dittos.fullmatch, quoted)):
                     fields, length = quoted, reader.line_num
         yield start + 1, fields

@@ -103,4 +103,4 @@ def _in_notes(text: str, tally: Tally, *, is_markdown: bool) -> list[Grid]:
 
 
 def _have_rolls(grids: list[Grid]) -> bool:
-    return any(grid.kind is Kind.CHART or (grid.kind is Kind.COUNTED) for grid in grids)
+    return any(grid.kind <= Kind.COUNTED for grid in grids)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from fumbles.readers import headers
 from fumbles.readers.cells import Cell, Grid, Kind, Row, at, filled, follows, is_blank, mostly
@@ -58,49 +59,67 @@ def tables_in(rows: list[Row], marked: int = 0) -> list[Grid]:
     return tables
 
 
+class _Numbers(NamedTuple):
+    """The numbers in a column, and the texts above them, among which is any header."""
+
+    cells: list[Cell]
+    heads: list[str]
+    is_first: bool
+
+    @property
+    def climb(self) -> list[bool]:
+        return [above.high < below.low for above, below in pairwise(self.cells)]
+
+    @property
+    def have_ranges(self) -> bool:
+        return any(cell.is_range for cell in self.cells)
+
+    def are_under(self, words: frozenset[str]) -> bool:
+        return any(says_only(text, words) for text in self.heads)
+
+    def are_headed_as_rolls(self) -> bool:
+        """A column headed Dice may hold the damage, and one headed % the chances."""
+        named = [text for text in self.heads if text != "%" and _heads_rolls(text)]
+        return any(map(stated_dice, named)) or (bool(named) and mostly(self.climb or [True]))
+
+    def could_be_rolls(self) -> bool:
+        run_on = mostly(follows(*step) for step in pairwise(self.cells))
+        if self.are_under(headers.LABELLED):
+            return self.is_first and run_on
+        rise = mostly(self.climb) and (all(self.climb) or not any(self.heads))
+        return self.is_first or run_on or rise
+
+    def are_weights(self) -> bool:
+        return self.are_under(headers.WEIGHTS) or all(
+            cell.text.endswith("%") for cell in self.cells
+        )
+
+
 def _roll_column(all_rows: list[Row]) -> int | None:
     """The column of numbers whose header says so, or else the leftmost that could be the rolls."""
     rows = [row for row in all_rows[:_ROWS_SAMPLED] if len(filled(row)) > 1]
-    numbers: dict[int, list[Cell]] = defaultdict(list)
+    found: dict[int, list[Cell]] = defaultdict(list)
     for row in rows:
         for index, cell in enumerate(row):
             if cell.is_roll:
-                numbers[index].append(cell)
-    most = max(map(len, numbers.values()), default=0)
-    numeric = [index for index in sorted(numbers) if len(numbers[index]) * 3 >= most]
+                found[index].append(cell)
+    most = max(map(len, found.values()), default=0)
 
-    def heads(index: int) -> list[str]:
-        above = takewhile(lambda cell: not cell.spans, (at(row, index) for row in rows))
-        return [cell.text for cell in above if len(cell.text) <= _LONGEST_HEADER]
+    columns: dict[int, _Numbers] = {}
+    for index in sorted(index for index in found if len(found[index]) * 3 >= most):
+        above = takewhile(lambda cell: not cell.spans, [at(row, index) for row in rows])
+        is_first = any(at(row, index) is filled(row)[0] for row in rows[-2:])
+        columns[index] = _Numbers(found[index], [cell.text for cell in above], is_first)
+        # Mere row numbers may stand before the real ranges.
+        left = columns.get(index - 1)
+        is_a_count = left and not left.have_ranges and all(map(heads_a_count, left.heads))
+        if is_a_count and columns[index].have_ranges and len(rows[-1]) > 2:
+            del columns[index - 1]
 
-    def mostly_climbs(index: int) -> bool:
-        return mostly(above.high < below.low for above, below in pairwise(numbers[index]))
-
-    def is_headed(index: int) -> bool:
-        # A column headed Dice may hold the damage, and one headed % the chances.
-        named = [text for text in heads(index) if text != "%" and _heads_rolls(text)]
-        return any(map(stated_dice, named)) or (bool(named) and (mostly_climbs(index) or most == 1))
-
-    def only_counts(index: int) -> bool:
-        has_ranges = [any(c.low < c.high for c in numbers.get(i, ())) for i in (index, index + 1)]
-        is_a_count = has_ranges == [False, True] and all(map(heads_a_count, heads(index)))
-        return is_a_count and len(rows[-1]) > 2
-
-    def could_be_rolls(index: int) -> bool:
-        steps = list(pairwise(numbers[index]))
-        runs_on = mostly(follows(*step) for step in steps)
-        is_first = not any(at(row, left).text for row in rows[-2:] for left in range(index))
-        if any(says_only(text, headers.LABELLED) for text in heads(index)):
-            return is_first and runs_on
-        rises = all(above.high < below.low for above, below in steps) or not any(heads(index))
-        return not only_counts(index) and (is_first or runs_on or (rises and mostly_climbs(index)))
-
-    def has_weights(index: int) -> bool:
-        are_shares = all(cell.text.endswith("%") for cell in numbers[index])
-        return are_shares or any(says_only(text, headers.WEIGHTS) for text in heads(index))
-
-    ways = [is_headed, could_be_rolls, has_weights] if most * 3 >= len(rows) else [is_headed]
-    return next((index for holds in ways for index in numeric if holds(index)), None)
+    tests = [_Numbers.are_headed_as_rolls]
+    if most * 3 >= len(rows):
+        tests += [_Numbers.could_be_rolls, _Numbers.are_weights]
+    return next((index for holds in tests for index in columns if holds(columns[index])), None)
 
 
 def _heads_rolls(text: str) -> bool:

@@ -51,8 +51,8 @@ NAMES = _vocabulary("name title nom titre nombre nome titel naam namn nazwa на
 FUMBLES = _vocabulary("fumble mishap")
 SAVES = _vocabulary("save saving throw")
 OUTCOMES = FUMBLES | _vocabulary("""
-    result outcome blunder botch injury wound scar event entry label résultat séquelle blessure ergebnis
-    resultado risultato resultat wynik результат
+    result outcome blunder botch injury wound scar event entry label résultat séquelle blessure
+    ergebnis resultado risultato resultat wynik результат
 """)
 """The words over a whole result, or over its name if another part follows."""
 NOTES = _vocabulary("note comment remark notiz anmerkung remarque nota uwagi")

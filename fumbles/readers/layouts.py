@@ -231,4 +231,4 @@ LAYOUTS: dict[str, Callable[[Grid, int, Options], list[Column]]] = {
     "weights": _weights,
     "one-a-line": _plain,
 }
-"""How a grid is read in each layout, once every row has its roll. No columns mean that it is not."""
+"""How a grid is read in each layout, once it has rolls. With no columns, that does not fit."""

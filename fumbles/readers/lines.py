@@ -10,6 +10,8 @@ from fumbles.readers.cells import Cell, Row
 from fumbles.readers.headers import PARTS, TEXTS, heads_rolls, says_only, stated_dice
 
 SPACE = " "
+NESTED = 2
+"""How much further a line is indented than the row that it belongs to."""
 GAP = re.compile(" {2,}")
 """What parts the columns of a table that is set with spaces."""
 
@@ -146,7 +148,8 @@ def preamble(lines: Sequence[Line], start: int, end: int) -> Preamble:
     sentences = 0
     for place in range(start, end)[::-1][:_LINES_SEARCHED_FOR_A_TITLE]:
         line = lines[place]
-        is_a_name = line.is_name and not (place and line.goes_on_from(lines[place - 1]))
+        is_wrapped = place > 0 and line.goes_on_from(lines[place - 1])
+        is_a_name = line.is_name and not is_wrapped
         if titles and (lines[place + 1].is_apart or not is_a_name):
             break
         if line.is_header:

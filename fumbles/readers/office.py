@@ -25,6 +25,7 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>]")
 # A workbook writes a control character, such as a carriage return, as `_x000D_`.
 _CONTROL = re.compile(r"_x00[01][0-9A-F]_")
 _DEFAULT_SHEET_NAME = re.compile(r"(?i)(?:sheet|tabelle|feuil|feuille|hoja) ?\d*")
+_LAST_COLUMN = 16_384
 _UNSAVED = "this formula has no saved value; open the file in a spreadsheet, and save it again"
 
 # A run of Word's text whose properties say that it is hidden, which mammoth would show.
@@ -47,7 +48,7 @@ def _unpacked(data: bytes, tally: Tally, most_tags: int, what: str) -> Iterator[
             files = {
                 name: archive.read(name) for name in archive.namelist() if "media/" not in name
             }
-            tally.check_markup(sum(xml.count(b"<") for xml in files.values()), most_tags)
+            tally.check_markup(_tags_in(files), most_tags)
             yield files
     except FumbleError:
         raise
@@ -55,6 +56,10 @@ def _unpacked(data: bytes, tally: Tally, most_tags: int, what: str) -> Iterator[
         reason = shortened(one_line(str(error)), 100) or type(error).__name__
         message = f"this cannot be read as {what} ({reason}); save it again"
         raise TableError.at(tally.file, message) from None
+
+
+def _tags_in(files: dict[str, bytes]) -> int:
+    return sum(xml.count(b"<") for xml in files.values())
 
 
 def html_of_word(data: bytes, tally: Tally) -> str:
@@ -91,7 +96,7 @@ def grids_in_workbook(data: bytes, tally: Tally) -> list[Grid]:
         # One reading has what the formulas came to, and only the other has the formulas.
         book = written = load_workbook(BytesIO(data), data_only=True, keep_links=False)
         if any(map(_FORMULA.search, files.values())):
-            tally.check_markup(sum(xml.count(b"<") for xml in files.values()) * 2, limits.TAGS)
+            tally.check_markup(_tags_in(files) * 2, limits.TAGS)
             written = load_workbook(BytesIO(data), keep_links=False)
         for sheet in book.worksheets:
             if sheet.sheet_state != "visible":
@@ -115,38 +120,46 @@ def _rows(sheet: Any, written: Any, tally: Tally) -> list[Row]:
         if corner := cells.get((merged.min_row, merged.min_col)):
             cells |= dict.fromkeys(merged.cells, corner)
 
-    hidden = [
-        range(each.min, each.max + 1) for each in sheet.column_dimensions.values() if each.hidden
-    ]
-    last_column = max((column for _, column in cells), default=0)
-    columns = [n for n in range(1, last_column + 1) if not any(n in span for span in hidden)]
+    hidden: set[int] = set()
+    for columns in sheet.column_dimensions.values():
+        if columns.hidden:
+            hidden.update(range(columns.min, min(columns.max, _LAST_COLUMN) + 1))
+    width = max((column for _, column in cells), default=0)
+    shown = [column for column in range(1, width + 1) if column not in hidden]
     used = {line for line, _ in cells}
     hidden_lines = {line for line, each in sheet.row_dimensions.items() if each.hidden}
     rows: list[Row] = []
     for line in sorted(used - hidden_lines):
-        tally.add(len(columns))
+        tally.add(len(shown))
         if line - 1 not in used:
             rows.append([])
-        rows.append([cells.get((line, n)) or Cell("", line, n) for n in columns])
+        rows.append([cells.get((line, column)) or Cell("", line, column) for column in shown])
     return rows
 
 
 def _cell(source: Any, place: str) -> Cell:
-    """A cell as the spreadsheet shows it."""
-    value = source.value
-    if isinstance(value, bool):
-        value = str(value).upper()
-    elif isinstance(value, int | float) and "%" in source.number_format:
-        value = f"{round(value * 100, 2):g}%"
-    elif isinstance(value, float):
-        value = f"{value:.15g}"
-    elif isinstance(value, datetime.date):
-        value = f"{value:%Y-%m-%d}"
-    elif isinstance(value, datetime.time):
-        value = f"{value.hour}:{value:%M:%S}".removesuffix(":00")
+    """A cell that holds something. If it has no value, that is a formula."""
     # A formula that came to an empty text has the type of a text.
-    is_unsaved = value is None and source.data_type == "n"
-    text = "=?" if is_unsaved else _CONTROL.sub("", "" if value is None else str(value))
-    cell = without_markup(Cell(text, source.row, source.column, place))
-    cell.fault = _UNSAVED if is_unsaved else ""
-    return cell
+    if source.value is None and source.data_type == "n":
+        unsaved = Cell("=", source.row, source.column, place)
+        unsaved.fault = _UNSAVED
+        return unsaved
+    return without_markup(Cell(_as_shown(source), source.row, source.column, place))
+
+
+def _as_shown(source: Any) -> str:
+    match value := source.value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case int() | float() if "%" in source.number_format:
+            return f"{round(value * 100, 2):g}%"
+        case float():
+            return f"{value:.15g}"
+        case datetime.date():
+            return f"{value:%Y-%m-%d}"
+        case datetime.time():
+            return f"{value.hour}:{value:%M:%S}".removesuffix(":00")
+        case _:
+            return _CONTROL.sub("", str(value))

@@ -15,6 +15,7 @@ from fumbles.text import one_line
 
 # What Obsidian writes under a table, for links to call it by.
 _BLOCK_ID = re.compile(r"\^([\w-]+)")
+_SIGNS_OF_A_RULE = "-:|+= "
 
 
 class Heading(NamedTuple):
@@ -27,8 +28,8 @@ class Heading(NamedTuple):
 class Table(NamedTuple):
     """The `rows` of a table in a document, and the `grids` that were found in them."""
 
-    grids: list[Grid]
     rows: list[Row]
+    grids: list[Grid]
 
 
 Part = Heading | Line | Table
@@ -38,9 +39,9 @@ Part = Heading | Line | Table
 class _Section:
     """A heading and what stands under it, up to the next heading of any level."""
 
+    heading: Heading
     outer: tuple[str, ...] = ()
-    heading: Heading = Heading(0, Cell(""))
-    lines: list[Line] = field(default_factory=list)
+    parts: list[Line | Table] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
 
     @property
@@ -48,24 +49,20 @@ class _Section:
         name = one_line(self.heading.cell.text)
         return (*self.outer, name) if name else self.outer
 
+    @property
+    def lines(self) -> list[Line]:
+        return [part for part in self.parts if isinstance(part, Line)]
 
-def grids_in(parts: Iterable[Part]) -> list[Grid]:
+
+def grids_in(all_parts: Iterable[Part]) -> list[Grid]:
     """A grid for each table and list in a document."""
-    grids = []
-    sections = _sections(_with_piped_lines_as_tables(parts))
-    for _, group in groupby(sections, key=lambda each: (each.outer, each.heading.level)):
+    parts = list(_with_what_is_below(_with_piped_lines_as_tables(all_parts)))
+    grids: list[Grid] = []
+    for _, group in groupby(_sections(parts), key=lambda each: (each.outer, each.heading.level)):
         siblings = list(group)
         for section in siblings:
-            # Under a heading of its own, a table needs no other name, so only a bold line is one.
-            has_a_name = section.heading.level > 0 and len(section.grids) < 2
-            bold = {
-                line.cell.text for line in section.lines if line.is_bold or line.cell.text.isupper()
-            }
-            plain = {line.cell.text for line in section.lines} - bold if has_a_name else set()
-            for grid in section.grids or bare_lines(section.lines):
-                grid.headings = section.headings
-                grid.titles = tuple(title for title in grid.titles if title not in plain)
-                grids.append(grid)
+            section.grids = _grids_of(section)
+            grids += section.grids
         grids += _a_row_for_each_heading(siblings)
     return grids
 
@@ -76,78 +73,96 @@ def _with_piped_lines_as_tables(parts: Iterable[Part]) -> Iterator[Part]:
         if not are_piped:
             yield from group
             continue
-        cells = [line.cell for line in group if isinstance(line, Line)]
-        texts = {cell: cell.text.removeprefix("|").removesuffix("|").split("|") for cell in cells}
-        rows = [
-            list(map(cell.with_text, texts[cell])) for cell in cells if cell.text.strip("-:|+= ")
-        ]
-        yield Table(tables_in(rows), rows)
+        lines = [line for line in group if isinstance(line, Line)]
+        rows = [_split_at_pipes(line.cell) for line in lines if line.text.strip(_SIGNS_OF_A_RULE)]
+        yield Table(rows, tables_in(rows))
 
 
 def _is_piped(part: Part) -> bool:
+    """Whether a line starts with a pipe, or has a roll or its header before one, or is a rule."""
     if not isinstance(part, Line) or part.is_bullet:
         return False
-    first, pipe, _ = part.cell.text.partition("|")
-    if not first.strip("-:+= "):
-        return bool(pipe or "+-" in first or "+=" in first)
-    return bool(pipe) and (Cell(first).is_roll or heads_rolls(first[:60]))
+    first, pipe, _ = part.text.partition("|")
+    if not first.strip(_SIGNS_OF_A_RULE):
+        return bool(pipe) or "+" in first
+    return bool(pipe) and (Cell(first).is_roll or heads_rolls(first))
 
 
-def _sections(parts: Iterable[Part]) -> list[_Section]:
-    sections = [_Section()]
-    open_headings: dict[int, tuple[str, ...]] = {}
-    last_table: Grid | None = None
-    last_chart: Grid | None = None
-    lines: list[Line] = []
-    for part in [*parts, Heading(0, Cell(""))]:
-        section = sections[-1]
-        if isinstance(part, Line):
-            if block_id := _BLOCK_ID.fullmatch(part.cell.text):
-                if last_table and not lines:
-                    last_table.anchor = block_id[1]
-                continue
-            lines.append(part)
-            if last_chart:
-                last_chart.below.append([part.cell])
+def _split_at_pipes(line: Cell) -> Row:
+    return list(map(line.with_text, line.text.removeprefix("|").removesuffix("|").split("|")))
+
+
+def _with_what_is_below(parts: Iterable[Part]) -> Iterator[Part]:
+    """Give a table its block id, and a chart all that stands below it up to the next."""
+    table: Table | None = None
+    chart: Grid | None = None
+    for part in parts:
+        if isinstance(part, Line) and (block_id := _BLOCK_ID.fullmatch(part.text)):
+            for grid in table.grids if table else []:
+                grid.anchor = block_id[1]
             continue
+        table = part if isinstance(part, Table) else None
+        if table and any(grid.roll is not None for grid in table.grids):
+            chart = table.grids[-1]
+        elif chart and not isinstance(part, Heading):
+            chart.below += [[part.cell]] if isinstance(part, Line) else part.rows
+        yield part
 
-        section.lines += lines
-        section.grids += lists_in(lines)
+
+def _sections(parts: list[Part]) -> list[_Section]:
+    sections = [_Section(Heading(0, Cell("")))]
+    still_open = sections[:]
+    for part in parts:
         if isinstance(part, Heading):
-            open_headings = {n: names for n, names in open_headings.items() if n < part.level}
-            sections.append(_Section(max(open_headings.values(), key=len, default=()), part))
-            open_headings[part.level] = sections[-1].headings
+            still_open = [each for each in still_open if each.heading.level < part.level]
+            sections.append(_Section(part, still_open[-1].headings if still_open else ()))
+            still_open.append(sections[-1])
         else:
-            above = preamble(lines, 0, len(lines))
-            for grid in part.grids:
-                grid.titles = (*above.titles, *grid.titles)
-                grid.preface = f"{above.preface} {grid.preface}"
-                last_table = grid
-            section.grids += part.grids
-            if charts := [grid for grid in part.grids if grid.roll is not None]:
-                last_chart = charts[-1]
-            elif last_chart:
-                last_chart.below += part.rows
-        lines = []
+            sections[-1].parts.append(part)
     return sections
 
 
-def _a_row_for_each_heading(siblings: list[_Section]) -> Iterator[Grid]:
+def _grids_of(section: _Section) -> list[Grid]:
+    grids: list[Grid] = []
+    lines: list[Line] = []
+    for part in section.parts:
+        if isinstance(part, Line):
+            lines.append(part)
+            continue
+        above = preamble(lines, 0, len(lines))
+        for grid in part.grids:
+            grid.titles = (*above.titles, *grid.titles)
+            grid.preface = f"{above.preface} {grid.preface}"
+        grids += lists_in(lines) + part.grids
+        lines = []
+    grids = grids + lists_in(lines) or bare_lines(section.lines)
+
+    # Under a heading of its own, a table needs no other name, unless a line stands out.
+    plain = set()
+    if section.heading.level > 0 and len(grids) == 1:
+        plain = {line.text for line in section.lines if not (line.is_bold or line.text.isupper())}
+    for grid in grids:
+        grid.headings = section.headings
+        grid.titles = tuple(title for title in grid.titles if title not in plain)
+    return grids
+
+
+def _a_row_for_each_heading(siblings: list[_Section]) -> list[Grid]:
     """Headings such as `1. Slip` and `2. Fall`, or just `Slip` and `Fall`, over plain text."""
-    names = [section.heading.cell.with_text(section.heading.cell.text) for section in siblings]
-    for name in names:
-        name.bold = (name.text,)
+    names = [section.heading.cell.in_bold() for section in siblings]
     starts = zip(numbered(names), siblings, strict=True)
     topics = [(start, section) for start, section in starts if start]
-    if mostly(follows(above.roll, below.roll) for (above, _), (below, _) in pairwise(topics)):
-        if all(_is_only_text(section) for _, section in topics):
-            rows = [[start.roll, _with_body(start.rest, section)] for start, section in topics]
-            grid = Grid(rows, roll=0, headings=siblings[0].outer)
-            grid.kind = kind_of(grid)
-            yield grid
-    elif len(siblings) > 1 and all(each.lines and _is_only_text(each) for each in siblings):
-        rows = [[_with_body(name, each)] for name, each in zip(names, siblings, strict=True)]
-        yield Grid(rows, kind=Kind.PROSE, headings=siblings[0].outer)
+    rolls = [start.roll for start, _ in topics]
+    headings = siblings[0].outer
+    if mostly(follows(*step) for step in pairwise(rolls)):
+        rows = [[start.roll, _with_body(start.rest, section)] for start, section in topics]
+        grid = Grid(rows, roll=0, headings=headings)
+        grid.kind = kind_of(grid)
+        return [grid] if all(_is_only_text(section) for _, section in topics) else []
+    if len(siblings) > 1 and all(section.lines and _is_only_text(section) for section in siblings):
+        rows = [[result] for result in map(_with_body, names, siblings)]
+        return [Grid(rows, kind=Kind.PROSE, headings=headings)]
+    return []
 
 
 def _is_only_text(section: _Section) -> bool:

@@ -8,6 +8,7 @@ Foundry's do, needs no grid.
 import re
 from pathlib import Path
 
+from fumbles.errors import Problem
 from fumbles.loader.files import decode
 from fumbles.readers.draft import Draft, Options
 from fumbles.readers.whose_keys import is_ours
@@ -20,7 +21,8 @@ _COLOUR_CODE = rb"\x1b\[[0-9;]{0,40}[A-Za-z]"
 def read(path: Path, selector: str | None, data: bytes, options: Options) -> Draft:
     """Read the table in `data`. Where there are several, `selector` is its name or its number."""
     file, suffix = str(path), path.suffix.lower()
-    text, warnings, root = "", [], None
+    text, root = "", None
+    warnings: list[Problem] = []
     if suffix not in _ARCHIVES:
         plain = data if b"\0" in data else re.sub(_COLOUR_CODE, b"", data)
         text, warnings = decode(plain, file, options.encoding)

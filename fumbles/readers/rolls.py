@@ -77,7 +77,7 @@ def _hold_ends(grid: Grid, lows: int, is_asked_for: bool) -> bool:
         return False
     header = grid.header[lows + 1].text
     # Under a header, the same numbers twice are two situations.
-    may_be_an_end = not header or any(each.low < each.high for each in ranges)
+    may_be_an_end = not header or any(each.is_range for each in ranges)
     meet = mostly(follows(*step) for step in pairwise(ranges))
     return is_asked_for or (meet and may_be_an_end and not says_only(header, headers.PARTS))
 

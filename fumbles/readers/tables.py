@@ -19,6 +19,7 @@ from fumbles.readers.layouts import read_layout
 from fumbles.readers.legend import read_legend
 from fumbles.text import DITTOS, listed, one_line, quoted
 
+_MOST_SCRATCH_CELLS = 2
 _SHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!")
 
 
@@ -26,6 +27,7 @@ def read_table(grid: Grid, file: str, options: Options) -> FoundTable:
     """Find the dice, ranges and results in a grid."""
     checker, remarks = Checker(file), Checker(file)
     Tally(file).add(max(map(len, grid.rows)) * len(grid.rows))
+    grid = _without_scratch(grid, remarks)
     _check_cells(grid, checker)
     layout, columns = read_layout(_tidied(grid), options, checker)
     results = [cell for column in columns for cell in column.results]
@@ -80,6 +82,19 @@ def read_as_columns(grids: Sequence[Grid], file: str, options: Options) -> Found
         warnings=tuple(warning for part in parts for warning in part.warnings),
         hints=tuple(hint for part in parts for hint in part.hints),
     )
+
+
+def _without_scratch(grid: Grid, remarks: Checker) -> Grid:
+    """Leave out a cell or two past an empty column, such as a sheet's own dice roller."""
+    rows = [grid.header, *grid.rows]
+    columns = [filled([at(row, index) for row in rows]) for index in range(max(map(len, rows)))]
+    used = [index for index, cells in enumerate(columns) if len(cells) > _MOST_SCRATCH_CELLS]
+    width = max(used, default=len(columns)) + 1
+    scratch = [cell for cells in columns[width:] for cell in cells]
+    if len(used) < 2 or not scratch or columns[width]:
+        return grid
+    remarks.remark(scratch[0], f"{quoted(scratch[0].text)} stands apart, and is left out")
+    return replace(grid, header=grid.header[:width], rows=[row[:width] for row in grid.rows])
 
 
 def _check_cells(grid: Grid, checker: Checker) -> None:

@@ -11,7 +11,7 @@ from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, range_text
 from fumbles.errors import FumbleError
-from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at, pairs_in
+from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
 from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, words_of
 from fumbles.readers.cells import Cell, Kind, Link
 from fumbles.readers.draft import Draft, Options
@@ -64,19 +64,26 @@ def _draft(
         for chart in table.columns
     ]
     fields |= _columns(table.columns, by_column)
-    inputs = fields.get("inputs")
     fields["results"] = _named(place, results.in_legend())
     fields["subtables"] = _named(place, results.in_subtables())
     reading = table.reading
     if added := table.columns[0].added:
-        # The number goes by its own words, as in `level=3`, if those can be typed as one.
-        word = slug(added) if re.fullmatch(r"[+−-] ?[^\W\d]{2}[^\d]*", added) else "bonus"
-        number = mapping_at(place, number=f"What is added to the die: {added}", default="0")
-        fields["inputs"] = Pairs([*pairs_in(inputs), (place.reworded(word), number)])
-        fields["modifier"] = word if added.startswith("+") else f"-{word}"
+        word, keys_for_it = _added_to_the_die(added, fields.get("inputs"), place)
+        fields |= keys_for_it
         reading = reading._replace(added=(word, f"{table.columns[0].die} {added}"))
     root = mapping_at(place, **fields)
     return Draft(file, root, None, table.warnings, table.hints, table.remarks, reading)
+
+
+def _added_to_the_die(added: str, inputs: Node | str | None, place: Cell) -> tuple[str, _Fields]:
+    """A number input for the `+ level` after a die. It goes by its own words, if it starts so."""
+    word = slug(added) if re.fullmatch(r"[+−-] ?[^\W\d]{2}\D*", added) else "bonus"
+    number = mapping_at(place, number=f"What goes with the die: {added}", default="0")
+    others = inputs.pairs if isinstance(inputs, Pairs) else []
+    return word, {
+        "inputs": Pairs([*others, (place.reworded(word), number)]),
+        "modifier": word if added.startswith("+") else f"-{word}",
+    }
 
 
 class _Subtables:

@@ -5,6 +5,8 @@ import json
 import openpyxl
 import yaml
 
+from tests.support import word_table, write_docx
+
 FORMATS = {
     "yaml": "our YAML",
     "csv": "CSV",
@@ -12,6 +14,7 @@ FORMATS = {
     "txt": "plain text",
     "html": "HTML",
     "xlsx": "xlsx",
+    "docx": "Word",
     "plain.json": "plain JSON",
     "json": "Foundry's JSON",
     "yml": "Foundry's YAML",
@@ -29,6 +32,8 @@ def write(folder, suffix, count, columns=1, text=TEXT):
     rows = [[str(n), *[text.format(n)] * columns] for n in range(1, count + 1)]
     if suffix == "xlsx":
         _workbook(header, rows).save(path)
+    elif suffix == "docx":
+        write_docx(path, word_table([header, *rows]))
     else:
         path.write_text(_WRITERS[suffix](header, rows), encoding="utf-8")
     return path
