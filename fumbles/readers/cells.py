@@ -259,10 +259,10 @@ class Tally:
         self._cells = 0
 
     def add(self, cells: int) -> None:
-        """Count cells or lines that are about to be made."""
+        """Count cells that are about to be made."""
         self._cells += cells
         if self._cells > limits.PLACES:
-            limit = f"the limit of {limits.PLACES:,} cells, counting blank ones and lines of text"
+            limit = f"the limit of {limits.PLACES:,} cells, counting blank and merged ones"
             advice = "delete stray cells far from the table, or split it up"
             raise TableError.at(self.file, f"the file is over {limit}; {advice}")
 

@@ -9,7 +9,7 @@ from itertools import islice
 from fumbles import limits
 from fumbles.readers.cells import Cell, Grid, Row, Tally, mostly
 from fumbles.readers.grids import tables_in
-from fumbles.readers.sayings import without_markup
+from fumbles.readers.sayings import check_pasted_markup, without_markup
 
 _SEPARATORS = "\t;,|"
 # Excel's first line, `sep=;`.
@@ -21,6 +21,7 @@ _MOST_BLANKS_KEPT = 20
 
 def grids_in(text: str, tally: Tally) -> list[Grid]:
     """The tables in text whose cells are set off by a separator."""
+    check_pasted_markup(text, tally)
     declared = _DECLARATION.match(text)
     lines = text[declared.end() if declared else 0 :].split("\n")
     # A spreadsheet may write blank rows and columns by the million.

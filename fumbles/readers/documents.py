@@ -5,8 +5,9 @@ Markdown, Word files and Foundry's text all come this way, as HTML.
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -42,12 +43,13 @@ _HIDING = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*(?:hidden|collaps
 _RULE = re.compile(
     r"(?s)\s++|/\*.*?(?:\*/|$)|@[^{};]*+\{(?:[^{}]|\{[^{}]*+\})*+\}|([^{};]*+)\{([^{}]*+)\}|[^{};]++"
 )
-_A_CLASS_OR_AN_ID = re.compile(r"\s*[a-z]*[.#][a-zA-Z][\w-]*\s*")
 # The classes of empty elements in which a style sheet draws a picture.
 _ICON_CLASS = re.compile(r"(?i)icon|symbol|glyph|\bfa\b|dic?e\b")
 _WHITE_SPACE = re.compile(r"[ \t\n]+")
 _BULLET = re.compile(r"[-*+•·–▪◦●]\s+")
 _PLACE = re.compile(r"<!--line (\d{1,9}) (\d{1,9})-->")
+_CONTAINER = re.compile(r"(?i)<(/?)(?:div|section|blockquote|[ou]l)\b")
+_DEEPEST = 1000
 _INDENT = 4
 
 
@@ -64,12 +66,12 @@ def known_tags_only(html: str) -> str:
 def parts_of(html: str, tally: Tally) -> list[Part]:
     """The headings, lines and tables of a document."""
     tally.check_markup(html.count("<"), limits.TAGS)
-    walk = _Walk(tally, reword=str)
-    try:
-        return walk.parts_in(_what_shows(html))
-    except RecursionError:
-        message = "its tags are nested too deeply; close them, or save just the table"
-        raise TableError.at(tally.file, message) from None
+    # The parser's time grows with the square of the depth, so that is counted first.
+    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(html))
+    if max(depths, default=0) <= _DEEPEST:
+        with suppress(RecursionError):
+            return _Walk(tally, reword=str).parts_in(_what_shows(html))
+    raise TableError.at(tally.file, "its tags are nested too deeply; save just the table")
 
 
 def cell_of(html: str, place: Cell, reword: Callable[[str], str] = str) -> Cell:
@@ -85,13 +87,20 @@ def cell_of(html: str, place: Cell, reword: Callable[[str], str] = str) -> Cell:
 def _what_shows(html: str) -> LexborNode | None:
     """A page's body, without what a browser would hide, as far as the page itself says."""
     tree = LexborHTMLParser(html)
-    selectors = [_UNSEEN]
+    hiding: set[str] = set()
     for sheet in tree.css("style"):
-        for names, rule in _RULE.findall(sheet.text()):
+        for selectors, rule in _RULE.findall(sheet.text()):
             if _HIDING.search(rule):
-                selectors += filter(_A_CLASS_OR_AN_ID.fullmatch, names.split(","))
-    hidden = [node for node in tree.css("[style]") if _HIDING.search(node.attrs["style"] or "")]
-    for node in hidden + tree.css(", ".join(selectors)):
+                hiding.update(map(str.strip, selectors.split(",")))
+
+    def is_hidden(node: LexborNode) -> bool:
+        attributes = node.attributes
+        names = [f".{name}" for name in (attributes.get("class") or "").split()]
+        names.append(f"#{attributes.get('id')}")
+        by_its_name = any(name in hiding or f"{node.tag}{name}" in hiding for name in names)
+        return by_its_name or bool(_HIDING.search(attributes.get("style") or ""))
+
+    for node in [*filter(is_hidden, tree.css("[style], [class], [id]")), *tree.css(_UNSEEN)]:
         if node.tag not in ("html", "body"):
             node.decompose()
     return tree.body

@@ -11,6 +11,7 @@ from fumbles.readers.draft import Draft
 from fumbles.readers.found import Candidate
 from fumbles.readers.json_nodes import parse_json
 from fumbles.readers.outline import grids_in
+from fumbles.readers.sayings import check_pasted_markup
 from fumbles.readers.whose_keys import foundry_tables, is_another_of_foundrys, is_ours
 from fumbles.text import one_line
 
@@ -36,10 +37,10 @@ def tables_in_file(
     tally = Tally(file)
     if yaml_root:
         # The loader says best what YAML lacks to be a table.
-        return _in_keys(yaml_root, tally) or [_our_own(yaml_root, file)]
+        return _in_keys(yaml_root, text, tally) or [_our_own(yaml_root, file)]
     if suffix in (".json", ".jsonl", ".db") or re.match(_START_OF_JSON, text):
         documents = parse_json(text, file)
-        tables = _in_keys(documents[0] if len(documents) == 1 else Items(documents), tally)
+        tables = _in_keys(documents[0] if len(documents) == 1 else Items(documents), text, tally)
         if not tables:
             raise TableError.at(file, _NO_LIST)
         return tables
@@ -61,7 +62,7 @@ def tables_in_file(
     return candidates_in(grids, file)
 
 
-def _in_keys(root: Node, tally: Tally) -> list[Candidate]:
+def _in_keys(root: Node, text: str, tally: Tally) -> list[Candidate]:
     """The tables in JSON or YAML, whose documents may each be Foundry's, our own, or plain data."""
     documents = [node for node in items_in(root) if isinstance(node, Pairs)]
     tables = [_our_own(document, tally.file) for document in documents if is_ours(document)]
@@ -71,6 +72,7 @@ def _in_keys(root: Node, tally: Tally) -> list[Candidate]:
         return roll_tables(theirs, tally.file) + tables
     if tables or any(map(is_another_of_foundrys, documents)):
         return tables
+    check_pasted_markup(text, tally)
     return candidates_in(plain_data.grids_in(root, tally), tally.file)
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.notation import parse_die
 from fumbles.dice.ranges import Span, range_text
@@ -16,7 +17,7 @@ from fumbles.loader.charts import check_size
 from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Node, Null, Pairs, Scalar, items_in, text_of, value_in
 from fumbles.model import Reading
-from fumbles.readers.cells import Cell, Link
+from fumbles.readers.cells import Cell, Link, Tally
 from fumbles.readers.draft import Options
 from fumbles.readers.found import Candidate, FoundChart, FoundRow, FoundTable
 from fumbles.readers.foundry_text import our_formula, worded
@@ -61,12 +62,15 @@ class _Result(NamedTuple):
 def _roll_table(table: Pairs, file: str, names: _Names, options: Options) -> FoundTable:
     checker = Checker(file)
     nodes = items_in(table.get("results"))
-    check_size(checker, table, len(nodes), len(nodes))
     if not nodes:
         raise checker.refusal(table, "this table is empty; add rows")
     if all(isinstance(node, Scalar) for node in nodes):
         raise checker.refusal(table, _KEPT_APART)
 
+    tally = Tally(file)
+    tally.add(len(nodes) * 2)
+    html = "".join(_text(node, "description", "text") for node in nodes if isinstance(node, Pairs))
+    tally.check_markup(html.count("</") + html.count("[") // 2, limits.MARKUP_IN_CELLS)
     formula = one_line(_text(table, "formula"))
     results = _results(nodes, not formula, names, checker)
     die = _die(formula or f"d{results[-1].span.high}", table, options, checker)

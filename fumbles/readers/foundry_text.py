@@ -24,6 +24,7 @@ _DOCUMENT = "(?i)uuid|compendium|embed|rolltable|actor|item|journalentry|macro|s
 # The random id of a document, as against a name such as `Prone`.
 _ID = r"(?![A-Z]?[a-z]+$)[A-Za-z0-9]{16}"
 _OUTSIDE = "(a link to something outside this file)"
+_CHARACTERS_SEARCHED = 5000
 _CHARACTERS_AROUND = 80
 _SAYS_TO_ROLL = r"(?i)\b(?:re-?roll|roll|draw (?:on|from))[^.!?]*$"
 _WANTS_AN_ARTICLE = r"(?i)\b(?:(?:make|pass|attempt|fail|roll)(?:e?s)?|succeeds? (?:on|at)) $"
@@ -101,7 +102,7 @@ def worded(html: str, place: Cell, tables: Mapping[str, str]) -> Cell:
     It links to a table only where its words say to roll on that.
     """
     html = known_tags_only(without_colours(html))
-    whole = unescape(re.sub(r"<[^<>]*>", "", html))
+    whole = unescape(re.sub(r"<[^<>]*>", "", html[:_CHARACTERS_SEARCHED]))
     links = []
 
     def reword(found: re.Match[str]) -> str:

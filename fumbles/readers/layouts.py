@@ -17,6 +17,7 @@ from fumbles.readers.headers import heads_rolls, says_only, stated_dice
 from fumbles.spans import Text
 from fumbles.text import fold, listed, quoted, suggestion
 
+_ROWS_SAMPLED = 100
 _MOST_CATEGORIES_TRIED = 8
 
 
@@ -113,7 +114,7 @@ def _roll_columns(grid: Grid, roll: int) -> list[int]:
     """The column of rolls, and any other that holds a set of ranges of its own."""
 
     def holds_rolls(index: int) -> bool:
-        cells = [cell for cell in grid.column(index) if not cell.is_empty]
+        cells = [cell for cell in grid.column(index)[:_ROWS_SAMPLED] if not cell.is_empty]
         keys = [cell for cell in cells if cell.is_roll]
         if len(keys) * 2 <= len(cells) or len({key.text for key in keys}) * 4 < len(keys) * 3:
             return False

@@ -28,7 +28,7 @@ MARKS = {
 # As much of a line as could belong to a roll.
 _LIKE_A_ROLL = re.compile(
     rf"(?i)(?:(?:nat(?:ural)?\.?|up to|{ABOVE}|{BELOW}) )?[(\[#<>≤≥= −-]{{0,3}}"
-    rf"\d(?:[\d\W]|(?:{TO}|{AND}|{ABOVE}|{BELOW})\b){{0,200}}"
+    rf"\d(?:(?!(?<=\d\s)\s*\d)[\d\W]|(?:{TO}|{AND}|{ABOVE}|{BELOW})\b){{0,200}}"
 )
 # In `2 A 5,000 pound anvil`, the capital starts the text, though `2 a 5` is a range in Spanish.
 _CAPITAL_IN_A_ROLL = re.compile(r"\d.* [A-Z](?![A-Z])")

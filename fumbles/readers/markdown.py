@@ -39,12 +39,13 @@ _TIMES = re.compile(r"(?<=[\d)])\*(?=[\d(]|d\d)")
 _DRAW = re.compile(r"(?P<times>[^\[]*)(?:\[\[(?P<wiki>[^\]]+)\]\]|\[[^\]]*\]\((?P<url>[^)]+)\))")
 # HTML that is no mere wrapping for more Markdown, as `<details>` is.
 _RAW_HTML = re.compile(r"(?i)\A\s*<(?:!--|script|style|pre)|</?(?:t[rdh]|table|li|d[td])\b")
-_SIGN = re.compile(r"[\n\\`*_\[\]<>&|!#=~^:%+$@{}-]")
+_SIGN = re.compile(r"[\n\\`*_\[\]<>&|!#=~^:%+$@{},-]")
 
 
 def parts_in(text: str, tally: Tally, *, is_markdown: bool, with_fences: bool) -> list[Part]:
     """The headings, lines and tables of a note. What is in a code fence may be left out."""
     tally.check_markup(len(_SIGN.findall(text)), limits.MARKDOWN_SIGNS)
+    tally.add(text.rstrip().count("\n"))
     title = None
     if front_matter := _FRONT_MATTER.match(text):
         title = _TITLE_KEY.search(front_matter.group())

@@ -16,7 +16,7 @@ from fumbles import limits
 from fumbles.errors import FumbleError, TableError
 from fumbles.readers.cells import Cell, Grid, Row, Tally
 from fumbles.readers.grids import tables_in
-from fumbles.readers.sayings import without_markup
+from fumbles.readers.sayings import check_pasted_markup, without_markup
 from fumbles.text import one_line, shortened
 
 # The ranges for which openpyxl makes every cell.
@@ -111,11 +111,9 @@ def grids_in_workbook(data: bytes, tally: Tally) -> list[Grid]:
 def _rows(sheet: Any, written: Any, tally: Tally) -> list[Row]:
     """The rows and columns that show, with a merged cell in each place that it covers."""
     # openpyxl has no public way to list only the cells that exist, and one may be very far off.
-    cells = {
-        place: _cell(sheet._cells[place], f"cell {sheet.title}!{cell.coordinate}")
-        for place, cell in written._cells.items()
-        if cell.value is not None
-    }
+    sources = [sheet._cells[at] for at, cell in written._cells.items() if cell.value is not None]
+    check_pasted_markup(" ".join(str(source.value) for source in sources), tally)
+    cells = {(source.row, source.column): _cell(source) for source in sources}
     for merged in sheet.merged_cells.ranges:
         if corner := cells.get((merged.min_row, merged.min_col)):
             cells |= dict.fromkeys(merged.cells, corner)
@@ -137,8 +135,9 @@ def _rows(sheet: Any, written: Any, tally: Tally) -> list[Row]:
     return rows
 
 
-def _cell(source: Any, place: str) -> Cell:
+def _cell(source: Any) -> Cell:
     """A cell that holds something. If it has no value, that is a formula."""
+    place = f"cell {source.parent.title}!{source.coordinate}"
     # A formula that came to an empty text has the type of a text.
     if source.value is None and source.data_type == "n":
         unsaved = Cell("=", source.row, source.column, place)

@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_dice, parse_inline
 from fumbles.errors import NotationError
 from fumbles.loader.prose import BRACKETED
-from fumbles.readers.cells import Cell
+from fumbles.readers.cells import Cell, Tally
 from fumbles.text import one_line, printable
 
 _SIGN_OF_MARKUP = re.compile(r"<[\w!/]|&#?\w+;|\*\*|\[/\w+\]")
@@ -25,6 +26,11 @@ _AFTER_A_TITLE = r"^(?:[.:!]|\s*[-–—:](?=\s)|\s*—)?\s*"
 _MAY_HAVE_DICE = re.compile(rf"(?i)[{DIE_LETTERS}][0-9%]|[0-9]d")
 _WORD_AFTER_DICE = r"(?: (?P<word>[^\W\d]{2,20})\b)?"
 _LINKING_WORDS = ("and", "or", "to", "on", "for", "of", "in", "at", "if", "the")
+
+
+def check_pasted_markup(text: str, tally: Tally) -> None:
+    """Refuse cells with so much markup in their `text` that it would take too long to read."""
+    tally.check_markup(len(_SIGN_OF_MARKUP.findall(text)), limits.MARKUP_IN_CELLS)
 
 
 def without_markup(cell: Cell) -> Cell:
