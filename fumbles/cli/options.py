@@ -58,7 +58,7 @@ def source_options(function: Function) -> Function:
     options = [
         click.option("--die", metavar="DICE", help="The table's die, such as 2d6."),
         _reading_option("--table", "Which of the file's tables; the same as FILE#NAME."),
-        _reading_option("--layout", "How the table is set out, if fumble guesses wrong."),
+        _reading_option("--layout", "How the table is set out, such as two-up."),
         _reading_option("--encoding", "The file's encoding, such as cp1251."),
         _reading_flag("--join", "The columns are parts of one result."),
         _reading_flag("--upper-bounds", "Each row gives only the top of its range."),

@@ -30,8 +30,6 @@ _LIKE_A_ROLL = re.compile(
     rf"(?i)(?:(?:nat(?:ural)?\.?|up to|{ABOVE}|{BELOW}) )?[(\[#<>≤≥= −-]{{0,3}}"
     rf"\d(?:(?!(?<=\d\s)\s*\d)[\d\W]|(?:{TO}|{AND}|{ABOVE}|{BELOW})\b){{0,200}}"
 )
-# In `2 A 5,000 pound anvil`, the capital starts the text, though `2 a 5` is a range in Spanish.
-_CAPITAL_IN_A_ROLL = re.compile(r"\d.* [A-Z](?![A-Z])")
 
 _WRAP_WIDTH = 40
 _LINES_SEARCHED_FOR_A_TITLE = 6
@@ -119,16 +117,21 @@ def numbered(cells: Sequence[Cell]) -> list[Numbered | None]:
 def _readings(cell: Cell) -> Iterator[Numbered]:
     start = _LIKE_A_ROLL.match(cell.text)
     for end in range(1, start.end() + 1 if start else 0):
-        if cell.text[end - 1].isspace():
+        written = cell.text[:end]
+        if written.endswith(tuple(" .:)")):
             continue
         for mark, pattern in MARKS.items():
-            if found := pattern.match(cell.text, end):
-                roll = Cell(cell.text[:end].lstrip("([#"), cell.line, cell.column)
-                is_misread = roll.text.endswith(tuple(".:)")) or (
-                    mark == SPACE and _CAPITAL_IN_A_ROLL.match(roll.text)
-                )
-                if not is_misread and roll.spans:
+            found = pattern.match(cell.text, end)
+            if found and not (mark == SPACE and _takes_in_text(written, cell.text[found.end() :])):
+                roll = Cell(written.lstrip("([#"), cell.line, cell.column)
+                if roll.spans:
                     yield Numbered(roll, mark, cell.after(found.end()))
+
+
+def _takes_in_text(roll: str, rest: str) -> bool:
+    """Whether it is the start of `2 A 5,000 pound anvil` or `2 -2 to hit`, and so no range."""
+    has_a_capital = re.search(r"\d.* [A-Z](?![A-Z])", roll)
+    return bool(has_a_capital or (re.search(r"\d +[-−]\d", roll) and rest[:1].islower()))
 
 
 class Preamble(NamedTuple):

@@ -47,7 +47,10 @@ def _end_of_list(lines: list[Line], run: Run, limit: int) -> int:
     """Where the last row's text ends: with its paragraph, or at a note on the table."""
     last = max(run)
     are_single_lines = last - min(run) < len(run)
-    for place in range(last + (2 if _wants_text(run[last].rest) else 1), limit):
+    # If each of the others has a paragraph under it, so has the last.
+    have_paragraphs = all(any(line.is_apart for line in lines[a + 1 : b]) for a, b in pairwise(run))
+    takes_the_next = _wants_text(run[last].rest) or (have_paragraphs and len(run) > 1)
+    for place in range(last + (2 if takes_the_next else 1), limit):
         line = lines[place]
         is_a_note = line.cell.is_note or (are_single_lines and _LABEL.match(line.text))
         is_over = line.is_apart or is_a_note or _PAGE_NUMBER.fullmatch(line.text)

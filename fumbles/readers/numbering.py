@@ -28,12 +28,11 @@ def runs_in(lines: list[Line]) -> Iterator[Run]:
         if top <= done or first is None:
             continue
         # Among sentences, `2 teeth are lost` starts no list.
-        if (
-            first.reads_on
-            and starts[top + 1 : top + 2] == [None]
-            and lines[top + 1].text[0].isupper()
-        ):
-            continue
+        is_an_amount = first.reads_on and not first.roll.is_range
+        if is_an_amount and starts[top + 1 : top + 2] == [None]:
+            below = lines[top + 1]
+            if below.text[0].isupper() and not below.goes_on_from(lines[top]):
+                continue
         run, doubtful = _run_from(top, first, lines, starts)
         rows = _without_strays(run, doubtful)
         # One row alone under a heading may be the end of a table above.

@@ -136,13 +136,15 @@ def _laid_out(records: list[Record], die: str, tally: Tally) -> list[Grid]:
         numbers[die or ROLL] = rolls
     elif weights:
         numbers["Weight"] = [cell if cell.text else cell.with_text("1") for cell in weights]
-    columns = numbers | texts
+    # The text leads, and details such as Damage come after it.
+    sorting = [name for name, cells in texts.items() if len(texts) > 1 and _has_few_values(cells)]
+    in_order = sorted(texts, key=lambda name: name in sorting or says_only(name, headers.LABELLED))
+    columns = numbers | {name: texts[name] for name in in_order}
     grid = Grid(
         rows=list(map(list, zip(*columns.values(), strict=True))),
         header=list(map(blanks[0].with_text, columns)),
         roll=0 if numbers else None,
     )
-    sorting = [name for name, cells in texts.items() if len(texts) > 1 and _has_few_values(cells)]
     if any(says_only(name, headers.PROSE) for name in texts):
         figures = [name for name, cells in texts.items() if all(map(_is_a_figure, filled(cells)))]
         grid.details = frozenset(sorting + figures)
@@ -172,10 +174,7 @@ def _is_a_figure(cell: Cell) -> bool:
 
 
 def _for_people(columns: _Columns) -> _Columns:
-    """Leave out ids, flags, the value that goes with an id, and a key with one value throughout.
-
-    Details such as Damage go last, so that the text leads.
-    """
+    """Leave out ids, flags, the value that goes with an id, and a key that never varies."""
 
     def is_for_programs(name: str) -> bool:
         texts = [cell.text for cell in columns.get(name, ())]
@@ -196,7 +195,6 @@ def _for_people(columns: _Columns) -> _Columns:
         and not (is_for_programs(name) or is_for_programs(name.removesuffix(" value")))
     ]
     names = [name for name in names if not is_constant(name)] or names
-    names.sort(key=lambda name: says_only(name, headers.LABELLED))
     return {name: columns[name] for name in names}
 
 

@@ -15,8 +15,6 @@ import atheris
 import openpyxl
 
 with atheris.instrument_imports(include=["fumbles"]):
-    from fumbles.readers.sources import delimited, html_page, keyed, markdown, xlsx  # noqa: F401
-
     import fumbles
     from fumbles import api, readers  # noqa: F401
     from fumbles.api.odds import Counted
@@ -31,7 +29,7 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.exports import our_yaml
     from fumbles.exports.formats import EXPORTERS
     from fumbles.hints import for_shell
-    from fumbles.readers import gathering, leftovers, picking, translating  # noqa: F401
+    from fumbles.readers import formats, foundry, markdown, translating  # noqa: F401
     from fumbles.readers.draft import Options
     from fumbles.readers.layouts import LAYOUTS
     from fumbles.resolve.situation import Situation
@@ -41,7 +39,7 @@ with atheris.instrument_imports(include=["fumbles"]):
 from tests.loader import test_problems
 from tests.readers import test_grid, test_markdown, test_plain_data
 from tests.resolve.test_resolver import CHAINED
-from tests.support import CASES
+from tests.support import CASES, word_paragraph, word_table, write_docx
 
 HTML = "<h2>d3</h2><table><tr><th>d3<th>A<th>B<tr><td>1<td rowspan=2>x<td>y<tr><td>2<td>z<tr>"
 FOUNDRY = '{"name":"A","formula":"1d4","results":[{"text":"[[/r 1d6]]{x}","range":[1,2]},'
@@ -65,6 +63,7 @@ SEEDS = {
     "json": [FOUNDRY + '{"name":"B","description":"@UUID[a.b]","weight":2,"range":[2,3]}]}']
     + [json.dumps(data) for data in test_plain_data.SAME.values()],
     "xlsx": [SHEET],
+    "docx": [word_paragraph("Slips") + word_table([["d2", "x"], ["1", "A"], ["2", "B"]])],
 }
 
 
@@ -139,6 +138,11 @@ def workbook(sheet):
     table_file(packed.getvalue(), "xlsx")
 
 
+def word_document(body):
+    packed = write_docx(io.BytesIO(), body.decode(errors="replace"))
+    table_file(packed.getvalue(), "docx")
+
+
 def blank_book():
     packed = io.BytesIO()
     openpyxl.Workbook().save(packed)
@@ -151,7 +155,13 @@ BLANK_BOOK = blank_book()
 
 def main():
     target = sys.argv[1]
-    special = {"dice": dice, "ranges": ranges, "words": words, "xlsx": workbook}
+    special = {
+        "dice": dice,
+        "ranges": ranges,
+        "words": words,
+        "xlsx": workbook,
+        "docx": word_document,
+    }
     parse = special.get(target, lambda data: table_file(data, target))
 
     def try_one(data):

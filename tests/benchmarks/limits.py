@@ -9,6 +9,7 @@ from pathlib import Path
 from fumbles import limits
 from tests.benchmarks import big_tables
 from tests.benchmarks.measuring import weigh
+from tests.support import word_paragraph, word_table, write_docx
 
 SHORT = "Ow {}."
 MEMORY_CAP = 10**9
@@ -36,10 +37,17 @@ def unpacking_to(size):
     return path
 
 
-def with_blanks(places):
-    """A CSV whose rows each have their text in the twentieth column."""
-    rows = [f"{n}{',' * 19}Ow." for n in range(1, places // 20 + 1)]
-    return written(f"{places}.csv", "\n".join(rows).replace(",", "," * (1 + places % 20), 1))
+def padded(name, start, filler, most):
+    """A file that has a small table, and then `filler` until it has `most` tags or signs."""
+    return written(name, start + filler * most)
+
+
+def word_with(tags):
+    table = word_table([["1", "A"], ["2", "B"]])
+    paragraphs = word_paragraph("Ow.") * (tags // 6 - 10)
+    # The document and its body have four tags between them.
+    breaks = "<w:p/>" * (tags - 4 - (table + paragraphs).count("<"))
+    return write_docx(f"{tags}.docx", table + breaks + paragraphs)
 
 
 def on_die(die):
@@ -51,31 +59,41 @@ def cases():
     yield "file size", "16 MiB", lambda over: ["roll", of_bytes(limits.FILE_BYTES + over)]
     yield "xlsx size", "64 MiB", lambda over: ["roll", unpacking_to(limits.UNPACKED_BYTES + over)]
     yield "nodes", "1,000,000", lambda over: ["roll", of_nodes(limits.YAML_NODES + over)]
-    yield "blank cells", "2,000,000", lambda over: ["roll", with_blanks(limits.PLACES + over)]
     yield "totals", "100,000", lambda over: ["odds", on_die(f"d{limits.TOTALS + over}")]
     yield "dice", "100 dice", lambda over: ["odds", on_die(f"{limits.DICE + over}d1000")]
     yield "count", "100,000", lambda over: ["roll", "sw", "--count", limits.COUNT + over]
     yield "attacks", "10,000", lambda over: ["odds", "--attacks", limits.ATTACKS + over]
 
-    def rows(command, suffix):
+    def rows(command, suffix, count, columns=1):
         return lambda over: [
             command,
-            big_tables.write(Path(), suffix, limits.ROWS + over, 1, SHORT),
+            big_tables.write(Path(), suffix, count + over, columns, SHORT),
         ]
 
-    def cells(suffix):
-        return lambda over: ["check", big_tables.write(Path(), suffix, 50_000 + over, 10, SHORT)]
-
-    # Foundry's YAML meets the limit on nodes first.
-    for suffix in big_tables.FORMATS:
-        if suffix != "yml":
-            yield f"rows, {suffix}", "100,000", rows("roll", suffix)
-    for command in ("show-table", "odds", "export"):
-        yield f"rows, {command}", "100,000", rows(command, "csv")
-    as_a_page = rows("export", "csv")
+    for command in ("roll", "show-table", "odds", "export"):
+        yield f"rows, {command}", "100,000", rows(command, "yaml", limits.ROWS)
+    as_a_page = rows("export", "yaml", limits.ROWS)
     yield "rows, as a page", "100,000", lambda over: [*as_a_page(over), "--format", "html"]
-    for suffix in ("yaml", "csv", "md", "html", "xlsx"):
-        yield f"cells, {suffix}", "500,000", cells(suffix)
+    yield "cells, yaml", "500,000", rows("check", "yaml", 50_000, 10)
+
+    # Each format counts its header, and Markdown its lines too.
+    half = limits.PLACES // 2
+    most_rows = {"csv": half - 1, "html": half - 1, "xlsx": half - 1, "plain.json": half}
+    most_rows |= {"json": half, "txt": half, "md": limits.PLACES // 3 - 1}
+    for suffix, count in most_rows.items():
+        yield f"cells, {suffix}", "150,000", rows("check", suffix, count)
+    for suffix in ("csv", "html", "xlsx"):
+        yield f"wide, {suffix}", "150,000", rows("check", suffix, limits.PLACES // 15 - 1, 14)
+    yield "wide, md", "150,000", rows("check", "md", limits.PLACES // 16 - 1, 14)
+
+    def markup(name, start, filler, most):
+        return lambda over: ["roll", padded(name, start, filler, most + over)]
+
+    page = "<table><tr><td>1<td>A<tr><td>2<td>B"
+    yield "tags, html", "1,500,000", markup("t.html", page, "<br>a", limits.TAGS - 7)
+    yield "signs, md", "500,000", markup("t.md", "1. A\n2. B ", "[", limits.MARKDOWN_SIGNS - 1)
+    yield "markup, csv", "60,000", markup("t.csv", "1,A\n2,B", " &amp;", limits.MARKUP_IN_CELLS)
+    yield "tags, docx", "500,000", lambda over: ["roll", word_with(limits.WORD_TAGS + over)]
 
 
 def many_columns(count, die, rows, more=""):

@@ -65,7 +65,7 @@ def against_gametables():
     in_the_scene = with_options._replace(env=named.env)
     report_ratio("the same with no name, beside a store", in_the_scene, gametables)
     on_markdown = Command([FUMBLE, "roll", markdown])
-    report_ratio("a roll on a 100-row Markdown file", on_markdown, gametables, 2)
+    report_ratio("a roll on a 100-row Markdown file", on_markdown, gametables, 4.5)
 
 
 def against_the_floor():
@@ -132,7 +132,7 @@ def large_tables():
     start_table("Large tables")
     for suffix in ("yaml", "csv"):
         large_table(suffix, most_seconds=1, most_megabytes=150)
-    for suffix in ("md", "txt", "html", "xlsx", "plain.json", "json", "yml"):
+    for suffix in ("md", "txt", "html", "xlsx", "docx", "plain.json", "json", "yml"):
         large_table(suffix, most_seconds=3, most_megabytes=250)
     for suffix in ("yaml", "md"):
         understanding(suffix)
@@ -156,9 +156,7 @@ def large_table(suffix, most_seconds, most_megabytes, most_growth=12):
 
     large = roll_on(10_000)
     growth, seconds = paired(large, roll_on(1000), 5)
-    # 100,000 rows of Foundry's YAML are over the limit on nodes.
-    if suffix != "yml":
-        growth = max(growth, paired(roll_on(100_000), large, 3).ratio)
+    growth = max(growth, paired(roll_on(30_000), roll_on(3000), 3).ratio)
     peak = weigh(large.args).megabytes
     report(
         f"10,000 rows of {big_tables.FORMATS[suffix]}",

@@ -12,6 +12,7 @@ from tests.support import ROOT, process, write
 
 COSTLY = {
     *("msgspec", "yaml", "rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it"),
+    *("chardet", "selectolax"),
     *("fractions", "difflib", "openpyxl"),
     *("fumbles.chances", "fumbles.fight.state", "fumbles.loader", "fumbles.readers.layouts"),
 }
@@ -49,7 +50,7 @@ def test_a_copy_is_the_table_that_the_loader_gives(installed, name):
     [
         ("roll wall mc", set()),
         ("roll --system sw --json", set()),
-        ("roll ours.yaml", {"yaml", "fumbles.loader"}),
+        ("roll ours.yaml", {"yaml", "chardet", "fumbles.loader"}),
         ("roll wall mc who=Bran", {"sqlite3", "msgspec", "fumbles.fight.state"}),
     ],
 )

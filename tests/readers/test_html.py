@@ -1,3 +1,5 @@
+import pytest
+
 import fumbles
 from tests.support import load, problems, rows, write
 
@@ -43,3 +45,34 @@ def test_a_bold_paragraph_names_a_table_and_a_hidden_sort_key_is_not_read():
     form = "<p><b>{0}</b></p><table><tr><td><span hidden>01</span>1-3<td>{0}<tr><td>4<td>B</table>"
     write(form.format("Crits") + form.format("Fumbles"), "t.html")
     assert rows(fumbles.load("t.html#fumbles")) == {"1-3": "Fumbles", "4": "B"}
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "<span hidden>Cursed.</span>",
+        '<b style="color: red; DISPLAY : none">Cursed.</b>',
+        '<i style="visibility:hidden">Cursed.</i>',
+        '<span class="note gm">Cursed.</span>',
+        '<p id="plot">Cursed.</p>',
+        "<!-- Cursed. -->",
+        "<tr hidden><td>3<td>Cursed.",
+    ],
+)
+def test_what_a_browser_hides_stays_hidden(secret):
+    style = (
+        "<style>/* Ours */ .gm, p#plot { display: none } @media print { .row { display: none } }"
+    )
+    page = f"{style}</style><table><tr class=row><td>1<td>Slip.<tr><td>2<td>Fall.{secret}</table>"
+    assert rows(load(page, "t.html")) == {"1": "Slip.", "2": "Fall."}
+
+
+def test_an_empty_element_is_a_picture_only_if_it_says_so():
+    cell = '<td><span class="c2">{}</span><span class="c2"></span>'.format
+    page = f"<table><tr>{cell(1)}{cell('Slip.')}<tr>{cell(2)}{cell('Fall.')}</table>"
+    assert rows(load(page, "t.html")) == {"1": "Slip.", "2": "Fall."}
+
+
+@pytest.mark.parametrize("tag", ["<div>", "<span>"])
+def test_tags_that_are_nested_too_deeply(tag):
+    assert "nested too deeply" in problems(tag * 5000, "t.html")[0].message

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import fumbles
 from fumbles.readers import sayings
 from fumbles.readers.layouts import LAYOUTS
-from tests.support import load, rows, write
+from tests.support import load, rows, word_table, write, write_docx
 
 WORDS = [
     "7 Fire",
@@ -155,6 +155,22 @@ WRITERS = {
 }
 
 
+SUFFIXES = [*WRITERS, "xlsx", "docx"]
+
+
+def saved(grid, suffix):
+    path = f"t.{suffix}"
+    if suffix == "docx":
+        return write_docx(path, word_table(grid))
+    if suffix != "xlsx":
+        return write(WRITERS[suffix](grid), path)
+    book = openpyxl.Workbook()
+    for row in grid:
+        book.active.append(row)
+    book.save(path)
+    return path
+
+
 def assert_right(path, chart, words):
     table = fumbles.load(path)
     for row in chart:
@@ -166,20 +182,41 @@ def assert_right(path, chart, words):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @settings(max_examples=30)
-@given(chart=charts(), suffix=st.sampled_from([*WRITERS, "xlsx"]), has_ends=st.booleans())
+@given(chart=charts(), suffix=st.sampled_from(SUFFIXES), has_ends=st.booleans())
 def test_any_table_in_any_layout_and_file(layout, chart, suffix, has_ends):
     sides, chart_rows = chart
     grid = laid_out(layout, sides, chart_rows)
     if has_ends and layout in ("long-form", "situations-across"):
         grid = with_both_ends(grid)
-    if suffix == "xlsx":
-        book = openpyxl.Workbook()
-        for row in grid:
-            book.active.append(row)
-        book.save("t.xlsx")
-    else:
-        write(WRITERS[suffix](grid), f"t.{suffix}")
-    assert_right(f"t.{suffix}", chart_rows, PICKING_WORDS.get(layout, []))
+    assert_right(saved(grid, suffix), chart_rows, PICKING_WORDS.get(layout, []))
+
+
+OVER_THE_ROLLS = ["d{}", "1D{} + level", "Roll (d{} - luck)", "d{} roll", "Roll", "#", "Wurf", ""]
+ODD_HEADERS = ["Melee", "Two-handed (heavy)", "Arc à poulies", "Spell / wand", "A", "Level 3+"]
+
+
+@settings(max_examples=120)
+@given(
+    chart=charts(),
+    suffix=st.sampled_from(SUFFIXES),
+    corner=st.sampled_from(OVER_THE_ROLLS),
+    names=st.lists(st.sampled_from(ODD_HEADERS), min_size=2, max_size=4, unique=True),
+    data=st.data(),
+)
+def test_any_header_is_a_column_and_a_blank_cell_spoils_no_other(
+    chart, suffix, corner, names, data
+):
+    sides, chart_rows = chart
+    cells = st.just("") | terse_texts | texts | st.sampled_from(["1d6", "x2"])
+    body = [[row.roll, *(data.draw(cells) for _ in names)] for row in chart_rows]
+    # Each column has some text, in one row or another.
+    for column in range(1, len(names) + 1):
+        body[column - 1][column] = chart_rows[column - 1].text
+    table = fumbles.load(saved([[corner.format(sides), *names], *body], suffix))
+    assert [column.heading for column in table.columns] == names
+    for row, (_, *written) in zip(chart_rows, body, strict=True):
+        said = [outcome.text for outcome in fumbles.roll(table, row.high).outcomes]
+        assert said == [text or "This cell of the chart is empty." for text in written]
 
 
 @settings(max_examples=150)

@@ -108,6 +108,7 @@ def test_a_wrapped_line_that_starts_with_a_number(wrap, after):
     ("source", "expected"),
     [
         ("1 - Slip\n2 - 10 feet back\n3 - Fall", ["Slip", "10 feet back", "Fall"]),
+        ("1 slip\n2 -2 to hit\n3 fall", ["slip", "-2 to hit", "fall"]),
         ("1 Slip\n2 -2 to hit\n3 1d4 damage", ["Slip", "-2 to hit", "1d4 damage"]),
         ("1, 3  Odd\n2, 4  Even", ["Odd", "Even"]),
         ("1. A\n1. B\n1. C", ["A", "B", "C"]),
@@ -120,6 +121,12 @@ def test_a_wrapped_line_that_starts_with_a_number(wrap, after):
         ("1. A.\n2. B.\nRoll again.", ["A.", "B. Roll again."]),
         ("1 You take a\n-2 Penalty.\n2 B.", ["You take a -2 Penalty.", "B."]),
         ("1 A.\n\n42\n\nTHE HANDBOOK\n2 B.\nSerious\n3 C.", ["A.", "B.", "C."]),
+        ("1) A\n2-4) B\n5) C\n\n3 campaigns running", ["A", "B", "C"]),
+        (
+            "d2 Effect\n1 Dazed for\n1d4 rounds\n2 B\nRoll again",
+            ["Dazed for 1d4 rounds", "B Roll again"],
+        ),
+        ("A.\nB.\nC.\nD.\n\nE.\nF.\n\nBy us.", ["A.", "B.", "C.", "D.", "E.", "F."]),
         ("- **1-2:** A\n- **3**: B", ["A", "B"]),
     ],
 )
@@ -138,6 +145,7 @@ def test_lists(source, expected):
         ("1-5: A.\n6-9: B.\nA perfect 10: C.", 3, "'A perfect 10' is not a range"),
         (TABLE + "| Any other roll | Fall. |", 6, "is not a range"),
         ("d20  x\n1. A\n2. B\n4. C", 4, "no row for 3"),
+        ("d2  Melee  Ranged\n1   Slip   Snap\n2          Jam", 3, "fewer cells than the header"),
         ("1. A\n2. B\n2. C\n3. D", 3, "overlaps"),
     ],
 )

@@ -210,3 +210,19 @@ def test_any_data_gives_a_table_or_one_of_our_errors(data):
     with suppress(fumbles.TableError, fumbles.UsageError):
         table = read(data)
         assert fumbles.odds(table)
+
+
+def test_a_key_that_divides_the_list_can_be_overruled():
+    data = [{"style": style, "text": f"{style} {n}."} for n in (1, 2) for style in ("Axe", "Bow")]
+    assert fumbles.roll(read(data), "bow", 2).outcomes[0].text == "Bow 2."
+    assert rows(read(data, table="all"))["2"] == "Bow 1. Style: Bow"
+
+
+@pytest.mark.parametrize("more", [{"severity": "{}"}, {"mood": "{}", "roll": None}])
+def test_a_severity_divides_nothing_and_nor_does_any_key_beside_rolls(more):
+    words = ["mild", "mild", "grim", "grim"]
+    data = [
+        {"text": OW, **{key: value.format(word) if value else n for key, value in more.items()}}
+        for n, word in enumerate(words, 1)
+    ]
+    assert rows(read(data))["3"].endswith(": grim")

@@ -67,3 +67,22 @@ def test_a_range_turned_into_a_date_is_named_by_its_cell():
 @pytest.mark.parametrize("data", [b"", b"d6,Effect", b"PK\x05\x06" + bytes(18)])
 def test_what_is_no_workbook(data):
     assert "save it again" in problems(data, "t.xlsx")[0].message
+
+
+def test_hidden_rows_columns_and_sheets_stay_hidden():
+    lines = [["Roll", "Plot", "Twist", "Effect"], [1, "x", "y", "A"], [2, "x", "y", "B"], [3, "x"]]
+    book = openpyxl.load_workbook(workbook(Ours=lines, Fumbles=[[1, "x"], [2, "y"]]))
+    book["Ours"].column_dimensions.group("B", "C", hidden=True)
+    book["Ours"].row_dimensions[4].hidden = True
+    book["Fumbles"].sheet_state = "hidden"
+    book.save("t.xlsx")
+    assert rows(fumbles.load("t.xlsx")) == {"1": "A", "2": "B"}
+    with pytest.raises(fumbles.UsageError, match="has no table 'Fumbles'"):
+        fumbles.load("t.xlsx#Fumbles")
+
+
+def test_a_roller_beside_the_table_is_left_out_and_mentioned():
+    lines = [["d2", "Effect", None, "Roll:", "=RANDBETWEEN(1,2)"], [1, "A"], [2, "B"]]
+    table = fumbles.load(workbook(Sheet1=lines))
+    assert rows(table) == {"1": "A", "2": "B"}
+    assert "'Roll:' stands apart" in table.remarks[0].message
