@@ -12,7 +12,7 @@ from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, Span, looks_like_date, try_range
 from fumbles.errors import TableError
 from fumbles.loader.nodes import Scalar
-from fumbles.text import fold, tidy
+from fumbles.text import slug, tidy
 
 _NOTE = re.compile(r"(?i)[*†‡#©(\[^]|//|(?:foot)?notes?\b|(?:sources?|credits?|legend|key|total)\b")
 # Digits with no letters, such as `21_22`, or a spreadsheet's `1.00E+00`.
@@ -192,7 +192,7 @@ class Grid:
         groups: dict[str, list[Row]] = {}
         name = ""
         for row in self.rows:
-            name = fold(row[index].text) or name
+            name = slug(row[index].text) or row[index].text or name
             groups.setdefault(name, []).append(row)
         return list(groups.values())
 

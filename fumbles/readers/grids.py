@@ -68,7 +68,8 @@ class _Numbers(NamedTuple):
 
     @property
     def climb(self) -> list[bool]:
-        return [above.high < below.low for above, below in pairwise(self.cells)]
+        readable = (cell for cell in self.cells if cell.spans)
+        return [above.high < below.low for above, below in pairwise(readable)]
 
     @property
     def have_ranges(self) -> bool:

@@ -7,7 +7,6 @@ of one table, and any others are tables of their own. `records` reads the rows o
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -19,7 +18,7 @@ from fumbles.readers.cells import Cell, Grid, Kind, Tally, at, filled, follows, 
 from fumbles.readers.grids import tables_in
 from fumbles.readers.headers import heads_an_end, heads_rolls, says_only, stated_dice
 from fumbles.readers.records import ROLL, WRAPPERS, Record, cell_of, records_in, words_of
-from fumbles.text import one_line
+from fumbles.text import one_line, slug
 
 _Columns = dict[str, list[Cell]]
 
@@ -34,7 +33,7 @@ _VALUE_FOR_PROGRAMS = re.compile(
     r"true|https?://\S+|[a-z][a-z0-9]*(?:[_.][a-z0-9]+|[A-Z][a-z0-9]+)++|:\w+:|#[0-9a-fA-F]{6}"
     r"|\d{4}-\d\d-\d\dT\S+"
 )
-_A_FEW_WORDS = re.compile(r"\d*[^\W\d][\w:/-]*(?: \w+){0,2}")
+_A_FEW_WORDS = re.compile(r"\d*[^\W\d]\w*(?:-\w+){0,2}")
 # Few values under any of these say how bad a row is, and not which chart it is on.
 _NO_CATEGORIES = headers.PARTS - {"type", "category"}
 _HIGHEST_FIRST_ID = 20
@@ -165,8 +164,8 @@ def _divided(grid: Grid, category: int) -> list[Grid]:
 
 def _has_few_values(cells: list[Cell]) -> bool:
     """Whether a key sorts the rows into groups, with a word or two for each."""
-    uses = Counter(cell.text.lower() for cell in cells)
-    return len(uses) > 1 and min(uses.values()) > 1 and all(map(_A_FEW_WORDS.fullmatch, uses))
+    values = {slug(cell.text[:100]) for cell in cells}
+    return 1 < len(values) <= len(cells) // 2 and all(map(_A_FEW_WORDS.fullmatch, values))
 
 
 def _is_a_figure(cell: Cell) -> bool:

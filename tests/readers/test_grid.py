@@ -88,6 +88,7 @@ def test_the_die(source, die):
         ("Roll,x\n1-2,You slip\nand fall\n3,B", 3, "'and fall' is not a range"),
         ("Roll,x,y\n,Slip.,Snap.\n2,B,C\n3,D,E", 2, "has no roll"),
         ("Roll,x\n1.00E+00,A\n2.00E+00,B", 2, "is not a range"),
+        ("Weapon,Roll,x\naxe,1.0E+00,A\naxe,2.0E+00,B", 2, "is not a range"),
         ("1,A\n2,B\n\n1,C", 4, "overlaps"),
         ("d2,x\n1,You slip, and fall\n2,B", 2, "more cells than the header"),
         ("1,You slip, and fall\n2,B", 1, "no header"),

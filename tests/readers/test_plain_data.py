@@ -212,6 +212,12 @@ def test_any_data_gives_a_table_or_one_of_our_errors(data):
         assert fumbles.odds(table)
 
 
+def test_a_stop_or_a_capital_makes_no_other_value():
+    styles = ["Axe", "Bow", "axe.", "Bow"]
+    table = read([{"style": style, "text": f"Slip {n}."} for n, style in enumerate(styles)])
+    assert rows(table) == {"1": "Slip 0.", "2": "Slip 2."}
+
+
 def test_a_key_that_divides_the_list_can_be_overruled():
     data = [{"style": style, "text": f"{style} {n}."} for n in (1, 2) for style in ("Axe", "Bow")]
     assert fumbles.roll(read(data), "bow", 2).outcomes[0].text == "Bow 2."
