@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 
-_DITTO_MARKS = ('"', "“", "”", "„", "〃", "″", "''", "’’", '-"-')
+_DITTO_MARKS = ('"', "“", "”", "„", "〃", "″", "''", "’’", '-"-', "^")
 _DITTO_WORDS = ("ditto", "idem", "as above", "same as above")
 
 DITTOS = frozenset([*_DITTO_MARKS, *_DITTO_WORDS, *(f"{word}." for word in _DITTO_WORDS)])

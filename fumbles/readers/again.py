@@ -67,20 +67,20 @@ class Again(NamedTuple):
 NOT_AGAIN = Again(times=0, skips=False)
 
 
-def names_for(titles: Iterable[str], other_titles: Iterable[str] = ()) -> frozenset[str]:
+def names_for(titles: Iterable[str], other_titles: Iterable[str]) -> frozenset[str]:
     """The words by which a row may speak of its own table, as in "on the mishap table".
 
     A table is taken for the fumble table, unless it is for hits or another in its file is.
     """
     title = " ".join(titles)
     is_for_hits = re.search(_TABLE_OF_HITS, title)
-    has_a_rival = "fumble" in words_of(" ".join(other_titles))
+    has_a_rival = "fumble" in stems_of(" ".join(other_titles))
     if is_for_hits or has_a_rival:
-        return words_of(title)
-    return words_of(title) | {"fumble"}
+        return stems_of(title)
+    return stems_of(title) | {"fumble"}
 
 
-def rolls_again(text: str, names: Collection[str] = ("fumble",)) -> Again:
+def rolls_again(text: str, names: Collection[str]) -> Again:
     """The further rolls that `text` clearly asks for on its own table, which goes by `names`."""
     if "roll" not in text.lower():
         return NOT_AGAIN
@@ -122,13 +122,13 @@ def _means_this_table(found: re.Match[str], earlier: list[str], names: Collectio
         return False
     if table := found["table_first"] or found["table_last"]:
         says_this = table.lower().startswith(("this ", "the same "))
-        return says_this or words_of(table) <= {*_WORDS_FOR_THIS_TABLE, *names}
+        return says_this or stems_of(table) <= {*_WORDS_FOR_THIS_TABLE, *names}
     lead = found.string[: found.start()]
     if lead and not lead.endswith(_BEFORE_A_CLAUSE):
         return False
     return not re.search(_ANOTHER_KIND_OF_ROLL, " ".join([*earlier, lead]))
 
 
-def words_of(text: str) -> frozenset[str]:
+def stems_of(text: str) -> frozenset[str]:
     """The words of a table's name, in the form in which they are compared."""
     return frozenset(word.removesuffix("s") for word in slug(text).split("-"))

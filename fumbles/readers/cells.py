@@ -136,7 +136,12 @@ class Kind(IntEnum):
     ASIDE = auto()  # Numbers that do not run on, or that stand in an odd column.
     UNNUMBERED = auto()
     PROSE = auto()
-    PART = auto()  # A subtable, or one column of a table. It has to be asked for by name.
+    BY_NAME_ONLY = auto()  # A subtable, or one column of a table.
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether it has rolls, each of which follows the last."""
+        return self in (Kind.CHART, Kind.COUNTED)
 
 
 @dataclass(eq=False)
@@ -199,13 +204,15 @@ class Grid:
     def with_column(self, index: int, cells: Sequence[Cell]) -> "Grid":
         """This grid with other cells in one column."""
         pairs = zip(self.rows, cells, strict=True)
-        return replace(self, rows=[[*row[:index], cell, *row[index + 1 :]] for row, cell in pairs])
+        rows = [[*row[:index], cell, *row[index + 1 :]] for row, cell in pairs]
+        return replace(self, header=list(self.header), rows=rows)
 
     def without(self, columns: Collection[int]) -> "Grid":
         """This grid less some columns, of which that of its rolls cannot be one."""
         kept = self.others(*columns)
         header, *rows = ([row[index] for index in kept] for row in [self.header, *self.rows])
-        return replace(self, header=header, rows=rows, roll=self.roll and kept.index(self.roll))
+        roll = None if self.roll is None else kept.index(self.roll)
+        return replace(self, header=header, rows=rows, roll=roll)
 
 
 def at(row: Row, index: int) -> Cell:

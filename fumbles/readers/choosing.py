@@ -17,6 +17,10 @@ from fumbles.text import one_line, quoted, slug, suggestion
 
 _MOST_LISTED = 40
 _NAMED_AS_A_TABLE = r"(?i)crit|table|chart"
+# A heading over the rules for fumbles, and not over their chart.
+_ABOUT = re.compile(r"(?i)\b(?:how|rules?|log|chances?|recover\w*|confirm\w*|avoid\w*|happen)\b")
+# A heading such as `The chart`, which makes no section of its own.
+_NO_NAME = re.compile(r"(?i)(?:the )?(?:chart|table|results?|effects?)\W*")
 _NO_TABLE = (
     "no table was found; write one result a line, or give each row a number or a range "
     "and then its text, such as '1-3: You slip'"
@@ -36,7 +40,7 @@ def candidates_in(all_grids: Sequence[Grid], file: str) -> list[Candidate]:
             read = partial(read_as_columns, parts, file)
             tables.append(Candidate(headings, parts[0].corner.line, read, section=headings))
             for part in parts:
-                part.kind = Kind.PART
+                part.kind = Kind.BY_NAME_ONLY
 
     uses = Counter((*grid.headings, *grid.titles[:1]) for grid in grids)
     for grid in grids:
@@ -47,7 +51,8 @@ def candidates_in(all_grids: Sequence[Grid], file: str) -> list[Candidate]:
             names += tuple(one_line(cell.text) for cell in over_texts[:1])
         read = partial(read_table, grid, file)
         kind = Kind.CHART if _has_its_die(grid) else grid.kind
-        tables.append(Candidate(names, grid.corner.line, read, kind, grid.anchor, grid.headings))
+        section = tuple(heading for heading in grid.headings if not _NO_NAME.fullmatch(heading))
+        tables.append(Candidate(names, grid.corner.line, read, kind, grid.anchor, section))
     return tables
 
 
@@ -55,7 +60,7 @@ def _has_its_die(grid: Grid) -> bool:
     """Whether a die is named over it. With no numbers, that has to have a face for each row."""
     dice = stated_dice(" ".join([*grid.captions, *(cell.text for cell in grid.header)]))
     fits = (grid.roll is not None or len(die.naturals) == len(grid.rows) for die in dice)
-    return grid.kind is not Kind.PART and any(fits)
+    return grid.kind is not Kind.BY_NAME_ONLY and any(fits)
 
 
 def choose(tables: Sequence[Candidate], selector: str | None, file: str) -> Candidate:
@@ -89,28 +94,35 @@ def _rank(table: Candidate) -> Kind:
 def _meant(tables: Sequence[Candidate]) -> list[Candidate]:
     """Those whose own heading speaks of fumbles, else those under such a heading, else all."""
     chart_sections = {table.section for table in tables if table.kind is Kind.CHART}
-    sections = {table.section for table in tables if table.kind <= Kind.COUNTED}
+    sections = {table.section for table in tables if table.kind.runs_on}
     outer_sections = {section[:end] for section in sections for end in range(len(section))}
 
     def goes_with_a_chart(table: Candidate) -> bool:
         """A mere list in a chart's own section is its steps or its notes, unless it has a title."""
         has_a_title = table.kind is Kind.COUNTED and table.headings != table.section
-        return table.kind > Kind.CHART and table.section in chart_sections and not has_a_title
+        return table.kind is not Kind.CHART and table.section in chart_sections and not has_a_title
 
-    def owns_its_heading(table: Candidate) -> bool:
+    def is_named_for_fumbles(table: Candidate) -> bool:
         """A mere list shares its heading with the tables under that."""
-        return table.kind is Kind.CHART or table.section not in outer_sections
+        owns_it = table.kind is Kind.CHART or table.section not in outer_sections
+        own_name = table.section[-1:] if _NO_NAME.fullmatch(table.name) else [table.name]
+        return owns_it and speaks_of_fumbles(own_name)
 
-    rivals = [table for table in tables if not goes_with_a_chart(table)]
-    under = [t for t in rivals if t.kind < Kind.PROSE and speaks_of_fumbles(t.headings)]
-    named = [t for t in under if speaks_of_fumbles([t.name]) and owns_its_heading(t)]
-    return _likeliest(named or under or rivals)
+    rivals = [t for t in tables if not goes_with_a_chart(t) and t.kind is not Kind.BY_NAME_ONLY]
+    under = [table for table in rivals if speaks_of_fumbles(table.headings)]
+    # Beside a chart, a list with no rolls may be only notes on fumbles.
+    least_sure = Kind.COUNTED if chart_sections else Kind.UNNUMBERED
+    for meant in (list(filter(is_named_for_fumbles, under)), under):
+        if any(table.kind <= least_sure and not _ABOUT.search(table.name) for table in meant):
+            return _likeliest(meant)
+    likeliest = _likeliest(rivals or tables)
+    return list(dict.fromkeys([*likeliest, *(_likeliest(under) if under else [])]))
 
 
 def _likeliest(tables: Sequence[Candidate]) -> list[Candidate]:
     """What has rolls, or else what has none. Prose counts only where there is nothing else."""
-    worst = max(min(table.kind for table in tables), Kind.COUNTED)
-    return [table for table in tables if table.kind <= worst]
+    best = min(table.kind for table in tables)
+    return [table for table in tables if table.kind.runs_on or table.kind is best]
 
 
 def _named(tables: Sequence[Candidate], selector: str) -> list[Candidate]:

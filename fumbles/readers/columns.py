@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fumbles.dice import Dice
 from fumbles.readers import headers
-from fumbles.readers.cells import Cell, Grid, Row, is_blank
+from fumbles.readers.cells import Cell, Grid, Row, is_blank, joined
 from fumbles.readers.draft import Options
 from fumbles.readers.headers import as_word, says_only
 from fumbles.text import fold, sentence, slug
@@ -44,7 +44,7 @@ def read_columns(grid: Grid, roll: int, texts: Sequence[int], options: Options) 
     """The columns that those in `texts` make, beside the rolls in `roll`."""
     if not texts:
         return []
-    situations = {} if options.join else _situations(grid, roll, texts)
+    situations = {} if options.join else _situations(grid, texts)
     if len(situations) < 2:
         is_asked_for = options.layout == "situations-across"
         situations = {index: [index] for index in texts} if is_asked_for else {}
@@ -60,7 +60,7 @@ def read_columns(grid: Grid, roll: int, texts: Sequence[int], options: Options) 
     return [columns[0]._replace(words=tuple(words)), *columns[1:]]
 
 
-def _situations(grid: Grid, roll: int, texts: Sequence[int]) -> dict[int, list[int]]:
+def _situations(grid: Grid, texts: Sequence[int]) -> dict[int, list[int]]:
     """Each column that is a situation, with all the columns that make up its results.
 
     A part belongs to every situation, unless its header ties it to the one on its left.
@@ -73,8 +73,7 @@ def _situations(grid: Grid, roll: int, texts: Sequence[int]) -> dict[int, list[i
         # After Melee, `Melee effect` is tied to it, as is an `Effect` for each, or no header.
         left = names[mains[-1]] if mains else ""
         is_its_part = name.startswith(f"{left} ") and says_only(name[len(left) :], headers.PARTS)
-        # What stands before the rolls, with the results after them, only describes its row.
-        is_a_detail = grid.header[index].text in grid.details or index < roll < texts[-1]
+        is_a_detail = grid.header[index].text in grid.details
         if mains and (is_its_part or not name or (uses[name] > 1 and name != left)):
             owners[index] = mains[-1]
         elif name and not is_a_detail and not says_only(name, headers.PARTS):
@@ -103,22 +102,19 @@ def _column(grid: Grid, roll: int, texts: Sequence[int], main: int | None) -> Co
         title = None
     labels = _labels(names, title, main, grid)
 
-    rolls: list[Cell] = []
-    results: list[Cell] = []
+    # A roll that is merged down over several rows has them all as its text.
+    by_roll: dict[Cell, dict[str, Cell]] = {}
     for row in grid.rows:
-        if row[roll].is_empty and is_blank(row[index] for index in texts):
-            continue
-        is_blank_here = main is not None and not row[main].text
-        result = row[main or 0] if is_blank_here else _joined_parts(row, title, labels)
-        if not rolls or rolls[-1] is not row[roll]:
-            rolls.append(row[roll])
-            results.append(or_empty(result))
-        elif result.text != results[-1].text:
-            # A roll that is merged down over several rows has them all as its text.
-            results[-1] = results[-1].with_text(f"{results[-1].text}\n{result.text}")
+        if main is not None and not row[main].text:
+            result = row[main]
+        else:
+            result = _joined_parts(row, title, labels)
+        if not (row[roll].is_empty and is_blank(row[index] for index in texts)):
+            by_roll.setdefault(row[roll], {}).setdefault(result.text, result)
+    results = [or_empty(joined([*each.values()], between="\n")) for each in by_roll.values()]
     if main is None:
         main = next((i for i in names if not says_only(names[i], headers.PARTS)), texts[0])
-    return Column(grid.header[main], grid.header[roll], rolls, results, grid.die)
+    return Column(grid.header[main], grid.header[roll], list(by_roll), results, grid.die)
 
 
 def _title_column(names: dict[int, str], grid: Grid) -> int | None:
@@ -165,7 +161,7 @@ def _joined_parts(row: Row, title: int | None, labels: dict[int, str]) -> Cell:
     first, *others = parts
     texts = [label + cell.text for cell, label in parts.items()]
     # A whole sentence is no title, whatever its header.
-    is_short = len(first.text) <= _LONGEST_TITLE and not first.text.endswith(".")
+    is_short = len(first.text) <= _LONGEST_TITLE and not (first.text.endswith(".") or first.is_roll)
     if title is not None and first is row[title] and others and is_short:
         whole = first.with_text(f"{first.text}\n{_as_sentences(texts[1:])}")
         whole.bold = (first.text,)

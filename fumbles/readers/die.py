@@ -43,7 +43,8 @@ class Settler:
         if keys not in self._settled:
             self._settled[keys] = self._settle(column, options)
         die, ranges, missing = self._settled[keys]
-        rows = list(map(FoundRow, keys, ranges, zip(column.results, strict=True)))
+        entries = zip(keys, ranges, column.results, strict=True)
+        rows = [FoundRow(key, spans, (result,)) for key, spans, result in entries]
         rows += [FoundRow(keys[0], (gap,), results=()) for gap in missing]
         with_a_die = filter(stated_dice, [column.roll_header.text, *self._grid.captions])
         return FoundChart(column.name, die, rows, added_to_die(next(with_a_die, "")))

@@ -9,15 +9,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from fumbles import limits
 from fumbles.errors import TableError
 from fumbles.readers import our_pages
 from fumbles.readers.cells import Cell, Link, Tally
+from fumbles.readers.hiding import what_shows
 from fumbles.readers.html_tables import children, number_in, rows_of
 from fumbles.readers.lines import Line
-from fumbles.readers.outline import Heading, Part, Table
+from fumbles.readers.outline import Block, Heading, Table
 from fumbles.text import one_line, tidy
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -30,19 +30,11 @@ _OTHER_TAGS = (
     "|dl|table|caption|thead|tbody|tfoot|tr|td|th"
 )
 _KNOWN_TAG = "|".join([_OTHER_TAGS, *_BOLD, *_STRUCK, *_BLOCKS])
-_ATTRIBUTE = r"""\s++(?:[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)|hidden|open|reversed)"""
+_ATTRIBUTE = (
+    r"""\s++(?:[\w:-]++ ?= ?(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)|data-[\w-]+|hidden|open|reversed)"""
+)
 _NO_TAG = re.compile(rf"(?i)<(?!!--|/?(?:{_KNOWN_TAG})(?:{_ATTRIBUTE})*+\s*+/?>)")
 
-# What is never shown, and a site's own menus and footnotes.
-_UNSEEN = """
-    script, style, template, button, select, svg, [hidden],
-    nav, [role=navigation], #toc, .toc, .mw-editsection, ol.references, .footnotes
-"""
-_HIDING = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)")
-# A style sheet's rule, as its selectors and its body. Comments and rules for print have neither.
-_RULE = re.compile(
-    r"(?s)\s++|/\*.*?(?:\*/|$)|@[^{};]*+\{(?:[^{}]|\{[^{}]*+\})*+\}|([^{};]*+)\{([^{}]*+)\}|[^{};]++"
-)
 # The classes of empty elements in which a style sheet draws a picture.
 _ICON_CLASS = re.compile(r"(?i)icon|symbol|glyph|\bfa\b|dic?e\b")
 _WHITE_SPACE = re.compile(r"[ \t\n]+")
@@ -63,47 +55,25 @@ def known_tags_only(html: str) -> str:
     return _NO_TAG.sub("&lt;", html)
 
 
-def parts_of(html: str, tally: Tally) -> list[Part]:
+def blocks_of(html: str, tally: Tally) -> list[Block]:
     """The headings, lines and tables of a document."""
-    tally.check_markup(html.count("<"), limits.TAGS)
     # The parser's time grows with the square of the depth, so that is counted first.
     depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(html))
     if max(depths, default=0) <= _DEEPEST:
         with suppress(RecursionError):
-            return _Walk(tally, reword=str).parts_in(_what_shows(html))
+            return _Walk(tally).blocks_in(what_shows(html, tally))
     raise TableError.at(tally.file, "its tags are nested too deeply; save just the table")
 
 
-def cell_of(html: str, place: Cell, reword: Callable[[str], str] = str) -> Cell:
+def html_cell(html: str, place: Cell, reword: Callable[[str], str] | None = None) -> Cell:
     """A piece of HTML as one cell at `place`. Each stretch of its text goes through `reword`."""
     try:
-        return _Walk(Tally(""), reword).cell(_what_shows(html)).moved_to(place)
+        tally = Tally("")
+        return _Walk(tally, reword).cell(what_shows(html, tally)).moved_to(place)
     except (RecursionError, TableError):
         cell = place.with_text(html)
         cell.fault = "this has more markup than can be read; keep just its text"
         return cell
-
-
-def _what_shows(html: str) -> LexborNode | None:
-    """A page's body, without what a browser would hide, as far as the page itself says."""
-    tree = LexborHTMLParser(html)
-    hiding: set[str] = set()
-    for sheet in tree.css("style"):
-        for selectors, rule in _RULE.findall(sheet.text()):
-            if _HIDING.search(rule):
-                hiding.update(map(str.strip, selectors.split(",")))
-
-    def is_hidden(node: LexborNode) -> bool:
-        attributes = node.attributes
-        names = [f".{name}" for name in (attributes.get("class") or "").split()]
-        names.append(f"#{attributes.get('id')}")
-        by_its_name = any(name in hiding or f"{node.tag}{name}" in hiding for name in names)
-        return by_its_name or bool(_HIDING.search(attributes.get("style") or ""))
-
-    for node in [*filter(is_hidden, tree.css("[style], [class], [id]")), *tree.css(_UNSEEN)]:
-        if node.tag not in ("html", "body"):
-            node.decompose()
-    return tree.body
 
 
 @dataclass
@@ -121,8 +91,9 @@ class _Words:
     def text(self, start: int = 0) -> str:
         return "".join(text for text, _ in self.pieces[start:])
 
-    def ends_with(self, is_wanted: Callable[[str], bool]) -> bool:
-        return bool(self.pieces) and is_wanted(self.pieces[-1][0][-1])
+    @property
+    def last_character(self) -> str:
+        return self.pieces[-1][0][-1] if self.pieces else ""
 
     def as_cell(self, line: int) -> Cell:
         cell = Cell((self.item or "") + self.text(), line)
@@ -133,12 +104,12 @@ class _Words:
 
 
 class _Walk:
-    """Gathers the parts of a document. A cell is walked in the same way, and its lines joined."""
+    """Gathers the blocks of a document. A cell is walked in the same way, and its lines joined."""
 
-    def __init__(self, tally: Tally, reword: Callable[[str], str]) -> None:
+    def __init__(self, tally: Tally, reword: Callable[[str], str] | None = None) -> None:
         self._tally = tally
         self._reword = reword
-        self._parts: list[Part] = []
+        self._blocks: list[Block] = []
         self._inner_tables: list[Table] = []
         self._words = _Words()
         self._is_apart = True
@@ -146,22 +117,20 @@ class _Walk:
         self._open: list[str] = []
         self._lists_open = 0
         self._cells_open = 0
-        # The number of the last list, if that had only one item.
-        self._lone_item = 0
         # Only Markdown says where its lines are.
         self._line = 0
         self._indent: int | None = None
 
-    def parts_in(self, parent: LexborNode | None) -> list[Part]:
-        around, self._parts = self._parts, []
+    def blocks_in(self, parent: LexborNode | None) -> list[Block]:
+        around, self._blocks = self._blocks, []
         self._children(parent)
         self._end_line()
-        parts, self._parts = self._parts, around
-        return parts
+        blocks, self._blocks = self._blocks, around
+        return blocks
 
     def cell(self, node: LexborNode | None) -> Cell:
         self._cells_open += 1
-        lines = [part.whole for part in self.parts_in(node) if isinstance(part, Line)]
+        lines = [block.whole for block in self.blocks_in(node) if isinstance(block, Line)]
         self._cells_open -= 1
         cell = Cell("\n".join(line.text for line in lines), self._line)
         cell.bold = tuple(phrase for line in lines for phrase in line.bold)
@@ -189,8 +158,10 @@ class _Walk:
                 self._end_line(even_if_blank=True)
                 self._line += 1 if self._line else 0
         else:
-            text = self._reword(_WHITE_SPACE.sub(" ", text))
-            if self._words.ends_with(" ".__eq__):
+            text = _WHITE_SPACE.sub(" ", text)
+            if self._reword:
+                text = self._reword(text)
+            if self._words.last_character == " ":
                 text = text.lstrip(" ")
         self._add(text)
 
@@ -207,8 +178,7 @@ class _Walk:
         elif tag in _HEADINGS and not (self._cells_open or self._lists_open):
             self._end_line()
             heading = Heading(_HEADINGS[tag], self.cell(node))
-            self._parts.append(heading)
-            self._lone_item = 0
+            self._blocks.append(heading)
         else:
             self._open.append(tag)
             if tag in _BLOCKS:
@@ -229,15 +199,8 @@ class _Walk:
         self._is_apart |= is_a_paragraph
 
     def _list(self, node: LexborNode) -> None:
-        count = len(children(node, "li"))
         is_reversed = "reversed" in node.attrs
-        first = count if is_reversed else 1
-        if node.tag == "ol" and not self._lists_open:
-            # Where a paragraph follows each item, Word and Markdown start a new list for each.
-            self._lone_item = self._lone_item + 1 if count == 1 else 0
-            first = self._lone_item or first
-        number = number_in(node, "start", first)
-
+        number = number_in(node, "start", len(children(node, "li")) if is_reversed else 1)
         self._lists_open += 1
         for item in node.iter():
             if item.tag == "li":
@@ -247,6 +210,7 @@ class _Walk:
             self._element(item, item.tag or "")
             self._end_line(even_if_blank=self._words.item is not None)
         self._lists_open -= 1
+        self._add_inner_tables()
 
     def _inline(self, node: LexborNode, tag: str) -> None:
         attributes = node.attributes
@@ -263,13 +227,12 @@ class _Walk:
         """What stands in for an element's look: `1d6<sup>2</sup>` is no 1d62."""
         if tag in _STRUCK:
             return "~~", "~~"
-        if tag == "sup" and node.text().isdigit():
+        if tag == "sup" and node.text().isdigit() and self._words.last_character.strip():
             return "[", "]"
         if tag == "code":
-            touches_the_next = node.next and (node.next.text_content or "")[:1].isalpha()
-            return " " if self._words.ends_with(
-                str.isalpha
-            ) else "", " " if touches_the_next else ""
+            following = (node.next.text_content or "") if node.next else ""
+            before = " " if self._words.last_character.isalpha() else ""
+            return before, " " if following[:1].isalpha() else ""
         if tag in ("img", "span", "i") and self._cells_open and not node.first_child:
             return _icon(node), ""
         return "", ""
@@ -286,25 +249,31 @@ class _Walk:
         line = Line(words.as_cell(self._line), indent, words.item == "", self._is_apart)
         self._is_apart = not line.text
         if self._cells_open:
-            self._parts.append(line)
+            self._blocks.append(line)
         elif line.text:
             self._tally.add(1)
             if bullet := _BULLET.match(line.text):
                 line = line._replace(cell=line.cell.after(bullet.end()), is_bullet=True)
-            self._parts.append(line)
+            self._blocks.append(line)
 
     def _table(self, node: LexborNode) -> None:
         rows, marked = rows_of(node, self.cell, self._tally)
         grids = our_pages.grids_of(rows, marked, node.attributes, self._tally)
-        self._inner_tables.append(Table(rows, grids))
-        if self._cells_open:
-            # A table inside a cell is also that cell's text.
+        is_inner = bool(self._cells_open or self._lists_open)
+        self._inner_tables.append(Table(rows, grids, is_inner))
+        if is_inner:
+            # It is also the text of the cell or the item that it stands in.
             texts = (" ".join(cell.text for cell in dict.fromkeys(row)) for row in rows)
-            self._parts += [Line(Cell(text)) for text in texts]
-        else:
-            self._parts += self._inner_tables
+            indent = (self._indent or 0) + _INDENT * self._lists_open
+            self._blocks += [Line(Cell(text), indent) for text in texts if text.strip()]
+        self._add_inner_tables()
+        self._is_apart = not is_inner
+
+    def _add_inner_tables(self) -> None:
+        """A table inside a cell or an item waits for the end of the outermost table or list."""
+        if not (self._cells_open or self._lists_open):
+            self._blocks += sorted(self._inner_tables, key=lambda table: table.inner)
             self._inner_tables = []
-        self._is_apart = True
 
 
 def _icon(node: LexborNode) -> str:

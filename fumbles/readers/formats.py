@@ -4,8 +4,8 @@ import re
 
 from fumbles.errors import TableError
 from fumbles.loader.nodes import Items, Node, Pairs, items_in, text_of, value_in
-from fumbles.readers import delimited, office, plain_data
-from fumbles.readers.cells import Grid, Kind, Tally
+from fumbles.readers import delimited, plain_data
+from fumbles.readers.cells import Grid, Tally
 from fumbles.readers.choosing import candidates_in
 from fumbles.readers.draft import Draft
 from fumbles.readers.found import Candidate
@@ -45,21 +45,28 @@ def tables_in_file(
             raise TableError.at(file, _NO_LIST)
         return tables
 
+    return candidates_in(_grids(suffix, data, text, tally), file)
+
+
+def _grids(suffix: str, data: bytes, text: str, tally: Tally) -> list[Grid]:
     if suffix in (".xlsx", ".xlsm"):
-        grids = office.grids_in_workbook(data, tally)
-    elif suffix in (".html", ".htm", ".xhtml", ".docx"):
-        grids = _in_html(office.html_of_word(data, tally) if suffix == ".docx" else text, tally)
-    elif suffix in _DELIMITED:
-        grids = delimited.grids_in(text, tally)
-    elif "```" not in text and (
-        re.fullmatch(_PROGRAMS, suffix) or re.search(_A_LIST_IN_CODE, text)
-    ):
-        raise TableError.at(file, f"this is a program, not a table; {_PASTE_IT}")
-    elif suffix not in _MARKDOWN and delimited.looks_delimited(text):
-        grids = delimited.grids_in(text, tally)
-    else:
-        grids = _in_notes(text, tally, is_markdown=suffix in _MARKDOWN)
-    return candidates_in(grids, file)
+        from fumbles.readers import xlsx
+
+        return xlsx.grids_in(data, tally)
+    if suffix == ".docx":
+        from fumbles.readers import word
+
+        return _in_html(word.html_of(data, tally), tally)
+    if suffix in (".html", ".htm", ".xhtml"):
+        return _in_html(text, tally)
+    if suffix in _MARKDOWN:
+        return _in_notes(text, tally, is_markdown=True)
+    is_a_program = re.fullmatch(_PROGRAMS, suffix) or re.search(_A_LIST_IN_CODE, text)
+    if is_a_program and suffix not in _DELIMITED and "```" not in text:
+        raise TableError.at(tally.file, f"this is a program, not a table; {_PASTE_IT}")
+    if suffix in _DELIMITED or delimited.looks_delimited(text):
+        return delimited.grids_in(text, tally)
+    return _in_notes(text, tally, is_markdown=False)
 
 
 def _in_keys(root: Node, text: str, tally: Tally) -> list[Candidate]:
@@ -82,9 +89,9 @@ def _our_own(document: Node, file: str) -> Candidate:
 
 
 def _in_html(html: str, tally: Tally) -> list[Grid]:
-    from fumbles.readers.documents import parts_of
+    from fumbles.readers.documents import blocks_of
 
-    grids = grids_in(parts_of(html, tally))
+    grids = grids_in(blocks_of(html, tally))
     if not _have_rolls(grids) and "<script" in html.lower() and re.search(_A_LIST_IN_CODE, html):
         raise TableError.at(tally.file, f"the rows seem to be inside a script; {_PASTE_IT}")
     return grids
@@ -92,17 +99,17 @@ def _in_html(html: str, tally: Tally) -> list[Grid]:
 
 def _in_notes(text: str, tally: Tally, *, is_markdown: bool) -> list[Grid]:
     """A table in a code fence is an example, unless the notes have no rolls outside one."""
-    from fumbles.readers.markdown import parts_in
+    from fumbles.readers.markdown import blocks_in
 
-    grids = grids_in(parts_in(text, tally, is_markdown=is_markdown, with_fences=False))
+    grids = grids_in(blocks_in(text, tally, is_markdown=is_markdown, with_fences=False))
     if (
         not _have_rolls(grids)
         and re.search("```|~~~", text)
         and not re.search(_A_LIST_IN_CODE, text)
     ):
-        return grids_in(parts_in(text, tally, is_markdown=is_markdown, with_fences=True))
+        return grids_in(blocks_in(text, tally, is_markdown=is_markdown, with_fences=True))
     return grids
 
 
 def _have_rolls(grids: list[Grid]) -> bool:
-    return any(grid.kind <= Kind.COUNTED for grid in grids)
+    return any(grid.kind.runs_on for grid in grids)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fumbles.dice.notation import parse_dice
 from fumbles.errors import NotationError
 from fumbles.readers.cells import Cell, Link
-from fumbles.readers.documents import cell_of, known_tags_only
+from fumbles.readers.documents import html_cell, known_tags_only
 from fumbles.readers.headers import in_our_notation
 from fumbles.readers.sayings import without_colours
 from fumbles.text import capitalised, listed
@@ -24,9 +24,12 @@ _DOCUMENT = "(?i)uuid|compendium|embed|rolltable|actor|item|journalentry|macro|s
 # The random id of a document, as against a name such as `Prone`.
 _ID = r"(?![A-Z]?[a-z]+$)[A-Za-z0-9]{16}"
 _OUTSIDE = "(a link to something outside this file)"
+_ONLY_OUTSIDE = "This row is a link to something outside this file."
 _CHARACTERS_SEARCHED = 5000
 _CHARACTERS_AROUND = 80
-_SAYS_TO_ROLL = r"(?i)\b(?:re-?roll|roll|draw (?:on|from))[^.!?]*$"
+_SAYS_TO_ROLL = (
+    r"(?i)(?<!not )(?<!n't )\b(?:re-?roll|roll|draw)(?:(?: \S+){0,3} (?:on|from))?(?: \w+){0,2}:? $"
+)
 _WANTS_AN_ARTICLE = r"(?i)\b(?:(?:make|pass|attempt|fail|roll)(?:e?s)?|succeeds? (?:on|at)) $"
 _HAS_ITS_NOUN = r"(?i)\s*(?:sav(?:e|ing)|check|test|(?:points of )?damage)"
 
@@ -102,13 +105,15 @@ def worded(html: str, place: Cell, tables: Mapping[str, str]) -> Cell:
     It links to a table only where its words say to roll on that.
     """
     html = known_tags_only(without_colours(html))
-    whole = unescape(re.sub(r"<[^<>]*>", "", html[:_CHARACTERS_SEARCHED]))
+    # The words around a command may stand in other elements, so they are taken from the whole.
+    rest = unescape(re.sub(r"<[^<>]*>", "", html[:_CHARACTERS_SEARCHED]))
     links = []
 
     def reword(found: re.Match[str]) -> str:
-        before, _, after = whole.partition(found.group())
+        nonlocal rest
+        before, _, rest = rest.partition(found.group())
         name = (found["slashed"] or found["named"] or "").lower()
-        command = _Command(name, found["text"].strip(), before[-_CHARACTERS_AROUND:], after)
+        command = _Command(name, found["text"].strip(), before[-_CHARACTERS_AROUND:], rest)
         if not re.fullmatch(_DOCUMENT, name):
             return _as_seen(command, found["label"] or "") or found.group()
         key, *_ = re.split(r"#| (?=inline|rollable|\w+=)", command.text.rpartition(".")[2])
@@ -118,9 +123,9 @@ def worded(html: str, place: Cell, tables: Mapping[str, str]) -> Cell:
         return label
 
     # Like Foundry, this looks for commands in one stretch of text at a time.
-    cell = cell_of(html, place, lambda text: _COMMAND.sub(reword, text))
+    cell = html_cell(html, place, lambda text: _COMMAND.sub(reword, text))
     cell.links = tuple(links)
-    return cell.with_text(f"This row is {_OUTSIDE[1:-1]}.") if cell.text == _OUTSIDE else cell
+    return cell.with_text(_ONLY_OUTSIDE) if cell.text == _OUTSIDE else cell
 
 
 def _as_seen(command: _Command, label: str) -> str:

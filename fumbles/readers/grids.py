@@ -13,6 +13,7 @@ from fumbles.text import fold, one_line
 _ROWS_SAMPLED = 300
 _MOST_TITLE_ROWS = 3
 _MOST_WORDS_IN_A_TITLE = 6
+_MOST_WORDS_IN_A_LABEL = 3
 _LONGEST_HEADER = 60
 
 
@@ -39,15 +40,15 @@ def tables_in(rows: list[Row], marked: int = 0) -> list[Grid]:
             continue
         if not tables or _starts_anew(tables[-1], waiting, roll, key):
             above, header, waiting = _around_the_header(waiting, roll, 0 if tables else marked)
-            table = Grid([], header, roll)
-            _take_titles(table, above)
+            above, lines = _around_the_titles(above)
             if tables:
                 _end_table(tables[-1], above, roll)
+            table = Grid([], header, roll, titles=_titles(lines), preface=" ".join(lines))
             name = at(header, roll).text
             if (
                 roll
                 and key.low != 1
-                and not (_heads_rolls(name) or says_only(name, headers.WEIGHTS))
+                and not (_heads_rolls_or_low_ends(name) or says_only(name, headers.WEIGHTS))
             ):
                 table.kind = Kind.ASIDE
             tables.append(table)
@@ -80,13 +81,13 @@ class _Numbers(NamedTuple):
 
     def are_headed_as_rolls(self) -> bool:
         """A column headed Dice may hold the damage, and one headed % the chances."""
-        named = [text for text in self.heads if text != "%" and _heads_rolls(text)]
+        named = [text for text in self.heads if text != "%" and _heads_rolls_or_low_ends(text)]
         return any(map(stated_dice, named)) or (bool(named) and mostly(self.climb or [True]))
 
     def could_be_rolls(self) -> bool:
         run_on = mostly(follows(*step) for step in pairwise(self.cells))
         if self.are_under(headers.LABELLED):
-            return self.is_first and run_on
+            return self.is_first and run_on and not self.are_under(headers.WEIGHTS)
         rise = mostly(self.climb) and (all(self.climb) or not any(self.heads))
         return self.is_first or run_on or rise
 
@@ -117,13 +118,17 @@ def _roll_column(all_rows: list[Row]) -> int | None:
         if is_a_count and columns[index].have_ranges and len(rows[-1]) > 2:
             del columns[index - 1]
 
+    if any(numbers.are_under(headers.WEIGHTS) for numbers in columns.values()):
+        columns = {
+            i: numbers for i, numbers in columns.items() if not numbers.are_under(headers.IDS)
+        }
     tests = [_Numbers.are_headed_as_rolls]
     if most * 3 >= len(rows):
         tests += [_Numbers.could_be_rolls, _Numbers.are_weights]
     return next((index for holds in tests for index in columns if holds(columns[index])), None)
 
 
-def _heads_rolls(text: str) -> bool:
+def _heads_rolls_or_low_ends(text: str) -> bool:
     return heads_rolls(text) or heads_an_end(text, headers.LOW_ENDS)
 
 
@@ -139,15 +144,20 @@ def _around_the_header(rows: list[Row], roll: int, marked: int) -> tuple[list[Ro
 
     That is the last row that names the rolls, else the marked one, else the last of several cells.
     """
-    over_rolls = [place for place, row in enumerate(rows) if _heads_rolls(at(row, roll).text)]
+    over_rolls = [
+        place for place, row in enumerate(rows) if _heads_rolls_or_low_ends(at(row, roll).text)
+    ]
     of_several = [
         place
         for place, row in enumerate(rows)
-        if filled(row) != row[:1] and not is_blank(row) and not at(row, roll).text[:1].isdigit()
+        if not _has_only_a_first_cell(row)
+        and not is_blank(row)
+        and not at(row, roll).text[:1].isdigit()
     ]
-    place = max(over_rolls or range(marked) or of_several, default=None)
-    if place is None:
+    places = over_rolls or list(range(marked)) or of_several
+    if not places:
         return rows, [], []
+    place = places[-1]
     above, header, below = rows[:place], rows[place], rows[place + 1 :]
 
     subheads = filled(below[0]) if below and not at(below[0], roll).text else []
@@ -168,23 +178,40 @@ def _merged(groups: Row, subheads: Row, roll: int) -> Row:
         upper, lower = at(groups, index), at(subheads, index)
         if upper.text or not lower.text:
             group = upper.text
-        stands_alone = heads_rolls(lower.text) or group == lower.text
-        header.append(lower if stands_alone else lower.with_text(f"{group} {lower.text}"))
+        if heads_rolls(lower.text) or group == lower.text:
+            header.append(lower)
+        elif (
+            upper.text
+            and upper is not at(groups, max(index - 1, 0))
+            and says_only(lower.text, headers.PROSE)
+        ):
+            # Over Name and Effect, Melee is one situation, whose parts those are.
+            header.append(upper)
+        else:
+            header.append(lower.with_text(f"{group} {lower.text}"))
         if index == roll and heads_rolls(group):
             group = ""
     return header
 
 
-def _take_titles(table: Grid, above: list[Row]) -> None:
-    """Take the rows of one cell off the end of `above`, past any blank ones."""
+def _around_the_titles(rows: list[Row]) -> tuple[list[Row], list[str]]:
+    """Split off the rows of one cell at the end, past any blank ones, as lines of text."""
+    above = list(rows)
     while above and is_blank(above[-1]):
         above.pop()
+    lines = []
     while above and len(filled(above[-1])) == 1:
-        line = one_line(filled(above.pop())[0].text)
-        table.preface = f"{line} {table.preface}"
-        # A sentence is no title: the die in "Use this on a 1 with the d20." is not the table's.
-        if len(line.split()) <= _MOST_WORDS_IN_A_TITLE or not line.endswith((".", ":")):
-            table.titles = (line, *table.titles)
+        lines.append(one_line(filled(above.pop())[0].text))
+    return above, lines[::-1]
+
+
+def _titles(lines: list[str]) -> tuple[str, ...]:
+    """A sentence is no title: the die in "Use this on a 1 with the d20." is not the table's."""
+    return tuple(
+        line
+        for line in lines
+        if len(line.split()) <= _MOST_WORDS_IN_A_TITLE or not line.endswith((".", ":"))
+    )
 
 
 def _add_between(table: Grid, rows: list[Row]) -> None:
@@ -192,7 +219,7 @@ def _add_between(table: Grid, rows: list[Row]) -> None:
     for row in rows:
         if is_blank(row) or _same(row, table.header):
             continue
-        if filled(row) == row[:1] and (row[0].text[0].isupper() or row[0].is_note):
+        if _has_only_a_first_cell(row) and (row[0].text[0].isupper() or row[0].is_note):
             table.subheadings.append(row[0])
         else:
             table.rows.append(row)
@@ -217,6 +244,10 @@ def _end_table(table: Grid, rows: list[Row], roll: int) -> None:
         (table.below if is_a_note else table.rows).append(row)
 
 
+def _has_only_a_first_cell(row: Row) -> bool:
+    return filled(row) == row[:1]
+
+
 def _same(one: Row, other: Row) -> bool:
     return [fold(cell.text) for cell in filled(one)] == [fold(cell.text) for cell in filled(other)]
 
@@ -231,7 +262,9 @@ def unnumbered(rows: list[Row], marked: int = 0) -> list[Grid]:
             list(takewhile(lambda row: len(filled(row)) == 1, rows[:_MOST_TITLE_ROWS]))
         )
         labels = [cell.text for cell in rows[title_count]]
-        if all(len(text) <= _LONGEST_HEADER and not text.endswith(".") for text in labels):
+        are_short = all(len(text.split()) <= _MOST_WORDS_IN_A_LABEL for text in labels)
+        has_a_part = any(says_only(text, headers.PARTS) for text in labels)
+        if (are_short or has_a_part) and not any(text.endswith(".") for text in labels):
             marked = title_count + 1
     else:
         title_count = _lines_over_a_list([filled(row)[0] for row in rows])
@@ -246,17 +279,20 @@ def unnumbered(rows: list[Row], marked: int = 0) -> list[Grid]:
 
 def _lines_over_a_list(lines: list[Cell]) -> int:
     """How many lines at the top of a bare list are its name and its header, and no results."""
-    tops = [line.text for line in lines[:2] if len(line.text) <= _LONGEST_HEADER]
-    are_headers = [heads_rolls(text) or says_only(text, headers.PARTS) for text in tops]
-    if not tops or lines[0].text != tops[0] or tops[0].endswith((".", "!", "?")):
+    tops = [line.text for line in takewhile(_may_be_a_title, lines[:2])]
+    for count, text in reversed(list(enumerate(tops, 1))):
+        if heads_rolls(text) or says_only(text, headers.PARTS):
+            return count
+    if not tops:
         return 0
-    if any(are_headers):
-        return 2 if are_headers[1:] == [True] and not lines[1].ends_sentence else 1
-    if any(len(die.naturals) == len(lines) - 1 for die in stated_dice(tops[0])):
-        return 1
+    has_its_die = any(len(die.naturals) == len(lines) - 1 for die in stated_dice(tops[0]))
     stands_out = tops[0].endswith(":") or all(line.ends_sentence for line in lines[1:])
     is_a_name = stands_out or headers.speaks_of_fumbles(tops[:1])
-    return int(is_a_name and len(lines) not in headers.COMMON_SIDES)
+    return 1 if has_its_die or (is_a_name and len(lines) not in headers.COMMON_SIDES) else 0
+
+
+def _may_be_a_title(line: Cell) -> bool:
+    return len(line.text) <= _LONGEST_HEADER and not line.text.endswith((".", "!", "?"))
 
 
 def rejoined(grids: Iterable[Grid]) -> list[Grid]:
@@ -292,6 +328,9 @@ def _goes_on(first: Grid, second: Grid, roll: int) -> bool:
     if first.headings == second.headings and start is end and second.kind is Kind.CHART:
         # A stray row must not vanish. Under its table, it is reported if it does not fit.
         return not second.header or follows(at(first.rows[-1], roll), start)
+    last = at(first.rows[-1], roll)
+    if any(die.highest == last.high for die in stated_dice(" ".join(first.captions))):
+        return first.headings == second.headings and follows(last, start)
     is_a_whole_d66 = (start.low, end.high) == (11, 66)
     has_own_die = first.headings != second.headings and any(map(stated_dice, second.captions))
-    return follows(at(first.rows[-1], roll), start) and not (is_a_whole_d66 or has_own_die)
+    return follows(last, start) and not (is_a_whole_d66 or has_own_die)

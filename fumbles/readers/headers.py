@@ -23,13 +23,13 @@ _ONE_DIE = (
 )
 # A die and the dice and numbers that are added to it, but not the 10 of `+ 10 per wound`.
 _DICE = re.compile(
-    rf"(?i)(?<![^\W_])({_ONE_DIE}(?: ?[+-] ?(?:{_ONE_DIE}|\d{{1,9}}(?! (?:per|for|x)\b)))*)"
+    rf"(?i)(?<![^\W_])({_ONE_DIE}(?: ?[+-] ?(?:{_ONE_DIE}|\d{{1,9}}(?!/| (?:per|for|x)\b)))*)"
     r"(?![^\W_])"
 )
 # The `+ level` of `2d6 + level`. In `d20 - Melee`, the dash only sets off a name.
-_ADDED = re.compile(r" ?(\+ ?\w[\w' ]{1,30}|[-−] ?[a-z][\w' ]{1,30})")
+_ADDED = re.compile(r" ?\(?((?:\+|plus\b) ?\w[\w'/+ ]{1,40}|[-−] ?[a-z][\w' ]{1,40})")
 _PERCENTILE = re.compile(r"(?i)(?<!\w)%|percentile")
-_FUMBLES = re.compile(
+_A_HEADING_FOR_FUMBLES = re.compile(
     r"(?i)fumbl|mishap|misfire|botch|blunder|crit(?:ical)?[ _-](?:miss|fail)|nat(?:ural)? 1s?\b"
     r"|patzer|maladresse|pifia"
 )
@@ -43,7 +43,8 @@ ROLLS = _vocabulary("""
     roll rolled die dice range total number jet dé wurf würfel tirada dado tiro rolagem worp rzut
     slag tärning kast hod бросок кубик
 """)
-_COUNTS = _vocabulary("id no index row")
+IDS = _vocabulary("id index")
+_COUNTS = IDS | _vocabulary("no row")
 WEIGHTS = _vocabulary("weight weighting chance odds probability frequency gewicht poids peso")
 LOW_ENDS = _vocabulary("from min minimum lo low lower start")
 HIGH_ENDS = _vocabulary("to upto max maximum hi high upper end")
@@ -64,12 +65,13 @@ TEXTS = _vocabulary("""
 """)
 PROSE = NAMES | OUTCOMES | NOTES | TEXTS
 """The words for parts of a result that read well with no label."""
-DETAILS = _vocabulary("""
-    duration round damage dc stat penalty severity tier rating rarity condition recovery healing
+RULES = SAVES | _vocabulary("duration round damage dc penalty")
+DETAILS = RULES | _vocabulary("""
+    stat severity tier rating rarity condition recovery healing
     remedy cure treatment resolving required location type category source page example tag dice
     durée dauer duración
 """)
-LABELLED = DETAILS | SAVES | WEIGHTS
+LABELLED = DETAILS | WEIGHTS
 """The words for parts of a result that are shown with their label."""
 PARTS = PROSE | LABELLED
 
@@ -113,7 +115,7 @@ def without_dice(text: str) -> str:
 
 def speaks_of_fumbles(names: Iterable[str]) -> bool:
     """Whether any of a table's headings says that it is for fumbles or mishaps."""
-    return any(map(_FUMBLES.search, names))
+    return any(map(_A_HEADING_FOR_FUMBLES.search, names))
 
 
 def as_word(header: str) -> str:

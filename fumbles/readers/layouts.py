@@ -10,7 +10,7 @@ from fumbles.errors import UsageError
 from fumbles.hints import Option
 from fumbles.loader.checker import Checker
 from fumbles.readers import headers, rolls
-from fumbles.readers.cells import Grid, Link, Row, follows
+from fumbles.readers.cells import Cell, Grid, Link, Row, follows
 from fumbles.readers.columns import Column, or_empty, read_columns
 from fumbles.readers.draft import Options
 from fumbles.readers.headers import heads_rolls, says_only, stated_dice
@@ -23,17 +23,17 @@ _MOST_CATEGORIES_TRIED = 8
 
 def read_layout(grid: Grid, options: Options, checker: Checker) -> tuple[str, list[Column]]:
     """The name of the layout that fits the grid, or that was asked for, and its columns in that."""
-    asked = options.layout and _layout_named(options.layout)
-    joined = None
+    asked = _layout_named(options.layout) if options.layout else None
+    with_ranges = None
     if grid.roll is not None and asked not in ("situation-ranges", "one-a-line", "weights"):
-        joined = rolls.with_ends_joined(grid, grid.roll, is_asked_for=asked == "from-to")
-    grid = joined or grid
+        with_ranges = rolls.with_ends_joined(grid, grid.roll, is_asked_for=asked == "from-to")
+    grid = with_ranges or grid
     layout = asked or _layout_of(grid, options, checker)
 
     if layout == "one-a-line":
         grid = rolls.counted_off(grid, options.die)
     columns = []
-    if grid.roll is not None and (joined or layout != "from-to"):
+    if grid.roll is not None and (with_ranges or layout != "from-to"):
         options = options._replace(layout=asked, join=options.join or asked == "plain")
         columns = LAYOUTS[layout](grid, grid.roll, options)
     if not columns:
@@ -47,8 +47,8 @@ def read_layout(grid: Grid, options: Options, checker: Checker) -> tuple[str, li
             fault = "the rows have no text; put it in the next column"
         raise checker.refusal(grid.rows[0][0], fault)
 
-    if layout == "plain" and (joined or len(columns) > 1):
-        layout = "from-to" if joined else "situations-across"
+    if layout == "plain" and (with_ranges or len(columns) > 1):
+        layout = "from-to" if with_ranges else "situations-across"
     return layout, columns
 
 
@@ -156,7 +156,7 @@ def _situation_ranges(grid: Grid, roll: int, options: Options) -> list[Column]:
             for row in grid.rows
             if not row[each].is_empty or not any(row[other].text for other in situations)
         ]
-        columns += _as_one(grid, rows, each, grid.others(*situations), options, grid.header, each)
+        columns += _as_one(grid, rows, each, grid.others(*situations), options, grid.header[each])
     return columns if len(situations) > 1 else []
 
 
@@ -166,23 +166,18 @@ def _long_form(grid: Grid, roll: int, options: Options) -> list[Column]:
     if category is None:
         return []
     texts = grid.others(roll, category)
-    groups = grid.groups(category)
-    return [
-        c for rows in groups for c in _as_one(grid, rows, roll, texts, options, rows[0], category)
-    ]
+    columns = []
+    for rows in grid.groups(category):
+        columns += _as_one(grid, rows, roll, texts, options, rows[0][category])
+    return columns
 
 
 def _as_one(
-    grid: Grid,
-    rows: list[Row],
-    roll: int,
-    texts: Sequence[int],
-    options: Options,
-    names: Row,
-    name: int,
+    grid: Grid, rows: list[Row], roll: int, texts: Sequence[int], options: Options, name: Cell
 ) -> list[Column]:
+    """One situation of that `name`, from those rows. There is none if it has no text."""
     columns = read_columns(replace(grid, rows=rows), roll, texts, options._replace(join=True))
-    return [column._replace(name=names[name]) for column in columns]
+    return [column._replace(name=name) for column in columns]
 
 
 def _category(grid: Grid, roll: int) -> int | None:

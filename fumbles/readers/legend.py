@@ -29,7 +29,8 @@ def read_legend(below: Sequence[Row], results: Sequence[Cell]) -> dict[str, Cell
     for line in lines:
         for entry, following in pairwise([*_ENTRY.finditer(line.text), None]):
             if entry:
-                text = line.text[: following and following.start()].rstrip(" ;,")
+                end = following.start() if following else None
+                text = line.text[:end].rstrip(" ;,")
                 legend.setdefault(entry[1] or entry[2], line.with_text(text).after(entry.end()))
 
     keys = list(map(key_of, results)) if legend else []

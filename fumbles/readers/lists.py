@@ -33,10 +33,10 @@ def lists_in(lines: list[Line]) -> list[Grid]:
     # But a row that is only a roll has its text on the next line.
     starts = [0, *(max(run) + (1 if run[max(run)].rest.text else 2) for run in runs)]
     aboves = [preamble(lines, start, min(run)) for start, run in zip(starts, runs, strict=False)]
-    limits = [*(above.top for above in aboves), len(lines)]
+    ends = [*(above.top for above in aboves), len(lines)]
 
-    grids = list(_unnumbered_lists(lines[: limits[0]]))
-    for run, above, limit in zip(runs, aboves, limits[1:], strict=True):
+    grids = list(_unnumbered_lists(lines[: ends[0]]))
+    for run, above, limit in zip(runs, aboves, ends[1:], strict=True):
         end = _end_of_list(lines, run, limit)
         grids.append(_numbered_list(lines, run, end, above))
         grids += _unnumbered_lists(lines[end:limit])
@@ -53,7 +53,8 @@ def _end_of_list(lines: list[Line], run: Run, limit: int) -> int:
     for place in range(last + (2 if takes_the_next else 1), limit):
         line = lines[place]
         is_a_note = line.cell.is_note or (are_single_lines and _LABEL.match(line.text))
-        is_over = line.is_apart or is_a_note or _PAGE_NUMBER.fullmatch(line.text)
+        is_apart = line.is_apart and not lines[place - 1].text.endswith(":")
+        is_over = is_apart or is_a_note or _PAGE_NUMBER.fullmatch(line.text)
         if is_over and line.indent < lines[last].indent + NESTED:
             return place
     return limit
@@ -172,11 +173,12 @@ def bare_lines(lines: list[Line]) -> list[Grid]:
             paragraphs[-1].append([line])
 
     results = [list(chain.from_iterable(paragraph)) for paragraph in paragraphs]
-    above = preamble(worded, 0, 0)
+    top = 0
     if long := [place for place, paragraph in enumerate(paragraphs) if len(paragraph) > 2]:
         several = [place for place, paragraph in enumerate(paragraphs) if len(paragraph) > 1]
-        above = preamble(worded, 0, sum(map(len, results[: long[0]])))
+        top = sum(map(len, results[: long[0]]))
         results = list(chain.from_iterable(paragraphs[long[0] : several[-1] + 1]))
+    above = preamble(worded, 0, top)
     grids = unnumbered([[_as_one(result)] for result in results]) if len(results) > 2 else []
     for grid in grids:
         grid.kind, grid.titles, grid.preface = Kind.PROSE, above.titles + grid.titles, above.preface

@@ -18,23 +18,29 @@ from markdown_it.token import Token
 from fumbles import limits
 from fumbles.readers import our_pages
 from fumbles.readers.cells import Cell, Tally
-from fumbles.readers.documents import cell_of, known_tags_only, parts_of, place_mark
+from fumbles.readers.documents import blocks_of, html_cell, known_tags_only, place_mark
 from fumbles.readers.headers import in_our_notation, stated_dice
-from fumbles.readers.outline import Heading, Part
+from fumbles.readers.outline import Block, Heading
 
 _FRONT_MATTER = re.compile(r"\s*---\s*\n(?=[A-Za-z_][\w -]*:)(?s:.*?)\n(?:---|\.\.\.)[ \t]*(?=\n)")
 _TITLE_KEY = re.compile(r"""(?im)^title: *["']?(.+?)["']? *$""")
 _OBSIDIAN_COMMENT = re.compile(r"(?<![\\%])%%(?:[^%]|%(?!%))*+%%")
 _CALLOUT = re.compile(r"(?m)^([ >]*>) ?\[![\w-]+\][+-]? *(.*)")
-_FORUM_CODE = re.compile(r"(?i)\[(/?[biu])\]|\[/?(?:color|size|font|center|url)(?:=[^\[\]]*)?\]")
+_FORUM_CODE = re.compile(
+    r"(?i)\[(/?(?:[biu]|table|t[rdh]|list(?:=1)?|\*))\]"
+    r"|\[/?(?:color|size|font|center|url)(?:=[^\[\]]*)?\]"
+)
+_FORUM_LISTS = {"list": "<ul>", "list=1": "<ol>", "/list": "</ol></ul>", "*": "<li>", "": ""}
 _BLOCK_ID = re.compile(r"([ >]*)\^[\w-]+")
 _PIPE = re.compile(r"(?<!\\)\|")
 _BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,1000})\]\]")
-# An embedded file, a footnote's mark, a block id at the end of a line, or a highlight's signs.
+# An embedded file, a footnote's mark, a block id at the end of a line, a highlight's signs, or
+# Homebrewery's page break.
 _UNSEEN = re.compile(
     r"!\[\[[^\[\]]+\]\]|\[\^\w+\]|(?<= )\^[\w-]+(?=\n|$)|(?<!\S)==(?=\w)|(?<=[\w.])==(?![\w=])"
+    r"|(?<![^\n])\\(?:page|column)\w*"
 )
-_TIMES = re.compile(r"(?<=[\d)])\*(?=[\d(]|d\d)")
+_TIMES = re.compile(r"(?<=[^\W_]|\))\*(?=[^\W_]|\()")
 # Dice Roller's `1d4[[note^id]]`, or `[](note.md#^id)`.
 _DRAW = re.compile(r"(?P<times>[^\[]*)(?:\[\[(?P<wiki>[^\]]+)\]\]|\[[^\]]*\]\((?P<url>[^)]+)\))")
 # HTML that is no mere wrapping for more Markdown, as `<details>` is.
@@ -42,7 +48,7 @@ _RAW_HTML = re.compile(r"(?i)\A\s*<(?:!--|script|style|pre)|</?(?:t[rdh]|table|l
 _SIGN = re.compile(r"[\n\\`*_\[\]<>&|!#=~^:%+$@{},-]")
 
 
-def parts_in(text: str, tally: Tally, *, is_markdown: bool, with_fences: bool) -> list[Part]:
+def blocks_in(text: str, tally: Tally, *, is_markdown: bool, with_fences: bool) -> list[Block]:
     """The headings, lines and tables of a note. What is in a code fence may be left out."""
     tally.check_markup(len(_SIGN.findall(text)), limits.MARKDOWN_SIGNS)
     tally.add(text.rstrip().count("\n"))
@@ -58,13 +64,13 @@ def parts_in(text: str, tally: Tally, *, is_markdown: bool, with_fences: bool) -
     numbers, lines = zip(*_mended(text), strict=True)
     source = {"numbers": numbers, "lines": lines, "with_fences": with_fences}
     html = _parser(is_markdown).render("\n".join(lines), source)
-    return [Heading(0, Cell(title[1] if title else "")), *parts_of(html, tally)]
+    return [Heading(0, Cell(title[1] if title else "")), *blocks_of(html, tally)]
 
 
 def marked_up(cell: Cell) -> Cell:
     """A cell of a sheet or of plain data, without the markup that was pasted into it."""
     text = _FORUM_CODE.sub(_as_a_tag, cell.text).replace("\n", "<br>")
-    return cell_of(_parser(is_markdown=False).renderInline(text), cell)
+    return html_cell(_parser(is_markdown=False).renderInline(text), cell)
 
 
 @cache
@@ -90,7 +96,8 @@ def _line_ends(found: re.Match[str]) -> str:
 
 
 def _as_a_tag(code: re.Match[str]) -> str:
-    return f"<{code[1]}>" if code[1] else ""
+    name = (code[1] or "").lower()
+    return _FORUM_LISTS.get(name, f"<{name}>")
 
 
 def _mended(text: str) -> list[tuple[int, str]]:
@@ -197,7 +204,7 @@ def _as_html(tokens: Sequence[Token], places: Iterator[str], is_markdown: bool) 
             case _ if token.nesting and (is_markdown or token.markup == "**"):
                 yield f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
             case _:
-                yield _text(token.content or token.markup)
+                yield _text(token.content.replace("\\|", "|") or token.markup)
 
 
 def _text(text: str) -> str:

@@ -36,10 +36,15 @@ def runs_in(lines: list[Line]) -> Iterator[Run]:
         run, doubtful = _run_from(top, first, lines, starts)
         rows = _without_strays(run, doubtful)
         # One row alone under a heading may be the end of a table above.
-        is_a_list = len(rows) > 1 or len(lines) == 1
-        if is_a_list:
-            yield rows
-        done = max(rows if is_a_list else run)
+        if len(rows) < 2 and len(lines) > 1:
+            done = max(run)
+            continue
+        yield rows
+        # What is nested under the last row is its text, as it is for the others.
+        done = max(rows)
+        nested = lines[done].indent + NESTED
+        while done + 1 < len(lines) and lines[done + 1].indent >= nested:
+            done += 1
 
 
 def _run_from(
@@ -68,7 +73,12 @@ def _run_from(
         restarts = start.roll.low in (1, first.roll.low) and (is_after_text or is_after_a_blank)
         if not line.is_bullet and _may_be_text(start, first, is_wrapped):
             doubtful.add(place)
-            starts_another = restarts and not (is_wrapped or start.rest.text)
+            # A lone 1 is a page's number if the list goes on after it.
+            after = next(
+                filter(None, (starts[later] for later in range(place + 1, len(lines)))), first
+            )
+            is_alone = not (is_wrapped or start.rest.text)
+            starts_another = restarts and is_alone and not follows(run[last].roll, after.roll)
         else:
             differs = (start.mark, line.is_bullet) != (first.mark, lines[top].is_bullet)
             goes_back = is_after_text and start.roll.low <= run[last].roll.high
@@ -82,9 +92,9 @@ def _run_from(
 
 
 def _may_be_text(start: Numbered, first: Numbered, is_wrapped: bool) -> bool:
-    """Whether a line is like `42`, `10 feet away`, `-2 Penalty` or `42 THE HANDBOOK`."""
+    """Whether a line is like `42`, `1-4 rounds`, `-2 Penalty` or `42 THE HANDBOOK`."""
     if start.mark != SPACE or start.roll.is_range:
-        return False
+        return is_wrapped and start.reads_on and not first.reads_on
     text = start.rest.text
     is_a_footer = text.isupper() and len(text) > _LONGEST_ABBREVIATION
     is_a_penalty = start.roll.low < 0 < first.roll.low

@@ -30,7 +30,9 @@ def grids_of(
     """The tables in the rows of an HTML table, each once for every column that it stands for."""
     grids = tables_in(rows, marked)
     if name := attributes.get(SUBTABLE):
-        return [replace(grid, anchor=name, kind=Kind.PART, titles=(name,)) for grid in grids]
+        return [
+            replace(grid, anchor=name, kind=Kind.BY_NAME_ONLY, titles=(name,)) for grid in grids
+        ]
     names = one_line(attributes.get(COLUMNS) or "").split(",")
     dice = (attributes.get(DICE) or "").split(",")[: len(names)]
     tally.add(sum(map(len, rows)) * (len(names) - 1))

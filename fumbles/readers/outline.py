@@ -1,4 +1,4 @@
-"""Sorts a document's parts under their headings, and makes a grid of each table and list."""
+"""Sorts a document's blocks under their headings, and makes a grid of each table and list."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,6 +15,9 @@ from fumbles.text import one_line
 
 # What Obsidian writes under a table, for links to call it by.
 _BLOCK_ID = re.compile(r"\^([\w-]+)")
+_CAPTION = re.compile(r"(?i)table ?\d*[:.] ")
+# A pipe that is not that of a link such as `[[Prone|prone]]`.
+_PIPE = re.compile(r"\|(?![^\[\]|]*\]\])")
 _SIGNS_OF_A_RULE = "-:|+= "
 
 
@@ -26,50 +29,68 @@ class Heading(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The `rows` of a table in a document, and the `grids` that were found in them."""
+    """The `rows` of a table, and the `grids` in them. An `inner` one is in a cell or an item."""
 
     rows: list[Row]
     grids: list[Grid]
+    inner: bool = False
 
 
-Part = Heading | Line | Table
+Block = Heading | Line | Table
 
 
 @dataclass
 class _Section:
-    """A heading and what stands under it, up to the next heading of any level."""
+    """A heading, what stands under it up to the next heading, and its own sections."""
 
     heading: Heading
-    outer: tuple[str, ...] = ()
-    parts: list[Line | Table] = field(default_factory=list)
-    grids: list[Grid] = field(default_factory=list)
-
-    @property
-    def headings(self) -> tuple[str, ...]:
-        name = one_line(self.heading.cell.text)
-        return (*self.outer, name) if name else self.outer
+    blocks: list[Line | Table] = field(default_factory=list)
+    sections: list["_Section"] = field(default_factory=list)
+    has_a_table: bool = False
 
     @property
     def lines(self) -> list[Line]:
-        return [part for part in self.parts if isinstance(part, Line)]
+        return [block for block in self.blocks if isinstance(block, Line)]
+
+    def body(self) -> list[Cell]:
+        """All its text, with that of its own sections."""
+        cells = [line.whole for line in self.lines]
+        for section in self.sections:
+            cells += [
+                section.heading.cell.with_text(f"{section.heading.cell.text}:"),
+                *section.body(),
+            ]
+        return cells
 
 
-def grids_in(all_parts: Iterable[Part]) -> list[Grid]:
+def grids_in(blocks: Iterable[Block]) -> list[Grid]:
     """A grid for each table and list in a document."""
-    parts = list(_with_what_is_below(_with_piped_lines_as_tables(all_parts)))
-    grids: list[Grid] = []
-    for _, group in groupby(_sections(parts), key=lambda each: (each.outer, each.heading.level)):
-        siblings = list(group)
-        for section in siblings:
-            section.grids = _grids_of(section)
-            grids += section.grids
-        grids += _a_row_for_each_heading(siblings)
-    return grids
+    still_open = [_Section(Heading(-1, Cell("")))]
+    for block in _with_what_is_below(_with_piped_lines_as_tables(blocks)):
+        if isinstance(block, Heading):
+            still_open = [each for each in still_open if each.heading.level < block.level]
+            still_open[-1].sections.append(_Section(block))
+            still_open.append(still_open[-1].sections[-1])
+        else:
+            still_open[-1].blocks.append(block)
+    return _grids_under(still_open[0], outer=())
 
 
-def _with_piped_lines_as_tables(parts: Iterable[Part]) -> Iterator[Part]:
+def _grids_under(section: _Section, outer: tuple[str, ...]) -> list[Grid]:
+    name = one_line(section.heading.cell.text)
+    headings = (*outer, name) if name else outer
+    grids = _grids_of(section)
+    for grid in grids:
+        grid.headings = (*headings, *grid.headings)
+    for inner in section.sections:
+        grids += _grids_under(inner, headings)
+    section.has_a_table = any(grid.roll is not None or grid.header for grid in grids)
+    return grids + _a_row_for_each_heading(section.sections, headings)
+
+
+def _with_piped_lines_as_tables(blocks: Iterable[Block]) -> Iterator[Block]:
     """Lines with pipes are a table even where Markdown sees none, as for want of a divider."""
-    for are_piped, group in groupby(parts, key=_is_piped):
+    for are_piped, group in groupby(blocks, key=_is_piped):
         if not are_piped:
             yield from group
             continue
@@ -78,96 +99,89 @@ def _with_piped_lines_as_tables(parts: Iterable[Part]) -> Iterator[Part]:
         yield Table(rows, tables_in(rows))
 
 
-def _is_piped(part: Part) -> bool:
+def _is_piped(block: Block) -> bool:
     """Whether a line starts with a pipe, or has a roll or its header before one, or is a rule."""
-    if not isinstance(part, Line) or part.is_bullet:
+    if not isinstance(block, Line) or block.is_bullet:
         return False
-    first, pipe, _ = part.text.partition("|")
+    first, pipe, _ = block.text.partition("|")
     if not first.strip(_SIGNS_OF_A_RULE):
         return bool(pipe) or "+" in first
     return bool(pipe) and (Cell(first).is_roll or heads_rolls(first))
 
 
 def _split_at_pipes(line: Cell) -> Row:
-    return list(map(line.with_text, line.text.removeprefix("|").removesuffix("|").split("|")))
+    return list(map(line.with_text, _PIPE.split(line.text.removeprefix("|").removesuffix("|"))))
 
 
-def _with_what_is_below(parts: Iterable[Part]) -> Iterator[Part]:
+def _with_what_is_below(blocks: Iterable[Block]) -> Iterator[Block]:
     """Give a table its block id, and a chart all that stands below it up to the next."""
     table: Table | None = None
     chart: Grid | None = None
-    for part in parts:
-        if isinstance(part, Line) and (block_id := _BLOCK_ID.fullmatch(part.text)):
+    for block in blocks:
+        if isinstance(block, Line) and (block_id := _BLOCK_ID.fullmatch(block.text)):
             for grid in table.grids if table else []:
                 grid.anchor = block_id[1]
             continue
-        table = part if isinstance(part, Table) else None
+        table = block if isinstance(block, Table) else None
         if table and any(grid.roll is not None for grid in table.grids):
             chart = table.grids[-1]
-        elif chart and not isinstance(part, Heading):
-            chart.below += [[part.cell]] if isinstance(part, Line) else part.rows
-        yield part
-
-
-def _sections(parts: list[Part]) -> list[_Section]:
-    sections = [_Section(Heading(0, Cell("")))]
-    still_open = sections[:]
-    for part in parts:
-        if isinstance(part, Heading):
-            still_open = [each for each in still_open if each.heading.level < part.level]
-            sections.append(_Section(part, still_open[-1].headings if still_open else ()))
-            still_open.append(sections[-1])
-        else:
-            sections[-1].parts.append(part)
-    return sections
+        elif chart and not isinstance(block, Heading):
+            chart.below += [[block.cell]] if isinstance(block, Line) else block.rows
+        yield block
 
 
 def _grids_of(section: _Section) -> list[Grid]:
     grids: list[Grid] = []
     lines: list[Line] = []
-    for part in section.parts:
-        if isinstance(part, Line):
-            lines.append(part)
+    for block in _with_captions_above(section.blocks):
+        if isinstance(block, Line):
+            lines.append(block)
             continue
         above = preamble(lines, 0, len(lines))
-        for grid in part.grids:
-            grid.titles = (*above.titles, *grid.titles)
+        grids += lists_in(lines)
+        # A table around another may only lay the page out.
+        is_in_a_row = block.inner and any(grid.roll is not None for grid in grids)
+        for grid in block.grids:
+            if is_in_a_row:
+                grid.headings = ("inside a row",)
+            else:
+                grid.titles = (*above.titles, *grid.titles)
             grid.preface = f"{above.preface} {grid.preface}"
-        grids += lists_in(lines) + part.grids
+        grids += block.grids
         lines = []
-    grids = grids + lists_in(lines) or bare_lines(section.lines)
+    grids += lists_in(lines)
+    grids = grids or bare_lines(section.lines)
 
     # Under a heading of its own, a table needs no other name, unless a line stands out.
-    plain = set()
     if section.heading.level > 0 and len(grids) == 1:
         plain = {line.text for line in section.lines if not (line.is_bold or line.text.isupper())}
-    for grid in grids:
-        grid.headings = section.headings
-        grid.titles = tuple(title for title in grid.titles if title not in plain)
+        grids[0].titles = tuple(title for title in grids[0].titles if title not in plain)
     return grids
 
 
-def _a_row_for_each_heading(siblings: list[_Section]) -> list[Grid]:
+def _with_captions_above(blocks: list[Line | Table]) -> list[Line | Table]:
+    """If the first `Table 1: …` stands under its table, they all do, and each is moved up."""
+    captions = [i for i, b in enumerate(blocks) if isinstance(b, Line) and _CAPTION.match(b.text)]
+    under_a_table = [i for i in captions if i > 0 and isinstance(blocks[i - 1], Table)]
+    moved = list(blocks)
+    if captions[:1] == under_a_table[:1]:
+        for index in under_a_table:
+            moved[index - 1], moved[index] = blocks[index], blocks[index - 1]
+    return moved
+
+
+def _a_row_for_each_heading(sections: list[_Section], headings: tuple[str, ...]) -> list[Grid]:
     """Headings such as `1. Slip` and `2. Fall`, or just `Slip` and `Fall`, over plain text."""
-    names = [section.heading.cell.in_bold() for section in siblings]
-    starts = zip(numbered(names), siblings, strict=True)
+    names = [section.heading.cell.in_bold() for section in sections]
+    starts = zip(numbered(names), sections, strict=True)
     topics = [(start, section) for start, section in starts if start]
     rolls = [start.roll for start, _ in topics]
-    headings = siblings[0].outer
     if mostly(follows(*step) for step in pairwise(rolls)):
-        rows = [[start.roll, _with_body(start.rest, section)] for start, section in topics]
+        rows = [[start.roll, joined([start.rest, *section.body()])] for start, section in topics]
         grid = Grid(rows, roll=0, headings=headings)
         grid.kind = kind_of(grid)
-        return [grid] if all(_is_only_text(section) for _, section in topics) else []
-    if len(siblings) > 1 and all(section.lines and _is_only_text(section) for section in siblings):
-        rows = [[result] for result in map(_with_body, names, siblings)]
+        return [] if any(section.has_a_table for _, section in topics) else [grid]
+    if len(sections) > 1 and all(each.lines and not each.has_a_table for each in sections):
+        rows = [[joined([name, *each.body()])] for name, each in zip(names, sections, strict=True)]
         return [Grid(rows, kind=Kind.PROSE, headings=headings)]
     return []
-
-
-def _is_only_text(section: _Section) -> bool:
-    return all(grid.roll is None and not grid.header for grid in section.grids)
-
-
-def _with_body(name: Cell, section: _Section) -> Cell:
-    return joined([name, *(line.whole for line in section.lines)])

@@ -7,6 +7,7 @@ of one table, and any others are tables of their own. `records` reads the rows o
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -17,7 +18,7 @@ from fumbles.readers import headers
 from fumbles.readers.cells import Cell, Grid, Kind, Tally, at, filled, follows, mostly
 from fumbles.readers.grids import tables_in
 from fumbles.readers.headers import heads_an_end, heads_rolls, says_only, stated_dice
-from fumbles.readers.records import ROLL, WRAPPERS, Record, cell_of, records_in, words_of
+from fumbles.readers.records import ROLL, WRAPPERS, Record, key_text, records_in, value_cell
 from fumbles.text import one_line, slug
 
 _Columns = dict[str, list[Cell]]
@@ -36,6 +37,7 @@ _VALUE_FOR_PROGRAMS = re.compile(
 _A_FEW_WORDS = re.compile(r"\d*[^\W\d]\w*(?:-\w+){0,2}")
 # Few values under any of these say how bad a row is, and not which chart it is on.
 _NO_CATEGORIES = headers.PARTS - {"type", "category"}
+_LONGEST_CATEGORY = 100
 _HIGHEST_FIRST_ID = 20
 
 
@@ -68,12 +70,12 @@ def grids_in(root: Node, tally: Tally) -> list[Grid]:
 
 def _grids_at(node: Node, place: _Place, tally: Tally) -> list[Grid]:
     for key, value in pairs_in(node):
-        place = place.described(words_of(key).lower(), value)
+        place = place.described(key_text(key).lower(), value)
     items = node.items if isinstance(node, Items) else []
     if items and all(map(_is_a_row_of_cells, items)):
         lines = [line for line in [place.header, *map(items_in, items)] if line]
         tally.add(sum(map(len, lines)))
-        grids = tables_in([list(map(cell_of, line)) for line in lines], 1 if place.header else 0)
+        grids = tables_in([list(map(value_cell, line)) for line in lines], 1 if place.header else 0)
     elif records := records_in(node):
         grids = _laid_out(records, place.die, tally)
     elif items:
@@ -94,8 +96,8 @@ def _is_a_row_of_cells(node: Node) -> bool:
 def _grids_under_names(node: Node, place: _Place, tally: Tally) -> list[Grid]:
     grids = []
     for key, value in pairs_in(node):
-        if words_of(key).lower() not in (*_KEYS_OF_NO_TABLE, *_HEADER_KEYS):
-            grids += _grids_at(value, place.named(words_of(key)), tally)
+        if key_text(key).lower() not in (*_KEYS_OF_NO_TABLE, *_HEADER_KEYS):
+            grids += _grids_at(value, place.named(key_text(key)), tally)
     grids = [grid for grid in grids if not _is_a_setting(grid)] or grids
 
     names = [grid.headings[len(place.names) :] for grid in grids]
@@ -124,8 +126,8 @@ def _laid_out(records: list[Record], die: str, tally: Tally) -> list[Grid]:
         name: [record.get(name, blank) for record, blank in zip(records, blanks, strict=True)]
         for name in names
     }
-    rolls = _take_rolls(columns) or _take_rising_numbers(columns)
     weights = _take(columns, lambda name: says_only(name, headers.WEIGHTS))
+    rolls = _take_rolls(columns) or ([] if weights else _take_rising_numbers(columns))
     texts = _for_people(columns)
     if not texts:
         return []
@@ -159,13 +161,13 @@ def _divided(grid: Grid, category: int) -> list[Grid]:
         parts.append(
             replace(grid, rows=rows, column_name=name, headings=(name,)).without([category])
         )
-    return [*parts, replace(grid, kind=Kind.PART, titles=("all",))]
+    return [*parts, replace(grid, kind=Kind.BY_NAME_ONLY, titles=("all",))]
 
 
 def _has_few_values(cells: list[Cell]) -> bool:
     """Whether a key sorts the rows into groups, with a word or two for each."""
-    values = {slug(cell.text[:100]) for cell in cells}
-    return 1 < len(values) <= len(cells) // 2 and all(map(_A_FEW_WORDS.fullmatch, values))
+    uses = Counter(slug(cell.text[:_LONGEST_CATEGORY]) for cell in cells)
+    return len(uses) > 1 and min(uses.values()) > 1 and all(map(_A_FEW_WORDS.fullmatch, uses))
 
 
 def _is_a_figure(cell: Cell) -> bool:
@@ -174,27 +176,19 @@ def _is_a_figure(cell: Cell) -> bool:
 
 def _for_people(columns: _Columns) -> _Columns:
     """Leave out ids, flags, the value that goes with an id, and a key that never varies."""
-
-    def is_for_programs(name: str) -> bool:
-        texts = [cell.text for cell in columns.get(name, ())]
-        are_words = not any(" " in text for text in texts)
-        return name in _KEYS_FOR_PROGRAMS or (
-            are_words and any(map(_VALUE_FOR_PROGRAMS.fullmatch, texts))
-        )
+    written = {name: filled(cells) for name, cells in columns.items() if filled(cells)}
+    ids = set(_KEYS_FOR_PROGRAMS)
+    for name, cells in written.items():
+        if mostly(bool(_VALUE_FOR_PROGRAMS.fullmatch(cell.text)) for cell in cells):
+            ids |= {name, f"{name} value"}
 
     def is_constant(name: str) -> bool:
         first, *others = columns[name]
-        is_a_result = first.ends_sentence or says_only(name, headers.PROSE)
-        return bool(others) and not is_a_result and all(cell.text == first.text for cell in others)
+        is_a_rule = first.ends_sentence or says_only(name, headers.PROSE | headers.RULES)
+        return bool(others) and not is_a_rule and all(cell.text == first.text for cell in others)
 
-    names = [
-        name
-        for name, cells in columns.items()
-        if filled(cells)
-        and not (is_for_programs(name) or is_for_programs(name.removesuffix(" value")))
-    ]
-    names = [name for name in names if not is_constant(name)] or names
-    return {name: columns[name] for name in names}
+    names = [name for name in written if name not in ids and not is_constant(name)]
+    return {name: columns[name] for name in names or written}
 
 
 def _take(columns: _Columns, is_wanted: Callable[[str], bool]) -> list[Cell]:

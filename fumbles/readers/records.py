@@ -38,11 +38,11 @@ def records_in(node: Node) -> list[Record]:
     if not isinstance(node, Items):
         return _keyed_by_rolls(pairs_in(node)) or _keyed_by_names(pairs_in(node))
     items = node.items
-    if items and isinstance(items[0], Scalar) and cell_of(items[0]).is_empty:
+    if items and isinstance(items[0], Scalar) and value_cell(items[0]).is_empty:
         # Programmers leave the first place empty, so that the die's 1 is the first row.
         items = items[1:]
     if all(isinstance(item, Scalar) for item in items):
-        return _from_texts(list(map(cell_of, items)))
+        return _from_texts(list(map(value_cell, items)))
 
     mappings = [item for item in items if isinstance(item, Pairs)]
     lone_pairs = {each: each.pairs[0] for each in mappings if len(each.pairs) == 1}
@@ -106,17 +106,17 @@ def _keyed_by_names(pairs: Sequence[Pair]) -> list[Record]:
 
 
 def _named(key: Node, value: Node) -> Record:
-    return {"Name": Cell(capitalised(words_of(key)), key.line, key.column), **_fields(value)}
+    return {"Name": Cell(capitalised(key_text(key)), key.line, key.column), **_fields(value)}
 
 
 def _fields(node: Node) -> Record:
     if not isinstance(node, Pairs):
-        return {_TEXT: cell_of(node)}
+        return {_TEXT: value_cell(node)}
     record: Record = {}
     for key, value in node.pairs:
-        header = capitalised(words_of(key))
+        header = capitalised(key_text(key))
         fields = (
-            _fields(value) if _holds_the_rows_own_keys(key, value) else {header: cell_of(value)}
+            _fields(value) if _holds_the_rows_own_keys(key, value) else {header: value_cell(value)}
         )
         for name, cell in fields.items():
             record[f"{header} {name.lower()}" if name in record else name] = cell
@@ -128,13 +128,14 @@ def _holds_the_rows_own_keys(key: Node, value: Node) -> bool:
     if not isinstance(value, Pairs):
         return False
     is_a_row = _has_a_roll(value) and any(_says(inner, headers.PROSE) for inner, _ in value.pairs)
-    return is_a_row or heads_rolls(words_of(key)) or _says(key, headers.PROSE)
+    return is_a_row or heads_rolls(key_text(key)) or _says(key, headers.PROSE)
 
 
 def _has_a_roll(node: Node) -> bool:
     ends = headers.LOW_ENDS | headers.HIGH_ENDS
     return any(
-        (heads_rolls(words_of(key)) or heads_an_end(words_of(key), ends)) and cell_of(value).is_roll
+        (heads_rolls(key_text(key)) or heads_an_end(key_text(key), ends))
+        and value_cell(value).is_roll
         for key, value in pairs_in(node)
     )
 
@@ -161,16 +162,16 @@ def _is_long(node: Node) -> bool:
 
 
 def _says(key: Node, known: frozenset[str]) -> bool:
-    return says_only(words_of(key), known)
+    return says_only(key_text(key), known)
 
 
-def words_of(key: Node) -> str:
+def key_text(key: Node) -> str:
     """A key such as `minRoll` or `min_roll`, as words."""
     spaced = re.sub(r"(?<=[a-z])[A-Z](?![A-Z])", lambda it: f" {it[0].lower()}", text_of(key))
     return one_line(spaced.replace("_", " "))
 
 
-def cell_of(node: Node) -> Cell:
+def value_cell(node: Node) -> Cell:
     """A value as a cell. A list or an object is written out, so that nothing in it is lost."""
     return without_markup(Cell(without_colours(_as_text(node)), node.line, node.column))
 
@@ -190,7 +191,7 @@ def _object_as_text(texts: dict[Node, str]) -> str:
         if text and _says(key, headers.PROSE):
             prose.append(sentence(text))
         elif text:
-            details.append(f"{words_of(key)}: {text}")
+            details.append(f"{key_text(key)}: {text}")
     rest = ", ".join(details)
     return " ".join([*prose, capitalised(rest)]).rstrip() if prose else rest
 

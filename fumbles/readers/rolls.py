@@ -46,12 +46,14 @@ def with_ends_joined(grid: Grid, roll: int, *, is_asked_for: bool) -> Grid | Non
         ranges = [a if b.is_empty else a.with_text(f"{a.text} to {b.text}") for a, b in ends]
         grid = grid.with_column(low, ranges)
         # The range under `Axe min` and `Axe max` is the axe's.
-        name = " ".join(word for word in _words(grid.header[low]) if word not in headers.LOW_ENDS)
+        name = " ".join(
+            word for word in _header_words(grid.header[low]) if word not in headers.LOW_ENDS
+        )
         grid.header[low] = grid.header[low].with_text(name or grid.header[low].text)
     return replace(grid, roll=lows[0]).without(set(pairs.values()))
 
 
-def _words(header: Cell) -> list[str]:
+def _header_words(header: Cell) -> list[str]:
     return fold(header.text).replace("_", " ").split()
 
 
@@ -59,7 +61,7 @@ def _headed_ends(grid: Grid) -> Iterator[tuple[int, int]]:
     """Neighbouring columns of numbers with headers such as From and To, in either order."""
 
     def is_end(index: int, ends: frozenset[str]) -> bool:
-        is_headed = not ends.isdisjoint(_words(grid.header[index]))
+        is_headed = not ends.isdisjoint(_header_words(grid.header[index]))
         return is_headed and any(cell.is_roll for cell in grid.column(index))
 
     taken = None

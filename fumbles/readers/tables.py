@@ -1,5 +1,6 @@
 """Reads a grid as a table: checks its cells, and finds its columns, its die and its legend."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,20 +21,23 @@ from fumbles.readers.legend import read_legend
 from fumbles.text import DITTOS, listed, one_line, quoted
 
 _MOST_SCRATCH_CELLS = 2
+# Words, and no label such as `Roll:`.
+_A_HEADER = re.compile(r"[^\W\d][^:]*")
 _SHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!")
 
 
 def read_table(grid: Grid, file: str, options: Options) -> FoundTable:
     """Find the dice, ranges and results in a grid."""
-    checker, remarks = Checker(file), Checker(file)
+    checker, notes = Checker(file), Checker(file)
     Tally(file).add(max(map(len, grid.rows)) * len(grid.rows))
-    grid = _without_scratch(grid, remarks)
+    _name_places(grid)
+    grid = _without_scratch(grid, notes)
     _check_cells(grid, checker)
     layout, columns = read_layout(_tidied(grid), options, checker)
     results = [cell for column in columns for cell in column.results]
     check_size(checker, grid.rows[-1][0], len(columns[0].rolls), len(results))
     for blank in [cell for cell in results if cell.text == EMPTY][:1]:
-        remarks.remark(blank, "this cell is empty, and a roll that lands on it says so")
+        notes.remark(blank, "this cell is empty, and a roll that lands on it says so")
 
     settler = Settler(grid, checker)
     charts = [settler.chart(column, options) for column in columns]
@@ -52,7 +56,7 @@ def read_table(grid: Grid, file: str, options: Options) -> FoundTable:
         reading=reading,
         warnings=tuple(checker.remarks),
         hints=tuple(settler.hints.remarks),
-        remarks=tuple(remarks.remarks),
+        remarks=tuple(notes.remarks),
         subtables=subtables,
         legend=read_legend(grid.below, results),
     )
@@ -84,27 +88,34 @@ def read_as_columns(grids: Sequence[Grid], file: str, options: Options) -> Found
     )
 
 
-def _without_scratch(grid: Grid, remarks: Checker) -> Grid:
-    """Leave out a cell or two past an empty column, such as a sheet's own dice roller."""
+def _name_places(grid: Grid) -> None:
+    """Where the parser gives no line, a problem names the table and the row."""
+    table = f"table {quoted(grid.captions[0])}" if grid.captions else "the table"
+    for number, row in enumerate([grid.header, *grid.rows]):
+        for cell in row:
+            if not cell.line:
+                cell.place = f"{table}, row {number}" if number else table
+
+
+def _without_scratch(grid: Grid, notes: Checker) -> Grid:
+    """Leave out a stray cell or two past an empty column, such as a sheet's own dice roller."""
     rows = [grid.header, *grid.rows]
     columns = [filled([at(row, index) for row in rows]) for index in range(max(map(len, rows)))]
     used = [index for index, cells in enumerate(columns) if len(cells) > _MOST_SCRATCH_CELLS]
     width = max(used, default=len(columns)) + 1
     scratch = [cell for cells in columns[width:] for cell in cells]
-    if len(used) < 2 or not scratch or columns[width]:
+    is_headed = any(cells[1:] and _A_HEADER.fullmatch(cells[0].text) for cells in columns[width:])
+    if len(used) < 2 or not scratch or columns[width] or is_headed:
         return grid
-    remarks.remark(scratch[0], f"{quoted(scratch[0].text)} stands apart, and is left out")
+    notes.remark(scratch[0], f"{quoted(scratch[0].text)} stands apart, and is left out")
     return replace(grid, header=grid.header[:width], rows=[row[:width] for row in grid.rows])
 
 
 def _check_cells(grid: Grid, checker: Checker) -> None:
     """Report what is wrong, or was set aside, whatever the layout."""
     check_width(checker, grid.corner, len(filled(grid.rows[0])) - 1)
-    table = f"table {quoted(grid.captions[0])}" if grid.captions else "the table"
-    for number, row in enumerate([grid.header, *grid.rows]):
+    for row in [grid.header, *grid.rows]:
         for index, cell in enumerate(row):
-            if not cell.line:
-                cell.place = f"{table}, row {number}" if number else table
             if cell.fault:
                 checker.problem(cell, cell.fault)
             elif cell.text in _SHEET_ERRORS:
@@ -119,8 +130,8 @@ def _check_cells(grid: Grid, checker: Checker) -> None:
     checker.stop_if_faulty()
     if grid.subheadings:
         texts = listed((quoted(cell.text) for cell in grid.subheadings), "and")
-        has = "have no roll, and are" if grid.subheadings[1:] else "has no roll, and is"
-        checker.remark(grid.subheadings[0], f"{texts} {has} set aside as subheadings")
+        verb = "have no roll, and are" if grid.subheadings[1:] else "has no roll, and is"
+        checker.remark(grid.subheadings[0], f"{texts} {verb} left out")
 
 
 def _tidied(grid: Grid) -> Grid:

@@ -12,7 +12,7 @@ from fumbles.dice import Dice
 from fumbles.dice.ranges import Range, range_text
 from fumbles.errors import FumbleError
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
-from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, words_of
+from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, stems_of
 from fumbles.readers.cells import Cell, Kind, Link
 from fumbles.readers.draft import Draft, Options
 from fumbles.readers.found import Candidate, FoundChart, FoundRow, FoundTable
@@ -58,7 +58,7 @@ def _draft(
     results = _Results(table.legend, subtables, keys)
     place = table.columns[0].name
     fields: _Fields = {"title": table.title, "notes": table.notes}
-    others = [other.name for other in candidates if other.kind <= Kind.COUNTED]
+    others = [other.name for other in candidates if other.kind.runs_on]
     by_column = [
         results.in_chart(chart, names_for([table.title, chart.name.text], others))
         for chart in table.columns
@@ -72,17 +72,25 @@ def _draft(
         fields |= keys_for_it
         reading = reading._replace(added=(word, f"{table.columns[0].die} {added}"))
     root = mapping_at(place, **fields)
-    return Draft(file, root, None, table.warnings, table.hints, table.remarks, reading)
+    return Draft(
+        file,
+        root,
+        warnings=table.warnings,
+        hints=table.hints,
+        remarks=table.remarks,
+        reading=reading,
+    )
 
 
 def _added_to_the_die(added: str, inputs: Node | str | None, place: Cell) -> tuple[str, _Fields]:
     """A number input for the `+ level` after a die. It goes by its own words, if it starts so."""
-    word = slug(added) if re.fullmatch(r"[+−-] ?[^\W\d]{2}\D*", added) else "bonus"
+    words = re.fullmatch(r"(?:plus|[+−-]) ?(?!situation$)([^\W\d]{2}[^\d+]*)", added)
+    word = slug(words[1]) if words else "bonus"
     number = mapping_at(place, number=f"What goes with the die: {added}", default="0")
     others = inputs.pairs if isinstance(inputs, Pairs) else []
     return word, {
         "inputs": Pairs([*others, (place.reworded(word), number)]),
-        "modifier": word if added.startswith("+") else f"-{word}",
+        "modifier": f"-{word}" if added.startswith(("-", "−")) else word,
     }
 
 
@@ -167,7 +175,7 @@ class _Results:
         while len(nodes) < len(charts):
             waiting = {name: chart for name, chart in charts.items() if name not in nodes}
             for name, chart in waiting.items():
-                rows = _rows(chart, self.in_chart(chart, words_of(name)))
+                rows = _rows(chart, self.in_chart(chart, stems_of(name)))
                 nodes[name] = mapping_at(chart.name, die=str(chart.die), rows=rows)
         return nodes
 

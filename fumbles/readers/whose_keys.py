@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from fumbles.loader.nodes import Items, Node, Pairs, Scalar, text_of
+from fumbles.loader.nodes import Items, Node, Null, Pairs, Scalar, text_of
 
 _ONLY_OURS = ("extends", "subtables")
 _OURS_BESIDE_A_DIE = ("roles", "trigger", "modifier", "inputs")
@@ -49,7 +49,8 @@ def foundry_tables(documents: Iterable[Pairs]) -> list[Pairs]:
     # An old pack is a log, in which a later line replaces or deletes one with the same id.
     live: dict[str | int, Pairs] = {}
     for document in documents:
-        key = text_of(document.get("_id")).removesuffix("null") or id(document)
+        given = document.get("_id")
+        key = text_of(given) if given and not isinstance(given, Null) else id(document)
         if text_of(document.get("$$deleted")) == "true":
             live.pop(key, None)
         else:

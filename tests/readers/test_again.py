@@ -29,7 +29,7 @@ from tests.support import CASES, load
     ],
 )
 def test_words_that_surely_mean_this_table(text, times, skips):
-    assert rolls_again(text) == (times, skips)
+    assert rolls_again(text, ["fumble"]) == (times, skips)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_words_that_surely_mean_this_table(text, times, skips):
     ],
 )
 def test_words_that_stay_text(text):
-    assert rolls_again(text).times == 0
+    assert rolls_again(text, ["fumble"]).times == 0
 
 
 def further_rolls(table, face):

@@ -19,13 +19,15 @@ PROSE = "They are bad.\n\nWe like that.\n\nSo do monsters.\n\n"
     [
         f"# Weather\n{OTHER}# Mishaps\n{LIST}",
         f"# Weather\n{TWELVE}# On a natural 1\n{LIST}",
-        f"# Weather\n{OTHER}# Our fumbles\n{BULLETS}",
+        f"# Weather\n{TWELVE}# Our fumbles\n{BULLETS}",
+        f"# Fumbles\n{STEPS}## The chart\n{CHART}",
+        f"# Fumbles\n{PROSE}## Ours\n{CHART}",
+        f"{CHART}Table 1: Fumbles\n\n{OTHER}Table 2: Weather\n",
         f"# Crits and fumbles\n## Crits\n{OTHER}## Fumbles\n{LIST}",
         f"# Fumbles\n{CHART}## Injuries\n{OTHER}",
         f"# Fumbles\n## Chart\n{CHART}# Weather\n{OTHER}",
         f"# Fumbles\n{STEPS}{CHART}",
         f"# Fumbles\n- Only in a fight.\n- Once a round.\n## Chart\n{CHART}",
-        f"# Fumbles\n{PROSE}# Chart\n{CHART}",
         "Loot\n- 40 gp\n- 2 gems\n\n**Misfires (d2)**\n- 1: Slip.\n- 2: Fall.\n\nMore:\n- 9 ale",
     ],
 )
@@ -39,6 +41,10 @@ def test_the_heading_decides(source):
         f"# Weather\n{TWELVE}# Oops\n{LIST}",
         f"# Weather\n{OTHER}# Oops\n{LIST}",
         f"# Fumbles\n{STEPS}## The chart\n{LIST}",
+        f"# Fumbles\n{BULLETS}# Weapons\n{CHART}",
+        f"# Fumbles\n{PROSE}# Loot\n{OTHER}",
+        f"# When fumbles happen\n{STEPS}# Ours\n{CHART}",
+        "# Fumbles\n1. Slip.\n2. It breaks:\n\n   |d2|x|\n   |-|-|\n   |1|Notch|\n   |2|Snap|",
         f"# Melee fumbles\n{OTHER}# Spell mishaps\n{LIST}",
     ],
 )

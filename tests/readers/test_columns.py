@@ -104,3 +104,32 @@ def test_a_known_name_comes_before_a_header(cli):
 def test_a_column_that_the_file_lacks():
     with pytest.raises(fumbles.UsageError, match="has no column 'spells'"):
         load(pair("Name", "Effect"), "t.csv", column="spells")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Melee,d2,Ranged\nSlip,1,Jam\nFall,2,Snap",
+        "d2,Melee,,Ranged\n1,Slip,,Jam\n2,Fall,,\n3,Trip,,",
+        ",Melee,,Ranged,\nd2,Name,Effect,Name,Effect\n1,Slip,,Jam,\n2,Fall,Ow,Snap,Oh",
+    ],
+)
+def test_a_header_makes_a_column_wherever_it_stands(source):
+    assert texts(fumbles.roll(load(source, "t.csv"), "ranged", 1)) == ["Jam"]
+
+
+@pytest.mark.parametrize(
+    ("header", "word", "total"),
+    [
+        ("d2 + CON mod", "con-mod", 2),
+        ("d2 (+ level)", "level", 2),
+        ("d2 plus level", "level", 2),
+        ("Roll (d2 - luck)", "luck", 0),
+        ("d2 + 1/2 level", "bonus", 2),
+        ("d2 + armour + level", "bonus", 2),
+        ("d2 + situation", "bonus", 2),
+    ],
+)
+def test_what_is_added_to_the_die_is_a_number_to_give(header, word, total):
+    table = load(f"{header},Axe,Bow\n1 or less,A,B\n2+,C,D", "t.csv")
+    assert fumbles.roll(table, "axe", 1, f"{word}=1").roll.total == total

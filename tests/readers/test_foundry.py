@@ -42,6 +42,7 @@ def test_every_version(result, name, dump):
         ("[[/damage 3d10 type=force]]", "[[3d10]] force"),
         ("[[/save con dc=15]], [[/r 1d6 + @mod]]{more}", "DC 15 Constitution save, more"),
         ("[[/r 1d6[fire] + 1d4[cold]]] [[/r 2d20kh]]", "[[1d6 + 1d4]] fire cold [[2d20kh]]"),
+        ('<p>Ow.</p><section class="secret">Cursed.</section>', "Ow."),
         ("@Template[burst|distance:1.5]", "1.5-foot burst"),
         ("@UUID[Compendium.x.y]{Prone}", "Prone"),
         ("\x1b[32mFine\x1b[0m", "Fine"),
@@ -98,7 +99,12 @@ def test_a_command_is_worded_as_a_player_would_see_it(command, text):
 
 @pytest.mark.parametrize(
     ("text", "outcomes"),
-    [("See {}.", ["See Wounds."]), ("Roll on {}.", ["Roll on Wounds.", "Ow."])],
+    [
+        ("See {}.", ["See Wounds."]),
+        ("Do not roll on {}.", ["Do not roll on Wounds."]),
+        ("See {0}. Roll 1d4 on the {0}.", ["See Wounds. Roll 1d4 on the Wounds.", "Ow."]),
+        ("Roll on {}.", ["Roll on Wounds.", "Ow."]),
+    ],
 )
 def test_a_link_in_the_text_is_drawn_on_only_if_the_row_says_so(text, outcomes):
     wounds = table(([1, 4], "Ow."), _id="aaaaBBBB11112222", name="Wounds")

@@ -55,6 +55,8 @@ def test_a_bold_paragraph_names_a_table_and_a_hidden_sort_key_is_not_read():
         '<i style="visibility:hidden">Cursed.</i>',
         '<span class="note gm">Cursed.</span>',
         '<p id="plot">Cursed.</p>',
+        '<u class="aside">Cursed.</u>',
+        "<noscript>Cursed.</noscript>",
         "<!-- Cursed. -->",
         "<tr hidden><td>3<td>Cursed.",
     ],
@@ -63,8 +65,17 @@ def test_what_a_browser_hides_stays_hidden(secret):
     style = (
         "<style>/* Ours */ .gm, p#plot { display: none } @media print { .row { display: none } }"
     )
+    style += "@media screen { td .aside { display: none } }"
     page = f"{style}</style><table><tr class=row><td>1<td>Slip.<tr><td>2<td>Fall.{secret}</table>"
     assert rows(load(page, "t.html")) == {"1": "Slip.", "2": "Fall."}
+
+
+def test_a_later_rule_shows_a_tab_and_an_invisible_cell_keeps_its_place():
+    style = "<style>.tab { display: none } .tab.on { display: block }</style>"
+    page = "<table><tr><th>d2<th>Axe<th>Bow<tr><td>1<td style='visibility:hidden'>x<td>Jam."
+    page += "<tr><td>2<td>Slip.<td>Snap."
+    table = load(f"{style}<div class='tab on'>{page}</table></div>", "t.html")
+    assert fumbles.roll(table, "bow", 1).outcomes[0].text == "Jam."
 
 
 def test_an_empty_element_is_a_picture_only_if_it_says_so():

@@ -132,13 +132,10 @@ def test_a_running_head_after_a_page_number_is_no_part_of_a_row():
     assert rows(table) == {"1-3": "You slip.", "4-6": "You fall."}
 
 
-TRADES = "# Trades (d2)\n1. Baker\n2. Cooper\n"
-
-
 @pytest.mark.parametrize(
     ("source", "line"),
     [
-        ("# Mishaps\nThey go 1-3 You slip. 4-6 You fall.\n" + TRADES, 2),
+        ("# Mishaps\nThey go 1-3 You slip. 4-6 You fall.\n# Trades\n1. Baker\n2. Cooper", 2),
         ("Slips\n1 Slip 3 Fall\n2 Drop 4 Ouch", 2),
         ("d100 Effect\n01-25 You slip. 51-75 You fall.\n26-50 You trip. 76-00 You spin.", 2),
     ],

@@ -330,6 +330,13 @@ def test_the_reading_options_work_on_every_command(cli, command):
         ("t.txt", "1. Ow\n2. Oh\nHouse rule: be kind.", {"1": "Ow", "2": "Oh"}),
         ("t.txt", "Ow\n2 teeth go\nOh\nAh", {"1": "Ow", "2": "2 teeth go", "3": "Oh", "4": "Ah"}),
         ("t.html", "<ol><li>1d6<sup>2</sup><li><s>A</s> B</ol>", {"1": "1d6[2]", "2": "~~A~~ B"}),
+        ("t.txt", "[list=1]\n[*]Ow\n[*]Oh\n[/list]", {"1": "Ow", "2": "Oh"}),
+        ("t.csv", "ID,Effect,Weight\n1,Ow,3\n2,Oh,1", {"1-3": "Ow", "4": "Oh"}),
+        (
+            "t.csv",
+            "Slip,You lose your footing\nFall,Oh",
+            {"1": "<Slip> You lose your footing", "2": "<Fall> Oh"},
+        ),
         ("t.html", "<dl><dt>1<dd>Ow<dt>2<dd>Oh</dl>", {"1": "Ow", "2": "Oh"}),
     ],
 )

@@ -127,6 +127,11 @@ def test_a_wrapped_line_that_starts_with_a_number(wrap, after):
             ["Dazed for 1d4 rounds", "B Roll again"],
         ),
         ("A.\nB.\nC.\nD.\n\nE.\nF.\n\nBy us.", ["A.", "B.", "C.", "D.", "E.", "F."]),
+        ("1. A.\n2. B.\n\n1\n\n3. C.", ["A.", "B.", "C."]),
+        ("1. A\n2. B:\n- one\n- two", ["A", "B: - one - two"]),
+        ("1. A\n2. B\n   1. one\n   2. two", ["A", "B 1. one 2. two"]),
+        ("## 1. A\nOw.\n### Cure\nRest.\n## 2. B\nOh.", ["<A> Ow. Cure: Rest.", "<B> Oh."]),
+        ("# Fumbles (d2)\n1. A\n2. B\n# Weather\n3. C\n4. D", ["A", "B"]),
         ("- **1-2:** A\n- **3**: B", ["A", "B"]),
     ],
 )
@@ -159,6 +164,7 @@ def test_a_row_that_cannot_be_read_is_never_skipped(source, line, phrase):
     ("cell", "text"),
     [
         ("**Slip.** You *fall*, _hard_.", "<Slip> You fall, hard."),
+        ("2*level or 3*level", "2*level or 3*level"),
         ("2*1d4*3 and snake_case_name", "2*1d4*3 and snake_case_name"),
         ("Hit <ally><br><b>now</b> &amp; R&D", "Hit <ally>\nnow & R&D"),
         ("[[Prone|prone]] or [[Stunned]] or [blind](a_(b).md)", "prone or Stunned or blind"),

@@ -82,6 +82,21 @@ def test_the_same_table(shape, name, dump):
         ([{"Slip": OW}, {"Fall": OH}], "d2", {"1": f"<Slip> {OW}", "2": f"<Fall> {OH}"}),
         ({"Slip": OW, "Fall": OH}, "d2", {"1": f"<Slip> {OW}", "2": f"<Fall> {OH}"}),
         ({"slip": ENDS[0], "fall": ENDS[1]}, "d6", {"1-2": f"<Slip> {OW}", "3-6": f"<Fall> {OH}"}),
+        (
+            [{"id": 1, "text": OW, "chance": 3}, {"id": 2, "text": OH, "chance": 1}],
+            "d4",
+            {"1-3": OW, "4": OH},
+        ),
+        (
+            [{"text": text, "damage": "1d4", "book": "Ours"} for text in (OW, OH)],
+            "d2",
+            {"1": f"{OW} Damage: 1d4", "2": f"{OH} Damage: 1d4"},
+        ),
+        (
+            [{"name": "Slip", "effect": effect} for effect in ("prone", "dazed", "drop_it")],
+            "d3",
+            {"1": "<Slip> prone", "2": "<Slip> dazed", "3": "<Slip> drop_it"},
+        ),
         ([{"text": OW}, {"text": OH, "weight": 3}], "d4", {"1": OW, "2-4": OH}),
         (
             [{"text": "Slip", "feet": 5}, {"text": "Fall", "feet": 20, "prone": True}],

@@ -30,6 +30,24 @@ def test_a_list_counts_on_past_the_paragraph_under_each_item():
     assert rows(read(*parts)) == {"1": "Slip. Ow.", "2": "Fall. Ow."}
 
 
+def test_a_list_starts_at_its_own_number_and_counts_on_past_a_remark():
+    from_two = NUMBERING.replace("<w:numFmt", '<w:start w:val="2"/><w:numFmt')
+    slip, trip, fall = (word_paragraph(name, AN_ITEM) for name in ("Slip.", "Trip.", "Fall."))
+    body = word_paragraph("Knocks (2d2)") + slip + trip + word_paragraph("Get up.") + fall
+    table = fumbles.load(write_docx("t.docx", body, numbering=from_two))
+    assert rows(table) == {"2": "Slip.", "3": "Trip. Get up.", "4": "Fall."}
+
+
+def test_text_that_its_style_hides_stays_hidden():
+    style = '<w:style w:type="character" w:styleId="GM"><w:rPr><w:vanish/></w:rPr></w:style>'
+    secret = '<w:p><w:r><w:rPr><w:rStyle w:val="GM"/></w:rPr><w:t>3: Cursed.</w:t></w:r></w:p>'
+    body = word_paragraph("1: Slip.") + word_paragraph("2: Fall.") + secret
+    assert rows(fumbles.load(write_docx("t.docx", body, styles=style))) == {
+        "1": "Slip.",
+        "2": "Fall.",
+    }
+
+
 def test_hidden_text_stays_hidden():
     secret = "<w:r><w:rPr><w:b/><w:vanish/></w:rPr><w:t>It is cursed.</w:t></w:r>"
     shown = '<w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>1: Slip.</w:t></w:r>'
