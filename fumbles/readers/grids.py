@@ -15,6 +15,7 @@ _MOST_TITLE_ROWS = 3
 _MOST_WORDS_IN_A_TITLE = 6
 _MOST_WORDS_IN_A_LABEL = 3
 _LONGEST_HEADER = 60
+_SIDEWAYS = "the rolls run across the top; give each a row of its own, like '| 1-3 | You slip |'"
 
 
 def tables_in(rows: list[Row], marked: int = 0) -> list[Grid]:
@@ -22,6 +23,9 @@ def tables_in(rows: list[Row], marked: int = 0) -> list[Grid]:
 
     The format has `marked` so many rows at the top as the header.
     """
+    if corner := _corner_of_rolls_across(rows):
+        corner.fault = _SIDEWAYS
+        return [Grid([[corner]])]
     if marked and (at(rows[0], 0).is_roll or is_blank(rows[marked - 1])):
         marked = 0
     roll = _roll_column(rows)
@@ -58,6 +62,16 @@ def tables_in(rows: list[Row], marked: int = 0) -> list[Grid]:
     if tables:
         _end_table(tables[-1], waiting, roll)
     return tables
+
+
+def _corner_of_rolls_across(rows: list[Row]) -> Cell | None:
+    """The first cell of a table that lies on its side, with no rolls down its left."""
+    wide = [filled(row) for row in rows[:_ROWS_SAMPLED] if len(filled(row)) > 2]
+    if len(wide) < 2 or any(row[0].is_roll for row in wide[1:]):
+        return None
+    corner, *rolls = wide[0]
+    is_a_corner = follows(corner, rolls[0]) or heads_rolls(corner.text)
+    return corner if is_a_corner and all(follows(*step) for step in pairwise(rolls)) else None
 
 
 class _Numbers(NamedTuple):

@@ -61,3 +61,16 @@ def test_steps_do_not_change_the_numbers_of_charts():
 def test_check_names_the_one_that_it_read(cli):
     write(f"# Weather\n{OTHER}# Mishaps\n{LIST}", "t.md")
     assert cli("check t.md").out.startswith("t.md: ok ('Mishaps', d2, 2 rows")
+
+
+@pytest.mark.parametrize(
+    "sideways",
+    [
+        "|d6|1|2-3|4-6|\n|-|-|-|-|\n|Result|Slip|Drop|Miss|",
+        "|d6|1|2-3|4-6|\n|-|-|-|-|\n|Melee|Slip|Drop|Miss|\n|Ranged|Snap|Jam|Miss|",
+        "| | | |\n|-|-|-|\n|1|2-3|4-6|\n|Slip|Drop|Miss|",
+    ],
+)
+def test_a_chart_on_its_side_is_refused_and_not_passed_over(sideways):
+    with pytest.raises(fumbles.TableError, match="the rolls run across the top"):
+        load(f"# Fumbles\n{sideways}\n\n# Weather\n{OTHER}", "t.md")
