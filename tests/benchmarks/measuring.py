@@ -33,13 +33,16 @@ class Command(NamedTuple):
         else:
             reading, writing = os.pipe()
         start = time.perf_counter()
-        child = subprocess.Popen(self.args, env=env, stdin=subprocess.DEVNULL, stdout=writing)
+        child = subprocess.Popen(
+            self.args, env=env, stdin=subprocess.DEVNULL, stdout=writing, stderr=subprocess.PIPE
+        )
         os.close(writing)
         with suppress(OSError):
             while os.read(reading, 1 << 16):
                 pass
-        if child.wait():
-            raise SystemExit(f"failed: {self.args}")
+        _, message = child.communicate()
+        if child.returncode:
+            raise SystemExit(f"failed: {self.args}\n{message.decode()}")
         took = time.perf_counter() - start
         os.close(reading)
         return took

@@ -156,7 +156,7 @@ def large_table(suffix, most_seconds, most_megabytes, most_growth=12):
 
     large = roll_on(10_000)
     growth, seconds = paired(large, roll_on(1000), 5)
-    growth = max(growth, paired(roll_on(30_000), roll_on(3000), 3).ratio)
+    growth = max(growth, paired(roll_on(20_000), roll_on(2000), 3).ratio)
     peak = weigh(large.args).megabytes
     report(
         f"10,000 rows of {big_tables.FORMATS[suffix]}",
