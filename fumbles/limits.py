@@ -12,14 +12,19 @@ UNPACKED_BYTES = 64 * MIB
 
 PLACES = 150_000
 """Cells in a file of another format, counting blank and merged ones. A line of text is two."""
+
 TAGS = 1_500_000
 """Tags in a web page or a workbook. Those of a workbook with formulas count twice."""
+
 WORD_TAGS = 500_000
 """Tags in a Word document."""
+
 MARKUP_IN_CELLS = 60_000
 """Tags and the like that were pasted into a sheet's cells, or that a Foundry table has."""
+
 MARKDOWN_SIGNS = 500_000
 """Lines, and signs that may be markup, in Markdown or plain text."""
+
 YAML_NODES = 1_000_000
 """Texts, lists and mappings in a YAML file. An alias counts as all that it stands for."""
 

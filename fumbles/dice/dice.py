@@ -215,6 +215,11 @@ class Dice:
 D66 = Dice(groups=((2, 6),), is_d66=True)
 
 
+def one_die(sides: int) -> Dice:
+    """A single die with so many sides."""
+    return Dice(((1, sides),))
+
+
 def _calculate(value: int, sign: str, number: int) -> int:
     """Apply one step of arithmetic. Division rounds down."""
     if sign == "+":

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fumbles.text import DITTOS, entities, slug
+from fumbles.text import DITTOS, slug
 
 
 class Document(NamedTuple):
@@ -20,8 +20,3 @@ def file_stem(name: str) -> str:
 def is_ditto(text: str) -> bool:
     """Whether a cell with just `text` would be read back as "the same as the row above"."""
     return text.lower() in DITTOS
-
-
-def literal_ditto(text: str) -> str:
-    """A ditto that starts with a character reference, and so is read back as it is written."""
-    return entities(text[0]) + text[1:]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import gcd
 from typing import NamedTuple
 
-from fumbles.dice import Dice
+from fumbles.dice import Dice, one_die
 from fumbles.dice.ranges import OPEN, Span
 from fumbles.exports.documents import file_stem
 from fumbles.resolve.column_dice import needed_die
@@ -14,7 +14,7 @@ from fumbles.wording import tables
 from fumbles.wording.charts import Section, Selection, column_ruling
 
 # A column with no die is exported as a d1 with one row.
-_ALWAYS = Dice(((1, 1),))
+_ALWAYS = one_die(1)
 _ITS_ONLY_ROW = Span(1, 1)
 
 
@@ -101,7 +101,7 @@ def on_one_die(flat: FlatTable) -> FlatTable:
         faces = row.ways // ways_to_a_face
         rows.append(FlatRow(Span(high + 1, high + faces), faces, row.text))
         high += faces
-    return flat._replace(die=Dice(((1, high),)), rows=rows)
+    return flat._replace(die=one_die(high), rows=rows)
 
 
 def formula(die: Dice, with_floor: bool = True) -> str:

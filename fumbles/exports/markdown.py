@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from fumbles.dice import Dice
 from fumbles.dice.ranges import Span
-from fumbles.exports.documents import Document, file_stem, is_ditto, literal_ditto
+from fumbles.exports.documents import Document, file_stem, is_ditto
 from fumbles.exports.flat import FlatTable, flatten, formula, on_one_die, pieces
 from fumbles.spans import Link, LiveDice, Title
 from fumbles.text import entities, printable
@@ -78,7 +78,8 @@ def _table(flat: FlatTable, links: Mapping[str, str]) -> list[str]:
 
 def _cell(text: str, links: Mapping[str, str]) -> str:
     if is_ditto(text):
-        return literal_ditto(text)
+        # With a character reference at its start, it is read back as it is written.
+        return entities(text[0]) + text[1:]
     cell = "".join(_rendered(piece, links) for piece in pieces(text))
     return re.sub(_LETTER_AT_A_ROLL, lambda letter: entities(letter.group()), cell)
 

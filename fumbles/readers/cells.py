@@ -1,10 +1,11 @@
 """Cells that know their place, and the grid of them that every format becomes."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from fumbles import limits
@@ -250,6 +251,11 @@ def follows(above: Cell, below: Cell) -> bool:
     is_next_ten = above.high in (16, 26, 36, 46, 56) and below.low == above.high + 5
     is_top = above.high in (9, 99, 999, 9999) and below.low == 0
     return below.low == above.high + 1 or is_next_ten or is_top
+
+
+def each_follows(rolls: Iterable[Cell]) -> Iterator[bool]:
+    """For each roll after the first, whether it comes right after the one before it."""
+    return (follows(above, below) for above, below in pairwise(rolls))
 
 
 def mostly(signs: Iterable[bool]) -> bool:

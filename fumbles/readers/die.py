@@ -7,7 +7,7 @@ a heading names it, and *proven* if the rows run from its lowest face to its hig
 from itertools import chain, pairwise
 
 from fumbles import limits
-from fumbles.dice import D66, Dice
+from fumbles.dice import D66, Dice, one_die
 from fumbles.dice.notation import parse_die, with_sides
 from fumbles.dice.ranges import OPEN, Range, Span, counted_from_zero, gaps, place_zeros
 from fumbles.hints import Option
@@ -72,7 +72,7 @@ class Settler:
         if given is None:
             titled = [counted_from_zero(ranges, die) for die in titled]
             die = self._inferred(proven, titled, ranges, column)
-        elif given == D66 and proven == _one_die(66):
+        elif given == D66 and proven == one_die(66):
             die = proven
         else:
             die = counted_from_zero(ranges, given)
@@ -161,8 +161,8 @@ def _proven(ranges: list[Range]) -> Dice | None:
     if (low, high) == (D66.lowest, D66.highest) and ends <= set(D66.naturals):
         return D66
     if low == 1 and high < OPEN:
-        return _one_die(high)
-    die = counted_from_zero(ranges, _one_die(high + 1))
+        return one_die(high)
+    die = counted_from_zero(ranges, one_die(high + 1))
     return die if die.from_zero else None
 
 
@@ -174,7 +174,7 @@ def _example(spans: list[Span]) -> Dice:
     fitting = (
         die for die in dice if _reaches(die, spans) and (die.highest >= high or high == OPEN)
     )
-    return next(fitting, _one_die(max(spans[-1].low, 1) if high == OPEN else max(high, 1)))
+    return next(fitting, one_die(max(spans[-1].low, 1) if high == OPEN else max(high, 1)))
 
 
 def _reaches(die: Dice, spans: list[Span]) -> bool:
@@ -204,10 +204,6 @@ def _from_upper_bounds(ranges: list[Range], stated: Dice | None) -> list[Range]:
 
 def _is_one_number(spans: Range) -> bool:
     return len(spans) == 1 and spans[0].low == spans[0].high
-
-
-def _one_die(sides: int) -> Dice:
-    return Dice(((1, sides),))
 
 
 def _option(die: Dice | str) -> Option:

@@ -6,7 +6,18 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from fumbles.readers import headers
-from fumbles.readers.cells import Cell, Grid, Kind, Row, at, filled, follows, is_blank, mostly
+from fumbles.readers.cells import (
+    Cell,
+    Grid,
+    Kind,
+    Row,
+    at,
+    each_follows,
+    filled,
+    follows,
+    is_blank,
+    mostly,
+)
 from fumbles.readers.headers import heads_a_count, heads_an_end, heads_rolls, says_only, stated_dice
 from fumbles.text import fold, one_line
 
@@ -71,7 +82,7 @@ def _corner_of_rolls_across(rows: list[Row]) -> Cell | None:
         return None
     corner, *rolls = wide[0]
     is_a_corner = follows(corner, rolls[0]) or heads_rolls(corner.text)
-    return corner if is_a_corner and all(follows(*step) for step in pairwise(rolls)) else None
+    return corner if is_a_corner and all(each_follows(rolls)) else None
 
 
 class _Numbers(NamedTuple):
@@ -99,7 +110,7 @@ class _Numbers(NamedTuple):
         return any(map(stated_dice, named)) or (bool(named) and mostly(self.climb or [True]))
 
     def could_be_rolls(self) -> bool:
-        run_on = mostly(follows(*step) for step in pairwise(self.cells))
+        run_on = mostly(each_follows(self.cells))
         if self.are_under(headers.LABELLED):
             return self.is_first and run_on and not self.are_under(headers.WEIGHTS)
         rise = mostly(self.climb) and (all(self.climb) or not any(self.heads))

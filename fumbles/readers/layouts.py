@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from fumbles import limits
-from fumbles.dice import Dice
+from fumbles.dice import Dice, one_die
 from fumbles.errors import UsageError
 from fumbles.hints import Option
 from fumbles.loader.checker import Checker
 from fumbles.readers import headers, rolls
-from fumbles.readers.cells import Cell, Grid, Link, Row, follows
+from fumbles.readers.cells import Cell, Grid, Link, Row, each_follows
 from fumbles.readers.columns import Column, or_empty, read_columns
 from fumbles.readers.draft import Options
 from fumbles.readers.headers import heads_rolls, says_only, stated_dice
@@ -211,9 +211,9 @@ def _two_axes(grid: Grid, roll: int, _options: Options) -> list[Column]:
 def _die_across(grid: Grid, roll: int) -> Dice | None:
     """The die whose totals the headers are, if they run on from 1."""
     heads = [grid.header[index] for index in grid.others(roll)]
-    if len(heads) < 2 or heads[0].low != 1 or not all(follows(*step) for step in pairwise(heads)):
+    if len(heads) < 2 or heads[0].low != 1 or not all(each_follows(heads)):
         return None
-    return Dice(((1, min(max(head.high for head in heads), limits.TOTALS)),))
+    return one_die(min(max(head.high for head in heads), limits.TOTALS))
 
 
 LAYOUTS: dict[str, Callable[[Grid, int, Options], list[Column]]] = {

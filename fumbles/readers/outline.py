@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
-from fumbles.readers.cells import Cell, Grid, Kind, Row, follows, joined, mostly
+from fumbles.readers.cells import Cell, Grid, Kind, Row, each_follows, joined, mostly
 from fumbles.readers.grids import tables_in
 from fumbles.readers.headers import heads_rolls
 from fumbles.readers.lines import Line, numbered, preamble
@@ -176,7 +176,7 @@ def _a_row_for_each_heading(sections: list[_Section], headings: tuple[str, ...])
     starts = zip(numbered(names), sections, strict=True)
     topics = [(start, section) for start, section in starts if start]
     rolls = [start.roll for start, _ in topics]
-    if mostly(follows(*step) for step in pairwise(rolls)):
+    if mostly(each_follows(rolls)):
         rows = [[start.roll, joined([start.rest, *section.body()])] for start, section in topics]
         grid = Grid(rows, roll=0, headings=headings)
         grid.kind = kind_of(grid)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from fumbles.loader.nodes import Items, Node, Pairs, items_in, pairs_in, text_of
 from fumbles.readers import headers
-from fumbles.readers.cells import Cell, Grid, Kind, Tally, at, filled, follows, mostly
+from fumbles.readers.cells import Cell, Grid, Kind, Tally, at, each_follows, filled, mostly
 from fumbles.readers.grids import tables_in
 from fumbles.readers.headers import heads_an_end, heads_rolls, says_only, stated_dice
 from fumbles.readers.records import ROLL, WRAPPERS, Record, key_text, records_in, value_cell
@@ -235,7 +235,7 @@ def _take_rising_numbers(columns: _Columns) -> list[Cell]:
 
     def holds_rolls(name: str) -> bool:
         cells = columns[name]
-        runs_on = all(follows(*step) for step in pairwise(cells))
+        runs_on = all(each_follows(cells))
         is_a_part = name in _KEYS_FOR_PROGRAMS or says_only(name, headers.LABELLED)
         is_likely = name == first or runs_on or any(cell.is_range for cell in cells)
         return rises(name) and is_likely and not is_a_part

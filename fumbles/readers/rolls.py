@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise
 from math import gcd
 
 from fumbles import limits
-from fumbles.dice import Dice
+from fumbles.dice import one_die
 from fumbles.readers import headers
-from fumbles.readers.cells import Cell, Grid, follows, mostly
+from fumbles.readers.cells import Cell, Grid, each_follows, mostly
 from fumbles.readers.headers import says_only, stated_dice
 from fumbles.text import fold
 
@@ -80,7 +80,7 @@ def _hold_ends(grid: Grid, lows: int, is_asked_for: bool) -> bool:
     header = grid.header[lows + 1].text
     # Under a header, the same numbers twice are two situations.
     may_be_an_end = not header or any(each.is_range for each in ranges)
-    meet = mostly(follows(*step) for step in pairwise(ranges))
+    meet = mostly(each_follows(ranges))
     return is_asked_for or (meet and may_be_an_end and not says_only(header, headers.PARTS))
 
 
@@ -104,7 +104,7 @@ def weighed(grid: Grid, column: int) -> Grid | None:
     ends = zip(cells, pairwise(tops), strict=True)
     grid = grid.with_column(column, [cell.with_text(f"{a + 1}-{b}") for cell, (a, b) in ends])
     rows = [row for row, weight in zip(grid.rows, weights, strict=True) if weight]
-    return replace(grid, rows=rows, die=Dice(((1, tops[-1]),)))
+    return replace(grid, rows=rows, die=one_die(tops[-1]))
 
 
 def _weights(cells: list[Cell]) -> list[int]:
@@ -124,7 +124,7 @@ def counted_off(grid: Grid, given_die: str | None) -> Grid:
     rows = [[row[0].with_text(str(n)), *row] for n, row in zip(totals, grid.rows, strict=True)]
     # A die that is named and does not fit is reported when the die is settled.
     if not (die or stated_dice(named)):
-        die = Dice(((1, len(rows)),))
+        die = one_die(len(rows))
     return replace(grid, rows=rows, header=[grid.corner, *grid.header], roll=0, die=die)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fumbles.answer import Json
 from fumbles.answer.fumble import without_empty
-from fumbles.dice import Dice
+from fumbles.dice import Dice, one_die
 from fumbles.dice.expressions import Amounts, Expression
 from fumbles.exports.page import terms
 from fumbles.exports.page.forks import Way
@@ -15,7 +15,7 @@ from fumbles.model import Input, Table
 from fumbles.text import capitalised
 from fumbles.wording.answers import default_word
 
-_USUAL_DICE = tuple(Dice(((1, sides),)) for sides in (4, 6, 8, 10, 12, 20, 100))
+_USUAL_DICE = tuple(one_die(sides) for sides in (4, 6, 8, 10, 12, 20, 100))
 # No input can have this name.
 _ANY_MODIFIER = "+"
 
