@@ -33,10 +33,9 @@ _PLURAL_UNIT = (
     r"|pace|step|square|point|wound|action|attack|time|arrow|item|level|slot)s)\b"
 )
 
-_STOP = r"[.,;:!?()—。、，！]| [-–] "
-_MOST_WORDS_IN_A_NAME = 4
-_LONGEST_LINKING_WORD = 3
-_LONGEST_NAME = 40
+_STOP = r"[.,;:!?](?!\d)|[()—。、，！\n]| [-–] "
+_MOST_FIRST_WORDS = 4
+_LONGEST_TITLE = 40
 
 _ELLIPSIS = "..."
 _LONGEST_QUOTE = 60
@@ -98,16 +97,15 @@ def slug(text: str) -> str:
     return "-".join(spaced.split())
 
 
-def name_from(text: str) -> str:
-    """Make a short name of the words that `text` starts with, up to its first stop."""
-    phrases = re.split(_STOP, text[:_LONGEST_READ_FOR_A_QUOTE])
-    words = next(filter(None, map(slug, phrases)), "").split("-")
-    if len(words) > _MOST_WORDS_IN_A_NAME:
-        del words[_MOST_WORDS_IN_A_NAME:]
-        # In most languages, the words that cannot end a phrase are short: "on", "the", "und".
-        while len(words) > 2 and len(words[-1]) <= _LONGEST_LINKING_WORD:
-            words.pop()
-    return "-".join(words)[:_LONGEST_NAME].rstrip("-")
+def short_title(title: str | None, text: str) -> str:
+    """What to call a row in a few words: its title, or its first words up to a stop."""
+    if not (title and slug(title)):
+        phrases = re.split(_STOP, re.sub(r'[\[\]"“”]', "", text[:_LONGEST_READ_FOR_A_QUOTE]))
+        words = next(filter(slug, phrases), "Fumble").split()
+        title = " ".join(words[:_MOST_FIRST_WORDS]) + (
+            _ELLIPSIS if words[_MOST_FIRST_WORDS:] else ""
+        )
+    return shortened(title, _LONGEST_TITLE)
 
 
 @cache

@@ -14,8 +14,8 @@ from fumbles.catalog.names import bundled
 PACKAGE = Path(fumbles.__file__).parent
 # Each may import only those before it.
 LAYERS = [
-    *("errors", "limits", "text", "dice", "spans", "hints", "model", "answer", "resolve"),
-    *("chances", "loader", "fight", "wording", "readers", "exports", "catalog", "api"),
+    *("errors", "limits", "text", "dice", "spans", "hints", "model", "plain_rows", "answer"),
+    *("resolve", "chances", "loader", "fight", "wording", "readers", "exports", "catalog", "api"),
     *("cli", "__main__"),
 ]
 TERMINAL_LIBRARIES = {"click", "rich", "prompt_toolkit"}

@@ -20,7 +20,7 @@ class RolledEffect(Effect):
     """An effect with its dice rolled and its people named.
 
     `person` is whom or what it falls on, where `on` names a role and that name is known. An
-    effect is `inferred` where only the text spoke of it.
+    effect is `inferred` where it says no more than the text does.
     """
 
     rounds: int | None = None  # type: ignore[assignment]
@@ -31,7 +31,7 @@ class RolledEffect(Effect):
     @property
     def lacks_a_bearer(self) -> bool:
         """Whether it falls on someone who was not named, and so cannot be tracked."""
-        return self.is_on_someone_else and not self.person
+        return self.is_on_someone_else and not (self.person or self.reminder)
 
     @property
     def minutes(self) -> int | None:
@@ -58,11 +58,11 @@ class RolledEffect(Effect):
         body |= without_empty(totals=dict(self.totals), stacks=self.stacks)
         if self.per_target:
             body["per"] = TARGET
-        if self.is_on_someone_else:
+        if self.is_on_someone_else and (self.person or not self.reminder):
             body |= without_empty(on=self.on, person=self.person)
         if self.note:
             body["note"] = str(self.note)
-        return body
+        return body | without_empty(reminder=self.reminder)
 
 
 class Unrolled(NamedTuple):

@@ -33,9 +33,11 @@ from fumbles.fight.state import Fight
 from fumbles.fight.store import Store
 from fumbles.hints import Command
 from fumbles.model import WHO, Table
+from fumbles.model.effects import RESTS
 from fumbles.resolve.situation import Changes, Situation
 from fumbles.resolve.words import read_words, without_a_roll
 from fumbles.spans import Text
+from fumbles.text import slug
 from fumbles.wording import log, news
 
 if TYPE_CHECKING:
@@ -210,22 +212,32 @@ class Tracker:
         *,
         seed: int | None = None,
     ) -> Step:
-        """Pin the last roll on the one who fumbled, or on `who`. It ends as an `effect` does."""
+        """Make the last roll a reminder that lasts, on whoever it befell or on `who`.
+
+        It ends as an `effect` does. With no lifetime, it ends no sooner than it would have.
+        """
         entry = self._last_entry()
-        bearer = who or str(entry.who)
+        bearer = who or next(iter(entry.reminded), str(entry.who))
         if not bearer:
             advice = Text("say whom to keep it on, like '", Command("fight keep Bran"), "'")
             raise MissingChoiceError("the last roll had no name; " + advice, WHO)
-        name, note, its_own = log.as_an_effect(entry)
+        title, words, its_own = log.as_a_reminder_of(entry)
         ending = Ending(rounds, until, lasts)
-        effect, length = described(name, its_own | checked_totals(totals), ending, DiceSource(seed))
-        effect = replace(effect, note=note or None)
-        return self._store.take(lambda fight: steps.give(fight, bearer, effect, length, entry))
+        totals = its_own | checked_totals(totals)
+        effect, length = described(slug(title), totals, ending, DiceSource(seed))
+        kept = replace(effect, reminder=title, note=words or None)
+
+        def step(fight: Fight) -> Deed:
+            lasting = steps.no_shorter(fight, kept, entry) if ending == Ending() else kept
+            return steps.give(fight, bearer, lasting, length, entry)
+
+        return self._store.take(step)
 
     @checked
     def rest(self, time: str | int, *, seed: int | None = None) -> Step:
-        """Let a `time` such as `8h`, or that many minutes, pass. That ends what does not last."""
-        minutes = minutes_of(time, DiceSource(seed))
+        """Let time pass: a `short` or `long` rest, a time such as `8h`, or so many minutes."""
+        length = slug(str(time)).removesuffix("-rest")
+        minutes = RESTS.get(f"{length}-rest") or minutes_of(time, DiceSource(seed))
         return self._store.take(lambda fight: steps.rest(fight, minutes))
 
     @checked

@@ -80,7 +80,7 @@ class _OddsCounter:
             tries = rounds if first_only else number * rounds
             fight = _Fight(fumble, tries)
             result_risks = fight.risks(result_ids, results)
-            kind_risks = fight.risks(self._kinds.names, kinds.by_kind)
+            kind_risks = fight.risks([*self._kinds.names, *kinds.by_kind], kinds.by_kind)
             yield Odds(
                 system=table.name,
                 column=column.when,
@@ -91,7 +91,6 @@ class _OddsCounter:
                 results=result_risks,
                 kinds=kind_risks,
                 harm=fight.risk_if_any(kinds.harm),
-                known_harm=fight.risk_if_any(kinds.known_harm),
                 taken_for_harmless=tuple(kinds.kindless.harmless),
                 unclassified=tuple(kinds.kindless.unclassified),
             )

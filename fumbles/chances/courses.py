@@ -4,7 +4,7 @@ A result with no saves has just one course. Each save makes it branch.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,6 +16,9 @@ from fumbles.dice.ranges import OPEN, Range, Span
 from fumbles.errors import UsageError
 from fumbles.model import UNCLASSIFIED, Clause, Facts, FollowUp, Result, Table
 from fumbles.model.fallbacks import Branch, follow
+from fumbles.plain_rows import Understood
+
+Does = Callable[[Result, Clause], Understood]
 
 Saved = frozenset[tuple[str, bool]]
 """The facts that saves have settled so far, each with whether it holds."""
@@ -78,11 +81,15 @@ _Likeness = str | tuple[_Mechanics, ...]
 class Courses:
     """Follows a table's results under one set of facts, and remembers where they led.
 
-    `facts` leaves out those that saves set. `usual` is for a save that is never rolled.
+    `facts` leaves out those that saves set. `usual` is for a save that is never rolled. `does`
+    gives the effects and the kinds of a result's clause.
     """
 
-    def __init__(self, table: Table, *, facts: Facts, usual: Facts, amounts: Amounts) -> None:
+    def __init__(
+        self, table: Table, does: Does, *, facts: Facts, usual: Facts, amounts: Amounts
+    ) -> None:
         self._table = table
+        self._does = does
         self._facts = facts
         self._usual = usual
         self._amounts = amounts
@@ -107,9 +114,8 @@ class Courses:
             yield Alike([landing.result for landing in group], chances)
 
     def _likeness(self, result: Result) -> _Likeness:
-        table = self._table
-        if table.is_inline(result):
-            return tuple(_mechanics(each, table.kinds_of(result, each)) for each in result.clauses)
+        if self._table.is_inline(result):
+            return tuple(_mechanics(each, self._does(result, each)) for each in result.clauses)
         return result.id
 
     def _of_result(self, result: Result, saved: Saved) -> dict[Course, Fraction]:
@@ -123,7 +129,7 @@ class Courses:
 
         finished: dict[Course, Fraction] = defaultdict(Fraction)
         for course, chance in courses.items():
-            finished[_finished(course, self._table.takes_kinds_from_its_words)] += chance
+            finished[_finished(course)] += chance
         return finished
 
     def _after_branch(
@@ -131,13 +137,13 @@ class Courses:
     ) -> dict[Course, Fraction]:
         """Take each of `courses` through the clause of `branch`, if that applies to it."""
         after: dict[Course, Fraction] = defaultdict(Fraction)
-        kinds = self._table.kinds_of(branch.result, branch.clause)
+        does = self._does(branch.result, branch.clause)
         for course, chance in courses.items():
             if not self._applies(branch, course.saved):
                 after[course] += chance
                 continue
             for saved, share in self._after_saves(branch.clause, course.saved).items():
-                after[_extended(course, branch.clause, kinds, saved)] += chance * share
+                after[_extended(course, branch.clause, does, saved)] += chance * share
         return after
 
     def _applies(self, branch: Branch, saved: Saved) -> bool:
@@ -198,7 +204,7 @@ def _before_halving(halves: Range) -> Range:
     return tuple(totals)
 
 
-def _extended(course: Course, clause: Clause, kinds: Sequence[str], saved: Saved) -> Course:
+def _extended(course: Course, clause: Clause, does: Understood, saved: Saved) -> Course:
     """Add what `clause` does to `course`, with its saves gone as `saved` says."""
     onward = list(course.onward)
     for _ in range(clause.again):
@@ -206,33 +212,32 @@ def _extended(course: Course, clause: Clause, kinds: Sequence[str], saved: Saved
     if clause.subtable:
         onward.append(ChartRoll(subtable=clause.subtable, saved=saved))
     return Course(
-        kinds=course.kinds.union(kinds),
+        kinds=course.kinds.union(does.kinds),
         onward=tuple(onward),
-        has_effect=course.has_effect or bool(clause.effects),
+        has_effect=course.has_effect or bool(does.effects),
         saved=saved,
     )
 
 
-def _finished(course: Course, goes_by_words: bool) -> Course:
+def _finished(course: Course) -> Course:
     """Add the kinds that no clause states, and drop what mattered only on the way."""
     kinds = course.kinds
-    was_not_understood = goes_by_words and not course.onward
-    if not kinds and (course.has_effect or was_not_understood):
+    if not kinds and course.has_effect:
         kinds |= {UNCLASSIFIED}
     if course.onward:
         kinds |= {ROLL_AGAIN}
     return Course(kinds=kinds, onward=course.onward)
 
 
-def _mechanics(clause: Clause, kinds: tuple[str, ...]) -> _Mechanics:
+def _mechanics(clause: Clause, does: Understood) -> _Mechanics:
     saves = [roll for roll in clause.rolls if roll.sets]
     return _Mechanics(
         conditions=tuple(clause.conditions.items()),
-        kinds=kinds,
+        kinds=does.kinds,
         fallback=clause.fallback,
         again=clause.again,
         skip=clause.skip,
         subtable=clause.subtable,
         saves=tuple(saves),
-        has_effect=bool(clause.effects),
+        has_effect=bool(does.effects),
     )

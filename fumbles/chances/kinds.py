@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from fumbles.chances.chains import ChainLink, Chains, Event, Number, Spread
 from fumbles.chances.courses import Alike, ChartRoll, Course, Courses
 from fumbles.chances.odds import ROLL_AGAIN
 from fumbles.chances.rolls import landings
-from fumbles.model import HARMLESS, UNCLASSIFIED, Column, Facts, Table
+from fumbles.model import HARMLESS, UNCLASSIFIED, Clause, Column, Facts, Result, Table
+from fumbles.plain_rows import PlainRows, Understood
 from fumbles.resolve.situation import Situation
 
 _FIRST_ROLL = ChartRoll()
@@ -23,7 +25,6 @@ class _Harm(Enum):
 
     ANY = auto()
     NOT_MILD = auto()
-    CLASSIFIED = auto()
 
 
 class Kindless(NamedTuple):
@@ -48,15 +49,14 @@ class KindChances(NamedTuple):
 
     Attributes:
         by_kind: The chance of each kind that can come up there.
-        harm: The chance of any harm that is not mild, or None for a table that gives no kinds.
+        harm: The chance of any harm that is classified and not mild, or None for a table that
+            gives no kinds.
         kindless: The results there that have no kind of their own.
-        known_harm: The same as `harm` without the unclassified, where there is any of that.
     """
 
     by_kind: Mapping[str, Number]
     harm: Number | None
     kindless: Kindless
-    known_harm: Number | None = None
 
 
 class Kinds:
@@ -68,32 +68,59 @@ class Kinds:
     def __init__(self, table: Table, situation: Situation, mild: Collection[str]) -> None:
         self._table = table
         self._situation = situation
-        self._mild = _NO_HARM.union(mild)
-        self._courses: dict[tuple[tuple[str, bool], ...], Courses] = {}
-        self.names = _kind_names(table)
+        self._mild = _NO_HARM.union(mild, [UNCLASSIFIED])
+        self._rows = PlainRows(table)
+        self._courses: dict[object, Courses] = {}
+        self.names = self._names()
 
     def chances(self, column: Column, *, facts: Facts, usual: Facts) -> KindChances:
         """Work out the chances in `column`. `facts` and `usual` are as for `Courses`."""
         kindless = Kindless(harmless={}, unclassified={})
         if not self.names:
-            if self._table.takes_kinds_from_its_words:
+            if self._rows.give_the_kinds:
                 kindless.unclassified.update(dict.fromkeys(each.id for each in column.results))
             return KindChances(by_kind={}, harm=None, kindless=kindless)
-        spreads = self._spreads(column, self._courses_under(facts, usual), kindless)
+        spreads = self._spreads(column, self._courses_in(column, facts, usual), kindless)
         chains = Chains(spreads)
         by_kind = {kind: chains.chance(_FIRST_ROLL, kind) for kind in _kinds_in(spreads)}
         by_kind[HARMLESS] = 1 - chains.chance(_FIRST_ROLL, _Harm.ANY)
-        harm = chains.chance(_FIRST_ROLL, _Harm.NOT_MILD)
-        if not kindless.unclassified:
-            return KindChances(by_kind, harm, kindless)
-        return KindChances(by_kind, harm, kindless, chains.chance(_FIRST_ROLL, _Harm.CLASSIFIED))
+        return KindChances(by_kind, chains.chance(_FIRST_ROLL, _Harm.NOT_MILD), kindless)
 
-    def _courses_under(self, facts: Facts, usual: Facts) -> Courses:
+    def _does(self, column: Column, result: Result, clause: Clause) -> Understood:
+        """A clause's effects and kinds, whether it gives them or only says them."""
+        if self._rows.give_the_kinds and not result.has_effect_keys:
+            return self._rows.understood(column, result, clause)
+        return Understood(clause.effects, clause.kinds)
+
+    def _sufferer_in(self, column: Column) -> str | None:
+        return self._rows.sufferers[column.heading] if self._rows.give_the_kinds else None
+
+    def _names(self) -> list[str]:
+        """List the table's own kinds in the order written, and then those that the odds add."""
+        columns = {self._sufferer_in(column): column for column in self._table.columns}
+        names = [
+            kind
+            for column in columns.values()
+            for result in self._table.every_result()
+            for clause in result.clauses
+            for kind in self._does(column, result, clause).kinds
+        ]
+        if not names:
+            return []
+        added = [UNCLASSIFIED] if self._rows.give_the_kinds else []
+        added += [ROLL_AGAIN] if any(clause.chains for clause in self._table.clauses()) else []
+        added += [HARMLESS]
+        return [*dict.fromkeys(name for name in names if name not in added), *added]
+
+    def _courses_in(self, column: Column, facts: Facts, usual: Facts) -> Courses:
         """Columns that have the same facts share the work of following their results."""
-        key = (*facts.items(), *usual.items())
+        key = (self._sufferer_in(column), *facts.items(), *usual.items())
         if key not in self._courses:
             amounts = self._situation.amounts_in(self._table)
-            self._courses[key] = Courses(self._table, facts=facts, usual=usual, amounts=amounts)
+            does = partial(self._does, column)
+            self._courses[key] = Courses(
+                self._table, does, facts=facts, usual=usual, amounts=amounts
+            )
         return self._courses[key]
 
     def _spreads(
@@ -138,29 +165,7 @@ class Kinds:
             events.add(_Harm.ANY)
         if course.kinds - self._mild:
             events.add(_Harm.NOT_MILD)
-        if course.kinds - self._mild - {UNCLASSIFIED}:
-            events.add(_Harm.CLASSIFIED)
         return events
-
-
-def _kind_names(table: Table) -> list[str]:
-    """List the table's own kinds in the order written, and then those that the odds add."""
-    names: list[str] = []
-    has_chains = False
-    for result in table.every_result():
-        for clause in result.clauses:
-            names += table.kinds_of(result, clause)
-            if clause.chains:
-                has_chains = True
-    if not names:
-        return []
-    names = [name for name in names if name != HARMLESS]
-    if table.takes_kinds_from_its_words:
-        names.append(UNCLASSIFIED)
-    if has_chains:
-        names.append(ROLL_AGAIN)
-    names.append(HARMLESS)
-    return list(dict.fromkeys(names))
 
 
 def _onward(course: Course, origin: ChartRoll) -> Counter[ChartRoll]:

@@ -64,11 +64,10 @@ class Odds:
             fumble.
         results: The risk of each result on the first roll, by its id.
         kinds: The risk of each kind of harm. It is empty for a table that gives no kinds.
-        harm: The risk of any kind of harm, or None for a table that gives no kinds.
+        harm: The risk of any harm that is classified, or None for a table that gives no kinds.
         remedy: The remedy that these odds are for, where remedies are compared.
         taken_for_harmless: The ids of the results that count as harmless for want of a kind.
         unclassified: The ids of those that may do harm, of no kind that is known.
-        known_harm: Where there are any of those, the risk of harm without them.
     """
 
     system: str
@@ -83,7 +82,6 @@ class Odds:
     remedy: str | None = None
     taken_for_harmless: tuple[str, ...] = ()
     unclassified: tuple[str, ...] = ()
-    known_harm: Risk | None = None
 
     def to_json(self) -> Json:
         """Return what `fumble odds --json` prints. It has `harm` only beside a `remedy`."""

@@ -8,7 +8,7 @@ from fumbles.chances.counting import table_odds
 from fumbles.chances.odds import ROLL_AGAIN, Odds
 from fumbles.errors import UsageError
 from fumbles.hints import Option
-from fumbles.model import HARMLESS, Column, Table
+from fumbles.model import HARMLESS, UNCLASSIFIED, Column, Table
 from fumbles.resolve.column_dice import triggering_roll
 from fumbles.resolve.situation import NO_CHANGES, Changes, Situation, chosen_column
 from fumbles.spans import Text
@@ -94,4 +94,4 @@ def mild_kinds(table: Table, softer: Column, situation: Situation) -> list[str]:
     unchanged = situation._replace(changes=NO_CHANGES)
     [odds] = table_odds(table, unchanged, columns=[softer])
     possible = [kind for kind, risk in odds.kinds.items() if risk.each.chance]
-    return [kind for kind in possible if kind not in (HARMLESS, ROLL_AGAIN)]
+    return [kind for kind in possible if kind not in (HARMLESS, UNCLASSIFIED, ROLL_AGAIN)]

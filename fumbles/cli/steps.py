@@ -102,7 +102,7 @@ class StepCommand(parsing.Command):
             name = param.name or ""
             if not (isinstance(param, Word) and ctx.params[name]):
                 continue
-            if param.nargs == 1:
+            if isinstance(ctx.params[name], str):
                 ctx.params[name] = param.written_out(ctx.params[name], ctx)
             else:
                 ctx.params[name] = [param.written_out(word, ctx) for word in ctx.params[name]]

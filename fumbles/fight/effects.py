@@ -16,15 +16,13 @@ from fumbles.dice.ranges import parse_range, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.errors import NotationError
 from fumbles.model import WEAPON, EndingSave, Facts, Lifetime
-from fumbles.model.effects import OUTLASTING
+from fumbles.model.effects import OUTLASTING, RESTS, length_of
 from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.resolve.saves import as_a_save
 from fumbles.spans import Name, Text
 from fumbles.text import fold
 
 _WITH_THE_NEXT_ROUND = ("turn-start", "turn-end", "next-round")
-_SHORTEST_FIRST: tuple[Lifetime, ...] = ("cleared", "fight", "time", "mended")
-_ORDER_IN_A_ROUND: dict[Lifetime, int] = {"next-attack": -3, "turn-start": -2, "turn-end": -1}
 
 
 class Save(Struct, frozen=True, omit_defaults=True, rename={"passes": "pass"}):
@@ -98,6 +96,7 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
     fades: bool = False
     minutes: int | None = None
     save: Save | None = None
+    reminder: str | None = None
     conditions: dict[str, bool] = {}
     labels: dict[str, str] = {}
     usual: dict[str, bool] = {}
@@ -126,10 +125,25 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
             fresh_through=this_round + 1 if self.fades or self.until == "next-attack" else None,
         )
 
+    def with_words(self, words: Text) -> "Lingering":
+        """The reminder, with the words that it recalls."""
+        return replace(self, note=words or None)
+
     @property
     def outlasts_the_fight(self) -> bool:
         """Whether it stays when the fight ends."""
         return self.until in OUTLASTING
+
+    @property
+    def likeness(self) -> tuple[str, ...]:
+        """What a repeat of it has too. Two rows may share a title, so a reminder's words count."""
+        words = self.note if self.reminder and not self.totals else None
+        return self.name, fold(self.target or ""), words or ""
+
+    def is_recalled_by(self, kept: "Lingering") -> bool:
+        """Whether this is a reminder that says nothing which `kept` does not."""
+        has_its_words = self.note in (kept.note or "") if self.note else self.name == kept.name
+        return bool(self.reminder) and has_its_words
 
     def in_round(self, number: int) -> "Lingering | None":
         """The effect in that later round, by which it may have faded or run out."""
@@ -142,6 +156,8 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
 
     def after_a_rest(self, minutes: int) -> "Lingering | None":
         """The effect once that time has passed, by which it may have faded or run out."""
+        if self.until in RESTS:
+            return None if minutes >= RESTS[self.until] else self
         if self.minutes is not None:
             left = self.minutes - minutes
             return replace(self, minutes=left) if left > 0 else None
@@ -165,6 +181,8 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
                 minutes=self.minutes,
                 save=rule and {"dice": str(rule.dice), "pass": str(rule.goal)},
                 faded=self.faded,
+                reminder=self.reminder,
+                note=self.reminder and str(self.note or ""),
             ),
         }
 
@@ -235,7 +253,7 @@ def _strength(effect: Lingering) -> int:
 
 def _covers(one: Lingering, other: Lingering) -> bool:
     """Whether `one` is the same effect, holds whenever `other` does, and lasts as long."""
-    if one.name != other.name or fold(one.target or "") != fold(other.target or ""):
+    if one.likeness != other.likeness:
         return False
     if (one.conditions and one.conditions != other.conditions) or (one.save and not other.save):
         return False
@@ -248,8 +266,5 @@ def _covers(one: Lingering, other: Lingering) -> bool:
 
 
 def _length(effect: Lingering) -> tuple[int, ...]:
-    """An effect that runs out within the fight is shorter than any that does not."""
-    if effect.until in _SHORTEST_FIRST:
-        return 1 + _SHORTEST_FIRST.index(effect.until), effect.minutes or 0
     last_round = effect.last_round or effect.fresh_through or 0
-    return 0, last_round, _ORDER_IN_A_ROUND.get(effect.until, 0)
+    return length_of(effect.until, last_round, effect.minutes or 0)

@@ -15,7 +15,7 @@ from fumbles.fight.effects import Lingering
 from fumbles.fight.state import LONGEST_BREAK, Fight
 from fumbles.model import Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
-from fumbles.spans import Text
+from fumbles.spans import Aside, Text, cut_short, on_one_line, replaced
 from fumbles.text import fold
 
 StepKind = Literal[
@@ -25,6 +25,7 @@ StepKind = Literal[
 
 # The times of these tell when a fight was played.
 _IN_PLAY = ("roll", "but", "next", "effect", "keep", "scene", "out")
+_LONGEST_REMINDER = 1000
 
 
 class LoggedRoll(Struct, omit_defaults=True, forbid_unknown_fields=True, rename={"goal": "pass"}):
@@ -54,6 +55,11 @@ class Telling(Struct, omit_defaults=True):
     labels: dict[str, str] = {}
     cause: int | None = None
     heading: str = ""
+
+
+def as_a_reminder(text: str) -> Text:
+    """A roll's words as a fight keeps them: on one line, and with no asides."""
+    return cut_short(on_one_line(replaced(text, Aside, lambda _: "")), _LONGEST_REMINDER)
 
 
 class LoggedOutcome(
@@ -125,6 +131,12 @@ class Entry(Struct, omit_defaults=True, forbid_unknown_fields=True):
     def leading(self) -> list[LoggedOutcome]:
         """The outcomes that are certain, and those of the usual case."""
         return [each for each in self.outcomes if all_hold(each.conditions, self.usual)]
+
+    @property
+    def reminded(self) -> list[str]:
+        """Those on whom it left a reminder."""
+        effects = (effect for outcome in self.leading for effect in outcome.effects)
+        return [marks.plain(each.get("person", self.who)) for each in effects if "reminder" in each]
 
     @property
     def upshot(self) -> tuple[str, ...]:

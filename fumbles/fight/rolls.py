@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from fumbles.answer import JUST_A_MISS, Fumble, OtherWay, Outcome
+from fumbles.answer import Fumble, OtherWay, Outcome
 from fumbles.answer.names import as_spoken, full_name, weapon_in
 from fumbles.errors import FightError, FumbleError, MissingChoiceError, UsageError
 from fumbles.fight.attack import Attack
 from fumbles.fight.corrections import laid_over
 from fumbles.fight.effects import Lingering, certain, names_of
 from fumbles.fight.layers import said_by_the_column
-from fumbles.fight.log import Deed, Entry
+from fumbles.fight.log import Deed, Entry, as_a_reminder
 from fumbles.fight.names import known
 from fumbles.fight.recipes import recipe_for
 from fumbles.fight.remembering import NewWords
@@ -70,7 +70,7 @@ def record(
         _learn(attack, last, name, word)
     for name, effect in _effects_left(fight, table, fumble, entry):
         fight.leave(name, effect)
-    fight.knows_of_keep |= table.is_plain and not (fumble.result is JUST_A_MISS or fumble.effects)
+    fight.knows_of_keep |= any(effect.reminder and effect.fades for effect in fumble.effects)
     if uncorrected:
         fight.carry_over(uncorrected)
     names = [str(entry.who), *(str(name) for name, _ in last.left)]
@@ -193,7 +193,12 @@ def _effects_left(
         usual = {name: fumble.usual[name] for name in outcome.conditions}
         case = {"conditions": logged.conditions, "labels": logged.telling.labels, "usual": usual}
         for effect in outcome.effects:
-            if not effect.lacks_a_bearer:
-                target = fumble.target if effect.per_target else None
-                started = Lingering.of(effect, **case).started(this_round, effect.rounds, target)
+            if effect.lacks_a_bearer:
+                continue
+            target = fumble.target if effect.per_target else None
+            started = Lingering.of(effect, **case).started(this_round, effect.rounds, target)
+            if effect.reminder:
+                words = started.note or as_a_reminder(logged.telling.text)
+                yield effect.person or str(entry.who), started.with_words(words)
+            else:
                 yield effect.person or roller, started

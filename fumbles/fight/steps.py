@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from fumbles.answer.names import owner_of, weapon_in
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError
@@ -66,10 +68,19 @@ def give(
     for name in names:
         started = effect.started(this_round, rounds, target=None)
         if roll and roll.who:
-            fight.keep(name, started)
+            fight.keep(name, started, roll.reminded)
         else:
             fight.give(name, started)
     return Deed("keep" if roll else "effect", names, effect.name)
+
+
+def no_shorter(fight: Fight, kept: Lingering, roll: Entry) -> Lingering:
+    """`kept`, but as any reminder of that `roll` is if that outlasts the fight already."""
+    for name in roll.reminded:
+        for old in fight.bearer(name).effects:
+            if old.is_recalled_by(kept) and old.outlasts_the_fight:
+                return replace(old, totals=kept.totals, note=kept.note)
+    return kept
 
 
 def set_the_scene(fight: Fight, words: Sequence[str]) -> Deed:
@@ -109,8 +120,9 @@ def clear(fight: Fight, who: str, effect: str | None, only_one: bool) -> Deed:
     if effect and weapon_in(who) and not _having(bearers, effect):
         # A roll for `Bran/pistol` leaves a strain on Bran himself.
         bearers = _having([fight.person(who)], effect) or bearers
-    if not bearers and effect is None:
-        bearers, effect = _only_one_with(fight, who), who
+    title = f"{who} {effect}" if effect else who
+    if not bearers and _having(fight.affected, title):
+        bearers, effect = _only_one_with(fight, title), title
     if not bearers:
         raise _nothing_to_clear(fight, who)
     if only_one and effect is None:
@@ -176,6 +188,8 @@ def _due_for(person: Person, bearer: Bearer, source: DiceSource) -> Iterator[Due
     """What each effect does in this round, and then one save against each that allows it."""
     live = [effect for effect in bearer.effects if not effect.faded]
     for effect in live:
+        if effect.reminder:
+            yield Due(bearer.full_name, effect, effect.note or Text(effect.reminder))
         for _ in range(effect.height if effect.each_round else 0):
             rolled = (
                 RolledValue(source.total(part.dice)) if isinstance(part, LiveDice) else part

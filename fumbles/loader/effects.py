@@ -11,18 +11,18 @@ from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.goals import read_goal
 from fumbles.loader.inputs import Inputs
-from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, text_of
+from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, text_of, value_in
 from fumbles.model import LIFETIMES, TARGET, WEAPON, WHO, Effect, EndingSave, Lifetime
 from fumbles.model.read_only import ReadOnly
 from fumbles.model.times import Time, parse_time
-from fumbles.text import fold, quoted
+from fumbles.text import fold, quoted, short_title, slug
 
 _KEYS_THAT_COUNT: dict[str, Lifetime] = {"rounds": "rounds", "lasts": "time"}
 """The keys that say how long an effect lasts in place of `until`, each with its lifetime."""
 
 
 class Effects:
-    """Reads the effects of one table. `by_name` has the first effect of each name."""
+    """Reads the effects of one table. `by_name` has the first of each name, but no reminder."""
 
     def __init__(self, checker: Checker, inputs: Inputs) -> None:
         self.by_name: dict[str, Effect] = {}
@@ -36,8 +36,10 @@ class Effects:
     def read(self, node: Node, labels: Collection[str]) -> Effect:
         """Read one effect. `labels` are those of its clause's rolls, which its text may place."""
         checker = self._checker
-        fields = checker.fields(node, "an effect", keys.EFFECT, required=["name"])
-        name = self._name(fields.get("name"))
+        is_a_reminder = value_in(node, "reminder") is not None
+        fields = checker.fields(node, "an effect", keys.EFFECT, [] if is_a_reminder else ["name"])
+        reminder = checker.title(fields.get("reminder"))
+        name = self._name(fields.get("name")) or slug(short_title(reminder, ""))
         totals = checker.entries(fields.get("totals"), "'totals'")
         lasts, unit = checker.parsed(fields.get("lasts"), self._time) or (None, None)
         effect = Effect(
@@ -56,12 +58,14 @@ class Effects:
             lasts=lasts,
             unit=unit,
             save=self._save(fields.get("save")),
+            reminder=reminder,
         )
         self._check_length(effect.rounds, "rounds", fields.get("rounds"))
         self._check_length(effect.lasts, effect.unit, fields.get("lasts"))
         if effect.fades and effect.outlasts_the_fight:
             checker.problem(fields["fades"], "what outlasts the fight cannot fade; keep one")
-        self.by_name.setdefault(name, effect)
+        if not reminder:
+            self.by_name.setdefault(name, effect)
         return effect
 
     def mention(self, node: Node) -> str:

@@ -83,6 +83,7 @@ ROLL = ("label", "dice", "half", "pass", "naturals", "sets", "pick", "step", "la
 
 EFFECT = (
     "name",
+    "reminder",
     "until",
     "rounds",
     "lasts",

@@ -11,7 +11,6 @@ from fumbles.model.effects import (
     EndingSave,
     Facts,
     Lifetime,
-    Understood,
 )
 from fumbles.model.results import Clause, FollowUp, Result, fact_words
 from fumbles.model.tables import (
@@ -53,6 +52,5 @@ __all__ = [
     "Row",
     "Table",
     "Trigger",
-    "Understood",
     "fact_words",
 ]

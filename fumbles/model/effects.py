@@ -20,6 +20,8 @@ Lifetime = Literal[
     "cleared",
     "fight",
     "time",
+    "short-rest",
+    "long-rest",
     "mended",
 ]
 
@@ -30,12 +32,20 @@ LIFETIMES: tuple[Lifetime, ...] = (
     "next-round",
     "cleared",
     "fight",
+    "short-rest",
+    "long-rest",
     "mended",
 )
 """What `until` can say. The keys `rounds` and `lasts` give the lifetimes `rounds` and `time`."""
 
-OUTLASTING: tuple[Lifetime, ...] = ("time", "mended")
+RESTS: Mapping[str, int] = {"short-rest": 60, "long-rest": 8 * 60}
+"""The lifetimes that a rest ends, each with the minutes that it takes."""
+
+OUTLASTING: tuple[Lifetime, ...] = ("time", "short-rest", "long-rest", "mended")
 """The lifetimes of the effects that stay when a fight ends."""
+
+_SHORTEST_FIRST = ("cleared", "fight", "time", "mended")
+_ORDER_IN_A_ROUND = {"next-attack": -3, "turn-start": -2, "turn-end": -1}
 
 WHO = "who"
 """The role of the one who fumbled."""
@@ -45,6 +55,15 @@ TARGET = "target"
 
 WEAPON = "weapon"
 """The role of what the attack was made with. A fact of this name says whether there was one."""
+
+
+def length_of(until: Lifetime, rounds: int, minutes: int) -> tuple[int, ...]:
+    """A key that sorts lifetimes. One that counts rounds or turns is shorter than any other."""
+    if until in RESTS:
+        return length_of("time", rounds, RESTS[until])
+    if until in _SHORTEST_FIRST:
+        return 1 + _SHORTEST_FIRST.index(until), minutes
+    return 0, rounds, _ORDER_IN_A_ROUND.get(until, 0)
 
 
 class EndingSave(NamedTuple):
@@ -76,7 +95,7 @@ class Effect:
         stacks: Whether a repeat adds another.
         per_target: Whether one is kept for each opponent.
         implies: The facts that hold while it lasts.
-        note: A reminder to show with it.
+        note: Words to show with it.
         rounds: How many rounds it lasts, where `until` is "rounds".
         on: The role of whom or what it falls on, or None for the one who fumbled.
         each_round: What happens at the start of each round while it lasts.
@@ -86,6 +105,8 @@ class Effect:
         lasts: How many of `unit` it lasts, where `until` is "time".
         unit: "minutes", "hours", "days" or "weeks".
         save: A save that can end it sooner.
+        reminder: Its title, if it only recalls its row's own words. One that is `on` the target
+            falls on the one who rolled where no target is named.
     """
 
     name: str
@@ -103,6 +124,7 @@ class Effect:
     lasts: Expression | None = None
     unit: str | None = None
     save: EndingSave | None = None
+    reminder: str | None = None
 
     @property
     def outlasts_the_fight(self) -> bool:
@@ -120,10 +142,3 @@ HARMLESS = "harmless"
 
 UNCLASSIFIED = "unclassified"
 """The kind of a fumble that may do harm, though neither a key nor its words say of what kind."""
-
-
-class Understood(NamedTuple):
-    """Holds the effects and the kinds of harm that a clause's words clearly have."""
-
-    effects: tuple[Effect, ...] = ()
-    kinds: tuple[str, ...] = ()

@@ -1,19 +1,18 @@
 """Describes a table and how it comes to a result: its inputs, trigger, columns and charts."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from fumbles import limits
 from fumbles.dice import Dice
 from fumbles.dice.checks import Goal
 from fumbles.dice.expressions import Expression
 from fumbles.dice.ranges import Range, Span
 from fumbles.errors import Problem, UsageError
 from fumbles.hints import Option
-from fumbles.model.effects import Effect, Facts, Understood
+from fumbles.model.effects import Effect, Facts
 from fumbles.model.read_only import NOTHING, ReadOnly
 from fumbles.model.results import Clause, Result
 from fumbles.spans import Text
@@ -297,7 +296,7 @@ class Table:
         effects: The first effect of each name that its results leave.
         reading: How it was understood, if it came from a file in another format.
         provenance: How it was loaded.
-        is_plain: Whether it has no `effect` key, so that its rows are understood by their words.
+        is_plain: Whether it names no effect, so that its rows are read by their words.
     """
 
     name: str
@@ -334,50 +333,6 @@ class Table:
         """The facts that a save can settle."""
         rolls = (roll for clause in self.clauses() for roll in clause.rolls)
         return frozenset(roll.sets for roll in rolls if roll.sets)
-
-    def understood(self, result: Result, clause: Clause) -> Understood:
-        """Return what the words of a clause of `result` do, where no key says so."""
-        if clause.fallback or result.has_effect_keys:
-            return Understood()
-        # Where the author gives effects, a row with none is read only for a count of rounds.
-        if not self.is_plain and "round" not in clause.text.lower():
-            return Understood()
-        # The title of a result that has several cases may be true of only one of them.
-        is_the_only_case = len(result.clauses) == 1
-        title = clause.title or (result.title if is_the_only_case else None)
-        found = self._understand(clause.text, title, self._sufferer_of(result))
-        if self.is_plain:
-            return found
-        return Understood(tuple(effect for effect in found.effects if effect.until == "rounds"))
-
-    @cached_property
-    def _understand(self) -> Callable[[str, str | None, str | None], Understood]:
-        # Only a roll with a name, the odds and `check` pay for the phrases.
-        from fumbles.model.plain import understand
-
-        amounts = [name for name, each in self.inputs.items() if each.is_amount]
-        return cache(partial(understand, amounts=amounts))
-
-    @cached_property
-    def _sufferer_of(self) -> Callable[[Result], str | None]:
-        from fumbles.model.plain import Sufferers
-
-        under = self.reading.under if self.reading else ()
-        cells = {column.heading: filter(self.is_inline, column.results) for column in self.columns}
-        return Sufferers([self.title, *under, self.name], cells).of
-
-    @cached_property
-    def takes_kinds_from_its_words(self) -> bool:
-        """Whether it gives neither effects nor kinds, so that the odds go by its words."""
-        if not self.is_plain or len(self.every_result()) > limits.CELLS_UNDERSTOOD:
-            return False
-        return not any(clause.kinds for clause in self.clauses())
-
-    def kinds_of(self, result: Result, clause: Clause) -> tuple[str, ...]:
-        """Return the kinds of harm of a clause of `result`, whether it gives them or says them."""
-        if self.takes_kinds_from_its_words:
-            return self.understood(result, clause).kinds
-        return clause.kinds
 
     def inputs_of(self, role: str) -> list[str]:
         """List the inputs that are remembered of the target, or of the weapon."""

@@ -40,19 +40,7 @@ def translate(
     if isinstance(table, Draft):
         return table
     cells = sum(len(chart.rows) for chart in table.columns)
-    if not explicit or cells > limits.CELLS_UNDERSTOOD:
-        return _draft(table, file, candidates, keys=None)
-    keys = UnderstoodKeys(table, file)
-    draft = _draft(table, file, candidates, keys)
-    if keys.has_found_a_kind:
-        return draft
-    # Where no row has a kind, none is taken for harmless, so none need be marked.
-    return _draft(table, file, candidates, UnderstoodKeys(table, file, marks_the_rest=False))
-
-
-def _draft(
-    table: FoundTable, file: str, candidates: Sequence[Candidate], keys: UnderstoodKeys | None
-) -> Draft:
+    keys = UnderstoodKeys(table, file) if explicit and cells <= limits.CELLS_UNDERSTOOD else None
     subtables = _Subtables(file, candidates)
     subtables.add(table.subtables)
     results = _Results(table.legend, subtables, keys)
@@ -159,13 +147,16 @@ class _Results:
         self._legend = legend
         self._subtables = subtables
         self._keys = keys
+        self._heading = ""
 
     def in_chart(self, chart: FoundChart, names: Collection[str]) -> list[Node]:
         """The result of each row. `names` are the words by which a row may speak of its chart."""
         chains = _chains(chart, names)
+        self._heading = chart.name.text
         return [self._row(row, chains) for row in chart.rows]
 
     def in_legend(self) -> dict[str, Node]:
+        self._heading = ""
         return {key: self._result(cell, key, chains={}) for key, cell in self._legend.items()}
 
     def in_subtables(self) -> dict[str, Node]:
@@ -215,7 +206,7 @@ class _Results:
 
         fields: _Fields = {"title": title, "text": text, "rolls": _rolls(cell, text)}
         if self._keys and (text or title):
-            fields |= self._keys.of(cell, text, title, rolls_on=bool(again.times or linked))
+            fields |= self._keys.of(cell, self._heading, text, title, bool(again.times or linked))
         if again.times:
             fields["again"] = str(again.times)
         if again.skips:

@@ -29,7 +29,7 @@ def rolled_effect(effect: Effect, rolls: ClauseRolls, table: Table) -> RolledEff
         values["person"] = rolls.scene.people.get(effect.on)
     if effect.save:
         values["save"] = _with_numbers(effect, effect.save, rolls, table)
-    return RolledEffect(**values)
+    return RolledEffect(**values, inferred=bool(effect.reminder))
 
 
 def has_dice_in_its_ending(effect: Effect) -> bool:

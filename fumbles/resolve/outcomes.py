@@ -8,6 +8,7 @@ from fumbles.answer import ChainedRoll, Outcome, Roll, Telling
 from fumbles.dice.expressions import Expression
 from fumbles.model import Chart, Clause, Column, Effect, Facts, Result, Table
 from fumbles.model.fallbacks import Branch, all_hold, distinct, follow
+from fumbles.plain_rows import PlainRows
 from fumbles.resolve.effects import has_dice_in_its_ending, rolled_effect, with_its_ending_rolled
 from fumbles.resolve.follow_ups import ClauseRolls, SharedRolls
 from fumbles.resolve.saves import Save, after_saves
@@ -50,6 +51,7 @@ class Outcomes:
         self._column = column
         self._situation = situation
         self._facts = facts
+        self._plain_rows = PlainRows(table)
         self.usual = situation.usual_in(table, column)
         self._origin = _Origin(
             chart=column.chart,
@@ -155,7 +157,7 @@ class Outcomes:
         outcome, rolls, branch = draft
         told: Sequence[Effect] = ()
         if self._situation.who:
-            told = self._table.understood(branch.result, branch.clause).effects
+            told = self._plain_rows.understood(self._column, branch.result, branch.clause).effects
         if not (told or any(map(has_dice_in_its_ending, outcome.effects))):
             return draft
         rolls.resume(outcome.conditions)

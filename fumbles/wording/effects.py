@@ -19,6 +19,8 @@ _UNTIL = {
     "next-round": "through next round",
     "cleared": "until cleared",
     "fight": "until the fight ends",
+    "short-rest": "until a short rest",
+    "long-rest": "until a long rest",
     "mended": "until mended",
 }
 _SAVED = "until a save is passed"
@@ -29,6 +31,8 @@ _WORDS_THAT_TELL = {
     "turn-end": "next turn",
     "rounds": r"\brounds?\b",
     "time": r"\b(?:for|lasts?) [^.]*\b{unit}s?\b(?!['’])",
+    "short-rest": r"\brest",
+    "long-rest": r"\brest",
     "mended": "until",
 }
 
@@ -78,6 +82,8 @@ def must_say_how_long(effect: Effect) -> bool:
 
 def is_told_in(text: str, effect: Effect) -> bool:
     """Whether a clause's own text says enough of `effect`."""
+    if effect.reminder:
+        return True
     if effect.save or any(dice not in text for dice in spans_of(LiveDice, effect.ends_when or "")):
         return False
     if not must_say_how_long(effect):
@@ -109,7 +115,8 @@ def effect_sentence(effect: Effect, length: str, person: str | None = None) -> T
 def effect_in_brief(effect: Effect) -> Text:
     """`effect` under its very name, before any roll, such as `dazed for d4 rounds`."""
     totals = _bracketed(totals_text(effect.totals))
-    return joined(effect.name, totals, _lasting(effect, str(effect.rounds or effect.lasts)))
+    name = "a reminder" if effect.reminder else effect.name
+    return joined(name, totals, _lasting(effect, str(effect.rounds or effect.lasts)))
 
 
 def each_round_sentence(text: str | None) -> Text:

@@ -1,6 +1,6 @@
 """A fight as it stands, in words: who is there, and what they suffer."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from fumbles.answer.names import as_spoken, weapon_in
@@ -10,7 +10,7 @@ from fumbles.fight.state import PARTY, Bearer, Fight, Person
 from fumbles.hints import Command
 from fumbles.model.times import time_text
 from fumbles.spans import Aside, Key, Notice, RolledValue, Text, Title, Totals, joined
-from fumbles.text import capitalised
+from fumbles.text import capitalised, short_title
 from fumbles.wording import phrases
 from fumbles.wording.effects import or_saved, save_text, times, totals_text, until_text
 from fumbles.wording.phrases import Line
@@ -50,8 +50,11 @@ def standing(person: Person, step: Step) -> Text:
 
     What is new comes first, with how long it lasts. The rest is only named, after all of that.
     """
-    # What a roll leaves is new, even if it has only renewed the same.
-    left = step.after.last_roll.left if step.deed.entry and step.after.last_roll else ()
+    # What a roll leaves or `keep` pins is new, even if it has only renewed the same.
+    deed, last = step.deed, step.after.last_roll
+    left: Collection[tuple[str, str]] = last.left if deed.entry and last else ()
+    if deed.kind == "keep":
+        left = [(name, deed.what) for name in deed.names]
     fresh, older = [], []
     for bearer in person.bearers:
         name = bearer.full_name
@@ -130,11 +133,23 @@ def due_text(due: Due) -> Text:
     return _under_its_conditions(due.effect, text)
 
 
+def called(effect: Lingering) -> str:
+    """An effect's name, or a reminder's title. Where that is only its first words, it is quoted."""
+    if effect.reminder and is_untitled(effect):
+        return f'"{effect.reminder}"'
+    return effect.reminder or effect.name
+
+
+def is_untitled(effect: Lingering) -> bool:
+    """Whether a reminder goes by its own first words."""
+    return effect.reminder == short_title(None, effect.note or "")
+
+
 def grouped(effects: Iterable[Lingering]) -> dict[str, list[Lingering]]:
     """`effects` by what they are called: `bleeding ×2`, or `disarmed?` if that may not hold."""
     groups: dict[str, list[Lingering]] = {}
     for effect in effects:
-        name = f"{effect.name} vs {effect.target}" if effect.target else effect.name
+        name = f"{called(effect)} vs {effect.target}" if effect.target else called(effect)
         groups.setdefault(f"{name}?" if effect.conditions else name, []).append(effect)
     return {
         name + times(sum(effect.height for effect in alike if effect.stacks)): alike
@@ -149,6 +164,9 @@ def _under_its_conditions(effect: Lingering, text: str) -> Text:
 def _until(effect: Lingering, person: Person, fight: Fight) -> Text:
     if effect.minutes is not None:
         return or_saved(f"for {time_text(effect.minutes)}", effect)
+    if effect.reminder and effect.fades:
+        is_now = effect.fresh_through == fight.round
+        return Text("fades after ", "this round" if is_now else f"round {effect.fresh_through}")
     if effect.until not in ("rounds", "next-round"):
         return until_text(effect, person.name)
     if effect.last_round == fight.round:
@@ -160,7 +178,9 @@ def _details(effect: Lingering, person: Person, fight: Fight) -> Text:
     text = joined(totals_text(effect.totals), _until(effect, person, fight), between=", ")
     if effect.save:
         text = joined(text, Aside(f"({save_text(effect.save.rule)})"))
-    if effect.note:
+    if effect.note and effect.reminder:
+        text = Text(text, ": ", effect.note)
+    elif effect.note:
         text = joined(text, Aside("(", effect.note, ")"))
     elif effect.each_round:
         text = joined(text, Aside("(each round: ", effect.each_round, ")"))

@@ -5,18 +5,17 @@ from itertools import groupby
 from fumbles.answer import JUST_A_MISS, Fumble
 from fumbles.answer.names import as_spoken
 from fumbles.fight import marks
-from fumbles.fight.log import Entry, LoggedOutcome, PastFight, Telling
+from fumbles.fight.log import Entry, LoggedOutcome, PastFight, Telling, as_a_reminder
 from fumbles.model import Result, Table
 from fumbles.model.fallbacks import still_unknown
 from fumbles.resolve.situation import matching_columns
-from fumbles.spans import Aside, Key, Name, Text, Title, cut_short, joined, on_one_line, replaced
-from fumbles.text import name_from
+from fumbles.spans import Aside, Key, Name, Text, Title, joined
+from fumbles.text import short_title, slug
 from fumbles.wording import phrases
 from fumbles.wording.cases import Headline, roll_text
 from fumbles.wording.outcomes import for_the_log
 from fumbles.wording.phrases import Line
 
-_LONGEST_NOTE = 400
 _TYPED = {True: " (typed)", False: ""}
 
 
@@ -65,18 +64,18 @@ def headline_of(entry: Entry) -> Headline:
     return Headline.of(result, (each.title for each in entry.leading if each.telling.cause is None))
 
 
-def as_an_effect(entry: Entry) -> tuple[str, Text, dict[str, int]]:
-    """The name, the note and the totals under which `keep` pins a roll, in whatever language.
+def as_a_reminder_of(entry: Entry) -> tuple[str, Text, dict[str, int]]:
+    """The title, the words and the totals with which `keep` pins a roll, in whatever language.
 
     It takes the place of any effect of its name that the roll left, so it has those totals.
     """
-    words = on_one_line(replaced(_text_of(entry), Aside, lambda _: ""))
-    name = name_from(headline_of(entry).title or "") or name_from(words) or "fumble"
+    words = as_a_reminder(_text_of(entry))
+    title = short_title(headline_of(entry).title, words)
     totals: dict[str, int] = {}
     for outcome in entry.outcomes:
         for effect in outcome.effects:
-            totals |= effect.get("totals", {}) if effect["name"] == name else {}
-    return name, cut_short(words, _LONGEST_NOTE), totals
+            totals |= effect.get("totals", {}) if effect["name"] == slug(title) else {}
+    return title, words, totals
 
 
 def _text_of(entry: Entry) -> Text:

@@ -22,9 +22,7 @@ from fumbles.wording.phrases import Line, as_typed
 _MOST_NAMED = 3
 _HOUR = 60 * 60
 _DAY = 24 * _HOUR
-_HOW_TO_KEEP = Text(
-    "Nothing is tracked. If it lasts, use ", Command("fight keep"), ", and add any rounds."
-)
+_HOW_TO_KEEP = Text("If it lasts longer, use ", Command("fight keep"), ", and add any rounds.")
 _TAKEN_BACK = {
     "roll": "{roll}",
     "but": "the correction of {roll}",
@@ -58,11 +56,7 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
     for old, new in changed:
         if learned := [word for word in new.words if word not in old.words]:
             foot.append(f"Remembered for {as_spoken(new.full_name)}: {', '.join(learned)}.")
-    for effect in (effect for outcome in fumble.leading for effect in outcome.effects):
-        if effect.lacks_a_bearer and effect.on == TARGET:
-            foot.append(f"To track {effect.name}: " + Command(f"but {TARGET}=NAME"))
-        elif effect.lacks_a_bearer:
-            foot.append(f"To track {effect.name}, name the {effect.on}.")
+    foot += dict.fromkeys(_for_want_of_a_word(fumble))
     if after.knows_of_keep and not before.knows_of_keep:
         foot.append(_HOW_TO_KEEP)
     return _standing_of(deed.names, step) + _foot(*foot)
@@ -163,7 +157,8 @@ def _changed(step: Step) -> _Changes:
 
 
 def _gone(old: Bearer, new: Bearer) -> list[str]:
-    return [name for name in names_of(old.shown) if name not in names_of(new.shown)]
+    gone = (effect for effect in old.shown if effect.name not in names_of(new.shown))
+    return list(dict.fromkeys(map(fights.called, gone)))
 
 
 def _ended(fumble: Fumble, changed: _Changes) -> Iterator[str]:
@@ -177,7 +172,7 @@ def _ended(fumble: Fumble, changed: _Changes) -> Iterator[str]:
         yield f"That attack ends {_by_bearer(spent)}."
     for old, new in changed:
         told = [*fumble.in_hand, *fumble.overruled]
-        told += (each.name for each in old.effects if each.until == "next-attack")
+        told += (fights.called(each) for each in old.effects if each.until == "next-attack")
         if gone := [name for name in _gone(old, new) if name not in told]:
             yield f"{as_spoken(old.full_name)} is no longer {listed(gone, 'and')}."
 
@@ -190,6 +185,20 @@ def _withdrawn(changed: _Changes) -> Iterator[str]:
         gone = [word for word in old.words if word not in new.words]
         if gone and set(new.words).issubset(old.words):
             yield f"Forgotten for {as_spoken(old.full_name)}: {', '.join(gone)}."
+
+
+def _for_want_of_a_word(fumble: Fumble) -> Iterator[str]:
+    """How to track what could not be, since nobody was named for it or no column was picked."""
+    name_the_target = Command(f"but {TARGET}=NAME")
+    for effect in (effect for outcome in fumble.leading for effect in outcome.effects):
+        if effect.lacks_a_bearer and effect.on == TARGET:
+            yield f"To track {effect.name}: " + name_the_target
+        elif effect.lacks_a_bearer:
+            yield f"To track {effect.name}, name the {effect.on}."
+        elif effect.on == TARGET and not effect.person:
+            yield "To put it on the target: " + name_the_target
+    if any(outcome.telling.heading for outcome in fumble.outcomes):
+        yield Text("Nothing is tracked until you pick one, which ", Command("but"), " can do.")
 
 
 def _newcomers(step: Step) -> str:
@@ -218,7 +227,8 @@ def _next_round(step: Step) -> list[Line]:
     nothing = "" if over or due else "Nothing ran out."
     lines = [Line(joined(Title(f"Round {this_round}") + ".", over, nothing))]
     for each in due:
-        label = CaseLabel(f"{as_spoken(each.bearer)}, {each.effect.name}:")
+        what = "" if fights.is_untitled(each.effect) else fights.called(each.effect)
+        label = CaseLabel(joined(as_spoken(each.bearer), what, between=", "), ":")
         lines.append(Line(joined(label, fights.due_text(each)), fights.INDENT))
     return lines
 

@@ -31,8 +31,8 @@ def sentences_for(outcome: Outcome, title_so_far: str | None) -> Text:
     notes = [_note(effect) for effect in outcome.effects]
     rolls = [roll for roll in outcome.telling.beside if not _notes_cover(notes, roll)]
     text = phrases.beyond_title(outcome.telling.text, outcome.title)
-    has_own_effects = any(not effect.inferred for effect in outcome.effects)
-    if text and (rolls or has_own_effects or outcome.telling.durations):
+    own_effects = [effect for effect in outcome.effects if not effect.inferred]
+    if text and (rolls or own_effects or outcome.telling.durations):
         text = sentence(text)
 
     sentences = []
@@ -41,10 +41,9 @@ def sentences_for(outcome: Outcome, title_so_far: str | None) -> Text:
     sentences.append(_with_origins(text))
     sentences += _roll_sentences(rolls, outcome.text)
     sentences += map(_unrolled_sentence, outcome.telling.unrolled)
-    if any(effect.inferred for effect in outcome.effects):
+    if outcome.effects and not own_effects:
         sentences.append(_durations_sentence(outcome.telling.durations))
-    else:
-        sentences += (_effect_sentences(effect, outcome) for effect in outcome.effects)
+    sentences += (_effect_sentences(effect, outcome) for effect in own_effects)
     return joined(*sentences, *notes)
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from fumbles.model import TARGET, Effect, Result, Table
+from fumbles.model import TARGET, Column, Effect, Result, Table
+from fumbles.plain_rows import PlainRows
 from fumbles.spans import Aside, Key, Text, joined
 from fumbles.text import counted
 from fumbles.wording.effects import effect_in_brief
@@ -10,39 +11,44 @@ from fumbles.wording.phrases import Line
 
 _MOST_READ = 1000
 _INDENT = "  "
+_THE_OTHERS = "A row that says no more leaves a reminder, which fades after the next round."
 
 
 def understood_rows(table: Table) -> list[Line]:
-    """A line for each result whose words do something, and a count of the others."""
+    """A line for each result whose words say more than that it is to be recalled."""
+    rows = PlainRows(table)
     results = list(_with_their_places(table))
     lines = []
-    for place, result in results[:_MOST_READ]:
-        if text := _understood(table, result):
+    for place, column, result in results[:_MOST_READ]:
+        if text := _understood(rows, column, result):
             lines.append(Line(text, lead=Key(f"{_INDENT}{place}: ")))
-    if not lines:
-        return []
-    read = min(len(results), _MOST_READ)
-    heading = f"Understood from their words, {len(lines):,} of {counted(read, 'row')}:"
-    if read < len(results):
-        heading = f"Understood from their words, {len(lines):,} of the first {read:,} rows:"
-    return [Line(heading), *lines]
+    read = (
+        counted(len(results), "row")
+        if len(results) <= _MOST_READ
+        else f"the first {_MOST_READ:,} rows"
+    )
+    heading = [Line(f"Understood from their words, {len(lines):,} of {read}:")] if lines else []
+    has_others = table.is_plain and len(lines) < len(results)
+    return [*heading, *lines, *([Line(_THE_OTHERS)] if has_others else [])]
 
 
-def _with_their_places(table: Table) -> Iterator[tuple[str, Result]]:
+def _with_their_places(table: Table) -> Iterator[tuple[str, Column, Result]]:
+    first = table.columns[0]
     shared = _in_every_column(table)
-    headed = [("", list(shared.values()))]
+    headed = [("", first, list(shared.values()))]
     for column in table.columns:
-        headed.append((column.heading, [each for each in column.results if each.id not in shared]))
+        its_own = [each for each in column.results if each.id not in shared]
+        headed.append((column.heading, column, its_own))
     for name, chart in table.subtables.items():
-        headed.append((name, [row.result for row in chart.rows]))
-    headed.append(("", list(table.results.values())))
+        headed.append((name, first, [row.result for row in chart.rows]))
+    headed.append(("", first, list(table.results.values())))
 
     seen = set()
-    for heading, results in headed:
+    for heading, column, results in headed:
         for result in results:
             if id(result) not in seen:
                 seen.add(id(result))
-                yield joined(heading if table.is_inline(result) else "", result.id), result
+                yield joined(heading if table.is_inline(result) else "", result.id), column, result
 
 
 def _in_every_column(table: Table) -> dict[str, Result]:
@@ -54,13 +60,13 @@ def _in_every_column(table: Table) -> dict[str, Result]:
     }
 
 
-def _understood(table: Table, result: Result) -> Text:
-    found = [table.understood(result, clause) for clause in result.clauses]
-    effects = [_effect(effect) for each in found for effect in each.effects]
-    kinds = ""
-    if table.takes_kinds_from_its_words:
-        kinds = ", ".join(dict.fromkeys(kind for each in found for kind in each.kinds))
-    return joined(joined(*effects, between="; "), kinds and Aside(f"kind: {kinds}"), between=" · ")
+def _understood(rows: PlainRows, column: Column, result: Result) -> Text:
+    found = [rows.understood(column, result, clause) for clause in result.clauses]
+    effects = [effect for each in found for effect in each.effects]
+    said = [_effect(effect) for effect in effects if not (effect.reminder and effect.fades)]
+    kinds = ", ".join(dict.fromkeys(kind for each in found for kind in each.kinds))
+    kind = Aside(f"kind: {kinds}") if kinds and rows.give_the_kinds else ""
+    return joined(joined(*said, between="; "), kind, between=" · ")
 
 
 def _effect(effect: Effect) -> Text:

@@ -140,11 +140,12 @@ def large_tables():
 
 def understanding(suffix):
     """What it costs to understand a row, against the same roll with that switched off."""
-    text = "Your weapon lands {} feet away. You are dazed, and at -2 to hit until you are healed."
+    text = "Your weapon lands {} feet away. You are at -2 to hit until you are healed."
     plain = big_tables.write(Path(), suffix, 10_000, text=text)
-    skipping = f"import fumbles.model as m; m.Table.understood = lambda *_: m.Understood(); {MAIN}"
+    start = "import fumbles.plain_rows as p"
+    skipping = f"{start}; p.PlainRows.understood = lambda *_: p.Understood(); {MAIN}"
     words = ["roll", plain, "who=Bran"]
-    read = Command([PYTHON, "-c", f"import fumbles.model; {MAIN}", *words])
+    read = Command([PYTHON, "-c", f"{start}; {MAIN}", *words])
     unread = Command([PYTHON, "-c", skipping, *words])
     rows = f"10,000 rows of {big_tables.FORMATS[suffix]}"
     report_ratio(f"a named roll on {rows}, against one that reads no words", read, unread, 1.1)

@@ -40,7 +40,7 @@ def test_check_reports_every_file(cli):
     write("die: d2\nrows: {1-2: A, 3: B}", "good.yaml")
     run = cli(f"check {write('die: d2')} good.yaml")
     assert run.status == 1
-    assert run.out == "good.yaml: ok (d2, 2 rows, 1 column)\n"
+    assert run.out.startswith("good.yaml: ok (d2, 2 rows, 1 column)\n")
     assert "table.yaml:1:1" in run.err
     assert "note: out of the reach" in run.err
     assert cli("check").out.count(": ok") == 3

@@ -1,4 +1,4 @@
-"""`fight keep`, which pins any row on someone."""
+"""`fight keep`, which makes any row a reminder that lasts."""
 
 import pytest
 
@@ -17,12 +17,52 @@ TITLED = """
 
 def test_a_row_in_any_language_is_pinned_in_its_own_words(cli):
     cli(f"roll {PLAIN} 18 who=A")
-    assert effects_in(cli) == {}
     cli("fight keep")
-    assert "until cleared (Du stürzt und bleibst liegen.)" in cli("fight").out
+    assert "until cleared: Du stürzt und bleibst liegen." in cli("fight").out
     assert effects_in(cli) == {"A": ["du-stürzt-und-bleibst"]}
     cli("fight undo")
-    assert effects_in(cli) == {}
+    assert "fades after round 2: Du stürzt" in cli("fight").out
+
+
+def test_it_makes_a_reminder_last_even_once_that_has_faded(cli):
+    cli(f"roll {PLAIN} 18 who=A")
+    cli("fight next")
+    assert "Probably over" in cli("fight next").out
+    cli("fight keep")
+    for _ in range(3):
+        assert "A: Du stürzt und bleibst liegen." in cli("fight next").out
+    assert effects_in(cli) == {"A": ["du-stürzt-und-bleibst"]}
+
+
+def test_it_shortens_a_reminder_only_if_it_is_told_to(cli):
+    write("die: d1\nrows: {1: You limp until healed.}")
+    cli("roll table.yaml who=A")
+    assert "(until mended)" in cli("fight keep").out
+    assert "(through round 3)" in cli("fight keep 2").out
+
+
+def test_it_is_for_the_target_where_the_reminder_is(cli):
+    write("title: Critical hits\ndie: d1\nrows: {1: An ear comes off.}")
+    cli("roll table.yaml who=A target=B")
+    assert 'B now: "An ear comes off" (until cleared)' in cli("fight keep").out
+    assert effects_in(cli) == {"B": ["an-ear-comes-off"]}
+
+
+def test_it_leaves_another_row_of_the_same_first_words(cli):
+    write("die: d2\nrows: {1: You lose one of your boots., 2: You lose one of your gloves.}")
+    cli("roll table.yaml 1 who=A")
+    cli("roll table.yaml 2 who=A")
+    cli("fight keep")
+    assert "boots" in cli("fight next").out
+    assert "boots" not in cli("fight next").out
+    assert "gloves" in cli("fight next").out
+
+
+def test_a_reminder_that_was_moved_stays_there_through_a_correction(cli):
+    cli(f"roll {PLAIN} 18 who=A")
+    cli("fight keep orc1")
+    cli("but target=B")
+    assert list(effects_in(cli)) == ["orc1"]
 
 
 def test_it_goes_by_its_title_and_keeps_what_was_rolled(cli):
@@ -46,6 +86,7 @@ def test_it_goes_by_its_title_and_keeps_what_was_rolled(cli):
         ("3d1m", {"minutes": 3}),
         ("2d1", {"last_round": 3}),
         ("fight", {"until": "fight"}),
+        ("long-rest", {"until": "long-rest"}),
         ("--until turn-end", {"until": "turn-end"}),
         ("10m", {"minutes": 10}),
         ("2 hours", {"minutes": 120}),
@@ -74,14 +115,15 @@ def test_keeping_again_changes_the_lifetime_and_loses_no_total(cli):
     assert bearer["totals"] == {"attack": -3}
 
 
-@pytest.mark.parametrize(("word", "bearers"), [("target=B", ["A"]), ("17", []), ("who=B", [])])
-def test_a_correction_takes_it_back_unless_the_fumble_is_the_same(cli, word, bearers):
+@pytest.mark.parametrize(("word", "stays"), [("target=B", True), ("17", False), ("who=B", False)])
+def test_a_correction_takes_it_back_unless_the_fumble_is_the_same(cli, word, stays):
     cli(f"roll {PLAIN} 18 who=A")
     cli("fight keep")
     cli(f"but {word}")
-    assert list(effects_in(cli)) == bearers
+    status = cli("fight").out
+    assert ("until cleared" in status, "fades" in status) == (stays, not stays)
     cli("fight undo")
-    assert list(effects_in(cli)) == ["A"]
+    assert "until cleared" in cli("fight").out
 
 
 @pytest.mark.parametrize(
@@ -100,8 +142,9 @@ def test_a_correction_takes_it_back_unless_the_fumble_is_the_same(cli, word, bea
 )
 def test_what_cannot_be_kept(cli, words, phrase):
     cli(f"roll {PLAIN} 18 who=A")
+    before = cli("fight").out
     assert phrase in cli(f"fight keep {words}").err
-    assert effects_in(cli) == {}
+    assert cli("fight").out == before
 
 
 def test_there_must_be_a_roll_in_this_fight(cli):
@@ -111,7 +154,7 @@ def test_there_must_be_a_roll_in_this_fight(cli):
     assert "no roll to keep" in cli("fight keep").err
 
 
-def test_it_is_hinted_at_once_a_fight_and_only_on_a_table_with_no_effect_keys(cli):
+def test_it_is_hinted_at_once_a_fight_and_only_for_a_reminder_that_fades(cli):
     def hints(words):
         return "fight keep" in cli(f"roll {words}").out
 
@@ -137,9 +180,9 @@ def test_at_the_prompt(cli):
         "rest 1h",
     ]
     run = process(f"play {PLAIN}", stdin="\n".join(lines))
-    assert "If it lasts, use keep," in run.out
+    assert "If it lasts longer, use keep," in run.out
     assert "the last roll had no name" in run.err
-    assert "Ran out: A's du-stürzt-und-bleibst." in run.out
+    assert 'Ran out: A\'s "Du stürzt und bleibst...".' in run.out
     assert effects_in(cli) == {"orc1": ["nobody-notices"], "A": ["you-drop-your-guard"]}
 
 
@@ -148,4 +191,4 @@ def test_the_library_keeps_a_roll_whose_names_can_be_renamed(cli):
     tracker.roll(fumbles.load("wall"), "who=A", "ac", 20)
     tracker.keep(rounds=2)
     tracker.rename("A", "Bran")
-    assert "trivial-injury  through round 3 (Bran loses 1 hit point.)" in cli("fight").out
+    assert "Trivial injury  through round 3: Bran loses 1 hit point." in cli("fight").out

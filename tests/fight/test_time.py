@@ -153,9 +153,9 @@ def test_other_ways_to_give_the_rounds(cli, words):
     ("text", "name"),
     [
         ("You are blinded for two rounds.", "blinded"),
-        ("You trip, and are at a loss for 2 rounds.", "at-loss"),
+        ("You trip, and are at a loss for 2 rounds.", "you-trip"),
         ("Stunned. Duration: 2 rounds", "stunned"),
-        ("For 2 rounds, you limp.", "limp"),
+        ("For 2 rounds, you limp.", "for-2-rounds"),
     ],
 )
 def test_what_an_effect_in_a_rows_text_is_called(cli, text, name):
@@ -199,3 +199,34 @@ def test_an_effect_still_implies_its_fact_in_another_table(cli):
     """)
     cli("roll wall ac 13 shield @A")
     assert cli("roll table.yaml a --json").json["implied"] == ["no-shield"]
+
+
+@pytest.mark.parametrize(
+    ("rests", "left"),
+    [
+        (["short"], ["drained"]),
+        (["short rest"], ["drained"]),
+        (["1h"], ["drained"]),
+        (["long"], []),
+        (["8h"], []),
+        (["59m", "59m"], ["winded", "drained"]),
+        (["short"] * 8, ["drained"]),
+    ],
+)
+def test_a_rest_ends_what_lasts_until_one_of_its_length(cli, rests, left):
+    write("die: d1\nrows: {1: {text: Puff., effect: {name: winded, until: short-rest}}}")
+    assert "Winded until a short rest." in cli("roll table.yaml who=A").out
+    assert "(until a long rest)" in cli("fight effect A drained --until long-rest").out
+    cli("fight end")
+    for rest in rests:
+        cli(f"fight rest {rest}")
+    assert effects_in(cli).get("A", []) == left
+
+
+@pytest.mark.parametrize(
+    ("other", "longer"), [("fight", "short-rest"), ("2h", "time"), ("long-rest", "long-rest")]
+)
+def test_a_short_rest_is_as_long_as_an_hour_when_an_effect_repeats(cli, other, longer):
+    cli("fight effect A sore short-rest")
+    [effect] = cli(f"fight effect A sore {other} --json").json["combatants"][0]["effects"]
+    assert effect["until"] == longer

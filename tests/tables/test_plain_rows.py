@@ -1,4 +1,4 @@
-"""What is understood of rows that have only their words."""
+"""What a row leaves behind when it has only its words."""
 
 import json
 from fractions import Fraction
@@ -8,51 +8,208 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fumbles
-from fumbles.model.plain import understand
-from tests.benchmarks.plain_rows import ROWS, score
+from fumbles.plain_rows import read_row
 from tests.support import CASES, effects_in, load, write
 
 RULES = CASES / "rules"
+ROWS = CASES / "rows"
 PLAIN = RULES / "plain-rows.md"
+BOTH = f"'{ROWS / 'crits-and-fumbles.md'}'"
+LABELLED = sorted(ROWS.glob("*.jsonl"))
+
+
+def how_long(effect):
+    if effect.reminder and effect.fades:
+        return "fades"
+    parts = [effect.until, effect.rounds or effect.lasts, effect.unit]
+    return " ".join(map(str, filter(None, parts)))
 
 
 def in_brief(effect):
-    parts = [effect.name, effect.on, effect.until, effect.rounds or effect.lasts, effect.unit]
     totals = [f"{name}{amount:+}" for name, amount in effect.totals.items()]
-    return " ".join([*map(str, filter(None, parts)), *totals])
+    name = "reminder" if effect.reminder else effect.name
+    return " ".join(filter(None, [name, effect.on, how_long(effect), *totals]))
+
+
+def left_by(table, *words):
+    return "; ".join(map(in_brief, fumbles.roll(table, *words, "who=A").effects))
+
+
+# Reminders.
+
+
+def test_a_reminder_has_the_rows_title_and_words_with_the_dice_as_they_fell(cli):
+    answer = cli(f"roll {BOTH} melee 1 7 who=A").out
+    assert "A now: Shattered (fades after round 2)" in answer
+    words = "Your weapon breaks. A magic weapon flies 2d6 feet away instead. Rolled: 7 feet."
+    assert f"Shattered  fades after round 2: {words}" in cli("fight").out.replace("\n    ", " ")
+    [effect] = cli("fight --json").json["combatants"][0]["effects"]
+    assert (effect["name"], effect["reminder"], effect["note"]) == ("shattered", "Shattered", words)
+    assert f"A, Shattered: {words}" in cli("fight next").out
+    assert cli("fight next").out == "Round 3. Probably over: A's Shattered.\n"
+
+
+def test_two_rows_are_two_reminders_and_one_row_twice_is_one(cli):
+    for words in ("ranged 14", "melee 8", "melee 8"):
+        cli(f"roll {BOTH} {words} who=A")
+    assert effects_in(cli) == {"A": ["off-balance", "overextended"]}
+
+
+def test_a_reminder_does_not_push_out_a_named_effect_that_is_called_the_same(cli):
+    write("die: d2\nrows: {1: You fall prone., 2: Prone! Or so it looks for 3 rounds.}")
+    cli("roll table.yaml 1 who=A")
+    cli("roll table.yaml 2 who=A")
+    assert effects_in(cli) == {"A": ["prone", "prone"]}
+
+
+def test_a_reminder_is_recalled_each_round_until_it_is_cleared_by_its_title(cli):
+    cli(f"roll {BOTH} spell 16 who=A")
+    cli(f"roll {BOTH} melee 12 who=A")
+    for _ in range(3):
+        assert "A, Singed: You catch fire and take" in cli("fight next").out
+    assert "Cleared A's Twisted ankle." in cli("fight clear Twisted ankle").out
+    cli("fight undo")
+    assert "Cleared A's Twisted ankle." in cli("fight clear A twisted ankle").out
+
+
+def test_what_lasts_until_a_rest_is_over_after_one(cli):
+    cli(f"roll {BOTH} melee 12 who=A")
+    cli("fight end")
+    assert "Ran out: A's Twisted ankle." in cli("fight rest 8h").out
+
+
+def test_exhaustion_stacks_and_outlasts_the_fight(cli):
+    cli(f"roll {BOTH} spell 14 who=A")
+    cli(f"roll {BOTH} spell 14 who=A")
+    cli("fight end")
+    assert effects_in(cli) == {"A": ["exhausted", "exhausted"]}
+
+
+def test_a_reminder_of_a_critical_hit_is_the_targets_if_one_was_named(cli):
+    assert "but target=NAME" in cli(f"roll {BOTH} --table 2 melee 8 who=A").out
+    assert effects_in(cli) == {"A": ["deep-cut"]}
+    cli("but target=B")
+    assert effects_in(cli) == {"B": ["deep-cut"]}
+
+
+def test_a_roll_that_shows_every_column_says_that_it_tracks_none(cli):
+    assert "Nothing is tracked until you pick one" in cli(f"roll {BOTH} 1 who=A").out
+    cli("but melee")
+    assert effects_in(cli) == {"A": ["shattered"]}
+
+
+def test_each_result_of_a_chain_leaves_its_own():
+    table = load("""
+        die: d4
+        rows:
+          1: {text: Roll twice more., again: 2}
+          2: {text: "You lose a boot, and roll again.", again: 1}
+          3-4: Your hat flies off.
+    """)
+    effects = fumbles.roll(table, 1, 2, 3, 4, "who=A").effects
+    assert [each.name for each in effects] == ["you-lose-a-boot", *["your-hat-flies-off"] * 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("You limp.", "fades"),
+        ("Du stürzt und bleibst liegen.", "fades"),
+        ("You fall behind the rest of the party.", "fades"),
+        ("You lose 3 rounds of ammunition, and a round shield.", "fades"),
+        ("You limp for two rounds.", "rounds 2"),
+        ("You limp for 1-4 rds.", "rounds d4"),
+        ("You limp. This lasts [[1d4]]  rounds.", "rounds d4"),
+        ("You limp for the rest of the round.", "rounds 0"),
+        ("You limp for a number of rounds equal to your level.", "cleared"),
+        ("You limp for an hour.", "time 1 hours"),
+        ("You limp for 1d6x10 minutes.", "time d6x10 minutes"),
+        ("You limp on your next turn.", "turn-end"),
+        ("You limp until the start of your foe's next turn.", "next-round"),
+        ("The next attack on you hits.", "next-round"),
+        ("You limp for the rest of the battle.", "fight"),
+        ("You limp until you finish a short or long rest.", "short-rest"),
+        ("You limp till your next long rest.", "long-rest"),
+        ("You limp until someone helps you.", "cleared"),
+        ("You limp until magically healed.", "mended"),
+        ("You limp permanently.", "mended"),
+        ("You reel for 5 rounds, and limp for 1 round.", "rounds 5"),
+        ("You reel next round, limp for 2 days, and ache until a long rest.", "time 2 days"),
+        ("You limp for 2 rounds. Nothing else happens.", "rounds 2"),
+        ("Save or limp. On a success, nothing happens.", "fades"),
+        ("Ouch. " * 500 + "You limp for 3 rounds.", "rounds 3"),
+    ],
+)
+def test_how_long_a_reminder_lasts(text, expected):
+    [reminder] = read_row(text).effects
+    assert in_brief(reminder) == f"reminder {expected}"
+
+
+@pytest.mark.parametrize(("rolled", "last_round"), [(1, 3), (4, 5)])
+def test_the_longest_counts_once_the_dice_have_fallen(cli, rolled, last_round):
+    write("die: d1\nrows: {1: You limp for 1d4 rounds and sneeze for 2 rounds.}")
+    cli(f"roll table.yaml 1 {rolled} who=A")
+    [effect] = cli("fight --json").json["combatants"][0]["effects"]
+    assert effect["last_round"] == last_round
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Just a miss.",
+        "Miss",
+        "No effect.",
+        "The spell fizzles. Nothing else happens.",
+        "You nearly fall, but nothing happens!",
+        "Lucky: it's just a normal miss.",
+        "—",
+    ],
+)
+def test_a_row_that_ends_in_nothing_leaves_nothing(text):
+    assert read_row(text).effects == ()
+
+
+@pytest.mark.parametrize("row", range(1, 41))
+def test_the_tricky_rows(row):
+    left = left_by(ROWS / "tricky.md", row)
+    assert left == "ac-penalty turn-start ac-2" if row == 33 else left.startswith("reminder")
+    assert ";" not in left
+
+
+def test_the_wordy_rows():
+    table = fumbles.load(ROWS / "wordy.md")
+    assert [left_by(table, row).removeprefix("reminder ") for row in range(1, 13)] == [
+        *("fades", "rounds 2", "fades", "mended", "mended", "mended", "fades", "fight", "fades"),
+        *("next-round", "cleared", "next-round"),
+    ]
+
+
+# Named effects.
 
 
 @pytest.mark.parametrize(
     ("row", "effects", "totals"),
     [
         (1, [("prone", "cleared")], {}),
-        (2, [("disarmed", "cleared")], {}),
-        (3, [("weapon-broken", "cleared")], {}),
         (4, [("sun-in-your-eyes", "next-attack")], {"attack": -2}),
         (5, [("off-balance", "turn-start")], {}),
-        (6, [("wrist-aches", "fight")], {"damage": -1}),
+        (6, [("your-wrist-aches", "fight")], {"damage": -1}),
         (7, [("lost-attack", "next-round")], {}),
         (8, [("dazed", 3)], {}),
         (9, [("dazed", 2)], {}),
         (12, [("cramp", 3)], {"attack": -3}),
-        (13, [("cannot-shout-or-sing", 3)], {}),
         (14, [("prone", "cleared"), ("deafened", 3)], {}),
     ],
 )
-def test_what_a_plain_row_leaves(cli, row, effects, totals):
+def test_a_plain_statement_takes_the_reminders_place(cli, row, effects, totals):
     cli(f"roll '{PLAIN}' {row} who=A")
     [bearer] = cli("fight --json").json["combatants"]
     assert bearer["name"] == "A"
     assert [
         (each["name"], each.get("last_round", each["until"])) for each in bearer["effects"]
     ] == effects
+    assert not any("reminder" in each for each in bearer["effects"])
     assert bearer["totals"] == totals
-
-
-@pytest.mark.parametrize("row", [10, 11, 15, 16, 17, 18, 19, 20])
-def test_a_row_that_leaves_nothing_for_certain_on_the_roller(cli, row):
-    cli(f"roll '{PLAIN}' {row} who=A")
-    assert effects_in(cli) == {}
 
 
 def test_what_befalls_the_target_is_theirs(cli):
@@ -61,65 +218,46 @@ def test_what_befalls_the_target_is_theirs(cli):
     assert effects_in(cli) == {"B": ["stunned"]}
 
 
-def test_what_befalls_a_weapon_is_the_weapons(cli):
-    for row in (2, 1):
-        cli(f"roll '{PLAIN}' {row} who=A/axe")
-        assert effects_in(cli) == {2: {"A/axe": ["disarmed"]}, 1: {"A": ["prone"]}}[row]
+def test_what_befalls_a_weapon_is_the_weapons_but_a_reminder_is_the_persons(cli):
+    cli(f"roll {BOTH} melee 16 who=A/axe")
+    cli(f"roll {BOTH} melee 4 who=A/axe")
+    assert effects_in(cli) == {"A": ["opening"], "A/axe": ["disarmed"]}
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Your sword slips from your hand.", "disarmed weapon cleared"),
+        ("Drop weapon, fall prone.", "disarmed weapon cleared; prone cleared"),
+        ("You drop your shield.", "shield-dropped cleared"),
+        ("You drop a random item.", "item-dropped cleared"),
+        ("Your axe is stuck for 2 rounds.", "weapon-stuck weapon rounds 2"),
+        ("Crack! Your sword shatters.", "weapon-broken weapon cleared"),
+        ("Your gun jams.", "jammed weapon cleared"),
         ("Your bowstring snaps.", "string-snapped weapon cleared"),
-        ("Wpn stuck in the floor; useless for 2 rds.", "weapon-stuck weapon rounds 2"),
-        (
-            "The shock leaves you dazed and deaf for 1d4 rounds.",
-            "dazed rounds d4; deafened rounds d4",
-        ),
+        ("Your shield breaks.", "shield-broken cleared"),
+        ("You fall prone and take 1d4 damage.", "prone cleared"),
+        ("You fall prone. Nothing else happens.", "prone cleared"),
         ("Stunned for 1d rounds.", "stunned rounds d6"),
-        ("Stunned for 1-4 rounds.", "stunned rounds d4"),
-        ("Stunned! You are stunned for two rounds.", "stunned rounds 2"),
-        ("You are blinded. This lasts [[1d4]] rounds.", "blinded rounds d4"),
-        ("For 3 rounds, you have disadvantage on attacks.", "disadvantage rounds 3"),
-        ("You are deafened for 1d6 minutes.", "deafened time d6 minutes"),
+        ("You’re knocked unconscious for 1d6 minutes.", "unconscious time d6 minutes"),
+        ("The attacker is flat-footed until the end of their next turn.", "flat-footed next-round"),
+        ("You are bleeding until healed.", "bleeding mended"),
+        ("You lose your next attack.", "lost-attack next-attack"),
+        ("You have disadvantage on attack rolls until a long rest.", "disadvantage long-rest"),
         ("Take –1 to attack rolls and AC until healed.", "attack-penalty mended attack-1 ac-1"),
-        ("Sprain: -2 to hit and -1 AC for 2 rounds.", "sprain rounds 2 attack-2 ac-1"),
-        ("The enemy gains +2 on its next attack against you.", "off-balance next-round"),
+        ("-2 to hit, damage and saves.", "attack-penalty cleared attack-2 damage-2 saves-2"),
+        ("-2 damage on your next attack.", "damage-penalty next-attack damage-2"),
+        ("You gain +2 to hit next round.", "attack-bonus next-round attack+2"),
         ("The target is stunned until the end of your next turn.", "stunned target next-round"),
         ("The target is blinded until the end of its next turn.", "blinded target turn-end"),
-        ("You and your target fall prone.", "prone cleared; prone target cleared"),
-        ("You disarm your opponent.", "disarmed target cleared"),
-        ("You fall prone, and must save or be dazed.", "prone cleared"),
-        ("Off Your Feet - You have disadvantage next round.", "disadvantage next-round"),
-        ("No spells for 2 rounds.", "without-spells rounds 2"),
-        ("You stagger about before falling prone.", "prone cleared"),
-        ("Your +1 sword breaks.", "weapon-broken weapon cleared"),
-        ("Your shield shatters.", "shield-broken cleared"),
-        ("You juggle your hammer, then drop it.", "disarmed weapon cleared"),
-        ("Your axe sinks in and won't budge for 2 rounds.", "weapon-stuck weapon rounds 2"),
-        ("You wind your enemy, who is dazed for 2 rounds.", "dazed target rounds 2"),
-        ("You hit the wall with your sword, which shatters.", "weapon-broken weapon cleared"),
-        ("Dazed 1d2 rds, AC 1 worse for same.", "dazed rounds d2"),
-        ("Guard wide. Opponent's next attack is at +2.", "off-balance next-round"),
-        ("You catch fire.", "burning cleared"),
-        ("You spend 2 rounds stunned.", "stunned rounds 2"),
-        ("You have -1 to hit until you rest for 8 hours.", "attack-penalty mended attack-1"),
-        ("You are blinded until you spend an action to fix it.", "blinded cleared"),
-        ("Your AC worsens by 2 (AC +2) for 2 rounds.", "ac-penalty rounds 2 ac-2"),
-        ("You have a +2 penalty to AC for 2 rounds.", "ac-penalty rounds 2 ac-2"),
-        ("You are stunned for 1 round and then dazed for 2 rounds.", "stunned rounds 1"),
-        ("You crash into your buddy and you both end up prone.", "prone cleared"),
-        ("Both the PC and the opponent fall prone.", "prone cleared; prone target cleared"),
-        ("Off balance. Opponent gets +2 on next attack.", "off-balance next-round"),
         (
-            "Weapon gone from your hand, and stunned for 1D6 rounds.",
-            "disarmed weapon cleared; stunned rounds d6",
+            "Your foe falls prone and drops its sword.",
+            "prone target cleared; disarmed target cleared",
         ),
+        ("Off Your Feet - You have disadvantage on your next attack.", "disadvantage next-attack"),
     ],
 )
-def test_what_is_understood(text, expected):
-    assert "; ".join(map(in_brief, understand(text).effects)) == expected
+def test_what_is_named(text, expected):
+    assert "; ".join(map(in_brief, read_row(text).effects)) == expected
 
 
 @pytest.mark.parametrize(
@@ -167,17 +305,48 @@ def test_what_is_understood(text, expected):
         "The ogre throws you and is dazed for 3 rounds.",
         "Your wild swing frightens your hireling for 3 rounds.",
         "The opponent hooks the PC's ankle and puts them on the floor.",
+        "You make the ogre stumble and fall prone.",
+        "You leave the goblin dazed and blinded for 1 round.",
+        "You kick sand at the ogre. Blinded for 1 round.",
+        "You hit an ally. Stunned for 1 round.",
+        "You and your target fall prone.",
+        "Your opponent breaks your sword.",
+        "You break his sword.",
+        "You are dazed and blinded for 2 rounds.",
+        "You are stunned for 1 round and then dazed for 2 rounds.",
+        "You limp for an hour, and you fall prone.",
+        "You fall prone. Attacks against you have advantage for 3 rounds.",
+        "Sprain: -2 to hit for 1 round and -1 AC for 2 rounds.",
+        "Underwater, you drop your weapon.",
+        "Guard wide: +2 to hit for 1 round.",
+        "You have a +2 penalty to AC for 2 rounds.",
     ],
 )
-def test_what_is_not_certain_is_not_tracked(text):
-    assert understand(text).effects == ()
+def test_anything_else_is_only_a_reminder(text):
+    [effect] = read_row(text).effects
+    assert effect.reminder
 
 
-@pytest.mark.parametrize("path", sorted(ROWS.glob("*.jsonl")), ids=lambda path: path.stem)
-def test_the_model_labelled_rows(path):
-    rows, effects, right, wrong_rows = score(path)
-    assert right >= 0.7 * effects
-    assert wrong_rows <= 0.02 * rows
+LABEL_FOR = {
+    "string-snapped": "weapon-broken",
+    "jammed": "weapon-stuck",
+    "lost-attack": "lost-action",
+    "off-balance": "opening",
+    "disadvantage": "penalty",
+}
+
+
+@pytest.mark.parametrize("path", LABELLED, ids=lambda path: path.stem)
+def test_the_model_labelled_rows_bear_out_every_named_effect(path):
+    named = 0
+    for row in map(json.loads, path.read_text("utf-8").splitlines()):
+        certain = [(each["what"], each["on"]) for each in row["effects"] if each["certain"]]
+        effects = read_row(row["text"], sufferer="target" if row["table"] == "hits" else "who")
+        for effect in (each for each in effects.effects if not each.reminder):
+            what = "penalty" if effect.totals else LABEL_FOR.get(effect.name, effect.name)
+            assert (what, "target" if effect.on == "target" else "roller") in certain, row["text"]
+            named += 1
+    assert named
 
 
 @pytest.mark.parametrize(
@@ -185,7 +354,7 @@ def test_the_model_labelled_rows(path):
     [
         ("Critical Hits", {"B": ["stunned"]}),
         ("Critical Fumbles", {"A": ["stunned"]}),
-        ("Crits and fumbles", {}),
+        ("Crits and fumbles", {"A": ["stunned-for-2-rounds"]}),
     ],
 )
 def test_the_title_says_whom_a_row_with_no_subject_is_about(cli, title, expected):
@@ -226,14 +395,6 @@ def test_a_column_of_hits_may_stand_beside_one_of_fumbles(cli, table):
     assert effects_in(cli) == {"A": ["prone"], "B": ["stunned"]}
 
 
-def test_a_tables_own_roles_are_understood(cli):
-    write(
-        "die: d1\nroles: {who: the knight, target: the dragon}\nrows: {1: The dragon falls prone.}"
-    )
-    cli("roll table.yaml who=A target=B")
-    assert effects_in(cli) == {"B": ["prone"]}
-
-
 def test_different_penalties_add_up(cli):
     write(
         "die: d2\nrows: {1: You take -1 to hit for the fight., 2: You take -2 to hit for 2 rounds.}"
@@ -245,16 +406,26 @@ def test_different_penalties_add_up(cli):
 
 def test_beside_effect_keys_only_a_count_of_rounds_is_read(cli):
     write("""
-        die: d4
+        die: d5
         rows:
           1: {effect: {name: x}}
           2: You fall prone.
           3: {text: You are stunned for 2 rounds., effect: []}
           4: You are dazed for 2 rounds.
+          5: You limp for 2 rounds.
     """)
-    for row in (2, 3, 4):
+    for row in (2, 3, 4, 5):
         cli(f"roll table.yaml {row} who=A")
-    assert effects_in(cli) == {"A": ["dazed"]}
+    assert effects_in(cli) == {"A": ["dazed", "you-limp-for-2"]}
+
+
+def test_a_table_can_ask_for_a_reminder_with_a_key(cli):
+    write("""
+        die: d1
+        rows: {1: {text: "You hop [[1d4]] feet.", effect: {reminder: Bad leg, until: fight}}}
+    """)
+    assert cli("roll table.yaml 1 3 who=A").out.count("hop") == 1
+    assert "A, Bad leg: You hop 3 feet." in cli("fight next").out
 
 
 def test_a_duration_in_the_text_is_rolled_after_all_other_dice():
@@ -267,26 +438,52 @@ def test_a_duration_in_the_text_is_rolled_after_all_other_dice():
         assert fumbles.roll(table, "who=A", seed=seed).outcomes[0].rolls[:-1] == nameless
 
 
-def test_the_odds_go_by_the_same_reading(cli):
-    [odds] = fumbles.odds(PLAIN)
-    assert odds.kinds["prone"].each.exact == Fraction(2, 20)
-    assert odds.kinds["harmless"].each.exact == 0
-    assert odds.kinds["unclassified"].each.exact == Fraction(7, 20)
-    assert odds.unclassified == ("11", "15", "16", "17", "18", "19", "20")
-    out = cli(f"odds sw '{PLAIN}'").out
-    assert "no kinds are given" not in out
-    assert "7 rows are unclassified, as no harm was understood there." in out
-    assert "without it, 65% of fumbles do harm" in out
+# The odds, `check` and `import`.
+
+
+def test_what_is_unclassified_is_a_share_of_its_own_and_no_harm(cli):
+    [odds] = fumbles.odds(ROWS / "crits-and-fumbles.md", "spell")
+    shares = {kind: risk.each.exact for kind, risk in odds.kinds.items() if risk.each.exact}
+    assert shares == {
+        "self-harm": Fraction(1, 20),
+        "lost-action": Fraction(1, 20),
+        "penalty": Fraction(4, 20),
+        "unclassified": Fraction(12, 20),
+        "harmless": Fraction(3, 20),
+    }
+    assert odds.harm.each.exact == Fraction(5, 20)
+    assert odds.unclassified == ("2-3", "4-5", "6-7", "10-11", "12-13", "16-17")
+    [spell] = [line for line in cli(f"odds sw {BOTH}").out.splitlines() if "Spell" in line]
+    assert "25%" in spell
+    assert "unclassified 60%" in spell
+
+
+def test_an_effect_of_no_kind_is_unclassified_beside_keys_too():
+    [odds] = fumbles.odds(load("die: d2\nrows: {1: {kind: prone}, 2: {effect: {name: x}}}"))
+    assert odds.kinds["unclassified"].each.exact == odds.harm.each.exact == Fraction(1, 2)
+
+
+@pytest.mark.parametrize("title", ["Fumbles", "Critical hits"])
+def test_what_befalls_the_target_is_not_self_harm(title):
+    rows = "{1: The target takes 1d6 damage., 2: The target is bleeding., 3: Nothing happens.}"
+    [odds] = fumbles.odds(load(f"title: {title}\ndie: d3\nrows: {rows}"))
+    assert list(odds.kinds) == ["unclassified", "harmless"]
+    assert odds.unclassified == ("1", "2")
 
 
 def test_a_row_is_harmless_only_if_it_says_so():
     table = load("""
-        die: d4
-        rows: {1: Nothing happens., 2: Just a miss., 3: You miss and lose an ear., 4: {again: 1}}
+        die: d5
+        rows:
+          1: Nothing happens.
+          2: Just a miss.
+          3: You miss and lose an ear.
+          4: You lose 2 teeth. Nothing else happens.
+          5: {again: 1}
     """)
     [odds] = fumbles.odds(table)
-    assert odds.kinds["harmless"].each.exact == Fraction(2, 3)
-    assert odds.unclassified == ("3",)
+    assert odds.kinds["harmless"].each.exact == Fraction(1, 2)
+    assert odds.unclassified == ("3", "4")
 
 
 def test_a_table_of_which_nothing_is_understood_has_no_view_by_kind(cli):
@@ -308,6 +505,7 @@ def test_check_lists_what_it_understood(cli):
     out = cli(f"check '{PLAIN}'").out
     assert "14 of 20 rows" in out
     assert "  12: cramp (attack -3) for 2 rounds · kind: penalty\n" in out
+    assert "  13: a reminder for 2 rounds\n" in out
     assert "  15: the target: stunned for 2 rounds\n" in out
     assert "Understood" not in cli("check sw wall murphy").out
 
@@ -317,7 +515,7 @@ def test_check_lists_a_row_of_every_column_once(cli):
     assert cli("check table.yaml").out.endswith("rows:\n  1: dazed for 2 rounds\n")
 
 
-@pytest.mark.parametrize("path", sorted(ROWS.glob("*.jsonl")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LABELLED, ids=lambda path: path.stem)
 def test_an_import_has_as_keys_all_that_was_understood(cli, path):
     texts = [json.loads(line)["text"] for line in path.read_text("utf-8").splitlines()]
     write(json.dumps(texts), "rows.json")
@@ -325,10 +523,20 @@ def test_an_import_has_as_keys_all_that_was_understood(cli, path):
     file = fumbles.load("rows.json")
     imported = fumbles.load("rows")
     for read, written in zip(file.columns[0].results, imported.columns[0].results, strict=True):
-        understood = file.understood(read, read.clauses[0])
+        [clause] = read.clauses
+        understood = read_row(clause.text, read.title, rolls_on=clause.chains)
         assert written.clauses[0].effects == understood.effects
-        assert imported.understood(written, written.clauses[0]).effects == ()
     assert fumbles.odds(imported)[0].kinds == fumbles.odds(file)[0].kinds
+
+
+def test_an_imported_chart_plays_as_its_file_does(cli):
+    def evening(table):
+        rolls = [f"{column} {row}" for column in ("melee", "spell") for row in range(1, 20, 3)]
+        said = [cli(f"roll {table} {roll} who=A --seed 1").out for roll in rolls]
+        return said, cli("fight next").out, cli("fight end").out, cli("fight clear A").out
+
+    cli(f"import {BOTH} --name ours")
+    assert evening("ours") == evening(BOTH)
 
 
 WORDS = st.sampled_from(
@@ -343,7 +551,7 @@ WORDS = st.sampled_from(
 @settings(max_examples=150)
 @given(st.lists(WORDS, max_size=12))
 def test_any_words_give_effects_that_can_be_typed(words):
-    for effect in understand(" ".join(words)).effects:
-        assert effect.name[0].isalpha()
+    for effect in read_row(" ".join(words)).effects:
+        assert effect.name
         assert " " not in effect.name
         assert (effect.until == "rounds") == (effect.rounds is not None)

@@ -122,7 +122,14 @@ def next_round(shell: Shell, seed: int | None) -> Step:
     """
 )
 @click.argument("who", cls=Word, offers=_to_clear)
-@click.argument("effect", cls=Word, offers=_their_effects, required=False)
+@click.argument(
+    "effect",
+    cls=Word,
+    offers=_their_effects,
+    nargs=-1,
+    metavar="[EFFECT]",
+    callback=lambda _, __, words: "-".join(words) or None,
+)
 @click.option("--one", is_flag=True, help="Lift only one of a stack.")
 @click.pass_obj
 def clear(shell: Shell, who: str, effect: str | None, one: bool) -> Step:
@@ -160,7 +167,7 @@ def effect(shell: Shell, /, who: str, name: str, totals: Sequence[str], **lifeti
 @_lifetime_options
 @click.pass_obj
 def keep(shell: Shell, /, words: Sequence[str], **lifetime: Any) -> Step:
-    """Pin the last roll on the one who fumbled, under its title and with its own words.
+    """Make the last roll a reminder that lasts, under its title and in its own words.
 
     WORDS can name someone else, add totals, or say how long it lasts: 2, fight or 10m.
     """
@@ -176,11 +183,14 @@ def keep(shell: Shell, /, words: Sequence[str], **lifetime: Any) -> Step:
     return tracker.keep(who, **said, seed=shell.seed)
 
 
-@fight.command(epilog="fumble fight rest 10m\nfumble fight rest 8h\nfumble fight rest 3 days")
-@click.argument("time", nargs=-1, required=True)
+@fight.command(epilog="fumble fight rest short\nfumble fight rest 10m\nfumble fight rest 3 days")
+@click.argument("time", cls=Word, offers=lambda *_: ["short", "long"], nargs=-1, required=True)
 @click.pass_obj
 def rest(shell: Shell, time: Sequence[str]) -> Step:
-    """Let minutes, hours, days or weeks pass, and say what ran out."""
+    """Let minutes, hours, days or weeks pass, and say what ran out.
+
+    A short rest is an hour, and a long one is eight.
+    """
     return shell.tracker().rest(" ".join(time), seed=shell.seed)
 
 

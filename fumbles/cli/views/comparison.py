@@ -124,7 +124,7 @@ def _any_fumble(odds: Odds) -> str:
 
 
 def _worst(odds: Odds, over_attacks: bool, room: int) -> str:
-    """The likeliest kinds of harm, as many as fit. A note below tells of the unclassified."""
+    """The likeliest kinds of harm, as many as fit, after any share that is unclassified."""
     if not odds.kinds:
         return Aside("no kinds are given")
     chances = {}
@@ -132,7 +132,7 @@ def _worst(odds: Odds, over_attacks: bool, room: int) -> str:
         if figure and figure.chance and kind not in (HARMLESS, ROLL_AGAIN):
             chances[kind] = figure.chance
     line = ""
-    for kind in sorted(chances, key=lambda kind: (kind == UNCLASSIFIED, -chances[kind])):
+    for kind in sorted(chances, key=lambda kind: (kind != UNCLASSIFIED, -chances[kind])):
         longer = joined(line, f"{kind} {_short_percent(chances[kind])}", between=", ")
         if line and widest([longer]) > room:
             break

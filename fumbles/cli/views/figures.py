@@ -60,20 +60,11 @@ def kindless_notes(table: Table, odds: Sequence[Odds], named: bool = False) -> I
     count = _number_unclassified(table, odds)
     if count:
         rows = "1 row is" if count == 1 else f"{count:,} rows are"
-        why = ", as no harm was understood there" if table.takes_kinds_from_its_words else ""
-        yield joined(f"{where}{rows} unclassified{why}.", _without_the_unclassified(odds))
+        yield f"{where}{rows} unclassified. That may be harm or not, and is not counted as harm."
     harmless = dict.fromkeys(name for each in odds for name in each.taken_for_harmless)
     if harmless:
         names = listed(_names_of(table, harmless), "and")
         yield capitalised(f"{where}these have no kind, and were taken for harmless: {names}.")
-
-
-def _without_the_unclassified(odds: Sequence[Odds]) -> str:
-    known = sorted(each.known_harm.each.chance for each in odds if each.known_harm)
-    if not known:
-        return ""
-    least_and_most = " to ".join(dict.fromkeys(map(percent, [known[0], known[-1]])))
-    return f"That counts as harm; without it, {least_and_most} of fumbles do harm."
 
 
 def _number_unclassified(table: Table, odds: Sequence[Odds]) -> int:

@@ -1,0 +1,331 @@
+"""What a row leaves behind when it has only its words, and no `effect` key.
+
+That is a reminder in those very words, which lasts as long as they say. Named effects take its
+place only where the row ends in plain statements. All the English is in `plain_rows.toml`.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fumbles import limits
+from fumbles.dice import Dice
+from fumbles.dice.expressions import Expression
+from fumbles.dice.notation import parse_expression, with_sides
+from fumbles.errors import NotationError
+from fumbles.model import HARMLESS, TARGET, UNCLASSIFIED, WHO, Clause, Column, Effect, Result, Table
+from fumbles.model.effects import length_of
+from fumbles.model.read_only import ReadOnly
+from fumbles.model.times import MINUTES_IN, parse_time
+from fumbles.text import capitalised, short_title, slug
+
+Keys = dict[str, Any]
+"""Some of the fields of an `Effect`."""
+
+_SELF_HARM = "self-harm"
+_LONGEST_ROW = 1000
+_NAMED_WORDS = re.compile(r"(?<!\?P)<(\w+)>")
+
+
+class Understood(NamedTuple):
+    """The effects that a row leaves, and its kinds of harm."""
+
+    effects: tuple[Effect, ...] = ()
+    kinds: tuple[str, ...] = ()
+
+
+class PlainRows:
+    """Reads the rows of one table, each only when it is asked about."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        amounts = [name for name, each in table.inputs.items() if each.is_amount]
+        self._read = cache(partial(read_row, amounts=amounts))
+
+    @cached_property
+    def give_the_kinds(self) -> bool:
+        """Whether the table has neither effects nor kinds, so that the odds go by its words."""
+        table = self._table
+        if not table.is_plain or len(table.every_result()) > limits.CELLS_UNDERSTOOD:
+            return False
+        return not any(clause.kinds for clause in table.clauses())
+
+    @cached_property
+    def sufferers(self) -> Mapping[str, str | None]:
+        """Whom the rows of each column are about, by its heading."""
+        table = self._table
+        names = [table.title, *(table.reading.under if table.reading else ()), table.name]
+        return sufferers(names, [column.heading for column in table.columns])
+
+    def understood(self, column: Column, result: Result, clause: Clause) -> Understood:
+        """What the words of a clause do, where no key says so."""
+        is_plain = self._table.is_plain
+        if clause.fallback or result.has_effect_keys:
+            return Understood()
+        # Where the author gives effects, a row with none is read only if it counts rounds.
+        if not is_plain and "round" not in clause.text.lower():
+            return Understood()
+        # A title says nothing of one case among several that has no words.
+        title = clause.title or (result.title if clause.text or len(result.clauses) == 1 else None)
+        found = self._read(clause.text, title, self.sufferers[column.heading], clause.chains)
+        counts_rounds = any(effect.rounds for effect in found.effects)
+        return found if is_plain or counts_rounds else Understood()
+
+
+def sufferers(names: Sequence[str], headings: Sequence[str]) -> dict[str, str | None]:
+    """Whom a row that names nobody is about, under each of a chart's `headings` and under "".
+
+    That is the one who rolled, their target, or None if it could be either. The chart's `names`
+    start with its title, and go outwards to its file's.
+    """
+    title, *further = names
+    usual = next(iter(_sufferers_by([" ".join([title, *headings]), *further]).values()), WHO)
+    their_own = _sufferers_by(headings)
+    are_opposite = {WHO, TARGET}.issubset(their_own.values())
+    return dict.fromkeys(["", *headings], usual) | (their_own if are_opposite else {})
+
+
+def _sufferers_by(names: Sequence[str]) -> dict[str, str | None]:
+    """Those of `names` that speak of fumbles or of critical hits."""
+    found: dict[str, str | None] = {}
+    for name in names:
+        if _has("<of_hits>", name.lower()):
+            found[name] = None if _has("<of_fumbles>|<of_wounds>", name.lower()) else TARGET
+        elif _has("<of_fumbles>", name.lower()):
+            found[name] = WHO
+    return found
+
+
+def read_row(
+    text: str,
+    title: str | None = None,
+    sufferer: str | None = WHO,
+    rolls_on: bool = False,
+    amounts: Collection[str] = (),
+) -> Understood:
+    """Read a row about `sufferer`, whose durations may name the table's `amounts`."""
+    words, heading = _normalised(text or title or ""), _normalised(title or "") if text else ""
+    if not slug(words or heading) or (rolls_on and _pattern("<only_rolls_on>").match(words)):
+        return Understood()
+    nothing = _pattern("<nothing>").search(words)
+    is_over = nothing is not None and not _has("<fork>", words)
+    if nothing and is_over:
+        words = words[: nothing.start()]
+
+    statements = _plain_statements(words, heading, sufferer) if len(words) <= _LONGEST_ROW else []
+    kinds = tuple(dict.fromkeys(filter(None, (each.kind_for(sufferer) for each in statements))))
+    if effects := _named_effects(statements, heading, amounts):
+        return Understood(effects, kinds)
+    bearer = TARGET if sufferer == TARGET else None
+    # A reminder for the target is on the one who rolled if no target is named.
+    lifetimes = _lifetimes_in(words, None if bearer else WHO, amounts)
+    if is_over and not lifetimes:
+        return Understood((), kinds or (UNCLASSIFIED if _has("<cost>", words) else HARMLESS,))
+    shown = short_title(title, text)
+    fading = Effect(slug(shown), "cleared", reminder=shown, on=bearer, fades=True)
+    lasting = [replace(fading, **{"fades": False, **keys}) for keys in lifetimes]
+    return Understood(_longest(lasting) or (fading,), kinds)
+
+
+def _normalised(text: str) -> str:
+    """In lower case, in the one spelling that the patterns know, and with no final stop."""
+    words = text.lower()
+    for variant, usual in _english()["spellings"].items():
+        words = _pattern(variant).sub(usual, words)
+    return words.rstrip(".! ")
+
+
+# How long it lasts.
+
+
+def _lifetimes_in(
+    words: str, bearer: str | None = None, amounts: Collection[str] = ()
+) -> list[Keys]:
+    """Each lifetime that `words` speak of. Dice stand in the order in which they are written."""
+    found = {}
+    for entry in _english()["lifetimes"]:
+        pattern = _pattern(rf"(?<!\w)(?:{entry['says']})(?!\w)")
+        for match in pattern.finditer(words):
+            found[match.start()] = _keys(entry, match, bearer, amounts)
+        words = pattern.sub(lambda match: "_" * len(match[0]), words)
+    return [found[place] for place in sorted(found)]
+
+
+def _keys(entry: Keys, match: re.Match[str], bearer: str | None, amounts: Collection[str]) -> Keys:
+    keys = {key: value for key, value in entry.items() if key != "says"}
+    said = match.groupdict()
+    theirs = {WHO: ["your"], TARGET: ["its", "their", "his", "her"]}.get(bearer or "", [])
+    if said.get("whose") and said["whose"] not in theirs:
+        # With no order of turns, someone else's next turn or attack is simply in the next round.
+        return {"until": "next-round"}
+    try:
+        if keys["until"] == "rounds":
+            keys["rounds"] = _count(said.get("count") or "0", amounts)
+        if keys["until"] == "time":
+            keys["lasts"] = _count(said["count"], amounts)
+            keys["unit"] = parse_time(f"1 {said['unit']}").unit
+    except NotationError:
+        return {"until": "cleared"}
+    return keys
+
+
+def _count(written: str, amounts: Collection[str]) -> Expression:
+    """A number or dice, where `two` is 2 and `1-4` is a d4."""
+    numbers = {word: str(number) for number, word in enumerate(_english()["numbers"], start=1)}
+    text = (numbers | {"a": "1", "an": "1"}).get(written, written.strip("[]"))
+    return parse_expression(with_sides(re.sub(r"^1-(?=\d+$)", "1d", text)), amounts)
+
+
+def _longest(reminders: Sequence[Effect]) -> tuple[Effect, ...]:
+    """The longest of `reminders`, and any whose length is rolled, for the fight to choose from."""
+    rolled, lengths = [], {}
+    for each in reminders:
+        count = each.rounds or each.lasts
+        if count is None:
+            lengths[length_of(each.until, rounds=1, minutes=0)] = each
+        elif isinstance(count, Dice) and count.is_number:
+            minutes = count.bonus * MINUTES_IN[each.unit or "minutes"]
+            lengths[length_of(each.until, count.bonus, minutes)] = each
+        elif each not in rolled:
+            rolled.append(each)
+    return (*rolled, lengths[max(lengths)]) if lengths else tuple(rolled)
+
+
+# Plain statements.
+
+
+class _Statement(NamedTuple):
+    """A clause that has the `form` of one of the data's statements, and what stands `before` it.
+
+    `match` is that of the form, and `how_long` are the words of any lifetime after it. `bearer` is
+    whom it is about, as far as that is known.
+    """
+
+    before: str
+    form: Keys
+    match: re.Match[str]
+    how_long: str
+    bearer: str | None
+
+    def kind_for(self, sufferer: str | None) -> str | None:
+        """A chart's harm is what befalls its sufferer, and a target's wounds are no self-harm."""
+        kind = self.form.get("kind")
+        is_theirs = self.bearer == (sufferer or WHO)
+        return kind if is_theirs and (self.bearer, kind) != (TARGET, _SELF_HARM) else None
+
+    def effect(self, label: str, amounts: Collection[str]) -> Effect:
+        """The effect that it names. One with totals goes by the row's `label`, if there is one."""
+        said = self.match.groupdict()
+        keys = {"name": said.get("name"), "until": "cleared", **self.form["effect"]}
+        for lifetime in _lifetimes_in(self.how_long, self.bearer, amounts):
+            keys |= {"ends_when": None, "fades": False, **lifetime}
+        if self.bearer == TARGET:
+            keys["on"] = TARGET
+        if self.form.get("noted"):
+            keys["note"] = capitalised(self.match[0])
+        if "amount" in said:
+            amount, words = int(said["amount"]), said["totals"] or self.how_long
+            names = [name for name, says in _english()["totals"].items() if _has(says, words)]
+            keys["totals"] = ReadOnly(dict.fromkeys(names, amount))
+            keys["name"] = label or f"{names[0]}-{'bonus' if amount > 0 else 'penalty'}"
+            # Different rows come to that last name, and different effects add up.
+            keys["stacks"] = not label
+        return Effect(**keys)
+
+
+def _plain_statements(words: str, title: str, sufferer: str | None) -> list[_Statement]:
+    """The statements that `words` end in, unless what stands before them leaves any doubt."""
+    joints = list(_pattern("<joint>").finditer(words))
+    starts = [0, *(joint.end() for joint in joints)]
+    ends = [*(joint.start() for joint in joints), len(words)]
+    last_first = map(partial(_statement, words), reversed(starts), reversed(ends))
+    statements = list(filter(None, takewhile(bool, last_first)))[::-1]
+    if not statements:
+        return []
+    lead = statements[0].before
+    is_a_start = not lead or _pattern("<label>").fullmatch(lead)
+    if not (is_a_start or _has("<fresh_start>", lead)):
+        return []
+    if _has("<fork>|<hedge>", f"{title}: {lead}" if title else lead) or _lifetimes_in(lead):
+        return []
+    goes_on = _has("<going_on>", lead) and _pattern("<your_verb>").match(words, len(lead))
+    first = sufferer if is_a_start else WHO if goes_on else None
+    statements = list(_with_bearers(statements, first, title, sufferer))
+    return statements if all(each.bearer for each in statements) else []
+
+
+def _with_bearers(
+    statements: Sequence[_Statement], bearer: str | None, title: str, sufferer: str | None
+) -> Iterator[_Statement]:
+    """One with no subject goes on about the last `bearer`, unless someone else could be meant."""
+    for place, each in enumerate(statements):
+        if place and bearer != sufferer and _has("<new_sentence>", each.before):
+            bearer = None
+        follows_the_target = place and bearer == TARGET
+        if not follows_the_target and _has("<others>", f"{title} {each.before}"):
+            bearer = None
+        bearer = each.bearer or bearer
+        yield each._replace(bearer=bearer)
+
+
+def _statement(words: str, start: int, end: int) -> _Statement | None:
+    """The clause at that place in `words`, if all of it is a subject, a form and a lifetime."""
+    clause = words[start:end]
+    subject = _pattern("<subject>").match(clause)
+    for form in _english()["statements"]:
+        about = form.get("about")
+        match = _pattern(form["says"]).match(clause, subject.end() if subject and not about else 0)
+        if match is None:
+            continue
+        how_long = clause[match.end() :].strip()
+        lifetimes = (_pattern(each["says"]) for each in _english()["lifetimes"])
+        if not how_long or any(each.fullmatch(how_long) for each in lifetimes):
+            bearer = about or (subject and subject.lastgroup)
+            return _Statement(words[:start], form, match, how_long, bearer)
+    return None
+
+
+def _named_effects(
+    statements: Sequence[_Statement], title: str, amounts: Collection[str]
+) -> tuple[Effect, ...]:
+    """The effects of `statements`, unless they would leave out something that those say."""
+    naming = [each for each in statements if "effect" in each.form]
+    if not naming or any(each.how_long for each in statements if each not in naming):
+        return ()
+    lead = statements[0].before
+    label = slug(title or (lead if _pattern("<label>").fullmatch(lead) else ""))
+    effects = tuple(each.effect(label if label[:1].isalpha() else "", amounts) for each in naming)
+    # In "dazed and blinded for 2 rounds", those rounds may or may not be for both.
+    is_unclear = any(each.how_long for each in naming) and any(
+        effect.until == "cleared" and not effect.ends_when for effect in effects
+    )
+    are_distinct = len({(effect.name, effect.on) for effect in effects}) == len(effects)
+    return effects if are_distinct and not is_unclear else ()
+
+
+# The English.
+
+
+@cache
+def _english() -> dict[str, Any]:
+    # A roll with no name is spared this.
+    import tomllib
+
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    """`source` with each `<name>` in it written out, and its lines joined."""
+    words = _english()["words"]
+    while _NAMED_WORDS.search(source):
+        source = _NAMED_WORDS.sub(lambda named: f"(?:{words[named[1]]})", source)
+    return re.compile(re.sub(r"\n *", "", source))
+
+
+def _has(source: str, words: str) -> bool:
+    return _pattern(source).search(words) is not None
