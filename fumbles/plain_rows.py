@@ -296,8 +296,8 @@ def _named_effects(
     naming = [each for each in statements if "effect" in each.form]
     if not naming or any(each.how_long for each in statements if each not in naming):
         return ()
-    lead = statements[0].before
-    label = slug(title or (lead if _pattern("<label>").fullmatch(lead) else ""))
+    opening = _pattern("<label>").match(statements[0].before)
+    label = slug(title or (opening[0] if opening else ""))
     effects = tuple(each.effect(label if label[:1].isalpha() else "", amounts) for each in naming)
     # In "dazed and blinded for 2 rounds", those rounds may or may not be for both.
     is_unclear = any(each.how_long for each in naming) and any(

@@ -253,7 +253,8 @@ def _strength(effect: Lingering) -> int:
 
 def _covers(one: Lingering, other: Lingering) -> bool:
     """Whether `one` is the same effect, holds whenever `other` does, and lasts as long."""
-    if one.likeness != other.likeness:
+    change_other_totals = one.totals and other.totals and one.totals.keys().isdisjoint(other.totals)
+    if one.likeness != other.likeness or change_other_totals:
         return False
     if (one.conditions and one.conditions != other.conditions) or (one.save and not other.save):
         return False

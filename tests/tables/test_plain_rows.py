@@ -312,6 +312,8 @@ def test_what_is_named(text, expected):
         "You and your target fall prone.",
         "Your opponent breaks your sword.",
         "You break his sword.",
+        "Your knee holds for now. Try to run and you fall prone.",
+        "Fortitude negates. You are stunned for 2 rounds.",
         "You are dazed and blinded for 2 rounds.",
         "You are stunned for 1 round and then dazed for 2 rounds.",
         "You limp for an hour, and you fall prone.",
@@ -402,6 +404,13 @@ def test_different_penalties_add_up(cli):
     cli("roll table.yaml 1 who=A")
     cli("roll table.yaml 2 who=A")
     assert cli("fight --json").json["combatants"][0]["totals"] == {"attack": -3}
+
+
+def test_rows_that_open_alike_lose_no_total(cli):
+    write("die: d2\nrows: {1: Ouch! -1 to hit for 3 rounds., 2: Ouch! -2 AC for 2 rounds.}")
+    for row in (1, 2, 2):
+        cli(f"roll table.yaml {row} who=A")
+    assert cli("fight --json").json["combatants"][0]["totals"] == {"attack": -1, "ac": -2}
 
 
 def test_beside_effect_keys_only_a_count_of_rounds_is_read(cli):
