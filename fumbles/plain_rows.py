@@ -17,11 +17,22 @@ from fumbles.dice import Dice
 from fumbles.dice.expressions import Expression
 from fumbles.dice.notation import parse_expression, with_sides
 from fumbles.errors import NotationError
-from fumbles.model import HARMLESS, TARGET, UNCLASSIFIED, WHO, Clause, Column, Effect, Result, Table
+from fumbles.model import (
+    HARMLESS,
+    TARGET,
+    UNCLASSIFIED,
+    WHO,
+    Clause,
+    Column,
+    Effect,
+    Reading,
+    Result,
+    Table,
+)
 from fumbles.model.effects import length_of
 from fumbles.model.read_only import ReadOnly
 from fumbles.model.times import MINUTES_IN, parse_time
-from fumbles.text import capitalised, short_title, slug
+from fumbles.text import one_line, short_title, slug
 
 Keys = dict[str, Any]
 """Some of the fields of an `Effect`."""
@@ -47,7 +58,7 @@ class PlainRows:
         self._read = cache(partial(read_row, amounts=amounts))
 
     @cached_property
-    def give_the_kinds(self) -> bool:
+    def are_read_for_kinds(self) -> bool:
         """Whether the table has neither effects nor kinds, so that the odds go by its words."""
         table = self._table
         if not table.is_plain or len(table.every_result()) > limits.CELLS_UNDERSTOOD:
@@ -58,8 +69,9 @@ class PlainRows:
     def sufferers(self) -> Mapping[str, str | None]:
         """Whom the rows of each column are about, by its heading."""
         table = self._table
-        names = [table.title, *(table.reading.under if table.reading else ()), table.name]
-        return sufferers(names, [column.heading for column in table.columns])
+        return sufferers(
+            table.title, table.reading, table.name, [column.heading for column in table.columns]
+        )
 
     def understood(self, column: Column, result: Result, clause: Clause) -> Understood:
         """What the words of a clause do, where no key says so."""
@@ -76,14 +88,17 @@ class PlainRows:
         return found if is_plain or counts_rounds else Understood()
 
 
-def sufferers(names: Sequence[str], headings: Sequence[str]) -> dict[str, str | None]:
+def sufferers(
+    title: str, reading: Reading | None, file: str, headings: Sequence[str]
+) -> dict[str, str | None]:
     """Whom a row that names nobody is about, under each of a chart's `headings` and under "".
 
-    That is the one who rolled, their target, or None if it could be either. The chart's `names`
-    start with its title, and go outwards to its file's.
+    That is the one who rolled, their target, or None if it could be either. The nearest of the
+    chart's names decides, from its title outwards to its file's.
     """
-    title, *further = names
-    usual = next(iter(_sufferers_by([" ".join([title, *headings]), *further]).values()), WHO)
+    further = [" ".join(reading.headers), *reading.under] if reading else []
+    names = [" ".join([title, *headings]), *further, file]
+    usual = next(iter(_sufferers_by(names).values()), WHO)
     their_own = _sufferers_by(headings)
     are_opposite = {WHO, TARGET}.issubset(their_own.values())
     return dict.fromkeys(["", *headings], usual) | (their_own if are_opposite else {})
@@ -118,15 +133,15 @@ def read_row(
 
     statements = _plain_statements(words, heading, sufferer) if len(words) <= _LONGEST_ROW else []
     kinds = tuple(dict.fromkeys(filter(None, (each.kind_for(sufferer) for each in statements))))
-    if effects := _named_effects(statements, heading, amounts):
+    if effects := _named_effects(statements, heading, text, amounts):
         return Understood(effects, kinds)
-    bearer = TARGET if sufferer == TARGET else None
-    # A reminder for the target is on the one who rolled if no target is named.
-    lifetimes = _lifetimes_in(words, None if bearer else WHO, amounts)
+    on = TARGET if sufferer == TARGET else None
+    # A reminder for the target may yet fall on the one who rolled, so no turn is surely its own.
+    lifetimes = _lifetimes_in(words, None if on else WHO, amounts)
     if is_over and not lifetimes:
         return Understood((), kinds or (UNCLASSIFIED if _has("<cost>", words) else HARMLESS,))
     shown = short_title(title, text)
-    fading = Effect(slug(shown), "cleared", reminder=shown, on=bearer, fades=True)
+    fading = Effect(slug(shown), "cleared", reminder=shown, on=on, fades=True)
     lasting = [replace(fading, **{"fades": False, **keys}) for keys in lifetimes]
     return Understood(_longest(lasting) or (fading,), kinds)
 
@@ -225,8 +240,6 @@ class _Statement(NamedTuple):
             keys |= {"ends_when": None, "fades": False, **lifetime}
         if self.bearer == TARGET:
             keys["on"] = TARGET
-        if self.form.get("noted"):
-            keys["note"] = capitalised(self.match[0])
         if "amount" in said:
             amount, words = int(said["amount"]), said["totals"] or self.how_long
             names = [name for name, says in _english()["totals"].items() if _has(says, words)]
@@ -252,8 +265,9 @@ def _plain_statements(words: str, title: str, sufferer: str | None) -> list[_Sta
         return []
     if _has("<fork>|<hedge>", f"{title}: {lead}" if title else lead) or _lifetimes_in(lead):
         return []
-    goes_on = _has("<going_on>", lead) and _pattern("<your_verb>").match(words, len(lead))
-    first = sufferer if is_a_start else WHO if goes_on else None
+    first = sufferer if is_a_start else None
+    if _has("<going_on>", lead) and _pattern("<your_verb>").match(words, len(lead)):
+        first = WHO
     statements = list(_with_bearers(statements, first, title, sufferer))
     return statements if all(each.bearer for each in statements) else []
 
@@ -267,6 +281,8 @@ def _with_bearers(
             bearer = None
         follows_the_target = place and bearer == TARGET
         if not follows_the_target and _has("<others>", f"{title} {each.before}"):
+            bearer = None
+        if not place and bearer == TARGET and _has("<you>", each.match.string):
             bearer = None
         bearer = each.bearer or bearer
         yield each._replace(bearer=bearer)
@@ -282,6 +298,9 @@ def _statement(words: str, start: int, end: int) -> _Statement | None:
         if match is None:
             continue
         how_long = clause[match.end() :].strip()
+        is_an_event = "ends_when" in form.get("effect", {})
+        if is_an_event and how_long and not _pattern("<lasting>").match(how_long):
+            return None
         lifetimes = (_pattern(each["says"]) for each in _english()["lifetimes"])
         if not how_long or any(each.fullmatch(how_long) for each in lifetimes):
             bearer = about or (subject and subject.lastgroup)
@@ -290,13 +309,14 @@ def _statement(words: str, start: int, end: int) -> _Statement | None:
 
 
 def _named_effects(
-    statements: Sequence[_Statement], title: str, amounts: Collection[str]
+    statements: Sequence[_Statement], title: str, text: str, amounts: Collection[str]
 ) -> tuple[Effect, ...]:
     """The effects of `statements`, unless they would leave out something that those say."""
     naming = [each for each in statements if "effect" in each.form]
     if not naming or any(each.how_long for each in statements if each not in naming):
         return ()
-    opening = _pattern("<label>").match(statements[0].before)
+    lead = statements[0].before
+    opening = _pattern("<label>").match(lead)
     label = slug(title or (opening[0] if opening else ""))
     effects = tuple(each.effect(label if label[:1].isalpha() else "", amounts) for each in naming)
     # In "dazed and blinded for 2 rounds", those rounds may or may not be for both.
@@ -304,7 +324,14 @@ def _named_effects(
         effect.until == "cleared" and not effect.ends_when for effect in effects
     )
     are_distinct = len({(effect.name, effect.on) for effect in effects}) == len(effects)
-    return effects if are_distinct and not is_unclear else ()
+    if is_unclear or not are_distinct:
+        return ()
+    # Whatever else the row tells of stays in view, in the note of its first effect.
+    says_more = lead != (opening[0] if opening else "") or any(
+        "noted" in each.form for each in naming
+    )
+    note = one_line(re.sub(r"\[\[|\]\]", "", text)) if says_more else None
+    return replace(effects[0], note=note), *effects[1:]
 
 
 # The English.

@@ -22,7 +22,7 @@ from fumbles.errors import (
     UsageError,
 )
 from fumbles.fight import party, rolls, steps
-from fumbles.fight.by_hand import Ending, described, minutes_of
+from fumbles.fight.by_hand import Ending, described, minutes_of_a_rest
 from fumbles.fight.corrections import Correctable, nameless_recipe, recorded_recipe
 from fumbles.fight.log import Deed, Entry, PastFight, Step, history, last_evening
 from fumbles.fight.nameless import keep_nameless, note_a_lost_roll
@@ -33,7 +33,6 @@ from fumbles.fight.state import Fight
 from fumbles.fight.store import Store
 from fumbles.hints import Command
 from fumbles.model import WHO, Table
-from fumbles.model.effects import RESTS
 from fumbles.resolve.situation import Changes, Situation
 from fumbles.resolve.words import read_words, without_a_roll
 from fumbles.spans import Text
@@ -214,21 +213,21 @@ class Tracker:
     ) -> Step:
         """Make the last roll a reminder that lasts, on whoever it befell or on `who`.
 
-        It ends as an `effect` does. With no lifetime, it ends no sooner than it would have.
+        It ends as an `effect` does. With no lifetime, it outlasts the fight if its row says so.
         """
         entry = self._last_entry()
-        bearer = who or next(iter(entry.reminded), str(entry.who))
+        bearer = who or (entry.befallen[0] if len(entry.befallen) == 1 else str(entry.who))
         if not bearer:
             advice = Text("say whom to keep it on, like '", Command("fight keep Bran"), "'")
             raise MissingChoiceError("the last roll had no name; " + advice, WHO)
-        title, words, its_own = log.as_a_reminder_of(entry)
+        title, words, its_own = log.for_keeping(entry)
         ending = Ending(rounds, until, lasts)
         totals = its_own | checked_totals(totals)
         effect, length = described(slug(title), totals, ending, DiceSource(seed))
         kept = replace(effect, reminder=title, note=words or None)
 
         def step(fight: Fight) -> Deed:
-            lasting = steps.no_shorter(fight, kept, entry) if ending == Ending() else kept
+            lasting = steps.lasting_no_shorter(fight, kept, entry) if ending == Ending() else kept
             return steps.give(fight, bearer, lasting, length, entry)
 
         return self._store.take(step)
@@ -236,8 +235,7 @@ class Tracker:
     @checked
     def rest(self, time: str | int, *, seed: int | None = None) -> Step:
         """Let time pass: a `short` or `long` rest, a time such as `8h`, or so many minutes."""
-        length = slug(str(time)).removesuffix("-rest")
-        minutes = RESTS.get(f"{length}-rest") or minutes_of(time, DiceSource(seed))
+        minutes = minutes_of_a_rest(time, DiceSource(seed))
         return self._store.take(lambda fight: steps.rest(fight, minutes))
 
     @checked

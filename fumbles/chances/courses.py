@@ -18,8 +18,6 @@ from fumbles.model import UNCLASSIFIED, Clause, Facts, FollowUp, Result, Table
 from fumbles.model.fallbacks import Branch, follow
 from fumbles.plain_rows import Understood
 
-Does = Callable[[Result, Clause], Understood]
-
 Saved = frozenset[tuple[str, bool]]
 """The facts that saves have settled so far, each with whether it holds."""
 
@@ -86,7 +84,13 @@ class Courses:
     """
 
     def __init__(
-        self, table: Table, does: Does, *, facts: Facts, usual: Facts, amounts: Amounts
+        self,
+        table: Table,
+        does: Callable[[Result, Clause], Understood],
+        *,
+        facts: Facts,
+        usual: Facts,
+        amounts: Amounts,
     ) -> None:
         self._table = table
         self._does = does

@@ -77,7 +77,7 @@ class Kinds:
         """Work out the chances in `column`. `facts` and `usual` are as for `Courses`."""
         kindless = Kindless(harmless={}, unclassified={})
         if not self.names:
-            if self._rows.give_the_kinds:
+            if self._rows.are_read_for_kinds:
                 kindless.unclassified.update(dict.fromkeys(each.id for each in column.results))
             return KindChances(by_kind={}, harm=None, kindless=kindless)
         spreads = self._spreads(column, self._courses_in(column, facts, usual), kindless)
@@ -88,12 +88,12 @@ class Kinds:
 
     def _does(self, column: Column, result: Result, clause: Clause) -> Understood:
         """A clause's effects and kinds, whether it gives them or only says them."""
-        if self._rows.give_the_kinds and not result.has_effect_keys:
+        if self._rows.are_read_for_kinds and not result.has_effect_keys:
             return self._rows.understood(column, result, clause)
         return Understood(clause.effects, clause.kinds)
 
     def _sufferer_in(self, column: Column) -> str | None:
-        return self._rows.sufferers[column.heading] if self._rows.give_the_kinds else None
+        return self._rows.sufferers[column.heading] if self._rows.are_read_for_kinds else None
 
     def _names(self) -> list[str]:
         """List the table's own kinds in the order written, and then those that the odds add."""
@@ -107,7 +107,7 @@ class Kinds:
         ]
         if not names:
             return []
-        added = [UNCLASSIFIED] if self._rows.give_the_kinds else []
+        added = [UNCLASSIFIED] if self._rows.are_read_for_kinds else []
         added += [ROLL_AGAIN] if any(clause.chains for clause in self._table.clauses()) else []
         added += [HARMLESS]
         return [*dict.fromkeys(name for name in names if name not in added), *added]

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from fumbles import limits
 from fumbles.dice.notation import parse_dice
 from fumbles.dice.source import DiceSource
-from fumbles.errors import UsageError
+from fumbles.errors import NotationError, UsageError
 from fumbles.fight.effects import Lingering
 from fumbles.hints import Command, Option
 from fumbles.model import LIFETIMES
+from fumbles.model.effects import RESTS
 from fumbles.model.times import minutes_in
 from fumbles.spans import Text
 from fumbles.text import listed, quoted, slug
@@ -50,6 +51,16 @@ def described(
     if until not in LIFETIMES:
         raise UsageError(f"{quoted(until)} is not a lifetime; use {listed(LIFETIMES)}")
     return Lingering(name, until, totals), None
+
+
+def minutes_of_a_rest(time: int | str, source: DiceSource) -> int:
+    """The minutes in a `short` or a `long` rest, or in any other time."""
+    if isinstance(time, int) or any(map(str.isdigit, time)):
+        return minutes_of(time, source)
+    for rest, minutes in RESTS.items():
+        if slug(time) in (rest, rest.removesuffix("-rest")):
+            return minutes
+    raise NotationError(f"{quoted(time)} is not a time; use short, long, or one like 10m or 8h")
 
 
 def minutes_of(time: int | str, source: DiceSource) -> int:

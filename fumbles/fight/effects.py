@@ -19,7 +19,7 @@ from fumbles.model import WEAPON, EndingSave, Facts, Lifetime
 from fumbles.model.effects import OUTLASTING, RESTS, length_of
 from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.resolve.saves import as_a_save
-from fumbles.spans import Name, Text
+from fumbles.spans import Name, RolledValue, Text, agreeing, parts_in
 from fumbles.text import fold
 
 _WITH_THE_NEXT_ROUND = ("turn-start", "turn-end", "next-round")
@@ -135,15 +135,19 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
         return self.until in OUTLASTING
 
     @property
+    def words(self) -> str:
+        """What a reminder says however the dice fell, which is as if they had all shown 1."""
+        parts = parts_in(self.note or "") if self.reminder else ()
+        return agreeing(RolledValue(1) if isinstance(each, RolledValue) else each for each in parts)
+
+    @property
     def likeness(self) -> tuple[str, ...]:
         """What a repeat of it has too. Two rows may share a title, so a reminder's words count."""
-        words = self.note if self.reminder and not self.totals else None
-        return self.name, fold(self.target or ""), words or ""
+        return self.name, fold(self.target or ""), "" if self.totals else self.words
 
-    def is_recalled_by(self, kept: "Lingering") -> bool:
-        """Whether this is a reminder that says nothing which `kept` does not."""
-        has_its_words = self.note in (kept.note or "") if self.note else self.name == kept.name
-        return bool(self.reminder) and has_its_words
+    def gives_way_to(self, kept: "Lingering") -> bool:
+        """Whether `kept` has all the words of this reminder, or the name of this other effect."""
+        return self.words in kept.words if self.words else self.name == kept.name
 
     def in_round(self, number: int) -> "Lingering | None":
         """The effect in that later round, by which it may have faded or run out."""

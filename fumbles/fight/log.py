@@ -57,7 +57,7 @@ class Telling(Struct, omit_defaults=True):
     heading: str = ""
 
 
-def as_a_reminder(text: str) -> Text:
+def words_to_recall(text: str) -> Text:
     """A roll's words as a fight keeps them: on one line, and with no asides."""
     return cut_short(on_one_line(replaced(text, Aside, lambda _: "")), _LONGEST_REMINDER)
 
@@ -133,10 +133,10 @@ class Entry(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return [each for each in self.outcomes if all_hold(each.conditions, self.usual)]
 
     @property
-    def reminded(self) -> list[str]:
-        """Those on whom it left a reminder."""
+    def befallen(self) -> list[str]:
+        """Those on whom it left an effect, each once."""
         effects = (effect for outcome in self.leading for effect in outcome.effects)
-        return [marks.plain(each.get("person", self.who)) for each in effects if "reminder" in each]
+        return list(dict.fromkeys(marks.plain(each.get("person", self.who)) for each in effects))
 
     @property
     def upshot(self) -> tuple[str, ...]:

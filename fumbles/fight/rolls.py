@@ -10,7 +10,7 @@ from fumbles.fight.attack import Attack
 from fumbles.fight.corrections import laid_over
 from fumbles.fight.effects import Lingering, certain, names_of
 from fumbles.fight.layers import said_by_the_column
-from fumbles.fight.log import Deed, Entry, as_a_reminder
+from fumbles.fight.log import Deed, Entry, words_to_recall
 from fumbles.fight.names import known
 from fumbles.fight.recipes import recipe_for
 from fumbles.fight.remembering import NewWords
@@ -198,7 +198,7 @@ def _effects_left(
             target = fumble.target if effect.per_target else None
             started = Lingering.of(effect, **case).started(this_round, effect.rounds, target)
             if effect.reminder:
-                words = started.note or as_a_reminder(logged.telling.text)
+                words = started.note or words_to_recall(logged.telling.text)
                 yield effect.person or str(entry.who), started.with_words(words)
             else:
                 yield effect.person or roller, started

@@ -328,7 +328,7 @@ class Fight(Struct, omit_defaults=True):
             for name, kept in old.kept:
                 for effect in earlier.bearer(name).effects:
                     if effect.name == kept:
-                        self.keep(str(name), effect, reminded=[whose for whose, _ in new.left])
+                        self.keep(str(name), effect, befallen=[whose for whose, _ in new.left])
 
     # The steps that a correction leaves done.
 
@@ -347,16 +347,12 @@ class Fight(Struct, omit_defaults=True):
         for bearer in self.versions_of(name):
             bearer.effects = with_effect(bearer.effects, effect)
 
-    def keep(self, name: str, effect: Lingering, reminded: Iterable[str] = ()) -> None:
-        """Pin the last roll on someone, in place of any named effect that is called the same.
-
-        It also takes the place of the roll's reminders, on them and on whoever was `reminded`.
-        """
+    def keep(self, name: str, effect: Lingering, befallen: Iterable[str] = ()) -> None:
+        """Pin the last roll on someone, in place of its like on them and on those `befallen`."""
         bearer = self.enlist(name)
-        for each in (bearer, *map(self.bearer, reminded)):
-            each.effects = tuple(old for old in each.effects if not old.is_recalled_by(effect))
-        others = (old for old in bearer.effects if old.reminder or old.name != effect.name)
-        bearer.effects = (*others, effect)
+        for each in (bearer, *map(self.bearer, befallen)):
+            each.effects = tuple(old for old in each.effects if not old.gives_way_to(effect))
+        bearer.effects += (effect,)
         if self.last_roll:
             self.last_roll.kept += ((Name(bearer.full_name), effect.name),)
 

@@ -68,18 +68,18 @@ def give(
     for name in names:
         started = effect.started(this_round, rounds, target=None)
         if roll and roll.who:
-            fight.keep(name, started, roll.reminded)
+            fight.keep(name, started, [each for each in roll.befallen if each not in names])
         else:
             fight.give(name, started)
     return Deed("keep" if roll else "effect", names, effect.name)
 
 
-def no_shorter(fight: Fight, kept: Lingering, roll: Entry) -> Lingering:
-    """`kept`, but as any reminder of that `roll` is if that outlasts the fight already."""
-    for name in roll.reminded:
+def lasting_no_shorter(fight: Fight, kept: Lingering, roll: Entry) -> Lingering:
+    """`kept`, with the lifetime of what it replaces if that outlasts the fight."""
+    for name in roll.befallen:
         for old in fight.bearer(name).effects:
-            if old.is_recalled_by(kept) and old.outlasts_the_fight:
-                return replace(old, totals=kept.totals, note=kept.note)
+            if old.gives_way_to(kept) and old.outlasts_the_fight:
+                return replace(old, reminder=kept.reminder, totals=kept.totals, note=kept.note)
     return kept
 
 

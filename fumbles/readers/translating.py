@@ -6,6 +6,7 @@ What the words of a row say becomes keys, and the tables that it links to become
 import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.dice import Dice
@@ -23,11 +24,17 @@ from fumbles.readers.understood import UnderstoodKeys
 from fumbles.text import slug
 
 _Fields = dict[str, Node | str | None]
-_Chains = Mapping[Cell, Again]
 
 _GAP = "No result, so roll again."
 _MOST_FURTHER_ROLLS = 0.7
 _MOST_LINKS_FOLLOWED = 200
+
+
+class _Within(NamedTuple):
+    """The chart that a cell stands in: its heading, and its cells that roll again."""
+
+    heading: str
+    chains: Mapping[Cell, Again]
 
 
 def translate(
@@ -147,17 +154,14 @@ class _Results:
         self._legend = legend
         self._subtables = subtables
         self._keys = keys
-        self._heading = ""
 
     def in_chart(self, chart: FoundChart, names: Collection[str]) -> list[Node]:
         """The result of each row. `names` are the words by which a row may speak of its chart."""
-        chains = _chains(chart, names)
-        self._heading = chart.name.text
-        return [self._row(row, chains) for row in chart.rows]
+        within = _Within(chart.name.text, _chains(chart, names))
+        return [self._row(row, within) for row in chart.rows]
 
     def in_legend(self) -> dict[str, Node]:
-        self._heading = ""
-        return {key: self._result(cell, key, chains={}) for key, cell in self._legend.items()}
+        return {key: self._result(cell, key, _Within("", {})) for key, cell in self._legend.items()}
 
     def in_subtables(self) -> dict[str, Node]:
         nodes: dict[str, Node] = {}
@@ -170,7 +174,7 @@ class _Results:
                 nodes[name] = mapping_at(chart.name, die=str(chart.die), rows=rows)
         return nodes
 
-    def _row(self, row: FoundRow, chains: _Chains) -> Node:
+    def _row(self, row: FoundRow, within: _Within) -> Node:
         if not row.results:
             return mapping_at(row.place, text=_GAP, again="1")
         key = range_text(row.spans)
@@ -178,35 +182,35 @@ class _Results:
         if len(row.results) > 1:
             clauses = []
             for cell in row.results:
-                clauses += self._clauses(cell, key, chains)
+                clauses += self._clauses(cell, key, within)
             return mapping_at(first, clauses=Items(clauses))
         if not self._legend:
-            return self._result(first, key, chains)
+            return self._result(first, key, within)
 
         if key_of(first) in self._legend or is_code(first.text):
             return first.reworded(key_of(first))
-        result = self._result(first, key, chains)
+        result = self._result(first, key, within)
         if isinstance(result, Scalar) and result.text:
             # Beside a legend, the loader takes a lone word for one of its keys unless told not to.
             return mapping_at(first, text=result)
         return result
 
-    def _result(self, cell: Cell, key: str, chains: _Chains) -> Node:
-        clauses = self._clauses(cell, key, chains)
+    def _result(self, cell: Cell, key: str, within: _Within) -> Node:
+        clauses = self._clauses(cell, key, within)
         if len(clauses) == 1:
             return clauses[0]
         return mapping_at(cell, clauses=Items(clauses))
 
-    def _clauses(self, cell: Cell, key: str, chains: _Chains) -> list[Node]:
+    def _clauses(self, cell: Cell, key: str, within: _Within) -> list[Node]:
         """What a cell says, and after that a clause for each further table that it links to."""
         title, text = title_and_text(cell)
         linked = self._subtables_linked_from(cell)
         text = with_our_dice(_without_addresses(text, linked))
-        again = chains.get(cell, NOT_AGAIN)
+        again = within.chains.get(cell, NOT_AGAIN)
 
         fields: _Fields = {"title": title, "text": text, "rolls": _rolls(cell, text)}
         if self._keys and (text or title):
-            fields |= self._keys.of(cell, self._heading, text, title, bool(again.times or linked))
+            fields |= self._keys.of(cell, within.heading, text, title, bool(again.times or linked))
         if again.times:
             fields["again"] = str(again.times)
         if again.skips:
@@ -248,7 +252,7 @@ def _rolls(cell: Cell, text: str) -> Items | None:
     return Items([mapping_at(cell, label=label, dice=str(dice)) for label, dice in rolls])
 
 
-def _chains(chart: FoundChart, names: Collection[str]) -> _Chains:
+def _chains(chart: FoundChart, names: Collection[str]) -> Mapping[Cell, Again]:
     """The cells that roll again. If most did, a fumble might never end, so then none does."""
     chains = {}
     further_rolls = 0

@@ -12,9 +12,9 @@ class UnderstoodKeys:
     """Gives the keys for each row of a `table`, which was found in that `file`."""
 
     def __init__(self, table: FoundTable, file: str) -> None:
-        # The header of an only column is no part of the table that is loaded, so it says nothing.
+        # Once it is loaded, an only column has no heading.
         headings = [chart.name.text for chart in table.columns] if table.columns[1:] else []
-        self._sufferers = sufferers([table.title, *table.reading.under, Path(file).stem], headings)
+        self._sufferers = sufferers(table.title, table.reading, Path(file).stem, headings)
 
     def of(
         self, place: Scalar, heading: str, text: str, title: str | None, rolls_on: bool

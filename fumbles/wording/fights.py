@@ -111,6 +111,9 @@ def sufferings(fight: Fight) -> Iterator[Line]:
             for label, alike in groups.items():
                 details = dict.fromkeys(_details(effect, person, fight) for effect in alike)
                 yield Line(Text(Title(label), "  ", joined(*details, between="; ")), INDENT)
+                yield from (
+                    Line(each.note, INDENT * 2) for each in alike if each.reminder and each.note
+                )
 
 
 def lasting_heading(fight: Fight) -> str:
@@ -152,7 +155,8 @@ def grouped(effects: Iterable[Lingering]) -> dict[str, list[Lingering]]:
         name = f"{called(effect)} vs {effect.target}" if effect.target else called(effect)
         groups.setdefault(f"{name}?" if effect.conditions else name, []).append(effect)
     return {
-        name + times(sum(effect.height for effect in alike if effect.stacks)): alike
+        name
+        + times(sum(effect.height for effect in alike if effect.stacks or effect.reminder)): alike
         for name, alike in groups.items()
     }
 
@@ -178,9 +182,7 @@ def _details(effect: Lingering, person: Person, fight: Fight) -> Text:
     text = joined(totals_text(effect.totals), _until(effect, person, fight), between=", ")
     if effect.save:
         text = joined(text, Aside(f"({save_text(effect.save.rule)})"))
-    if effect.note and effect.reminder:
-        text = Text(text, ": ", effect.note)
-    elif effect.note:
+    if effect.note and not effect.reminder:
         text = joined(text, Aside("(", effect.note, ")"))
     elif effect.each_round:
         text = joined(text, Aside("(each round: ", effect.each_round, ")"))

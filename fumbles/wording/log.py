@@ -5,7 +5,7 @@ from itertools import groupby
 from fumbles.answer import JUST_A_MISS, Fumble
 from fumbles.answer.names import as_spoken
 from fumbles.fight import marks
-from fumbles.fight.log import Entry, LoggedOutcome, PastFight, Telling, as_a_reminder
+from fumbles.fight.log import Entry, LoggedOutcome, PastFight, Telling, words_to_recall
 from fumbles.model import Result, Table
 from fumbles.model.fallbacks import still_unknown
 from fumbles.resolve.situation import matching_columns
@@ -64,12 +64,12 @@ def headline_of(entry: Entry) -> Headline:
     return Headline.of(result, (each.title for each in entry.leading if each.telling.cause is None))
 
 
-def as_a_reminder_of(entry: Entry) -> tuple[str, Text, dict[str, int]]:
+def for_keeping(entry: Entry) -> tuple[str, Text, dict[str, int]]:
     """The title, the words and the totals with which `keep` pins a roll, in whatever language.
 
     It takes the place of any effect of its name that the roll left, so it has those totals.
     """
-    words = as_a_reminder(_text_of(entry))
+    words = words_to_recall(_text_of(entry))
     title = short_title(headline_of(entry).title, words)
     totals: dict[str, int] = {}
     for outcome in entry.outcomes:

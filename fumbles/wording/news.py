@@ -58,7 +58,7 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
             foot.append(f"Remembered for {as_spoken(new.full_name)}: {', '.join(learned)}.")
     foot += dict.fromkeys(_for_want_of_a_word(fumble))
     if after.knows_of_keep and not before.knows_of_keep:
-        foot.append(_HOW_TO_KEEP)
+        foot.insert(0, _HOW_TO_KEEP)
     return _standing_of(deed.names, step) + _foot(*foot)
 
 

@@ -65,7 +65,7 @@ def _understood(rows: PlainRows, column: Column, result: Result) -> Text:
     effects = [effect for each in found for effect in each.effects]
     said = [_effect(effect) for effect in effects if not (effect.reminder and effect.fades)]
     kinds = ", ".join(dict.fromkeys(kind for each in found for kind in each.kinds))
-    kind = Aside(f"kind: {kinds}") if kinds and rows.give_the_kinds else ""
+    kind = Aside(f"kind: {kinds}") if kinds and rows.are_read_for_kinds else ""
     return joined(joined(*said, between="; "), kind, between=" · ")
 
 

@@ -18,10 +18,10 @@ TITLED = """
 def test_a_row_in_any_language_is_pinned_in_its_own_words(cli):
     cli(f"roll {PLAIN} 18 who=A")
     cli("fight keep")
-    assert "until cleared: Du stürzt und bleibst liegen." in cli("fight").out
+    assert "until cleared\n    Du stürzt und bleibst liegen." in cli("fight").out
     assert effects_in(cli) == {"A": ["du-stürzt-und-bleibst"]}
     cli("fight undo")
-    assert "fades after round 2: Du stürzt" in cli("fight").out
+    assert "fades after round 2\n    Du stürzt" in cli("fight").out
 
 
 def test_it_makes_a_reminder_last_even_once_that_has_faded(cli):
@@ -34,8 +34,9 @@ def test_it_makes_a_reminder_last_even_once_that_has_faded(cli):
     assert effects_in(cli) == {"A": ["du-stürzt-und-bleibst"]}
 
 
-def test_it_shortens_a_reminder_only_if_it_is_told_to(cli):
-    write("die: d1\nrows: {1: You limp until healed.}")
+@pytest.mark.parametrize("row", ["You limp until healed.", "Gash! -1 to hit until healed."])
+def test_it_shortens_what_a_row_left_only_if_it_is_told_to(cli, row):
+    write(f"die: d1\nrows: {{1: {row}}}")
     cli("roll table.yaml who=A")
     assert "(until mended)" in cli("fight keep").out
     assert "(through round 3)" in cli("fight keep 2").out
@@ -48,10 +49,16 @@ def test_it_is_for_the_target_where_the_reminder_is(cli):
     assert effects_in(cli) == {"B": ["an-ear-comes-off"]}
 
 
+def test_it_is_for_the_target_where_the_named_effect_is(cli):
+    cli(f"roll {PLAIN} 15 who=A target=B")
+    cli("fight keep")
+    assert effects_in(cli) == {"B": ["stunned", "your-target-is-stunned"]}
+
+
 def test_it_leaves_another_row_of_the_same_first_words(cli):
     write("die: d2\nrows: {1: You lose one of your boots., 2: You lose one of your gloves.}")
     cli("roll table.yaml 1 who=A")
-    cli("roll table.yaml 2 who=A")
+    assert '"You lose one of..." ×2' in cli("roll table.yaml 2 who=A").out
     cli("fight keep")
     assert "boots" in cli("fight next").out
     assert "boots" not in cli("fight next").out
@@ -191,4 +198,4 @@ def test_the_library_keeps_a_roll_whose_names_can_be_renamed(cli):
     tracker.roll(fumbles.load("wall"), "who=A", "ac", 20)
     tracker.keep(rounds=2)
     tracker.rename("A", "Bran")
-    assert "Trivial injury  through round 3: Bran loses 1 hit point." in cli("fight").out
+    assert "Trivial injury  through round 3\n    Bran loses 1 hit point." in cli("fight").out

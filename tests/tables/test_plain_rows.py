@@ -42,7 +42,7 @@ def test_a_reminder_has_the_rows_title_and_words_with_the_dice_as_they_fell(cli)
     answer = cli(f"roll {BOTH} melee 1 7 who=A").out
     assert "A now: Shattered (fades after round 2)" in answer
     words = "Your weapon breaks. A magic weapon flies 2d6 feet away instead. Rolled: 7 feet."
-    assert f"Shattered  fades after round 2: {words}" in cli("fight").out.replace("\n    ", " ")
+    assert f"Shattered  fades after round 2\n    {words}" in cli("fight").out
     [effect] = cli("fight --json").json["combatants"][0]["effects"]
     assert (effect["name"], effect["reminder"], effect["note"]) == ("shattered", "Shattered", words)
     assert f"A, Shattered: {words}" in cli("fight next").out
@@ -53,6 +53,13 @@ def test_two_rows_are_two_reminders_and_one_row_twice_is_one(cli):
     for words in ("ranged 14", "melee 8", "melee 8"):
         cli(f"roll {BOTH} {words} who=A")
     assert effects_in(cli) == {"A": ["off-balance", "overextended"]}
+
+
+def test_a_row_is_the_same_however_its_dice_fell(cli):
+    for rounds in (3, 1):
+        cli(f"roll {BOTH} ranged 10 {rounds} who=A")
+    [effect] = cli("fight --json").json["combatants"][0]["effects"]
+    assert effect["last_round"] == 4
 
 
 def test_a_reminder_does_not_push_out_a_named_effect_that_is_called_the_same(cli):
@@ -133,6 +140,9 @@ def test_each_result_of_a_chain_leaves_its_own():
         ("You limp until someone helps you.", "cleared"),
         ("You limp until magically healed.", "mended"),
         ("You limp permanently.", "mended"),
+        ("You limp for half an hour.", "mended"),
+        ("You bleed each round for 3 rounds. Those rounds hurt.", "rounds 3"),
+        ("Your boot flies off. No further effect.", "fades"),
         ("You reel for 5 rounds, and limp for 1 round.", "rounds 5"),
         ("You reel next round, limp for 2 days, and ache until a long rest.", "time 2 days"),
         ("You limp for 2 rounds. Nothing else happens.", "rounds 2"),
@@ -159,6 +169,7 @@ def test_the_longest_counts_once_the_dice_have_fallen(cli, rolled, last_round):
         "Just a miss.",
         "Miss",
         "No effect.",
+        "You miss. No further effect.",
         "The spell fizzles. Nothing else happens.",
         "You nearly fall, but nothing happens!",
         "Lucky: it's just a normal miss.",
@@ -312,6 +323,7 @@ def test_what_is_named(text, expected):
         "You and your target fall prone.",
         "Your opponent breaks your sword.",
         "You break his sword.",
+        "Your weapon breaks on your next attack.",
         "Your knee holds for now. Try to run and you fall prone.",
         "Fortitude negates. You are stunned for 2 rounds.",
         "You are dazed and blinded for 2 rounds.",
@@ -329,7 +341,27 @@ def test_anything_else_is_only_a_reminder(text):
     assert effect.reminder
 
 
+def test_what_stands_before_a_statement_stays_in_view(cli):
+    write("die: d1\nrows: {1: Your leg is broken in two places. You fall prone.}")
+    cli("roll table.yaml who=A")
+    assert "prone  until back on their feet (Your leg is broken in two places." in cli("fight").out
+
+
+def test_on_a_chart_of_hits_what_is_yours_is_never_named_for_the_target():
+    [effect] = read_row("Lose your next attack.", sufferer="target").effects
+    assert effect.reminder
+
+
+def test_the_header_of_an_only_column_may_say_that_it_holds_hits(cli):
+    write("d2,Critical hit\n1,Stunned for 1 round.\n2,Ouch.", "chart.csv")
+    cli("import chart.csv")
+    for table, target in (("chart.csv", "B"), ("chart", "C")):
+        cli(f"roll {table} 1 who=A target={target}")
+    assert effects_in(cli) == {"B": ["stunned"], "C": ["stunned"]}
+
+
 LABEL_FOR = {
+    "advantage": "bonus",
     "string-snapped": "weapon-broken",
     "jammed": "weapon-stuck",
     "lost-attack": "lost-action",
@@ -345,7 +377,9 @@ def test_the_model_labelled_rows_bear_out_every_named_effect(path):
         certain = [(each["what"], each["on"]) for each in row["effects"] if each["certain"]]
         effects = read_row(row["text"], sufferer="target" if row["table"] == "hits" else "who")
         for effect in (each for each in effects.effects if not each.reminder):
-            what = "penalty" if effect.totals else LABEL_FOR.get(effect.name, effect.name)
+            what = LABEL_FOR.get(effect.name, effect.name)
+            if effect.totals:
+                what = "penalty" if min(effect.totals.values()) < 0 else "bonus"
             assert (what, "target" if effect.on == "target" else "roller") in certain, row["text"]
             named += 1
     assert named
