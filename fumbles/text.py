@@ -102,9 +102,8 @@ def short_title(title: str | None, text: str) -> str:
     if not (title and slug(title)):
         phrases = re.split(_STOP, re.sub(r'[\[\]"“”]', "", text[:_LONGEST_READ_FOR_A_QUOTE]))
         words = next(filter(slug, phrases), "Fumble").split()
-        title = " ".join(words[:_MOST_FIRST_WORDS]) + (
-            _ELLIPSIS if words[_MOST_FIRST_WORDS:] else ""
-        )
+        cut = _ELLIPSIS if len(words) > _MOST_FIRST_WORDS else ""
+        title = " ".join(words[:_MOST_FIRST_WORDS]) + cut
     return shortened(title, _LONGEST_TITLE)
 
 

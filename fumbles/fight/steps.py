@@ -79,7 +79,8 @@ def lasting_no_shorter(fight: Fight, kept: Lingering, roll: Entry) -> Lingering:
     for name in roll.befallen:
         for old in fight.bearer(name).effects:
             if old.gives_way_to(kept) and old.outlasts_the_fight:
-                return replace(old, reminder=kept.reminder, totals=kept.totals, note=kept.note)
+                called = {"name": kept.name, "reminder": kept.reminder}
+                return replace(old, **called, totals=kept.totals, note=kept.note)
     return kept
 
 

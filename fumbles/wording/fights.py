@@ -154,11 +154,12 @@ def grouped(effects: Iterable[Lingering]) -> dict[str, list[Lingering]]:
     for effect in effects:
         name = f"{called(effect)} vs {effect.target}" if effect.target else called(effect)
         groups.setdefault(f"{name}?" if effect.conditions else name, []).append(effect)
-    return {
-        name
-        + times(sum(effect.height for effect in alike if effect.stacks or effect.reminder)): alike
-        for name, alike in groups.items()
-    }
+    return {name + times(_count(alike)): alike for name, alike in groups.items()}
+
+
+def _count(alike: Iterable[Lingering]) -> int:
+    """The height of a stack, or how many rows' reminders share a title."""
+    return sum(effect.height for effect in alike if effect.stacks or effect.reminder)
 
 
 def _under_its_conditions(effect: Lingering, text: str) -> Text:

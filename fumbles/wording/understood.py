@@ -22,11 +22,9 @@ def understood_rows(table: Table) -> list[Line]:
     for place, column, result in results[:_MOST_READ]:
         if text := _understood(rows, column, result):
             lines.append(Line(text, lead=Key(f"{_INDENT}{place}: ")))
-    read = (
-        counted(len(results), "row")
-        if len(results) <= _MOST_READ
-        else f"the first {_MOST_READ:,} rows"
-    )
+    read = counted(len(results), "row")
+    if len(results) > _MOST_READ:
+        read = f"the first {_MOST_READ:,} rows"
     heading = [Line(f"Understood from their words, {len(lines):,} of {read}:")] if lines else []
     has_others = table.is_plain and len(lines) < len(results)
     return [*heading, *lines, *([Line(_THE_OTHERS)] if has_others else [])]

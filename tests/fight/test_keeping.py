@@ -42,6 +42,13 @@ def test_it_shortens_what_a_row_left_only_if_it_is_told_to(cli, row):
     assert "(through round 3)" in cli("fight keep 2").out
 
 
+def test_a_kept_chain_goes_by_one_title_and_lasts_as_its_longest_part(cli):
+    write("die: d2\nrows: {1: {title: Mess, text: Roll again., again: 1}, 2: Limp until healed.}")
+    cli("roll table.yaml 1 2 who=A")
+    assert "A now: Mess (until mended)" in cli("fight keep").out
+    assert effects_in(cli) == {"A": ["mess"]}
+
+
 def test_it_is_for_the_target_where_the_reminder_is(cli):
     write("title: Critical hits\ndie: d1\nrows: {1: An ear comes off.}")
     cli("roll table.yaml who=A target=B")
