@@ -48,6 +48,9 @@ CELLS = 500_000
 CELLS_UNDERSTOOD = 20_000
 """Cells in a table whose words are all read, for its odds or an import. A roll reads only one."""
 
+PLAIN_ROW = 1000
+"""Characters of a row with no keys that may leave a named effect, and that a reminder keeps."""
+
 COMBINATIONS = 10_000
 """Columns in a table, and combinations of its choices."""
 

@@ -38,7 +38,6 @@ Keys = dict[str, Any]
 """Some of the fields of an `Effect`."""
 
 _SELF_HARM = "self-harm"
-_LONGEST_ROW = 1000
 _NAMED_WORDS = re.compile(r"(?<!\?P)<(\w+)>")
 
 
@@ -131,7 +130,8 @@ def read_row(
     if nothing and is_over:
         words = words[: nothing.start()]
 
-    statements = _plain_statements(words, heading, sufferer) if len(words) <= _LONGEST_ROW else []
+    is_short = len(words) <= limits.PLAIN_ROW
+    statements = _plain_statements(words, heading, sufferer) if is_short else []
     kinds = tuple(dict.fromkeys(filter(None, (each.kind_for(sufferer) for each in statements))))
     if effects := _named_effects(statements, heading, text, amounts):
         return Understood(effects, kinds)
@@ -190,7 +190,8 @@ def _keys(entry: Keys, match: re.Match[str], bearer: str | None, amounts: Collec
 
 def _count(written: str, amounts: Collection[str]) -> Expression:
     """A number or dice, where `two` is 2 and `1-4` is a d4."""
-    numbers = {word: str(number) for number, word in enumerate(_english()["numbers"], start=1)}
+    in_order = _english()["words"]["one_to_ten"].split("|")
+    numbers = {word: str(number) for number, word in enumerate(in_order, start=1)}
     text = (numbers | {"a": "1", "an": "1"}).get(written, written.strip("[]"))
     return parse_expression(with_sides(re.sub(r"^1-(?=\d+$)", "1d", text)), amounts)
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fumbles import limits
 from fumbles.answer import Json, Roll, TableRoll
 from fumbles.answer.names import full_name, is_one_of, weapon_in
 from fumbles.fight import marks
@@ -25,7 +26,6 @@ StepKind = Literal[
 
 # The times of these tell when a fight was played.
 _IN_PLAY = ("roll", "but", "next", "effect", "keep", "scene", "out")
-_LONGEST_REMINDER = 1000
 
 
 class LoggedRoll(Struct, omit_defaults=True, forbid_unknown_fields=True, rename={"goal": "pass"}):
@@ -59,7 +59,7 @@ class Telling(Struct, omit_defaults=True):
 
 def words_to_recall(text: str) -> Text:
     """A roll's words as a fight keeps them: on one line, and with no asides."""
-    return cut_short(on_one_line(replaced(text, Aside, lambda _: "")), _LONGEST_REMINDER)
+    return cut_short(on_one_line(replaced(text, Aside, lambda _: "")), limits.PLAIN_ROW)
 
 
 class LoggedOutcome(

@@ -16,6 +16,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from fumbles import limits
+from fumbles.loader.prose import BRACKETED
 from fumbles.readers import our_pages
 from fumbles.readers.cells import Cell, Tally
 from fumbles.readers.documents import blocks_of, html_cell, known_tags_only, place_mark
@@ -33,7 +34,6 @@ _FORUM_CODE = re.compile(
 _FORUM_LISTS = {"list": "<ul>", "list=1": "<ol>", "/list": "</ol></ul>", "*": "<li>", "": ""}
 _BLOCK_ID = re.compile(r"([ >]*)\^[\w-]+")
 _PIPE = re.compile(r"(?<!\\)\|")
-_BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,1000})\]\]")
 # An embedded file, a footnote's mark, a block id at the end of a line, a highlight's signs, or
 # Homebrewery's page break.
 _UNSEEN = re.compile(
@@ -104,7 +104,7 @@ def _mended(text: str) -> list[tuple[int, str]]:
     """Each line with its number, changed where markdown-it would misread a table."""
     lines: list[tuple[int, str]] = []
     for number, written in enumerate(text.split("\n"), 1):
-        line = _BRACKETED.sub(lambda link: _PIPE.sub(r"\\|", link.group()), written.rstrip())
+        line = BRACKETED.sub(lambda link: _PIPE.sub(r"\\|", link.group()), written.rstrip())
         if block_id := _BLOCK_ID.fullmatch(line):
             # A blank line keeps it from being taken for a row.
             lines.append((number, block_id[1]))
@@ -218,7 +218,7 @@ def _link_start(target: str) -> str:
 
 def _obsidian(state: StateInline, silent: bool) -> bool:
     """Read `[[page|label]]`, `[[1d4]]`, the times sign of `2*1d4*3`, and marks that do not show."""
-    if found := _BRACKETED.match(state.src, state.pos, state.posMax):
+    if found := BRACKETED.match(state.src, state.pos, state.posMax):
         html = _dice_or_link(found[1])
     elif found := _TIMES.match(state.src, state.pos):
         html = "*"
