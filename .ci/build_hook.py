@@ -1,6 +1,6 @@
 """Puts a ready-made copy of each bundled table into the wheel.
 
-pyproject.toml names this file. `fumbles/catalog/ready_made.py` says what the copies are for.
+pyproject.toml names this file. `fumbles/catalog/loading.py` says what the copies are for.
 """
 
 import sys
@@ -22,8 +22,8 @@ class ReadyMadeTables(BuildHookInterface):
         sys.path.insert(0, self.root)
         from fumbles.catalog.loading import write_ready_made
 
-        for copy in write_ready_made(self._scratch.name):
-            build_data["force_include"][copy] = f"fumbles/tables/{Path(copy).name}"
+        for copy in write_ready_made(Path(self._scratch.name)):
+            build_data["force_include"][str(copy)] = f"fumbles/tables/{copy.name}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         """Clear away the copies, now that the wheel has them."""

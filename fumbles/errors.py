@@ -1,13 +1,11 @@
 """What can go wrong. Every message names the cause and the fix.
 
-A fix that is an option or a command is a span in the message (see `hints.py`), so that whoever
+A fix that is an option or a command is a mark in the message (see `marks.py`), so that whoever
 shows the error can spell it for their reader.
 """
 
 from collections.abc import Iterable
 from typing import NamedTuple
-
-_LONGEST_VALUE_SHOWN = 60
 
 
 class Problem(NamedTuple):
@@ -20,7 +18,7 @@ class Problem(NamedTuple):
 
     @property
     def placed(self) -> str:
-        """The message, with its spans, after the place of the fault."""
+        """The message, with its marks, after the place of the fault."""
         if self.line:
             return f"{self.file}:{self.line}:{self.column}: " + self.message
         return f"{self.file}: " + self.message
@@ -34,7 +32,7 @@ class FumbleError(Exception):
 
     @property
     def message(self) -> str:
-        """The cause and the fix. Unlike `str(error)`, it keeps the hints in it as spans."""
+        """The cause and the fix. Unlike `str(error)`, it keeps the marks in it."""
         if self.args and isinstance(self.args[0], str):
             return self.args[0]
         return str(self)
@@ -82,9 +80,7 @@ class TableError(FumbleError):
     @classmethod
     def at(cls, file: str, message: str, line: int = 0, column: int = 1) -> "TableError":
         """The error for one problem: at a line, or with no `line` of the file as a whole."""
-        if not line:
-            column = 0
-        return cls([Problem(file, line, column, message)])
+        return cls([Problem(file, line, column if line else 0, message)])
 
 
 class FileError(FumbleError):
@@ -101,15 +97,3 @@ class StoreError(FightError):
 
 class NoHomeError(StoreError):
     """There is no folder in which to keep fights or the user's tables."""
-
-
-def check_argument(name: str, value: object, kinds: type | tuple[type, ...], wanted: str) -> None:
-    """Refuse an argument of the wrong type. To Python, True is a number; here it is not."""
-    is_a_stray_bool = isinstance(value, bool) and kinds is not bool
-    if is_a_stray_bool or not isinstance(value, kinds):
-        raise wrong_argument(name, value, wanted)
-
-
-def wrong_argument(name: str, value: object, wanted: str) -> UsageError:
-    """The error for an argument that is not what is `wanted`."""
-    return UsageError(f"{name} should be {wanted}, not {repr(value)[:_LONGEST_VALUE_SHOWN]}")

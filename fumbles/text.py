@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from difflib import get_close_matches
 from itertools import islice
 
 _DITTO_MARKS = ('"', "“", "”", "„", "〃", "″", "''", "’’", '-"-', "^")
@@ -20,7 +20,7 @@ _REMOVED = _CONTROLS + _DIRECTION_OVERRIDES + _NOT_CHARACTERS
 _TO_PRINTABLE = dict.fromkeys(_REMOVED, None) | dict.fromkeys(_ODD_SPACES, " ")
 
 # Unicode's categories for letters, for the marks that go on them, and for numbers.
-_WORD_CATEGORIES = ("L", "M", "N")
+_WORD_CATEGORIES = "LMN"
 
 _SENTENCE_ENDINGS = (".", "!", "?", ":", ";", "…", "。")
 _CLOSING_MARKS = "\"')”’"
@@ -69,8 +69,6 @@ def _recovered(text: str) -> str:
 
 def tidy(text: str) -> str:
     """Make `text` printable, with no tabs, and no spaces at either end of a line."""
-    if text.isprintable():
-        return text.strip()
     lines = printable(text).replace("\t", " ").split("\n")
     return "\n".join(line.strip() for line in lines).strip()
 
@@ -92,9 +90,9 @@ def starting(options: Iterable[str], partial: str) -> list[str]:
 
 def slug(text: str) -> str:
     """Make one word of `text`: `Two-handed (heavy)` becomes `two-handed-heavy`."""
-    without_apostrophes = fold(text).replace("'", "").replace("’", "")
-    spaced = "".join(map(_word_character_or_space, without_apostrophes))
-    return "-".join(spaced.split())
+    chars = fold(text).replace("'", "").replace("’", "")
+    spaced = (char if unicodedata.category(char)[0] in _WORD_CATEGORIES else " " for char in chars)
+    return "-".join("".join(spaced).split())
 
 
 def short_title(title: str | None, text: str) -> str:
@@ -107,23 +105,28 @@ def short_title(title: str | None, text: str) -> str:
     return shortened(title, _LONGEST_TITLE)
 
 
-@cache
-def _word_character_or_space(char: str) -> str:
-    if unicodedata.category(char).startswith(_WORD_CATEGORIES):
-        return char
-    return " "
-
-
 def sentence(text: str) -> str:
     """End `text` with a full stop, unless it has an ending already."""
-    if text.rstrip(_CLOSING_MARKS).endswith(_SENTENCE_ENDINGS):
-        return text
-    return text + "."
+    return text if text.rstrip(_CLOSING_MARKS).endswith(_SENTENCE_ENDINGS) else text + "."
 
 
 def capitalised(text: str) -> str:
-    """Start `text` with a capital. Unlike `str.capitalize`, this leaves the rest as it is."""
+    """Unlike `str.capitalize`, this leaves all but the first letter as it is."""
     return text[:1].upper() + text[1:]
+
+
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def as_typed(word: str) -> str:
+    """A word or a name as it is typed in a command, which is in quotes if it has a space."""
+    return f'"{word}"' if " " in word else word
+
+
+def distinct(*texts: str | None) -> tuple[str, ...]:
+    """The texts that are not empty, in order and each only once."""
+    return tuple(dict.fromkeys(filter(None, texts)))
 
 
 def entities(text: str) -> str:
@@ -161,9 +164,7 @@ def listed(words: Iterable[str], last: str = "or") -> str:
 
 def counted(number: int, noun: str) -> str:
     """Put a number before a noun that agrees with it: `1 row`, or `2,000 rows`."""
-    if number == 1:
-        return f"{number:,} {noun}"
-    return f"{number:,} {noun}s"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def after_one(text: str) -> str:
@@ -171,27 +172,15 @@ def after_one(text: str) -> str:
     plural = re.match(_PLURAL_UNIT, text)
     if not plural:
         return text
-    if plural["f_of_feet"]:
-        singular = plural["f_of_feet"] + "oot"
-    else:
-        singular = plural["inch"] or plural["regular"]
+    singular = plural["inch"] or plural["regular"] or plural["f_of_feet"] + "oot"
     return plural["lead"] + singular + text[plural.end() :]
 
 
 def suggestion(word: str, options: Iterable[str]) -> str:
     """Offer the option that is nearest to `word`, as ` (did you mean 'x'?)`, if any is near."""
-    # Importing difflib takes a millisecond, and only a mistake needs it.
-    from difflib import get_close_matches
-
     spellings = {fold(option): option for option in islice(options, _MOST_COMPARED)}
     typed = fold(word[:_LONGEST_COMPARED])
-    if_misspelt = get_close_matches(typed, spellings, n=1)
-    if_cut_short = [option for option in spellings if typed and option.startswith(typed)]
-    if len(typed) < _SHORTEST_MISSPELLING:
-        likeliest_first = if_cut_short + if_misspelt
-    else:
-        likeliest_first = if_misspelt + if_cut_short
-    if not likeliest_first:
-        return ""
-    nearest = spellings[likeliest_first[0]]
-    return f" (did you mean {quoted(nearest)}?)"
+    misspelt = get_close_matches(typed, spellings, n=1)
+    started = starting(spellings, typed) if typed else []
+    near = started + misspelt if len(typed) < _SHORTEST_MISSPELLING else misspelt + started
+    return f" (did you mean {quoted(spellings[near[0]])}?)" if near else ""

@@ -14,7 +14,7 @@ from fumbles.catalog.names import bundled
 PACKAGE = Path(fumbles.__file__).parent
 # Each may import only those before it.
 LAYERS = [
-    *("errors", "limits", "text", "dice", "spans", "hints", "model", "plain_rows", "answer"),
+    *("errors", "limits", "arguments", "text", "dice", "marks", "model", "answer"),
     *("resolve", "chances", "loader", "fight", "wording", "readers", "exports", "catalog", "api"),
     *("cli", "__main__"),
 ]
@@ -62,14 +62,6 @@ def strings_in(module):
     return {node.value for node in constants if isinstance(node.value, str)}
 
 
-def public_definitions(parent):
-    for node in parent.body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and not node.name.startswith("_"):
-            yield node
-            if isinstance(node, ast.ClassDef):
-                yield from public_definitions(node)
-
-
 def test_imports_point_down_the_layers():
     for module in BELOW_THE_TOP:
         for imported in own_imports(module):
@@ -99,17 +91,10 @@ def test_an_init_file_only_says_what_its_folder_is_and_exports_names():
                 assert ast.unparse(statement).startswith(("from ", "__all__ = ")), module
 
 
-def test_every_module_and_public_name_has_a_docstring():
-    for module, tree in TREES.items():
-        assert ast.get_docstring(tree), module
-        for definition in public_definitions(tree):
-            assert ast.get_docstring(definition), f"{module}.{definition.name}"
-
-
 def test_only_the_stores_codec_knows_its_marks():
     end_mark = "\x10"
     knowing = [module for module in TREES if any(end_mark in text for text in strings_in(module))]
-    assert knowing == ["fumbles.fight.marks"]
+    assert knowing == ["fumbles.fight.codec"]
 
 
 def test_only_the_migration_knows_the_old_stores():

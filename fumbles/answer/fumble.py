@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from fumbles.answer.names import full_name, owner_of
 from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Face, Json, Picked, Roll, TableRoll
-from fumbles.errors import UsageError
-from fumbles.model import TARGET, Clause, Effect, Facts, Result
+from fumbles.arguments import checked
+from fumbles.model.effects import MINUTES_IN, TARGET, Effect, Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
-from fumbles.model.times import MINUTES_IN
+from fumbles.model.results import Clause, Result
 
 JUST_A_MISS = Result("miss", "Just a miss", ())
 """The result of a fumble that its confirming roll did not confirm."""
@@ -236,9 +236,9 @@ class Fumble:
         names = (name for outcome in self.outcomes for name in outcome.conditions)
         return list(dict.fromkeys(names))
 
+    @checked
     def given(self, facts: Facts) -> "Fumble":
         """This fumble, with the same dice, once `facts` are known."""
-        _check_facts(facts)
         possible = []
         for outcome in self.outcomes:
             unknown = still_unknown(outcome.conditions, facts)
@@ -272,10 +272,3 @@ class Fumble:
 def without_empty(**values: object) -> Json:
     """The keys of a JSON object that are left out when they have nothing to say."""
     return {key: value for key, value in values.items() if value}
-
-
-def _check_facts(facts: object) -> None:
-    if isinstance(facts, Mapping) and all(type(holds) is bool for holds in facts.values()):
-        return
-    example = "{'shield': False}"
-    raise UsageError(f"facts should map names to True or False, like {example}: {facts!r}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from fumbles.model import Result
+from fumbles.model.results import Result
 
 Json = dict[str, Any]
 

@@ -1,17 +1,22 @@
 """The library's functions, and every name that `fumbles` exports."""
 
+import os
 from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
 
-from fumbles.answer import Fumble, Outcome, Roll, TableRoll
-from fumbles.api.campaigns import campaign, campaigns, track
+from fumbles.answer.fumble import Fumble, Outcome
+from fumbles.answer.rolls import Roll, TableRoll
 from fumbles.api.tracker import Tracker
-from fumbles.catalog import load, narrowed
+from fumbles.arguments import checked
+from fumbles.catalog import campaigns as folders
 from fumbles.catalog.campaigns import Campaign
-from fumbles.catalog.names import System
-from fumbles.chances import Chance, Odds, Risk
+from fumbles.catalog.loading import load_table, narrowed
+from fumbles.catalog.names import is_path
 from fumbles.chances.counting import table_odds
+from fumbles.chances.odds import Chance, Odds, Risk
 from fumbles.chances.remedies import ATTACKS, ROUNDS, remedy_odds
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.errors import (
     FightError,
     FumbleError,
@@ -21,12 +26,13 @@ from fumbles.errors import (
     StoreError,
     TableError,
     UsageError,
-    check_argument,
 )
-from fumbles.model import Chart, Clause, Column, Effect, FollowUp, Input, Result, Row, Table
-from fumbles.resolve import roll_fumbles
-from fumbles.resolve.situation import Changes, Situation, read_changes
-from fumbles.resolve.words import check_words, read_words, without_a_roll
+from fumbles.model.effects import Effect
+from fumbles.model.results import Clause, FollowUp, Result
+from fumbles.model.tables import Chart, Column, Input, Row, Source, Table
+from fumbles.resolve.fumbles import roll_fumbles
+from fumbles.resolve.situation import read_changes
+from fumbles.resolve.words import read_words, without_a_roll
 
 __all__ = [  # noqa: RUF022 (grouped as in the manual)
     "load", "odds", "remedies", "roll", "track", "Tracker", "campaign", "campaigns", "Campaign",
@@ -37,8 +43,26 @@ __all__ = [  # noqa: RUF022 (grouped as in the manual)
 ]  # fmt: skip
 
 
+@checked
+def load(
+    system: str | PathLike[str],
+    *,
+    die: str | None = None,
+    table: str | None = None,
+    layout: str | None = None,
+    encoding: str | None = None,
+    column: str | None = None,
+    join: bool = False,
+    upper_bounds: bool = False,
+) -> Table:
+    """Load a bundled table, one of the user's, or a file. The options say how to read a file."""
+    source = Source(_as_typed(system), die, table, layout, encoding, column, join, upper_bounds)
+    return load_table(source)
+
+
+@checked
 def roll(
-    system: System | Table,
+    system: str | PathLike[str] | Table,
     *words: str | int,
     seed: int | None = None,
     modifier: int = 0,
@@ -46,16 +70,15 @@ def roll(
     confirm: int | None = None,
 ) -> Fumble:
     """Resolve one fumble, from the same words as `fumble roll`. Nothing is recorded or kept."""
-    check_argument("seed", seed, (int, float, str, bytes, type(None)), "a whole number")
-    changes = _changes(modifier=modifier, die=die, confirm=confirm)
+    changes = read_changes(modifier, die, confirm=confirm)
     table = _table(system, words, die)
-    situation = _situation(table, words, changes)
-    return next(roll_fumbles(table, situation, seed))
+    return next(roll_fumbles(table, read_words(table, words, changes), seed))
 
 
+@checked
 def odds(
-    system: System | Table,
-    *words: str,
+    system: str | PathLike[str] | Table,
+    *words: str | int,
     attacks: int | Iterable[int] = 1,
     rounds: int = 1,
     modifier: int = 0,
@@ -66,80 +89,60 @@ def odds(
     first_only: bool = False,
 ) -> list[Odds]:
     """Count the exact odds, with one entry for each column and number of attacks."""
-    changes = _changes(
-        modifier=modifier,
-        die=die,
-        confirm=confirm,
-        trigger=trigger,
-        trigger_die=trigger_die,
-        first_only=first_only,
-    )
+    changes = read_changes(modifier, die, trigger, trigger_die, confirm, first_only)
     table = _table(system, words, die)
-    situation = without_a_roll(_situation(table, words, changes))
-    return table_odds(table, situation, _attacks(attacks), _rounds(rounds))
+    situation = without_a_roll(read_words(table, words, changes))
+    return table_odds(table, situation, _several(attacks), rounds)
 
 
+@checked
 def remedies(
-    system: System | Table,
-    *words: str,
+    system: str | PathLike[str] | Table,
+    *words: str | int,
     attacks: int | Iterable[int] = ATTACKS,
     rounds: int = ROUNDS,
     confirm: int | None = None,
 ) -> list[Odds]:
     """Count the odds of one column as it is written, and under each of the usual remedies."""
-    changes = _changes(confirm=confirm)
     table = _table(system, words)
-    situation = without_a_roll(_situation(table, words, changes))
-    return remedy_odds(table, situation, _attacks(attacks), _rounds(rounds))
+    situation = without_a_roll(read_words(table, words, read_changes(confirm=confirm)))
+    return remedy_odds(table, situation, _several(attacks), rounds)
 
 
-def _table(system: System | Table, words: Sequence[str | int], die: str | None = None) -> Table:
-    if isinstance(system, Table):
-        return narrowed(system, words)
-    return narrowed(load(system, die=die), words)
+@checked
+def track(store: str | PathLike[str] | None = None, *, campaign: str | None = None) -> Tracker:
+    """Open the party and the fight of the current campaign, of another, or of the file `store`."""
+    if store is not None and campaign is not None:
+        raise UsageError("both store and campaign say where the fights are; keep one")
+    return Tracker(folders.store_path(campaign) if store is None else Path(store))
 
 
-def _situation(table: Table, words: Sequence[str | int], changes: Changes) -> Situation:
-    check_words(words)
-    return read_words(table, words, changes)
+@checked
+def campaign(name: str | None = None, *, system: str | PathLike[str] | None = None) -> Campaign:
+    """Start or switch to a campaign, or give the current one. `system` sets its usual table."""
+    chosen = folders.chosen(name)
+    if name is not None or system is not None:
+        usual = None if system is None else _as_typed(system)
+        folders.take_up(chosen, usual, switch=name is not None)
+    return folders.described(chosen, in_use=folders.current())
 
 
-def _changes(
-    *,
-    modifier: int = 0,
-    die: str | None = None,
-    confirm: int | None = None,
-    trigger: str | int | None = None,
-    trigger_die: str | None = None,
-    first_only: bool = False,
-) -> Changes:
-    check_argument("modifier", modifier, int, "a whole number")
-    check_argument("die", die, (str, type(None)), "text such as '2d6'")
-    check_argument("confirm", confirm, (int, type(None)), "a whole number")
-    check_argument("trigger", trigger, (str, int, type(None)), "a range such as '1-2'")
-    check_argument("trigger_die", trigger_die, (str, type(None)), "text such as '2d20kl1'")
-    check_argument("first_only", first_only, bool, "True or False")
-    if trigger is not None:
-        trigger = str(trigger)
-    return read_changes(
-        modifier=modifier,
-        die=die,
-        trigger=trigger,
-        trigger_die=trigger_die,
-        confirm=confirm,
-        first_only=first_only,
-    )
+def campaigns() -> list[Campaign]:
+    """List the campaigns."""
+    return folders.every(in_use=folders.current())
 
 
-def _attacks(attacks: int | Iterable[int]) -> list[int]:
-    if not isinstance(attacks, Iterable):
-        attacks = [attacks]
-    numbers = list(attacks)
-    for number in numbers:
-        check_argument("attacks", number, int, "a whole number, or several")
-    return numbers
+def _as_typed(system: str | PathLike[str]) -> str:
+    """A path object is always a file, even if it looks like a table's name."""
+    typed = os.fspath(system)
+    return typed if isinstance(system, str) or is_path(typed) else f"./{typed}"
 
 
-def _rounds(rounds: int) -> int:
-    check_argument("rounds", rounds, int, "a whole number")
-    return rounds
+def _table(
+    system: str | PathLike[str] | Table, words: Sequence[str | int], die: str | None = None
+) -> Table:
+    return narrowed(system if isinstance(system, Table) else load(system, die=die), words)
+
+
+def _several(attacks: int | Iterable[int]) -> list[int]:
+    return [attacks] if isinstance(attacks, int) else list(attacks)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from fumbles.catalog import narrowed
-from fumbles.chances import Odds
+from fumbles.catalog.loading import narrowed
 from fumbles.chances.counting import table_odds
+from fumbles.chances.odds import Odds
 from fumbles.chances.remedies import remedy_odds
 from fumbles.errors import UsageError
-from fumbles.model import Table
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import Changes, Situation, matching_columns
 from fumbles.resolve.words import read_words, without_a_roll
 

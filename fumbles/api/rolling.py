@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from fumbles import limits
-from fumbles.answer import Fumble
-from fumbles.catalog import narrowed
+from fumbles.answer.fumble import Fumble
+from fumbles.catalog.loading import narrowed
 from fumbles.errors import StoreError, UsageError
 from fumbles.fight.layers import in_the_scene
 from fumbles.fight.nameless import Nameless, keep_nameless
 from fumbles.fight.recipes import recipe_for
-from fumbles.model import Table
-from fumbles.resolve import roll_fumbles
+from fumbles.model.tables import Table
+from fumbles.resolve.fumbles import roll_fumbles
 from fumbles.resolve.situation import NO_CHANGES, Changes, Situation
 from fumbles.resolve.words import read_words
 from fumbles.text import quoted

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from fumbles import catalog
-from fumbles.answer import Fumble
+from fumbles.answer.fumble import Fumble
 from fumbles.answer.names import weapon_in
 from fumbles.api import rolling
-from fumbles.api.checks import checked, checked_totals
 from fumbles.api.rolling import Answer, Request
+from fumbles.arguments import checked
+from fumbles.catalog.loading import every_table, load_table, narrowed
+from fumbles.chances.counting import table_odds
+from fumbles.chances.odds import Odds
 from fumbles.dice.source import DiceSource
 from fumbles.errors import (
     FightError,
@@ -21,6 +22,7 @@ from fumbles.errors import (
     StoreError,
     UsageError,
 )
+from fumbles.exports.recap import recap
 from fumbles.fight import party, rolls, steps
 from fumbles.fight.by_hand import Ending, described, minutes_of_a_rest
 from fumbles.fight.corrections import Correctable, nameless_recipe, recorded_recipe
@@ -31,29 +33,27 @@ from fumbles.fight.recipes import Recipe, said_in
 from fumbles.fight.remembering import NewWords
 from fumbles.fight.state import Fight
 from fumbles.fight.store import Store
-from fumbles.hints import Command
-from fumbles.model import WHO, Table
+from fumbles.marks import Command, Text
+from fumbles.model.effects import WHO
+from fumbles.model.tables import Source, Table
 from fumbles.resolve.situation import Changes, Situation
 from fumbles.resolve.words import read_words, without_a_roll
-from fumbles.spans import Text
 from fumbles.text import slug
 from fumbles.wording import log, news
-
-if TYPE_CHECKING:
-    from fumbles.chances import Odds
 
 
 class Tracker:
     """The stored party and fight. Each step is checked and written in one transaction.
 
-    A step returns the fight `before` and `after` it.
+    A step returns the fight `before` and `after` it. `tables` gives those whose words may be
+    remembered, and `on_wait` is called if the file is locked.
     """
 
     def __init__(
         self,
         path: Path,
-        tables: Callable[[], Sequence[Table]],
-        on_wait: Callable[[Path], object] | None,
+        tables: Callable[[], Sequence[Table]] = every_table,
+        on_wait: Callable[[Path], object] | None = None,
     ) -> None:
         self._store = Store(path, tables, on_wait)
         self._tables = tables
@@ -73,7 +73,6 @@ class Tracker:
 
         `with_tally` adds a tally by person over all fights.
         """
-        from fumbles.exports.recap import recap  # A roll is spared the exports.
 
         fights = self.log(every=with_tally or evening)
         if not fights:
@@ -82,9 +81,8 @@ class Tracker:
         return recap(tonight or fights[-1:], self.fight(), fights if with_tally else tonight)
 
     @checked
-    def odds(self, table: Table, *words: str, attacks: int = 1, rounds: int = 1) -> list["Odds"]:
+    def odds(self, table: Table, *words: str, attacks: int = 1, rounds: int = 1) -> list[Odds]:
         """Count the exact odds for someone, with all that is known of them."""
-        from fumbles.chances.counting import table_odds  # A roll is spared the odds.
 
         fight = self.fight()
         table, said = _about_someone(table, Request(words), fight)
@@ -134,7 +132,7 @@ class Tracker:
     def correct(self, last: Correctable, request: Request, modifier: int | None) -> Answer:
         """Make the `last` roll again with new words. With none, it is only shown again."""
         typed = [*request.answers, *map(str, request.words)]
-        table = catalog.narrowed(last.table, typed, last.fight.names)
+        table = narrowed(last.table, typed, last.fight.names)
         said, words = last._replace(table=table).amended(typed, modifier)
         if modifier is None and not request.words:
             return self._shown_again(last.before, table, said, request)
@@ -194,7 +192,7 @@ class Tracker:
         It holds for some `rounds`, `until` an end, for the time that it `lasts`, or until cleared.
         """
         ending = Ending(rounds, until, lasts)
-        effect, length = described(name, checked_totals(totals), ending, DiceSource(seed))
+        effect, length = described(name, totals or {}, ending, DiceSource(seed))
         if ending == Ending():
             alike = filter(None, (table.effects.get(effect.name) for table in self._tables()))
             effect = replace(effect, fades=any(each.fades for each in alike))
@@ -222,7 +220,7 @@ class Tracker:
             raise MissingChoiceError("the last roll had no name; " + advice, WHO)
         title, words, its_own = log.for_keeping(entry)
         ending = Ending(rounds, until, lasts)
-        totals = its_own | checked_totals(totals)
+        totals = {**its_own, **(totals or {})}
         effect, length = described(slug(title), totals, ending, DiceSource(seed))
         kept = replace(effect, reminder=title, note=words or None)
 
@@ -349,8 +347,8 @@ def _recorded(answer: Answer) -> Fumble:
 
 def _unchanged_table(recipe: Recipe) -> Table:
     with suppress(FumbleError):
-        table = catalog.load(recipe["system"], **recipe["options"])
-        if table.provenance and table.provenance.checksum == recipe["checksum"]:
+        table = load_table(Source(recipe["system"], **recipe["options"]))
+        if table.checksum == recipe["checksum"]:
             return table
     cause = f"the table {recipe['system']} has changed or moved since that roll"
     first = Text("use '", Command("fight undo"), "', and ") if recipe["who"] else ""

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fumbles.catalog import names
-from fumbles.catalog.folders import home
-from fumbles.catalog.loading import load
+from fumbles.catalog.loading import load_table
+from fumbles.catalog.names import home
+from fumbles.catalog.saving import save
 from fumbles.errors import StoreError, UsageError
-from fumbles.hints import Command
-from fumbles.spans import Text
+from fumbles.marks import Command, Text
+from fumbles.model.tables import Source
 from fumbles.text import fold, one_line, quoted, slug
 
 DEFAULT = "default"
@@ -75,6 +76,11 @@ def current() -> str:
         raise StoreError(Text(f"{path} names no campaign; ", advice)) from None
 
 
+def chosen(name: str | None) -> str:
+    """The campaign of that name, or with None the current one."""
+    return current() if name is None else checked_name(name)
+
+
 def known() -> list[str]:
     """The name of every campaign, with the default one first."""
     folders = sorted(home().glob(f"{_FOLDER_PREFIX}*/"))
@@ -92,9 +98,9 @@ def described(name: str, in_use: str) -> Campaign:
     return Campaign(name, system_of(name), current=name == in_use)
 
 
-def store_path(name: str) -> Path:
+def store_path(name: str | None) -> Path:
     """The file that holds a campaign's party and fights."""
-    return _folder(name) / _STORE_FILE
+    return _folder(chosen(name)) / _STORE_FILE
 
 
 def system_of(name: str) -> str | None:
@@ -102,29 +108,24 @@ def system_of(name: str) -> str | None:
     return _line_in(_folder(name) / _SYSTEM_FILE) or None
 
 
-def take_up(name: str, system: names.System | None, switch: bool) -> None:
-    """Start a campaign if it is new, make any `system` its usual table, and `switch` to it."""
+def take_up(name: str, system: str | None, switch: bool) -> None:
+    """Start a campaign if it is new, make any `system` its usual table, and `switch` to it.
+
+    The table must load. With an empty `system`, the campaign has none.
+    """
+    if system:
+        load_table(Source(system))
+        if not names.named(system):
+            # It must still be found from another folder.
+            system = str(Path(system).expanduser().absolute())
     if system is not None or not _folder(name).is_dir():
-        _set_system(name, system or "")
+        save(_folder(name) / _SYSTEM_FILE, f"{system or ''}\n", overwrite=True)
     if switch:
-        _save_line(home() / _CURRENT_FILE, name)
-
-
-def _set_system(name: str, system: names.System) -> None:
-    """The table must load. With an empty `system`, the campaign has none."""
-    line = os.fspath(system)
-    if line:
-        load(system)
-    if line and not (isinstance(system, str) and names.named(system)):
-        # It must still be found from another folder.
-        line = str(Path(line).expanduser().absolute())
-    _save_line(_folder(name) / _SYSTEM_FILE, line)
+        save(home() / _CURRENT_FILE, f"{name}\n", overwrite=True)
 
 
 def _folder(name: str) -> Path:
-    if name == DEFAULT:
-        return home()
-    return home() / f"{_FOLDER_PREFIX}{name}"
+    return home() if name == DEFAULT else home() / f"{_FOLDER_PREFIX}{name}"
 
 
 def _line_in(path: Path) -> str:
@@ -134,10 +135,3 @@ def _line_in(path: Path) -> str:
         return ""
     except OSError as error:
         raise StoreError(f"cannot read {path} ({error.strerror}); allow reading it") from None
-
-
-def _save_line(path: Path, line: str) -> None:
-    # Every named roll reads these files, and is spared the 3 ms that it takes to import shutil.
-    from fumbles.catalog.saving import save
-
-    save(path, f"{line}\n", overwrite=True)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -52,7 +51,7 @@ def _write_beside_and_move(target: Path, text: str, overwrite: bool) -> bool:
         if not overwrite:
             return _link_unless_taken(scratch, target)
         with suppress(FileNotFoundError):
-            shutil.copymode(target, scratch)
+            scratch.chmod(target.stat().st_mode)
         scratch.replace(target)
         return True
     finally:

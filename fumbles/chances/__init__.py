@@ -6,6 +6,6 @@ from `kinds`, which follows results through their saves (`courses`) and further 
 """
 
 from fumbles.chances.odds import ROLL_AGAIN, Chance, Odds, Risk
-from fumbles.model import HARMLESS, UNCLASSIFIED
+from fumbles.model.effects import HARMLESS, UNCLASSIFIED
 
 __all__ = ["HARMLESS", "ROLL_AGAIN", "UNCLASSIFIED", "Chance", "Odds", "Risk"]

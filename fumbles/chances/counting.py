@@ -10,10 +10,10 @@ from fumbles.chances.kinds import Kinds
 from fumbles.chances.odds import Chance, Odds, Risk
 from fumbles.chances.rolls import fumble_chance, result_chances
 from fumbles.errors import UsageError
-from fumbles.hints import Option
-from fumbles.model import Column, Facts, Table
+from fumbles.marks import Option, Text
+from fumbles.model.effects import Facts
+from fumbles.model.tables import Column, Table
 from fumbles.resolve.situation import Situation, chosen_columns
-from fumbles.spans import Text
 
 
 def table_odds(

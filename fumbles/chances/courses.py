@@ -11,12 +11,14 @@ from typing import NamedTuple
 from fumbles import limits
 from fumbles.chances.odds import ROLL_AGAIN
 from fumbles.chances.rolls import Landing, chance_to_pass
-from fumbles.dice.expressions import Amounts
+from fumbles.dice.notation import Amounts
 from fumbles.dice.ranges import OPEN, Range, Span
 from fumbles.errors import UsageError
-from fumbles.model import UNCLASSIFIED, Clause, Facts, FollowUp, Result, Table
+from fumbles.model.effects import UNCLASSIFIED, Facts
 from fumbles.model.fallbacks import Branch, follow
-from fumbles.plain_rows import Understood
+from fumbles.model.plain_rows import Understood
+from fumbles.model.results import Clause, FollowUp, Result
+from fumbles.model.tables import Table
 
 Saved = frozenset[tuple[str, bool]]
 """The facts that saves have settled so far, each with whether it holds."""

@@ -12,8 +12,10 @@ from fumbles.chances.chains import ChainLink, Chains, Event, Number, Spread
 from fumbles.chances.courses import Alike, ChartRoll, Course, Courses
 from fumbles.chances.odds import ROLL_AGAIN
 from fumbles.chances.rolls import landings
-from fumbles.model import HARMLESS, UNCLASSIFIED, Clause, Column, Facts, Result, Table
-from fumbles.plain_rows import PlainRows, Understood
+from fumbles.model.effects import HARMLESS, UNCLASSIFIED, Facts
+from fumbles.model.plain_rows import PlainRows, Understood
+from fumbles.model.results import Clause, Result
+from fumbles.model.tables import Column, Table
 from fumbles.resolve.situation import Situation
 
 _FIRST_ROLL = ChartRoll()

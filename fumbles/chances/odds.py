@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from fumbles.answer import Json, without_empty
-from fumbles.model import Facts
+from fumbles.answer.fumble import without_empty
+from fumbles.answer.rolls import Json
+from fumbles.model.effects import Facts
 
 ROLL_AGAIN = "roll-again"
 """The kind of a fumble that leads to another roll, on the same chart or on a subtable."""

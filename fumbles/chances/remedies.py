@@ -7,11 +7,11 @@ from typing import NamedTuple
 from fumbles.chances.counting import table_odds
 from fumbles.chances.odds import ROLL_AGAIN, Odds
 from fumbles.errors import UsageError
-from fumbles.hints import Option
-from fumbles.model import HARMLESS, UNCLASSIFIED, Column, Table
+from fumbles.marks import Option, Text
+from fumbles.model.effects import HARMLESS, UNCLASSIFIED
+from fumbles.model.tables import Column, Table
 from fumbles.resolve.column_dice import triggering_roll
 from fumbles.resolve.situation import NO_CHANGES, Changes, Situation, chosen_column
-from fumbles.spans import Text
 
 # The values of `Odds.remedy`.
 AS_WRITTEN = "as-written"

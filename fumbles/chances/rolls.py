@@ -7,15 +7,15 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from fumbles.dice import Dice
 from fumbles.dice.checks import Check
+from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import OPEN, Range, Span, covers, gaps, range_text
 from fumbles.errors import UsageError
-from fumbles.hints import Option
-from fumbles.model import Chart, Column, Result, Table
+from fumbles.marks import Option, Text
+from fumbles.model.results import Result
+from fumbles.model.tables import Chart, Column, Table
 from fumbles.resolve.column_dice import always_skipped, confirming_roll, table_roll, triggering_roll
 from fumbles.resolve.situation import Situation
-from fumbles.spans import Text
 
 
 class Landing(NamedTuple):

@@ -8,7 +8,7 @@ from fumbles.api.rolling import Answer, Request
 from fumbles.cli import terminal
 from fumbles.cli.shell import Shell
 from fumbles.errors import MissingChoiceError, SlipError
-from fumbles.model import Table
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import example_value
 from fumbles.resolve.words import read_words
 from fumbles.text import printable

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from fumbles import __version__
-from fumbles.cli.parsing import Command
+from fumbles.cli.parsing import HelpfulCommand
 from fumbles.errors import UsageError
 from fumbles.text import listed, quoted, suggestion
 
@@ -40,7 +40,7 @@ COMMANDS = {
 }
 
 
-class _LazyGroup(Command, click.Group):
+class _LazyGroup(HelpfulCommand, click.Group):
     """Imports a command's module only to run it, since all of them would double the start-up."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -8,9 +8,10 @@ import click
 
 from fumbles.answer.names import weapons_among
 from fumbles.catalog import campaigns, names
-from fumbles.cli.shell import Source
+from fumbles.catalog.loading import load_table
 from fumbles.errors import FumbleError
-from fumbles.model import TARGET, WHO, Table
+from fumbles.model.effects import TARGET, WHO
+from fumbles.model.tables import Source, Table
 from fumbles.resolve.words import vocabulary
 from fumbles.text import starting
 
@@ -60,7 +61,7 @@ def words(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]
         system = typed[0]
     offered: Sequence[str] = []
     with suppress(FumbleError):
-        table = (Source(system) if system else ctx.obj.default).load()
+        table = load_table(Source(system) if system else ctx.obj.default)
         if param.name != "words":
             offered = table.inputs[param.name].choices if param.name in table.inputs else []
         elif ctx.info_name in ("roll", "odds"):

@@ -1,4 +1,4 @@
-"""The renderer for a terminal: spans in colour, and the box around an answer."""
+"""The renderer for a terminal: marks in colour, and the box around an answer."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -8,25 +8,24 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from fumbles import spans
+from fumbles import marks
 from fumbles.cli import terminal
 from fumbles.text import printable
-from fumbles.wording import Line
-from fumbles.wording.phrases import TAIL_GAP
+from fumbles.wording.phrases import TAIL_GAP, Line
 
-_STYLES: dict[type[spans.Text], str] = {
-    spans.Name: "bold",
-    spans.RolledValue: "bold green",
-    spans.LiveDice: "green",
-    spans.Link: "italic",
-    spans.Ruling: "yellow",
-    spans.Title: "bold",
-    spans.CaseLabel: "cyan",
-    spans.Aside: "dim",
-    spans.Key: "bold cyan",
-    spans.Totals: "bold green",
-    spans.Notice: "yellow",
-    spans.Bar: "red",
+_STYLES: dict[type[marks.Text], str] = {
+    marks.Name: "bold",
+    marks.RolledValue: "bold green",
+    marks.LiveDice: "green",
+    marks.Link: "italic",
+    marks.Ruling: "yellow",
+    marks.Title: "bold",
+    marks.CaseLabel: "cyan",
+    marks.Aside: "dim",
+    marks.Key: "bold cyan",
+    marks.Totals: "bold green",
+    marks.Notice: "yellow",
+    marks.Bar: "red",
 }
 # A card's title has a further dash on each side.
 _BESIDE_THE_TITLE = 2
@@ -63,10 +62,10 @@ def console(width: int) -> Console:
 
 
 def styled(text: str, style: str = "") -> Text:
-    """`text` in the colours of its spans, over a base `style`."""
+    """`text` in the colours of its marks, over a base `style`."""
     coloured = Text(style=style)
-    for run in spans.runs(text):
-        styles = [_STYLES[type(span)] for span in run.spans]
+    for run in marks.runs(text):
+        styles = [_STYLES[type(mark)] for mark in run.marks]
         coloured.append(printable(run.words), " ".join(styles))
     return coloured
 
@@ -84,10 +83,10 @@ def draw_card(header: Sequence[str], lines: Sequence[Line]) -> None:
     out = console(terminal.width())
     room = out.width - terminal.CARD_BORDERS
     title, *overflow = _header_rows(header, room - _BESIDE_THE_TITLE)
-    top = [Line(spans.Title(row)) for row in overflow]
+    top = [Line(marks.Title(row)) for row in overflow]
     rows = _wrapped([*top, *lines], out, room)
     body = _block(rows, at_least=cell_len(title) + _BESIDE_THE_TITLE, at_most=room)
-    heading = styled(spans.Title(title)) or None
+    heading = styled(marks.Title(title)) or None
     out.print(Panel(body, title=heading, title_align="left", expand=False))
 
 

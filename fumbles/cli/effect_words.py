@@ -7,8 +7,7 @@ from fumbles.cli.abbreviations import names_unless_new, only_one
 from fumbles.errors import UsageError
 from fumbles.fight.names import near_name
 from fumbles.fight.state import Fight
-from fumbles.model import LIFETIMES, WHO
-from fumbles.model.times import MINUTES_IN, is_a_time
+from fumbles.model.effects import LIFETIMES, MINUTES_IN, WHO, is_a_time
 from fumbles.resolve.words import are_dice, is_number, signed_number
 from fumbles.text import fold, one_line, quoted
 

@@ -4,25 +4,24 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from fumbles.catalog import names, narrowed
-from fumbles.cli.shell import Shell, Source
+from fumbles.catalog import names
+from fumbles.catalog.loading import load_table, narrowed
+from fumbles.cli.shell import Shell
 from fumbles.errors import FumbleError, MissingChoiceError, UsageError
-from fumbles.hints import Command
-from fumbles.model import Table
+from fumbles.marks import Command, Text
+from fumbles.model.tables import Source, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import meanings, read_words, without_a_roll
-from fumbles.spans import Text
 from fumbles.text import fold, listed, quoted
 
 
 def with_system(shell: Shell, source: Source, words: Sequence[str]) -> tuple[Source, Sequence[str]]:
     """`source` with its system, if anything names one, and the `words` that are left."""
-    if source.system is not None:
+    if source.system:
         return source, words
     if words and _names_a_system(shell, words[0]):
         return source._replace(system=words[0]), words[1:]
-    given = {name: value for name, value in source._asdict().items() if value}
-    return shell.default._replace(**given), words
+    return shell.default._replace(**source.options), words
 
 
 def with_certain_system(
@@ -30,7 +29,7 @@ def with_certain_system(
 ) -> tuple[Source, Sequence[str]]:
     """The same, where the system is asked for if nothing names one."""
     source, words = with_system(shell, source, words)
-    if source.system is not None:
+    if source.system:
         return source, words
     known = tuple(names.known())
     usual = Text("or set a usual one with '", Command("campaign --system NAME"), "'")
@@ -45,7 +44,7 @@ def with_certain_system(
 def one_table(shell: Shell, source: Source, words: Sequence[str]) -> tuple[Table, Sequence[str]]:
     """The table that is meant, and the `words` that are left."""
     source, words = with_certain_system(shell, source, words)
-    table = source.load()
+    table = load_table(source)
     shell.warn(table.warnings)
     return table, shell.written_out(table, words)
 
@@ -57,7 +56,7 @@ def selection(shell: Shell, source: Source, words: Sequence[str]) -> tuple[Table
     return table, without_a_roll(read_words(table, words))
 
 
-def every_table(shell: Shell) -> tuple[dict[str, Table], bool]:
+def all_tables(shell: Shell) -> tuple[dict[str, Table], bool]:
     """Each table that has a name and loads, and whether they all do."""
     loaded = {name: load_or_complain(shell, Source(name)) for name in names.known()}
     return {name: table for name, table in loaded.items() if table}, all(loaded.values())
@@ -66,7 +65,7 @@ def every_table(shell: Shell) -> tuple[dict[str, Table], bool]:
 def load_or_complain(shell: Shell, source: Source) -> Table | None:
     """Load a table, or report its problems and go on without it."""
     try:
-        return source.load()
+        return load_table(source)
     except UsageError:
         raise
     except FumbleError as error:
@@ -90,7 +89,7 @@ def _names_a_system(shell: Shell, word: str) -> bool:
         return False
     its_words = {}
     with suppress(FumbleError):
-        its_words = meanings(default.load()) if fold(word) != fold(default.system) else {}
+        its_words = meanings(load_table(default)) if fold(word) != fold(default.system) else {}
     if fold(word) in its_words:
         raise UsageError(
             f"{quoted(word)} is both a system and a word of {default.system}; "

@@ -11,14 +11,13 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from rich.text import Text
 
 from fumbles.catalog import campaigns
-from fumbles.catalog.folders import home
+from fumbles.catalog.names import home
 from fumbles.cli import terminal
 from fumbles.cli.drawing import console
 from fumbles.cli.prompt import Prompt, split
 from fumbles.errors import NoHomeError, StoreError
-from fumbles.text import printable, starting
+from fumbles.text import as_typed, printable, starting
 from fumbles.wording.fights import summary
-from fumbles.wording.phrases import as_typed
 
 _BAR_LINES = 3
 _MENU_LINES = 4

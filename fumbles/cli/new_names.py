@@ -6,12 +6,13 @@ from fumbles.answer.names import weapon_in, weapons_among
 from fumbles.fight.log import Step
 from fumbles.fight.names import are_numbered_alike, near_name
 from fumbles.fight.weapons import Kind
-from fumbles.model import WEAPON, WHO, Table
+from fumbles.marks import Aside
+from fumbles.model.effects import WEAPON, WHO
+from fumbles.model.tables import Table
 from fumbles.resolve.words import read_remembered, understood
-from fumbles.spans import Aside
-from fumbles.text import fold, listed, quoted
+from fumbles.text import as_typed, fold, listed, quoted
 from fumbles.wording.news import likely_slip
-from fumbles.wording.phrases import Line, as_typed
+from fumbles.wording.phrases import Line
 
 
 def slips(step: Step) -> Iterator[str]:

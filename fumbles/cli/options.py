@@ -9,8 +9,8 @@ import click
 from fumbles.cli import completion, paths
 from fumbles.cli.answers import Form
 from fumbles.cli.parsing import JSON_HELP, ReadingOption
-from fumbles.cli.shell import Source
 from fumbles.errors import UsageError
+from fumbles.model.tables import Source
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
@@ -53,7 +53,8 @@ def source_options(function: Function) -> Function:
     @wraps(function)
     def with_source(*arguments: Any, **values: Any) -> Any:
         given = {name: values.pop(name) for name in Source._fields if name in values}
-        return function(*arguments, source=Source(**given), **values)
+        source = Source(**{name: value for name, value in given.items() if value is not None})
+        return function(*arguments, source=source, **values)
 
     options = [
         click.option("--die", metavar="DICE", help="The table's die, such as 2d6."),

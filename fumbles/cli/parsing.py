@@ -12,7 +12,7 @@ class ReadingOption(click.Option):
     """An option that says how to read a file. Help lists these apart."""
 
 
-class Command(click.Command):
+class HelpfulCommand(click.Command):
     """A command whose help starts with the examples that are given as its epilog."""
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -8,10 +8,11 @@ from contextlib import suppress
 import click
 
 from fumbles.catalog import campaigns
+from fumbles.catalog.loading import load_table
 from fumbles.cli import completion, options, terminal
 from fumbles.cli.abbreviations import Abbreviations
 from fumbles.cli.prompt_help import help_lines
-from fumbles.cli.shell import FAILED, Shell, Source
+from fumbles.cli.shell import FAILED, Shell
 from fumbles.dice.source import DiceSource
 from fumbles.errors import (
     FumbleError,
@@ -22,8 +23,8 @@ from fumbles.errors import (
     UsageError,
 )
 from fumbles.fight.corrections import NOT, Correctable
-from fumbles.hints import for_prompt
-from fumbles.model import Table
+from fumbles.marks import for_prompt
+from fumbles.model.tables import Source, Table
 from fumbles.resolve.situation import Situation, chosen_column
 from fumbles.resolve.words import meanings, stem_of
 from fumbles.text import fold, printable
@@ -112,7 +113,7 @@ class Prompt(Shell):
 
     def use(self, source: Source) -> Table:
         """Make that the table for the lines that name none."""
-        self.table, self.default = source.load(), source
+        self.table, self.default = load_table(source), source
         return self.table
 
     def enter(self, campaign: str) -> None:

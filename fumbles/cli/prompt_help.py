@@ -1,11 +1,12 @@
 """What `help` lists at the prompt, with examples that work on the table in use."""
 
-from fumbles.dice import Dice
-from fumbles.model import Table, fact_words
+from fumbles.dice.dice import Dice
+from fumbles.marks import Key, joined
+from fumbles.model.results import fact_words
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import example_of
 from fumbles.resolve.words import vocabulary_summary
-from fumbles.spans import Key, joined
-from fumbles.wording import Line
+from fumbles.wording.phrases import Line
 
 _GAP = 2
 

@@ -12,7 +12,7 @@ from functools import cache
 from fumbles.cli import terminal
 from fumbles.errors import FumbleError, Problem, TableError
 from fumbles.text import printable
-from fumbles.wording import Line
+from fumbles.wording.phrases import Line
 
 
 class Screen:

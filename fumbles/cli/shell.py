@@ -6,18 +6,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from fumbles import catalog
-from fumbles.api.campaigns import track
 from fumbles.catalog import campaigns
+from fumbles.catalog.loading import every_table, load_table
 from fumbles.cli import terminal
 from fumbles.cli.screen import Screen
 from fumbles.errors import FumbleError, MissingChoiceError, NoHomeError, Problem, UsageError
-from fumbles.hints import for_shell
-from fumbles.model import Table
+from fumbles.marks import for_shell
+from fumbles.model.tables import Source, Table
 from fumbles.resolve.words import YES_OR_NO
 from fumbles.text import fold, listed, one_line, starting
 
@@ -33,22 +32,6 @@ FAILED = 1
 
 MISUSED = 2
 """The exit status for a command line that is at fault."""
-
-
-class Source(NamedTuple):
-    """A table's name or path, and the options that say how to read it."""
-
-    system: str | None = None
-    die: str | None = None
-    table: str | None = None
-    layout: str | None = None
-    encoding: str | None = None
-    join: bool = False
-    upper_bounds: bool = False
-
-    def load(self) -> Table:
-        """Load the table."""
-        return catalog.load(**self._asdict())
 
 
 class Shell:
@@ -101,20 +84,22 @@ class Shell:
         """The table for a command that names none."""
         with suppress(NoHomeError):
             named = os.environ.get("FUMBLE_SYSTEM")
-            return Source(named or campaigns.system_of(self.campaign or campaigns.current()))
+            return Source(named or campaigns.system_of(campaigns.chosen(self.campaign)) or "")
         return Source()
 
     def tables_with_words(self, system: str | None = None) -> list[Table]:
         """The tables whose words can be remembered: `system`, the default, and all with a name."""
-        tables = [Source(system).load()] if system else []
+        tables = [load_table(Source(system))] if system else []
         with suppress(FumbleError):
-            tables += [self.default.load()] if self.default.system else []
-        return tables + catalog.every_table()
+            tables += [load_table(self.default)] if self.default.system else []
+        return tables + every_table()
 
     def tracker(self, system: str | None = None) -> "Tracker":
         """The party and the fight, where the words of the table `system` are known too."""
+        from fumbles.api.tracker import Tracker  # This brings in SQLite and msgspec.
+
         tables = cache(lambda: self.tables_with_words(system))
-        return track(campaign=self.campaign, tables=tables, on_wait=self.wait_for)
+        return Tracker(campaigns.store_path(self.campaign), tables, self.wait_for)
 
     def known_fight(self) -> "Fight":
         """The fight, or an empty one if it cannot be read. The command itself will say why."""

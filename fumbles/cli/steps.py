@@ -86,7 +86,7 @@ class TableWord(Word):
         return Abbreviations(ctx.obj.table).whole(typed)
 
 
-class StepCommand(parsing.Command):
+class StepCommand(parsing.HelpfulCommand):
     """A step, which takes `--json`."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:

@@ -13,7 +13,7 @@ from rich.text import Text
 from fumbles.cli import terminal
 from fumbles.cli.drawing import console, styled
 from fumbles.cli.screen import Screen
-from fumbles.wording import Line
+from fumbles.wording.phrases import Line
 
 GAP = 2
 """The spaces between the columns of a grid that has no box."""

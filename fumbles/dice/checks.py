@@ -3,8 +3,14 @@
 from typing import NamedTuple
 
 from fumbles.dice.dice import Dice
-from fumbles.dice.expressions import Amounts, Expression
+from fumbles.dice.notation import Amounts, Expression
 from fumbles.dice.ranges import OPEN, Range, Span, covers, range_text
+
+AT_LEAST: Range = (Span(0, OPEN),)
+"""The totals of a goal such as `ac+`."""
+
+AT_MOST: Range = (Span(-OPEN, 0),)
+"""The totals of a goal such as `skill or less`."""
 
 
 class Check(NamedTuple):
@@ -22,29 +28,33 @@ class Check(NamedTuple):
         """The naturals that decide by themselves, each with whether it passes."""
         if not self.naturals:
             return {}
-        lowest = self.dice.naturals[0]
-        highest = self.dice.naturals[-1]
-        if self._is_rolled_under:
-            return {lowest: True, highest: False}
-        return {lowest: False, highest: True}
+        is_rolled_under = all(span.high != OPEN for span in self.totals) and any(
+            span.low <= self.dice.lowest for span in self.totals
+        )
+        return {self.dice.naturals[0]: is_rolled_under, self.dice.naturals[-1]: not is_rolled_under}
 
     def is_passed_by(self, natural: int) -> bool:
-        """Say whether dice that show `natural` pass."""
         return self.settled.get(natural, self.total_passes(natural))
 
     def is_overruled_by(self, natural: int) -> bool:
-        """Say whether `natural` decides otherwise than its total would."""
         return self.is_passed_by(natural) != self.total_passes(natural)
 
     def total_passes(self, natural: int) -> bool:
-        """Say whether the total of `natural` is among those that it is rolled for."""
         return covers(self.totals, self.dice.total(natural))
 
-    @property
-    def _is_rolled_under(self) -> bool:
-        if any(span.high == OPEN for span in self.totals):
-            return False
-        return any(span.low <= self.dice.lowest or span.low == -OPEN for span in self.totals)
+    def verdict(self, natural: int, total: int) -> "Verdict":
+        passed = covers(self.totals, total)
+        if self.settled.get(natural, passed) == passed:
+            return Verdict(range_text(self.totals), passed)
+        return Verdict(range_text(self.totals), not passed, natural)
+
+
+class Verdict(NamedTuple):
+    """How a roll `against` some totals went. `natural` is set if that overruled its total."""
+
+    against: str
+    passed: bool
+    natural: int | None = None
 
 
 class Goal(NamedTuple):
@@ -53,43 +63,28 @@ class Goal(NamedTuple):
     With a number to roll `against`, the `totals` are counted from that: `ac+` is 0+ against `ac`.
     """
 
-    totals: Range
+    totals: Range = ()
     against: Expression | None = None
     naturals: bool = False
 
     def __str__(self) -> str:
         if self.against is None:
             return range_text(self.totals)
-        if self.totals == AT_LEAST:
-            return f"{self.against} or more"
-        return f"{self.against} or less"
+        return f"{self.against} or {'more' if self.totals == AT_LEAST else 'less'}"
 
     @property
     def inputs(self) -> tuple[str, ...]:
-        """The names of the inputs that it needs."""
-        if self.against is None:
-            return ()
-        return self.against.inputs
+        return self.against.inputs if self.against else ()
 
     def given(self, amounts: Amounts) -> "Goal":
-        """Return the goal with plain totals, or as it is where one of its inputs was not given."""
+        """The goal with plain totals, or as it is where one of its inputs was not given."""
         number = self.against and self.against.given(amounts)
         if not number:
             return self
-        if self.totals == AT_LEAST:
-            return Goal((Span(number.bonus, OPEN),), naturals=self.naturals)
-        return Goal((Span(-OPEN, number.bonus),), naturals=self.naturals)
+        span = Span(number.bonus, OPEN) if self.totals == AT_LEAST else Span(-OPEN, number.bonus)
+        return Goal((span,), naturals=self.naturals)
 
     def check(self, dice: Dice | None, amounts: Amounts) -> Check | None:
-        """Return the roll of `dice` for this goal, or None where an input was not given."""
+        """The roll of `dice` for this goal, or None where an input was not given."""
         goal = self.given(amounts)
-        if dice is None or goal.against:
-            return None
-        return Check(dice, goal.totals, goal.naturals)
-
-
-AT_LEAST: Range = (Span(0, OPEN),)
-"""The totals of a goal such as `ac+`."""
-
-AT_MOST: Range = (Span(-OPEN, 0),)
-"""The totals of a goal such as `skill or less`."""
+        return None if dice is None or goal.against else Check(dice, goal.totals, goal.naturals)

@@ -1,33 +1,27 @@
-"""Defines dice and the arithmetic on them: what they can roll, and how they are printed."""
+"""Dice and the arithmetic on them: what they roll, in how many ways, and how they are written."""
 
+import operator
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from itertools import accumulate
 
-from fumbles.dice.distributions import ways_to_add, ways_to_keep, ways_to_sum
-
-D66_FACES = (
-    11, 12, 13, 14, 15, 16,
-    21, 22, 23, 24, 25, 26,
-    31, 32, 33, 34, 35, 36,
-    41, 42, 43, 44, 45, 46,
-    51, 52, 53, 54, 55, 56,
-    61, 62, 63, 64, 65, 66,
-)  # fmt: skip
+D66_FACES = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
+_ARITHMETIC = {"+": operator.add, "x": operator.mul, "/": operator.floordiv}
 
 
 @dataclass(frozen=True)
 class Dice:
-    """Describes a roll, such as `2d6+1`. With no dice in it, it is a plain number.
+    """A roll, such as `2d6+1`. With no dice in it, it is a plain number.
 
-    A *natural* is what the dice show. A *total* is the natural plus `bonus`, multiplied by
-    `times`, put through each of `steps`, plus any modifier.
+    A *natural* is what the dice show. A *total* is the natural plus `bonus`, put through each
+    of `steps`, plus any modifier.
 
     Attributes:
         groups: The dice, as (count, sides) pairs. Dice with a negative count are subtracted.
         bonus: The number that is added to the natural.
-        times: The number that the natural and the bonus are multiplied by.
         is_d66: Whether these are two d6 that are read as tens and units.
         from_zero: Whether the faces of a single group are numbered from 0, as in `z10`.
         keep: How many of a single group count: the highest, or if negative the lowest.
@@ -36,9 +30,8 @@ class Dice:
         steps: Further arithmetic, as (sign, number) pairs such as `("/", 2)`.
     """
 
-    groups: tuple[tuple[int, int], ...]
+    groups: tuple[tuple[int, int], ...] = ()
     bonus: int = 0
-    times: int = 1
     is_d66: bool = False
     from_zero: bool = False
     keep: int = 0
@@ -46,7 +39,36 @@ class Dice:
     steps: tuple[tuple[str, int], ...] = ()
 
     def __str__(self) -> str:
-        return self._text
+        if self.is_d66:
+            return "d66"
+        letter = "z" if self.from_zero else "d"
+        terms = []
+        for count, sides in self.groups:
+            how_many = {1: "", -1: "-"}.get(count, count)
+            # Written as `d66`, a die with 66 sides would be read back as tens and units.
+            terms.append(f"{how_many}{letter}{'066' if sides == 66 else sides}{self.keeping}")
+        terms += map(str, self.parts)
+        if self.bonus or not terms:
+            terms.append(str(self.bonus))
+        text, is_a_sum = "+".join(terms).replace("+-", "-"), len(terms) > 1
+        for sign, number in self.steps:
+            if sign != "+" and (is_a_sum or text.startswith("-")):
+                text = f"({text})"
+            is_a_sum = sign == "+"
+            if is_a_sum:
+                text += f"{number:+}"
+            else:
+                text = f"-{text}" if number == -1 else f"{text}{sign}{number}"
+        return text
+
+    @property
+    def keeping(self) -> str:
+        """The `kh3` of `4d6kh3`."""
+        return f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" if self.keep else ""
+
+    @property
+    def lowest_face(self) -> int:
+        return 0 if self.from_zero else 1
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -65,21 +87,20 @@ class Dice:
     @cached_property
     def bare(self) -> "Dice":
         """These dice without their arithmetic."""
-        return replace(self, bonus=0, times=1, steps=())
+        return replace(self, bonus=0, steps=())
 
     @cached_property
     def naturals(self) -> Sequence[int]:
         """The numbers from the least that the dice can show to the most, or a d66's faces."""
         if self.is_d66:
             return D66_FACES
-        lowest_face = 0 if self.from_zero else 1
         least = sum(part.lowest for part in self.parts)
         most = sum(part.highest for part in self.parts)
         for count, sides in self.groups:
             if self.keep:
                 count = abs(self.keep)
-            all_low = count * lowest_face
-            all_high = count * (lowest_face + sides - 1)
+            all_low = count * self.lowest_face
+            all_high = count * (self.lowest_face + sides - 1)
             # Dice that are subtracted give the least when they roll high.
             least += min(all_low, all_high)
             most += max(all_low, all_high)
@@ -100,26 +121,24 @@ class Dice:
         if self.is_d66:
             tens, units = divmod(D66_FACES.index(natural) + modifier, 6)
             return (tens + 1) * 10 + units + 1
-        total = (natural + self.bonus) * self.times
+        total = natural + self.bonus
         for sign, number in self.steps:
-            total = _calculate(total, sign, number)
+            total = _ARITHMETIC[sign](total, number)
         return total + modifier
 
     def reaches(self, low: int, high: int) -> bool:
         """Say whether some unmodified total lies from `low` to `high`."""
-        may_skip_totals = self.is_d66 or self.parts or self._is_scaled
-        if not may_skip_totals:
+        if not (self.is_d66 or self.parts or self.steps):
             return low <= self.highest and high >= self.lowest
         index = bisect_left(self._totals, low)
         return index < len(self._totals) and self._totals[index] <= high
 
     def ways(self, modifier: int = 0) -> dict[int, int]:
         """Count the equally likely ways to roll each total."""
-        ways: dict[int, int] = {}
+        ways: Counter[int] = Counter()
         for natural, count in _ways_by_natural(self.bare).items():
-            total = self.total(natural, modifier)
-            ways[total] = ways.get(total, 0) + count
-        return ways
+            ways[self.total(natural, modifier)] += count
+        return dict(ways)
 
     def plus(self, other: "Dice") -> "Dice":
         """Return the sum of these dice and `other`."""
@@ -129,9 +148,9 @@ class Dice:
             return other.worked("+", self.bonus)
         if self._is_plain and other._is_plain:
             return Dice(self.groups + other.groups, bonus=self.bonus + other.bonus)
-        if self.parts and not self._is_scaled:
+        if self.parts and not self.steps:
             return replace(self, parts=(*self.parts, other))
-        return Dice(groups=(), parts=(self, other))
+        return Dice(parts=(self, other))
 
     def negated(self) -> "Dice":
         """Return dice whose totals have the opposite sign."""
@@ -141,103 +160,28 @@ class Dice:
         return Dice(groups, bonus=-self.bonus)
 
     def worked(self, sign: str, number: int) -> "Dice":
-        """Return these dice plus (`+`), times (`x`) or divided by (`/`) a number."""
-        if self.is_number:
-            return replace(self, bonus=_calculate(self.bonus, sign, number))
-        if sign == "+" and not self._is_scaled:
-            return replace(self, bonus=self.bonus + number)
-        if sign == "+" and number == 0:
+        """These dice plus (`+`), times (`x`) or divided by (`/`) a number. Division rounds down."""
+        if self.is_number or (sign == "+" and not self.steps):
+            return replace(self, bonus=_ARITHMETIC[sign](self.bonus, number))
+        if (sign, number) in (("+", 0), ("x", 1)):
             return self
-        if sign == "x" and number > 0 and not self.steps:
-            return replace(self, times=self.times * number)
         return replace(self, steps=(*self.steps, (sign, number)))
-
-    @property
-    def _is_scaled(self) -> bool:
-        """Whether anything is done to the total after the bonus is added."""
-        return self.times != 1 or bool(self.steps)
 
     @property
     def _is_plain(self) -> bool:
         """Whether this is only ordinary dice and a bonus, added up."""
-        if self._is_scaled or self.parts:
-            return False
-        return not (self.is_d66 or self.from_zero or self.keep)
+        return self == Dice(self.groups, self.bonus)
 
     @cached_property
     def _totals(self) -> list[int]:
         return sorted(self.ways())
-
-    @cached_property
-    def _text(self) -> str:
-        if self.is_d66:
-            return "d66"
-        terms = [self._group_text(count, sides) for count, sides in self.groups]
-        terms += [str(part) for part in self.parts]
-        if self.bonus or not terms:
-            terms.append(str(self.bonus))
-        text = "+".join(terms).replace("+-", "-")
-
-        steps = list(self.steps)
-        if self.times != 1:
-            steps.insert(0, ("x", self.times))
-        is_sum = len(terms) > 1
-        for sign, number in steps:
-            text = _step_text(text, sign, number, is_sum=is_sum)
-            is_sum = sign == "+"
-        return text
-
-    def _group_text(self, count: int, sides: int) -> str:
-        text = ""
-        if count < 0:
-            text += "-"
-        if abs(count) > 1:
-            text += str(abs(count))
-
-        if self.from_zero:
-            text += "z"
-        else:
-            text += "d"
-
-        if sides == 66:
-            # Written as `d66`, it would be read back as tens and units.
-            text += "066"
-        else:
-            text += str(sides)
-
-        if self.keep > 0:
-            text += f"kh{self.keep}"
-        elif self.keep < 0:
-            text += f"kl{-self.keep}"
-        return text
 
 
 D66 = Dice(groups=((2, 6),), is_d66=True)
 
 
 def one_die(sides: int) -> Dice:
-    """A single die with so many sides."""
     return Dice(((1, sides),))
-
-
-def _calculate(value: int, sign: str, number: int) -> int:
-    """Apply one step of arithmetic. Division rounds down."""
-    if sign == "+":
-        return value + number
-    if sign == "x":
-        return value * number
-    return value // number
-
-
-def _step_text(text: str, sign: str, number: int, *, is_sum: bool) -> str:
-    """Write one more step of arithmetic onto `text`, with brackets where they are needed."""
-    if sign == "+":
-        return f"{text}{number:+}"
-    if is_sum or text.startswith("-"):
-        text = f"({text})"
-    if number == -1:
-        return f"-{text}"
-    return f"{text}{sign}{number}"
 
 
 @lru_cache(maxsize=8)
@@ -245,10 +189,48 @@ def _ways_by_natural(dice: Dice) -> Mapping[int, int]:
     if dice.is_d66:
         return dict.fromkeys(dice.naturals, 1)
     if dice.parts:
-        return ways_to_add(part.ways() for part in dice.parts)
+        return reduce(_ways_to_add, (part.ways() for part in dice.parts))
     if dice.keep:
-        count, sides = dice.groups[0]
-        ways = ways_to_keep(count, sides, dice.keep)
+        ways = _ways_to_keep_highest(*dice.groups[0], abs(dice.keep))
     else:
-        ways = ways_to_sum(dice.groups)
-    return dict(zip(dice.naturals, ways, strict=True))
+        ways = _ways_to_sum(dice.groups)
+    # Keeping the lowest is keeping the highest of dice whose faces are numbered backwards.
+    return dict(zip(dice.naturals, reversed(ways) if dice.keep < 0 else ways, strict=True))
+
+
+def _ways_to_sum(groups: Iterable[tuple[int, int]]) -> list[int]:
+    """The ways to roll each sum, lowest first. Subtracting a die gives the same as adding it."""
+    ways = [1]
+    for sides in sorted(sides for count, sides in groups for _ in range(abs(count))):
+        # Each new count is the sum of a window over the old ones, as wide as the die.
+        ends = list(accumulate(ways + [0] * (sides - 1)))
+        ways = [end - start for start, end in zip([0] * sides + ends, ends, strict=False)]
+    return ways
+
+
+def _ways_to_keep_highest(count: int, sides: int, keep: int) -> list[int]:
+    """Go down the faces, choosing how many dice show each. The first dice placed are kept."""
+    finished: Counter[int] = Counter()
+    # These are keyed by how many dice have been placed, and what those add up to.
+    unfinished = Counter({(0, 0): 1})
+    for face in range(sides, 0, -1):
+        for (placed, total), ways in list(unfinished.items()):
+            left = count - placed
+            for showing in range(1, left + 1):
+                # This builds up a binomial coefficient: which of the dice left show the face.
+                ways = ways * (left - showing + 1) // showing
+                if placed + showing < keep:
+                    unfinished[placed + showing, total + showing * face] += ways
+                else:
+                    kept_total = total + (keep - placed) * face
+                    ways_for_the_rest = (face - 1) ** (left - showing)
+                    finished[kept_total] += ways * ways_for_the_rest
+    return [finished[total] for total in sorted(finished)]
+
+
+def _ways_to_add(one: dict[int, int], other: dict[int, int]) -> dict[int, int]:
+    sums: Counter[int] = Counter()
+    for total, ways in one.items():
+        for other_total, other_ways in other.items():
+            sums[total + other_total] += ways * other_ways
+    return sums

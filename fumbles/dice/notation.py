@@ -1,4 +1,4 @@
-"""Reads dice as people write them.
+"""Reads dice as people write them, and works out those that name a table's inputs.
 
 sum     = ["-"] product {("+" | "-") product}
 product = [number "*"] atom {("x" | "*" | "/") number}
@@ -7,24 +7,16 @@ dice    = d20, 2d6, d%, d66, z10, 2d20kl1, 4d6kh3, or 1W6 and the like in other 
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple, Self
 
 from fumbles import limits
 from fumbles.dice.dice import D66, Dice
-from fumbles.dice.expressions import (
-    ADD,
-    NEGATE,
-    DiceLimitError,
-    Expression,
-    Formula,
-    Instruction,
-    Operation,
-    Program,
-    evaluate,
-    inputs_in,
-)
 from fumbles.errors import NotationError
 from fumbles.text import fold, listed, quoted, suggestion
+
+Amounts = Mapping[str, Dice]
+"""What each dice or number input holds. A number is `Dice` with no dice in it."""
 
 DIE_LETTERS = "dwtknкд"
 """The `d` of `2d6` in English, German, Swedish, Polish, Finnish and Russian."""
@@ -73,26 +65,124 @@ _BARE_DICE = (
 )
 
 
+class DiceLimitError(NotationError):
+    """The text is dice, but more of them than fumble will roll."""
+
+
+class Operation(NamedTuple):
+    """Says what to do with the values that come before it in a `Program`.
+
+    Apart from `ADD` and `NEGATE`, it multiplies (`x`) or divides (`/`) the last by `number`.
+    """
+
+    sign: str
+    number: int = 0
+
+
+ADD = Operation("+")
+"""Adds the last two values."""
+
+NEGATE = Operation("-")
+"""Negates the last value."""
+
+Instruction = Dice | str | Operation
+"""Dice, the name of an input, or an operation."""
+
+Program = Sequence[Instruction]
+"""An expression in postfix order."""
+
+
+class Formula(str):
+    """Stands for dice that depend on a table's inputs, such as `d20+dex` or just `skill`.
+
+    As a string, it is what the table says.
+    """
+
+    program: Program
+
+    def __new__(cls, text: str, program: Program = ()) -> Self:
+        formula = super().__new__(cls, text)
+        formula.program = tuple(program)
+        return formula
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(each for each in self.program if isinstance(each, str))
+
+    def given(self, amounts: Amounts) -> Dice | None:
+        """Return the dice that it comes to, or None where one of its inputs was not given."""
+        if all(name in amounts for name in self.inputs):
+            return evaluate(self.program, amounts, written=self)
+        return None
+
+
+Expression = Dice | Formula
+
+
+def evaluate(program: Program, amounts: Amounts, written: str) -> Dice:
+    """Work out the dice that `program` comes to. An error quotes it as it was `written`."""
+    stack: list[Dice] = []
+    for instruction in program:
+        if not isinstance(instruction, Operation):
+            stack.append(amounts[instruction] if isinstance(instruction, str) else instruction)
+            if stack[-1].is_d66 and len(program) > 1:
+                raise NotationError(f"{quoted(written)} does sums with a d66; use d66 alone")
+        elif instruction == ADD:
+            stack[-2:] = [stack[-2].plus(stack[-1])]
+        elif instruction == NEGATE:
+            stack[-1] = stack[-1].negated()
+        else:
+            stack[-1] = stack[-1].worked(*instruction)
+    [dice] = stack
+    if limit := _limit_passed(dice):
+        raise DiceLimitError(f"{quoted(written)} is over the limit of {limit}; make it smaller")
+    return dice
+
+
+def _limit_passed(dice: Dice) -> str | None:
+    # No limit has been checked yet, so the parts may be nested too deeply for recursion.
+    pieces = [dice]
+    for piece in pieces:
+        pieces += piece.parts
+    kept = [piece.groups[0] for piece in pieces if piece.keep]
+    if sum(abs(count) for piece in pieces for count, _ in piece.groups) > limits.DICE:
+        return f"{limits.DICE} dice"
+    if sum(len(piece.steps) + len(piece.parts) for piece in pieces) > limits.OPERATIONS:
+        return f"{limits.OPERATIONS} operations"
+    if sum(count for count, _ in kept) > limits.KEPT_DICE:
+        return f"{limits.KEPT_DICE} dice to keep from"
+    if any(sides > limits.KEPT_SIDES for _, sides in kept):
+        return f"{limits.KEPT_SIDES} sides on dice to keep from"
+    if any(piece.naturals[-1] - piece.naturals[0] >= limits.TOTALS for piece in pieces):
+        return f"{limits.TOTALS:,} totals"
+    if sum(map(_additions_to_count, pieces)) > limits.SUMS:
+        return f"{limits.SUMS:,} sums of its parts"
+    return None
+
+
+def _additions_to_count(dice: Dice) -> int:
+    """The most additions that counting the ways to roll `dice.parts` can take."""
+    additions, totals = 0, 1
+    for part in dice.parts:
+        additions += totals * len(part.naturals)
+        totals = min(totals * len(part.naturals), len(dice.naturals))
+    return additions
+
+
 def parse_expression(text: str, inputs: Collection[str], letters: str = DIE_LETTERS) -> Expression:
     """Read dice that may name any of `inputs`. Any of `letters` may be the `d` of `2d6`."""
     folded = fold(text)
     if folded in inputs:
         return Formula(folded, program=[folded])
-
     plain = " ".join(folded.translate(_PLAIN_SIGNS).split())
     program = _Parser(plain, written=text, inputs=inputs, letters=letters).read()
-    names = inputs_in(program)
-    if not names:
-        return evaluate(program, amounts={}, written=text)
-    if len(program) == 1:
-        # A lone name is shown without any brackets or plus sign that it was written with.
-        return Formula(names[0], program)
-
     formula = Formula(plain, program)
+    if not formula.inputs:
+        return evaluate(program, amounts={}, written=text)
     # Trying it out now finds what would be wrong whatever its inputs held.
-    zero = Dice(groups=())
-    formula.given(dict.fromkeys(names, zero))
-    return formula
+    formula.given(dict.fromkeys(formula.inputs, Dice()))
+    # A lone name is shown without any brackets or plus sign that it was written with.
+    return formula if program[1:] else Formula(formula.inputs[0], program)
 
 
 def parse_dice(text: str) -> Dice:
@@ -157,14 +247,9 @@ def _asks_for_a_roll(match: re.Match[str]) -> bool:
         start = max(0, match.start("dice") - len("rolls "))
         around = match.string[start : match.end() + _CHARACTERS_AFTER_DICE]
         return re.search(_SIGN_OF_SHORT_DICE, around) is not None
-    if written[0].isdigit():
-        return True
     # With no count, T4 or K9 is more likely a name than a die.
-    if not written.startswith(("d", "D", "W")):
-        return False
-    if match["verb"]:
-        return True
-    return not match["article"]
+    is_asked_for = written[0] in "dDW" and bool(match["verb"] or not match["article"])
+    return written[0].isdigit() or is_asked_for
 
 
 class _Parser:
@@ -225,7 +310,7 @@ class _Parser:
             self._program.append(self._dice(dice))
             return False
         if number := self._take(_NUMBER):
-            self._program.append(Dice(groups=(), bonus=int(number.group())))
+            self._program.append(Dice(bonus=int(number.group())))
             return True
         if not self._take(r"\("):
             raise self._unreadable()
@@ -245,23 +330,16 @@ class _Parser:
             if count > 1 or match["end"] or from_zero:
                 raise self._error("does sums with a d66; use d66 alone")
             return D66
-        return Dice(groups=((count, sides),), from_zero=from_zero, keep=self._keep(match, count))
-
-    def _keep(self, match: re.Match[str], count: int) -> int:
-        """Read the `kh3` of `4d6kh3` as a value for `Dice.keep`."""
-        if not match["end"]:
-            return 0
-        kept = int(match["kept"] or 1)
-        if not 1 <= kept <= count:
+        kept = int(match["kept"] or 1) if match["end"] else 0
+        if match["end"] and not 1 <= kept <= count:
             raise self._error(f"cannot keep {kept} of {count} dice; write it like 4d6kh3")
-        if match["end"] == "l":
-            return -kept
-        return kept
+        keep = -kept if match["end"] == "l" else kept
+        return Dice(((count, sides),), from_zero=from_zero, keep=keep)
 
     def _take_input(self) -> str | None:
         """Take the longest name that fits, so `reeling-die` is one input and `bonus-ac` is two."""
-        self._skip_space()
-        fitting = [name for name in self._inputs if self._text.startswith(name, self._position)]
+        rest = self._text[self._position :].lstrip()
+        fitting = [name for name in self._inputs if rest.startswith(name)]
         for name in sorted(fitting, key=len, reverse=True):
             if self._take(re.escape(name) + _NAME_END):
                 return name
@@ -269,15 +347,12 @@ class _Parser:
 
     def _take(self, pattern: str) -> re.Match[str] | None:
         """Move past the next token, if it matches `pattern`."""
-        self._skip_space()
+        if self._text.startswith(" ", self._position):
+            self._position += 1
         match = re.compile(pattern).match(self._text, self._position)
         if match:
             self._position = match.end()
         return match
-
-    def _skip_space(self) -> None:
-        if self._text.startswith(" ", self._position):
-            self._position += 1
 
     def _unreadable(self) -> NotationError:
         """Make the error for text that fits no rule. A word there may be a misspelt input."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from fumbles.dice.dice import Dice
+from fumbles.dice.dice import Dice, one_die
 from fumbles.errors import NotationError
 from fumbles.text import quoted
 
@@ -24,8 +24,7 @@ BELOW = (
     "less|lower|below|under|fewer|weniger|moins|menos|meno|mindre|minder|mniej|менее|меньше|ниже"
 )
 
-_MOST_DIGITS = 9
-_NUMBER = rf"[+-]?[0-9]{{1,{_MOST_DIGITS}}}"
+_NUMBER = r"[+-]?[0-9]{1,9}"
 # `7`, `2-5` or `2 to 5`.
 _CLOSED = rf"(?P<first>{_NUMBER})(?: ?(?:-|{TO}|\.\.\.?|~) ?(?P<last>{_NUMBER}))?"
 # `16+` or `16 or more`.
@@ -60,7 +59,7 @@ _PLAIN_SIGNS = str.maketrans({**dict.fromkeys("‐‑‒–—―−", "-"), "�
 
 
 class Span(NamedTuple):
-    """Holds the totals from `low` to `high`, both included. An open end is `OPEN` or `-OPEN`."""
+    """The totals from `low` to `high`, both included. An open end is `OPEN` or `-OPEN`."""
 
     low: int
     high: int
@@ -107,20 +106,24 @@ def gaps(spans: Iterable[Span], low: int, high: int) -> list[Span]:
 
 def parse_range(text: str) -> Range:
     """Read a range, or raise a `NotationError` that says how to write one."""
-    if span := _simple_span(text):
-        return (span,)
-
-    parts = re.split(_SEPARATOR, _undecorated(text))
-    readings = [_span(part) for part in parts]
-    spans = [span for span in readings if span is not None]
-    if len(spans) < len(parts):
-        raise NotationError(_why_unreadable(text))
-
-    # At the end of a list, as in `99, 00`, zeros are the top of the die.
-    if len(spans) > 1 and parts[-1].startswith("00") and spans[-1] == _ZERO:
-        top = 10 ** len(parts[-1])
-        spans[-1] = Span(top, top)
-    return tuple(spans)
+    plain = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS).lower().split())
+    plain = re.sub(_DECORATION, "", re.sub(_THOUSANDS, r"\g<thousands>", plain))
+    parts = re.split(_SEPARATOR, plain.strip())
+    spans = list(filter(None, map(_span, parts)))
+    if len(spans) == len(parts):
+        # At the end of a list, as in `99, 00`, zeros are the top of the die.
+        if len(spans) > 1 and parts[-1].startswith("00") and spans[-1] == _ZERO:
+            top = 10 ** len(parts[-1])
+            spans[-1] = Span(top, top)
+        return tuple(spans)
+    if looks_like_date(text):
+        raise NotationError(
+            f"{quoted(text)} is a date, which a spreadsheet makes of a range such as 1-3; "
+            "format the column as text and type the range again"
+        )
+    if not text.strip():
+        raise NotationError("this row has no roll; give it a number or a range")
+    raise NotationError(f"{quoted(text)} is not a range; write it like 7, 2-5, 16+ or 0 or less")
 
 
 def try_range(text: str) -> Range | None:
@@ -136,58 +139,19 @@ def looks_like_date(text: str) -> bool:
     return bool(re.fullmatch(_DATE, text.strip().lower()))
 
 
-def _simple_span(text: str) -> Span | None:
-    """Read `7` and `2-5`, which are nearly all rows, without compiling the patterns above."""
-    if not text.isascii() or len(text) > _MOST_DIGITS:
-        return None
-    first, dash, last = text.partition("-")
-    if not dash:
-        last = first
-    if first.isdigit() and last.isdigit():
-        return _between(first, last)
-    return None
-
-
-def _undecorated(text: str) -> str:
-    """Bring `text` to lower case, plain signs, single spaces and bare numbers."""
-    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS).lower()
-    plain = " ".join(plain.split())
-    plain = re.sub(_THOUSANDS, r"\g<thousands>", plain)
-    plain = re.sub(_DECORATION, "", plain)
-    return plain.strip()
-
-
 def _span(text: str) -> Span | None:
-    if match := re.fullmatch(_AND_UP, text):
-        if match["number"] == "00":
-            return Span(100, OPEN)
-        return Span(int(match["number"]), OPEN)
-
-    if match := re.fullmatch(_CLOSED, _with_single_dash(text)):
+    # Two hyphens are a typed dash in `1--3`, but a dash and a sign in `-3--1`.
+    if match := re.fullmatch(_CLOSED, text if text.startswith("-") else text.replace("--", "-")):
         return _between(match["first"], match["last"] or match["first"])
-
+    if match := re.fullmatch(_AND_UP, text):
+        return Span(100 if match["number"] == "00" else int(match["number"]), OPEN)
     if match := re.fullmatch(_AND_DOWN, text):
         return Span(-OPEN, int(match["number"]))
-
     if match := re.fullmatch(_OVER, text):
-        low = int(match["number"])
-        if not match["inclusive"]:
-            low += 1
-        return Span(low, OPEN)
-
+        return Span(int(match["number"]) + (0 if match["inclusive"] else 1), OPEN)
     if match := re.fullmatch(_UNDER, text):
-        high = int(match["number"])
-        if not match["inclusive"]:
-            high -= 1
-        return Span(-OPEN, high)
+        return Span(-OPEN, int(match["number"]) - (0 if match["inclusive"] else 1))
     return None
-
-
-def _with_single_dash(text: str) -> str:
-    """Two hyphens are a typed dash in `1--3`, but a dash and a sign in `-3--1`."""
-    if text.startswith("-"):
-        return text
-    return text.replace("--", "-")
 
 
 def _between(first: str, last: str) -> Span:
@@ -204,70 +168,32 @@ def _between(first: str, last: str) -> Span:
     return Span(low, high)
 
 
-def _why_unreadable(text: str) -> str:
-    if looks_like_date(text):
-        return (
-            f"{quoted(text)} is a date, which a spreadsheet makes of a range such as 1-3; "
-            "format the column as text and type the range again"
-        )
-    if not text.strip():
-        return "this row has no roll; give it a number or a range"
-    return f"{quoted(text)} is not a range; write it like 7, 2-5, 16+ or 0 or less"
-
-
 def place_zeros(texts: Sequence[str], ranges: Sequence[Range], die: Dice | None) -> list[Range]:
     """Move a chart's row of `00` to the top of its die, unless the chart starts there.
 
     `texts` are the `ranges` as they were written. Without a `die`, the rows suggest the top.
     """
     placed = list(ranges)
-    if (_ZERO,) not in placed:
-        return placed
-    if die and die.lowest <= 0:
+    if (_ZERO,) not in placed or (die and die.lowest <= 0):
         return placed
     index = placed.index((_ZERO,))
-    if _is_followed_by_one(placed, index):
+    if any(spans and spans[0].low == 1 for spans in placed[index + 1 : index + 2]):
         return placed
-
-    others = [span for span in chain.from_iterable(placed) if span != _ZERO]
-    top = _top_meant(zeros=texts[index].count("0"), others=others, die=die)
-    if top is not None and not covers(others, top):
+    zeros = texts[index].count("0")
+    others = [span for spans in placed for span in spans if span != _ZERO]
+    highest = max((span.high for span in others), default=0)
+    top = die.highest if die else 10 ** (len(str(highest)) if others else zeros)
+    # A spreadsheet trims `00` to `0`, so a lone 0 counts too where only the top is missing.
+    is_meant = zeros > 1 or (highest == top - 1 and top in (10, 100, 1000))
+    if is_meant and not covers(others, top):
         placed[index] = (Span(top, top),)
     return placed
 
 
-def _is_followed_by_one(ranges: Sequence[Range], index: int) -> bool:
-    """Say whether the row after that at `index` starts at 1."""
-    if index + 1 == len(ranges):
-        return False
-    following = ranges[index + 1]
-    return bool(following) and following[0].low == 1
-
-
-def _top_meant(zeros: int, others: Sequence[Span], die: Dice | None) -> int | None:
-    """Return the top total that a row of so many zeros stands for, or None if it is just 0."""
-    highest = max((span.high for span in others), default=0)
-    if die:
-        top = die.highest
-    elif others:
-        top = 10 ** len(str(highest))
-    else:
-        top = 10**zeros
-
-    if zeros > 1:
-        return top
-    # A spreadsheet trims `00` to `0`, so a lone 0 counts too where only the top is missing.
-    if highest == top - 1 and top in (10, 100, 1000):
-        return top
-    return None
-
-
 def counted_from_zero(ranges: Sequence[Range], die: Dice) -> Dice:
     """Turn a d100 whose chart runs from 00 to 99 into a `z100`, and the like for other tens."""
-    decimal_dice = [Dice(groups=((1, sides),)) for sides in (10, 100, 1000, 10_000)]
-    if die not in decimal_dice:
-        return die
     spans = list(chain.from_iterable(ranges))
-    if spans and min(spans).low == 0 and max(spans).high == die.highest - 1:
+    is_decimal = die in map(one_die, (10, 100, 1000, 10_000))
+    if is_decimal and spans and min(spans).low == 0 and max(spans).high == die.highest - 1:
         return Dice(die.groups, from_zero=True)
     return die

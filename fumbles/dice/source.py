@@ -3,16 +3,12 @@
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from itertools import accumulate
 from random import Random
 
 from fumbles.dice.dice import D66_FACES, Dice
-from fumbles.errors import UsageError, wrong_argument
+from fumbles.errors import UsageError
 from fumbles.text import listed
-
-_Luck = Callable[[], float]
-"""Gives the next random number, from 0 up to but not including 1."""
 
 # A random float has 53 bits.
 _SEEDS = 2**53
@@ -23,8 +19,9 @@ class DiceSource:
 
     def __init__(self, seed: int | None = None, typed: Iterable[int] = ()) -> None:
         # `random()` is the one method whose sequence Python promises to keep between versions.
-        self._luck = _generator(seed).random
-        self._seed = seed
+        self._luck = Random(seed).random
+        # As text, the seed starts another sequence than it does as a number.
+        self._luck_aside = Random(None if seed is None else str(seed)).random
         self._typed = deque(typed)
 
     def roll(self, dice: Dice, aside: bool = False) -> tuple[int, bool]:
@@ -35,9 +32,7 @@ class DiceSource:
         """
         if self._typed and not dice.is_number:
             return typed_natural(dice, self._typed.popleft()), True
-        if aside:
-            return _random_natural(dice, self._luck_aside), False
-        return _random_natural(dice, self._luck), False
+        return _random_natural(dice, self._luck_aside if aside else self._luck), False
 
     def total(self, dice: Dice) -> int:
         """Roll `dice`, and return the total."""
@@ -60,9 +55,7 @@ class DiceSource:
 
     def peek(self) -> int | None:
         """Return the next typed number, if there is one, without using it up."""
-        if self._typed:
-            return self._typed[0]
-        return None
+        return self._typed[0] if self._typed else None
 
     def skip(self) -> None:
         """Use up the next typed number without a roll."""
@@ -74,30 +67,16 @@ class DiceSource:
             spare = listed(map(str, self._typed), "and")
             raise UsageError(f"no roll was left to use {spare}; give one number for each roll")
 
-    @cached_property
-    def _luck_aside(self) -> _Luck:
-        if self._seed is None:
-            return Random().random
-        # As text, the seed starts another sequence than it does as a number.
-        return Random(str(self._seed)).random
 
-
-def _random_natural(dice: Dice, luck: _Luck) -> int:
+def _random_natural(dice: Dice, luck: Callable[[], float]) -> int:
     if dice.is_d66:
         return D66_FACES[int(luck() * len(D66_FACES))]
-    natural = 0
-    for part in dice.parts:
-        natural += part.total(_random_natural(part, luck))
-    lowest_face = 0 if dice.from_zero else 1
+    natural = sum(part.total(_random_natural(part, luck)) for part in dice.parts)
     for count, sides in dice.groups:
-        faces = [lowest_face + int(luck() * sides) for _ in range(abs(count))]
+        faces = [dice.lowest_face + int(luck() * sides) for _ in range(abs(count))]
         if dice.keep:
-            faces.sort(reverse=dice.keep > 0)
-            faces = faces[: abs(dice.keep)]
-        if count > 0:
-            natural += sum(faces)
-        else:
-            natural -= sum(faces)
+            faces = sorted(faces, reverse=dice.keep > 0)[: abs(dice.keep)]
+        natural += sum(faces) if count > 0 else -sum(faces)
     return natural
 
 
@@ -120,13 +99,4 @@ def what_dice_show(dice: Dice) -> str:
     if dice.is_d66:
         naturals += " with each digit from 1 to 6"
     name = str(dice.bare)
-    if name[0].isalpha():
-        return f"a {name} shows {naturals}"
-    return f"{name} show {naturals}"
-
-
-def _generator(seed: int | None) -> Random:
-    try:
-        return Random(seed)
-    except (TypeError, ValueError):
-        raise wrong_argument("seed", seed, "a whole number") from None
+    return f"a {name} shows {naturals}" if name[0].isalpha() else f"{name} show {naturals}"

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from math import gcd
 from typing import NamedTuple
 
-from fumbles.dice import Dice, one_die
+from fumbles.dice.dice import Dice, one_die
 from fumbles.dice.ranges import OPEN, Span
 from fumbles.exports.documents import file_stem
+from fumbles.marks import Link, LiveDice, Text, Title, joined, runs
 from fumbles.resolve.column_dice import needed_die
-from fumbles.spans import Link, LiveDice, Text, Title, joined, runs
 from fumbles.wording import tables
 from fumbles.wording.charts import Section, Selection, column_ruling
 
@@ -74,17 +74,17 @@ def flatten(selection: Selection) -> list[FlatTable]:
 
 
 def pieces(text: str) -> Iterator[str]:
-    """A row's text with only the spans that other tools have: dice, links, and its own title.
+    """A row's text with only the marks that other tools have: dice, links, and its own title.
 
     All that stands between them is one plain string, so that it can be escaped as a whole.
     """
     plain = ""
     for index, run in enumerate(runs(text)):
-        span = run.innermost
-        is_own_title = index == 0 and isinstance(span, Title)
-        if span and (is_own_title or isinstance(span, LiveDice | Link)):
+        mark = run.innermost
+        is_own_title = index == 0 and isinstance(mark, Title)
+        if mark and (is_own_title or isinstance(mark, LiveDice | Link)):
             yield plain
-            yield span
+            yield mark
             plain = ""
         else:
             plain += run.words
@@ -111,10 +111,7 @@ def formula(die: Dice, with_floor: bool = True) -> str:
     terms = _terms(die)
     text = "+".join(terms).replace("+-", "-")
     is_sum = len(terms) > 1
-    steps = list(die.steps)
-    if die.times != 1:
-        steps.insert(0, ("x", die.times))
-    for sign, number in steps:
+    for sign, number in die.steps:
         text = _worked(text, is_sum, sign, number)
         is_sum = sign == "+"
         if sign == "/" and with_floor:

@@ -6,8 +6,8 @@ import re
 
 from fumbles.exports.documents import Document
 from fumbles.exports.flat import FlatRow, FlatTable, flatten, formula, pieces
-from fumbles.model import Table
-from fumbles.spans import LiveDice, Title, joined
+from fumbles.marks import LiveDice, Title, joined
+from fumbles.model.tables import Table
 from fumbles.wording.charts import Selection
 
 # Foundry looks for `[[…]]` and `@Macro[…]` one text node at a time, after decoding entities.

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Span
 from fumbles.exports.documents import Document, file_stem, is_ditto
 from fumbles.exports.flat import FlatTable, flatten, formula, on_one_die, pieces
-from fumbles.spans import Link, LiveDice, Title
+from fumbles.marks import Link, LiveDice, Title
 from fumbles.text import entities, printable
 from fumbles.wording import tables
 from fumbles.wording.charts import Selection

@@ -22,8 +22,8 @@ _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 def write(draft: Draft) -> str:
     """The table as YAML. A file that is YAML already is copied as it is, comments and all."""
-    if draft.source is not None:
-        return _without_schema(draft.source)
+    if draft.text is not None:
+        return _without_schema(draft.text)
     if isinstance(draft.root, Pairs) and draft.root.get("format"):
         return dumped(draft.root)
     return f"format: {keys.FORMAT}\n{dumped(draft.root)}"

@@ -4,7 +4,7 @@ import re
 
 from fumbles.exports.documents import Document, file_stem
 from fumbles.exports.flat import FlatTable, flatten, formula, pieces
-from fumbles.spans import LiveDice, joined
+from fumbles.marks import LiveDice, joined
 from fumbles.text import entities, one_line
 from fumbles.wording.charts import Selection
 

@@ -10,11 +10,11 @@ from fumbles.fight.effects import Lingering, names_of, totals_of
 from fumbles.fight.layers import laid_under, said_by_the_column
 from fumbles.fight.state import Bearer, Fight
 from fumbles.fight.weapons import Kind, Way, inputs_of_the_kind, is_a_weapons, likeliest
-from fumbles.hints import Command
-from fumbles.model import TARGET, WEAPON, Facts, Table
+from fumbles.marks import Command, Text
+from fumbles.model.effects import TARGET, WEAPON, Facts
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import Candidate, Memory, Outdated, Situation
 from fumbles.resolve.words import read_remembered
-from fumbles.spans import Text
 from fumbles.text import listed, quoted
 
 

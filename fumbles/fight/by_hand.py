@@ -8,11 +8,8 @@ from fumbles.dice.notation import parse_dice
 from fumbles.dice.source import DiceSource
 from fumbles.errors import NotationError, UsageError
 from fumbles.fight.effects import Lingering
-from fumbles.hints import Command, Option
-from fumbles.model import LIFETIMES
-from fumbles.model.effects import RESTS
-from fumbles.model.times import minutes_in
-from fumbles.spans import Text
+from fumbles.marks import Command, Option, Text
+from fumbles.model.effects import LIFETIMES, RESTS, minutes_in
 from fumbles.text import listed, quoted, slug
 
 

@@ -6,20 +6,19 @@ from typing import NamedTuple
 
 from fumbles.answer.names import group_in, is_one_of, weapon_in
 from fumbles.errors import FightError, UsageError
-from fumbles.fight import marks
+from fumbles.fight import codec
 from fumbles.fight.log import Deed
 from fumbles.fight.nameless import Nameless
 from fumbles.fight.names import present
 from fumbles.fight.recipes import Recipe, said_in
 from fumbles.fight.state import TOO_LATE, Fight
 from fumbles.fight.weapons import Kind, Way, inputs_of_the_kind
-from fumbles.hints import Command
-from fumbles.model import WHO, Table
-from fumbles.model.fallbacks import distinct
+from fumbles.marks import Command, Text
+from fumbles.model.effects import WHO
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import Situation, read_changes
 from fumbles.resolve.words import are_dice, meanings, read_remembered, read_words
-from fumbles.spans import Text
-from fumbles.text import fold, listed, one_line, quoted, suggestion
+from fumbles.text import distinct, fold, listed, one_line, quoted, suggestion
 
 NOT = "not"
 """The word before someone whom a pick should not have fallen on."""
@@ -122,7 +121,7 @@ def recorded_recipe(fight: Fight) -> Recipe:
     if fight.last_roll.recipe is None:
         cause = "the last roll was recorded without its dice, so it cannot be made again"
         raise FightError(Text(f"{cause}; use '", Command("fight undo"), "', and roll anew"))
-    recipe: Recipe = marks.plain(fight.last_roll.recipe)
+    recipe: Recipe = codec.plain(fight.last_roll.recipe)
     return recipe
 
 

@@ -9,17 +9,17 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fumbles.answer import Json, Roll, RolledEffect, without_empty
+from fumbles.answer.fumble import RolledEffect, without_empty
+from fumbles.answer.rolls import Json, Roll
 from fumbles.dice.checks import Goal
 from fumbles.dice.notation import parse_dice, parse_expression
 from fumbles.dice.ranges import parse_range, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.errors import NotationError
-from fumbles.model import WEAPON, EndingSave, Facts, Lifetime
-from fumbles.model.effects import OUTLASTING, RESTS, length_of
+from fumbles.marks import Name, RolledValue, Text, agreeing, parts_in
+from fumbles.model.effects import OUTLASTING, RESTS, WEAPON, EndingSave, Facts, Lifetime, length_of
 from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.resolve.saves import as_a_save
-from fumbles.spans import Name, RolledValue, Text, agreeing, parts_in
 from fumbles.text import fold
 
 _WITH_THE_NEXT_ROUND = ("turn-start", "turn-end", "next-round")

@@ -7,19 +7,20 @@ beats an effect. The words are laid here, and `attack.py` weighs the effects aga
 
 from collections.abc import Iterable, Mapping
 
-from fumbles.model import Facts, Table
-from fumbles.resolve.situation import Memory, Situation, Source, assumed_by_all, matching_columns
+from fumbles.model.effects import Facts
+from fumbles.model.tables import Table
+from fumbles.resolve.situation import Layer, Memory, Situation, assumed_by_all, matching_columns
 from fumbles.resolve.words import read_remembered
 
 
 def laid_under(
-    table: Table, said: Situation, scene: Situation, *lower: tuple[Source, Situation]
+    table: Table, said: Situation, scene: Situation, *lower: tuple[Layer, Situation]
 ) -> Memory:
     """All that is known, from the `lower` layers up through the scene to what was `said`."""
     typed = Situation(facts=said_by_the_column(table, said.choices)).also(said)
-    layers: list[tuple[Source, Situation]] = [*lower, ("scene", scene), ("said", typed)]
+    layers: list[tuple[Layer, Situation]] = [*lower, ("scene", scene), ("said", typed)]
     known = Situation()
-    sources: dict[str, Source] = {}
+    sources: dict[str, Layer] = {}
     for source, layer in layers:
         known = known.also(layer)
         sources |= dict.fromkeys(layer.inputs_given, source)

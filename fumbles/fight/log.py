@@ -9,14 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fumbles import limits
-from fumbles.answer import Json, Roll, TableRoll
 from fumbles.answer.names import full_name, is_one_of, weapon_in
-from fumbles.fight import marks
+from fumbles.answer.rolls import Json, Roll, TableRoll
+from fumbles.fight import codec
 from fumbles.fight.effects import Lingering
 from fumbles.fight.state import LONGEST_BREAK, Fight
-from fumbles.model import Facts
+from fumbles.marks import Aside, Text, cut_short, on_one_line, replaced
+from fumbles.model.effects import Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
-from fumbles.spans import Aside, Text, cut_short, on_one_line, replaced
 from fumbles.text import fold
 
 StepKind = Literal[
@@ -41,7 +41,7 @@ class LoggedRoll(Struct, omit_defaults=True, forbid_unknown_fields=True, rename=
 
     def __post_init__(self) -> None:
         if isinstance(self.value, str):
-            self.value = marks.from_marks(self.value)
+            self.value = codec.from_stored(self.value)
 
 
 class Telling(Struct, omit_defaults=True):
@@ -136,7 +136,7 @@ class Entry(Struct, omit_defaults=True, forbid_unknown_fields=True):
     def befallen(self) -> list[str]:
         """Those on whom it left an effect, each once."""
         effects = (effect for outcome in self.leading for effect in outcome.effects)
-        return list(dict.fromkeys(marks.plain(each.get("person", self.who)) for each in effects))
+        return list(dict.fromkeys(codec.plain(each.get("person", self.who)) for each in effects))
 
     @property
     def upshot(self) -> tuple[str, ...]:
@@ -155,7 +155,7 @@ class Entry(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     def to_json(self) -> Json:
         """The roll as `roll --json` printed it."""
-        body: Json = marks.plain(
+        body: Json = codec.plain(
             replace(
                 self,
                 who=Text(self.attacker) if self.is_with_a_slash else self.who,
@@ -296,7 +296,7 @@ class _Afterwards:
         """The roll that `deed` made, as it turned out."""
         has_left = is_one_of(entry.who, self.have_left)
         if self.renamed:
-            entry = marks.renamed(entry, self.renamed)
+            entry = codec.renamed(entry, self.renamed)
         if facts := self.settled.get(fold(entry.who)):
             entry = entry.given(facts)
         return Logged(entry, deed.round, deed.at, has_left)

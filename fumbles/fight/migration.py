@@ -13,17 +13,17 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from fumbles.answer import Json
 from fumbles.answer.names import full_name, owner_of, weapon_in
-from fumbles.fight import marks
+from fumbles.answer.rolls import Json
+from fumbles.fight import codec
 from fumbles.fight.effects import Lingering
 from fumbles.fight.log import Deed, Entry
 from fumbles.fight.recipes import Recipe
 from fumbles.fight.state import PARTY, Fight, LastRoll
-from fumbles.model import Table
-from fumbles.model.times import MINUTES_IN
+from fumbles.marks import Aside, Name, Text, replaced
+from fumbles.model.effects import MINUTES_IN
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import matching_columns
-from fumbles.spans import Aside, Name, Text, replaced
 from fumbles.text import fold
 
 Tables = Callable[[], Sequence[Table]]
@@ -74,13 +74,13 @@ def _done_again(bodies: Sequence[object], tables: Tables) -> Iterator[tuple[Deed
     fight = Fight()
     sides: Sides = {}
     for body in bodies:
-        event = marks.decode(body, Json)
+        event = codec.decode(body, Json)
         try:
             deed = _do(fight, event.get("parts", [event]), sides, tables)
             _give_sides(fight, sides)
             deed.stamp(fight, event.get("at"))
             # The state was changed with values that nothing has checked yet.
-            yield marks.convert((deed, fight), tuple[Deed, Fight])
+            yield codec.convert((deed, fight), tuple[Deed, Fight])
         except (LookupError, TypeError, AttributeError, ValueError, AssertionError) as error:
             raise sqlite3.DatabaseError(f"a step cannot be read: {error}") from None
 
@@ -196,7 +196,7 @@ def _roll(fight: Fight, event: Json, tables: Tables) -> Deed:
 def _effect(fight: Fight, gain: Json, target: str | None) -> Lingering:
     minutes = gain["lasts"] * MINUTES_IN[gain["unit"]] if "lasts" in gain else None
     _, this_round = fight.moment
-    effect = marks.convert(gain | {"minutes": minutes}, Lingering)
+    effect = codec.convert(gain | {"minutes": minutes}, Lingering)
     return effect.started(this_round, gain.get("rounds"), target if gain["per_target"] else None)
 
 
@@ -204,7 +204,7 @@ def _entry(event: Json, tables: Tables) -> Entry:
     """The JSON of a roll was stored as plain text, and only its `told` words knew the names."""
     record = event["record"]
     notes = [gain["note"] for gain in event["gains"] if gain.get("note")]
-    marked_notes = {marks.plain(note): note for note in notes}
+    marked_notes = {codec.plain(note): note for note in notes}
     told = event.get("told") or [{"text": outcome["text"]} for outcome in record["outcomes"]]
     chained_titles: list[str | None] = []
     for outcome, telling in zip(record["outcomes"], told, strict=True):
@@ -213,7 +213,7 @@ def _entry(event: Json, tables: Tables) -> Entry:
             chained_titles.append(outcome["title"])
             telling["cause"] = chained_titles.index(outcome["title"])
         outcome["telling"] = telling
-        outcome["text"] = _with_names(outcome["text"], marks.from_marks(telling["text"]))
+        outcome["text"] = _with_names(outcome["text"], codec.from_stored(telling["text"]))
         for roll in outcome["rolls"]:
             if isinstance(roll["value"], str):
                 roll["value"] = Name(roll["value"])
@@ -230,12 +230,12 @@ def _entry(event: Json, tables: Tables) -> Entry:
         "usual": event.get("usual", {}),
         "is_a_fumble": event["fumble"] if "fumble" in event else _is_a_fumble(record, tables),
     }
-    return marks.convert(record | more, Entry)
+    return codec.convert(record | more, Entry)
 
 
 def _with_names(text: str, told: Text) -> str:
     """`text`, with the spans that it has where it stands within the `told` words."""
-    marked = marks.to_marks(replaced(told, Aside, lambda _: ""))
+    marked = codec.as_stored(replaced(told, Aside, lambda _: ""))
     places = [place for place, char in enumerate(marked) if char.isprintable() or char == "\n"]
     start = "".join(marked[place] for place in places).find(text)
     if start < 0 or not text:
@@ -280,4 +280,4 @@ def _recipe(event: Json) -> Recipe | None:
         "passed_over": list(map(Name, old["passed_over"])),
         "picked": list(map(Name, old["picked"])),
     }
-    return marks.convert(old | changes, Recipe)
+    return codec.convert(old | changes, Recipe)

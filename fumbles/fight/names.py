@@ -7,11 +7,10 @@ from typing import NamedTuple
 from fumbles.answer.names import full_name, group_in, owner_of, weapon_in
 from fumbles.errors import SlipError, UsageError
 from fumbles.fight.state import Bearer, Fight
-from fumbles.hints import Command
-from fumbles.model import TARGET, WHO
+from fumbles.marks import Command, Text
+from fumbles.model.effects import TARGET, WHO
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import is_number
-from fumbles.spans import Text
 from fumbles.text import fold, listed, one_line, quoted, suggestion
 
 _SHORTEST_NAME_WITH_A_SLIP = 3

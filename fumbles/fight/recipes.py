@@ -5,16 +5,17 @@ A roll with no name is kept as its recipe too, so nothing here needs msgspec or 
 
 from typing import Any, TypedDict
 
-from fumbles.answer import Face, Fumble
+from fumbles.answer.fumble import Fumble
 from fumbles.answer.names import full_name, weapon_in
+from fumbles.answer.rolls import Face
 from fumbles.dice.notation import parse_dice
-from fumbles.model import Table
+from fumbles.marks import Name
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import Candidate, Situation, read_changes
-from fumbles.spans import Name
 
 
 class Recipe(TypedDict):
-    """A table's `Provenance`, all that was said of a roll on it, and how each die fell.
+    """A table's `Source` and checksum, all that was said of a roll on it, and how each die fell.
 
     `weapon` is a full name such as `Bran/bow`, and `is_with_a_slash` if it was typed so. `picked`
     are those whom the usual case fell on.
@@ -43,13 +44,12 @@ class Recipe(TypedDict):
 
 def recipe_for(table: Table, said: Situation, fumble: Fumble) -> Recipe | None:
     """The recipe for `fumble`. A table that was not loaded from a file allows none."""
-    if table.provenance is None:
+    if table.source is None:
         return None
-    system, options, checksum = table.provenance
     return Recipe(
-        system=system,
-        options=dict(options),
-        checksum=checksum,
+        system=table.source.system,
+        options=table.source.options,
+        checksum=table.checksum,
         who=said.person and Name(said.person),
         weapon=said.wielded and Name(said.wielded),
         is_guessed=said.is_guessed,

@@ -5,11 +5,10 @@ from functools import cache
 
 from fumbles.answer.names import full_name
 from fumbles.errors import UsageError
-from fumbles.hints import Command
-from fumbles.model import Table
+from fumbles.marks import Command, Text
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import are_dice, read_words, understood, vocabulary
-from fumbles.spans import Text
 from fumbles.text import fold, one_line, quoted, suggestion
 
 

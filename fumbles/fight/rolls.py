@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from fumbles.answer import Fumble, OtherWay, Outcome
+from fumbles.answer.fumble import Fumble, OtherWay, Outcome
 from fumbles.answer.names import as_spoken, full_name, weapon_in
 from fumbles.errors import FightError, FumbleError, MissingChoiceError, UsageError
 from fumbles.fight.attack import Attack
@@ -16,13 +16,14 @@ from fumbles.fight.recipes import recipe_for
 from fumbles.fight.remembering import NewWords
 from fumbles.fight.state import Fight, LastRoll
 from fumbles.fight.weapons import Kind, inputs_of_the_kind, is_a_weapons, tracks_weapons
-from fumbles.hints import Command
-from fumbles.model import WEAPON, Table, fact_words
-from fumbles.model.fallbacks import distinct
-from fumbles.resolve import roll_fumbles
+from fumbles.marks import Command, Name, Text
+from fumbles.model.effects import WEAPON
+from fumbles.model.results import fact_words
+from fumbles.model.tables import Table
+from fumbles.resolve.fumbles import roll_fumbles
 from fumbles.resolve.situation import Situation, matching_columns
 from fumbles.resolve.words import read_remembered
-from fumbles.spans import Name, Text
+from fumbles.text import distinct
 
 
 def roll(fight: Fight, table: Table, said: Situation, seed: int | None) -> Fumble:

@@ -12,9 +12,10 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fumbles.answer import Json, without_empty
+from fumbles.answer.fumble import without_empty
 from fumbles.answer.names import full_name, owner_of, weapon_in
-from fumbles.fight import marks
+from fumbles.answer.rolls import Json
+from fumbles.fight import codec
 from fumbles.fight.effects import (
     Effects,
     Lingering,
@@ -25,8 +26,8 @@ from fumbles.fight.effects import (
     without_one,
 )
 from fumbles.fight.recipes import Recipe
-from fumbles.model import Facts
-from fumbles.spans import Name, Text
+from fumbles.marks import Name, Text
+from fumbles.model.effects import Facts
 from fumbles.text import fold
 
 PARTY = "party"
@@ -398,7 +399,7 @@ class Fight(Struct, omit_defaults=True):
                 names[weapon.full_name] = full_name(owner_of(new), weapon.name)
         for fight in self._with_and_without():
             fight._rename(old, new)
-        mentioned = marks.renamed(self, {fold(name): now for name, now in names.items()})
+        mentioned = codec.renamed(self, {fold(name): now for name, now in names.items()})
         self.people, self.last_roll = mentioned.people, mentioned.last_roll
         return names
 

@@ -11,9 +11,8 @@ from fumbles.fight.effects import Lingering, names_of
 from fumbles.fight.log import Deed, Due, Entry
 from fumbles.fight.names import names_in, new_names_in, present
 from fumbles.fight.state import LONGEST_BREAK, PARTY, Bearer, Fight, Person, Weapon
-from fumbles.hints import Command
-from fumbles.model import Facts
-from fumbles.spans import LiveDice, RolledValue, Text, agreeing, parts_in
+from fumbles.marks import Command, LiveDice, RolledValue, Text, agreeing, parts_in
+from fumbles.model.effects import Facts
 from fumbles.text import fold, listed, quoted, slug, suggestion
 
 

@@ -15,11 +15,11 @@ from typing import NoReturn
 from msgspec.structs import replace
 
 from fumbles.errors import FightError, StoreError
-from fumbles.fight import marks
+from fumbles.fight import codec, migration
 from fumbles.fight.log import Deed, Step
 from fumbles.fight.nameless import Nameless, file_beside, keep_nameless
 from fumbles.fight.state import Fight
-from fumbles.model import Table
+from fumbles.model.tables import Table
 
 FORMAT = 6
 
@@ -62,7 +62,7 @@ class Store:
         which = "" if every else "WHERE fight = (SELECT max(fight) FROM steps)"
         with self._reading() as database:
             rows = database.execute(f"SELECT deed FROM steps {which} ORDER BY id")
-            return [marks.decode(deed, Deed) for (deed,) in rows]
+            return [codec.decode(deed, Deed) for (deed,) in rows]
 
     def nameless(self) -> tuple[list[Nameless], list[Deed]]:
         """The last roll and its corrections, if it had no name, and the steps since, backwards."""
@@ -107,10 +107,10 @@ class Store:
         """The latest roll with no name and its corrections, or None if a roll has been lost."""
         try:
             kept = file_beside(self.path).read_text("utf-8", errors="replace")
-            return marks.decode(kept, list[Nameless])
+            return codec.decode(kept, list[Nameless])
         except FileNotFoundError:
             return []
-        except (OSError, *marks.UNREADABLE):
+        except (OSError, *codec.UNREADABLE):
             return None
 
     @contextmanager
@@ -145,8 +145,6 @@ class Store:
             if self._is_current(database):
                 yield database
             else:
-                from fumbles.fight import migration  # Only the first step needs it.
-
                 as_it_was = closed_last.enter_context(self.path.open("rb")).read()
                 self._fill(database, old=database)
                 yield database
@@ -178,8 +176,6 @@ class Store:
         """Lay out `database` in today's format, with all that the `old` one holds."""
         steps: Iterator[tuple[Deed, Fight]] = iter(())
         if old:
-            from fumbles.fight import migration  # A store in today's format never needs it.
-
             steps = migration.steps_in(old, self._tables, drop=old is database)
         for statement in _SCHEMA:
             database.execute(statement)
@@ -206,7 +202,7 @@ class Store:
     def _errors_named(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.Error, *marks.UNREADABLE) as error:
+        except (OSError, sqlite3.Error, *codec.UNREADABLE) as error:
             raise StoreError(_explained(error, self.path)) from None
 
 
@@ -214,7 +210,7 @@ def _append(database: sqlite3.Connection, deed: Deed, after: Fight) -> None:
     if deed.kind == "roll" and after.last_roll:
         # The people without this roll are those of the row before, and need not be stored twice.
         after = replace(after, last_roll=replace(after.last_roll, people=[]))
-    row = deed.fight, marks.encode(deed), marks.encode(after)
+    row = deed.fight, codec.encode(deed), codec.encode(after)
     database.execute("INSERT INTO steps (fight, deed, state) VALUES (?, ?, ?)", row)
 
 
@@ -223,15 +219,15 @@ def _latest(database: sqlite3.Connection) -> Fight:
     if not rows:
         return Fight()
     (deed, state), *earlier = rows
-    fight = marks.decode(state, Fight)
-    if marks.decode(deed, Deed).kind == "roll" and fight.last_roll and earlier:
-        fight.last_roll.people = marks.decode(earlier[0][1], Fight).people
+    fight = codec.decode(state, Fight)
+    if codec.decode(deed, Deed).kind == "roll" and fight.last_roll and earlier:
+        fight.last_roll.people = codec.decode(earlier[0][1], Fight).people
     return fight
 
 
 def _latest_first(database: sqlite3.Connection) -> Iterator[Deed]:
     rows = database.execute("SELECT deed FROM steps ORDER BY id DESC")
-    return (marks.decode(deed, Deed) for (deed,) in rows)
+    return (codec.decode(deed, Deed) for (deed,) in rows)
 
 
 def _refuse_to_undo() -> NoReturn:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from fumbles.fight.effects import Lingering, certain, names_of
 from fumbles.fight.layers import said_by_the_column
 from fumbles.fight.state import Bearer, Weapon
-from fumbles.model import TARGET, WEAPON, Column, Result, Table, fact_words
+from fumbles.model.effects import TARGET, WEAPON
+from fumbles.model.results import Result, fact_words
+from fumbles.model.tables import Column, Table
 from fumbles.resolve.situation import Situation, assumed_by_all, chosen_columns, matching_columns
 from fumbles.resolve.words import read_remembered
 

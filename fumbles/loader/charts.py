@@ -5,18 +5,18 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.dice import Dice
-from fumbles.dice.expressions import Expression
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import Range, Span, counted_from_zero, gaps, place_zeros, range_text
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar, items_in
 from fumbles.loader.results import Results
-from fumbles.model import Chart, Row
+from fumbles.model.tables import Chart, Row
 from fumbles.text import counted, listed
 
-NO_CHART = Chart(die=Dice(groups=()), rows=())
+NO_CHART = Chart(die=Dice(), rows=())
 """Stands in for a chart that has a problem, so that the rest of the file can be checked."""
 
 TOO_MANY_ROWS = f"the table is over the limit of {limits.ROWS:,} rows; split it up"

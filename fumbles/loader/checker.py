@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from fumbles import limits
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Range, Span, parse_range, place_zeros
 from fumbles.errors import NotationError, Problem, TableError
 from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar, items_in

@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from fumbles import limits
-from fumbles.dice.expressions import Expression
+from fumbles.dice.notation import Expression
 from fumbles.loader import keys
 from fumbles.loader.charts import NO_CHART, Charts
 from fumbles.loader.checker import Checker, Fields
@@ -14,8 +14,9 @@ from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Items, Node, Pairs, items_in
 from fumbles.loader.results import Results
 from fumbles.loader.triggers import read_trigger
-from fumbles.model import NATURAL_ONE, Chart, Column, Result
 from fumbles.model.read_only import NOTHING, ReadOnly
+from fumbles.model.results import Result
+from fumbles.model.tables import NATURAL_ONE, Chart, Column
 
 _When = dict[str, list[str]]
 """The choices that a column serves, by input. An input that is left out matches any choice."""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from fumbles.dice.expressions import Expression
-from fumbles.model import Clause, Effect
-from fumbles.model.prose import dice_in
+from fumbles.dice.notation import Expression
+from fumbles.model.effects import Effect
+from fumbles.model.results import Clause, dice_in
 
 _STARTS_WITH_A_UNIT = (
     r"(?i) ?(?:more |full |extra )?(?:round|turn|second|minute|hour|day|week|month)s?\b"
@@ -19,10 +19,11 @@ def rolled_apart(clause: Clause) -> str | None:
         return None
     # What an ending counts, such as the parries of "until [[1d3]] parries are lost".
     ends_when = (effect.ends_when or "" for effect in clause.effects)
-    counted = {_first_word(after) for text in ends_when for _, after in dice_in(text)} - {""}
+    counted = {_first_word(each.after) for text in ends_when for each in dice_in(text)} - {""}
     in_the_text = list(dice_in(clause.text))
-    own_rolls = endings.keys() - {inline.expression for inline, _ in in_the_text}
-    for inline, after in in_the_text:
+    own_rolls = endings.keys() - {inline.expression for inline in in_the_text}
+    for inline in in_the_text:
+        after = inline.after
         is_a_duration = re.match(_STARTS_WITH_A_UNIT, after) or _first_word(after) in counted
         if is_a_duration and own_rolls and inline.expression not in endings:
             other = next(dice for dice in endings if dice in own_rolls)
@@ -36,7 +37,7 @@ def rolled_apart(clause: Clause) -> str | None:
 
 def _dice_of(effect: Effect) -> Iterator[Expression]:
     yield from filter(None, [effect.rounds, effect.lasts])
-    for inline, _ in dice_in(effect.ends_when or ""):
+    for inline in dice_in(effect.ends_when or ""):
         yield inline.expression
 
 

@@ -5,16 +5,25 @@ To add a key to an effect, list it in `keys.EFFECT` and give it a line in `Effec
 
 from collections.abc import Collection
 
-from fumbles.dice.expressions import Expression
+from fumbles.dice.notation import Expression
 from fumbles.errors import NotationError
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.goals import read_goal
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, text_of, value_in
-from fumbles.model import LIFETIMES, TARGET, WEAPON, WHO, Effect, EndingSave, Lifetime
+from fumbles.model.effects import (
+    LIFETIMES,
+    TARGET,
+    WEAPON,
+    WHO,
+    Effect,
+    EndingSave,
+    Lifetime,
+    Time,
+    parse_time,
+)
 from fumbles.model.read_only import ReadOnly
-from fumbles.model.times import Time, parse_time
 from fumbles.text import fold, quoted, short_title, slug
 
 _KEYS_THAT_COUNT: dict[str, Lifetime] = {"rounds": "rounds", "lasts": "time"}

@@ -7,8 +7,7 @@ import chardet
 
 from fumbles import limits
 from fumbles.errors import Problem, TableError, UsageError
-from fumbles.hints import Option
-from fumbles.spans import Text
+from fumbles.marks import Option, Text
 from fumbles.text import printable, quoted
 
 _LEVEL_DB = (

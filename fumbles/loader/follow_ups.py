@@ -1,13 +1,13 @@
 """Reads the entries of a clause's `rolls`: dice, saves, picks and steps."""
 
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.notation import parse_die
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.goals import read_goal
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Node, Pairs, items_in
-from fumbles.model import FollowUp
+from fumbles.model.results import FollowUp
 
 _KINDS = ("dice", "pick", "step")
 

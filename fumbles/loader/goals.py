@@ -2,9 +2,9 @@
 
 import re
 
-from fumbles.dice import Dice
 from fumbles.dice.checks import AT_LEAST, AT_MOST, Goal
-from fumbles.dice.expressions import Expression
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import ABOVE, BELOW, Range, try_range
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.inputs import Inputs

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from fumbles.dice import Dice
-from fumbles.dice.expressions import Expression
-from fumbles.dice.notation import as_die, parse_dice, parse_expression
+from fumbles.dice.dice import Dice, one_die
+from fumbles.dice.notation import Expression, as_die, parse_dice, parse_expression
 from fumbles.errors import NotationError
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, text_of
 from fumbles.loader.prose import ProseReader
-from fumbles.model import TARGET, WEAPON, Facts, Input, InputKind
+from fumbles.model.effects import TARGET, WEAPON, Facts
 from fumbles.model.read_only import NOTHING, ReadOnly
+from fumbles.model.tables import Input, InputKind
 from fumbles.text import fold, listed, quoted
 
 _KEYS_BY_KIND: dict[InputKind, tuple[str, ...]] = {
@@ -26,8 +26,8 @@ _KEYS_BY_KIND: dict[InputKind, tuple[str, ...]] = {
 
 _SIDES = ("allies", "enemies", "anyone")
 
-_D6 = Dice(groups=((1, 6),))
-_ZERO = Dice(groups=())
+_D6 = one_die(6)
+_ZERO = Dice()
 
 
 class Vocabulary:
@@ -205,7 +205,7 @@ class Inputs:
             if isinstance(amount.default, Dice):
                 defaults[name] = amount.default
             elif isinstance(amount.default, int):
-                defaults[name] = Dice(groups=(), bonus=amount.default)
+                defaults[name] = Dice(bonus=amount.default)
         return defaults
 
 

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Range, gaps
 from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Node
-from fumbles.model import Chart, Clause, Column, Result
 from fumbles.model.fallbacks import Branch, EndlessFallbackError, follow
+from fumbles.model.results import Clause, Result
+from fumbles.model.tables import Chart, Column
 
 _LONGEST_PATH_SHOWN_WHOLE = 8
 _SHOWN_OF_A_LONGER_PATH = 6

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import cycle
+from itertools import cycle, pairwise
 
 from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_expression, parse_inline, with_sides
 from fumbles.errors import NotationError
 from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Node, items_in
-from fumbles.model import TARGET, WHO
-from fumbles.model.prose import Inline, Part, Placed, Prose, Role, WeaponWord
+from fumbles.model.effects import TARGET, WHO
+from fumbles.model.results import Inline, Part, Placed, Prose, Role, WeaponWord
 from fumbles.text import fold, listed, one_line, quoted, suggestion
 
 BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,1000})\]\]")
@@ -73,7 +73,12 @@ class ProseReader:
             else:
                 parts += self._words_and_roles(piece)
         prose = Prose(text)
-        prose.parts = tuple(part for part in parts if part != "")
+        prose.parts = tuple(
+            part._replace(after=following)
+            if isinstance(part, Inline) and isinstance(following, str)
+            else part
+            for part, following in pairwise([*filter(None, parts), ""])
+        )
         return prose
 
     def note_bare_dice(self, text: str, node: Node | None) -> None:

@@ -11,8 +11,8 @@ from fumbles.loader.effects import Effects
 from fumbles.loader.follow_ups import read_follow_up
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar, items_in
-from fumbles.model import Clause, FollowUp, Result
 from fumbles.model.read_only import NOTHING, ReadOnly
+from fumbles.model.results import Clause, FollowUp, Result
 from fumbles.text import listed, one_line, quoted, suggestion
 
 # One word with no stop after it, which is more likely a misspelt id than a result's text.

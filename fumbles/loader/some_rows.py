@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import (
     Range,
     Span,

@@ -8,8 +8,8 @@ from fumbles.loader.inputs import Inputs
 from fumbles.loader.loops import check_chains, check_fallbacks
 from fumbles.loader.nodes import Node, Pairs, items_in
 from fumbles.loader.results import Results
-from fumbles.model import Table
 from fumbles.model.read_only import ReadOnly
+from fumbles.model.tables import Table
 
 
 def build_table(root: Node, name: str, file: str) -> Table:
@@ -52,7 +52,6 @@ def build_table(root: Node, name: str, file: str) -> Table:
         subtables=ReadOnly(subtables),
         remarks=tuple(sorted(checker.remarks)),
         effects=ReadOnly(results.effects.by_name),
-        is_plain=not results.effects.by_name,
     )
 
 

@@ -4,15 +4,15 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from fumbles.dice import Dice
-from fumbles.dice.expressions import Expression
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import Range, Span
 from fumbles.loader import keys
 from fumbles.loader.checker import Checker, Fields
 from fumbles.loader.goals import read_goal
 from fumbles.loader.inputs import Inputs
 from fumbles.loader.nodes import Node, Pairs, text_of
-from fumbles.model import NATURAL_ONE, Confirmation, Trigger
+from fumbles.model.tables import NATURAL_ONE, Confirmation, Trigger
 from fumbles.text import fold
 
 _EXAMPLE_BANDS = "{1-50: 96-100, 51+: 100}"

@@ -3,13 +3,18 @@
 Rolls, odds, charts and the loader's loop check all come through here, so they cannot disagree.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.errors import FumbleError
 from fumbles.model.effects import Facts
+from fumbles.model.read_only import NOTHING
 from fumbles.model.results import Clause, Result
+from fumbles.text import distinct
+
+_NO_CLAUSE = Clause()
 
 
 class EndlessFallbackError(FumbleError):
@@ -20,7 +25,7 @@ class EndlessFallbackError(FumbleError):
 
 
 class Branch(NamedTuple):
-    """Holds a clause that applies, with all that was gathered on the way to it.
+    """A clause that applies, with all that was gathered on the way to it.
 
     Attributes:
         result: The result that the clause belongs to.
@@ -35,130 +40,62 @@ class Branch(NamedTuple):
 
     result: Result
     clause: Clause
-    position: int
-    unknown: Facts
-    texts: tuple[str, ...]
-    ruling: bool
-    ruling_texts: tuple[str, ...]
-    via: tuple[str, ...]
+    position: int = 0
+    unknown: Facts = NOTHING
+    texts: tuple[str, ...] = ()
+    ruling: bool = False
+    ruling_texts: tuple[str, ...] = ()
+    via: tuple[str, ...] = ()
 
 
-def follow(results: Mapping[str, Result], result: Result, facts: Facts) -> list[Branch]:
-    """List every clause that `result` can come to under `facts`, in the order written."""
-    return _Walk(results, result, facts).branches(result, origin=None)
+def follow(results: Mapping[str, Result], start: Result, facts: Facts) -> list[Branch]:
+    """List every clause that `start` can come to under `facts`, in the order written."""
+    taken = count(1)
+
+    def branches(result: Result, origin: Branch, via: tuple[str, ...]) -> Iterator[Branch]:
+        for position, clause in enumerate(result.clauses):
+            unknown = still_unknown(clause.conditions, {**facts, **origin.unknown})
+            if unknown is None:
+                continue
+            branch = Branch(
+                result=result,
+                clause=clause,
+                position=position,
+                unknown={**origin.unknown, **unknown},
+                texts=distinct(*origin.texts, clause.text),
+                ruling=origin.ruling or clause.ruling,
+                ruling_texts=distinct(*origin.ruling_texts, clause.ruling_text),
+                via=via,
+            )
+            yield from fall_back(branch, clause.fallback) if clause.fallback else [branch]
+
+    def fall_back(branch: Branch, result_id: str) -> list[Branch]:
+        via = (*branch.via, branch.result.id)
+        # The start may be an inline result, whose range can also be another result's id.
+        if result_id in via[1:] or results[result_id] is start:
+            loop = " -> ".join([*via, result_id])
+            raise EndlessFallbackError(f"the fallbacks {loop} never end; remove one 'as'")
+        if next(taken) > limits.FALLBACKS:
+            raise EndlessFallbackError(
+                f"result {start.id} is over the limit of {limits.FALLBACKS} fallbacks; "
+                "point its 'as' straight at the last one"
+            )
+        if branch.clause.does_something:
+            # It is an outcome itself, beside those that it falls back on, so it keeps its texts.
+            handed_on = branch._replace(texts=(), ruling_texts=())
+            return [branch, *branches(results[result_id], handed_on, via)]
+        return list(branches(results[result_id], branch, via)) or [branch]
+
+    return list(branches(start, Branch(start, _NO_CLAUSE), via=()))
 
 
 def still_unknown(conditions: Facts, facts: Facts) -> dict[str, bool] | None:
-    """Return the conditions that `facts` leave open, or None where one of them is false."""
-    unknown = {}
-    for name, wanted in conditions.items():
-        if name not in facts:
-            unknown[name] = wanted
-        elif facts[name] != wanted:
-            return None
-    return unknown
+    """The conditions that `facts` leave open, or None where one of them is false."""
+    if any(facts.get(name, wanted) != wanted for name, wanted in conditions.items()):
+        return None
+    return {name: wanted for name, wanted in conditions.items() if name not in facts}
 
 
 def all_hold(conditions: Facts, facts: Facts) -> bool:
     """Say whether `facts` bear out every one of `conditions`."""
     return all(facts.get(name) == wanted for name, wanted in conditions.items())
-
-
-def distinct(*texts: str | None) -> tuple[str, ...]:
-    """Return the texts that are not empty, in order and each only once."""
-    return tuple(dict.fromkeys(filter(None, texts)))
-
-
-class _Walk:
-    """Follows the fallbacks from one result, and counts them so that it always ends."""
-
-    def __init__(self, results: Mapping[str, Result], start: Result, facts: Facts) -> None:
-        self._results = results
-        self._start = start
-        self._facts = facts
-        self._fallbacks_taken = 0
-
-    def branches(self, result: Result, origin: Branch | None) -> list[Branch]:
-        """List the branches of `result`. `origin` is the branch that fell back to it, if any."""
-        facts = self._facts
-        if origin:
-            facts = {**facts, **origin.unknown}
-        found: list[Branch] = []
-        for position, clause in enumerate(result.clauses):
-            unknown = still_unknown(clause.conditions, facts)
-            if unknown is None:
-                continue
-            if origin:
-                branch = _next_branch(origin, result, position, unknown)
-            else:
-                branch = _first_branch(result, position, unknown)
-            if clause.fallback:
-                found += self._fall_back(branch, clause.fallback)
-            else:
-                found.append(branch)
-        return found
-
-    def _fall_back(self, branch: Branch, result_id: str) -> list[Branch]:
-        self._fallbacks_taken += 1
-        self._check_for_an_end(branch, result_id)
-        fallback = self._results[result_id]
-        if _does_something(branch.clause):
-            # It is an outcome itself, beside those that it falls back on, so it keeps its texts.
-            handed_on = branch._replace(texts=(), ruling_texts=())
-            return [branch, *self.branches(fallback, handed_on)]
-        if found := self.branches(fallback, branch):
-            return found
-        return [branch]
-
-    def _check_for_an_end(self, branch: Branch, result_id: str) -> None:
-        start_id, *passed_ids = (*branch.via, branch.result.id)
-        # The start may be an inline result, whose range can also be another result's id.
-        if result_id in passed_ids or self._results[result_id] is self._start:
-            loop = " -> ".join([start_id, *passed_ids, result_id])
-            raise EndlessFallbackError(f"the fallbacks {loop} never end; remove one 'as'")
-        if self._fallbacks_taken > limits.FALLBACKS:
-            raise EndlessFallbackError(
-                f"result {start_id} is over the limit of {limits.FALLBACKS} fallbacks; "
-                "point its 'as' straight at the last one"
-            )
-
-
-def _does_something(clause: Clause) -> bool:
-    """Say whether `clause` has more to it than words and a fallback."""
-    changes_a_fight = clause.effects or clause.ends or clause.target_ends
-    return bool(clause.kinds or clause.rolls or clause.chains or changes_a_fight)
-
-
-def _first_branch(result: Result, position: int, unknown: Facts) -> Branch:
-    clause = result.clauses[position]
-    return Branch(
-        result=result,
-        clause=clause,
-        position=position,
-        unknown=unknown,
-        texts=_alone(clause.text),
-        ruling=clause.ruling,
-        ruling_texts=_alone(clause.ruling_text),
-        via=(),
-    )
-
-
-def _alone(text: str | None) -> tuple[str, ...]:
-    """Do what `distinct` does for a single text, but faster, as every row comes through here."""
-    if text:
-        return (text,)
-    return ()
-
-
-def _next_branch(origin: Branch, result: Result, position: int, unknown: Facts) -> Branch:
-    clause = result.clauses[position]
-    return Branch(
-        result=result,
-        clause=clause,
-        position=position,
-        unknown={**origin.unknown, **unknown},
-        texts=distinct(*origin.texts, clause.text),
-        ruling=origin.ruling or clause.ruling,
-        ruling_texts=distinct(*origin.ruling_texts, clause.ruling_text),
-        via=(*origin.via, origin.result.id),
-    )

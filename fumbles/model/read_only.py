@@ -2,11 +2,11 @@
 
 from typing import Any, NoReturn, TypeVar
 
-Key = TypeVar("Key")
-Value = TypeVar("Value")
+K = TypeVar("K")
+V = TypeVar("V")
 
 
-class ReadOnly(dict[Key, Value]):
+class ReadOnly(dict[K, V]):
     """Acts as a dict that refuses every change.
 
     Unlike `MappingProxyType`, it can be copied, pickled and written as JSON.
@@ -17,14 +17,11 @@ class ReadOnly(dict[Key, Value]):
     def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise TypeError("a loaded table cannot be changed; copy this with dict() first")
 
-    __setitem__ = _refuse
-    __delitem__ = _refuse
-    __ior__ = _refuse
-    clear = _refuse
-    pop = _refuse
-    popitem = _refuse
-    setdefault = _refuse
-    update = _refuse
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A dict is otherwise rebuilt by setting its items one by one, which this one refuses.

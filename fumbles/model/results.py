@@ -1,23 +1,69 @@
-"""Describes what can happen in a fumble: results, their clauses and their further rolls."""
+"""What can happen in a fumble: results, their clauses, parsed text and further rolls."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from fumbles.dice import Dice
 from fumbles.dice.checks import Check, Goal
-from fumbles.dice.expressions import Amounts, Expression
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Amounts, Expression
 from fumbles.dice.ranges import Range
 from fumbles.model.effects import Effect, Facts
+from fumbles.model.read_only import NOTHING
+
+
+class Inline(NamedTuple):
+    """Dice that are rolled in place, such as `[[1d4]]`, and the plain words right `after` them."""
+
+    written: str
+    expression: Expression
+    after: str = ""
+
+
+class Placed(NamedTuple):
+    """Marks the place for the follow-up roll with that `label`, such as `[[to hit]]`."""
+
+    label: str
+
+
+class Role(NamedTuple):
+    """Marks a `phrase` such as "the attacker", which gives way to a name where one is known.
+
+    `key` says whose name: `who`, `target`, a pick's label or a names input.
+    """
+
+    key: str
+    phrase: str
+
+
+class WeaponWord(str):
+    """Marks the last word of "the attacker's weapon", which gives way to the weapon's name."""
+
+
+Part = str | Inline | Placed | Role
+
+
+class Prose(str):
+    """Carries the `parts` of a text that is more than words.
+
+    As a string, it is what the table says.
+    """
+
+    parts: tuple[Part, ...]
+
+
+def parts_of(text: str) -> Sequence[Part]:
+    return text.parts if isinstance(text, Prose) else (text,)
+
+
+def dice_in(text: str) -> list[Inline]:
+    """The dice that `text` rolls in place."""
+    return [part for part in parts_of(text) if isinstance(part, Inline)]
 
 
 def fact_words(facts: Facts) -> list[str]:
-    """List the words that state `facts`, such as `magic` and `no-shield`."""
-    words = []
-    for name, holds in facts.items():
-        if holds:
-            words.append(name)
-        else:
-            words.append(f"no-{name}")
-    return words
+    """The words that state `facts`, such as `magic` and `no-shield`."""
+    return [name if holds else f"no-{name}" for name, holds in facts.items()]
 
 
 @dataclass(frozen=True)
@@ -91,7 +137,7 @@ class Clause:
         leaves_nothing: Whether its `effect` is an empty list, so that its words are not read.
     """
 
-    conditions: Facts
+    conditions: Facts = NOTHING
     text: str = ""
     kinds: tuple[str, ...] = ()
     fallback: str | None = None
@@ -111,6 +157,12 @@ class Clause:
     def has_effect_keys(self) -> bool:
         """Whether it says with keys what it changes in a fight, even if that is nothing."""
         return bool(self.effects or self.ends or self.target_ends or self.leaves_nothing)
+
+    @property
+    def does_something(self) -> bool:
+        """Whether it has more to it than words and a fallback."""
+        changes_a_fight = self.effects or self.ends or self.target_ends
+        return bool(self.kinds or self.rolls or self.chains or changes_a_fight)
 
     @property
     def chains(self) -> bool:

@@ -1,21 +1,20 @@
 """Describes a table and how it comes to a result: its inputs, trigger, columns and charts."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from fumbles.dice import Dice
 from fumbles.dice.checks import Goal
-from fumbles.dice.expressions import Expression
+from fumbles.dice.dice import Dice, one_die
+from fumbles.dice.notation import Amounts, Expression
 from fumbles.dice.ranges import Range, Span
 from fumbles.errors import Problem, UsageError
-from fumbles.hints import Option
+from fumbles.marks import Option, Text
 from fumbles.model.effects import Effect, Facts
 from fumbles.model.read_only import NOTHING, ReadOnly
 from fumbles.model.results import Clause, Result
-from fumbles.spans import Text
 
 InputKind = Literal["choices", "fact", "names", "dice", "number"]
 
@@ -41,12 +40,12 @@ class Input:
 
     name: str
     kind: InputKind
-    about: str
-    choices: tuple[str, ...]
-    aliases: Mapping[str, str]
-    default: str | Dice | int | None
-    usual: bool
-    ruling_text: str | None
+    about: str = ""
+    choices: tuple[str, ...] = ()
+    aliases: Mapping[str, str] = NOTHING
+    default: str | Dice | int | None = None
+    usual: bool = False
+    ruling_text: str | None = None
     says: tuple[str, ...] = ()
     keep: bool = False
     among: str | None = None
@@ -69,6 +68,15 @@ class Input:
     def aliases_of(self, word: str) -> list[str]:
         """List the other words for one of its choices, or for its name."""
         return [alias for alias, meant in self.aliases.items() if meant == word]
+
+
+def default_amounts(inputs: Iterable[Input]) -> Amounts:
+    """What each dice or number input holds where none is given."""
+    return ReadOnly(
+        (each.name, Dice(bonus=each.default) if isinstance(each.default, int) else each.default)
+        for each in inputs
+        if isinstance(each.default, Dice | int)
+    )
 
 
 class Confirmation(NamedTuple):
@@ -115,7 +123,7 @@ class Trigger(NamedTuple):
         return inputs
 
 
-NATURAL_ONE = Trigger(die=Dice(groups=((1, 20),)), spans=(Span(1, 1),))
+NATURAL_ONE = Trigger(die=one_die(20), spans=(Span(1, 1),))
 """The trigger of a table that names none."""
 
 
@@ -146,11 +154,8 @@ class Chart:
     @cached_property
     def in_order(self) -> tuple[tuple[Span, Result], ...]:
         """Each span of each row, paired with its result, from the lowest totals up."""
-        cells = []
-        for row in self.rows:
-            for span in row.spans:
-                cells.append((span, row.result))
-        return tuple(sorted(cells, key=_span_of))
+        cells = ((span, row.result) for row in self.rows for span in row.spans)
+        return tuple(sorted(cells, key=lambda cell: cell[0]))
 
     def clamped(self, total: int) -> int:
         """Return `total`, or the end of the chart if it is past one."""
@@ -163,22 +168,13 @@ class Chart:
 
         A total past an end takes the row at that end. One between two rows is a `UsageError`.
         """
-        index = max(bisect_right(self._starts, total) - 1, 0)
+        index = max(bisect_right(self.in_order, total, key=lambda cell: cell[0].low) - 1, 0)
         span, result = self.in_order[index]
         if total > span.high and index < len(self.in_order) - 1:
             advice = Text("change ", Option("modifier"), " or ", Option("die"))
             raise UsageError(Text(f"the table has no row for {total}; ", advice))
         is_past_an_end = not span.low <= total <= span.high
         return result, is_past_an_end
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [span.low for span, _ in self.in_order]
-
-
-def _span_of(cell: tuple[Span, Result]) -> Span:
-    span, _ = cell
-    return span
 
 
 @dataclass(frozen=True)
@@ -216,9 +212,7 @@ class Column:
     @property
     def chart(self) -> Chart | None:
         """Its chart, or None where it has a fixed result."""
-        if isinstance(self.source, Chart):
-            return self.source
-        return None
+        return self.source if isinstance(self.source, Chart) else None
 
     @property
     def results(self) -> list[Result]:
@@ -231,9 +225,7 @@ class Column:
     def headings(self) -> list[str]:
         """Its choices, with its title in place of the last."""
         choices = list(self.when.values())
-        if self.title:
-            return [*choices[:-1], self.title]
-        return choices
+        return [*choices[:-1], self.title] if self.title else choices
 
     @property
     def heading(self) -> str:
@@ -263,18 +255,22 @@ class Reading(NamedTuple):
     added: tuple[str, str] = ("", "")
 
 
-class Provenance(NamedTuple):
-    """Records how to load a table again, and how to tell whether it has changed.
+class Source(NamedTuple):
+    """A table's name or path, and what the user says of its file, as `load` takes them."""
 
-    Attributes:
-        system: A bundled table's name, or else the whole path to its file.
-        options: The options for reading that it was given, as `load` takes them.
-        checksum: A checksum of its file, and of any that it extends.
-    """
+    system: str = ""
+    die: str | None = None
+    table: str | None = None
+    layout: str | None = None
+    encoding: str | None = None
+    column: str | None = None
+    join: bool = False
+    upper_bounds: bool = False
 
-    system: str
-    options: Mapping[str, Any]
-    checksum: int
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those of the options that were given."""
+        return {name: value for name, value in self._asdict().items() if value and name != "system"}
 
 
 @dataclass(frozen=True)
@@ -295,8 +291,8 @@ class Table:
         remarks: The doubts that matter only to its author.
         effects: The first effect of each name that its results leave.
         reading: How it was understood, if it came from a file in another format.
-        provenance: How it was loaded.
-        is_plain: Whether it names no effect, so that its rows are read by their words.
+        source: How to load it again: by its name, or else by the whole path to its file.
+        checksum: A checksum of its file and of any that it extends, which shows a change.
     """
 
     name: str
@@ -310,23 +306,19 @@ class Table:
     subtables: Mapping[str, Chart]
     warnings: tuple[Problem, ...] = ()
     remarks: tuple[Problem, ...] = ()
-    effects: Mapping[str, Effect] = field(default_factory=lambda: NOTHING)
+    effects: Mapping[str, Effect] = NOTHING
     reading: Reading | None = None
-    provenance: Provenance | None = field(default=None, compare=False)
-    is_plain: bool = False
+    source: Source | None = field(default=None, compare=False)
+    checksum: int = field(default=0, compare=False)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it names no effect, so that its rows are read by their words."""
+        return not self.effects
 
     @cached_property
-    def default_amounts(self) -> Mapping[str, Dice]:
-        """What each dice or number input holds where none is given."""
-        amounts = {}
-        for name, each in self.inputs.items():
-            if not each.is_amount:
-                continue
-            if isinstance(each.default, Dice):
-                amounts[name] = each.default
-            elif isinstance(each.default, int):
-                amounts[name] = Dice(groups=(), bonus=each.default)
-        return ReadOnly(amounts)
+    def default_amounts(self) -> Amounts:
+        return default_amounts(self.inputs.values())
 
     @cached_property
     def set_by_saves(self) -> frozenset[str]:
@@ -349,8 +341,10 @@ class Table:
         return {**usual, **column.usual}
 
     def every_result(self) -> list[Result]:
-        """List every result in the table, some of them more than once."""
-        return [*self.results.values(), *filter(self.is_inline, self._cells())]
+        """Every result in the table, some of them more than once."""
+        cells = [result for column in self.columns for result in column.results]
+        cells += [row.result for chart in self.subtables.values() for row in chart.rows]
+        return [*self.results.values(), *filter(self.is_inline, cells)]
 
     def clauses(self) -> Iterator[Clause]:
         """Yield every clause in the table, some of them more than once."""
@@ -364,12 +358,3 @@ class Table:
     def is_inline(self, result: Result) -> bool:
         """Say whether `result` is written out in its row, and so takes its range as its id."""
         return self.results.get(result.id) is not result
-
-    def _cells(self) -> list[Result]:
-        """List the result in each cell of the columns, and then of the subtables."""
-        cells = []
-        for column in self.columns:
-            cells += column.results
-        for chart in self.subtables.values():
-            cells += [row.result for row in chart.rows]
-        return cells

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Range, Span, looks_like_date, try_range
 from fumbles.errors import TableError
 from fumbles.loader.nodes import Scalar

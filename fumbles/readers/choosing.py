@@ -6,13 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from fumbles.errors import TableError, UsageError
-from fumbles.hints import Option
+from fumbles.marks import Option, Text
 from fumbles.readers.cells import Grid, Kind, filled
 from fumbles.readers.found import Candidate
 from fumbles.readers.grids import rejoined
 from fumbles.readers.headers import speaks_of_fumbles, stated_dice, without_dice
 from fumbles.readers.tables import read_as_columns, read_table
-from fumbles.spans import Text
 from fumbles.text import one_line, quoted, slug, suggestion
 
 _MOST_LISTED = 40

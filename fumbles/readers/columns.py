@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
+from fumbles.model.tables import Source
 from fumbles.readers import headers
 from fumbles.readers.cells import Cell, Grid, Row, is_blank, joined
-from fumbles.readers.draft import Options
 from fumbles.readers.headers import as_word, says_only
 from fumbles.text import fold, sentence, slug
 
@@ -40,18 +40,18 @@ def or_empty(cell: Cell) -> Cell:
     return cell if cell.text else cell.with_text(EMPTY)
 
 
-def read_columns(grid: Grid, roll: int, texts: Sequence[int], options: Options) -> list[Column]:
+def read_columns(grid: Grid, roll: int, texts: Sequence[int], source: Source) -> list[Column]:
     """The columns that those in `texts` make, beside the rolls in `roll`."""
     if not texts:
         return []
-    situations = {} if options.join else _situations(grid, texts)
+    situations = {} if source.join else _situations(grid, texts)
     if len(situations) < 2:
-        is_asked_for = options.layout == "situations-across"
+        is_asked_for = source.layout == "situations-across"
         situations = {index: [index] for index in texts} if is_asked_for else {}
 
     words = {as_word(grid.header[index].text): index for index in texts}
     words.pop("", None)
-    picked = words.get(slug(options.column or ""))
+    picked = words.get(slug(source.column or ""))
     if picked is not None:
         # A situation keeps the parts that it shares with the others.
         situations = {picked: situations.get(picked, [picked])}

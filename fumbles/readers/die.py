@@ -7,17 +7,16 @@ a heading names it, and *proven* if the rows run from its lowest face to its hig
 from itertools import chain, pairwise
 
 from fumbles import limits
-from fumbles.dice import D66, Dice, one_die
+from fumbles.dice.dice import D66, Dice, one_die
 from fumbles.dice.notation import parse_die, with_sides
 from fumbles.dice.ranges import OPEN, Range, Span, counted_from_zero, gaps, place_zeros
-from fumbles.hints import Option
 from fumbles.loader.checker import Checker
+from fumbles.marks import Option, Text
+from fumbles.model.tables import Source
 from fumbles.readers.cells import Cell, Grid
 from fumbles.readers.columns import Column
-from fumbles.readers.draft import Options
 from fumbles.readers.found import FoundChart, FoundRow
 from fumbles.readers.headers import COMMON_SIDES, added_to_die, stated_dice
-from fumbles.spans import Text
 from fumbles.text import listed
 
 _SIDES_THAT_EXIST = {*range(1, 9), *COMMON_SIDES, 14, 16, 24, 30, 1000, 10_000, 100_000}
@@ -37,11 +36,11 @@ class Settler:
         # Columns that share their rolls are settled once.
         self._settled: dict[tuple[Cell, ...], tuple[Dice, list[Range], list[Span]]] = {}
 
-    def chart(self, column: Column, options: Options) -> FoundChart:
+    def chart(self, column: Column, source: Source) -> FoundChart:
         """The column with its die, a range for each row, and an empty row for each gap."""
         keys = tuple(column.rolls)
         if keys not in self._settled:
-            self._settled[keys] = self._settle(column, options)
+            self._settled[keys] = self._settle(column, source)
         die, ranges, missing = self._settled[keys]
         entries = zip(keys, ranges, column.results, strict=True)
         rows = [FoundRow(key, spans, (result,)) for key, spans, result in entries]
@@ -49,7 +48,7 @@ class Settler:
         with_a_die = filter(stated_dice, [column.roll_header.text, *self._grid.captions])
         return FoundChart(column.name, die, rows, added_to_die(next(with_a_die, "")))
 
-    def _settle(self, column: Column, options: Options) -> tuple[Dice, list[Range], list[Span]]:
+    def _settle(self, column: Column, source: Source) -> tuple[Dice, list[Range], list[Span]]:
         checker, keys = self._checker, column.rolls
         written = [key.spans or checker.range(key) for key in keys]
         if not keys:
@@ -59,11 +58,11 @@ class Settler:
         checker.stop_if_faulty()
 
         headed = next(iter(stated_dice(column.roll_header.text)), None)
-        given = parse_die(options.die) if options.die else column.die or headed
+        given = parse_die(source.die) if source.die else column.die or headed
         titled = stated_dice("; ".join(self._grid.captions))
         stated = given or next(iter(titled), None)
         ranges = place_zeros([key.text for key in keys], written, stated)
-        if options.upper_bounds:
+        if source.upper_bounds:
             ranges = _from_upper_bounds(ranges, stated)
         else:
             self._check_for_upper_bounds(ranges, stated, keys[0])

@@ -1,41 +1,26 @@
-"""What a caller tells the readers about a file, and the draft that they hand back."""
+"""What the readers make of a file, for the loader to check."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from fumbles.errors import Problem, TableError, UsageError
-from fumbles.loader import build_table
 from fumbles.loader.nodes import Node
-from fumbles.model import Reading, Table
+from fumbles.loader.tables import build_table
+from fumbles.model.tables import Reading, Table
 from fumbles.text import one_line, quoted, slug
-
-
-class Options(NamedTuple):
-    """What the user can say about a file that does not say it itself.
-
-    `explicit` is set for an import, which writes out as keys what the loader would infer.
-    """
-
-    die: str | None = None
-    join: bool = False
-    upper_bounds: bool = False
-    layout: str | None = None
-    encoding: str | None = None
-    column: str | None = None
-    explicit: bool = False
 
 
 class Draft(NamedTuple):
     """A table that has been read but not checked.
 
-    `source` is the text of a file that is already in our format. `hints` are shown only beside
+    `text` is that of a file that is already in our format. `hints` are shown only beside
     the loader's problems, if it finds any, and `remarks` only in a check.
     """
 
     file: str
     root: Node
-    source: str | None = None
+    text: str | None = None
     warnings: tuple[Problem, ...] = ()
     hints: tuple[Problem, ...] = ()
     remarks: tuple[Problem, ...] = ()

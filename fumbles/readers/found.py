@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Range
 from fumbles.errors import Problem
-from fumbles.model import Reading
 from fumbles.model.read_only import NOTHING
+from fumbles.model.tables import Reading, Source
 from fumbles.readers.cells import Cell, Kind
-from fumbles.readers.draft import Draft, Options
+from fumbles.readers.draft import Draft
 
 
 class FoundRow(NamedTuple):
@@ -61,7 +61,7 @@ class Candidate:
 
     headings: tuple[str, ...]
     line: int
-    read: Callable[[Options], FoundTable | Draft]
+    read: Callable[[Source], FoundTable | Draft]
     kind: Kind = Kind.CHART
     anchor: str = ""
     section: tuple[str, ...] = ()

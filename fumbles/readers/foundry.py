@@ -8,20 +8,18 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.notation import parse_die
 from fumbles.dice.ranges import Span, range_text
 from fumbles.errors import NotationError
-from fumbles.hints import Option
 from fumbles.loader.charts import check_size
 from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Node, Null, Pairs, Scalar, items_in, text_of, value_in
-from fumbles.model import Reading
+from fumbles.marks import Option, Text
+from fumbles.model.tables import Reading, Source
 from fumbles.readers.cells import Cell, Link, Tally
-from fumbles.readers.draft import Options
 from fumbles.readers.found import Candidate, FoundChart, FoundRow, FoundTable
 from fumbles.readers.foundry_text import our_formula, worded
-from fumbles.spans import Text
 from fumbles.text import listed, one_line, quoted, tidy
 
 _Names = Mapping[str, str]
@@ -59,7 +57,7 @@ class _Result(NamedTuple):
     cell: Cell
 
 
-def _roll_table(table: Pairs, file: str, names: _Names, options: Options) -> FoundTable:
+def _roll_table(table: Pairs, file: str, names: _Names, source: Source) -> FoundTable:
     checker = Checker(file)
     nodes = items_in(table.get("results"))
     if not nodes:
@@ -73,7 +71,7 @@ def _roll_table(table: Pairs, file: str, names: _Names, options: Options) -> Fou
     tally.check_markup(html.count("</") + html.count("[") // 2, limits.MARKUP_IN_CELLS)
     formula = one_line(_text(table, "formula"))
     results = _results(nodes, not formula, names, checker)
-    die = _die(formula or f"d{results[-1].span.high}", table, options, checker)
+    die = _die(formula or f"d{results[-1].span.high}", table, source, checker)
     rows = _rows(results, die, checker)
     _warn_of_overlaps_and_gaps(rows, checker)
 
@@ -87,9 +85,9 @@ def _roll_table(table: Pairs, file: str, names: _Names, options: Options) -> Fou
     )
 
 
-def _die(formula: str, table: Pairs, options: Options, checker: Checker) -> Dice:
-    if options.die:
-        return parse_die(options.die)
+def _die(formula: str, table: Pairs, source: Source, checker: Checker) -> Dice:
+    if source.die:
+        return parse_die(source.die)
     try:
         return parse_die(our_formula(formula))
     except NotationError as error:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.notation import DIE_LETTERS, parse_die, with_sides
 from fumbles.errors import NotationError
 from fumbles.text import slug

@@ -5,37 +5,36 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from fumbles import limits
-from fumbles.dice import Dice, one_die
+from fumbles.dice.dice import Dice, one_die
 from fumbles.errors import UsageError
-from fumbles.hints import Option
 from fumbles.loader.checker import Checker
+from fumbles.marks import Option, Text
+from fumbles.model.tables import Source
 from fumbles.readers import headers, rolls
 from fumbles.readers.cells import Cell, Grid, Link, Row, each_follows
 from fumbles.readers.columns import Column, or_empty, read_columns
-from fumbles.readers.draft import Options
 from fumbles.readers.headers import heads_rolls, says_only, stated_dice
-from fumbles.spans import Text
 from fumbles.text import fold, listed, quoted, suggestion
 
 _ROWS_SAMPLED = 100
 _MOST_CATEGORIES_TRIED = 8
 
 
-def read_layout(grid: Grid, options: Options, checker: Checker) -> tuple[str, list[Column]]:
+def read_layout(grid: Grid, source: Source, checker: Checker) -> tuple[str, list[Column]]:
     """The name of the layout that fits the grid, or that was asked for, and its columns in that."""
-    asked = _layout_named(options.layout) if options.layout else None
+    asked = _layout_named(source.layout) if source.layout else None
     with_ranges = None
     if grid.roll is not None and asked not in ("situation-ranges", "one-a-line", "weights"):
         with_ranges = rolls.with_ends_joined(grid, grid.roll, is_asked_for=asked == "from-to")
     grid = with_ranges or grid
-    layout = asked or _layout_of(grid, options, checker)
+    layout = asked or _layout_of(grid, source, checker)
 
     if layout == "one-a-line":
-        grid = rolls.counted_off(grid, options.die)
+        grid = rolls.counted_off(grid, source.die)
     columns = []
     if grid.roll is not None and (with_ranges or layout != "from-to"):
-        options = options._replace(layout=asked, join=options.join or asked == "plain")
-        columns = LAYOUTS[layout](grid, grid.roll, options)
+        source = source._replace(layout=asked, join=source.join or asked == "plain")
+        columns = LAYOUTS[layout](grid, grid.roll, source)
     if not columns:
         if asked:
             fault: str = Text(
@@ -60,7 +59,7 @@ def _layout_named(text: str) -> str:
     return matching[0]
 
 
-def _layout_of(grid: Grid, options: Options, checker: Checker) -> str:
+def _layout_of(grid: Grid, source: Source, checker: Checker) -> str:
     roll = grid.roll
     if roll is None:
         if rolls.seem_to_have_rolls(grid):
@@ -88,7 +87,7 @@ def _layout_of(grid: Grid, options: Options, checker: Checker) -> str:
 
     # With no header, cells that read on in small letters are text with a separator in it.
     texts = grid.others(roll)
-    if len(texts) > 1 and not (options.join or any(cell.text for cell in grid.header)):
+    if len(texts) > 1 and not (source.join or any(cell.text for cell in grid.header)):
         seconds = [cell for cell in grid.column(texts[1]) if cell.text]
         if all(cell.text[0].islower() for cell in seconds):
             cause = f"the rows have {len(texts)} columns of text, and no header names them"
@@ -99,15 +98,15 @@ def _layout_of(grid: Grid, options: Options, checker: Checker) -> str:
     return "plain"
 
 
-def _plain(grid: Grid, roll: int, options: Options) -> list[Column]:
+def _plain(grid: Grid, roll: int, source: Source) -> list[Column]:
     """Rolls, and beside them a result or a column for each situation."""
-    return read_columns(grid, roll, grid.others(roll), options)
+    return read_columns(grid, roll, grid.others(roll), source)
 
 
-def _weights(grid: Grid, roll: int, options: Options) -> list[Column]:
+def _weights(grid: Grid, roll: int, source: Source) -> list[Column]:
     """Each result with a weight, which says how many faces of the die it gets."""
     weighed = rolls.weighed(grid, roll)
-    return _plain(weighed, roll, options) if weighed else []
+    return _plain(weighed, roll, source) if weighed else []
 
 
 def _roll_columns(grid: Grid, roll: int) -> list[int]:
@@ -128,10 +127,10 @@ def _roll_columns(grid: Grid, roll: int) -> list[int]:
     return sorted([roll, *filter(holds_rolls, others if len(others) > 1 else [])])
 
 
-def _two_up(grid: Grid, roll: int, options: Options) -> list[Column]:
+def _two_up(grid: Grid, roll: int, source: Source) -> list[Column]:
     """Panels side by side. Under the same headers they are one long table, and else situations."""
     edges = pairwise([*_roll_columns(grid, roll), len(grid.header)])
-    panels = [read_columns(grid, left, range(left + 1, right), options) for left, right in edges]
+    panels = [read_columns(grid, left, range(left + 1, right), source) for left, right in edges]
     if len(panels) < 2 or not all(panels):
         return []
     if len({tuple(column.words for column in panel) for panel in panels}) > 1:
@@ -145,7 +144,7 @@ def _two_up(grid: Grid, roll: int, options: Options) -> list[Column]:
     ]
 
 
-def _situation_ranges(grid: Grid, roll: int, options: Options) -> list[Column]:
+def _situation_ranges(grid: Grid, roll: int, source: Source) -> list[Column]:
     """One column of results, and for each situation its own ranges, or a dash where it has none."""
     situations = _roll_columns(grid, roll)
     columns = []
@@ -156,11 +155,11 @@ def _situation_ranges(grid: Grid, roll: int, options: Options) -> list[Column]:
             for row in grid.rows
             if not row[each].is_empty or not any(row[other].text for other in situations)
         ]
-        columns += _as_one(grid, rows, each, grid.others(*situations), options, grid.header[each])
+        columns += _as_one(grid, rows, each, grid.others(*situations), source, grid.header[each])
     return columns if len(situations) > 1 else []
 
 
-def _long_form(grid: Grid, roll: int, options: Options) -> list[Column]:
+def _long_form(grid: Grid, roll: int, source: Source) -> list[Column]:
     """Situations one under another, with a column that says which each row is for."""
     category = _category(grid, roll)
     if category is None:
@@ -168,15 +167,15 @@ def _long_form(grid: Grid, roll: int, options: Options) -> list[Column]:
     texts = grid.others(roll, category)
     columns = []
     for rows in grid.groups(category):
-        columns += _as_one(grid, rows, roll, texts, options, rows[0][category])
+        columns += _as_one(grid, rows, roll, texts, source, rows[0][category])
     return columns
 
 
 def _as_one(
-    grid: Grid, rows: list[Row], roll: int, texts: Sequence[int], options: Options, name: Cell
+    grid: Grid, rows: list[Row], roll: int, texts: Sequence[int], source: Source, name: Cell
 ) -> list[Column]:
     """One situation of that `name`, from those rows. There is none if it has no text."""
-    columns = read_columns(replace(grid, rows=rows), roll, texts, options._replace(join=True))
+    columns = read_columns(replace(grid, rows=rows), roll, texts, source._replace(join=True))
     return [column._replace(name=name) for column in columns]
 
 
@@ -191,7 +190,7 @@ def _category(grid: Grid, roll: int) -> int | None:
     return None
 
 
-def _two_axes(grid: Grid, roll: int, _options: Options) -> list[Column]:
+def _two_axes(grid: Grid, roll: int, _source: Source) -> list[Column]:
     """One roll picks the row, which is a subtable, and a second picks the column."""
     die = _die_across(grid, roll)
     if die is None:
@@ -216,7 +215,7 @@ def _die_across(grid: Grid, roll: int) -> Dice | None:
     return one_die(min(max(head.high for head in heads), limits.TOTALS))
 
 
-LAYOUTS: dict[str, Callable[[Grid, int, Options], list[Column]]] = {
+LAYOUTS: dict[str, Callable[[Grid, int, Source], list[Column]]] = {
     "plain": _plain,
     "situations-across": _plain,
     "from-to": _plain,

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from fumbles.errors import Problem
 from fumbles.loader.files import decode
-from fumbles.readers.draft import Draft, Options
+from fumbles.model.tables import Source
+from fumbles.readers.draft import Draft
 from fumbles.readers.whose_keys import is_ours
 
 _ARCHIVES = (".xlsx", ".xlsm", ".docx")
@@ -18,20 +19,20 @@ _ARCHIVES = (".xlsx", ".xlsm", ".docx")
 _COLOUR_CODE = rb"\x1b\[[0-9;]{0,40}[A-Za-z]"
 
 
-def read(path: Path, selector: str | None, data: bytes, options: Options) -> Draft:
-    """Read the table in `data`. Where there are several, `selector` is its name or its number."""
+def read(path: Path, data: bytes, source: Source, explicit: bool = False) -> Draft:
+    """Read the table in `data`. With `explicit`, what its rows' words do is written as keys."""
     file, suffix = str(path), path.suffix.lower()
     text, root = "", None
     warnings: list[Problem] = []
     if suffix not in _ARCHIVES:
         plain = data if b"\0" in data else re.sub(_COLOUR_CODE, b"", data)
-        text, warnings = decode(plain, file, options.encoding)
+        text, warnings = decode(plain, file, source.encoding)
     if suffix in (".yaml", ".yml"):
         from fumbles.loader.yaml_nodes import parse_yaml
 
         root = parse_yaml(text, file)
-        if selector is None and is_ours(root):
-            return Draft(file, root, source=text, warnings=tuple(warnings))
+        if source.table is None and is_ours(root):
+            return Draft(file, root, text, warnings=tuple(warnings))
 
     # Our own YAML needs none of the rest.
     from fumbles.readers.choosing import choose
@@ -39,8 +40,8 @@ def read(path: Path, selector: str | None, data: bytes, options: Options) -> Dra
     from fumbles.readers.translating import translate
 
     tables = tables_in_file(file, suffix, data, text, root)
-    table = choose(tables, selector, file).read(options)
-    draft = translate(table, file, tables, explicit=options.explicit)
-    if options.column is not None:
-        draft = draft.with_column_picked(options.column)
+    table = choose(tables, source.table, file).read(source)
+    draft = translate(table, file, tables, explicit=explicit)
+    if source.column is not None:
+        draft = draft.with_column_picked(source.column)
     return draft._replace(warnings=(*warnings, *draft.warnings))

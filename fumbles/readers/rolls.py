@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from math import gcd
 
 from fumbles import limits
-from fumbles.dice import one_die
+from fumbles.dice.dice import one_die
 from fumbles.readers import headers
 from fumbles.readers.cells import Cell, Grid, each_follows, mostly
 from fumbles.readers.headers import says_only, stated_dice

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from fumbles import limits
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_dice, parse_inline
 from fumbles.errors import NotationError
 from fumbles.loader.prose import BRACKETED

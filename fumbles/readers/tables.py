@@ -9,11 +9,10 @@ from fumbles.dice.ranges import looks_like_date
 from fumbles.loader.charts import check_size
 from fumbles.loader.checker import Checker
 from fumbles.loader.columns import check_width
-from fumbles.model import Reading
+from fumbles.model.tables import Reading, Source
 from fumbles.readers.cells import Grid, Row, Tally, at, filled, joined
 from fumbles.readers.columns import EMPTY
 from fumbles.readers.die import Settler
-from fumbles.readers.draft import Options
 from fumbles.readers.found import FoundTable
 from fumbles.readers.headers import heads_a_count
 from fumbles.readers.layouts import read_layout
@@ -26,26 +25,26 @@ _A_HEADER = re.compile(r"[^\W\d][^:]*")
 _SHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!")
 
 
-def read_table(grid: Grid, file: str, options: Options) -> FoundTable:
+def read_table(grid: Grid, file: str, source: Source) -> FoundTable:
     """Find the dice, ranges and results in a grid."""
     checker, notes = Checker(file), Checker(file)
     Tally(file).add(max(map(len, grid.rows)) * len(grid.rows))
     _name_places(grid)
     grid = _without_scratch(grid, notes)
     _check_cells(grid, checker)
-    layout, columns = read_layout(_tidied(grid), options, checker)
+    layout, columns = read_layout(_tidied(grid), source, checker)
     results = [cell for column in columns for cell in column.results]
     check_size(checker, grid.rows[-1][0], len(columns[0].rolls), len(results))
     for blank in [cell for cell in results if cell.text == EMPTY][:1]:
         notes.remark(blank, "this cell is empty, and a roll that lands on it says so")
 
     settler = Settler(grid, checker)
-    charts = [settler.chart(column, options) for column in columns]
-    subtables = [settler.chart(column, Options()) for column in columns[0].subtables]
+    charts = [settler.chart(column, source) for column in columns]
+    subtables = [settler.chart(column, Source()) for column in columns[0].subtables]
     have_one_die = all(column.rolls == columns[0].rolls for column in columns)
     reading = Reading(
         layout,
-        side_by_side=len(columns) > 1 and have_one_die and options.layout is None,
+        side_by_side=len(columns) > 1 and have_one_die and source.layout is None,
         gaps=tuple(settler.gaps.remarks),
         headers=tuple(dict.fromkeys(word for column in columns for word in column.words)),
         under=grid.headings[::-1],
@@ -62,9 +61,9 @@ def read_table(grid: Grid, file: str, options: Options) -> FoundTable:
     )
 
 
-def read_as_columns(grids: Sequence[Grid], file: str, options: Options) -> FoundTable:
+def read_as_columns(grids: Sequence[Grid], file: str, source: Source) -> FoundTable:
     """Make one table of several that a file sets out as its columns, each with its own rows."""
-    parts = [read_table(grid, file, options) for grid in grids]
+    parts = [read_table(grid, file, source) for grid in grids]
     columns = []
     for grid, part in zip(grids, parts, strict=True):
         for chart in part.columns:

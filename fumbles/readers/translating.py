@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Range, range_text
 from fumbles.errors import FumbleError
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
+from fumbles.model.tables import Source
 from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, stems_of
 from fumbles.readers.cells import Cell, Kind, Link
-from fumbles.readers.draft import Draft, Options
+from fumbles.readers.draft import Draft
 from fumbles.readers.found import Candidate, FoundChart, FoundRow, FoundTable
 from fumbles.readers.headers import as_word, without_dice
 from fumbles.readers.legend import is_code, key_of
@@ -131,7 +132,7 @@ class _Subtables:
     def _follow(self, target: Candidate) -> str | None:
         """A table that cannot be read, or that has situations to choose, stays a plain link."""
         try:
-            table = target.read(Options())
+            table = target.read(Source())
             if isinstance(table, Draft) or len(table.columns) != 1 or table.legend:
                 return None
             translate(table, self._file, candidates=[]).table()

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from fumbles.loader.nodes import Items, Node, Scalar, mapping_at
-from fumbles.model import Effect
-from fumbles.plain_rows import read_row, sufferers
+from fumbles.model.effects import Effect
+from fumbles.model.plain_rows import read_row, sufferers
 from fumbles.readers.found import FoundTable
 
 

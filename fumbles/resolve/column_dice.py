@@ -5,15 +5,14 @@ A roll and the odds both take them from here, so the two cannot disagree.
 
 from typing import NamedTuple
 
-from fumbles.dice import Dice
 from fumbles.dice.checks import Check
-from fumbles.dice.expressions import Amounts, Expression
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Amounts, Expression
 from fumbles.dice.ranges import OPEN, Range, Span, covers, range_text
 from fumbles.errors import MissingChoiceError, UsageError
-from fumbles.hints import Option
-from fumbles.model import Chart, Column, Table, Trigger
+from fumbles.marks import Option, Text
+from fumbles.model.tables import Chart, Column, Table, Trigger
 from fumbles.resolve.situation import Situation, example_of
-from fumbles.spans import Text
 
 
 class ChartRoll(NamedTuple):

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from fumbles.answer import RolledEffect
+from fumbles.answer.fumble import RolledEffect
 from fumbles.dice.checks import AT_MOST
-from fumbles.dice.expressions import Expression
-from fumbles.model import TARGET, Effect, EndingSave, Table
-from fumbles.model.prose import dice_in
+from fumbles.dice.notation import Expression
+from fumbles.model.effects import TARGET, Effect, EndingSave
+from fumbles.model.results import dice_in
+from fumbles.model.tables import Table
 from fumbles.resolve.follow_ups import ClauseRolls
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from fumbles.answer import Picked, Roll, Unrolled
-from fumbles.dice.expressions import Expression
-from fumbles.model import TARGET, WHO, Clause, Facts, FollowUp
+from fumbles.answer.fumble import Unrolled
+from fumbles.answer.rolls import Picked, Roll
+from fumbles.dice.notation import Expression
+from fumbles.marks import LiveDice, Name, RolledValue, Text, agreeing, joined
+from fumbles.model.effects import TARGET, WHO, Facts
 from fumbles.model.fallbacks import still_unknown
-from fumbles.model.prose import Inline, Placed, Role, WeaponWord, parts_of, words_after
+from fumbles.model.results import Clause, FollowUp, Inline, Placed, Role, WeaponWord, parts_of
 from fumbles.resolve.scene import Scene
 from fumbles.resolve.situation import Candidates
-from fumbles.spans import LiveDice, Name, RolledValue, Text, agreeing, joined
 
 _MOST_NAMED = 3
 _LETTERS_THAT_TELL_A_UNIT = 5
@@ -181,7 +182,7 @@ class ClauseRolls:
         for index, part in enumerate(parts):
             if not isinstance(part, Inline):
                 continue
-            roll = make(part.expression, part.written, words_after(parts, index))
+            roll = make(part.expression, part.written, part.after)
             if roll:
                 rolls[index] = roll
         return rolls

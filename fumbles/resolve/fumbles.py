@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fumbles.answer import Face, Fumble, Outcome
-from fumbles.dice.expressions import Expression
+from fumbles.answer.fumble import Fumble, Outcome
+from fumbles.answer.rolls import Face
+from fumbles.dice.notation import Expression
 from fumbles.dice.source import DiceSource
 from fumbles.errors import UsageError
-from fumbles.model import Column, Result, Table
+from fumbles.model.results import Result
+from fumbles.model.tables import Column, Table
 from fumbles.resolve.resolver import Resolver
 from fumbles.resolve.situation import Situation, chosen_column, chosen_columns
 from fumbles.resolve.throws import ON_THE_CHART

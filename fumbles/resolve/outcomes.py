@@ -4,16 +4,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fumbles.answer import ChainedRoll, Outcome, Roll, Telling
-from fumbles.dice.expressions import Expression
-from fumbles.model import Chart, Clause, Column, Effect, Facts, Result, Table
-from fumbles.model.fallbacks import Branch, all_hold, distinct, follow
-from fumbles.plain_rows import PlainRows
+from fumbles.answer.fumble import Outcome, Telling
+from fumbles.answer.rolls import ChainedRoll, Roll
+from fumbles.dice.notation import Expression
+from fumbles.model.effects import Effect, Facts
+from fumbles.model.fallbacks import Branch, all_hold, follow
+from fumbles.model.plain_rows import PlainRows
+from fumbles.model.results import Clause, Result
+from fumbles.model.tables import Chart, Column, Table
 from fumbles.resolve.effects import has_dice_in_its_ending, rolled_effect, with_its_ending_rolled
 from fumbles.resolve.follow_ups import ClauseRolls, SharedRolls
 from fumbles.resolve.saves import Save, after_saves
 from fumbles.resolve.scene import Scene
 from fumbles.resolve.situation import Situation
+from fumbles.text import distinct
 
 Chain = Callable[[Clause, Chart | None, str], Iterable[ChainedRoll]]
 """Makes the chained rolls of a clause, given the chart that it is on and its place."""

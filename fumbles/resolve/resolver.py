@@ -7,33 +7,16 @@ from functools import partial
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.answer import (
-    AGAIN,
-    JUST_A_MISS,
-    ChainedRoll,
-    ConfirmingRoll,
-    Face,
-    Fumble,
-    Outcome,
-    TableRoll,
-)
+from fumbles.answer.fumble import JUST_A_MISS, Fumble, Outcome
 from fumbles.answer.names import owner_of
+from fumbles.answer.rolls import AGAIN, ChainedRoll, ConfirmingRoll, Face, TableRoll
 from fumbles.dice.ranges import Range, covers, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FumbleError, TableError, UsageError
-from fumbles.hints import Option
-from fumbles.model import (
-    TARGET,
-    WEAPON,
-    WHO,
-    Chart,
-    Clause,
-    Column,
-    Facts,
-    Result,
-    Table,
-    Trigger,
-)
+from fumbles.marks import Option, Text
+from fumbles.model.effects import TARGET, WEAPON, WHO, Facts
+from fumbles.model.results import Clause, Result
+from fumbles.model.tables import Chart, Column, Table, Trigger
 from fumbles.resolve import column_dice
 from fumbles.resolve.column_dice import ChartRoll
 from fumbles.resolve.outcomes import Outcomes
@@ -41,7 +24,6 @@ from fumbles.resolve.scene import Scene
 from fumbles.resolve.situation import Candidates, Situation, example_of
 from fumbles.resolve.throws import ON_THE_CHART, Throws
 from fumbles.resolve.unsaid import with_defaults_named, with_unsaid_words
-from fumbles.spans import Text
 from fumbles.text import fold
 
 _STEPS_SHOWN_OF_A_LONG_CHAIN = 6

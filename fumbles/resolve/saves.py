@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fumbles.answer import Roll
+from fumbles.answer.rolls import Roll
 from fumbles.dice.checks import Check
 from fumbles.dice.ranges import covers, range_text
-from fumbles.model import Facts
+from fumbles.model.effects import Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from fumbles.answer import Roll
-from fumbles.dice import Dice
-from fumbles.dice.expressions import Amounts, Expression
+from fumbles.answer.rolls import Roll
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Amounts, Expression
 from fumbles.errors import UsageError
-from fumbles.model import Facts, FollowUp
+from fumbles.model.effects import Facts
+from fumbles.model.results import FollowUp
 from fumbles.resolve.saves import as_a_save
 from fumbles.resolve.situation import Candidates
 from fumbles.resolve.throws import Throws

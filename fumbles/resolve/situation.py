@@ -4,15 +4,15 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from fumbles import limits
-from fumbles.answer import Face
 from fumbles.answer.names import full_name, owner_of
-from fumbles.dice import Dice
-from fumbles.dice.expressions import Amounts
-from fumbles.dice.notation import parse_die
+from fumbles.answer.rolls import Face
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Amounts, parse_die
 from fumbles.dice.ranges import Range, parse_range, place_zeros
 from fumbles.errors import MissingChoiceError, UsageError
-from fumbles.model import Column, Facts, Input, Table
+from fumbles.model.effects import Facts
 from fumbles.model.read_only import NOTHING
+from fumbles.model.tables import Column, Input, Table
 from fumbles.text import listed
 
 Value = TypeVar("Value")
@@ -54,7 +54,7 @@ NO_CHANGES = Changes()
 def read_changes(
     modifier: int = 0,
     die: str | None = None,
-    trigger: str | None = None,
+    trigger: str | int | None = None,
     trigger_die: str | None = None,
     confirm: int | None = None,
     first_only: bool = False,
@@ -64,7 +64,7 @@ def read_changes(
     _check_size("the number to confirm", confirm or 0)
     return Changes(
         modifier=modifier,
-        trigger=_totals_in(trigger),
+        trigger=_totals_in(None if trigger is None else str(trigger)),
         die=_die_in(die),
         trigger_die=_die_in(trigger_die),
         confirm=confirm,
@@ -102,7 +102,7 @@ class Outdated(NamedTuple):
     in_view: bool
 
 
-Source = Literal["said", "scene", "attack", "memory"]
+Layer = Literal["said", "scene", "attack", "memory"]
 """Where a value came from. That of the `attack` follows from its weapon or its column."""
 
 
@@ -115,7 +115,7 @@ class Memory(NamedTuple):
     """
 
     recalled: "Situation"
-    sources: Mapping[str, Source] = NOTHING
+    sources: Mapping[str, Layer] = NOTHING
     likely: Facts = NOTHING
     totals: Mapping[str, int] = NOTHING
     outdated: tuple[Outdated, ...] = ()

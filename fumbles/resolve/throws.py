@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from fumbles.answer import Face
-from fumbles.dice import Dice
+from fumbles.answer.rolls import Face
+from fumbles.dice.dice import Dice
 from fumbles.dice.source import DiceSource, typed_natural
 from fumbles.errors import UsageError
 from fumbles.resolve.situation import Candidates

@@ -3,10 +3,13 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from fumbles.answer import Fumble
-from fumbles.model import Column, Facts, Table, fact_words
-from fumbles.model.fallbacks import distinct, follow
+from fumbles.answer.fumble import Fumble
+from fumbles.model.effects import Facts
+from fumbles.model.fallbacks import follow
+from fumbles.model.results import fact_words
+from fumbles.model.tables import Column, Table
 from fumbles.resolve.situation import Memory, Situation
+from fumbles.text import distinct
 
 
 def with_defaults_named(

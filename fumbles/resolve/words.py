@@ -1,15 +1,16 @@
 """Reads the words of a command, such as `crowded no-shield 13`, as a situation."""
 
-import os
 from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 from typing import Generic, Self, TypeVar
 
 from fumbles.answer.names import full_name, group_in, is_one_of, owner_of, weapon_in, weapons_among
-from fumbles.dice import Dice
+from fumbles.dice.dice import Dice
 from fumbles.dice.notation import parse_dice, parse_inline
-from fumbles.errors import NotationError, UsageError, check_argument
-from fumbles.hints import Command, Option
-from fumbles.model import TARGET, WEAPON, WHO, Input, Table
+from fumbles.errors import NotationError, UsageError
+from fumbles.marks import Command, Option, Text
+from fumbles.model.effects import TARGET, WEAPON, WHO
+from fumbles.model.tables import Input, Source, Table
 from fumbles.resolve.situation import (
     NO_CHANGES,
     Candidate,
@@ -18,8 +19,7 @@ from fumbles.resolve.situation import (
     Situation,
     example_of,
 )
-from fumbles.spans import Text
-from fumbles.text import fold, listed, one_line, quoted, suggestion
+from fumbles.text import as_typed, fold, listed, one_line, quoted, suggestion
 
 Meaning = Mapping[str, str | bool]
 """What a word sets: a choice, or True or False for a fact, by the input's name."""
@@ -62,6 +62,14 @@ def headers_of(table: Table) -> tuple[str, ...]:
     return table.reading.headers
 
 
+def how_to_name(table: Table) -> str:
+    """The words and options by which a command gets `table`."""
+    source = table.source or Source(table.file)
+    system = table.file if Path(source.system).is_absolute() else source.system
+    options = source._replace(column=None).options
+    return " ".join([as_typed(system), *(Option(*each).typed for each in options.items())])
+
+
 def vocabulary(table: Table) -> list[str]:
     """Every word of the table. Those that take a value end in `=`."""
     words = list(meanings(table))
@@ -100,12 +108,6 @@ def signed_number(text: str) -> int | None:
 def stem_of(word: str) -> str:
     """A word without the number that it runs into, as in `ac9`."""
     return word.rstrip("0123456789")
-
-
-def check_words(words: Iterable[object]) -> None:
-    """Refuse any of a library call's words that is neither text nor a whole number."""
-    for word in words:
-        check_argument("each of words", word, (str, int), "text or a whole number")
 
 
 def are_dice(word: str) -> bool:
@@ -309,7 +311,9 @@ class Words:
         if are_dice(word):
             advice = Text("say what the dice are for, with ", self._uses(word))
             return UsageError(Text(f"{unknown}; ", advice))
-        see_the_table = Text("'", Command(f"show-table {self._system()}"), "' lists its words")
+        see_the_table = Text(
+            "'", Command(f"show-table {how_to_name(self._table)}"), "' lists its words"
+        )
         name, equals, _ = word.partition("=")
         if equals:
             near = suggestion(f"{name}=", [f"{each}=" for each in (*self._inputs, WHO, TARGET)])
@@ -342,14 +346,6 @@ class Words:
             return Option("die", dice)
         return Text(f"{words} or ", Option("die", dice))
 
-    def _system(self) -> str:
-        """What the table is called on a command line."""
-        folder, _ = os.path.split(self._table.file)
-        _, folder_name = os.path.split(folder)
-        if folder_name == "tables":
-            return self._table.name
-        return self._table.file
-
 
 def _are_digits(text: str, most: int) -> bool:
     return text.isascii() and text.isdigit() and len(text) <= most
@@ -363,7 +359,7 @@ def _as_rolled(word: str) -> int:
 def _amount(given: Input, value: str) -> Dice:
     number = signed_number(value)
     if number is not None:
-        return Dice(groups=(), bonus=number)
+        return Dice(bonus=number)
     if given.kind == "number":
         raise NotationError(f"{quoted(value)} is not a whole number; write {example_of(given)}")
     return parse_dice(value)

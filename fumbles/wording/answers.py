@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from fumbles.answer import Fumble, OtherWay, Picked
+from fumbles.answer.fumble import Fumble, OtherWay
 from fumbles.answer.names import as_spoken
-from fumbles.model import Table, fact_words
-from fumbles.spans import Aside, CaseLabel, joined
-from fumbles.text import capitalised, listed, one_line, sentence, shortened
+from fumbles.answer.rolls import Picked
+from fumbles.marks import Aside, CaseLabel, joined
+from fumbles.model.results import fact_words
+from fumbles.model.tables import Table
+from fumbles.text import as_typed, capitalised, listed, one_line, sentence, shortened
 from fumbles.wording import phrases
 from fumbles.wording.cases import every_case, roll_text, usual_case
 from fumbles.wording.effects import totals_text
@@ -114,7 +116,7 @@ def _guesses(table: Table, fumble: Fumble) -> list[Line]:
 
 
 def _or_with(guess: str, word: str) -> Line:
-    return Line(Aside(guess), tail=CaseLabel(f"but {phrases.as_typed(word)}"))
+    return Line(Aside(guess), tail=CaseLabel(f"but {as_typed(word)}"))
 
 
 def _in_short(table: Table, way: OtherWay, shown: Fumble) -> str:
@@ -140,7 +142,7 @@ def _drawn(picked: Picked, fumble: Fumble) -> str:
 
 
 def _drawn_line(picked: Picked, fumble: Fumble) -> Line:
-    name = phrases.as_typed(picked.only_name or "NAME")
+    name = as_typed(picked.only_name or "NAME")
     return Line(Aside(_drawn(picked, fumble)), tail=CaseLabel(f"but not {name}"))
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from fumbles.answer import JUST_A_MISS, ChainedRoll, Fumble, Outcome, TableRoll
-from fumbles.model import Result, Table
-from fumbles.model.fallbacks import distinct
-from fumbles.spans import Aside, RolledValue, Text, Title, joined, spans_of
-from fumbles.text import capitalised
+from fumbles.answer.fumble import JUST_A_MISS, Fumble, Outcome
+from fumbles.answer.rolls import ChainedRoll, TableRoll
+from fumbles.marks import Aside, RolledValue, Text, Title, joined, marks_of
+from fumbles.model.results import Result
+from fumbles.model.tables import Table
+from fumbles.text import capitalised, distinct
 from fumbles.wording import phrases
 from fumbles.wording.outcomes import sentences_for
 from fumbles.wording.phrases import Line
@@ -162,7 +163,7 @@ class _Teller:
     def _reason_to_show(self, outcome: Outcome) -> str:
         """A reason that holds a roll cannot wait."""
         reason = outcome.telling.ruling_text
-        if self._with_reasons or any(spans_of(RolledValue, reason)):
+        if self._with_reasons or any(marks_of(RolledValue, reason)):
             return reason
         return ""
 

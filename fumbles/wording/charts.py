@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from itertools import cycle, groupby
 from typing import NamedTuple
 
-from fumbles.dice.expressions import Expression
+from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import Range, Span, range_text
-from fumbles.model import HARMLESS, Chart, Column, Facts, Result, Table
+from fumbles.marks import Text
+from fumbles.model.effects import HARMLESS, Facts
+from fumbles.model.results import Result
+from fumbles.model.tables import Chart, Column, Table
 from fumbles.resolve.situation import Situation, matching_columns
-from fumbles.spans import Text
 from fumbles.wording.phrases import ruling_line
 from fumbles.wording.results import Describer, paragraphs
 

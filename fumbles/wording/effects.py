@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from fumbles.model import Effect, EndingSave
-from fumbles.spans import CaseLabel, LiveDice, Text, joined, spans_of
+from fumbles.marks import CaseLabel, LiveDice, Text, joined, marks_of
+from fumbles.model.effects import Effect, EndingSave
 from fumbles.text import capitalised, sentence
 from fumbles.wording.saves import needing
 
@@ -84,7 +84,7 @@ def is_told_in(text: str, effect: Effect) -> bool:
     """Whether a clause's own text says enough of `effect`."""
     if effect.reminder:
         return True
-    if effect.save or any(dice not in text for dice in spans_of(LiveDice, effect.ends_when or "")):
+    if effect.save or any(dice not in text for dice in marks_of(LiveDice, effect.ends_when or "")):
         return False
     if not must_say_how_long(effect):
         return bool(text)

@@ -7,9 +7,8 @@ from fumbles.answer.names import as_spoken, weapon_in
 from fumbles.fight.effects import Lingering, totals_of
 from fumbles.fight.log import Due, Step
 from fumbles.fight.state import PARTY, Bearer, Fight, Person
-from fumbles.hints import Command
-from fumbles.model.times import time_text
-from fumbles.spans import Aside, Key, Notice, RolledValue, Text, Title, Totals, joined
+from fumbles.marks import Aside, Command, Key, Notice, RolledValue, Text, Title, Totals, joined
+from fumbles.model.effects import time_text
 from fumbles.text import capitalised, short_title
 from fumbles.wording import phrases
 from fumbles.wording.effects import or_saved, save_text, times, totals_text, until_text

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from fumbles.fight.log import Entry, LoggedOutcome, LoggedRoll
-from fumbles.model.fallbacks import distinct
+from fumbles.marks import joined
 from fumbles.resolve.words import are_dice
-from fumbles.spans import joined
-from fumbles.text import capitalised, one_line, sentence, shortened
+from fumbles.text import capitalised, distinct, one_line, sentence, shortened
 from fumbles.wording.log import headline_of
 from fumbles.wording.phrases import NOTHING_HAPPENS
 

@@ -2,14 +2,15 @@
 
 from itertools import groupby
 
-from fumbles.answer import JUST_A_MISS, Fumble
+from fumbles.answer.fumble import JUST_A_MISS, Fumble
 from fumbles.answer.names import as_spoken
-from fumbles.fight import marks
+from fumbles.fight import codec
 from fumbles.fight.log import Entry, LoggedOutcome, PastFight, Telling, words_to_recall
-from fumbles.model import Result, Table
+from fumbles.marks import Aside, Key, Name, Text, Title, joined
 from fumbles.model.fallbacks import still_unknown
+from fumbles.model.results import Result
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import matching_columns
-from fumbles.spans import Aside, Key, Name, Text, Title, joined
 from fumbles.text import short_title, slug
 from fumbles.wording import phrases
 from fumbles.wording.cases import Headline, roll_text
@@ -20,7 +21,7 @@ _TYPED = {True: " (typed)", False: ""}
 
 
 def entry_for(table: Table, fumble: Fumble) -> Entry:
-    """The fumble's JSON with each name as a span, and all else that a log needs of its table."""
+    """The fumble's JSON with each name as a mark, and all else that a log needs of its table."""
     body = fumble.to_json()
     for logged, outcome in zip(body["outcomes"], fumble.outcomes, strict=True):
         told = outcome.telling
@@ -32,8 +33,8 @@ def entry_for(table: Table, fumble: Fumble) -> Entry:
             if any(picked.only_name == roll["value"] for picked in told.picked):
                 roll["value"] = Name(roll["value"])
         for keys, effect in zip(logged["effects"], outcome.effects, strict=True):
-            spans = {"note": effect.note, "person": Name(effect.person or "")}
-            keys |= {key: text for key, text in spans.items() if key in keys}
+            marks = {"note": effect.note, "person": Name(effect.person or "")}
+            keys |= {key: text for key, text in marks.items() if key in keys}
     column, *_ = matching_columns(table, fumble.column)
     more = {
         "who": Name(fumble.person or ""),
@@ -43,7 +44,7 @@ def entry_for(table: Table, fumble: Fumble) -> Entry:
         "usual": fumble.usual,
         "is_a_fumble": column.trigger is not None and fumble.result is not JUST_A_MISS,
     }
-    return marks.convert(body | more, Entry)
+    return codec.convert(body | more, Entry)
 
 
 def log_lines(fight: PastFight) -> list[Line]:

@@ -4,20 +4,19 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from fumbles.answer import Fumble
+from fumbles.answer.fumble import Fumble
 from fumbles.answer.names import as_spoken, is_one_of, owner_of, weapon_in
 from fumbles.fight.effects import Effects, Lingering, names_of
 from fumbles.fight.log import Deed, Step
 from fumbles.fight.names import Slip
 from fumbles.fight.state import LONGEST_BREAK, Bearer, Fight
-from fumbles.hints import Command
-from fumbles.model import TARGET, fact_words
-from fumbles.model.times import time_text
-from fumbles.spans import Aside, CaseLabel, Notice, Text, Title, joined
-from fumbles.text import counted, listed, quoted
+from fumbles.marks import Aside, CaseLabel, Command, Notice, Text, Title, joined
+from fumbles.model.effects import TARGET, time_text
+from fumbles.model.results import fact_words
+from fumbles.text import as_typed, counted, listed, quoted
 from fumbles.wording import fights
 from fumbles.wording.log import headline_of
-from fumbles.wording.phrases import Line, as_typed
+from fumbles.wording.phrases import Line
 
 _MOST_NAMED = 3
 _HOUR = 60 * 60

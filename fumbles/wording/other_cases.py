@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fumbles.answer import Fumble, Outcome
-from fumbles.model import Facts, Table, fact_words
-from fumbles.model.fallbacks import all_hold, distinct
-from fumbles.spans import Aside, CaseLabel, Text, cut_short, joined, on_one_line, replaced
-from fumbles.text import sentence
+from fumbles.answer.fumble import Fumble, Outcome
+from fumbles.marks import Aside, CaseLabel, Text, cut_short, joined, on_one_line, replaced
+from fumbles.model.effects import Facts
+from fumbles.model.fallbacks import all_hold
+from fumbles.model.results import fact_words
+from fumbles.model.tables import Table
+from fumbles.text import distinct, sentence
 from fumbles.wording import phrases
 from fumbles.wording.outcomes import sentences_for
 from fumbles.wording.phrases import Line

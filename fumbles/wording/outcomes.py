@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fumbles.answer import Outcome, Roll, RolledEffect, Unrolled
-from fumbles.spans import Aside, Name, RolledValue, Text, agreeing, joined, parts_in, spans_of
+from fumbles.answer.fumble import Outcome, RolledEffect, Unrolled
+from fumbles.answer.rolls import Roll
+from fumbles.marks import Aside, Name, RolledValue, Text, agreeing, joined, marks_of, parts_in
 from fumbles.text import capitalised, sentence
 from fumbles.wording import effects, phrases, saves
 
@@ -140,14 +141,14 @@ def _unrolled_sentence(unrolled: Unrolled) -> Text:
 
 def _note(effect: RolledEffect) -> Text:
     """An effect's note is told only where something was rolled for it."""
-    if effect.note and not effect.inferred and any(spans_of(RolledValue, effect.note)):
+    if effect.note and not effect.inferred and any(marks_of(RolledValue, effect.note)):
         return phrases.as_sentence(effect.note)
     return Text()
 
 
 def _notes_cover(notes: Sequence[str], roll: Roll) -> bool:
     """Whether one of the `notes` has all that there is to say of `roll`."""
-    values = map(str, spans_of(RolledValue, Text(*notes)))
+    values = map(str, marks_of(RolledValue, Text(*notes)))
     return not roll.detail and str(roll.value) in values
 
 
@@ -168,6 +169,6 @@ def _effect_sentences(effect: RolledEffect, outcome: Outcome) -> Text:
 def _text_covers(outcome: Outcome, effect: RolledEffect) -> bool:
     if outcome.telling.durations:
         # Whatever the text says of a duration, it does not have the one that was rolled.
-        has_a_rolled_ending = any(spans_of(RolledValue, effect.ends_when or ""))
+        has_a_rolled_ending = any(marks_of(RolledValue, effect.ends_when or ""))
         return not (effects.must_say_how_long(effect) or has_a_rolled_ending)
     return effects.is_told_in(outcome.text, effect)

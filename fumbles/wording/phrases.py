@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fumbles.model import Facts, Input, Table
-from fumbles.spans import CaseLabel, Ruling, Text, Title, parts_in
-from fumbles.text import capitalised, sentence, slug
+from fumbles.marks import CaseLabel, Ruling, Text, Title, parts_in
+from fumbles.model.effects import Facts
+from fumbles.model.tables import Input, Table
+from fumbles.text import capitalised, sentence, slug, uncapitalised
 
 RULING = Ruling("Ruling:")
 RULED = Ruling("(ruling)")
@@ -44,13 +45,6 @@ def as_sentence(text: str) -> Text:
     if not isinstance(first, Text):
         first = capitalised(first)
     return Text(sentence(Text(first, *rest)))
-
-
-def as_typed(word: str) -> str:
-    """A word or a name as it is typed in a command, which is in quotes if it has a space."""
-    if " " in word:
-        return f'"{word}"'
-    return word
 
 
 # Titles.
@@ -134,11 +128,6 @@ def label_of(conditions: Facts, labels: Mapping[str, str]) -> str:
     first_word, _, _ = first.partition(" ")
     later = [uncapitalised(label.removeprefix(f"{first_word} ")) for label in rest]
     return " and ".join([first, *later])
-
-
-def uncapitalised(text: str) -> str:
-    """A label as it reads in the middle of a sentence."""
-    return text[:1].lower() + text[1:]
 
 
 def _without_needless(labels: list[str]) -> list[str]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fumbles.dice import Dice
-from fumbles.dice.expressions import Amounts, Expression
-from fumbles.dice.notation import bare_dice
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Amounts, Expression, bare_dice
 from fumbles.dice.ranges import range_text
-from fumbles.model import Clause, Effect, Facts, FollowUp, Result, Table
+from fumbles.marks import Link, LiveDice, Text, joined, parts_in
+from fumbles.model.effects import Effect, Facts
 from fumbles.model.fallbacks import follow, still_unknown
-from fumbles.model.prose import Inline, Part, Placed, Role, parts_of
-from fumbles.spans import Link, LiveDice, Text, joined, parts_in
+from fumbles.model.results import Clause, FollowUp, Inline, Part, Placed, Result, Role, parts_of
+from fumbles.model.tables import Table
 from fumbles.text import capitalised, sentence
 from fumbles.wording import effects, phrases, saves
 

@@ -1,10 +1,10 @@
 """A roll against a number in words: what it needs, and how it went."""
 
-from fumbles.answer import ConfirmingRoll, Roll
-from fumbles.dice import Dice
+from fumbles.answer.rolls import ConfirmingRoll, Roll
 from fumbles.dice.checks import Goal
-from fumbles.dice.expressions import Amounts, Expression
-from fumbles.spans import RolledValue, Text
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Amounts, Expression
+from fumbles.marks import RolledValue, Text
 
 SKIPPED_CONFIRMING = "The die was typed, so no confirming roll was made."
 
@@ -42,7 +42,7 @@ def _verdict(against: str, passed: bool, natural: int | None) -> Text:
 
 def _naturals(dice: Expression, goal: Goal, amounts: Amounts) -> str:
     # What is added to a die makes no difference to its naturals, so any number will do.
-    lacking = dict.fromkeys([*dice.inputs, *goal.inputs], Dice(groups=()))
+    lacking = dict.fromkeys([*dice.inputs, *goal.inputs], Dice())
     numbers = {**lacking, **amounts}
     check = goal.check(dice.given(numbers), numbers)
     if check is None or check.dice.is_number:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from fumbles.dice import Dice
-from fumbles.dice.expressions import Expression
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import range_text
-from fumbles.model import NATURAL_ONE, Column, Confirmation, Input, Table, Trigger
-from fumbles.spans import Text
+from fumbles.marks import Text
+from fumbles.model.tables import NATURAL_ONE, Column, Confirmation, Input, Table, Trigger
 from fumbles.text import counted, listed
 from fumbles.wording.phrases import RULING, ruling_line
 from fumbles.wording.saves import needing

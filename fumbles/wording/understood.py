@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from fumbles.model import TARGET, Column, Effect, Result, Table
-from fumbles.plain_rows import PlainRows
-from fumbles.spans import Aside, Key, Text, joined
+from fumbles.marks import Aside, Key, Text, joined
+from fumbles.model.effects import TARGET, Effect
+from fumbles.model.plain_rows import PlainRows
+from fumbles.model.results import Result
+from fumbles.model.tables import Column, Table
 from fumbles.text import counted
 from fumbles.wording.effects import effect_in_brief
 from fumbles.wording.phrases import Line

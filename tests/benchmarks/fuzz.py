@@ -16,7 +16,6 @@ import openpyxl
 
 with atheris.instrument_imports(include=["fumbles"]):
     import fumbles
-    from fumbles import api, readers  # noqa: F401
     from fumbles.api.odds import Counted
     from fumbles.catalog.names import bundled, examples
     from fumbles.cli import tabular
@@ -28,9 +27,12 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.dice.source import DiceSource
     from fumbles.exports import our_yaml
     from fumbles.exports.formats import EXPORTERS
-    from fumbles.hints import for_shell
+    from fumbles.marks import for_shell
+    from fumbles.model.tables import Source
     from fumbles.readers import formats, foundry, markdown, translating  # noqa: F401
-    from fumbles.readers.draft import Options
+    from fumbles.readers.pipeline import read
+
+    pass
     from fumbles.readers.layouts import LAYOUTS
     from fumbles.resolve.situation import Situation
     from fumbles.wording import answers
@@ -105,14 +107,12 @@ def table_file(data, suffix):
 def read_and_imported(data, suffix):
     """The table in `data`, which must come out the same once it is saved as our YAML."""
     size = len(data)
-    selector = None
-    if size % 2 and suffix != "yaml":
-        selector = "1"
-    draft = readers.read(Path(f"fuzz.{suffix}"), selector, data, options_for(size))
+    source = options_for(size)._replace(table="1" if size % 2 and suffix != "yaml" else None)
+    draft = read(Path(f"fuzz.{suffix}"), data, source, explicit=size % 3 == 0)
     saved = our_yaml.write(draft)
     table = draft.table()
     try:
-        copy = readers.read(Path("fuzz.yaml"), None, saved.encode(), Options()).table()
+        copy = read(Path("fuzz.yaml"), saved.encode(), Source()).table()
     except fumbles.FumbleError as error:
         raise AssertionError(f"its import does not load: {error}") from error
     assert [each.results for each in copy.columns] == [each.results for each in table.columns]
@@ -124,9 +124,7 @@ def options_for(size):
     layout = None
     if size % 5 == 0:
         layout = list(LAYOUTS)[size % len(LAYOUTS)]
-    return Options(
-        join=size % 7 == 0, upper_bounds=size % 11 == 0, layout=layout, explicit=size % 3 == 0
-    )
+    return Source(join=size % 7 == 0, upper_bounds=size % 11 == 0, layout=layout)
 
 
 def workbook(sheet):

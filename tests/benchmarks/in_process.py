@@ -14,7 +14,7 @@ import fumbles
 from fumbles.catalog.names import bundled, examples
 from fumbles.cli import app
 from fumbles.cli.prompt import Prompt
-from fumbles.cli.shell import Source
+from fumbles.model.tables import Source
 
 
 def median_ms(action, times=60):

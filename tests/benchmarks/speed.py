@@ -142,7 +142,7 @@ def understanding(suffix):
     """What it costs to understand a row, against the same roll with that switched off."""
     text = "Your weapon lands {} feet away. You are at -2 to hit until you are healed."
     plain = big_tables.write(Path(), suffix, 10_000, text=text)
-    start = "import fumbles.plain_rows as p"
+    start = "import fumbles.model.plain_rows as p"
     skipping = f"{start}; p.PlainRows.understood = lambda *_: p.Understood(); {MAIN}"
     words = ["roll", plain, "who=Bran"]
     read = Command([PYTHON, "-c", f"{start}; {MAIN}", *words])

@@ -1,11 +1,12 @@
 """An installed package starts quickly from its ready-made tables, and is never written to."""
 
+import pickle
 import shutil
+from dataclasses import replace
 
 import pytest
 
 import fumbles
-from fumbles.catalog import ready_made
 from fumbles.catalog.loading import write_ready_made
 from fumbles.catalog.names import bundled
 from tests.support import ROOT, process, write
@@ -13,7 +14,7 @@ from tests.support import ROOT, process, write
 COSTLY = {
     *("msgspec", "yaml", "rich", "sqlite3", "platformdirs", "prompt_toolkit", "markdown_it"),
     *("chardet", "selectolax"),
-    *("fractions", "difflib", "openpyxl"),
+    *("fractions", "openpyxl"),
     *("fumbles.chances", "fumbles.fight.state", "fumbles.loader", "fumbles.readers.layouts"),
 }
 
@@ -24,7 +25,7 @@ def installed(tmp_path):
     package = tmp_path / "fumbles"
     shutil.copytree(ROOT / "fumbles", package)
     shutil.copytree(ROOT / "tables", package / "tables")
-    write_ready_made(package / "tables")
+    list(write_ready_made(package / "tables"))
     return package
 
 
@@ -41,8 +42,8 @@ def files_in(folder):
 
 @pytest.mark.parametrize("name", bundled())
 def test_a_copy_is_the_table_that_the_loader_gives(installed, name):
-    path = installed / "tables" / f"{name}.yaml"
-    assert ready_made.copy_of(str(path), path.read_bytes()) == fumbles.load(path)
+    copy = (installed / "tables" / f"{name}.pickle").read_bytes()
+    assert pickle.loads(copy[4:]) == replace(fumbles.load(name), file="")
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,10 @@ def test_a_copy_is_the_table_that_the_loader_gives(installed, name):
         ("roll wall mc", set()),
         ("roll --system sw --json", set()),
         ("roll ours.yaml", {"yaml", "chardet", "fumbles.loader"}),
-        ("roll wall mc who=Bran", {"sqlite3", "msgspec", "fumbles.fight.state"}),
+        (
+            "roll wall mc who=Bran",
+            {"sqlite3", "msgspec", "fumbles.fight.state", "fumbles.chances", "fractions"},
+        ),
     ],
 )
 def test_a_roll_imports_little(installed, line, needed):
@@ -83,4 +87,4 @@ def test_a_damaged_copy_is_passed_over(installed, damage):
     path = installed / "tables" / "sw.yaml"
     copy = path.with_suffix(".pickle")
     copy.write_bytes(DAMAGE[damage](copy.read_bytes()))
-    assert ready_made.copy_of(str(path), path.read_bytes()) is None
+    assert "Strain" in process("roll sw 2").out

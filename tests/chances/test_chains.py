@@ -13,7 +13,7 @@ import fumbles
 from fumbles.catalog.names import examples
 from fumbles.dice.notation import parse_dice
 from fumbles.dice.source import DiceSource
-from fumbles.model import fact_words
+from fumbles.model.results import fact_words
 from fumbles.resolve.resolver import Resolver
 from fumbles.resolve.situation import Situation
 from tests.support import load

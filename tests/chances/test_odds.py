@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fumbles
-from fumbles.model import fact_words
+from fumbles.model.results import fact_words
 from tests.strategies import rule_tables
 from tests.support import load
 

@@ -8,7 +8,7 @@ import pytest
 
 from fumbles.cli import app
 from fumbles.cli.prompt import Prompt, split
-from fumbles.cli.shell import Source
+from fumbles.model.tables import Source
 from tests.support import ROOT, Terminal, posix_only, process, words_of, write
 
 EXAMPLES = ROOT / "tables" / "examples"

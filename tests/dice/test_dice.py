@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fumbles.dice import D66
+from fumbles.dice.dice import D66
 from fumbles.dice.notation import parse_dice, parse_die, parse_inline
 from fumbles.dice.source import DiceSource
 from fumbles.errors import NotationError, UsageError

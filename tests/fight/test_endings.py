@@ -4,7 +4,7 @@ import pytest
 
 import fumbles
 from fumbles.dice.source import DiceSource
-from fumbles.model.times import minutes_in
+from fumbles.model.effects import minutes_in
 from tests.support import CASES, effects_in, load, problems, write
 
 RULES = CASES / "rules"

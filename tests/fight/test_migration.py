@@ -126,7 +126,7 @@ def test_an_old_roll_can_be_put_right_with_its_own_dice(cli, store, old):
     old(3)
     sql(store, "DELETE FROM events WHERE id > 5")
     # The bundled table has been reworded since that store was made.
-    checksum = fumbles.load("wall").provenance.checksum
+    checksum = fumbles.load("wall").checksum
     sql(
         store,
         f"UPDATE events SET body = json_set(body, '$.recipe.checksum', {checksum}) WHERE id = 5",

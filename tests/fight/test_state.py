@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import fumbles
 from fumbles.cli import app
 from fumbles.cli.prompt import Prompt
-from fumbles.cli.shell import Source
+from fumbles.model.tables import Source
 from tests.support import load
 
 NEXT = "next"

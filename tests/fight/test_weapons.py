@@ -9,7 +9,7 @@ from tests.support import effects_in, process, usual_ids, words_of, write
 
 pytestmark = pytest.mark.usefixtures("band")
 
-HEROIC = examples()["heroic"].replace("\\", "/")
+HEROIC = examples()["heroic"].as_posix()
 
 
 def weapon(cli, words):

@@ -3,12 +3,11 @@
 import pytest
 
 from fumbles.errors import TableError, UsageError
-from fumbles.hints import Command, Option, for_prompt, for_shell
 from fumbles.loader import nodes
 from fumbles.loader.checker import problem_at
 from fumbles.loader.extending import extended
 from fumbles.loader.yaml_nodes import parse_yaml
-from fumbles.spans import Text
+from fumbles.marks import Command, Option, Text, for_prompt, for_shell
 from tests.support import load, problems
 
 D2 = "die: d2\nrows:\n"

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fumbles
-from fumbles.plain_rows import read_row
+from fumbles.model.plain_rows import read_row
 from tests.support import CASES, effects_in, load, write
 
 RULES = CASES / "rules"

@@ -8,7 +8,7 @@ import pytest
 
 import fumbles
 from fumbles.cli.drawing import draw_card
-from fumbles.model import fact_words
+from fumbles.model.results import fact_words
 from fumbles.wording import answers
 from tests.support import CASES, load
 

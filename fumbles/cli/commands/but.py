@@ -13,7 +13,7 @@ from fumbles.errors import UsageError
 
 
 @click.command(
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble but no-ally
     fumble but 1d8+3

@@ -8,18 +8,17 @@ from fumbles.cli import completion, options, parsing
 from fumbles.cli.shell import Shell
 from fumbles.errors import UsageError
 from fumbles.fight.names import near_name
-from fumbles.hints import Command
-from fumbles.spans import Aside, Key, Text, joined
+from fumbles.marks import Aside, Command, Key, Text, joined
 from fumbles.text import quoted
-from fumbles.wording import Line
 from fumbles.wording.news import likely_slip
+from fumbles.wording.phrases import Line
 
 # Someone who types one of these is guessing at a step, and would start a campaign for good.
 _LIKE_STEPS = ("list", "ls", "show", "new", "add", "use", "switch", "remove", "delete", "help")
 
 
 @click.command(
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble campaign keep --system wall
     fumble campaign

@@ -10,14 +10,14 @@ from fumbles.catalog.own_tables import place_for
 from fumbles.catalog.saving import exists_error, is_folder, save
 from fumbles.cli import completion, finding, options, parsing
 from fumbles.cli.screen import Screen
-from fumbles.cli.shell import Shell, Source
+from fumbles.cli.shell import Shell
 from fumbles.errors import FileError, TableError, UsageError
 from fumbles.exports import our_yaml
 from fumbles.exports.documents import Document, file_stem
 from fumbles.exports.formats import EXPORTERS
-from fumbles.hints import Command
-from fumbles.model import Table
-from fumbles.readers.draft import Draft, Options
+from fumbles.marks import Command
+from fumbles.model.tables import Source, Table
+from fumbles.readers.draft import Draft
 from fumbles.resolve.words import vocabulary_summary
 from fumbles.text import fold, listed, slug
 from fumbles.wording.charts import Selection
@@ -28,7 +28,7 @@ _FORMATS = ["yaml", *EXPORTERS]
 
 @click.command(
     "import",
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble import crits.xlsx --name ours
     fumble import notes.md --table Fumbles --die 2d6
@@ -48,8 +48,8 @@ def import_table(
 
     It reads Markdown, text lists, Word, CSV, xlsx, HTML, JSON, YAML and Foundry RollTables.
     """
-    draft = _draft_of(source)
-    if draft.source is not None and any(source._replace(system=None)):
+    draft = table_files.draft_at(source)
+    if draft.text is not None and source.options:
         raise UsageError(f"{source.system} is copied as it is; drop the options, and edit the copy")
     if name is None:
         name = _default_name(source)
@@ -61,9 +61,9 @@ def import_table(
 
 def _import_by_name(screen: Screen, draft: Draft, name: str, force: bool) -> None:
     path = place_for(name, overwrite=force, flag="--name ")
-    whole = table_files.with_bases(draft)
-    table = whole.checked()
-    if name in map(fold, whole.bases):
+    whole, bases = table_files.with_bases(draft)
+    table = whole.table()
+    if name in map(fold, bases):
         raise UsageError(f"this table extends {name}, so it cannot replace it; add another --name")
     _save_as_yaml(draft, path, force)
     _summarise(screen, table, name, path)
@@ -72,7 +72,7 @@ def _import_by_name(screen: Screen, draft: Draft, name: str, force: bool) -> Non
 def _import_to_a_file(screen: Screen, draft: Draft, path: Path, force: bool) -> None:
     """A file is written even if the table is faulty, since it is easier to mend as YAML."""
     try:
-        table = table_files.with_bases(draft).checked()
+        table = table_files.with_bases(draft)[0].table()
     except TableError:
         _save_as_yaml(draft, path, force)
         screen.tell(f"Wrote {path}, but it will not load until these are mended there:")
@@ -85,28 +85,11 @@ def _save_as_yaml(draft: Draft, path: Path, force: bool) -> None:
     save(path, our_yaml.with_schema(our_yaml.write(draft)), overwrite=force)
 
 
-def _location(source: Source) -> names.Location:
-    return names.locate(source.system or "", source.table)
-
-
-def _draft_of(source: Source) -> Draft:
-    """The table as it is read, with all that the loader would infer written out as keys."""
-    how = Options(
-        die=source.die,
-        join=source.join,
-        upper_bounds=source.upper_bounds,
-        layout=source.layout,
-        encoding=source.encoding,
-        explicit=True,
-    )
-    return table_files.draft_at(_location(source), how)
-
-
 def _default_name(source: Source) -> str:
-    file, selector = _location(source)
+    file, selector = names.locate(source)
     if selector and not selector.isdecimal():
         return slug(selector)
-    return slug(Path(file).stem)
+    return slug(file.stem)
 
 
 def _output_path(output: str, name: str) -> Path:
@@ -132,7 +115,7 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
 
 
 @click.command(
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble export wall -o wall.html
     fumble export ours.md --open
@@ -233,10 +216,10 @@ def _as_yaml(shell: Shell, source: Source, words: Sequence[str]) -> Document:
     source, words = finding.with_certain_system(shell, source, words)
     if words:
         raise UsageError("a YAML export is the whole table; drop the words, or add --format")
-    whole = table_files.with_bases(_draft_of(source))
-    table = whole.checked()
+    whole, _ = table_files.with_bases(table_files.draft_at(source))
+    table = whole.table()
     shell.warn(table.warnings)
-    return Document(table.name, our_yaml.write(whole.draft))
+    return Document(table.name, our_yaml.write(whole))
 
 
 def _by_path(documents: Sequence[Document], suffix: str, output: str) -> dict[Path, str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from fumbles.answer import without_empty
+from fumbles.answer.fumble import without_empty
 from fumbles.answer.names import owner_of
 from fumbles.cli import new_names, options, parsing
 from fumbles.cli.effect_words import (
@@ -23,11 +23,12 @@ from fumbles.fight.effects import names_of
 from fumbles.fight.log import Step
 from fumbles.fight.state import Fight
 from fumbles.fight.steps import affected_in, settling_words
-from fumbles.model import LIFETIMES
-from fumbles.spans import Key
+from fumbles.marks import Key
+from fumbles.model.effects import LIFETIMES
 from fumbles.text import fold
-from fumbles.wording import Line, fights, news
+from fumbles.wording import fights, news
 from fumbles.wording.log import log_lines
+from fumbles.wording.phrases import Line
 
 
 def _lifetime_options(command: Callable[..., Step]) -> Callable[..., Step]:
@@ -286,7 +287,9 @@ def log(shell: Shell, every: bool) -> None:
             shell.screen.show(heading + log_lines(past))
 
 
-@fight.command(cls=parsing.Command, epilog="fumble fight recap\nfumble fight recap --evening")
+@fight.command(
+    cls=parsing.HelpfulCommand, epilog="fumble fight recap\nfumble fight recap --evening"
+)
 @click.option("--evening", is_flag=True, help="Cover every fight since a pause of six hours.")
 @click.option("--all", "every", is_flag=True, help="Add a tally by person over all fights.")
 @click.pass_obj

@@ -10,13 +10,14 @@ from typing import Any
 import click
 
 from fumbles.api.odds import Counted, Question
-from fumbles.catalog import names, narrowed
+from fumbles.catalog import names
+from fumbles.catalog.loading import narrowed
 from fumbles.chances import remedies as remedy
 from fumbles.chances.counting import check_attacks
 from fumbles.cli import finding, options, parsing
-from fumbles.cli.shell import FAILED, Shell, Source
+from fumbles.cli.shell import FAILED, Shell
 from fumbles.errors import UsageError
-from fumbles.model import Table
+from fumbles.model.tables import Source, Table
 from fumbles.resolve.situation import read_changes
 from fumbles.resolve.words import meanings, understood
 from fumbles.text import fold, quoted
@@ -27,7 +28,7 @@ _NUMBER = r"-?[0-9]{1,100}"
 
 
 @click.command(
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble odds
     fumble odds sw wall
@@ -107,7 +108,7 @@ def _tables(
 ) -> tuple[list[Table], Sequence[str], bool]:
     """The tables that are meant, which may be several, the other words, and whether all load."""
     if not (words or source.system):
-        every, all_load = finding.every_table(shell)
+        every, all_load = finding.all_tables(shell)
         return list(every.values()), words, all_load
     first, words = finding.one_table(shell, source, words)
     tables = [narrowed(first, words)]

@@ -8,18 +8,18 @@ import click
 from fumbles.catalog import names, own_tables
 from fumbles.cli import completion, finding, options, parsing, paths
 from fumbles.cli.editor import open_in_an_editor
-from fumbles.cli.shell import FAILED, Shell, Source
+from fumbles.cli.shell import FAILED, Shell
 from fumbles.errors import UsageError
-from fumbles.hints import Command
+from fumbles.marks import Command, Text
+from fumbles.model.tables import Source
 from fumbles.resolve.situation import read_changes
-from fumbles.spans import Text
 from fumbles.text import quoted
 from fumbles.wording.tables import size_of
 from fumbles.wording.understood import understood_rows
 
 
 @click.command(
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble new brawl
     fumble new ours --from wall
@@ -45,7 +45,7 @@ def new(shell: Shell, name: str, base: str | None, confirm: int | None, first_on
     shell.screen.say("Change it with: " + Command(f"edit {path.stem}"))
 
 
-@click.command(cls=parsing.Command, epilog="fumble edit brawl")
+@click.command(cls=parsing.HelpfulCommand, epilog="fumble edit brawl")
 @click.argument("name", shell_complete=completion.systems)
 @click.pass_obj
 def edit(shell: Shell, name: str) -> int:
@@ -63,7 +63,7 @@ def edit(shell: Shell, name: str) -> int:
 
 
 @click.command(
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble check
     fumble check brawl.yaml
@@ -89,8 +89,8 @@ def check(shell: Shell, files: Sequence[str], source: Source) -> int:
 
 
 def _editable(name: str) -> Path:
-    path = Path(names.locate(name).file)
-    if str(path) in names.bundled().values():
+    path = names.locate(Source(name))[0]
+    if path in names.bundled().values():
         start = Command(f"new my-{path.stem} --from {path.stem}")
         advice = Text("make it your own with '", start, "'")
         raise UsageError(Text(f"{path.stem} is a bundled table; ", advice))

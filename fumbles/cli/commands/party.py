@@ -12,7 +12,8 @@ from fumbles.fight.log import Step
 from fumbles.fight.names import near_name
 from fumbles.fight.state import FOES, PARTY, Fight
 from fumbles.text import quoted
-from fumbles.wording import Line, fights, news
+from fumbles.wording import fights, news
+from fumbles.wording.phrases import Line
 
 
 @click.group(

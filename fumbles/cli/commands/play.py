@@ -6,12 +6,13 @@ import click
 
 from fumbles.cli import completion, options, parsing
 from fumbles.cli.prompt import Prompt
-from fumbles.cli.shell import Shell, Source
+from fumbles.cli.shell import Shell
 from fumbles.errors import UsageError
+from fumbles.model.tables import Source
 
 
 @click.command(
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble play wall
     fumble play notes.md --table Fumbles

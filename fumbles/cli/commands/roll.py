@@ -5,19 +5,20 @@ from functools import partial
 
 import click
 
-from fumbles.api.campaigns import resolve
+from fumbles.api.resolving import resolve
 from fumbles.api.rolling import Request
 from fumbles.cli import completion, finding, options, parsing
 from fumbles.cli.answers import Form, answer
-from fumbles.cli.shell import Shell, Source
+from fumbles.cli.shell import Shell
 from fumbles.errors import UsageError
-from fumbles.model import TARGET
+from fumbles.model.effects import TARGET
+from fumbles.model.tables import Source
 from fumbles.resolve.situation import read_changes
 from fumbles.resolve.words import is_number, understood
 
 
 @click.command(
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble roll sw
     fumble roll wall armed crowded 13 no-shield

@@ -6,10 +6,10 @@ import click
 
 from fumbles.catalog import names
 from fumbles.cli import finding, options, parsing, tabular
-from fumbles.cli.shell import FAILED, Shell, Source
+from fumbles.cli.shell import FAILED, Shell
 from fumbles.cli.views import chart
-from fumbles.hints import Command
-from fumbles.model import Table
+from fumbles.marks import Command
+from fumbles.model.tables import Source, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import vocabulary
 from fumbles.wording.charts import Selection
@@ -18,7 +18,7 @@ from fumbles.wording.tables import dice_of, simplest_first
 
 @click.command(
     "show-table",
-    cls=parsing.Command,
+    cls=parsing.HelpfulCommand,
     epilog="""
     fumble show-table
     fumble show-table wall
@@ -36,7 +36,7 @@ def show_table(shell: Shell, source: Source, words: Sequence[str]) -> int:
         selection = finding.selection(shell, source, words)
         tabular.show(shell.screen, chart.chart(Selection(*selection), in_full=True))
         return 0
-    tables, all_load = finding.every_table(shell)
+    tables, all_load = finding.all_tables(shell)
     for index, table in enumerate(_bundled_first(list(tables.values()))):
         if index:
             tabular.show(shell.screen, [tabular.BLANK])
@@ -45,13 +45,13 @@ def show_table(shell: Shell, source: Source, words: Sequence[str]) -> int:
     return 0 if all_load else FAILED
 
 
-@click.command("list", cls=parsing.Command, epilog="fumble list")
+@click.command("list", cls=parsing.HelpfulCommand, epilog="fumble list")
 @options.json_option
 @click.pass_obj
 def list_tables(shell: Shell, as_json: bool) -> int:
     """List each table's name, title, die and words, and where it lives."""
     shell.warn(names.hidden())
-    tables, all_load = finding.every_table(shell)
+    tables, all_load = finding.all_tables(shell)
     bundled = names.bundled()
     if as_json:
         for name, table in tables.items():

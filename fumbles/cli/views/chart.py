@@ -8,13 +8,14 @@ from fumbles.cli import terminal
 from fumbles.cli.drawing import styled
 from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
 from fumbles.dice.ranges import range_text
-from fumbles.model import Column, Result, Table
+from fumbles.marks import Aside, CaseLabel, Key, Text, Title, joined, parts_in
+from fumbles.model.results import Result
+from fumbles.model.tables import Column, Table
 from fumbles.resolve.words import vocabulary_summary
-from fumbles.spans import Aside, CaseLabel, Key, Text, Title, joined, parts_in
 from fumbles.text import capitalised
-from fumbles.wording import Line, tables
+from fumbles.wording import tables
 from fumbles.wording.charts import Matrix, Section, Selection, column_ruling, first_kind
-from fumbles.wording.phrases import letter
+from fumbles.wording.phrases import Line, letter
 
 _COLOURS = ("red", "magenta", "yellow", "blue", "cyan", "green", "bright_red", "bright_magenta")
 _WIDEST_TITLE = 30

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fumbles.api.odds import Counted
-from fumbles.chances import HARMLESS, ROLL_AGAIN, UNCLASSIFIED, Chance, Odds
+from fumbles.chances.odds import ROLL_AGAIN, Chance, Odds
 from fumbles.cli import terminal
 from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
 from fumbles.cli.views import figures
 from fumbles.cli.views.figures import percent
-from fumbles.hints import Command
+from fumbles.marks import Aside, Command, Text, Title, joined
+from fumbles.model.effects import HARMLESS, UNCLASSIFIED
 from fumbles.resolve.situation import matching_columns
-from fumbles.spans import Aside, Text, Title, joined
 from fumbles.wording.tables import simplest_first
 
 _FUMBLES = "Fumbles"

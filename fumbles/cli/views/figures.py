@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from fumbles.answer.names import as_spoken
-from fumbles.chances import Chance, Odds, Risk
+from fumbles.chances.odds import Chance, Odds, Risk
 from fumbles.dice.ranges import range_text
-from fumbles.model import Table
+from fumbles.marks import Aside, Bar, Key, joined
+from fumbles.model.tables import Table
 from fumbles.resolve.situation import Changes, Situation
-from fumbles.spans import Aside, Bar, Key, joined
-from fumbles.text import capitalised, counted, listed
-from fumbles.wording import Line
-from fumbles.wording.phrases import case_label, lettered, uncapitalised
+from fumbles.text import capitalised, counted, listed, uncapitalised
+from fumbles.wording.phrases import Line, case_label, lettered
 
 INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier fumble."
 

@@ -6,19 +6,19 @@ from typing import NamedTuple
 from rich.cells import set_cell_size
 
 from fumbles.api.odds import Counted
-from fumbles.chances import Chance, Odds
+from fumbles.chances.odds import Chance, Odds
 from fumbles.cli import terminal
 from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
 from fumbles.cli.views import figures
 from fumbles.cli.views.chart import headings
 from fumbles.cli.views.figures import Chances, chances_in, percent
-from fumbles.dice.expressions import Amounts
-from fumbles.model import Column, Result, Table, fact_words
+from fumbles.dice.notation import Amounts
+from fumbles.marks import Key, Text, Title, joined
+from fumbles.model.results import Result, fact_words
+from fumbles.model.tables import Column, Table
 from fumbles.resolve.situation import chosen_columns, example_of
-from fumbles.spans import Key, Text, Title, joined
 from fumbles.text import counted, listed, one_line
-from fumbles.wording import Line
-from fumbles.wording.phrases import letter
+from fumbles.wording.phrases import Line, letter
 from fumbles.wording.results import Describer
 from fumbles.wording.tables import FIRST_ONLY
 

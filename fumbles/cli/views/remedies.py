@@ -1,19 +1,20 @@
 """A rule as it is written beside the usual remedies, as bars that a group can decide from."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from fumbles.api.odds import Counted
 from fumbles.catalog import names
-from fumbles.chances import Chance, Odds
 from fumbles.chances import remedies as remedy
+from fumbles.chances.odds import Chance, Odds
 from fumbles.cli import terminal
 from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest
 from fumbles.cli.views import figures
-from fumbles.hints import Command
-from fumbles.model import Column, Table
+from fumbles.marks import Command
+from fumbles.model.tables import Column, Table
 from fumbles.resolve.situation import Situation, chosen_column
 from fumbles.text import capitalised, counted, listed
-from fumbles.wording import Line
+from fumbles.wording.phrases import Line
 
 _WIDEST_FIGURE = 15
 
@@ -38,7 +39,7 @@ def remedies(found: Counted) -> Iterator[Block]:
         yield _bars(rows, lambda each: figures.chance_of(each.harm, once=True))
     yield BLANK
     yield from figures.footer([*_notes(to_hit, softer), *figures.kindless_notes(table, odds)])
-    if names.named(table.name) == table.file:
+    if names.named(table.name) == Path(table.file):
         name = "house" if table.name == "ours" else "ours"
         command = Command(f"new {name} --from {table.name} --confirm {to_hit} --first-only")
         yield from figures.footer(["To play with one or both: " + command])

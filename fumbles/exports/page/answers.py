@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from fumbles.answer import JUST_A_MISS, ChainedRoll, ConfirmingRoll, Fumble, Json, Outcome
-from fumbles.answer.fumble import without_empty
+from fumbles.answer.fumble import JUST_A_MISS, Fumble, Outcome, without_empty
+from fumbles.answer.rolls import ChainedRoll, ConfirmingRoll, Json
 from fumbles.dice.checks import Goal
 from fumbles.exports.page import terms
 from fumbles.exports.page.fields import Fields, without_defaults
@@ -14,13 +14,14 @@ from fumbles.exports.page.forks import Way, tree_of
 from fumbles.exports.page.rehearsal import Keys, Rehearsal
 from fumbles.exports.page.terms import Blank
 from fumbles.exports.page.texts import as_pieces
-from fumbles.model import Chart, Clause, Column, Effect, Facts, Result, Table, Trigger
-from fumbles.model.fallbacks import all_hold, distinct
-from fumbles.model.prose import dice_in
+from fumbles.marks import Aside, CaseLabel, joined
+from fumbles.model.effects import Effect, Facts
+from fumbles.model.fallbacks import all_hold
+from fumbles.model.results import Clause, Result, dice_in
+from fumbles.model.tables import Chart, Column, Table, Trigger
 from fumbles.resolve.outcomes import Applied, Outcomes
 from fumbles.resolve.situation import Situation
-from fumbles.spans import Aside, CaseLabel, joined
-from fumbles.text import sentence
+from fumbles.text import distinct, sentence, uncapitalised
 from fumbles.wording import phrases, tables
 from fumbles.wording.answers import ROOM_IN_80_COLUMNS
 from fumbles.wording.cases import Account, Headline, usual_case
@@ -114,7 +115,7 @@ class Answers:
         return {
             "fact": fact,
             "holds": holds,
-            "label": phrases.uncapitalised(phrases.case_label(self._table, case.facts)),
+            "label": uncapitalised(phrases.case_label(self._table, case.facts)),
             "line": as_pieces(case.fitted(ROOM_IN_80_COLUMNS, beside=case.word)),
         }
 
@@ -177,7 +178,7 @@ def _with_its_chains_told(applied: Applied) -> Outcome:
 def _inputs_rolled_later(effect: Effect) -> Iterator[str]:
     if effect.save:
         yield from effect.save.goal.inputs
-    for inline, _ in dice_in(effect.each_round or ""):
+    for inline in dice_in(effect.each_round or ""):
         yield from inline.expression.inputs
 
 

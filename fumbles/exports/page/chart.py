@@ -6,9 +6,10 @@ from itertools import groupby
 
 from fumbles.dice.ranges import range_text
 from fumbles.exports.page.texts import as_html
-from fumbles.model import Column, Result
+from fumbles.marks import joined
+from fumbles.model.results import Result
+from fumbles.model.tables import Column
 from fumbles.readers import our_pages
-from fumbles.spans import joined
 from fumbles.wording import tables
 from fumbles.wording.charts import (
     Arrangement,

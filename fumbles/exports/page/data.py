@@ -7,10 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.answer import Json
 from fumbles.answer.fumble import without_empty
-from fumbles.dice import Dice
-from fumbles.dice.expressions import Expression
+from fumbles.answer.rolls import Json
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import Range
 from fumbles.dice.source import what_dice_show
 from fumbles.exports.page.answers import Answers, Setting
@@ -19,7 +19,8 @@ from fumbles.exports.page.fields import Fields, label_of
 from fumbles.exports.page.forks import Way, tree_of
 from fumbles.exports.page.terms import Term
 from fumbles.exports.page.texts import as_pieces
-from fumbles.model import Chart, Column, Result, fact_words
+from fumbles.model.results import Result, fact_words
+from fumbles.model.tables import Chart, Column
 from fumbles.resolve.words import ALL_ZEROS
 from fumbles.text import capitalised
 from fumbles.wording.charts import Arrangement, Selection

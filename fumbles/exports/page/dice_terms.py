@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from fumbles.dice import Dice
-from fumbles.dice.expressions import (
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import (
     ADD,
     NEGATE,
     Amounts,
@@ -16,9 +16,9 @@ from fumbles.dice.expressions import (
 )
 from fumbles.exports.page import terms
 from fumbles.exports.page.terms import NATURAL, Blank, Term
-from fumbles.spans import Text
+from fumbles.marks import Text
 
-_ZERO = Dice(groups=())
+_ZERO = Dice()
 _D6 = terms.dice(1, 6)
 
 
@@ -86,7 +86,7 @@ def dice_terms(expression: Expression, amounts: Amounts) -> DiceTerms:
     dice = evaluate(program, zeros, written=expression)
     only_the_fields = [_ZERO if isinstance(each, Dice) else each for each in program]
     together = DiceTerms(str(expression), [dice, *only_the_fields, ADD])
-    if dice.is_number or dice.times != 1 or dice.steps:
+    if dice.is_number or dice.steps:
         return together
     bonus = terms.signed(together.total(natural=0))
     return together._replace(name=Text(str(dice.bare), Blank(bonus)))
@@ -120,7 +120,7 @@ def _natural(dice: Dice) -> Term:
 
 
 def _total(dice: Dice, natural: Term) -> Term:
-    total = terms.times(terms.sum_of(natural, dice.bonus), dice.times)
+    total = terms.sum_of(natural, dice.bonus)
     for sign, number in dice.steps:
         total = _worked(total, sign, number)
     return total

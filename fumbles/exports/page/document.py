@@ -6,7 +6,7 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-from fumbles.answer import Json
+from fumbles.answer.rolls import Json
 from fumbles.exports.documents import Document, file_stem
 from fumbles.exports.page.chart import chart_html
 from fumbles.exports.page.data import table_data

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fumbles.answer import Json
 from fumbles.answer.fumble import without_empty
-from fumbles.dice import Dice, one_die
-from fumbles.dice.expressions import Amounts, Expression
+from fumbles.answer.rolls import Json
+from fumbles.dice.dice import Dice, one_die
+from fumbles.dice.notation import Amounts, Expression
 from fumbles.exports.page import terms
 from fumbles.exports.page.forks import Way
 from fumbles.exports.page.terms import Term
-from fumbles.model import Input, Table
+from fumbles.model.tables import Input, Table
 from fumbles.text import capitalised
 from fumbles.wording.answers import default_word
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from fumbles import limits
-from fumbles.answer import Json
+from fumbles.answer.rolls import Json
 from fumbles.errors import FumbleError
 from fumbles.exports.page.terms import Term
 

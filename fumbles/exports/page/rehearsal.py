@@ -5,10 +5,10 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
-from fumbles.answer import Roll
-from fumbles.dice import Dice
+from fumbles.answer.rolls import Roll
 from fumbles.dice.checks import AT_LEAST, Check, Goal
-from fumbles.dice.expressions import Expression
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import OPEN, Span, range_text
 from fumbles.dice.source import DiceSource
 from fumbles.exports.page import terms
@@ -16,10 +16,11 @@ from fumbles.exports.page.dice_terms import dice_terms
 from fumbles.exports.page.fields import Fields
 from fumbles.exports.page.forks import Way
 from fumbles.exports.page.terms import Blank, StandIn, Term
-from fumbles.model import Facts, FollowUp
+from fumbles.marks import Text
+from fumbles.model.effects import Facts
+from fumbles.model.results import FollowUp
 from fumbles.resolve.scene import Scene, labelled
 from fumbles.resolve.throws import Throws
-from fumbles.spans import Text
 
 # Two digits take about the room of a real roll, and are never a singular.
 _FIRST_STAND_IN = 10

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from fumbles.dice.ranges import Span
-from fumbles.spans import Text
+from fumbles.marks import Text
 
 Term = int | tuple[object, ...]
 
@@ -68,9 +68,9 @@ def holds(fact: str) -> Term:
     return "holds", fact
 
 
-def is_within(term: Term, spans: Sequence[Span]) -> Term:
-    """Whether any of `spans` covers `term`."""
-    return "isWithin", term, tuple(spans)
+def is_within(term: Term, marks: Sequence[Span]) -> Term:
+    """Whether any of `marks` covers `term`."""
+    return "isWithin", term, tuple(marks)
 
 
 def signed(term: Term) -> Term:
@@ -89,9 +89,9 @@ class Blank(Text):
     term: Term
 
     def __new__(cls, term: Term, words: str = "00") -> Self:
-        span = super().__new__(cls, words)
-        span.term = term
-        return span
+        mark = super().__new__(cls, words)
+        mark.term = term
+        return mark
 
 
 class StandIn(int):

@@ -5,8 +5,8 @@ from html import escape
 from fumbles.exports.documents import is_ditto
 from fumbles.exports.page import terms
 from fumbles.exports.page.terms import Blank, Term
+from fumbles.marks import Aside, CaseLabel, Link, RolledValue, Ruling, Run, Title, runs
 from fumbles.readers.our_pages import LITERAL, ROLLS_ON
-from fumbles.spans import Aside, CaseLabel, Link, RolledValue, Ruling, Run, Title, runs
 from fumbles.text import after_one
 
 _MARKUP: dict[type, str] = {
@@ -63,7 +63,7 @@ def _after(number: Term, words: str) -> str | Term:
 
 
 def _class_of(run: Run) -> str:
-    classes = (_CLASSES.get(type(span)) for span in reversed(run.spans))
+    classes = (_CLASSES.get(type(mark)) for mark in reversed(run.marks))
     return next(filter(None, classes), "")
 
 

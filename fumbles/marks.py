@@ -6,30 +6,37 @@
 >>> [type(part).__name__ for part in text.parts]
 ['Name', 'str', 'RolledValue', 'str']
 
-A span says what its words are, and never how they look. Each kind of output has one renderer,
+A mark says what its words are, and never how they look. Each kind of output has one renderer,
 which walks the `runs` of a text and styles them in its own way.
 
 As a string, a `Text` is its plain words, so JSON and pipes need no renderer, and any plain string
-is a text with no spans. `Text(...)`, `+` and `joined` keep the spans. An f-string and the methods
+is a text with no marks. `Text(...)`, `+` and `joined` keep the marks. An f-string and the methods
 of `str` give plain words.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, pairwise
 from typing import Any, NamedTuple, Self, TypeVar
 
-from fumbles.dice import Dice
-from fumbles.text import after_one, shortened
+from fumbles.dice.dice import Dice
+from fumbles.text import after_one, as_typed, shortened
 
 
 class Text(str):
-    """Plain words and spans, in order. Each subclass is one kind of span."""
+    """Plain words and marks, in order. Each subclass is one kind of mark."""
 
     parts: tuple[str, ...]
 
     def __new__(cls, *parts: str) -> Self:
         text = super().__new__(cls, "".join(parts))
-        text.parts = _flattened(parts)
+        flat: list[str] = []
+        for part in chain.from_iterable(map(parts_in, parts)):
+            if flat and not isinstance(part, Text) and not isinstance(flat[-1], Text):
+                flat[-1] += part
+            else:
+                flat.append(part)
+        text.parts = tuple(flat)
         return text
 
     def __add__(self, other: str) -> "Text":
@@ -53,9 +60,9 @@ class RolledValue(Text):
     origin: str
 
     def __new__(cls, value: int | str, origin: str = "") -> Self:
-        span = super().__new__(cls, str(value))
-        span.origin = origin
-        return span
+        mark = super().__new__(cls, str(value))
+        mark.origin = origin
+        return mark
 
 
 class LiveDice(Text):
@@ -64,9 +71,9 @@ class LiveDice(Text):
     dice: Dice
 
     def __new__(cls, dice: Dice, written: str = "") -> Self:
-        span = super().__new__(cls, written or str(dice))
-        span.dice = dice
-        return span
+        mark = super().__new__(cls, written or str(dice))
+        mark.dice = dice
+        return mark
 
 
 class Link(Text):
@@ -75,9 +82,9 @@ class Link(Text):
     target: str
 
     def __new__(cls, target: str, label: str) -> Self:
-        span = super().__new__(cls, label)
-        span.target = target
-        return span
+        mark = super().__new__(cls, label)
+        mark.target = target
+        return mark
 
 
 class Ruling(Text):
@@ -112,26 +119,27 @@ class Bar(Text):
     """A chance, drawn as a bar."""
 
 
-Kind = TypeVar("Kind", bound=Text)
+Mark = TypeVar("Mark", bound=Text)
 
 
 class Run(NamedTuple):
-    """Plain words, and the spans that they stand in, outermost first."""
+    """Plain words, and the marks that they stand in, outermost first."""
 
     words: str
-    spans: tuple[Text, ...]
+    marks: tuple[Text, ...]
 
     @property
     def innermost(self) -> Text | None:
-        """The span that the words directly stand in, if any."""
-        if not self.spans:
-            return None
-        return self.spans[-1]
+        return self.marks[-1] if self.marks else None
 
 
 def parts_in(text: str) -> tuple[str, ...]:
-    """The plain words and the outermost spans of any text, in order."""
-    return _flattened([text])
+    """The plain words and the outermost marks of any text, in order."""
+    if type(text) is Text:
+        return text.parts
+    if not text:
+        return ()
+    return (text if isinstance(text, Text) else str(text),)
 
 
 def runs(text: str, around: tuple[Text, ...] = ()) -> Iterator[Run]:
@@ -144,20 +152,20 @@ def runs(text: str, around: tuple[Text, ...] = ()) -> Iterator[Run]:
             yield Run(part, around)
 
 
-def spans_of(kind: type[Kind], text: str) -> Iterator[Kind]:
-    """Each span of that kind in `text`, however deep it stands."""
+def marks_of(kind: type[Mark], text: str) -> Iterator[Mark]:
+    """Each mark of that kind in `text`, however deep it stands."""
     if isinstance(text, kind):
         yield text
     elif isinstance(text, Text):
         for part in text.parts:
-            yield from spans_of(kind, part)
+            yield from marks_of(kind, part)
 
 
-def replaced(text: str, kind: type[Kind], change: Callable[[Kind], str]) -> str:
-    """`text`, with what `change` makes of each span of that kind in its place."""
+def replaced(text: str, kind: type[Mark], change: Callable[[Mark], str]) -> str:
+    """`text`, with what `change` makes of each mark of that kind in its place."""
     if isinstance(text, kind):
         return change(text)
-    if not isinstance(text, Text) or not any(spans_of(kind, text)):
+    if not isinstance(text, Text) or not any(marks_of(kind, text)):
         return text
     return type(text)(*(replaced(part, kind, change) for part in text.parts))
 
@@ -171,18 +179,12 @@ def joined(*texts: str | None, between: str = " ") -> Text:
 
 
 def on_one_line(text: str) -> Text:
-    """`text` with single spaces between its plain words."""
-    parts: list[str] = []
-    for part in parts_in(text):
-        if isinstance(part, Text):
-            parts.append(part)
-        else:
-            parts.append(re.sub(r"\s+", " ", part))
-    return Text(*parts)
+    parts = parts_in(text)
+    return Text(*(part if isinstance(part, Text) else re.sub(r"\s+", " ", part) for part in parts))
 
 
 def cut_short(text: str, most: int) -> Text:
-    """`text` cut down to `most` characters, with the spans that stand before the cut."""
+    """`text` cut down to `most` characters, with the marks that stand before the cut."""
     rest = shortened(str(text), most)
     whole_parts = []
     for part in parts_in(text):
@@ -196,32 +198,45 @@ def cut_short(text: str, most: int) -> Text:
 def agreeing(parts: Iterable[str]) -> Text:
     """`parts` as one text, where a unit agrees with the roll before it: 1 round, but 2 rounds."""
     agreed = []
-    follows_a_one = False
-    for part in parts:
-        if follows_a_one and not isinstance(part, Text):
-            agreed.append(after_one(part))
-        else:
-            agreed.append(part)
-        follows_a_one = isinstance(part, RolledValue) and part == "1"
+    for before, part in pairwise(["", *parts]):
+        follows_a_one = isinstance(before, RolledValue) and before == "1"
+        agreed.append(after_one(part) if follows_a_one and not isinstance(part, Text) else part)
     return Text(*agreed)
 
 
-def _flattened(texts: Iterable[str]) -> tuple[str, ...]:
-    """The parts of `texts`, with no empty one, and with plain neighbours as one string."""
-    parts: list[str] = []
-    for text in texts:
-        if type(text) is Text:
-            for part in text.parts:
-                _append(parts, part)
-        elif text:
-            _append(parts, text)
-    return tuple(parts)
+class Option(Text):
+    """An option that a message names: `die='2d6'` in a program, and `--die 2d6` in a command.
+
+    The `value` is True for a flag, and None where only the option's name is meant.
+    """
+
+    typed: str
+
+    def __new__(cls, name: str, value: str | int | None = None) -> Self:
+        argument = name.replace("-", "_") + "=" + ("" if value is None else repr(value))
+        mark = super().__new__(cls, argument)
+        mark.typed = "--" + name.replace("_", "-")
+        if value is not None and value is not True:
+            mark.typed += " " + as_typed(str(value))
+        return mark
 
 
-def _append(parts: list[str], part: str) -> None:
-    if isinstance(part, Text):
-        parts.append(part)
-    elif parts and not isinstance(parts[-1], Text):
-        parts[-1] += part
-    else:
-        parts.append(str(part))
+class Command(Text):
+    """A command that a message names: `fumble fight undo`, or just `undo` at the prompt."""
+
+    at_the_prompt: str
+
+    def __new__(cls, words: str) -> Self:
+        mark = super().__new__(cls, f"fumble {words}")
+        short = words.removeprefix("fight ").removeprefix("show-")
+        mark.at_the_prompt = "status" if words == "fight" else short
+        return mark
+
+
+def for_shell(text: str) -> str:
+    """`text`, with its options and commands as they are typed in a shell."""
+    return replaced(replaced(text, Option, lambda option: option.typed), Command, str)
+
+
+def for_prompt(text: str) -> str:
+    return for_shell(replaced(text, Command, lambda command: command.at_the_prompt))

@@ -1,4 +1,4 @@
-"""Text with spans, and the hints in messages."""
+"""Text with marks, and the hints in messages."""
 
 import copy
 import doctest
@@ -6,18 +6,31 @@ import pickle
 
 import pytest
 
-from fumbles import spans
+from fumbles import marks
 from fumbles.dice.notation import parse_dice
-from fumbles.hints import Command, Option, for_prompt, for_shell
-from fumbles.spans import Aside, Link, LiveDice, Name, RolledValue, Text, joined, replaced, runs
+from fumbles.marks import (
+    Aside,
+    Command,
+    Link,
+    LiveDice,
+    Name,
+    Option,
+    RolledValue,
+    Text,
+    for_prompt,
+    for_shell,
+    joined,
+    replaced,
+    runs,
+)
 
 
 def shape(text):
-    return [(words, [type(span).__name__ for span in around]) for words, around in runs(text)]
+    return [(words, [type(mark).__name__ for mark in around]) for words, around in runs(text)]
 
 
 def test_the_example_in_the_module_is_right():
-    outcome = doctest.testmod(spans)
+    outcome = doctest.testmod(marks)
     assert outcome.attempted
     assert not outcome.failed
 

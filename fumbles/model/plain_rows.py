@@ -13,25 +13,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fumbles import limits
-from fumbles.dice import Dice
-from fumbles.dice.expressions import Expression
-from fumbles.dice.notation import parse_expression, with_sides
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Expression, parse_expression, with_sides
 from fumbles.errors import NotationError
-from fumbles.model import (
+from fumbles.model.effects import (
     HARMLESS,
+    MINUTES_IN,
     TARGET,
     UNCLASSIFIED,
     WHO,
-    Clause,
-    Column,
     Effect,
-    Reading,
-    Result,
-    Table,
+    length_of,
+    parse_time,
 )
-from fumbles.model.effects import length_of
 from fumbles.model.read_only import ReadOnly
-from fumbles.model.times import MINUTES_IN, parse_time
+from fumbles.model.results import Clause, Result
+from fumbles.model.tables import Column, Reading, Table
 from fumbles.text import one_line, short_title, slug
 
 Keys = dict[str, Any]

@@ -1,7 +1,7 @@
-"""How a text keeps its spans in the store: as control characters around their words.
+"""How a text keeps its marks in the store: as control characters around their words.
 
 Those characters are stripped from all that people type or write, so no table and no name can
-forge one. Every mention of a person is a `Name` span, and a rename changes those and nothing else.
+forge one. Every mention of a person is a `Name` mark, and a rename changes those and nothing else.
 """
 
 import json
@@ -14,7 +14,7 @@ import msgspec
 
 from fumbles.dice.notation import parse_dice
 from fumbles.errors import NotationError
-from fumbles.spans import (
+from fumbles.marks import (
     Aside,
     CaseLabel,
     LiveDice,
@@ -30,7 +30,7 @@ Stored = TypeVar("Stored")
 
 UNREADABLE = (json.JSONDecodeError, msgspec.ValidationError)
 
-_MARKS: dict[type[Text], str] = {
+_SIGNS: dict[type[Text], str] = {
     Name: "\x01",
     RolledValue: "\x02",
     LiveDice: "\x03",
@@ -40,15 +40,15 @@ _MARKS: dict[type[Text], str] = {
     Aside: "\x0e",
 }
 _END = "\x10"
-_KINDS = {mark: kind for kind, mark in _MARKS.items()}
-_ANY_MARK = f"([{''.join(_KINDS)}{_END}])"
-_A_NAME = f"(?<={_MARKS[Name]})[^{_END}]*"
+_KINDS = {sign: kind for kind, sign in _SIGNS.items()}
+_ANY_SIGN = f"([{''.join(_KINDS)}{_END}])"
+_A_NAME = f"(?<={_SIGNS[Name]})[^{_END}]*"
 
 
 def encode(value: object) -> str:
     """`value` as the JSON that the store holds."""
     # msgspec's own JSON refuses the lone surrogates by which Python spells a path that is no UTF-8.
-    return json.dumps(msgspec.to_builtins(value, enc_hook=to_marks), separators=(",", ":"))
+    return json.dumps(msgspec.to_builtins(value, enc_hook=as_stored), separators=(",", ":"))
 
 
 def decode(stored: object, kind: type[Stored]) -> Stored:
@@ -57,8 +57,8 @@ def decode(stored: object, kind: type[Stored]) -> Stored:
 
 
 def convert(value: object, kind: type[Stored]) -> Stored:
-    """A value of that `kind`, from dicts and lists whose texts have spans or marks."""
-    return msgspec.convert(msgspec.to_builtins(value, enc_hook=to_marks), kind, dec_hook=_text)
+    """A value of that `kind`, from dicts and lists whose texts have marks, stored or not."""
+    return msgspec.convert(msgspec.to_builtins(value, enc_hook=as_stored), kind, dec_hook=_text)
 
 
 def renamed(value: Stored, names: Mapping[str, str]) -> Stored:
@@ -71,36 +71,36 @@ def renamed(value: Stored, names: Mapping[str, str]) -> Stored:
 
 
 def plain(value: object) -> Any:
-    """`value` as dicts and lists, with no spans and no marks."""
-    return _with_each_text(value, lambda text: re.sub(_ANY_MARK, "", text))
+    """`value` as dicts and lists, with no marks."""
+    return _with_each_text(value, lambda text: re.sub(_ANY_SIGN, "", text))
 
 
-def to_marks(text: str) -> str:
-    """`text` as the store holds it. A kind of span that has no mark is stored as its words."""
+def as_stored(text: str) -> str:
+    """`text` as the store holds it. A kind of mark that has no sign is stored as its words."""
     if not isinstance(text, Text):
         return str(text)
-    words = "".join(map(to_marks, text.parts))
-    return _MARKS[type(text)] + words + _END if type(text) in _MARKS else words
+    words = "".join(map(as_stored, text.parts))
+    return _SIGNS[type(text)] + words + _END if type(text) in _SIGNS else words
 
 
 @lru_cache(maxsize=1024)
-def from_marks(stored: str) -> Text:
+def from_stored(stored: str) -> Text:
     """The text that `stored` stands for. A fight has the same few many times over."""
     kinds: list[type[Text]] = []
     parts: list[list[str]] = [[]]
-    for piece in re.split(_ANY_MARK, stored):
+    for piece in re.split(_ANY_SIGN, stored):
         if piece in _KINDS:
             kinds.append(_KINDS[piece])
             parts.append([])
         elif piece == _END and kinds:
-            span = _span(kinds.pop(), Text(*parts.pop()))
-            parts[-1].append(span)
+            mark = _mark(kinds.pop(), Text(*parts.pop()))
+            parts[-1].append(mark)
         else:
             parts[-1].append(piece)
     return Text(*(part for unended in parts for part in unended))
 
 
-def _span(kind: type[Text], text: Text) -> Text:
+def _mark(kind: type[Text], text: Text) -> Text:
     if kind is not LiveDice:
         return kind(*text.parts)
     try:
@@ -111,7 +111,7 @@ def _span(kind: type[Text], text: Text) -> Text:
 
 def _text(_: type, stored: str) -> Text:
     """msgspec calls this for `Text`, the one type of ours that it does not know."""
-    return from_marks(stored)
+    return from_stored(stored)
 
 
 def _with_each_text(value: object, change: Callable[[str], str]) -> Any:
@@ -125,4 +125,4 @@ def _with_each_text(value: object, change: Callable[[str], str]) -> Any:
                 return [walk(each) for each in part]
         return part
 
-    return walk(msgspec.to_builtins(value, enc_hook=to_marks))
+    return walk(msgspec.to_builtins(value, enc_hook=as_stored))
