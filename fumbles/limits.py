@@ -86,7 +86,7 @@ CHAINED_ROLLS = 100
 """Further rolls that one fumble leads to, again on its own chart or on a subtable."""
 
 MODIFIER = 1_000_000
-"""The size of a typed modifier, or of a number to confirm, on either side of zero."""
+"""The size of a typed modifier, on either side of zero."""
 
 COUNT = 100_000
 """Rolls that one command makes."""
@@ -104,6 +104,9 @@ ATTACKS = 10_000
 
 LOOPING_CHARTS = 20
 """Charts that roll on each other in a loop."""
+
+ITERATIONS = 20_000
+"""Rolls that a chain is followed for, where "roll twice" can go on for ever."""
 
 COURSES = 4_096
 """Ways that the saves of one result can go."""

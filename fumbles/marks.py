@@ -170,6 +170,10 @@ def replaced(text: str, kind: type[Mark], change: Callable[[Mark], str]) -> str:
     return type(text)(*(replaced(part, kind, change) for part in text.parts))
 
 
+def without_asides(text: str) -> str:
+    return replaced(text, Aside, lambda _: "")
+
+
 def joined(*texts: str | None, between: str = " ") -> Text:
     """The texts that are not empty, as one."""
     parts: list[str] = []

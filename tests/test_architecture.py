@@ -14,7 +14,7 @@ from fumbles.catalog.names import bundled
 PACKAGE = Path(fumbles.__file__).parent
 # Each may import only those before it.
 LAYERS = [
-    *("errors", "limits", "arguments", "text", "dice", "marks", "model", "answer"),
+    *("errors", "limits", "arguments", "text", "dice", "marks", "model"),
     *("resolve", "chances", "loader", "fight", "wording", "readers", "exports", "catalog", "api"),
     *("cli", "__main__"),
 ]
@@ -115,5 +115,5 @@ def test_no_python_names_a_table_or_a_part_of_one(system):
 def test_the_library_needs_neither_click_nor_rich():
     script = "import fumbles, sys; fumbles.roll('sw'); fumbles.odds('sw'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "fumbles.resolve" in modules
+    assert "fumbles.resolve.resolver" in modules
     assert not TERMINAL_LIBRARIES & set(modules)

@@ -13,7 +13,6 @@ import pytest
 
 import fumbles
 from fumbles.cli import app
-from fumbles.loader import keys
 from tests.support import ROOT, process, write
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -113,9 +112,8 @@ def test_every_command_and_option_is_documented(path, command):
     assert [name for name in [path, *options] if f"`{name}" not in MANUAL] == []
 
 
-def test_every_key_and_public_name_is_documented():
-    names = [key for value in vars(keys).values() if isinstance(value, tuple) for key in value]
-    assert [name for name in names + fumbles.__all__ if not re.search(f"`{name}[`(]", MANUAL)] == []
+def test_every_public_name_is_documented():
+    assert [name for name in fumbles.__all__ if not re.search(f"`{name}[`(]", MANUAL)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -5,17 +5,21 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
-from fumbles.answer.fumble import Fumble, Outcome
-from fumbles.answer.rolls import Roll, TableRoll
 from fumbles.api.tracker import Tracker
 from fumbles.arguments import checked
 from fumbles.catalog import campaigns as folders
 from fumbles.catalog.campaigns import Campaign
 from fumbles.catalog.loading import load_table, narrowed
 from fumbles.catalog.names import is_path
-from fumbles.chances.counting import table_odds
-from fumbles.chances.odds import Chance, Odds, Risk
-from fumbles.chances.remedies import ATTACKS, ROUNDS, remedy_odds
+from fumbles.chances.odds import (
+    REMEDY_ATTACKS,
+    REMEDY_ROUNDS,
+    Chance,
+    Odds,
+    Risk,
+    remedy_odds,
+    table_odds,
+)
 from fumbles.dice.dice import Dice
 from fumbles.errors import (
     FightError,
@@ -30,7 +34,8 @@ from fumbles.errors import (
 from fumbles.model.effects import Effect
 from fumbles.model.results import Clause, FollowUp, Result
 from fumbles.model.tables import Chart, Column, Input, Row, Source, Table
-from fumbles.resolve.fumbles import roll_fumbles
+from fumbles.resolve.answer import Fumble, Outcome, Roll, TableRoll
+from fumbles.resolve.resolver import roll_fumbles
 from fumbles.resolve.situation import read_changes
 from fumbles.resolve.words import read_words, without_a_roll
 
@@ -99,8 +104,8 @@ def odds(
 def remedies(
     system: str | PathLike[str] | Table,
     *words: str | int,
-    attacks: int | Iterable[int] = ATTACKS,
-    rounds: int = ROUNDS,
+    attacks: int | Iterable[int] = REMEDY_ATTACKS,
+    rounds: int = REMEDY_ROUNDS,
     confirm: int | None = None,
 ) -> list[Odds]:
     """Count the odds of one column as it is written, and under each of the usual remedies."""

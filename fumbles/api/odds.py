@@ -5,9 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from fumbles.catalog.loading import narrowed
-from fumbles.chances.counting import table_odds
-from fumbles.chances.odds import Odds
-from fumbles.chances.remedies import remedy_odds
+from fumbles.chances.odds import Odds, remedy_odds, table_odds
 from fumbles.errors import UsageError
 from fumbles.model.tables import Table
 from fumbles.resolve.situation import Changes, Situation, matching_columns

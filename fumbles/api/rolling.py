@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from fumbles import limits
-from fumbles.answer.fumble import Fumble
 from fumbles.catalog.loading import narrowed
 from fumbles.errors import StoreError, UsageError
 from fumbles.fight.layers import in_the_scene
 from fumbles.fight.nameless import Nameless, keep_nameless
 from fumbles.fight.recipes import recipe_for
 from fumbles.model.tables import Table
-from fumbles.resolve.fumbles import roll_fumbles
+from fumbles.resolve.answer import Fumble, OtherWay
+from fumbles.resolve.resolver import roll_fumbles
 from fumbles.resolve.situation import NO_CHANGES, Changes, Situation
 from fumbles.resolve.words import read_words
 from fumbles.text import quoted
@@ -46,6 +46,7 @@ class Answer(NamedTuple):
     """A roll that is to be shown, whether or not it could be kept.
 
     Attributes:
+        other_ways: What was ruled out by a guess at the weapon or the column.
         more: The further fumbles of a count.
         is_kept: Whether it is now the last roll, which `but` can put right.
         step: What it did to the fight, if it was recorded there.
@@ -55,6 +56,7 @@ class Answer(NamedTuple):
 
     table: Table
     fumble: Fumble
+    other_ways: Sequence[OtherWay] = ()
     more: Iterable[Fumble] = ()
     is_kept: bool = False
     step: "Step | None" = None

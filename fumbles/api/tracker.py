@@ -6,14 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from fumbles.answer.fumble import Fumble
-from fumbles.answer.names import weapon_in
 from fumbles.api import rolling
 from fumbles.api.rolling import Answer, Request
 from fumbles.arguments import checked
 from fumbles.catalog.loading import every_table, load_table, narrowed
-from fumbles.chances.counting import table_odds
-from fumbles.chances.odds import Odds
+from fumbles.chances.odds import Odds, table_odds
 from fumbles.dice.source import DiceSource
 from fumbles.errors import (
     FightError,
@@ -36,6 +33,8 @@ from fumbles.fight.store import Store
 from fumbles.marks import Command, Text
 from fumbles.model.effects import WHO
 from fumbles.model.tables import Source, Table
+from fumbles.resolve.answer import Fumble
+from fumbles.resolve.names import weapon_in
 from fumbles.resolve.situation import Changes, Situation
 from fumbles.resolve.words import read_words, without_a_roll
 from fumbles.text import slug
@@ -291,7 +290,7 @@ class Tracker:
         """
         said, slips = as_meant(seen, said, request.meant)
         before = seen.without_the_last_roll() if is_a_correction else seen
-        fumble = rolls.roll(before, table, said, request.seed)
+        fumble, other_ways = rolls.roll(before, table, said, request.seed)
         entry = log.entry_for(table, fumble)
 
         def step(fight: Fight) -> Deed:
@@ -300,7 +299,7 @@ class Tracker:
                 raise FightError(Text(f"{cause}; see '", Command("fight log"), "', and try again"))
             return rolls.record(fight, table, said, fumble, entry, request.answers, is_a_correction)
 
-        answer = Answer(table, fumble, warnings=news.doubts(seen, slips))
+        answer = Answer(table, fumble, other_ways, warnings=news.doubts(seen, slips))
         try:
             return answer._replace(is_kept=True, step=self._store.take(step))
         except StoreError as trouble:
@@ -309,7 +308,7 @@ class Tracker:
     def _shown_again(self, fight: Fight, table: Table, said: Situation, request: Request) -> Answer:
         if said.who is None:
             return rolling.unkept(table, said, request, fight.scene)._replace(is_kept=True)
-        answer = Answer(table, rolls.roll(fight, table, said, request.seed), is_kept=True)
+        answer = Answer(table, *rolls.roll(fight, table, said, request.seed), is_kept=True)
         if answer.fumble.to_json()["outcomes"] == self._last_entry().to_json()["outcomes"]:
             return answer
         warning = "that is the roll with all that is known now. The fight is unchanged."

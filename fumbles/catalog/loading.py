@@ -14,10 +14,10 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from fumbles.answer.names import is_one_of
 from fumbles.catalog import names
 from fumbles.errors import FumbleError, UsageError
 from fumbles.model.tables import Source, Table
+from fumbles.resolve.names import is_one_of
 from fumbles.resolve.words import meanings
 from fumbles.text import fold, quoted
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from fumbles.catalog import names
@@ -9,12 +10,13 @@ from fumbles.catalog.loading import load_table
 from fumbles.catalog.names import user_folder
 from fumbles.catalog.saving import exists_error, save
 from fumbles.catalog.table_files import draft_at, with_bases
-from fumbles.errors import FileError, UsageError
+from fumbles.errors import FileError, MissingChoiceError, UsageError
 from fumbles.exports import our_yaml
 from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, pairs_in, text_of, value_in
 from fumbles.marks import Command, Option, Text
 from fumbles.model.tables import Source
-from fumbles.resolve.situation import NO_CHANGES, Changes
+from fumbles.readers.pipeline import read
+from fumbles.resolve.situation import NO_CHANGES, Changes, Situation, confirming_roll
 from fumbles.text import capitalised, fold, quoted
 
 # Letters, digits and hyphens, but not a number, which would be taken for a roll.
@@ -89,7 +91,13 @@ def start(name: str, base: str | None, remedies: Changes = NO_CHANGES) -> Path:
         advice = Text("change it with '", Command(f"edit {name}"), "', or pick another name")
         raise FileError(Text(f"you have a table called {name} already; ", advice))
     path = place_for(name, overwrite=False)
-    save(path, our_yaml.with_schema(_first_lines(name, base, remedies)), overwrite=False)
+    text = our_yaml.with_schema(_first_lines(name, base, remedies))
+    table = with_bases(read(path, text.encode(), Source()))[0].table()
+    for trigger in filter(None, (column.trigger for column in table.columns)):
+        # This refuses a number to confirm that the attack's die cannot show, if that is known.
+        with suppress(MissingChoiceError):
+            confirming_roll(table, trigger, Situation(changes=remedies))
+    save(path, text, overwrite=False)
     return path
 
 

@@ -1,262 +1,160 @@
 """Works out the chance that an event, such as a kind of harm, comes up in a chain of rolls.
 
-Call q the chance that a roll, with all that follows from it, is free of that event. It is the sum,
-over the roll's courses that are free of it, of the course's chance times the q of each roll that
-it leads to. Where no roll leads back to itself, that is plain arithmetic. Otherwise it is a
-system of equations, which Newton's method solves: exactly in one step if no course rolls twice,
-and else to 60 digits, after which the nearest simple fractions are tried in the equations.
-
-In the code, `free` maps each roll to its q.
+Call a roll *free* of the event if neither it nor any roll that follows has it. The chance of that
+is the sum, over the ways that the roll can go without the event, of each way's chance times the
+chance that each roll which it leads to is free. Where no roll leads back to itself, that is plain
+arithmetic. A loop of single rerolls gives linear equations, which are solved exactly. A "roll
+twice" that can go on for ever seldom comes to a fraction, so it is iterated.
 """
 
-from collections.abc import Collection, Hashable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Set
 from contextlib import suppress
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
-from math import log10
+from math import log10, prod
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.chances.courses import ChartRoll
+from fumbles.dice.ranges import Range
 from fumbles.errors import UsageError
 
 Number = Fraction | float
 """A chance, which is a float only where it is no fraction, or too long a one."""
 
 Event = Hashable
-"""Something that a course either has or is free of."""
-
-_Free = Mapping[ChartRoll, Number]
-_Powers = Mapping[ChartRoll, int]
-
-_MOST_STEPS = 200
-# Each step of Newton's method is rounded to this denominator, or its fractions would keep growing.
-_FINE_DENOMINATOR = 10**60
-# The method stops at a change smaller than this. Floats cannot come as close as fractions.
-_FRACTION_TOLERANCE = 100 / _FINE_DENOMINATOR
-_FLOAT_TOLERANCE = 1e-15
-# The largest denominator of a fraction that is then tried as the exact answer.
-_SIMPLE_DENOMINATOR = 10**24
 
 
-class ChainLink(NamedTuple):
-    """Describes a course that leads to further rolls.
+class ChainStep(NamedTuple):
+    """A roll on a chart, with all that its odds depend on.
 
     Attributes:
-        chance: The chance that a roll takes this course.
-        events: What happens on it.
-        onward: How often it makes each further roll.
+        subtable: The subtable that it is made on, or None for the column's own chart.
+        skip: The totals that are rolled anew.
+        saved: The facts that the saves before it have settled, each with whether it holds.
     """
 
-    chance: Fraction
-    events: Collection[Event]
-    onward: Mapping[ChartRoll, int]
+    subtable: str | None = None
+    skip: Range = ()
+    saved: frozenset[tuple[str, bool]] = frozenset()
 
 
-class Spread(NamedTuple):
-    """Describes all the ways that one roll can go.
+Onward = tuple[ChainStep, ...]
 
-    Attributes:
-        ends: The chance that it leads to no further roll.
-        ends_with: For each event, the chance that it has that event and leads to no further roll.
-        links: Its courses that do lead on.
-    """
+Spread = Mapping[tuple[frozenset[Event], Onward], Fraction]
+"""The chance of each way that one roll can go: what happens, and the rolls that follow."""
 
-    ends: Fraction
-    ends_with: Mapping[Event, Fraction]
-    links: list[ChainLink]
+_Polynomial = dict[Onward, Number]
+"""The chance that a roll is free, as a factor for each product of chances that are not known."""
+
+_Equations = dict[ChainStep, _Polynomial]
 
 
-class _Term(NamedTuple):
-    """A coefficient, times the q of each roll in `powers` raised to that power."""
+def event_chances(spreads: Mapping[ChainStep, Spread]) -> dict[Event, Number]:
+    """The chance of each event in a column's own roll. `spreads` has all that can follow too."""
+    finite = _in_order_of_need(spreads)
+    looping = [step for step in spreads if step not in finite]
+    if len(looping) > limits.LOOPING_CHARTS:
+        limit = f"the limit of {limits.LOOPING_CHARTS} charts that roll on in a loop"
+        raise UsageError(f"the odds of this table are over {limit}; shorten its chains")
 
-    coefficient: Number
-    powers: _Powers
+    # How likely each roll is to lead to each `Onward`, with an event, or under None in any case.
+    leads: dict[tuple[ChainStep, Event], _Polynomial] = defaultdict(lambda: defaultdict(Fraction))
+    for step, spread in spreads.items():
+        for (events, onward), chance in spread.items():
+            for event in (None, *events):
+                leads[step, event][onward] += chance
 
-    def value(self, free: _Free) -> Number:
-        return self.coefficient * _product(free, self.powers)
+    def polynomial(step: ChainStep, event: Event, free: Mapping[ChainStep, Number]) -> _Polynomial:
+        terms: _Polynomial = defaultdict(Fraction, {(): Fraction(0)})
+        for onward, chance in leads[step, None].items():
+            if without := chance - leads.get((step, event), {}).get(onward, 0):
+                known = Counter(each for each in onward if each in free).items()
+                powers = (_manageable(free[each], times) ** times for each, times in known)
+                terms[tuple(each for each in onward if each not in free)] += without * prod(powers)
+        return terms
 
-    def slope(self, free: _Free, roll: ChartRoll) -> Number:
-        power = self.powers[roll]
-        lowered = {**self.powers, roll: power - 1}
-        return self.coefficient * power * _product(free, lowered)
-
-
-class _Equation(NamedTuple):
-    """The q of one roll, as a polynomial in those of the rolls that it leads to."""
-
-    constant: Number
-    terms: list[_Term]
-
-    def value(self, free: _Free) -> Number:
-        return _manageable(self.constant + sum(term.value(free) for term in self.terms))
-
-    def slope(self, free: _Free, roll: ChartRoll) -> Number:
-        """Return how fast the value changes with the q of `roll`."""
-        return sum(term.slope(free, roll) for term in self.terms if roll in term.powers)
-
-
-_Equations = Mapping[ChartRoll, _Equation]
-
-
-class Chains:
-    """Answers how likely an event is, among rolls that lead to one another.
-
-    `spreads` must have every roll that any of them can lead to.
-    """
-
-    def __init__(self, spreads: Mapping[ChartRoll, Spread]) -> None:
-        self._spreads = spreads
-        self._finite = _finite_rolls(spreads)
-        finite = set(self._finite)
-        self._looping = [roll for roll in spreads if roll not in finite]
-        if len(self._looping) > limits.LOOPING_CHARTS:
-            limit = f"the limit of {limits.LOOPING_CHARTS} charts that roll on in a loop"
-            raise UsageError(f"the odds of this table are over {limit}; shorten its chains")
-
-    def chance(self, start: ChartRoll, event: Event) -> Number:
-        """Work out the chance that `event` comes up in `start`, or in any roll that follows."""
-        free: dict[ChartRoll, Number] = {}
-        for roll in self._finite:
-            free[roll] = self._equation(roll, event, known=free).value(free)
-        if self._looping:
-            free.update(_always_free(self._unsolved(event, known=free)))
-            free.update(_solve(self._unsolved(event, known=free)))
-        return 1 - free[start]
-
-    def _unsolved(self, event: Event, known: _Free) -> _Equations:
-        """Set up the equation of each looping roll whose q is not yet `known`."""
-        rolls = [roll for roll in self._looping if roll not in known]
-        return {roll: self._equation(roll, event, known) for roll in rolls}
-
-    def _equation(self, roll: ChartRoll, event: Event, known: _Free) -> _Equation:
-        spread = self._spreads[roll]
-        constant = spread.ends - spread.ends_with.get(event, 0)
-        terms = [_term(link, known) for link in spread.links if event not in link.events]
-        return _Equation(constant, terms)
+    chances: dict[Event, Number] = {}
+    for event in dict.fromkeys(event for _, event in leads if event):
+        free: dict[ChainStep, Number] = {}
+        for step in finite:
+            free[step] = _manageable(polynomial(step, event, free)[()])
+        while unsolved := {
+            step: polynomial(step, event, free) for step in looping if step not in free
+        }:
+            free |= (
+                dict.fromkeys(_largest_group(unsolved, _is_always_free), Fraction(1))
+                or _eliminated(_largest_group(unsolved, _is_linear))
+                or _iterated(unsolved)
+            )
+        chances[event] = 1 - free[ChainStep()]
+    return chances
 
 
-def _finite_rolls(spreads: Mapping[ChartRoll, Spread]) -> list[ChartRoll]:
-    """List the rolls that can lead into no loop, each after all those that it leads to."""
-    sorter: TopologicalSorter[ChartRoll] = TopologicalSorter()
-    for roll, spread in spreads.items():
-        sorter.add(roll)
-        for link in spread.links:
-            sorter.add(roll, *link.onward)
+def _in_order_of_need(spreads: Mapping[ChainStep, Spread]) -> dict[ChainStep, None]:
+    """The rolls that can lead into no loop, each after all those that it leads to."""
+    needs = {
+        step: {each for _, onward in ways for each in onward} for step, ways in spreads.items()
+    }
+    sorter = TopologicalSorter(needs)
     # After this error, the sorter still gives out every roll that no loop holds up.
     with suppress(CycleError):
         sorter.prepare()
-    in_order: list[ChartRoll] = []
+    in_order: list[ChainStep] = []
     while ready := sorter.get_ready():
         in_order += ready
         sorter.done(*ready)
-    return in_order
+    return dict.fromkeys(in_order)
 
 
-def _term(link: ChainLink, known: _Free) -> _Term:
-    """Turn `link` into a term, with each q that is `known` taken into its coefficient."""
-    known_powers = {}
-    unknown_powers = {}
-    for roll, times in link.onward.items():
-        if roll in known:
-            known_powers[roll] = times
-        else:
-            unknown_powers[roll] = times
-    return _Term(coefficient=link.chance * _product(known, known_powers), powers=unknown_powers)
+def _largest_group(
+    equations: _Equations, belongs: Callable[[_Polynomial, Set[ChainStep]], bool]
+) -> _Equations:
+    """The most equations of which each `belongs` among the others."""
+    group = {step: terms for step, terms in equations.items() if belongs(terms, equations.keys())}
+    return group if len(group) == len(equations) else _largest_group(group, belongs)
 
 
-def _always_free(equations: _Equations) -> _Free:
-    """Find the loops that can never come to the event, and so are free of it however long they run.
-
-    Every roll is taken to be free of it, until its equation shows otherwise.
-    """
-    guess: dict[ChartRoll, Number] = dict.fromkeys(equations, Fraction(1))
-    clean = dict(guess)
-    while True:
-        tainted = [roll for roll in clean if equations[roll].value(guess) < 1]
-        if not tainted:
-            return clean
-        for roll in tainted:
-            guess[roll] = Fraction(0)
-            del clean[roll]
+def _is_always_free(terms: _Polynomial, group: Set[ChainStep]) -> bool:
+    """A loop that can never come to the event is free of it, however long it runs."""
+    return sum(factor for term, factor in terms.items() if group >= set(term)) >= 1
 
 
-def _solve(equations: _Equations) -> _Free:
-    """Find each roll's q by Newton's method, starting from 0."""
-    free: _Free = dict.fromkeys(equations, Fraction(0))
-    for _ in range(_MOST_STEPS):
-        changes = _newton_step(equations, free)
-        free = {roll: free[roll] + changes[roll] for roll in free}
-        if _is_exact_solution(equations, free):
-            return free
-        tolerance = _tolerance(free)
-        free = {roll: _rounded(value) for roll, value in free.items()}
-        if all(abs(float(change)) < tolerance for change in changes.values()):
-            break
-
-    simple = {roll: _nearest_simple(value) for roll, value in free.items()}
-    if _is_exact_solution(equations, simple):
-        return simple
-    return {roll: float(value) for roll, value in free.items()}
+def _is_linear(terms: _Polynomial, group: Set[ChainStep]) -> bool:
+    return all(len(term) < 2 and group >= set(term) for term in terms)
 
 
-def _is_exact_solution(equations: _Equations, free: _Free) -> bool:
-    for roll, equation in equations.items():
-        value = equation.value(free)
-        if not isinstance(value, Fraction) or value != free[roll]:
-            return False
-    return True
+def _eliminated(equations: _Equations) -> dict[ChainStep, Number]:
+    """Solve linear equations, by putting each in the place of its unknown in all the others."""
+    for step, terms in equations.items():
+        leaving = 1 - terms.pop((step,), 0)
+        for term in terms:
+            terms[term] /= leaving
+        for other in equations.values():
+            if share := other.pop((step,), 0):
+                for term, factor in terms.items():
+                    other[term] += share * factor
+    return {step: _manageable(terms[()]) for step, terms in equations.items()}
 
 
-def _tolerance(free: _Free) -> float:
-    if any(isinstance(value, float) for value in free.values()):
-        return _FLOAT_TOLERANCE
-    return _FRACTION_TOLERANCE
-
-
-def _rounded(value: Number) -> Fraction:
-    return Fraction(round(value * _FINE_DENOMINATOR), _FINE_DENOMINATOR)
-
-
-def _nearest_simple(value: Number) -> Fraction:
-    return Fraction(value).limit_denominator(_SIMPLE_DENOMINATOR)
-
-
-def _newton_step(equations: _Equations, free: _Free) -> dict[ChartRoll, Number]:
-    """Find how to change each q, by solving (I - slopes) x changes = values - free."""
-    matrix = []
-    for index, (roll, equation) in enumerate(equations.items()):
-        row = [-equation.slope(free, other) for other in equations]
-        row[index] += 1
-        row.append(equation.value(free) - free[roll])
-        matrix.append(row)
-    return dict(zip(equations, _solve_linear(matrix), strict=True))
-
-
-def _solve_linear(matrix: list[list[Number]]) -> list[Number]:
-    """Solve linear equations by Gaussian elimination. Each row ends with its right-hand side."""
-    for index, pivot_row in enumerate(matrix):
-        pivot = Fraction(pivot_row[index])
-        pivot_row[:] = [cell / pivot for cell in pivot_row]
-        for row in matrix:
-            factor = row[index]
-            if row is pivot_row or factor == 0:
-                continue
-            for column, cell in enumerate(pivot_row):
-                row[column] -= factor * cell
-    return [row[-1] for row in matrix]
-
-
-def _product(free: _Free, powers: _Powers) -> Number:
-    """Multiply together the q of each roll in `powers`, raised to that power."""
-    product: Number = Fraction(1)
-    for roll, power in powers.items():
-        product *= _manageable(free[roll], power) ** power
-    return product
+def _iterated(equations: _Equations) -> dict[ChainStep, Number]:
+    """Start from 0, and count in ever longer chains until that adds nothing."""
+    free = dict.fromkeys(equations, 0.0)
+    for _ in range(limits.ITERATIONS):
+        before = dict(free)
+        for step, terms in equations.items():
+            products = (
+                factor * prod(free[each] for each in term) for term, factor in terms.items()
+            )
+            free[step] = float(sum(products))
+        if free == before:
+            return {step: chance or Fraction(0) for step, chance in free.items()}
+    limit = f"the limit of {limits.ITERATIONS:,} rolls in a chain"
+    raise UsageError(f"the odds of this table are over {limit}; make fewer rows roll on")
 
 
 def _manageable(value: Number, power: int = 1) -> Number:
-    """Return `value`, as a float if that `power` of it would be too long a fraction."""
+    """`value`, as a float if that `power` of it would be too long a fraction."""
     if isinstance(value, Fraction) and power * log10(value.denominator) >= limits.EXACT_DIGITS:
         return float(value)
     return value

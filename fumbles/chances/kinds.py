@@ -1,24 +1,27 @@
 """Works out the chance of each kind of harm in a fumble, through all its saves and chains."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Mapping
 from enum import Enum, auto
 from fractions import Fraction
-from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
-from fumbles.chances.chains import ChainLink, Chains, Event, Number, Spread
-from fumbles.chances.courses import Alike, ChartRoll, Course, Courses
-from fumbles.chances.odds import ROLL_AGAIN
-from fumbles.chances.rolls import landings
+from fumbles import limits
+from fumbles.chances.chains import ChainStep, Event, Number, Onward, Spread, event_chances
+from fumbles.chances.rolls import chance_to_pass, landings
+from fumbles.errors import UsageError
 from fumbles.model.effects import HARMLESS, UNCLASSIFIED, Facts
+from fumbles.model.fallbacks import all_hold, follow
 from fumbles.model.plain_rows import PlainRows, Understood
+from fumbles.model.read_only import NOTHING
 from fumbles.model.results import Clause, Result
 from fumbles.model.tables import Column, Table
 from fumbles.resolve.situation import Situation
+from fumbles.text import distinct
 
-_FIRST_ROLL = ChartRoll()
+ROLL_AGAIN = "roll-again"
+"""The kind of a fumble that leads to another roll, on the same chart or on a subtable."""
+
 _NO_HARM = frozenset({HARMLESS, ROLL_AGAIN})
 
 
@@ -29,36 +32,29 @@ class _Harm(Enum):
     NOT_MILD = auto()
 
 
-class Kindless(NamedTuple):
-    """Gathers the ids of the results that have no kind, by what they are counted as."""
-
-    harmless: dict[str, None]
-    unclassified: dict[str, None]
-
-    def note(self, alike: Alike, subtable: str | None) -> None:
-        """Take note of those results, if they are such. A subtable's go by its name too."""
-        kinds = {kind for course in alike.chances for kind in course.kinds}
-        start = f"{subtable} " if subtable else ""
-        ids = dict.fromkeys(start + result.id for result in alike.results)
-        if not kinds:
-            self.harmless.update(ids)
-        elif UNCLASSIFIED in kinds:
-            self.unclassified.update(ids)
-
-
 class KindChances(NamedTuple):
-    """Holds the chances of harm in one column, given a fumble.
+    """The chances of harm in one column, given a fumble.
 
     Attributes:
         by_kind: The chance of each kind that can come up there.
-        harm: The chance of any harm that is classified and not mild, or None for a table that
-            gives no kinds.
-        kindless: The results there that have no kind of their own.
+        harm: The chance of any harm that is classified and not mild, if the table has kinds.
+        taken_for_harmless: The ids of the results that count as harmless for want of a kind.
+        unclassified: The ids of those that may do harm, of no kind that is known.
     """
 
-    by_kind: Mapping[str, Number]
-    harm: Number | None
-    kindless: Kindless
+    by_kind: Mapping[str, Number] = NOTHING
+    harm: Number | None = None
+    taken_for_harmless: tuple[str, ...] = ()
+    unclassified: tuple[str, ...] = ()
+
+
+class _Course(NamedTuple):
+    """One way that a result can go, once every fact is given or assumed. Each save makes two."""
+
+    saved: frozenset[tuple[str, bool]]
+    kinds: frozenset[str] = frozenset()
+    onward: Onward = ()
+    has_effect: bool = False
 
 
 class Kinds:
@@ -70,23 +66,74 @@ class Kinds:
     def __init__(self, table: Table, situation: Situation, mild: Collection[str]) -> None:
         self._table = table
         self._situation = situation
+        self._amounts = situation.amounts_in(table)
         self._mild = _NO_HARM.union(mild, [UNCLASSIFIED])
         self._rows = PlainRows(table)
-        self._courses: dict[object, Courses] = {}
-        self.names = self._names()
+        self._known: dict[Hashable, dict[_Course, Fraction]] = {}
 
-    def chances(self, column: Column, *, facts: Facts, usual: Facts) -> KindChances:
-        """Work out the chances in `column`. `facts` and `usual` are as for `Courses`."""
-        kindless = Kindless(harmless={}, unclassified={})
+        # The table's own kinds come in the order written, and then those that the odds add.
+        columns = {self._sufferer_in(column): column for column in table.columns}
+        own = [
+            kind
+            for column in columns.values()
+            for result in table.every_result()
+            for clause in result.clauses
+            for kind in self._does(column, result, clause).kinds
+        ]
+        chains = any(clause.chains for clause in table.clauses())
+        added = distinct(
+            UNCLASSIFIED if self._rows.are_read_for_kinds else None,
+            ROLL_AGAIN if chains else None,
+            HARMLESS,
+        )
+        self.names = distinct(*(name for name in own if name not in added), *added) if own else ()
+
+    def chances(self, column: Column, facts: Facts, usual: Facts) -> KindChances:
+        """`facts` leaves out those that saves set. `usual` is for a save that is never rolled."""
         if not self.names:
-            if self._rows.are_read_for_kinds:
-                kindless.unclassified.update(dict.fromkeys(each.id for each in column.results))
-            return KindChances(by_kind={}, harm=None, kindless=kindless)
-        spreads = self._spreads(column, self._courses_in(column, facts, usual), kindless)
-        chains = Chains(spreads)
-        by_kind = {kind: chains.chance(_FIRST_ROLL, kind) for kind in _kinds_in(spreads)}
-        by_kind[HARMLESS] = 1 - chains.chance(_FIRST_ROLL, _Harm.ANY)
-        return KindChances(by_kind, chains.chance(_FIRST_ROLL, _Harm.NOT_MILD), kindless)
+            results = column.results if self._rows.are_read_for_kinds else []
+            return KindChances(unclassified=distinct(*(result.id for result in results)))
+        alike = (self._sufferer_in(column), *facts.items(), *usual.items())
+        harmless, unclassified = [], []
+        spreads: dict[ChainStep, Spread] = {}
+        waiting = [ChainStep()]
+        while waiting:
+            step = waiting.pop()
+            if step in spreads:
+                continue
+            spread: dict[tuple[frozenset[Event], Onward], Fraction] = defaultdict(Fraction)
+            for result, share in landings(
+                self._table, column, self._situation, step.subtable, step.skip
+            ):
+                # Columns that have the same facts share the work of following a result.
+                key = id(result), step.saved, alike
+                if key not in self._known:
+                    self._known[key] = self._courses(column, result, step, facts, usual)
+                kinds: set[Event] = set()
+                for course, chance in self._known[key].items():
+                    # To roll again is to roll on the same chart.
+                    onward = (
+                        each._replace(subtable=each.subtable or step.subtable)
+                        for each in course.onward
+                    )
+                    events = self._events(course)
+                    spread[events, tuple(onward)] += share * chance
+                    kinds |= events
+                name = f"{step.subtable} {result.id}" if step.subtable else result.id
+                if not kinds:
+                    harmless.append(name)
+                elif UNCLASSIFIED in kinds:
+                    unclassified.append(name)
+            spreads[step] = spread
+            waiting += (each for _, onward in spread for each in onward)
+        found = event_chances(spreads)
+        by_kind = {kind: chance for kind, chance in found.items() if isinstance(kind, str)}
+        by_kind[HARMLESS] = 1 - found.get(_Harm.ANY, Fraction(0))
+        harm = found.get(_Harm.NOT_MILD, Fraction(0))
+        return KindChances(by_kind, harm, distinct(*harmless), distinct(*unclassified))
+
+    def _sufferer_in(self, column: Column) -> str | None:
+        return self._rows.sufferers[column.heading] if self._rows.are_read_for_kinds else None
 
     def _does(self, column: Column, result: Result, clause: Clause) -> Understood:
         """A clause's effects and kinds, whether it gives them or only says them."""
@@ -94,97 +141,55 @@ class Kinds:
             return self._rows.understood(column, result, clause)
         return Understood(clause.effects, clause.kinds)
 
-    def _sufferer_in(self, column: Column) -> str | None:
-        return self._rows.sufferers[column.heading] if self._rows.are_read_for_kinds else None
-
-    def _names(self) -> list[str]:
-        """List the table's own kinds in the order written, and then those that the odds add."""
-        columns = {self._sufferer_in(column): column for column in self._table.columns}
-        names = [
-            kind
-            for column in columns.values()
-            for result in self._table.every_result()
-            for clause in result.clauses
-            for kind in self._does(column, result, clause).kinds
-        ]
-        if not names:
-            return []
-        added = [UNCLASSIFIED] if self._rows.are_read_for_kinds else []
-        added += [ROLL_AGAIN] if any(clause.chains for clause in self._table.clauses()) else []
-        added += [HARMLESS]
-        return [*dict.fromkeys(name for name in names if name not in added), *added]
-
-    def _courses_in(self, column: Column, facts: Facts, usual: Facts) -> Courses:
-        """Columns that have the same facts share the work of following their results."""
-        key = (self._sufferer_in(column), *facts.items(), *usual.items())
-        if key not in self._courses:
-            amounts = self._situation.amounts_in(self._table)
-            does = partial(self._does, column)
-            self._courses[key] = Courses(
-                self._table, does, facts=facts, usual=usual, amounts=amounts
-            )
-        return self._courses[key]
-
-    def _spreads(
-        self, column: Column, courses: Courses, kindless: Kindless
-    ) -> dict[ChartRoll, Spread]:
-        """Work out how the first roll in `column` can go, and every roll that it can lead to."""
-        spreads: dict[ChartRoll, Spread] = {}
-        waiting = [_FIRST_ROLL]
-        while waiting:
-            roll = waiting.pop()
-            if roll in spreads:
-                continue
-            rows = landings(
-                self._table, column, self._situation, subtable=roll.subtable, skip=roll.skip
-            )
-            results = list(courses.of_roll(rows, roll.saved))
-            for alike in results:
-                kindless.note(alike, roll.subtable)
-            spreads[roll] = self._spread(roll, results)
-            for link in spreads[roll].links:
-                waiting.extend(link.onward)
-        return spreads
-
-    def _spread(self, roll: ChartRoll, results: Sequence[Alike]) -> Spread:
-        ends = Fraction(0)
-        ends_with: dict[Event, Fraction] = defaultdict(Fraction)
-        links = []
-        for course, chance in chain.from_iterable(alike.chances.items() for alike in results):
-            events = self._events(course)
-            if course.onward:
-                links.append(ChainLink(chance=chance, events=events, onward=_onward(course, roll)))
-                continue
-            ends += chance
-            for event in events:
-                ends_with[event] += chance
-        return Spread(ends=ends, ends_with=ends_with, links=links)
-
-    def _events(self, course: Course) -> set[Event]:
-        """Collect the kinds of `course`, and the sorts of `_Harm` that those amount to."""
-        events: set[Event] = set(course.kinds)
-        if course.kinds - _NO_HARM:
+    def _events(self, course: _Course) -> frozenset[Event]:
+        """The kinds of `course`, with those that no clause states, and what they amount to."""
+        kinds = set(course.kinds or ([UNCLASSIFIED] if course.has_effect else []))
+        events: set[Event] = {*kinds, ROLL_AGAIN} if course.onward else {*kinds}
+        if kinds - _NO_HARM:
             events.add(_Harm.ANY)
-        if course.kinds - self._mild:
+        if kinds - self._mild:
             events.add(_Harm.NOT_MILD)
-        return events
+        return frozenset(events)
+
+    def _courses(
+        self, column: Column, result: Result, step: ChainStep, facts: Facts, usual: Facts
+    ) -> dict[_Course, Fraction]:
+        """The chance of each course of `result`, worked out one clause at a time."""
+        courses = {_Course(step.saved): Fraction(1)}
+        for branch in follow(self._table.results, result, facts):
+            clause = branch.clause
+            applying = {
+                course: courses.pop(course)
+                for course in list(courses)
+                if all_hold(branch.unknown, {**usual, **dict(course.saved)})
+            }
+            for roll in clause.rolls:
+                if roll.sets and roll.sets not in facts and (check := roll.check(self._amounts)):
+                    applying = _after_a_save(applying, roll.sets, chance_to_pass(check, roll.half))
+                    if len(courses) + len(applying) > limits.COURSES:
+                        limit = f"the limit of {limits.COURSES:,} ways for its saves to go"
+                        raise UsageError(f"result {result.id} is over {limit}; give it fewer saves")
+            effects, kinds = self._does(column, branch.result, clause)
+            for course, chance in applying.items():
+                onward = (ChainStep(None, clause.skip, course.saved),) * clause.again
+                if clause.subtable:
+                    onward += (ChainStep(clause.subtable, (), course.saved),)
+                longer = course._replace(
+                    kinds=course.kinds.union(kinds),
+                    onward=course.onward + onward,
+                    has_effect=course.has_effect or bool(effects),
+                )
+                courses[longer] = courses.get(longer, 0) + chance
+        return courses
 
 
-def _onward(course: Course, origin: ChartRoll) -> Counter[ChartRoll]:
-    """Count the rolls that `course` leads to. To roll again is to roll on `origin`'s chart."""
-    rolls: Counter[ChartRoll] = Counter()
-    for roll in course.onward:
-        if roll.subtable is None:
-            roll = roll._replace(subtable=origin.subtable)
-        rolls[roll] += 1
-    return rolls
-
-
-def _kinds_in(spreads: Mapping[ChartRoll, Spread]) -> list[str]:
-    """List the kinds that can come up in any of `spreads`."""
-    events: set[Event] = set()
-    for spread in spreads.values():
-        events.update(spread.ends_with)
-        for link in spread.links:
-            events.update(link.events)
-    return [event for event in events if isinstance(event, str)]
+def _after_a_save(
+    courses: dict[_Course, Fraction], fact: str, passing: Fraction
+) -> dict[_Course, Fraction]:
+    after: dict[_Course, Fraction] = defaultdict(Fraction)
+    for course, chance in courses.items():
+        for holds, share in ((True, passing), (False, 1 - passing)):
+            if share:
+                saved = frozenset({**dict(course.saved), fact: holds}.items())
+                after[course._replace(saved=saved)] += chance * share
+    return after

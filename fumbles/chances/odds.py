@@ -1,20 +1,38 @@
-"""Holds a table's odds as data, and writes them as JSON."""
+"""A table's odds by result and by kind, as it is written and under the usual remedies."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache, partial
+from math import expm1, log1p, log10
+from typing import NamedTuple
 
-from fumbles.answer.fumble import without_empty
-from fumbles.answer.rolls import Json
-from fumbles.model.effects import Facts
+from fumbles import limits
+from fumbles.chances.chains import Number
+from fumbles.chances.kinds import ROLL_AGAIN, Kinds
+from fumbles.chances.rolls import fumble_chance, landings
+from fumbles.errors import UsageError
+from fumbles.marks import Option, Text
+from fumbles.model.effects import HARMLESS, UNCLASSIFIED, Facts
+from fumbles.model.results import FollowUp
+from fumbles.model.tables import Column, Table
+from fumbles.resolve.answer import Json, without_empty
+from fumbles.resolve.situation import (
+    NO_CHANGES,
+    Situation,
+    chosen_column,
+    chosen_columns,
+    triggering_roll,
+)
 
-ROLL_AGAIN = "roll-again"
-"""The kind of a fumble that leads to another roll, on the same chart or on a subtable."""
+# The fight that the remedies are compared over, unless another is asked for.
+REMEDY_ATTACKS = (1, 2, 4)
+REMEDY_ROUNDS = 10
 
 
 @dataclass(frozen=True)
 class Chance:
-    """Gives a probability, exactly where that can be done.
+    """A probability, exactly where that can be done.
 
     Attributes:
         chance: The probability, from 0 to 1.
@@ -26,16 +44,13 @@ class Chance:
     exact: Fraction | None
 
     def to_json(self) -> Json:
-        """Return it as JSON data, with the fraction as text such as "1/20"."""
-        exact = None
-        if self.exact is not None:
-            exact = f"{self.exact.numerator}/{self.exact.denominator}"
+        exact = None if self.exact is None else "{}/{}".format(*self.exact.as_integer_ratio())
         return {"chance": self.chance, "exact": exact}
 
 
 @dataclass(frozen=True)
 class Risk:
-    """Says how likely a result or a kind of harm is.
+    """How likely a result or a kind of harm is.
 
     Attributes:
         each: Its chance, given a fumble.
@@ -47,13 +62,13 @@ class Risk:
     at_least_once: Chance | None
 
     def to_json(self) -> Json:
-        """Return it as JSON data."""
-        return {"each": self.each.to_json(), "at_least_once": _optional_json(self.at_least_once)}
+        once = self.at_least_once
+        return {"each": self.each.to_json(), "at_least_once": once and once.to_json()}
 
 
 @dataclass(frozen=True)
 class Odds:
-    """Gives the odds in one column of a table, for one number of attacks a round.
+    """The odds in one column of a table, for one number of attacks a round.
 
     Attributes:
         system: The table's name.
@@ -85,28 +100,168 @@ class Odds:
     unclassified: tuple[str, ...] = ()
 
     def to_json(self) -> Json:
-        """Return what `fumble odds --json` prints. It has `harm` only beside a `remedy`."""
-        data: Json = {
+        """What `fumble odds --json` prints. It has `harm` only beside a `remedy`."""
+        return {
             "system": self.system,
             "column": dict(self.column),
             "attacks": self.attacks,
             "rounds": self.rounds,
             "assumed": dict(self.assumed),
-            "any_fumble": _optional_json(self.any_fumble),
+            "any_fumble": self.any_fumble and self.any_fumble.to_json(),
             "results": {name: risk.to_json() for name, risk in self.results.items()},
             "kinds": {name: risk.to_json() for name, risk in self.kinds.items()},
-        }
-        data |= without_empty(
-            taken_for_harmless=list(self.taken_for_harmless), unclassified=list(self.unclassified)
+        } | without_empty(
+            taken_for_harmless=list(self.taken_for_harmless),
+            unclassified=list(self.unclassified),
+            remedy=self.remedy,
+            harm=self.remedy and self.harm and self.harm.to_json(),
         )
-        if self.remedy:
-            data["remedy"] = self.remedy
-            if self.harm:
-                data["harm"] = self.harm.to_json()
-        return data
 
 
-def _optional_json(chance: Chance | None) -> Json | None:
-    if chance is None:
-        return None
-    return chance.to_json()
+def table_odds(
+    table: Table,
+    situation: Situation,
+    attacks: Sequence[int] = (1,),
+    rounds: int = 1,
+    columns: Sequence[Column] = (),
+    mild: Collection[str] = (),
+) -> list[Odds]:
+    """Work out the odds for each number of attacks, in each of `columns` or else each chosen one.
+
+    The `mild` kinds do not count towards `Odds.harm`.
+    """
+    check_attacks(attacks, rounds)
+    columns = columns or chosen_columns(table, situation)
+    if situation.changes.to_the_roll and not any(column.chart for column in columns):
+        advice = Text("drop ", Option("modifier"), " and ", Option("die"))
+        raise UsageError(Text(f"{table.name} has no die to change here; ", advice))
+    kinds = Kinds(table, situation, mild)
+    # A save that lacks its number cannot be weighed, so its fact is assumed after all.
+    unweighed = {save.sets for save in unweighed_saves(table, situation)}
+    odds = []
+    for column in columns:
+        usual = situation.usual_in(table, column)
+        facts = {name: holds for name, holds in usual.items() if name not in table.set_by_saves}
+        facts |= situation.facts_in(column)
+        assumed = {name: holds for name, holds in usual.items() if name in unweighed} | facts
+        # Results are shown in the order of the rows, if any is written out in its row.
+        rows = column.results if any(map(table.is_inline, column.results)) else []
+        results: dict[str, Number] = dict.fromkeys([*(each.id for each in rows), *table.results], 0)
+        for result, chance in landings(table, column, situation):
+            results[result.id] += chance
+        harms = kinds.chances(column, facts, usual)
+        by_kind = {**dict.fromkeys(kinds.names, 0), **harms.by_kind}
+        fumble = fumble_chance(table, column, situation)
+        first_only = situation.changes.first_only or (column.trigger and column.trigger.first_only)
+        for number in attacks:
+            tries = rounds if first_only else number * rounds
+            risk = lru_cache(typed=True)(partial(_risk, fumble, tries))
+            entry = Odds(
+                system=table.name,
+                column=column.when,
+                attacks=number,
+                rounds=rounds,
+                assumed={name: assumed[name] for name in assumed if name not in situation.facts},
+                any_fumble=risk(1).at_least_once,
+                results={name: risk(chance) for name, chance in results.items()},
+                kinds={name: risk(chance) for name, chance in by_kind.items()},
+                harm=None if harms.harm is None else risk(harms.harm),
+                taken_for_harmless=harms.taken_for_harmless,
+                unclassified=harms.unclassified,
+            )
+            odds.append(entry)
+    return odds
+
+
+def check_attacks(attacks: Sequence[int], rounds: int) -> None:
+    if not attacks or min(*attacks, rounds) < 1 or max(attacks) * rounds > limits.ATTACKS:
+        cause = (
+            "attacks and rounds must each be 1 or more, "
+            f"and attacks times rounds within the limit of {limits.ATTACKS:,}"
+        )
+        raise UsageError(Text(f"{cause}; change ", Option("attacks"), " or ", Option("rounds")))
+
+
+def unweighed_saves(table: Table, situation: Situation) -> list[FollowUp]:
+    """The saves that settle a fact, but need an input that was not given."""
+    amounts = situation.amounts_in(table)
+    rolls = (roll for clause in table.clauses() for roll in clause.rolls)
+    return [roll for roll in rolls if roll.sets and roll.check(amounts) is None]
+
+
+def _risk(fumble: Fraction | None, tries: int, chance: Number) -> Risk:
+    """The risk of what has that `chance` in a fumble, over `tries` that each have a `fumble`'s."""
+    once = None if fumble is None else _at_least_once(fumble * chance, tries)
+    return Risk(_at_least_once(chance, tries=1), once)
+
+
+def _at_least_once(chance: Number, tries: int) -> Chance:
+    if not isinstance(chance, float) and tries * log10(chance.denominator) < limits.EXACT_DIGITS:
+        exact = 1 - (1 - Fraction(chance)) ** tries
+        return Chance(float(exact), exact)
+    # Rounding can have left the chance just outside 0 to 1. Through logarithms, a very small one
+    # is not lost by being subtracted from 1.
+    rough = max(float(chance), 0.0)
+    return Chance(1.0 if rough >= 1 else -expm1(tries * log1p(-rough)), exact=None)
+
+
+# The remedies.
+class Remedies(NamedTuple):
+    """The usual ways to soften the rule for one `column`.
+
+    Attributes:
+        to_hit: The number on which a confirming roll hits, and so is no fumble.
+        softer: The table's own softer option that shares the most choices with the column.
+        mild: The kinds of harm that even that can do, and that so do not count as `harm`.
+    """
+
+    column: Column
+    to_hit: int
+    softer: Column | None
+    mild: list[str]
+
+    @classmethod
+    def of(cls, table: Table, situation: Situation) -> "Remedies":
+        column = chosen_column(table, situation)
+        if column.trigger is None:
+            raise UsageError(f"{column.heading or table.name} is no fumble; pick another column")
+        if situation.changes.first_only:
+            raise UsageError(
+                "that is one of the remedies already; drop " + Option("first-only", True)
+            )
+        to_hit = situation.changes.confirm
+        if to_hit is None:
+            dice = triggering_roll(table, column.trigger, situation).dice
+            to_hit = min((dice.lowest + dice.highest) // 2 + 1, dice.highest)
+        options = [other for other in table.columns if other.softer and other is not column]
+        if not options:
+            return cls(column, to_hit, None, [])
+        softer = max(options, key=lambda other: len(other.when.items() & column.when.items()))
+        [odds] = table_odds(table, situation._replace(changes=NO_CHANGES), columns=[softer])
+        not_harms = (HARMLESS, UNCLASSIFIED, ROLL_AGAIN)
+        mild = [
+            kind for kind, risk in odds.kinds.items() if risk.each.chance and kind not in not_harms
+        ]
+        return cls(column, to_hit, softer, mild)
+
+
+def remedy_odds(
+    table: Table, situation: Situation, attacks: Sequence[int], rounds: int
+) -> list[Odds]:
+    """Work out the odds for each remedy and number of attacks."""
+    column, to_hit, softer, mild = Remedies.of(table, situation)
+    as_written = situation.changes._replace(confirm=None)
+    remedies = {
+        "as-written": (column, as_written),
+        "first-only": (column, as_written._replace(first_only=True)),
+        "confirmed": (column, as_written._replace(confirm=to_hit)),
+    }
+    if softer:
+        remedies["softer"] = softer, as_written._replace(modifier=0, die=None)
+    return [
+        replace(odds, remedy=name)
+        for name, (column, changes) in remedies.items()
+        for odds in table_odds(
+            table, situation._replace(changes=changes), attacks, rounds, [column], mild
+        )
+    ]

@@ -1,11 +1,10 @@
 """Works out the odds of a single roll: that it is a fumble, and which row it lands on."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, pairwise
-from typing import NamedTuple
+from itertools import accumulate
 
 from fumbles.dice.checks import Check
 from fumbles.dice.dice import Dice
@@ -13,148 +12,97 @@ from fumbles.dice.ranges import OPEN, Range, Span, covers, gaps, range_text
 from fumbles.errors import UsageError
 from fumbles.marks import Option, Text
 from fumbles.model.results import Result
-from fumbles.model.tables import Chart, Column, Table
-from fumbles.resolve.column_dice import always_skipped, confirming_roll, table_roll, triggering_roll
-from fumbles.resolve.situation import Situation
+from fumbles.model.tables import Column, Table
+from fumbles.resolve.situation import (
+    Situation,
+    always_skipped,
+    confirming_roll,
+    table_roll,
+    triggering_roll,
+)
 
 
-class Landing(NamedTuple):
-    """A result that a roll can land on, and the number of ways to land there."""
-
-    result: Result
-    ways: int
-
-
-class _Distribution:
-    """Keeps running sums of the ways to roll each total, so that a span takes two look-ups."""
-
-    def __init__(self, dice: Dice, modifier: int) -> None:
-        ways = dice.ways(modifier)
-        self._totals = sorted(ways)
-        self._running = [0, *accumulate(ways[total] for total in self._totals)]
-        self.lowest = self._totals[0]
-        self.highest = self._totals[-1]
-        self.all_ways = self._running[-1]
-
-    def ways_within(self, span: Span) -> int:
-        """Count the ways to roll a total in `span`."""
-        start = bisect_left(self._totals, span.low)
-        end = bisect_right(self._totals, span.high)
-        return self._running[end] - self._running[start]
-
-    def ways_except(self, excepted: Range, span: Span) -> int:
-        """Count the ways to roll a total that is in `span`, but not in `excepted`."""
-        if not excepted:
-            return self.ways_within(span)
-        return sum(self.ways_within(gap) for gap in gaps(excepted, span.low, span.high))
-
-    def total_above(self, number: int) -> int:
-        """Return the lowest total that is higher than `number`."""
-        return self._totals[bisect_right(self._totals, number)]
+@lru_cache(maxsize=4)
+def _running_ways(dice: Dice, modifier: int) -> tuple[list[int], list[int]]:
+    """Each total in order, and the ways to roll those before it. A span takes two look-ups."""
+    totals, ways = zip(*sorted(dice.ways(modifier).items()), strict=True)
+    return list(totals), [0, *accumulate(ways)]
 
 
-_distribution = lru_cache(maxsize=4)(_Distribution)
+def _ways_within(spans: Iterable[Span], dice: Dice, modifier: int = 0) -> int:
+    totals, running = _running_ways(dice, modifier)
+    return sum(
+        running[bisect_right(totals, high)] - running[bisect_left(totals, low)]
+        for low, high in spans
+    )
 
 
-def chance_of(dice: Dice, spans: Range) -> Fraction:
-    """Work out the chance that `dice` roll a total in `spans`."""
-    distribution = _distribution(dice, 0)
+def _chance_of(dice: Dice, spans: Range) -> Fraction:
     # The spans may overlap, so it is the misses that are counted.
-    every_total = Span(distribution.lowest, distribution.highest)
-    misses = distribution.ways_except(spans, every_total)
-    return 1 - Fraction(misses, distribution.all_ways)
+    everything = Span(dice.lowest, dice.highest)
+    return 1 - Fraction(
+        _ways_within(gaps(spans, *everything), dice), _ways_within([everything], dice)
+    )
 
 
-def chance_to_pass(check: Check) -> Fraction:
-    """Work out the chance that `check` is passed, with its naturals."""
-    chance = chance_of(check.dice, check.totals)
-    for natural in filter(check.is_overruled_by, check.settled):
-        share = chance_of(check.dice.bare, (Span(natural, natural),))
-        chance += share if check.is_passed_by(natural) else -share
+def chance_to_pass(check: Check, is_halved: bool = False) -> Fraction:
+    dice, totals, _ = check
+    if is_halved:
+        # Half of any total is at least 1.
+        reached = (span for span in totals if span.high >= 1)
+        totals = tuple(Span(2 * low if low > 1 else -OPEN, 2 * high + 1) for low, high in reached)
+    chance = _chance_of(dice, totals)
+    for natural, passes in check.settled.items():
+        if passes != covers(totals, dice.total(natural)):
+            share = _chance_of(dice.bare, (Span(natural, natural),))
+            chance += share if passes else -share
     return chance
 
 
 def fumble_chance(table: Table, column: Column, situation: Situation) -> Fraction | None:
-    """Work out the chance that one attack fumbles, or None where `column` is for no fumble."""
+    """The chance that one attack fumbles, or None where `column` is for no fumble."""
     if column.trigger is None:
         return None
     dice, totals, _ = triggering_roll(table, column.trigger, situation)
-    chance = chance_of(dice, totals)
-    changes = situation.changes
-    if chance == 0 and (changes.trigger or changes.trigger_die):
+    chance = _chance_of(dice, totals)
+    if chance == 0 and (situation.changes.trigger or situation.changes.trigger_die):
         advice = Text("change ", Option("trigger"), " or ", Option("trigger-die"))
         raise UsageError(Text(f"{dice} never rolls {range_text(totals)}; ", advice))
-
-    confirming = confirming_roll(table, column.trigger, situation)
-    if confirming is None:
-        return chance
-    passing = chance_to_pass(confirming.check)
-    if confirming.averts:
-        return chance * (1 - passing)
-    return chance * passing
-
-
-def result_chances(table: Table, column: Column, situation: Situation) -> dict[str, Fraction]:
-    """Work out the chance of each result, by its id, on the first roll in `column`."""
-    ways_by_id: Counter[str] = Counter()
-    for result, ways in landings(table, column, situation):
-        ways_by_id[result.id] += ways
-    all_ways = ways_by_id.total()
-    # A fraction is slow to make, and in a long table most rows are equally likely.
-    chances = {ways: Fraction(ways, all_ways) for ways in set(ways_by_id.values())}
-    return {result_id: chances[ways] for result_id, ways in ways_by_id.items()}
+    if confirming := confirming_roll(table, column.trigger, situation):
+        check, averts = confirming
+        chance *= 1 - chance_to_pass(check) if averts else chance_to_pass(check)
+    return chance
 
 
 def landings(
     table: Table,
     column: Column,
     situation: Situation,
-    *,
     subtable: str | None = None,
     skip: Range = (),
-) -> list[Landing]:
-    """List where a roll in `column`, or on a `subtable`, can land. A result may come twice.
+) -> list[tuple[Result, Fraction]]:
+    """Where a roll in `column`, or on a `subtable`, can land, and how likely that is.
 
-    The totals in `skip` are rolled anew, so they are not counted.
+    A result may come twice. The totals in `skip` are rolled anew, so they are not counted.
     """
-    source = table.subtables[subtable] if subtable else column.source
-    if isinstance(source, Result):
-        return [Landing(source, ways=1)]
-
-    die, modifier = table_roll(table, column, source, situation)
-    distribution = _distribution(die, modifier)
-    _check_for_gaps(source, distribution)
-    cells = [*source.in_order, *_past_the_ends(source, distribution, skip)]
-    found = []
-    for span, result in cells:
-        if ways := distribution.ways_except(skip, span):
-            found.append(Landing(result, ways))
-    if not found:
+    chart = table.subtables[subtable] if subtable else column.source
+    if isinstance(chart, Result):
+        return [(chart, Fraction(1))]
+    die, modifier = table_roll(table, column, chart, situation)
+    totals, _ = _running_ways(die, modifier)
+    cells = list(chart.in_order)
+    (first, lowest), (last, highest) = cells[0], cells[-1]
+    for gap in gaps((span for span, _ in cells), first.low, last.high):
+        if _ways_within([gap], die, modifier):
+            # This raises the error that a roll would.
+            chart.look_up(totals[bisect_left(totals, gap.low)])
+    # A total past an end takes the row there, unless that is skipped.
+    if totals[0] < first.low and not covers(skip, first.low):
+        cells.append((Span(totals[0], first.low - 1), lowest))
+    if totals[-1] > last.high and not covers(skip, last.high):
+        cells.append((Span(last.high + 1, totals[-1]), highest))
+    found = [(result, _ways_within(gaps(skip, *span), die, modifier)) for span, result in cells]
+    all_ways = sum(ways for _, ways in found)
+    if not all_ways:
         raise always_skipped(skip)
-    return found
-
-
-def _check_for_gaps(chart: Chart, distribution: _Distribution) -> None:
-    """Raise the error that a roll would, if one can land between two rows."""
-    for (lower, _), (upper, _) in pairwise(chart.in_order):
-        if upper.low <= lower.high + 1:
-            continue
-        gap = Span(lower.high + 1, upper.low - 1)
-        if distribution.ways_within(gap):
-            chart.look_up(distribution.total_above(lower.high))
-
-
-def _past_the_ends(
-    chart: Chart, distribution: _Distribution, skip: Range
-) -> list[tuple[Span, Result]]:
-    """Pair the totals past each end of `chart` with the result there, unless it is skipped."""
-    cells = []
-    first, first_result = chart.in_order[0]
-    if first.low > -OPEN and not covers(skip, first.low):
-        below = Span(min(distribution.lowest, first.low - 1), first.low - 1)
-        cells.append((below, first_result))
-    last, last_result = chart.in_order[-1]
-    if last.high < OPEN and not covers(skip, last.high):
-        above = Span(last.high + 1, max(distribution.highest, last.high + 1))
-        cells.append((above, last_result))
-    return cells
+    return [(result, Fraction(ways, all_ways)) for result, ways in found if ways]

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from fumbles.answer.names import is_one_of, owner_of, weapons_among
 from fumbles.errors import UsageError
 from fumbles.model.effects import TARGET, WHO
 from fumbles.model.tables import Table
+from fumbles.resolve.names import is_one_of, owner_of, weapons_among
 from fumbles.resolve.words import YES_OR_NO, meanings, stem_of, understood
 from fumbles.text import fold, listed, quoted, starting
 

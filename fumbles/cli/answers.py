@@ -9,7 +9,6 @@ from fumbles.cli import terminal
 from fumbles.cli.shell import Shell
 from fumbles.errors import MissingChoiceError, SlipError
 from fumbles.model.tables import Table
-from fumbles.resolve.situation import example_value
 from fumbles.resolve.words import read_words
 from fumbles.text import printable
 from fumbles.wording import answers
@@ -60,7 +59,7 @@ def _ask_for(shell: Shell, table: Table, missing: MissingChoiceError) -> str:
     try:
         if missing.options:
             return shell.which(missing, wanted.aliases)
-        return shell.ask(f"{about}? [like {example_value(wanted)}]", read)
+        return shell.ask(f"{about}? [like {wanted.example.partition('=')[2]}]", read)
     except EOFError:
         if shell.is_the_prompt:
             shell.screen.tell("That roll was left unmade.", end="")
@@ -73,16 +72,13 @@ def _show(shell: Shell, answer: Answer, form: Form) -> None:
         if form.as_json:
             screen.show_json(fumble.to_json())
         elif form.brief:
-            print(printable((answers.full_brief if form.full else answers.brief)(table, fumble)))
+            print(printable(answers.brief(table, fumble, form.full)))
         else:
-            if number and not terminal.is_terminal():
+            if number and not terminal.is_drawn_on():
                 # In a pipe, no box sets one answer off from the next.
                 print()
-            if form.full:
-                lines = answers.full_body(table, fumble, answer.is_kept)
-            else:
-                width = terminal.width() - terminal.CARD_BORDERS
-                lines = answers.body(table, fumble, width, answer.is_kept)
+            width = terminal.width() - terminal.CARD_BORDERS
+            lines = answers.body(table, fumble, width, form.full, answer.is_kept, answer.other_ways)
             screen.show_card(answers.header(table, fumble), lines)
     if answer.step and form.is_a_card:
         from fumbles.wording import news  # A roll that has no store is spared the fight.

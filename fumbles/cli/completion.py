@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from fumbles.answer.names import weapons_among
 from fumbles.catalog import campaigns, names
 from fumbles.catalog.loading import load_table
 from fumbles.errors import FumbleError
 from fumbles.model.effects import TARGET, WHO
 from fumbles.model.tables import Source, Table
+from fumbles.resolve.names import weapons_among
 from fumbles.resolve.words import vocabulary
 from fumbles.text import starting
 

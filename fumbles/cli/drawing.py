@@ -54,7 +54,10 @@ class _Row(NamedTuple):
 
 def console(width: int) -> Console:
     """A console that takes no text for markup, since the text is the users'."""
-    out = Console(width=width, markup=False, emoji=False, highlight=False)
+    is_drawn_on = terminal.is_drawn_on()
+    out = Console(
+        width=width, force_terminal=is_drawn_on, markup=False, emoji=False, highlight=False
+    )
     if not terminal.is_terminal():
         # rich takes a pipe on Windows for an old console, and would draw other corners in it.
         out.legacy_windows = False

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from fumbles.answer.names import weapon_in, weapons_among
 from fumbles.fight.log import Step
 from fumbles.fight.names import are_numbered_alike, near_name
 from fumbles.fight.weapons import Kind
 from fumbles.marks import Aside
 from fumbles.model.effects import WEAPON, WHO
 from fumbles.model.tables import Table
+from fumbles.resolve.names import weapon_in, weapons_among
 from fumbles.resolve.words import read_remembered, understood
 from fumbles.text import as_typed, fold, listed, quoted
 from fumbles.wording.news import likely_slip

@@ -4,7 +4,6 @@ from fumbles.dice.dice import Dice
 from fumbles.marks import Key, joined
 from fumbles.model.results import fact_words
 from fumbles.model.tables import Table
-from fumbles.resolve.situation import example_of
 from fumbles.resolve.words import vocabulary_summary
 from fumbles.wording.phrases import Line
 
@@ -92,6 +91,6 @@ def _a_word_to_keep(table: Table) -> str:
         if not given.keep:
             continue
         if given.is_amount:
-            return example_of(given)
+            return given.example
         return next(iter(given.choices), given.name)
     return ""

@@ -26,7 +26,7 @@ class Screen:
     def show(self, lines: Iterable[Line], always_wrap: bool = False) -> None:
         """Show paragraphs. In a pipe each stays on one line, unless `COLUMNS` is set."""
         spelt = [line._replace(text=self._spell(line.text)) for line in lines]
-        if terminal.is_terminal():
+        if terminal.is_drawn_on():
             from fumbles.cli.drawing import draw
 
             draw(spelt)
@@ -36,7 +36,7 @@ class Screen:
 
     def show_card(self, header: Sequence[str], lines: Sequence[Line]) -> None:
         """Show an answer: in a box on a terminal, and bare elsewhere."""
-        if terminal.is_terminal():
+        if terminal.is_drawn_on():
             from fumbles.cli.drawing import draw_card
 
             draw_card(header, lines)

@@ -1,7 +1,8 @@
 """Draws charts and figures as rich tables."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rich import box
@@ -51,6 +52,15 @@ def widest_word(texts: Iterable[str]) -> int:
     return widest(word for text in texts for word in text.split())
 
 
+def side_by_side(widths: Sequence[int], room: int) -> Iterator[slice]:
+    """Columns of those `widths` in groups, each with as many as fit in `room`."""
+    start = 0
+    for end in range(1, len(widths) + 1):
+        if end == len(widths) or sum(widths[start : end + 1]) > room:
+            yield slice(start, end)
+            start = end
+
+
 def show(screen: Screen, blocks: Iterable[Block]) -> None:
     """Print paragraphs and grids, one after another."""
     for block in blocks:
@@ -59,50 +69,25 @@ def show(screen: Screen, blocks: Iterable[Block]) -> None:
         elif len(block.rows) * len(block.widths) <= _MOST_CELLS:
             _draw(block)
         else:
-            _write_unaligned(block)
+            for row in filter(None, [block.header, *block.rows]):
+                print((" " * GAP).join(map(str, row)).replace("\n", " ").rstrip())
 
 
 def _draw(grid: Grid) -> None:
-    table = _as_table(grid)
-    out = console(grid.width or terminal.width())
-    if terminal.is_terminal():
-        out.print(table)
-        return
-    with out.capture() as captured:
-        out.print(table)
-    _write_lines(captured.get().splitlines())
-
-
-def _as_table(grid: Grid) -> Table:
     if grid.is_boxed:
         table = Table(box=box.ROUNDED, padding=(0, 1), border_style="dim")
     else:
         table = Table(box=None, padding=(0, GAP, 0, 0), pad_edge=False)
     table.show_header = bool(grid.header)
-    headings = grid.header or [""] * len(grid.widths)
-    justify: JustifyMethod = "left"
-    for heading, width in zip(headings, grid.widths, strict=True):
-        table.add_column(styled(heading), width=width, overflow="fold", justify=justify)
-        if grid.is_centred:
-            justify = "center"
+    for heading, width in zip_longest(grid.header, grid.widths):
+        justify: JustifyMethod = "center" if grid.is_centred and table.columns else "left"
+        table.add_column(styled(heading or ""), width=width, overflow="fold", justify=justify)
     for row in grid.rows:
-        table.add_row(*map(_as_cell, row))
-    return table
-
-
-def _as_cell(cell: str | Text) -> Text:
-    if isinstance(cell, Text):
-        return cell
-    return styled(cell)
-
-
-def _write_unaligned(grid: Grid) -> None:
-    rows = list(grid.rows)
-    if grid.header:
-        rows.insert(0, grid.header)
-    lines = ((" " * GAP).join(map(str, row)) for row in rows)
-    _write_lines(line.replace("\n", " ") for line in lines)
-
-
-def _write_lines(lines: Iterable[str]) -> None:
-    sys.stdout.writelines(line.rstrip() + "\n" for line in lines)
+        table.add_row(*(cell if isinstance(cell, Text) else styled(cell) for cell in row))
+    out = console(grid.width or terminal.width())
+    if terminal.is_drawn_on():
+        out.print(table)
+        return
+    with out.capture() as captured:
+        out.print(table)
+    sys.stdout.writelines(line.rstrip() + "\n" for line in captured.get().splitlines())

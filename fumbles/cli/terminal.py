@@ -74,6 +74,11 @@ def is_interactive() -> bool:
     return is_terminal(sys.stdin) and is_terminal()
 
 
+def is_drawn_on() -> bool:
+    """Whether results get boxes and colours: on a terminal, or wherever `FORCE_COLOR` is set."""
+    return is_terminal() or os.environ.get("FORCE_COLOR", "") not in ("", "0")
+
+
 def is_a_closed_pipe(error: OSError) -> bool:
     """Whether writing failed since nobody is reading, which Windows calls an invalid argument."""
     if isinstance(error, BrokenPipeError):

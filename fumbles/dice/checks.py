@@ -33,15 +33,6 @@ class Check(NamedTuple):
         )
         return {self.dice.naturals[0]: is_rolled_under, self.dice.naturals[-1]: not is_rolled_under}
 
-    def is_passed_by(self, natural: int) -> bool:
-        return self.settled.get(natural, self.total_passes(natural))
-
-    def is_overruled_by(self, natural: int) -> bool:
-        return self.is_passed_by(natural) != self.total_passes(natural)
-
-    def total_passes(self, natural: int) -> bool:
-        return covers(self.totals, self.dice.total(natural))
-
     def verdict(self, natural: int, total: int) -> "Verdict":
         passed = covers(self.totals, total)
         if self.settled.get(natural, passed) == passed:

@@ -9,7 +9,7 @@ from fumbles.dice.dice import Dice, one_die
 from fumbles.dice.ranges import OPEN, Span
 from fumbles.exports.documents import file_stem
 from fumbles.marks import Link, LiveDice, Text, Title, joined, runs
-from fumbles.resolve.column_dice import needed_die
+from fumbles.resolve.situation import needed_die
 from fumbles.wording import tables
 from fumbles.wording.charts import Section, Selection, column_ruling
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fumbles.exports import foundry, markdown, page, roll20
+from fumbles.exports import foundry, markdown, roll20
 from fumbles.exports.documents import Document
+from fumbles.exports.page import document
 from fumbles.wording.charts import Selection
 
 
@@ -19,5 +20,5 @@ EXPORTERS = {
     "markdown": Exporter(".md", markdown.write),
     "foundry": Exporter(".json", foundry.write),
     "roll20": Exporter(".txt", roll20.write),
-    "html": Exporter(".html", page.write),
+    "html": Exporter(".html", document.write),
 }

@@ -5,12 +5,26 @@ from pathlib import Path
 
 import yaml
 
-from fumbles.loader import keys
 from fumbles.loader.nodes import Items, Node, Pairs, text_of
+from fumbles.loader.tables import FORMAT
 from fumbles.readers.draft import Draft
 from fumbles.text import tidy
 
 SCHEMA = Path(__file__).parents[1] / "table.schema.json"
+
+FLAGS = {
+    "usual",
+    "keep",
+    "half",
+    "naturals",
+    "first-only",
+    "stacks",
+    "fades",
+    "softer",
+    "told",
+    "ruling",
+}
+"""The keys that take yes or no, which an editor's check wants without quotes."""
 
 _SCHEMA_LINE = r"\A# yaml-language-server:.*\n"
 _TAG = "tag:yaml.org,2002:"
@@ -26,7 +40,7 @@ def write(draft: Draft) -> str:
         return _without_schema(draft.text)
     if isinstance(draft.root, Pairs) and draft.root.get("format"):
         return dumped(draft.root)
-    return f"format: {keys.FORMAT}\n{dumped(draft.root)}"
+    return f"format: {FORMAT}\n{dumped(draft.root)}"
 
 
 def with_schema(text: str) -> str:
@@ -48,7 +62,7 @@ def _yaml_node(node: Node, is_flag: bool = False) -> yaml.Node:
     """`node` for PyYAML. It `is_flag` where it is the value of a key that takes yes or no."""
     if isinstance(node, Pairs):
         pairs = [
-            (_yaml_node(key), _yaml_node(value, is_flag=text_of(key) in keys.FLAGS))
+            (_yaml_node(key), _yaml_node(value, is_flag=text_of(key) in FLAGS))
             for key, value in node.pairs
         ]
         return yaml.MappingNode(f"{_TAG}map", pairs, flow_style=False)

@@ -5,15 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from fumbles.answer.names import as_spoken, owner_of
 from fumbles.exports.markdown import as_text
 from fumbles.fight.effects import Lingering
 from fumbles.fight.log import Entry, PastFight
 from fumbles.fight.state import Fight
+from fumbles.resolve.names import as_spoken, owner_of
 from fumbles.text import counted, fold, one_line
-from fumbles.wording.effects import times, totals_text
-from fumbles.wording.gists import gist_of
-from fumbles.wording.log import headline_of
+from fumbles.wording.log import gist_of, headline_of
+from fumbles.wording.phrases import times, totals_text
 
 _MOST_COMMON = 3
 

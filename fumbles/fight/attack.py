@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
 
-from fumbles.answer.names import is_one_of, weapon_in
 from fumbles.errors import UsageError
 from fumbles.fight.effects import Lingering, names_of, totals_of
 from fumbles.fight.layers import laid_under, said_by_the_column
@@ -13,6 +12,7 @@ from fumbles.fight.weapons import Kind, Way, inputs_of_the_kind, is_a_weapons, l
 from fumbles.marks import Command, Text
 from fumbles.model.effects import TARGET, WEAPON, Facts
 from fumbles.model.tables import Table
+from fumbles.resolve.names import is_one_of, weapon_in
 from fumbles.resolve.situation import Candidate, Memory, Outdated, Situation
 from fumbles.resolve.words import read_remembered
 from fumbles.text import listed, quoted

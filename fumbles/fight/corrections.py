@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from fumbles.answer.names import group_in, is_one_of, weapon_in
 from fumbles.errors import FightError, UsageError
 from fumbles.fight import codec
 from fumbles.fight.log import Deed
@@ -16,6 +15,7 @@ from fumbles.fight.weapons import Kind, Way, inputs_of_the_kind
 from fumbles.marks import Command, Text
 from fumbles.model.effects import WHO
 from fumbles.model.tables import Table
+from fumbles.resolve.names import group_in, is_one_of, weapon_in
 from fumbles.resolve.situation import Situation, read_changes
 from fumbles.resolve.words import are_dice, meanings, read_remembered, read_words
 from fumbles.text import distinct, fold, listed, one_line, quoted, suggestion

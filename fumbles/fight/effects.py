@@ -9,8 +9,6 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fumbles.answer.fumble import RolledEffect, without_empty
-from fumbles.answer.rolls import Json, Roll
 from fumbles.dice.checks import Goal
 from fumbles.dice.notation import parse_dice, parse_expression
 from fumbles.dice.ranges import parse_range, range_text
@@ -19,7 +17,7 @@ from fumbles.errors import NotationError
 from fumbles.marks import Name, RolledValue, Text, agreeing, parts_in
 from fumbles.model.effects import OUTLASTING, RESTS, WEAPON, EndingSave, Facts, Lifetime, length_of
 from fumbles.model.fallbacks import all_hold, still_unknown
-from fumbles.resolve.saves import as_a_save
+from fumbles.resolve.answer import Json, Roll, RolledEffect, without_empty
 from fumbles.text import fold
 
 _WITH_THE_NEXT_ROUND = ("turn-start", "turn-end", "next-round")
@@ -44,30 +42,27 @@ class Save(Struct, frozen=True, omit_defaults=True, rename={"passes": "pass"}):
         written = str(save.dice), range_text(totals), save.inputs, numbers, str(against or "")
         return cls(*written, naturals, save.fixed)
 
-    @property
-    def rule(self) -> EndingSave:
-        """The save, read back."""
+    def rule(self, words: Iterable[str] = ()) -> EndingSave:
+        """The save, read back for someone who has these `words`."""
         against = parse_expression(self.against, self.inputs) if self.against else None
         goal = Goal(parse_range(self.passes), against, self.naturals)
         numbers = {name: parse_dice(number) for name, number in self.numbers.items()}
-        return EndingSave(parse_expression(self.dice, self.inputs), goal, numbers, self.fixed)
-
-    def roll(self, words: Iterable[str], source: DiceSource) -> Roll | None:
-        """Roll it for someone who has these `words`. None is for a save that lacks a number."""
-        rule = self.rule
-        numbers = dict(rule.numbers)
-        for word in words:
-            name, _, value = word.partition("=")
+        for name, _, value in (word.partition("=") for word in words):
             if name in self.inputs and name not in self.fixed:
                 # Another table may have a word of that name that holds no number.
                 with suppress(NotationError):
                     numbers[name] = parse_dice(value)
-        check = rule.goal.check(rule.dice.given(numbers), numbers)
+        return EndingSave(parse_expression(self.dice, self.inputs), goal, numbers, self.fixed)
+
+    def roll(self, words: Iterable[str], source: DiceSource) -> Roll | None:
+        """Roll it for someone who has these `words`. None is for a save that lacks a number."""
+        dice, goal, numbers, _ = self.rule(words)
+        check = goal.check(dice.given(numbers), numbers)
         if check is None:
             return None
         natural, _ = source.roll(check.dice)
-        roll = Roll("save", check.dice.total(natural), typed=False, detail=str(check.dice))
-        return as_a_save(roll, check, natural)
+        total = check.dice.total(natural)
+        return Roll("save", total, detail=str(check.dice)).judged(check.verdict(natural, total))
 
 
 class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "if"}):
@@ -174,7 +169,6 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
 
     def to_json(self) -> Json:
         """The effect as `fight --json` prints it."""
-        rule = self.save and self.save.rule
         return {
             "name": self.name,
             "until": self.until,
@@ -183,7 +177,7 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
             **without_empty(
                 last_round=self.until == "rounds" and self.last_round,
                 minutes=self.minutes,
-                save=rule and {"dice": str(rule.dice), "pass": str(rule.goal)},
+                save=self.save and self.save.rule().to_json(),
                 faded=self.faded,
                 reminder=self.reminder,
                 note=self.reminder and str(self.note or ""),

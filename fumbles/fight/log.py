@@ -9,14 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fumbles import limits
-from fumbles.answer.names import full_name, is_one_of, weapon_in
-from fumbles.answer.rolls import Json, Roll, TableRoll
 from fumbles.fight import codec
 from fumbles.fight.effects import Lingering
 from fumbles.fight.state import LONGEST_BREAK, Fight
-from fumbles.marks import Aside, Text, cut_short, on_one_line, replaced
+from fumbles.marks import Text, cut_short, on_one_line, without_asides
 from fumbles.model.effects import Facts
 from fumbles.model.fallbacks import all_hold, still_unknown
+from fumbles.resolve.answer import Json, Roll, TableRoll
+from fumbles.resolve.names import full_name, is_one_of, weapon_in
 from fumbles.text import fold
 
 StepKind = Literal[
@@ -59,7 +59,7 @@ class Telling(Struct, omit_defaults=True):
 
 def words_to_recall(text: str) -> Text:
     """A roll's words as a fight keeps them: on one line, and with no asides."""
-    return cut_short(on_one_line(replaced(text, Aside, lambda _: "")), limits.PLAIN_ROW)
+    return cut_short(on_one_line(without_asides(text)), limits.PLAIN_ROW)
 
 
 class LoggedOutcome(

@@ -13,16 +13,16 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from fumbles.answer.names import full_name, owner_of, weapon_in
-from fumbles.answer.rolls import Json
 from fumbles.fight import codec
 from fumbles.fight.effects import Lingering
 from fumbles.fight.log import Deed, Entry
 from fumbles.fight.recipes import Recipe
 from fumbles.fight.state import PARTY, Fight, LastRoll
-from fumbles.marks import Aside, Name, Text, replaced
+from fumbles.marks import Name, Text, without_asides
 from fumbles.model.effects import MINUTES_IN
 from fumbles.model.tables import Table
+from fumbles.resolve.answer import Json
+from fumbles.resolve.names import full_name, owner_of, weapon_in
 from fumbles.resolve.situation import matching_columns
 from fumbles.text import fold
 
@@ -85,7 +85,7 @@ def _done_again(bodies: Sequence[object], tables: Tables) -> Iterator[tuple[Deed
             raise sqlite3.DatabaseError(f"a step cannot be read: {error}") from None
 
 
-def _do(fight: Fight, parts: list[Json], sides: Sides, tables: Tables) -> Deed:  # noqa: C901 (a case for each)
+def _do(fight: Fight, parts: list[Json], sides: Sides, tables: Tables) -> Deed:
     """Do one step. From format 4 on, one that concerns several people has a part for each."""
     event = parts[0]
     names = event.get("names") or [part["who"] for part in parts if "who" in part]
@@ -235,7 +235,7 @@ def _entry(event: Json, tables: Tables) -> Entry:
 
 def _with_names(text: str, told: Text) -> str:
     """`text`, with the spans that it has where it stands within the `told` words."""
-    marked = codec.as_stored(replaced(told, Aside, lambda _: ""))
+    marked = codec.as_stored(without_asides(told))
     places = [place for place, char in enumerate(marked) if char.isprintable() or char == "\n"]
     start = "".join(marked[place] for place in places).find(text)
     if start < 0 or not text:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from fumbles.answer.names import full_name, group_in, owner_of, weapon_in
 from fumbles.errors import SlipError, UsageError
 from fumbles.fight.state import Bearer, Fight
 from fumbles.marks import Command, Text
 from fumbles.model.effects import TARGET, WHO
+from fumbles.resolve.names import full_name, group_in, owner_of, weapon_in
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import is_number
 from fumbles.text import fold, listed, one_line, quoted, suggestion

@@ -4,12 +4,12 @@ import re
 import time
 
 from fumbles import limits
-from fumbles.answer.names import GROUP, full_name, is_one_of, owner_of, weapon_in
 from fumbles.errors import FightError, UsageError
 from fumbles.fight.log import Deed
 from fumbles.fight.names import are_numbered_alike, known, names_in, new_names_in, present
 from fumbles.fight.remembering import NewWords
 from fumbles.fight.state import PARTY, Bearer, Fight, Person, Weapon
+from fumbles.resolve.names import GROUP_OF_NAMES, full_name, is_one_of, owner_of, weapon_in
 from fumbles.text import counted, fold, one_line, quoted
 
 
@@ -19,7 +19,7 @@ def add(fight: Fight, text: str, words: NewWords, side: str | None) -> Deed:
         raise UsageError("the side has no name; give it one, like foes")
     names = new_names_in(fight, text)
     first = owner_of(names[0])
-    if re.fullmatch(GROUP, first) and not fight.find(first):
+    if re.fullmatch(GROUP_OF_NAMES, first) and not fight.find(first):
         cause = f"{quoted(first)} should count upwards, within the limit of {limits.GROUP} at once"
         raise UsageError(f"{cause}; write it like orc1-6")
     is_only_described = bool(words or weapon_in(names[0]))

@@ -5,12 +5,11 @@ A roll with no name is kept as its recipe too, so nothing here needs msgspec or 
 
 from typing import Any, TypedDict
 
-from fumbles.answer.fumble import Fumble
-from fumbles.answer.names import full_name, weapon_in
-from fumbles.answer.rolls import Face
 from fumbles.dice.notation import parse_dice
 from fumbles.marks import Name
 from fumbles.model.tables import Table
+from fumbles.resolve.answer import Face, Fumble
+from fumbles.resolve.names import full_name, weapon_in
 from fumbles.resolve.situation import Candidate, Situation, read_changes
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from fumbles.answer.names import full_name
 from fumbles.errors import UsageError
 from fumbles.marks import Command, Text
 from fumbles.model.tables import Table
+from fumbles.resolve.names import full_name
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import are_dice, read_words, understood, vocabulary
 from fumbles.text import fold, one_line, quoted, suggestion

@@ -1,10 +1,7 @@
 """A roll for someone: what the fight knows goes in, and what befalls them is recorded."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
-from fumbles.answer.fumble import Fumble, OtherWay, Outcome
-from fumbles.answer.names import as_spoken, full_name, weapon_in
 from fumbles.errors import FightError, FumbleError, MissingChoiceError, UsageError
 from fumbles.fight.attack import Attack
 from fumbles.fight.corrections import laid_over
@@ -20,17 +17,27 @@ from fumbles.marks import Command, Name, Text
 from fumbles.model.effects import WEAPON
 from fumbles.model.results import fact_words
 from fumbles.model.tables import Table
-from fumbles.resolve.fumbles import roll_fumbles
+from fumbles.resolve.answer import Fumble, OtherWay, Outcome
+from fumbles.resolve.names import as_spoken, full_name, weapon_in
+from fumbles.resolve.resolver import roll_fumbles
 from fumbles.resolve.situation import Situation, matching_columns
 from fumbles.resolve.words import read_remembered
 from fumbles.text import distinct
 
 
-def roll(fight: Fight, table: Table, said: Situation, seed: int | None) -> Fumble:
-    """Roll for the one whom `said` names, with all that `fight` knows. Nothing is recorded."""
+def roll(
+    fight: Fight, table: Table, said: Situation, seed: int | None
+) -> tuple[Fumble, list[OtherWay]]:
+    """Roll for the one whom `said` names, with all that `fight` knows. Nothing is recorded.
+
+    Beside the fumble, this gives what each guess about their weapon or their column ruled out.
+    """
     attack = Attack(fight, table, said)
     fumble = next(roll_fumbles(table, attack.situation, seed))
-    return replace(fumble, broken=attack.broken, other_ways=tuple(_other_ways(attack, fumble)))
+    ways = list(_other_ways(attack, fumble))
+    if attack.broken and all(way.word != attack.broken for way in ways):
+        ways.append(OtherWay(attack.broken, is_a_weapon=True, is_broken=True))
+    return fumble, ways
 
 
 def record(
@@ -100,13 +107,13 @@ def _other_ways(attack: Attack, fumble: Fumble) -> Iterator[OtherWay]:
             other = next(roll_fumbles(table, other_attack.situation, seed=0))
             _check_needs(other_attack, other)
         except MissingChoiceError as missing:
-            yield OtherWay(word, bool(new.weapon), fumble=None, needs=missing.name)
+            yield OtherWay(word, bool(new.weapon), needs=missing.name)
         except FumbleError:
             continue
         else:
             its_die, our_die = (each.roll and each.roll.die for each in (other, fumble))
             if other.roll and its_die != our_die and not other.roll.typed:
-                yield OtherWay(word, bool(new.weapon), fumble=None)
+                yield OtherWay(word, bool(new.weapon))
             elif _clauses_of(other) != _clauses_of(fumble):
                 yield OtherWay(word, bool(new.weapon), other)
 
@@ -127,8 +134,8 @@ def _ruled_out_by_a_guess(attack: Attack, fumble: Fumble) -> Iterator[tuple[str,
 
 def _clauses_of(fumble: Fumble) -> list[object]:
     """What the table says happens, whichever weapon it names and whatever damage is rolled."""
-    own = [outcome for outcome in fumble.leading if not outcome.telling.cause]
-    return [(outcome.title, outcome.telling.clause) for outcome in own]
+    own = [outcome for outcome in fumble.leading if not outcome.cause]
+    return [(outcome.title, outcome.clause) for outcome in own]
 
 
 def _check_needs(attack: Attack, fumble: Fumble) -> None:

@@ -12,9 +12,6 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fumbles.answer.fumble import without_empty
-from fumbles.answer.names import full_name, owner_of, weapon_in
-from fumbles.answer.rolls import Json
 from fumbles.fight import codec
 from fumbles.fight.effects import (
     Effects,
@@ -28,6 +25,8 @@ from fumbles.fight.effects import (
 from fumbles.fight.recipes import Recipe
 from fumbles.marks import Name, Text
 from fumbles.model.effects import Facts
+from fumbles.resolve.answer import Json, without_empty
+from fumbles.resolve.names import full_name, owner_of, weapon_in
 from fumbles.text import fold
 
 PARTY = "party"

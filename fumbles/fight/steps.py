@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from fumbles.answer.names import owner_of, weapon_in
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, UsageError
 from fumbles.fight.effects import Lingering, names_of
@@ -13,6 +12,7 @@ from fumbles.fight.names import names_in, new_names_in, present
 from fumbles.fight.state import LONGEST_BREAK, PARTY, Bearer, Fight, Person, Weapon
 from fumbles.marks import Command, LiveDice, RolledValue, Text, agreeing, parts_in
 from fumbles.model.effects import Facts
+from fumbles.resolve.names import owner_of, weapon_in
 from fumbles.text import fold, listed, quoted, slug, suggestion
 
 

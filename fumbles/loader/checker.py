@@ -1,33 +1,37 @@
 """Takes values out of nodes, and collects what is wrong with them."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, TypeVar
 
 from fumbles import limits
 from fumbles.dice.dice import Dice
-from fumbles.dice.ranges import Range, Span, parse_range, place_zeros
+from fumbles.dice.ranges import Range, parse_range, place_zeros
 from fumbles.errors import NotationError, Problem, TableError
-from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar, items_in
+from fumbles.loader.nodes import QUOTE_IT, Items, Node, Pairs, Scalar, items_in, text_of, value_in
 from fumbles.text import fold, listed, one_line, quoted, suggestion, tidy
 
-Fields = dict[str, Node]
-"""The values of one part of a table, by key."""
-
 Parsed = TypeVar("Parsed")
+
+Reader = Callable[[Node], Any]
+Keys = Mapping[str, Reader | tuple[Reader, str] | tuple[Reader, str, str] | None]
+"""The keys that a part of a table may have, each with its reader.
+
+A value goes into the field that is named like its key, or else into those that are named after the
+reader. A key with no reader is left to the caller, as its meaning depends on another.
+"""
 
 NOT_A_TABLE = "this is not a table; a table has 'die:' and 'rows:' lines"
 
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
-# Few tables need these patterns, so `re` is left to compile each on its first use.
 # A word that a command line cannot take for a number, an option, a @name, a list or a setting.
 _TYPABLE_WORD = r"(?![0-9]+$|[-+@])[^\s=,]+"
 _WHOLE_NUMBER = r"[+-]?[0-9]{1,9}"
 
 
 def problem_at(file: str, node: Node, message: str) -> Problem:
-    """Place a message, with its spans, at a node. An inherited node names its own file."""
+    """Place a message, with its marks, at a node. An inherited node names its own file."""
     if node.place:
         message = f"{node.place}: " + message
     return Problem(file=node.file or file, line=node.line, column=node.column, message=message)
@@ -37,8 +41,8 @@ class Checker:
     """Reads the values of one file, and collects its `problems` and `remarks` without repeats.
 
     A method that meets a fault records it and returns a harmless stand-in, so that one pass over
-    a file finds every problem. Each takes None for a key that is absent. Where one takes `what`,
-    that is how a message speaks of the node, such as "an effect".
+    a file finds every problem. Where one takes `what`, that
+    is how a message speaks of the node, such as "an effect".
     """
 
     def __init__(self, file: str) -> None:
@@ -99,26 +103,39 @@ class Checker:
         """Read a mapping whose keys are names of the author's choosing."""
         return {self.line(key): value for key, value in self.entries(node, what)}
 
-    def fields(
-        self, node: Node, what: str, keys: Sequence[str], required: Sequence[str] = ()
-    ) -> Fields:
+    def read(
+        self, node: Node, what: str, keys: Keys, required: Iterable[str] = ()
+    ) -> dict[str, Any]:
         """Read a mapping that may have only `keys`, and must have the `required` ones."""
-        fields = {}
+        fields: dict[str, Any] = {}
         for key, value in self.entries(node, what):
-            if key.text in keys:
-                fields[key.text] = value
-            else:
-                unknown = f"{quoted(key.text)} is not a key of {what}{suggestion(key.text, keys)}"
-                self.problem(key, f"{unknown}; use {listed(keys)}{_quoting_advice(key, value)}")
+            if key.text not in keys:
+                self._unknown_key(key, value, what, keys)
+            elif entry := keys[key.text]:
+                read, *names = entry if isinstance(entry, tuple) else (entry, key.text)
+                values = read(value) if len(names) > 1 else [read(value)]
+                fields |= {
+                    name.replace("-", "_"): each for name, each in zip(names, values, strict=True)
+                }
         for name in required:
-            if name not in fields and isinstance(node, Pairs):
+            if isinstance(node, Pairs) and not node.get(name):
                 self.problem(node, f"{what} needs '{name}'; add it")
         return fields
 
-    def check_partner(self, fields: Fields, key: str, partner: str) -> None:
+    def check_partner(self, node: Node, key: str, partner: str) -> None:
         """Check that `key` does not stand without the `partner` that gives it a meaning."""
-        if key in fields and partner not in fields:
-            self.problem(fields[key], f"'{key}' goes only with '{partner}'; add that, or remove it")
+        if (value := value_in(node, key)) and not value_in(node, partner):
+            self.problem(value, f"'{key}' goes only with '{partner}'; add that, or remove it")
+
+    def _unknown_key(self, key: Scalar, value: Node, what: str, keys: Keys) -> None:
+        advice = f"use {listed(keys)}"
+        # It may be a piece of prose that was not quoted.
+        if isinstance(value, Scalar) and not value.text:
+            advice += f", or if a comma split it off, {QUOTE_IT}"
+        elif " " in key.text or key.text[:1].isupper():
+            advice += f", or {QUOTE_IT}"
+        unknown = f"{quoted(key.text)} is not a key of {what}{suggestion(key.text, keys)}"
+        self.problem(key, f"{unknown}; {advice}")
 
     # Text
 
@@ -126,11 +143,9 @@ class Checker:
         """Read any text, tidied."""
         if node is None:
             return ""
-        if isinstance(node, Items):
-            self.problem(node, _not_text("brackets as a list"))
-            return ""
         if not isinstance(node, Scalar):
-            self.problem(node, _not_text("': ' or braces as keys"))
+            how = "brackets as a list" if isinstance(node, Items) else "': ' or braces as keys"
+            self.problem(node, f"this should be text, but YAML reads {how}; {QUOTE_IT}")
             return ""
         text = tidy(node.text)
         if not text and node.cut:
@@ -153,51 +168,37 @@ class Checker:
 
     def title(self, node: Node | None) -> str | None:
         """Read prose as one line, such as a title or a label."""
-        if node is None:
-            return None
         return one_line(self.prose(node)) or None
 
-    def word(self, node: Node | None) -> str:
+    def word(self, node: Node) -> str:
         """Read a word that people will type, in the form in which words are compared."""
         text = self.text(node)
-        if node and text and not re.fullmatch(_TYPABLE_WORD, text):
+        if text and not re.fullmatch(_TYPABLE_WORD, text):
             advice = "use letters and hyphens, and not just digits"
             self.problem(node, f"{quoted(text)} cannot be typed as one word; {advice}")
         return fold(text)
 
     # Other values
 
-    def one_of(self, node: Node | None, options: Collection[str], what: str) -> str | None:
+    def one_of(self, options: Collection[str], what: str, node: Node) -> str | None:
         """Find the option that `node` names, as it is written or in lower case."""
-        if node is None:
-            return None
         text = self.line(node)
-        if not text:
-            return None
         for spelling in (text, fold(text)):
             if spelling in options:
                 return spelling
-        unknown = f"{quoted(text)} is not {what}{suggestion(text, options)}"
-        if options:
-            self.problem(node, f"{unknown}; use {listed(options)}")
-        else:
-            self.problem(node, f"{unknown}; the table has none, so add it")
+        if text:
+            advice = f"use {listed(options)}" if options else "the table has none, so add it"
+            self.problem(node, f"{quoted(text)} is not {what}{suggestion(text, options)}; {advice}")
         return None
 
     def flag(self, node: Node | None) -> bool:
-        """Read a yes or a no. An absent key means no."""
-        if node is None:
-            return False
         text = self.text(node)
-        answer = fold(text)
-        if text and answer not in _FLAGS:
+        if node and text and fold(text) not in _FLAGS:
             self.problem(node, f"{quoted(text)} is not yes or no; write one of those")
-        return _FLAGS.get(answer, False)
+        return _FLAGS.get(fold(text), False)
 
-    def integer(self, node: Node | None) -> int | None:
+    def integer(self, node: Node) -> int | None:
         """Read a whole number, which may have a printer's minus sign."""
-        if node is None:
-            return None
         text = self.text(node).replace("−", "-")
         if re.fullmatch(_WHOLE_NUMBER, text):
             return int(text)
@@ -205,9 +206,9 @@ class Checker:
             self.problem(node, f"{quoted(text)} is not a whole number; write one like 2 or -1")
         return None
 
-    def ruling(self, node: Node | None) -> tuple[bool, str | None]:
+    def ruling(self, node: Node) -> tuple[bool, str | None]:
         """Read a `ruling`: whether the whole thing is one, and otherwise the ruling's own text."""
-        if isinstance(node, Scalar) and fold(node.text) in _FLAGS:
+        if fold(text_of(node)) in _FLAGS:
             return self.flag(node), None
         return False, self.prose(node) or None
 
@@ -223,34 +224,17 @@ class Checker:
         """Read a range, or a list of ranges, outside a table's rows. `00` is the top of `die`."""
         if isinstance(node, Items) and not node.items:
             self.problem(node, "there is no range here; write one like 7, 2-5 or 16+")
-        totals: list[Span] = []
+        totals: Range = ()
         for item in items_in(node):
-            written = self.parsed(item, parse_range)
-            if written:
-                [placed] = place_zeros([self.text(item)], [written], die)
-                totals += placed
-        return tuple(totals)
+            if written := self.parsed(parse_range, item):
+                totals += place_zeros([self.text(item)], [written], die)[0]
+        return totals
 
-    def parsed(self, node: Node | None, parse: Callable[[str], Parsed]) -> Parsed | None:
+    def parsed(self, parse: Callable[[str], Parsed], node: Node | None) -> Parsed | None:
         """Read text with `parse`, whose `NotationError` becomes a problem at the node."""
-        text = self.text(node)
-        if not node or not text:
-            return None
-        try:
-            return parse(text)
-        except NotationError as error:
-            self.problem(node, error.message)
-            return None
-
-
-def _not_text(how_yaml_reads_it: str) -> str:
-    return f"this should be text, but YAML reads {how_yaml_reads_it}; {QUOTE_IT}"
-
-
-def _quoting_advice(key: Scalar, value: Node) -> str:
-    """Further advice for an unknown key, where it looks like a piece of unquoted prose."""
-    if isinstance(value, Scalar) and not value.text:
-        return f", or if a comma split it off, {QUOTE_IT}"
-    if " " in key.text or key.text[:1].isupper():
-        return f", or {QUOTE_IT}"
-    return ""
+        if node and (text := self.text(node)):
+            try:
+                return parse(text)
+            except NotationError as error:
+                self.problem(node, error.message)
+        return None

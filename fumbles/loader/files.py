@@ -39,26 +39,16 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as stream:
             data = stream.read(limits.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
-        if _is_level_db_folder(path):
+        if os.path.lexists(path / "CURRENT"):
             raise TableError.at(file, _LEVEL_DB) from None
         reason = getattr(error, "strerror", None) or error
         raise TableError.at(file, f"cannot read this ({reason}); check the path") from None
-    if _is_level_db_file(path, data):
+    if path.suffix == ".ldb" or (path.name == "CURRENT" and data.startswith(b"MANIFEST")):
         raise TableError.at(file, _LEVEL_DB)
     if len(data) > limits.FILE_BYTES:
         limit = f"the limit of {limits.FILE_BYTES // limits.MIB} MiB"
         raise TableError.at(file, f"the file is over {limit}; split it up")
     return data
-
-
-def _is_level_db_folder(path: Path) -> bool:
-    return os.path.exists(path / "CURRENT")  # noqa: PTH110 (never raises)
-
-
-def _is_level_db_file(path: Path, data: bytes) -> bool:
-    if path.name == "CURRENT":
-        return data.startswith(b"MANIFEST")
-    return path.suffix == ".ldb"
 
 
 def decode(data: bytes, file: str, encoding: str | None) -> tuple[str, list[Problem]]:

@@ -1,19 +1,22 @@
-"""Reads a table's inputs, and each reference to one from elsewhere in the table."""
+"""Reads a table's inputs, and all that can refer to one: facts, dice, and what a roll needs."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
+from fumbles.dice.checks import AT_LEAST, AT_MOST, Goal
 from fumbles.dice.dice import Dice, one_die
 from fumbles.dice.notation import Expression, as_die, parse_dice, parse_expression
+from fumbles.dice.ranges import ABOVE, BELOW, try_range
 from fumbles.errors import NotationError
-from fumbles.loader import keys
-from fumbles.loader.checker import Checker, Fields
-from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, text_of
+from fumbles.loader.checker import Checker, Keys, Reader
+from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, text_of, value_in
 from fumbles.loader.prose import ProseReader
 from fumbles.model.effects import TARGET, WEAPON, Facts
-from fumbles.model.read_only import NOTHING, ReadOnly
-from fumbles.model.tables import Input, InputKind
-from fumbles.text import fold, listed, quoted
+from fumbles.model.read_only import ReadOnly
+from fumbles.model.tables import Input, InputKind, default_amounts
+from fumbles.text import fold, listed, one_line, quoted
 
 _KEYS_BY_KIND: dict[InputKind, tuple[str, ...]] = {
     "choices": ("aliases", "keep", "of", "default", "ruling"),
@@ -24,243 +27,193 @@ _KEYS_BY_KIND: dict[InputKind, tuple[str, ...]] = {
 }
 """For the key that gives an input its kind, the other keys that go with it."""
 
-_SIDES = ("allies", "enemies", "anyone")
-
-_D6 = one_die(6)
-_ZERO = Dice()
-
-
-class Vocabulary:
-    """The words that can be typed for one table, so that none is given two meanings."""
-
-    def __init__(self, checker: Checker) -> None:
-        self._checker = checker
-        self._places: dict[str, Node] = {}
-
-    def claim(self, word: str, node: Node) -> None:
-        """Give `word` its one meaning, which is the one at `node`."""
-        is_blank = not word.strip("=")
-        if word not in self._places:
-            self._places[word] = node
-        elif not is_blank:
-            line = self._places[word].line
-            clash = f"{quoted(word)} already means something else, on line {line}"
-            self._checker.problem(node, f"{clash}; rename one of them")
-
-    def new_word(self, node: Node) -> str:
-        """Read a word, and claim it."""
-        word = self._checker.word(node)
-        self.claim(word, node)
-        return word
+# `ac+` or `skill or less`, and then `>=ac` or `<=skill`.
+_GOALS = {
+    rf"(.+?) ?(?:\+|or (?:{ABOVE}))": AT_LEAST,
+    rf"(.+?) ?(?:-|or (?:{BELOW}))": AT_MOST,
+    r"(?:>=|≥) ?(.+)": AT_LEAST,
+    r"(?:<=|≤) ?(.+)": AT_MOST,
+}
 
 
 class Inputs:
     """Reads the inputs of one table at once, and then whatever refers to them.
 
-    `by_name` has them all, and `choices`, `names` and `amounts` those of one kind, where an amount
-    is dice or a number. `texts` parses the table's text, which can name these inputs.
+    `by_name` has them all, and `amounts` those that hold dice or a number. `prose` parses the
+    table's text, which can name those.
     """
 
-    def __init__(self, checker: Checker, node: Node | None, roles: Node | None) -> None:
+    def __init__(self, checker: Checker, table: Node) -> None:
         self._checker = checker
-        self.vocabulary = Vocabulary(checker)
-        declared = _Declarations(checker, self.vocabulary).read(node)
+        self._claimed: dict[str, Node] = {}
+        entries = checker.entries(value_in(table, "inputs"), "'inputs'")
+        declared = [(given, key) for key, node in entries if (given := self._input(key, node))]
+        self.amounts = {given.name: given for given, _ in declared if given.is_amount}
+        self.prose = ProseReader(checker, self.amounts, value_in(table, "roles"))
+        # An input's own ruling can name any amount, so it is parsed once they are all known.
+        self.by_name = ReadOnly(
+            (given.name, replace(given, ruling_text=self.prose.parsed(given.ruling_text, key)))
+            for given, key in declared
+        )
+        self._defaults = default_amounts(self.amounts.values())
 
-        # An input's own text can name any amount, so it is parsed once they are all known.
-        self.amounts = {each.name: each for each, _ in declared if each.is_amount}
-        self.prose = ProseReader(checker, self.amounts, roles)
-        self.by_name = ReadOnly((each.name, self._with_prose(each, key)) for each, key in declared)
+    def of_kind(self, *kinds: InputKind) -> dict[str, Input]:
+        return {name: given for name, given in self.by_name.items() if given.kind in kinds}
 
-        self.choices = self._of_kind("choices")
-        self.names = self._of_kind("names")
-        self._dice = self._of_kind("dice")
-        self._facts = self._of_kind("fact") | self.names
-        self._choice_words = set(self.choices)
-        for each in self.choices.values():
-            self._choice_words.update(each.choices)
-        self._defaults = self._default_amounts()
+    # Facts.
 
-    # Facts and names
-
-    def fact(self, node: Node | None) -> str | None:
-        """Read the name of a fact."""
-        if node is None:
-            return None
-        word = fold(text_of(node))
-        if word in self._choice_words and word not in self._facts:
+    def fact(self, node: Node) -> str | None:
+        facts, word = self.of_kind("fact", "names"), fold(text_of(node))
+        choices = self.of_kind("choices").values()
+        if word not in facts and any(word in (each.name, *each.choices) for each in choices):
             advice = "give that choice a column, with its own rows or cells"
             self._checker.problem(node, f"{quoted(word)} is a choice, not a fact; {advice}")
             return None
-        return self._checker.one_of(node, self._facts, "a fact")
+        return self._checker.one_of(facts, "a fact", node)
 
-    def facts(self, node: Node | None) -> Facts:
-        """Read facts that hold or do not: `[magic, no-shield]`, or `{magic: yes, shield: no}`."""
-        return self.conditions(node, self.fact)
+    def facts(self, node: Node, read_name: Callable[[Node], str | None] | None = None) -> Facts:
+        """Read `[magic, no-shield]`, or `{magic: yes, shield: no}`.
 
-    def conditions(self, node: Node | None, read_name: Callable[[Scalar], str | None]) -> Facts:
-        """Read what is written like `facts`, where `read_name` says which names are allowed."""
-        conditions: dict[str, bool] = {}
-        for key, value in self._as_entries(node):
-            name = read_name(key)
-            if not name:
-                continue
-            holds = self._checker.flag(value)
-            held_first = conditions.setdefault(name, holds)
-            if held_first != holds:
-                self._checker.problem(key, f"'{name}' and 'no-{name}' cannot both hold; keep one")
-        if not conditions:
-            return NOTHING
-        return ReadOnly(conditions)
-
-    def names_input(self, node: Node | None) -> str | None:
-        """Read the name of an input that holds names."""
-        return self._checker.one_of(node, self.names, "a names input")
-
-    def _as_entries(self, node: Node | None) -> list[tuple[Scalar, Node]]:
-        """Conditions as keys and values, so that `[no-shield]` reads like `{shield: no}`."""
+        `read_name` is for something else than facts that is written the same way.
+        """
+        checker = self._checker
+        stated = []
         if isinstance(node, Pairs):
-            return self._checker.entries(node, "facts")
-        entries: list[tuple[Scalar, Node]] = []
-        for item in items_in(node):
-            word = fold(self._checker.text(item))
-            if not word or not isinstance(item, Scalar):
-                continue
-            key = item.reworded(word.removeprefix("no-"))
-            if word.startswith("no-"):
-                entries.append((key, item.reworded("no")))
-            else:
-                entries.append((key, item.reworded("yes")))
-        return entries
+            stated = [(key, checker.flag(value)) for key, value in checker.entries(node, "facts")]
+        else:
+            for item in items_in(node):
+                if (word := fold(checker.text(item))) and isinstance(item, Scalar):
+                    name = word.removeprefix("no-")
+                    stated.append((item.reworded(name), name == word))
+        facts: dict[str, bool] = {}
+        for key, holds in stated:
+            fact = (read_name or self.fact)(key)
+            if fact and facts.setdefault(fact, holds) != holds:
+                checker.problem(key, f"'{fact}' and 'no-{fact}' cannot both hold; keep one")
+        return ReadOnly(facts)
 
-    # Dice and numbers
-
-    def dice_input(self, node: Node | None) -> Expression | None:
-        """Read the name of an input that holds dice, as an expression of just that input."""
-        name = self._checker.one_of(node, self._dice, "a dice input")
-        if not name:
-            return None
-        return parse_expression(name, [name])
+    # Dice and numbers.
 
     def expression(self, node: Node | None) -> Expression | None:
         """Read dice or a number, which may name dice and number inputs."""
-        return self._checker.parsed(node, self._parse_expression)
+        return self._checker.parsed(self._expression, node)
 
     def die(self, node: Node | None) -> Expression | None:
         """Read an expression that rows are looked up with, and so must have dice in it."""
-        return self._checker.parsed(node, self._parse_die)
+        return self._checker.parsed(self._die, node)
 
     def number(self, node: Node | None) -> Expression | None:
         """Read an expression of numbers and number inputs alone."""
-        return self._checker.parsed(node, self._parse_number)
+        return self._checker.parsed(self._number, node)
+
+    def goal(self, roll: Node, dice: Expression | None) -> Goal | None:
+        """Read the `pass` and `naturals` of a `roll` of those dice, if it has any."""
+        checker = self._checker
+        checker.check_partner(roll, "naturals", partner="pass")
+        flag, node = value_in(roll, "naturals"), value_in(roll, "pass")
+        naturals = checker.flag(flag)
+        if flag and naturals and dice and not _shows_one_natural(self._with_stand_ins(dice)):
+            advice = "write one kind of dice plus numbers, like d20+2, or remove this"
+            checker.problem(flag, f"{dice} has no one natural roll; {advice}")
+        if node is None:
+            return None
+        text = fold(one_line(text_of(node)))
+        named = (re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in self.amounts)
+        if isinstance(node, Scalar) and not try_range(text) and any(named):
+            return self._against_a_number(node, text)._replace(naturals=naturals)
+        rolled = self.by_default(dice)
+        totals = checker.totals(node, rolled)
+        if rolled and len(totals) == 1:
+            [(low, high)] = totals
+            if rolled.lowest < low == high < rolled.highest:
+                checker.remark(node, f"only exactly {low} passes; for {low} or more, write {low}+")
+        return Goal(totals, naturals=naturals)
 
     def by_default(self, expression: Expression | None) -> Dice | None:
         """Work out `expression` for a user who gives no input, if the defaults are enough."""
-        if expression is None:
-            return None
-        return expression.given(self._defaults)
+        return expression.given(self._defaults) if expression else None
 
-    def with_stand_ins(self, expression: Expression) -> Dice:
+    def _with_stand_ins(self, expression: Expression) -> Dice:
         """Work out `expression` with a d6 for each dice input and 0 for each number."""
-        stand_ins = dict.fromkeys(expression.inputs, _ZERO)
-        for name in expression.inputs:
-            if self.amounts[name].kind == "dice":
-                stand_ins[name] = _D6
-        return expression.given(stand_ins) or _ZERO
+        dice = dict.fromkeys(self.of_kind("dice"), one_die(6))
+        return expression.given(dict.fromkeys(self.amounts, Dice()) | dice) or Dice()
 
-    def _parse_expression(self, text: str) -> Expression:
+    def _expression(self, text: str) -> Expression:
         expression = parse_expression(text, self.amounts)
         # This raises if the defaults make it something that cannot be rolled.
         self.by_default(expression)
         return expression
 
-    def _parse_die(self, text: str) -> Expression:
-        expression = self._parse_expression(text)
+    def _die(self, text: str) -> Expression:
+        expression = self._expression(text)
         # This raises if it comes to a plain number.
-        as_die(self.by_default(expression) or self.with_stand_ins(expression))
+        as_die(self.by_default(expression) or self._with_stand_ins(expression))
         return expression
 
-    def _parse_number(self, text: str) -> Expression:
-        expression = self._parse_expression(text)
-        if not self.with_stand_ins(expression).is_number:
+    def _number(self, text: str) -> Expression:
+        expression = self._expression(text)
+        if not self._with_stand_ins(expression).is_number:
             advice = "use numbers and number inputs here, and add any dice to 'die'"
             raise NotationError(f"{quoted(text)} has dice in it; {advice}")
         return expression
 
-    # Setting up
+    def _against_a_number(self, node: Scalar, text: str) -> Goal:
+        for form, totals in _GOALS.items():
+            if match := re.fullmatch(form, text):
+                number = self.expression(node.reworded(match[1]))
+                if number and not self._with_stand_ins(number).is_number:
+                    advice = "use numbers and number inputs in 'pass'"
+                    self._checker.problem(node, f"'{number}' has dice in it; {advice}")
+                return Goal(totals, against=number)
+        advice = f"write it like '{text}+' or '{text} or less'"
+        fault = f"{quoted(text)} does not say which side of it passes"
+        self._checker.problem(node, f"{fault}; {advice}")
+        return Goal()
 
-    def _with_prose(self, declared: Input, place: Node) -> Input:
-        """`declared`, with its texts parsed."""
-        ruling_text = declared.ruling_text
-        if ruling_text:
-            ruling_text = self.prose.parsed(ruling_text, place)
-        about = self.prose.parsed(declared.about, place)
-        return replace(declared, about=about, ruling_text=ruling_text)
+    # The inputs themselves, and the words that they give the table.
 
-    def _of_kind(self, kind: InputKind) -> dict[str, Input]:
-        return {name: each for name, each in self.by_name.items() if each.kind == kind}
+    def new_word(self, node: Node) -> str:
+        """Read a word that can be typed for the table, and that must have no other meaning."""
+        word = self._checker.word(node)
+        self._claim(word, node)
+        return word
 
-    def _default_amounts(self) -> dict[str, Dice]:
-        defaults = {}
-        for name, amount in self.amounts.items():
-            if isinstance(amount.default, Dice):
-                defaults[name] = amount.default
-            elif isinstance(amount.default, int):
-                defaults[name] = Dice(bonus=amount.default)
-        return defaults
+    def _claim(self, word: str, node: Node) -> None:
+        if word.strip("=") and word in self._claimed:
+            line = self._claimed[word].line
+            clash = f"{quoted(word)} already means something else, on line {line}"
+            self._checker.problem(node, f"{clash}; rename one of them")
+        self._claimed.setdefault(word, node)
 
-
-class _Declarations:
-    """Reads the entries under `inputs`, and claims the words that they give the table."""
-
-    def __init__(self, checker: Checker, vocabulary: Vocabulary) -> None:
-        self._checker = checker
-        self._vocabulary = vocabulary
-
-    def read(self, node: Node | None) -> list[tuple[Input, Node]]:
-        """Read each input whose kind is clear, and pair it with its key."""
-        declared: list[tuple[Input, Node]] = []
-        for key, value in self._checker.entries(node, "'inputs'"):
-            fields = self._checker.fields(value, "an input", keys.INPUT)
-            kind = self._kind(key, fields)
-            if kind:
-                declared.append((self._input(key, kind, fields), key))
-        return declared
-
-    def _kind(self, place: Node, fields: Fields) -> InputKind | None:
-        """An input's one kind, which its other keys must go with."""
-        kinds = [kind for kind in _KEYS_BY_KIND if kind in fields]
+    def _input(self, key: Node, node: Node) -> Input | None:
+        checker = self._checker
+        about = partial(checker.prose, may_be_empty=True), "about"
+        sides = partial(checker.one_of, ["allies", "enemies", "anyone"], "what 'from' takes")
+        keys: Keys = {
+            "choices": None,
+            **dict.fromkeys(["fact", "names", "dice", "number"], about),
+            "aliases": None,
+            "default": None,
+            "usual": checker.flag,
+            "ruling": None,
+            "says": self._says,
+            "keep": checker.flag,
+            "from": (sides, "among"),
+            "of": partial(checker.one_of, [TARGET, WEAPON], "what 'of' takes"),
+        }
+        fields = checker.read(node, "an input", keys)
+        kinds = [kind for kind in _KEYS_BY_KIND if value_in(node, kind)]
         if len(kinds) != 1:
             message = f"an input needs exactly one of {listed(_KEYS_BY_KIND)}; give it one"
-            self._checker.problem(place, message)
+            checker.problem(key, message)
             return None
         [kind] = kinds
-        for key, value in fields.items():
-            if key != kind and key not in _KEYS_BY_KIND[kind]:
-                self._checker.problem(value, f"'{key}' does not go with '{kind}'; remove it")
-        return kind
-
-    def _input(self, key: Node, kind: InputKind, fields: Fields) -> Input:
-        checker = self._checker
-        name = self._name(key, kind)
-        choices = self._choices(fields.get("choices"))
-        default = self._default(fields.get("default"), kind, choices)
-        about = ""
-        if kind != "choices":
-            about = checker.prose(fields[kind], may_be_empty=True)
-        return Input(
-            name=name,
-            kind=kind,
-            about=about,
-            choices=choices,
-            aliases=self._aliases(fields.get("aliases"), name, kind, choices),
-            default=default,
-            usual=checker.flag(fields.get("usual")),
-            ruling_text=self._ruling_text(fields, stock_text=f"{name}={default} unless given."),
-            says=self._says(fields.get("says")),
-            keep=checker.flag(fields.get("keep")),
-            among=checker.one_of(fields.get("from"), _SIDES, "what 'from' takes"),
-            of=checker.one_of(fields.get("of"), (TARGET, WEAPON), "what 'of' takes"),
-        )
+        for name in keys:
+            if (value := value_in(node, name)) and name not in (kind, *_KEYS_BY_KIND[kind]):
+                checker.problem(value, f"'{name}' does not go with '{kind}'; remove it")
+        given = Input(self._name(key, kind), kind, choices=self._choices(node), **fields)
+        given = replace(given, aliases=self._aliases(given, node))
+        return self._with_its_default(given, node)
 
     def _name(self, node: Node, kind: InputKind) -> str:
         """Read an input's name or an alias of it, and claim each way in which it can be typed."""
@@ -270,62 +223,57 @@ class _Declarations:
         if kind in ("fact", "names"):
             if name.startswith("no-"):
                 self._checker.problem(node, "'no-' is how a fact is denied; name it without")
-            self._vocabulary.claim(name, node)
-            self._vocabulary.claim(f"no-{name}", node)
-        self._vocabulary.claim(f"{name}=", node)
+            self._claim(name, node)
+            self._claim(f"no-{name}", node)
+        self._claim(f"{name}=", node)
         return name
 
-    def _choices(self, node: Node | None) -> tuple[str, ...]:
-        items = items_in(node)
-        if node and not items:
-            self._checker.problem(node, "there is nothing to choose; list the choices")
-        return tuple(self._vocabulary.new_word(item) for item in items)
+    def _choices(self, node: Node) -> tuple[str, ...]:
+        choices = value_in(node, "choices")
+        if choices and not items_in(choices):
+            self._checker.problem(choices, "there is nothing to choose; list the choices")
+        return tuple(map(self.new_word, items_in(choices)))
 
-    def _default(
-        self, node: Node | None, kind: InputKind, choices: tuple[str, ...]
-    ) -> str | Dice | int | None:
-        if kind == "choices":
-            return self._checker.one_of(node, choices, "one of the choices")
-        if kind == "number":
-            return self._checker.integer(node)
-        if kind == "dice":
-            return self._checker.parsed(node, parse_dice)
-        return None
-
-    def _aliases(
-        self, node: Node | None, name: str, kind: InputKind, choices: tuple[str, ...]
-    ) -> ReadOnly[str, str]:
-        """Each other word, with the choice that it means, the input's `name`, or its denial."""
+    def _aliases(self, given: Input, node: Node) -> Mapping[str, str]:
+        """Each other word, with the choice that it means, the input's name, or its denial."""
+        checker = self._checker
         aliases = {}
-        own_words = [name]
-        if kind in ("fact", "names"):
-            own_words.append(f"no-{name}")
-        for key, value in self._checker.entries(node, "'aliases'"):
-            if kind == "choices":
-                alias = self._vocabulary.new_word(key)
-                meant = self._checker.one_of(value, choices, "one of the choices")
+        for key, value in checker.entries(value_in(node, "aliases"), "'aliases'"):
+            if given.kind == "choices":
+                meant = checker.one_of(given.choices, "one of the choices", value)
+                aliases[self.new_word(key)] = meant or ""
             else:
-                meant = self._checker.one_of(value, own_words, "this input")
-                alias = self._name(key, kind)
-            aliases[alias] = meant or ""
+                words = [given.name, f"no-{given.name}"] if given.is_fact else [given.name]
+                meant = checker.one_of(words, "this input", value)
+                aliases[self._name(key, given.kind)] = meant or ""
         return ReadOnly(aliases)
 
-    def _ruling_text(self, fields: Fields, stock_text: str) -> str | None:
-        """The ruling on an input's default: its own words, or `stock_text` for a plain yes."""
-        is_ruling, own_text = self._checker.ruling(fields.get("ruling"))
-        if (is_ruling or own_text) and "default" not in fields:
-            self._checker.problem(fields["ruling"], "an input's ruling is on its default; add one")
+    def _with_its_default(self, given: Input, node: Node) -> Input:
+        checker = self._checker
+        readers: dict[str, Reader] = {
+            "choices": partial(checker.one_of, given.choices, "one of the choices"),
+            "number": checker.integer,
+            "dice": partial(checker.parsed, parse_dice),
+        }
+        default, ruling = value_in(node, "default"), value_in(node, "ruling")
+        value = readers[given.kind](default) if default and given.kind in readers else None
+        is_ruling, text = checker.ruling(ruling) if ruling else (False, None)
         if is_ruling:
-            return stock_text
-        return own_text
+            text = f"{given.name}={value} unless given."
+        if ruling and text and not default:
+            checker.problem(ruling, "an input's ruling is on its default; add one")
+        return replace(given, default=value, ruling_text=text)
 
-    def _says(self, node: Node | None) -> tuple[str, ...]:
-        """The labels of a fact's two cases."""
-        labels = []
-        for item in items_in(node):
-            label = self._checker.title(item) or ""
-            labels.append(label.rstrip(":"))
-        if node and len(labels) != 2:
+    def _says(self, node: Node) -> tuple[str, ...]:
+        labels = tuple((self._checker.title(item) or "").rstrip(":") for item in items_in(node))
+        if len(labels) != 2:
             advice = "write it like [With a shield, With no shield], and quote any that has a comma"
             self._checker.problem(node, f"'says' needs two labels, for true and false; {advice}")
-        return tuple(labels)
+        return labels
+
+
+def _shows_one_natural(dice: Dice) -> bool:
+    if len(dice.groups) != 1 or dice.parts:
+        return False
+    [(count, _)] = dice.groups
+    return count > 0 and dice.total(dice.naturals[0]) <= dice.total(dice.naturals[-1])

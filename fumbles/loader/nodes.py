@@ -68,8 +68,9 @@ class Pairs(Node):
 
     __slots__ = ("pairs",)
 
-    def __init__(self, pairs: list[Pair], line: int = 1, column: int = 1) -> None:
+    def __init__(self, pairs: list[Pair], line: int = 1, column: int = 1, file: str = "") -> None:
         super().__init__(line, column)
+        self.file = file
         self.pairs = pairs
 
     def get(self, name: str) -> Node | None:
@@ -95,32 +96,24 @@ def mapping_at(place: Node, **fields: Node | str | None) -> Pairs:
 
 def text_of(node: Node | None) -> str:
     """Look at a node's text without checking it. Anything but a `Scalar` has none."""
-    if isinstance(node, Scalar):
-        return node.text
-    return ""
+    return node.text if isinstance(node, Scalar) else ""
 
 
 def value_in(node: Node | None, key: str) -> Node | None:
     """Look at the value of a key without checking. Anything but a mapping has none."""
-    if isinstance(node, Pairs):
-        return node.get(key)
-    return None
+    return node.get(key) if isinstance(node, Pairs) else None
 
 
 def pairs_in(node: Node | None) -> list[Pair]:
     """Look at a mapping's pairs without checking. Anything else has none."""
-    if isinstance(node, Pairs):
-        return node.pairs
-    return []
+    return node.pairs if isinstance(node, Pairs) else []
 
 
 def items_in(node: Node | None) -> list[Node]:
     """Look at a list's items. One item may stand without the list."""
     if isinstance(node, Items):
         return node.items
-    if node is None:
-        return []
-    return [node]
+    return [node] if node else []
 
 
 class TreeBuilder:
@@ -159,8 +152,6 @@ class TreeBuilder:
         if isinstance(node, Items):
             node.items = self._children
         else:
-            keys = self._children[::2]
-            values = self._children[1::2]
-            node.pairs = list(zip(keys, values, strict=True))
+            node.pairs = list(zip(self._children[::2], self._children[1::2], strict=True))
         self._children = siblings
         return node

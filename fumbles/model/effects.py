@@ -9,6 +9,7 @@ from fumbles.dice.checks import Goal
 from fumbles.dice.notation import Amounts, Expression, parse_expression
 from fumbles.dice.source import DiceSource
 from fumbles.errors import NotationError
+from fumbles.model.prose import Inline, dice_in
 from fumbles.model.read_only import NOTHING
 from fumbles.text import counted, fold, one_line, quoted
 
@@ -96,6 +97,9 @@ class EndingSave(NamedTuple):
         """The names of the inputs that it needs."""
         return *self.dice.inputs, *self.goal.inputs
 
+    def to_json(self) -> dict[str, str]:
+        return {"dice": str(self.dice), "pass": str(self.goal)}
+
 
 @dataclass(frozen=True)
 class Effect:
@@ -116,7 +120,7 @@ class Effect:
         fades: Whether someone would usually mend it on their next turn, so that it is probably
             over once the round after this one has passed.
         lasts: How many of `unit` it lasts, where `until` is "time".
-        unit: "minutes", "hours", "days" or "weeks".
+        unit: What its length counts: "rounds", "minutes", "hours", "days" or "weeks".
         save: A save that can end it sooner.
         reminder: Its title, if it only recalls its row's own words. One that is `on` the target
             falls on the one who rolled where no target is named.
@@ -135,9 +139,20 @@ class Effect:
     ends_when: str | None = None
     fades: bool = False
     lasts: Expression | None = None
-    unit: str | None = None
+    unit: str = "rounds"
     save: EndingSave | None = None
     reminder: str | None = None
+
+    @property
+    def length(self) -> Expression | None:
+        """How many of its `unit` it lasts, if it counts any."""
+        return self.rounds or self.lasts
+
+    @property
+    def timers(self) -> list[Inline]:
+        """The dice or the number for its length, and any dice in what clears it."""
+        length = [Inline(str(self.length), self.length, f" {self.unit}")] if self.length else []
+        return length + dice_in(self.ends_when or "")
 
     @property
     def outlasts_the_fight(self) -> bool:
@@ -148,6 +163,12 @@ class Effect:
     def is_on_someone_else(self) -> bool:
         """Whether it falls neither on the one who fumbled nor on their weapon."""
         return self.on not in (None, WEAPON)
+
+    @property
+    def is_unusual(self) -> bool:
+        """Whether nobody would take for granted how long it lasts, or whom it is on."""
+        has_an_unusual_end = self.until not in ("cleared", "fight", "next-round")
+        return bool(has_an_unusual_end or self.save or self.is_on_someone_else)
 
 
 HARMLESS = "harmless"

@@ -14,8 +14,6 @@ from fumbles.model.read_only import NOTHING
 from fumbles.model.results import Clause, Result
 from fumbles.text import distinct
 
-_NO_CLAUSE = Clause()
-
 
 class EndlessFallbackError(FumbleError):
     """A result's fallbacks go round in a loop, or there are too many of them.
@@ -46,6 +44,12 @@ class Branch(NamedTuple):
     ruling: bool = False
     ruling_texts: tuple[str, ...] = ()
     via: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, result: Result, clause: Clause, unknown: Facts = NOTHING) -> "Branch":
+        """A clause by itself, with no fallback that led to it."""
+        texts, reasons = distinct(clause.text), distinct(clause.ruling_text)
+        return cls(result, clause, 0, unknown, texts, clause.ruling, reasons)
 
 
 def follow(results: Mapping[str, Result], start: Result, facts: Facts) -> list[Branch]:
@@ -86,7 +90,7 @@ def follow(results: Mapping[str, Result], start: Result, facts: Facts) -> list[B
             return [branch, *branches(results[result_id], handed_on, via)]
         return list(branches(results[result_id], branch, via)) or [branch]
 
-    return list(branches(start, Branch(start, _NO_CLAUSE), via=()))
+    return list(branches(start, Branch(start, Clause()), via=()))
 
 
 def still_unknown(conditions: Facts, facts: Facts) -> dict[str, bool] | None:

@@ -31,7 +31,7 @@ from fumbles.model.results import Clause, Result
 from fumbles.model.tables import Column, Reading, Table
 from fumbles.text import one_line, short_title, slug
 
-Keys = dict[str, Any]
+Fields = dict[str, Any]
 """Some of the fields of an `Effect`."""
 
 _SELF_HARM = "self-harm"
@@ -156,7 +156,7 @@ def _normalised(text: str) -> str:
 
 def _lifetimes_in(
     words: str, bearer: str | None = None, amounts: Collection[str] = ()
-) -> list[Keys]:
+) -> list[Fields]:
     """Each lifetime that `words` speak of. Dice stand in the order in which they are written."""
     found = {}
     for entry in _english()["lifetimes"]:
@@ -167,7 +167,9 @@ def _lifetimes_in(
     return [found[place] for place in sorted(found)]
 
 
-def _keys(entry: Keys, match: re.Match[str], bearer: str | None, amounts: Collection[str]) -> Keys:
+def _keys(
+    entry: Fields, match: re.Match[str], bearer: str | None, amounts: Collection[str]
+) -> Fields:
     keys = {key: value for key, value in entry.items() if key != "says"}
     said = match.groupdict()
     theirs = {WHO: ["your"], TARGET: ["its", "their", "his", "her"]}.get(bearer or "", [])
@@ -197,11 +199,11 @@ def _longest(reminders: Sequence[Effect]) -> tuple[Effect, ...]:
     """The longest of `reminders`, and any whose length is rolled, for the fight to choose from."""
     rolled, lengths = [], {}
     for each in reminders:
-        count = each.rounds or each.lasts
+        count = each.length
         if count is None:
             lengths[length_of(each.until, rounds=1, minutes=0)] = each
         elif isinstance(count, Dice) and count.is_number:
-            minutes = count.bonus * MINUTES_IN[each.unit or "minutes"]
+            minutes = count.bonus * MINUTES_IN.get(each.unit, 0)
             lengths[length_of(each.until, count.bonus, minutes)] = each
         elif each not in rolled:
             rolled.append(each)
@@ -219,7 +221,7 @@ class _Statement(NamedTuple):
     """
 
     before: str
-    form: Keys
+    form: Fields
     match: re.Match[str]
     how_long: str
     bearer: str | None

@@ -1,64 +1,14 @@
-"""What can happen in a fumble: results, their clauses, parsed text and further rolls."""
+"""What can happen in a fumble: results, their clauses and their further rolls."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from fumbles.dice.checks import Check, Goal
 from fumbles.dice.dice import Dice
 from fumbles.dice.notation import Amounts, Expression
 from fumbles.dice.ranges import Range
 from fumbles.model.effects import Effect, Facts
+from fumbles.model.prose import dice_in
 from fumbles.model.read_only import NOTHING
-
-
-class Inline(NamedTuple):
-    """Dice that are rolled in place, such as `[[1d4]]`, and the plain words right `after` them."""
-
-    written: str
-    expression: Expression
-    after: str = ""
-
-
-class Placed(NamedTuple):
-    """Marks the place for the follow-up roll with that `label`, such as `[[to hit]]`."""
-
-    label: str
-
-
-class Role(NamedTuple):
-    """Marks a `phrase` such as "the attacker", which gives way to a name where one is known.
-
-    `key` says whose name: `who`, `target`, a pick's label or a names input.
-    """
-
-    key: str
-    phrase: str
-
-
-class WeaponWord(str):
-    """Marks the last word of "the attacker's weapon", which gives way to the weapon's name."""
-
-
-Part = str | Inline | Placed | Role
-
-
-class Prose(str):
-    """Carries the `parts` of a text that is more than words.
-
-    As a string, it is what the table says.
-    """
-
-    parts: tuple[Part, ...]
-
-
-def parts_of(text: str) -> Sequence[Part]:
-    return text.parts if isinstance(text, Prose) else (text,)
-
-
-def dice_in(text: str) -> list[Inline]:
-    """The dice that `text` rolls in place."""
-    return [part for part in parts_of(text) if isinstance(part, Inline)]
 
 
 def fact_words(facts: Facts) -> list[str]:
@@ -68,7 +18,7 @@ def fact_words(facts: Facts) -> list[str]:
 
 @dataclass(frozen=True)
 class FollowUp:
-    """Describes a further roll that a clause calls for. It has one of `dice`, `pick` and `step`.
+    """A further roll that a clause calls for. It has one of `dice`, `pick` and `step`.
 
     Attributes:
         label: What the roll is for.
@@ -77,42 +27,37 @@ class FollowUp:
         pick: The names input to pick one name from.
         step: The dice input that moves one step along `ladder`.
         ladder: The dice that it moves along, in order.
-        passes: The totals on which it succeeds. A roll that has any is a save.
+        goal: What it needs to pass. A roll that has one is a save.
         sets: The fact that the save settles for the clauses after it.
         otherwise: What the text says in its place, if an input that it needs was not given.
-        against: A number, such as an armour class, from which `passes` are counted.
-        naturals: Whether the save's best natural roll always passes, and its worst always fails.
+        quoted: The `1d4` of a label such as `1d4 rounds`, if the clause's text has that label.
     """
 
-    label: str
-    dice: Expression | None
-    half: bool
-    pick: str | None
-    step: Expression | None
-    ladder: tuple[Dice, ...]
-    passes: Range = ()
+    label: str = ""
+    dice: Expression | None = None
+    half: bool = False
+    pick: str | None = None
+    step: Expression | None = None
+    ladder: tuple[Dice, ...] = ()
+    goal: Goal | None = None
     sets: str | None = None
     otherwise: str | None = None
-    against: Expression | None = None
-    naturals: bool = False
-
-    @property
-    def goal(self) -> Goal:
-        """What it needs to pass, if it is a save."""
-        return Goal(self.passes, self.against, self.naturals)
+    quoted: str = ""
 
     def check(self, amounts: Amounts) -> Check | None:
-        """Return the save that it comes to, or None if it is none or an input was not given."""
-        if self.dice is None or not self.passes:
-            return None
-        return self.goal.check(self.dice.given(amounts), amounts)
+        """The save that it comes to, or None if it is none or an input was not given."""
+        return (
+            self.goal.check(self.dice.given(amounts), amounts) if self.dice and self.goal else None
+        )
 
     @property
-    def descends(self) -> bool:
-        """Whether a step on its ladder leads to a smaller die."""
-        if not self.ladder:
-            return False
-        return self.ladder[-1].highest < self.ladder[0].highest
+    def way(self) -> str:
+        """Whether a step on its ladder leads `up` to a larger die, or `down`."""
+        return "down" if self.ladder[-1].highest < self.ladder[0].highest else "up"
+
+    def rung_after(self, dice: Dice) -> Dice:
+        """The next die on its ladder. The last one stays as it is."""
+        return self.ladder[min(self.ladder.index(dice) + 1, len(self.ladder) - 1)]
 
 
 @dataclass(frozen=True)
@@ -135,6 +80,7 @@ class Clause:
         title: A headline for a case that its result's title does not fit.
         target_ends: The names of the target's effects that it ends.
         leaves_nothing: Whether its `effect` is an empty list, so that its words are not read.
+        told: Whether its text tells of its effects and its rolls again, so that nothing is added.
     """
 
     conditions: Facts = NOTHING
@@ -152,6 +98,7 @@ class Clause:
     title: str | None = None
     target_ends: tuple[str, ...] = ()
     leaves_nothing: bool = False
+    told: bool = False
 
     @property
     def has_effect_keys(self) -> bool:
@@ -168,6 +115,17 @@ class Clause:
     def chains(self) -> bool:
         """Whether it leads to another roll, on the same chart or on a subtable."""
         return bool(self.again or self.subtable)
+
+    def tells_of(self, effect: Effect) -> bool:
+        """Whether its text is known to say how long `effect` lasts.
+
+        It does if it rolls the very dice that time the effect, as a count of the same thing.
+        """
+        in_the_text = {(each.expression, each.counts) for each in dice_in(self.text)}
+        timers = {(each.expression, each.counts) for each in effect.timers}
+        return self.told or bool(
+            effect.reminder or (timers and timers <= in_the_text and not effect.save)
+        )
 
 
 @dataclass(frozen=True, slots=True)

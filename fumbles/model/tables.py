@@ -61,6 +61,11 @@ class Input:
         """Whether it holds dice or a number."""
         return self.kind in ("dice", "number")
 
+    @property
+    def example(self) -> str:
+        """A word that would give dice or a number to it, such as `damage=d6`."""
+        return f"{self.name}={'2' if self.kind == 'number' else 'd6'}"
+
     def is_denied_by(self, alias: str) -> bool:
         """Say whether that other word for a fact means that it does not hold."""
         return self.aliases.get(alias) == f"no-{self.name}"
@@ -80,17 +85,17 @@ def default_amounts(inputs: Iterable[Input]) -> Amounts:
 
 
 class Confirmation(NamedTuple):
-    """Describes a second roll, which decides whether the first is a fumble.
+    """A second roll, which decides whether the first is a fumble.
 
     Attributes:
         dice: Its dice, or None where those of the attack are rolled again.
-        spans: The totals that make it a fumble, unless it has a `goal`.
-        goal: What it needs to pass, which makes it just a miss.
+        goal: The totals that it is rolled for.
+        averts: Whether those make it just a miss. Otherwise, they make it a fumble.
     """
 
     dice: Expression | None
-    spans: Range
-    goal: Goal | None = None
+    goal: Goal
+    averts: bool
 
 
 class Trigger(NamedTuple):
@@ -98,7 +103,7 @@ class Trigger(NamedTuple):
 
     Attributes:
         die: The dice that the attack is rolled on.
-        spans: The totals that are a fumble.
+        spans: The totals that are a fumble, unless it has `bands`.
         by: A number, such as a skill, on which those totals depend.
         bands: Each span of that number, paired with the totals that are a fumble there.
         confirm: A second roll that must agree.
@@ -115,12 +120,8 @@ class Trigger(NamedTuple):
     @property
     def confirming_inputs(self) -> tuple[str, ...]:
         """The inputs that its confirming roll needs."""
-        if self.confirm is None:
-            return ()
-        inputs = (self.confirm.dice or self.die).inputs
-        if self.confirm.goal:
-            inputs += self.confirm.goal.inputs
-        return inputs
+        confirm = self.confirm
+        return (confirm.dice or self.die).inputs + confirm.goal.inputs if confirm else ()
 
 
 NATURAL_ONE = Trigger(die=one_die(20), spans=(Span(1, 1),))
@@ -197,15 +198,15 @@ class Column:
     """
 
     when: Mapping[str, str]
-    short: str | None
-    title: str | None
     source: Chart | Result
     trigger: Trigger | None
-    assume: Facts
-    usual: Facts
-    needs: Facts
-    ruling: bool
-    ruling_text: str | None
+    short: str | None = None
+    title: str | None = None
+    assume: Facts = NOTHING
+    usual: Facts = NOTHING
+    needs: Facts = NOTHING
+    ruling: bool = False
+    ruling_text: str | None = None
     modifier: Expression | None = None
     softer: bool = False
 
@@ -298,12 +299,12 @@ class Table:
     name: str
     file: str
     title: str
-    credit: str | None
-    notes: tuple[str, ...]
     inputs: Mapping[str, Input]
     columns: tuple[Column, ...]
     results: Mapping[str, Result]
     subtables: Mapping[str, Chart]
+    credit: str | None = None
+    notes: tuple[str, ...] = ()
     warnings: tuple[Problem, ...] = ()
     remarks: tuple[Problem, ...] = ()
     effects: Mapping[str, Effect] = NOTHING

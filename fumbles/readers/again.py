@@ -23,7 +23,8 @@ _TIMES = {"twice": 2, "two": 2, "2": 2, "thrice": 3, "three": 3, "3": 3, "four":
 # "This table" or "the fumble chart", with the words that say which.
 _A_TABLE = r"(?P<{}>(?:(?!on )\w+ ){{1,4}}?)(?:table|chart|list)"
 _HOW_OFTEN = (
-    r"(?: again)?(?: once| (?P<times>twice|thrice|two|three|four|[234]))?(?: more| again| times)*"
+    r"(?: again(?:,(?=.* in all))?)?(?: once| (?P<times>twice|thrice|two|three|four|[234]))?"
+    r"(?: more| again| times)*(?: in all)?"
 )
 # What to do with the rolls: "ignoring this result", or "if you get this again, reroll".
 _WHAT_TO_DO = (

@@ -6,9 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from fumbles.dice.ranges import looks_like_date
-from fumbles.loader.charts import check_size
+from fumbles.loader.charts import check_size, check_width
 from fumbles.loader.checker import Checker
-from fumbles.loader.columns import check_width
 from fumbles.model.tables import Reading, Source
 from fumbles.readers.cells import Grid, Row, Tally, at, filled, joined
 from fumbles.readers.columns import EMPTY

@@ -177,7 +177,7 @@ class _Results:
 
     def _row(self, row: FoundRow, within: _Within) -> Node:
         if not row.results:
-            return mapping_at(row.place, text=_GAP, again="1")
+            return mapping_at(row.place, text=_GAP, again="1", told="yes")
         key = range_text(row.spans)
         first = row.results[0]
         if len(row.results) > 1:
@@ -213,9 +213,8 @@ class _Results:
         if self._keys and (text or title):
             fields |= self._keys.of(cell, within.heading, text, title, bool(again.times or linked))
         if again.times:
-            fields["again"] = str(again.times)
-        if again.skips:
-            fields["skip"] = key
+            fields |= {"again": str(again.times), "skip": key if again.skips else None}
+            fields["told"] = "yes"
         if linked:
             first, *further = dict.fromkeys(linked.values())
             clauses: list[Node] = [mapping_at(cell, **fields, table=first)]

@@ -22,9 +22,11 @@ class UnderstoodKeys:
         """The keys of one row under that `heading`."""
         sufferer = self._sufferers.get(heading, self._sufferers[""])
         effects, kinds = read_row(text, title, sufferer, rolls_on)
+        must_be_told = any(effect.is_unusual and not effect.reminder for effect in effects)
         return {
             "kind": _one_or_several([place.reworded(kind) for kind in kinds]),
             "effect": _one_or_several([_effect(place, effect) for effect in effects]),
+            "told": place.reworded("yes") if must_be_told else None,
         }
 
 

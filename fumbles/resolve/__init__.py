@@ -1,5 +1,1 @@
-"""Turns a table, a situation and a source of dice into an answer. Nothing here reads or writes."""
-
-from fumbles.resolve.fumbles import roll_fumbles
-
-__all__ = ["roll_fumbles"]
+"""Words to a situation, and that and some dice to an answer. Nothing here reads or writes."""

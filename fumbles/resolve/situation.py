@@ -4,16 +4,18 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from fumbles import limits
-from fumbles.answer.names import full_name, owner_of
-from fumbles.answer.rolls import Face
+from fumbles.dice.checks import Check
 from fumbles.dice.dice import Dice
-from fumbles.dice.notation import Amounts, parse_die
-from fumbles.dice.ranges import Range, parse_range, place_zeros
+from fumbles.dice.notation import Amounts, Expression, parse_die
+from fumbles.dice.ranges import OPEN, Range, Span, parse_range, place_zeros, range_text
 from fumbles.errors import MissingChoiceError, UsageError
+from fumbles.marks import Option, Text
 from fumbles.model.effects import Facts
 from fumbles.model.read_only import NOTHING
-from fumbles.model.tables import Column, Input, Table
-from fumbles.text import listed
+from fumbles.model.tables import Chart, Column, Table, Trigger
+from fumbles.resolve.answer import Face
+from fumbles.resolve.names import full_name, owner_of
+from fumbles.text import distinct, listed
 
 Value = TypeVar("Value")
 
@@ -60,34 +62,15 @@ def read_changes(
     first_only: bool = False,
 ) -> Changes:
     """Check and parse the options that change a rule."""
-    _check_size("the modifier", modifier)
-    _check_size("the number to confirm", confirm or 0)
-    return Changes(
-        modifier=modifier,
-        trigger=_totals_in(None if trigger is None else str(trigger)),
-        die=_die_in(die),
-        trigger_die=_die_in(trigger_die),
-        confirm=confirm,
-        first_only=first_only,
-    )
-
-
-def _check_size(what: str, number: int) -> None:
-    if abs(number) > limits.MODIFIER:
-        raise UsageError(f"{what} is over the limit of {limits.MODIFIER:,}; use a smaller one")
-
-
-def _totals_in(text: str | None) -> Range:
-    if text is None:
-        return ()
-    [totals] = place_zeros([text], [parse_range(text)], None)
-    return totals
-
-
-def _die_in(text: str | None) -> Dice | None:
-    if text is None:
-        return None
-    return parse_die(text)
+    if abs(modifier) > limits.MODIFIER:
+        raise UsageError(
+            f"the modifier is over the limit of {limits.MODIFIER:,}; use a smaller one"
+        )
+    totals: Range = ()
+    if trigger is not None:
+        [totals] = place_zeros([str(trigger)], [parse_range(str(trigger))], None)
+    dice, attack = (None if text is None else parse_die(text) for text in (die, trigger_die))
+    return Changes(modifier, dice, totals, attack, confirm, first_only)
 
 
 class Outdated(NamedTuple):
@@ -220,18 +203,18 @@ _NOTHING_KNOWN = Memory(recalled=Situation())
 
 def matching_columns(table: Table, choices: Mapping[str, str]) -> list[Column]:
     """The columns that none of `choices` rules out."""
-    return [column for column in table.columns if _allows(column, choices)]
+    return [
+        column
+        for column in table.columns
+        if all(column.when.get(name, choice) == choice for name, choice in choices.items())
+    ]
 
 
 def chosen_columns(table: Table, situation: Situation) -> list[Column]:
     """The columns left by the choices that were made or remembered, and by the defaults."""
-    choices = {}
-    for name, given in table.inputs.items():
-        if isinstance(given.default, str):
-            choices[name] = given.default
-    choices.update(situation.recalled.choices)
-    choices.update(situation.choices)
-    return matching_columns(table, choices)
+    inputs = table.inputs.values()
+    defaults = {each.name: each.default for each in inputs if isinstance(each.default, str)}
+    return matching_columns(table, {**defaults, **situation.recalled.choices, **situation.choices})
 
 
 def chosen_column(table: Table, situation: Situation) -> Column:
@@ -239,7 +222,11 @@ def chosen_column(table: Table, situation: Situation) -> Column:
     columns = chosen_columns(table, situation)
     if len(columns) == 1:
         return columns[0]
-    missing = [given for given in table.inputs.values() if _tells_apart(given, columns)]
+    missing = [
+        given
+        for name, given in table.inputs.items()
+        if len(distinct(*(column.when.get(name) for column in columns))) > 1
+    ]
     needs = listed((f"the {given.name} ({listed(given.choices)})" for given in missing), "and")
     example = " ".join(given.choices[0] for given in missing)
     message = f"{table.name} needs {needs}; add your choice, like '{example}'"
@@ -247,31 +234,89 @@ def chosen_column(table: Table, situation: Situation) -> Column:
 
 
 def assumed_by_all(columns: Sequence[Column]) -> Facts:
-    """The facts that every one of `columns` assumes."""
-    first, *others = columns
-    return {
-        name: holds
-        for name, holds in first.assume.items()
-        if all(other.assume.get(name) == holds for other in others)
-    }
+    return in_common([column.assume for column in columns])
 
 
-def _allows(column: Column, choices: Mapping[str, str]) -> bool:
-    return all(column.when.get(name, choice) == choice for name, choice in choices.items())
+def in_common(mappings: Sequence[Mapping[str, Value]]) -> dict[str, Value]:
+    return dict(
+        item for item in mappings[0].items() if all(item in each.items() for each in mappings)
+    )
 
 
-def _tells_apart(given: Input, columns: list[Column]) -> bool:
-    choices = {column.when[given.name] for column in columns if given.name in column.when}
-    return len(choices) > 1
+# The dice that a column calls for. A roll and the odds both take them from here.
+def table_roll(
+    table: Table, column: Column, chart: Chart, situation: Situation
+) -> tuple[Dice, int]:
+    """The die and the modifier for a roll on `chart`. Neither is changed for a subtable."""
+    amounts = situation.amounts_in(table)
+    if chart is not column.source:
+        return needed_die(table, amounts, chart.die), 0
+    die, modifier = situation.changes.die, situation.changes.modifier
+    if column.modifier:
+        modifier += _needed(table, amounts, column.modifier).bonus
+    written = chart.die.given(amounts)
+    # To ask for a d100 on a chart that runs from 00 asks for the same dice, read as they fall.
+    if die is None or (written and written.from_zero and die == Dice(written.groups)):
+        die = needed_die(table, amounts, chart.die)
+    return die, modifier
 
 
-def example_value(given: Input) -> str:
-    """A value that a dice or number input could take."""
-    if given.kind == "number":
-        return "2"
-    return "d6"
+def triggering_roll(table: Table, trigger: Trigger, situation: Situation) -> Check:
+    """The attack's dice, and the totals that make it a fumble."""
+    die = _attack_die(table, trigger, situation)
+    if situation.changes.trigger or trigger.by is None:
+        return Check(die, situation.changes.trigger or trigger.spans)
+    number = _needed(table, situation.amounts_in(table), trigger.by).bonus
+    # The bands are in order and have no gaps. A number past either end takes the end band.
+    reaching = (totals for band, totals in trigger.bands if number <= band.high)
+    return Check(die, next(reaching, trigger.bands[-1][1]))
 
 
-def example_of(given: Input) -> str:
-    """A word that would give a dice or number input a value, such as `damage=d6`."""
-    return f"{given.name}={example_value(given)}"
+def confirming_roll(
+    table: Table, trigger: Trigger, situation: Situation
+) -> tuple[Check, bool] | None:
+    """Any second roll that a fumble needs, and whether a pass of it averts the fumble."""
+    to_hit = situation.changes.confirm
+    if to_hit is not None:
+        die = _attack_die(table, trigger, situation)
+        if not die.lowest <= to_hit <= die.highest:
+            cause = f"the attack's {die} shows {die.lowest} to {die.highest}, not {to_hit}"
+            raise UsageError(Text(f"{cause}; give ", Option("confirm"), " the number that hits"))
+        return Check(die, (Span(-OPEN, to_hit - 1),)), False
+    if trigger.confirm is None:
+        return None
+    own_dice, goal, averts = trigger.confirm
+    amounts = situation.amounts_in(table)
+    dice = _needed(table, amounts, own_dice) if own_dice else _attack_die(table, trigger, situation)
+    if goal.against:
+        _needed(table, amounts, goal.against)
+    return Check(dice, goal.given(amounts).totals, goal.naturals), averts
+
+
+def _attack_die(table: Table, trigger: Trigger, situation: Situation) -> Dice:
+    amounts = situation.amounts_in(table)
+    return situation.changes.trigger_die or needed_die(table, amounts, trigger.die)
+
+
+def needed_die(table: Table, amounts: Amounts, expression: Expression) -> Dice:
+    """The die that `expression` comes to, where nothing can go on without one."""
+    die = _needed(table, amounts, expression)
+    if die.is_number:
+        raise UsageError(f"'{die}' is a number, not a die; give {expression} dice like d20 or 2d6")
+    return die
+
+
+def _needed(table: Table, amounts: Amounts, expression: Expression) -> Dice:
+    dice = expression.given(amounts)
+    if dice is None:
+        name = next(name for name in expression.inputs if name not in amounts)
+        advice = f"add it, like {table.inputs[name].example}"
+        raise MissingChoiceError(f"{table.name} needs to know {name}; {advice}", name)
+    return dice
+
+
+def always_skipped(skip: Range) -> UsageError:
+    """The error for a chained roll that can land on nothing but the totals that it skips."""
+    cause = f"every roll lands on {range_text(skip)}, which is skipped"
+    options = Text(Option("modifier"), " or ", Option("die"))
+    return UsageError(Text(f"{cause}; change ", options, ", or skip fewer totals"))

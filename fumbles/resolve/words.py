@@ -1,25 +1,21 @@
 """Reads the words of a command, such as `crowded no-shield 13`, as a situation."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from functools import reduce
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
-from fumbles.answer.names import full_name, group_in, is_one_of, owner_of, weapon_in, weapons_among
 from fumbles.dice.dice import Dice
 from fumbles.dice.notation import parse_dice, parse_inline
 from fumbles.errors import NotationError, UsageError
-from fumbles.marks import Command, Option, Text
+from fumbles.marks import Command, Option, Text, joined
 from fumbles.model.effects import TARGET, WEAPON, WHO
 from fumbles.model.tables import Input, Source, Table
-from fumbles.resolve.situation import (
-    NO_CHANGES,
-    Candidate,
-    Candidates,
-    Changes,
-    Situation,
-    example_of,
-)
-from fumbles.text import as_typed, fold, listed, one_line, quoted, suggestion
+from fumbles.resolve.names import full_name, group_in, is_one_of, owner_of, weapon_in, weapons_among
+from fumbles.resolve.situation import NO_CHANGES, Candidate, Candidates, Changes, Situation
+from fumbles.text import as_typed, distinct, fold, listed, one_line, quoted, suggestion
 
 Meaning = Mapping[str, str | bool]
 """What a word sets: a choice, or True or False for a fact, by the input's name."""
@@ -31,7 +27,6 @@ YES_OR_NO = {"yes": True, "no": False}
 ALL_ZEROS = {"00": 100, "000": 1000, "0000": 10_000}
 """What dice count as when they show nothing but zeros."""
 
-_MOST_DIGITS = 9
 _LONGEST_NAME_SUGGESTED = 30
 _SUMMARIES = {"fact": "[no-]{}", "names": "[no-]{}[=NAMES]", "dice": "{}=DICE", "number": "{}=N"}
 
@@ -57,9 +52,7 @@ def meanings(table: Table) -> dict[str, Meaning]:
 
 def headers_of(table: Table) -> tuple[str, ...]:
     """The words for the columns of a file in another format, each of which picks its column."""
-    if table.reading is None:
-        return ()
-    return table.reading.headers
+    return table.reading.headers if table.reading else ()
 
 
 def how_to_name(table: Table) -> str:
@@ -72,37 +65,29 @@ def how_to_name(table: Table) -> str:
 
 def vocabulary(table: Table) -> list[str]:
     """Every word of the table. Those that take a value end in `=`."""
-    words = list(meanings(table))
-    for given in table.inputs.values():
-        if given.is_amount or given.kind == "names":
-            words.append(f"{given.name}=")
-    return words
+    inputs = table.inputs.values()
+    taking_values = (each for each in inputs if each.is_amount or each.kind == "names")
+    return [*meanings(table), *(f"{each.name}=" for each in taking_values)]
 
 
 def vocabulary_summary(table: Table) -> list[str]:
     """The table's words in brief, with one entry for each input."""
     inputs = table.inputs.values()
-    summary = ["|".join(given.choices) for given in inputs if given.kind == "choices"]
-    shorts = [column.short for column in table.columns if column.short]
-    if shorts:
-        summary.append("|".join(shorts))
-    for given in inputs:
-        if given.kind != "choices":
-            summary.append(_SUMMARIES[given.kind].format(given.name))
-    return summary
+    choices = [each.choices for each in inputs]
+    choices.append(distinct(*(column.short for column in table.columns)))
+    others = (_SUMMARIES[each.kind].format(each.name) for each in inputs if not each.choices)
+    return [*("|".join(words) for words in choices if words), *others]
 
 
 def is_number(word: str) -> bool:
     """Whether `word` is a whole number, perhaps with a minus, and short enough to be a roll."""
-    return _are_digits(word.removeprefix("-"), most=_MOST_DIGITS)
+    return re.fullmatch(r"-?[0-9]{1,9}", word) is not None
 
 
 def signed_number(text: str) -> int | None:
     """The number in text such as `+2` or `-1`, or None if it is something else."""
     number = text.replace("−", "-").removeprefix("+")
-    if not is_number(number):
-        return None
-    return int(number)
+    return int(number) if is_number(number) else None
 
 
 def stem_of(word: str) -> str:
@@ -111,9 +96,7 @@ def stem_of(word: str) -> str:
 
 
 def are_dice(word: str) -> bool:
-    """Whether `word` is dice, such as `1d8+3`."""
-    has_a_digit = any(char.isdigit() for char in word)
-    return has_a_digit and parse_inline(word) is not None
+    return any(map(str.isdigit, word)) and parse_inline(word) is not None
 
 
 def read_words(
@@ -123,28 +106,21 @@ def read_words(
     known: Collection[str] = (),
 ) -> Situation:
     """The situation that `words` describe. Any that the table does not have is an error."""
-    return Words(table, known).read(words).situation(changes)
+    return _Words(table, known).read(words).situation(changes)
 
 
 def understood(table: Table, word: str) -> Situation | None:
     """What `table` makes of one word, or None if it cannot read it."""
-    words = Words(table)
-    try:
-        if words.take(one_line(word)):
-            return words.situation()
-    except UsageError:
-        pass
+    words = _Words(table)
+    with suppress(UsageError):
+        return words.situation() if words.take(one_line(word)) else None
     return None
 
 
 def read_remembered(table: Table, words: Iterable[str]) -> Situation:
     """What `table` makes of someone's words. It passes over any that it does not have."""
-    situation = Situation()
-    for word in words:
-        said = understood(table, word)
-        if said is not None:
-            situation = situation.also(said)
-    return situation
+    said = (understood(table, word) for word in words)
+    return reduce(Situation.also, filter(None, said), Situation())
 
 
 def without_a_roll(situation: Situation) -> Situation:
@@ -162,13 +138,12 @@ class _Settings(Generic[Value]):
         self.set_by: dict[str, str] = {}
 
     def set(self, name: str, value: Value, word: str) -> None:
-        """Take the value that `word` gives."""
         earlier = self.set_by.setdefault(name, word)
         if self.values.setdefault(name, value) != value:
             raise UsageError(f"{quoted(earlier)} and {quoted(word)} contradict; keep one of them")
 
 
-class Words:
+class _Words:
     """Gathers a situation from words, and refuses any two that contradict.
 
     `known` has the names that need no `@`, and those such as `Bran/bow` that make `bow` a word.
@@ -182,6 +157,7 @@ class Words:
         for given in table.inputs.values():
             if given.kind != "choices":
                 self._inputs |= dict.fromkeys(given.aliases, given)
+        self._dice_inputs = [name for name, each in table.inputs.items() if each.kind == "dice"]
         self._choices: _Settings[str] = _Settings()
         self._facts: _Settings[bool] = _Settings()
         self._names: _Settings[Candidates] = _Settings()
@@ -205,7 +181,7 @@ class Words:
         name, equals, value = word.partition("=")
         name = fold(name)
         if is_number(word):
-            self._typed.append(_as_rolled(word))
+            self._typed.append(ALL_ZEROS.get(word, int(word)))
         elif word.startswith("@"):
             self.name(WHO, word, word)
         elif equals and name in self._inputs:
@@ -213,7 +189,11 @@ class Words:
         elif equals and name in (WHO, TARGET):
             self.name(name, value, word)
         elif fold(word) in self._meanings:
-            self._mean(self._meanings[fold(word)], word)
+            for name, meant in self._meanings[fold(word)].items():
+                if isinstance(meant, bool):
+                    self._facts.set(name, meant, word)
+                else:
+                    self._choices.set(name, meant, word)
         else:
             return self._take_shorthand(word)
         return True
@@ -223,10 +203,9 @@ class Words:
         name = one_line(name).removeprefix("@").strip()
         if not name:
             raise UsageError(f"{quoted(said)} names nobody; write it like {role}=Bran")
-        if fold(self._people.values.get(role, "")) != fold(name):
-            self._people.set(role, name, said)
+        self._set_name(self._people, role, name, said)
         if role == WHO and (weapon := weapon_in(name)):
-            self._wield(weapon, said)
+            self._set_name(self._weapon, WEAPON, weapon, said)
 
     def situation(self, changes: Changes = NO_CHANGES) -> Situation:
         """All that the words so far have said."""
@@ -248,42 +227,29 @@ class Words:
         """Of the names that stand alone, the first fumbled and the second was the target."""
         people = self._people.values
         for name in self._bare_names:
-            if fold(name) in map(fold, people.values()):
-                continue
-            if WHO in people:
-                self.name(TARGET, name, name)
-            else:
-                self.name(WHO, name, name)
+            if fold(name) not in map(fold, people.values()):
+                self.name(TARGET if WHO in people else WHO, name, name)
 
     def _take_shorthand(self, word: str) -> bool:
         """Take a known name or weapon, a word run into its number as in `ac9`, or bare dice."""
         stem = stem_of(word)
-        dice_inputs = self._dice_inputs()
         if is_one_of(word, self._known):
             self._bare_names.append(word)
         elif fold(word) in map(fold, weapons_among(self._known)):
-            self._wield(word, word)
+            self._set_name(self._weapon, WEAPON, word, word)
         elif fold(stem) in self._meanings:
             self.read([stem, word.removeprefix(stem)])
-        elif len(dice_inputs) == 1 and are_dice(word):
-            self._give(dice_inputs[0].name, word, word)
+        elif len(self._dice_inputs) == 1 and are_dice(word):
+            self._give(self._dice_inputs[0], word, word)
         else:
             return False
         return True
 
-    def _wield(self, weapon: str, word: str) -> None:
-        if fold(self._weapon.values.get(WEAPON, "")) != fold(weapon):
-            self._weapon.set(WEAPON, weapon, word)
-
-    def _dice_inputs(self) -> list[Input]:
-        return [given for given in self._table.inputs.values() if given.kind == "dice"]
-
-    def _mean(self, meaning: Meaning, word: str) -> None:
-        for name, value in meaning.items():
-            if isinstance(value, bool):
-                self._facts.set(name, value, word)
-            else:
-                self._choices.set(name, value, word)
+    @staticmethod
+    def _set_name(settings: _Settings[str], role: str, name: str, word: str) -> None:
+        """The same name with other capitals is no contradiction."""
+        if fold(settings.values.get(role, "")) != fold(name):
+            settings.set(role, name, word)
 
     def _give(self, name: str, value: str, word: str) -> None:
         """Give `value` to the input that has that name or alias."""
@@ -304,13 +270,13 @@ class Words:
     def _unknown(self, word: str) -> UsageError:
         """The error for a word that means nothing here, with a guess at what was meant."""
         unknown = f"{quoted(word)} is not a word of this table, {self._table.name}"
-        if word.startswith("+") and _are_digits(word.removeprefix("+"), most=len(word)):
-            modifier = int(word.removeprefix("+")[:_MOST_DIGITS])
-            advice = Text("to add it to the roll, write ", Option("modifier", modifier))
-            return UsageError(Text(f"{unknown}; ", advice))
+        if added := re.fullmatch(r"\+([0-9]{1,9})[0-9]*", word):
+            option = Option("modifier", int(added[1]))
+            return UsageError(f"{unknown}; to add it to the roll, write " + option)
         if are_dice(word):
-            advice = Text("say what the dice are for, with ", self._uses(word))
-            return UsageError(Text(f"{unknown}; ", advice))
+            inputs = ", ".join(f"{name}={word}" for name in self._dice_inputs)
+            uses = joined(inputs, Option("die", word), between=" or ")
+            return UsageError(f"{unknown}; say what the dice are for, with " + uses)
         see_the_table = Text(
             "'", Command(f"show-table {how_to_name(self._table)}"), "' lists its words"
         )
@@ -329,31 +295,11 @@ class Words:
     def _as_a_new_name(self, word: str) -> str:
         """How to give `word` as a name, if it looks like one and the roll has room for one."""
         is_near_a_word = bool(suggestion(word, vocabulary(self._table)))
-        if word.islower() or not word[:1].isalpha() or is_near_a_word:
-            return ""
         named = len(self._people.values) + len(self._bare_names)
-        if named > 1:
+        if word.islower() or not word[:1].isalpha() or is_near_a_word or named > 1:
             return ""
-        role = WHO
-        if named and TARGET not in self._people.values:
-            role = TARGET
+        role = TARGET if named and TARGET not in self._people.values else WHO
         return f"if it is a new name, write {role}={word[:_LONGEST_NAME_SUGGESTED]}"
-
-    def _uses(self, dice: str) -> Text:
-        """The ways to give `dice` a purpose."""
-        words = ", ".join(f"{given.name}={dice}" for given in self._dice_inputs())
-        if not words:
-            return Option("die", dice)
-        return Text(f"{words} or ", Option("die", dice))
-
-
-def _are_digits(text: str, most: int) -> bool:
-    return text.isascii() and text.isdigit() and len(text) <= most
-
-
-def _as_rolled(word: str) -> int:
-    """The number that a die showed. Percentile dice show 100 as 00."""
-    return ALL_ZEROS.get(word, int(word))
 
 
 def _amount(given: Input, value: str) -> Dice:
@@ -361,7 +307,7 @@ def _amount(given: Input, value: str) -> Dice:
     if number is not None:
         return Dice(bonus=number)
     if given.kind == "number":
-        raise NotationError(f"{quoted(value)} is not a whole number; write {example_of(given)}")
+        raise NotationError(f"{quoted(value)} is not a whole number; write {given.example}")
     return parse_dice(value)
 
 

@@ -1,8 +1,1 @@
-"""Tables, answers and fights as sentences, for the terminal, the page and the exports alike.
-
-The texts have typed marks, and no styling.
-"""
-
-from fumbles.wording.phrases import Line
-
-__all__ = ["Line"]
+"""Tables, answers and fights as sentences with marks and no styling, for every kind of output."""

@@ -1,23 +1,45 @@
-"""What happens in a fumble, as a headline and a paragraph for each case."""
+"""What happens in a fumble: a headline, a paragraph for each case, and a line for each other."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from fumbles.answer.fumble import JUST_A_MISS, Fumble, Outcome
-from fumbles.answer.rolls import ChainedRoll, TableRoll
-from fumbles.marks import Aside, RolledValue, Text, Title, joined, marks_of
-from fumbles.model.results import Result
+from fumbles.marks import (
+    Aside,
+    RolledValue,
+    Text,
+    Title,
+    cut_short,
+    joined,
+    marks_of,
+    on_one_line,
+    without_asides,
+)
+from fumbles.model.effects import Facts
+from fumbles.model.fallbacks import all_hold
+from fumbles.model.results import Result, fact_words
 from fumbles.model.tables import Table
-from fumbles.text import capitalised, distinct
-from fumbles.wording import phrases
-from fumbles.wording.outcomes import sentences_for
-from fumbles.wording.phrases import Line
-from fumbles.wording.saves import confirming_text
+from fumbles.resolve.answer import JUST_A_MISS, ChainedRoll, Fumble, Outcome, TableRoll
+from fumbles.text import capitalised, distinct, sentence
+from fumbles.wording.phrases import (
+    NOTHING_HAPPENS,
+    RULED,
+    Line,
+    as_title,
+    case_label,
+    case_question,
+    confirming_text,
+    lettered,
+    opening,
+    ruling_line,
+)
+from fumbles.wording.results import sentences_for
 
 _INDENT = "  "
 _ARROW = f"{_INDENT}↳ "
+_LONGEST_UNTITLED = 100
+_LONGEST_LEFT_OUT = 30
 
 
 class Headline(NamedTuple):
@@ -27,22 +49,17 @@ class Headline(NamedTuple):
     instead_of: str = ""
 
     @classmethod
-    def of(cls, result: Result, certain_titles: Iterable[str | None]) -> "Headline":
-        """The headline for `result`, given the titles of its outcomes that are certain."""
-        titles = set(certain_titles)
-        if len(titles) == 1:
-            [title] = titles
-            if title and title != result.title:
-                return cls(title, instead_of=phrases.lettered(result.id, result.title))
-        return cls(result.title)
+    def of(cls, result_id: str, title: str | None, certain: Iterable[str | None]) -> "Headline":
+        """The headline for a result, given the titles of its outcomes that are `certain`."""
+        only, *others = set(certain) or [None]
+        if only and only != title and not others:
+            return cls(only, instead_of=lettered(result_id, title))
+        return cls(title)
 
     @property
     def text(self) -> Text:
-        """The headline as it is shown."""
-        title = Title(self.title or "")
-        if not self.instead_of:
-            return title
-        return Text(title, Aside(f" · instead of {self.instead_of}"))
+        instead = Aside(f" · instead of {self.instead_of}") if self.instead_of else ""
+        return Text(Title(self.title or ""), instead)
 
 
 class Account(NamedTuple):
@@ -53,24 +70,20 @@ class Account(NamedTuple):
 
     @property
     def lines(self) -> list[Line]:
-        """All of it, from the top."""
-        if not self.headline.title:
-            return [*self.paragraphs]
-        return [Line(self.headline.text), *self.paragraphs]
+        return ([Line(self.headline.text)] if self.headline.title else []) + self.paragraphs
 
 
 def every_case(table: Table, fumble: Fumble) -> Account:
     """The headline and each case, with the reasons for their rulings."""
-    return _Teller(table, fumble, with_reasons=True).account()
+    return _Narrator(table, fumble.outcomes, with_reasons=True).account(fumble, said={})
 
 
 def usual_case(table: Table, fumble: Fumble) -> Account:
     """The headline and the usual case alone, where a ruling is marked but not explained."""
     # A save that is still to be rolled could go either way, so its case keeps its label.
-    saves = {roll.sets for outcome in fumble.leading for roll in outcome.telling.unrolled}
-    taken_as_usual = {name: holds for name, holds in fumble.usual.items() if name not in saves}
-    usual = replace(fumble, outcomes=tuple(fumble.leading)).given(taken_as_usual)
-    return _Teller(table, usual, with_reasons=False).account()
+    saves = {wanted.sets for outcome in fumble.leading for wanted, _ in outcome.unrolled}
+    usual = {name: holds for name, holds in fumble.usual.items() if name not in saves}
+    return _Narrator(table, fumble.leading, with_reasons=False).account(fumble, said=usual)
 
 
 def roll_text(roll: TableRoll) -> str:
@@ -82,117 +95,168 @@ def roll_text(roll: TableRoll) -> str:
     return f"{roll.die} = {roll.total}"
 
 
-class _Case(NamedTuple):
-    """What introduces a paragraph. Neighbouring outcomes that agree on it share one."""
+@dataclass
+class _Narrator:
+    """Sets out outcomes, with each chained roll under the one that made it.
 
-    label: str
-    is_ruling: bool
+    Where a method takes what is `said`, those facts are left out of the labels.
+    """
 
+    table: Table
+    outcomes: Sequence[Outcome]
+    with_reasons: bool
 
-class _Teller:
-    """Sets out a fumble's outcomes, with each chained roll under the outcome that made it."""
-
-    def __init__(self, table: Table, fumble: Fumble, with_reasons: bool) -> None:
-        self._table = table
-        self._fumble = fumble
-        self._with_reasons = with_reasons
-        self._own: list[Outcome] = []
-        self._by_cause: dict[int, list[Outcome]] = {}
-        for outcome in fumble.outcomes:
-            cause = outcome.telling.cause
-            if cause is None:
-                self._own.append(outcome)
-            else:
-                self._by_cause.setdefault(cause.number, []).append(outcome)
-
-    def account(self) -> Account:
-        """The headline, and all that follows from it."""
-        fumble = self._fumble
-        headline = _headline(fumble.result, self._own)
+    def account(self, fumble: Fumble, said: Facts) -> Account:
+        own = [outcome for outcome in self.outcomes if outcome.cause is None]
+        headline = self._headline(fumble.result, own, said)
         if fumble.result is JUST_A_MISS and fumble.confirm:
             return Account(headline, [Line(confirming_text(fumble.confirm))])
-        paragraphs = list(self._cases(self._own, headline.title, lead=""))
-        if not (headline.title or paragraphs):
-            paragraphs.append(Line(phrases.NOTHING_HAPPENS))
-        return Account(headline, paragraphs)
+        paragraphs = list(self._cases(own, headline.title, "", said))
+        return Account(headline, paragraphs or ([] if headline.title else [Line(NOTHING_HAPPENS)]))
 
-    def _cases(self, outcomes: Sequence[Outcome], title: str | None, lead: str) -> Iterator[Line]:
+    def _headline(self, result: Result, outcomes: Sequence[Outcome], said: Facts) -> Headline:
+        certain = (each.title for each in outcomes if all_hold(each.conditions, said))
+        return Headline.of(result.id, result.title, certain)
+
+    def _cases(
+        self, outcomes: Sequence[Outcome], title: str | None, lead: str, said: Facts
+    ) -> Iterator[Line]:
         """A paragraph for each case, followed by its rulings and its chained rolls."""
-        if title and not outcomes:
-            yield Line(phrases.NOTHING_HAPPENS, lead)
-        for case, group in groupby(outcomes, key=self._case_of):
-            alike = list(group)
-            yield from self._paragraph(case, alike, title, lead)
-            for outcome in alike:
-                for chained in outcome.telling.chained:
-                    yield from self._chained(chained, alike[0], lead)
 
-    def _case_of(self, outcome: Outcome) -> _Case:
-        label = capitalised(outcome.telling.heading)
-        if not label:
-            label = phrases.case_label(self._table, outcome.conditions)
-        return _Case(label, outcome.ruling)
+        def case_of(outcome: Outcome) -> tuple[str, bool]:
+            unsaid = dict(each for each in outcome.conditions.items() if each not in said.items())
+            return capitalised(outcome.heading) or case_label(self.table, unsaid), outcome.ruling
+
+        if title and not outcomes:
+            yield Line(NOTHING_HAPPENS, lead)
+        for (label, is_ruling), group in groupby(outcomes, key=case_of):
+            alike = list(group)
+            yield from self._paragraph(label, is_ruling, alike, title, lead)
+            for chained in (chained for outcome in alike for chained in outcome.chained):
+                yield from self._chained(chained, lead, {**said, **alike[0].conditions})
 
     def _paragraph(
-        self, case: _Case, outcomes: Sequence[Outcome], title: str | None, lead: str
+        self, label: str, is_ruling: bool, outcomes: Sequence[Outcome], title: str | None, lead: str
     ) -> Iterator[Line]:
         """The outcomes of one case under the headline `title`, and then the rulings on them."""
         sentences = []
         for outcome in outcomes:
-            sentences.append(sentences_for(outcome, title_so_far=title))
+            sentences += [
+                as_title(outcome.title) if outcome.title != title else "",
+                sentences_for(outcome),
+            ]
             title = outcome.title
-        text: str = joined(*sentences)
-        if case.label and not text:
-            text = phrases.NOTHING_HAPPENS
+        text: str = joined(*sentences) or (NOTHING_HAPPENS if label else "")
         if text:
-            text = joined(phrases.opening(case.label, case.is_ruling), text)
-
-        reasons = distinct(*map(self._reason_to_show, outcomes))
-        is_marked = bool(reasons or (text and case.is_ruling))
-        is_ruled = case.is_ruling or any(outcome.telling.partly_ruled for outcome in outcomes)
-        if is_ruled and not is_marked:
-            text = joined(text, phrases.RULED)
-
+            text = joined(opening(label, is_ruling), text)
+        # A reason that holds a roll cannot wait.
+        reasons = [
+            reason
+            for reason in distinct(*(outcome.reason for outcome in outcomes))
+            if self.with_reasons or any(marks_of(RolledValue, reason))
+        ]
+        is_marked = reasons or (text and is_ruling)
+        if not is_marked and (is_ruling or any(outcome.partly_ruled for outcome in outcomes)):
+            text = joined(text, RULED)
         if text:
             yield Line(text, lead)
-        if case.label:
-            lead += _INDENT
         for reason in reasons:
-            yield Line(phrases.ruling_line(reason), lead)
+            yield Line(ruling_line(reason), lead + _INDENT if label else lead)
 
-    def _reason_to_show(self, outcome: Outcome) -> str:
-        """A reason that holds a roll cannot wait."""
-        reason = outcome.telling.ruling_text
-        if self._with_reasons or any(marks_of(RolledValue, reason)):
-            return reason
-        return ""
-
-    def _chained(self, chained: ChainedRoll, cause: Outcome, lead: str) -> Iterator[Line]:
-        outcomes = [_beyond(cause, each) for each in self._by_cause.get(chained.number, [])]
-        title = _headline(chained.result, outcomes).title
-        roll = roll_text(chained.roll)
-        if chained.subtable:
-            roll = f"{capitalised(chained.subtable)}, {roll}"
-        start = joined(Aside(f"{roll}:"), phrases.as_title(title))
-
+    def _chained(self, chained: ChainedRoll, lead: str, said: Facts) -> Iterator[Line]:
+        outcomes = [outcome for outcome in self.outcomes if outcome.cause is chained]
+        title = self._headline(chained.result, outcomes, said).title
+        roll = joined(capitalised(chained.subtable or ""), roll_text(chained.roll), between=", ")
+        start = joined(Aside(f"{roll}:"), as_title(title))
         inner_lead = lead + " " * len(_ARROW)
-        lines = list(self._cases(outcomes, title, inner_lead))
-        starts_with_a_label = bool(outcomes and outcomes[0].conditions)
+        lines = list(self._cases(outcomes, title, inner_lead, said))
+        starts_with_a_label = outcomes and not all_hold(outcomes[0].conditions, said)
         if lines and lines[0].lead == inner_lead and not starts_with_a_label:
             start = joined(start, lines.pop(0).text)
         yield Line(start, lead + _ARROW)
         yield from lines
 
 
-def _headline(result: Result, outcomes: Sequence[Outcome]) -> Headline:
-    return Headline.of(result, (each.title for each in outcomes if not each.conditions))
+# What would happen if one open fact were not as usual.
 
 
-def _beyond(cause: Outcome, outcome: Outcome) -> Outcome:
-    """`outcome` without the conditions that the label of its `cause` has said already."""
-    conditions = {
-        name: holds
-        for name, holds in outcome.conditions.items()
-        if cause.conditions.get(name) != holds
-    }
-    return replace(outcome, conditions=conditions)
+class OtherCase(NamedTuple):
+    """What happens if the answer to `question` is yes, which is to say that `facts` hold.
+
+    `title` is empty where it would not tell this case from the usual one.
+    """
+
+    facts: Facts
+    question: str
+    text: str
+    title: str
+    is_ruled: bool
+
+    @property
+    def word(self) -> str:
+        """What is typed to pick this case."""
+        return fact_words(self.facts)[0]
+
+    def told_as(self, answer: str) -> Text:
+        return joined(self.question, answer, RULED if self.is_ruled else "")
+
+    def fitted(self, width: int, beside: str) -> Text:
+        """The case in its own words if they fit `beside` a tail, and otherwise by its title."""
+        whole = self.told_as(self.text)
+        if len(Line(whole, tail=beside).whole) <= width:
+            return whole
+        # With no title to stand for it, a case may wrap rather than lose its point.
+        return self.told_as(self.title or cut_short(self.text, _LONGEST_UNTITLED))
+
+
+def other_cases(table: Table, fumble: Fumble, with_chains: bool = False) -> list[OtherCase]:
+    """A case for each open fact that would change the answer by itself."""
+    usual = fumble.leading
+
+    def new_titles(outcomes: Iterable[Outcome]) -> str:
+        known = {outcome.title for outcome in usual}
+        titles = (_title(table, each) for each in outcomes if each.title not in known)
+        return " ".join(map(sentence, distinct(*titles)))
+
+    def text_of(outcomes: Iterable[Outcome]) -> str:
+        told = (
+            sentences_for(each, with_chains=with_chains) or new_titles([each]) for each in outcomes
+        )
+        return on_one_line(without_asides(joined(*told))) or NOTHING_HAPPENS
+
+    cases = []
+    for name, holds in fumble.usual.items():
+        otherwise = {name: not holds}
+        facts = {**fumble.usual, **otherwise}
+        outcomes = [each for each in fumble.outcomes if all_hold(each.conditions, facts)]
+        if list(map(_gist, outcomes)) == list(map(_gist, usual)):
+            continue
+        # A case that only takes something away is told by what is left.
+        news = [outcome for outcome in outcomes if not outcome.usual] or outcomes
+        title: str = new_titles(news)
+        if outcomes and all(outcome.usual for outcome in outcomes):
+            lacking = text_of(outcome for outcome in usual if outcome not in outcomes)
+            title = Text('Leave out "', cut_short(lacking, _LONGEST_LEFT_OUT), '"')
+        is_ruled = any(outcome.ruling or outcome.partly_ruled for outcome in news)
+        question = case_question(table, otherwise)
+        cases.append(OtherCase(otherwise, question, text_of(news), title, is_ruled))
+    return cases
+
+
+def _gist(outcome: Outcome) -> object:
+    """What must differ for two outcomes to be different answers."""
+    clause = outcome.clause
+    chains = clause.again, clause.skip, clause.subtable
+    changes = outcome.effects, clause.ends, clause.target_ends
+    return outcome.title, outcome.words, outcome.rolls, chains, changes
+
+
+def _title(table: Table, outcome: Outcome) -> str | None:
+    """Where a ruling replaces the author's alternative, that is named too."""
+    alternatives = outcome.via[1:]
+    if not (outcome.title and outcome.ruling and alternatives) or outcome.cause:
+        return outcome.title
+    authors = table.results[alternatives[0]].title
+    if authors in (None, outcome.title):
+        return outcome.title
+    return f"{authors} becomes {outcome.title}"

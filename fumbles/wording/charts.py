@@ -1,18 +1,28 @@
 """How a table is set out as a chart: one matrix with a legend, or a list for each column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, groupby
 from typing import NamedTuple
 
 from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import Range, Span, range_text
-from fumbles.marks import Text
+from fumbles.marks import Text, joined
 from fumbles.model.effects import HARMLESS, Facts
+from fumbles.model.fallbacks import Branch, follow, still_unknown
 from fumbles.model.results import Result
-from fumbles.model.tables import Chart, Column, Table
+from fumbles.model.tables import Column, Row, Table
 from fumbles.resolve.situation import Situation, matching_columns
-from fumbles.wording.phrases import ruling_line
-from fumbles.wording.results import Describer, paragraphs
+from fumbles.text import distinct
+from fumbles.wording.phrases import (
+    NOTHING_HAPPENS,
+    as_title,
+    case_label,
+    letter,
+    lettered,
+    opening,
+    ruling_line,
+)
+from fumbles.wording.results import EmptyCup, sentences_for, unrolled
 
 _MOST_IN_A_LEGEND = 52
 
@@ -54,9 +64,8 @@ class Matrix(NamedTuple):
 
     def colours(self, palette: Sequence[str]) -> dict[str, str]:
         """A colour for each kind in the legend."""
-        kinds = (first_kind(entry.result) for entry in self.legend)
-        distinct_kinds = dict.fromkeys(kind for kind in kinds if kind)
-        return dict(zip(distinct_kinds, cycle(palette)))
+        kinds = distinct(*(first_kind(entry.result) for entry in self.legend))
+        return dict(zip(kinds, cycle(palette)))
 
 
 class Arrangement(NamedTuple):
@@ -73,15 +82,16 @@ class Selection:
         self.table = table
         self.situation = situation
         self.columns = matching_columns(table, situation.choices)
-        self._describer = Describer(table, situation.amounts)
-        self._disputed = _disputed_facts(table)
+        self._cup = EmptyCup(table, facts={}, amounts=situation.amounts)
+        assumed = {each for column in table.columns for each in column.assume.items()}
+        self._disputed = {name for name, holds in assumed if (name, not holds) in assumed}
 
     def arranged(self) -> Arrangement:
         """The selection as compactly as it can be set out."""
         matrix = self._matrix()
         lists = self._subtables()
         if matrix is None:
-            lists = _shared([self._section(column) for column in self.columns]) + lists
+            lists = [*_shared(list(map(self._section, self.columns))), *lists]
         return Arrangement(matrix, [_with_ranges_merged(section) for section in lists])
 
     def sections(self) -> list[Section]:
@@ -100,7 +110,7 @@ class Selection:
             return None
         if len(self.table.results) > _MOST_IN_A_LEGEND or any(map(column_ruling, self.columns)):
             return None
-        shapes = {_ranges_of(chart) for chart in charts}
+        shapes = {tuple(row.spans for row in chart.rows) for chart in charts}
         rolls = {self.roll_of(column) for column in self.columns}
         if len(shapes) > 1 or len(rolls) > 1:
             return None
@@ -126,62 +136,62 @@ class Selection:
                     waiting.append(clause.fallback)
         return [result for name, result in results.items() if name in reached]
 
+    def paragraphs(self, result: Result, facts: Facts) -> list[str]:
+        """`result` with every fallback followed, so that it stands alone."""
+        cases = []
+        for branch in follow(self.table.results, result, facts):
+            fallback = lettered(branch.result.id, branch.result.title) if branch.via else ""
+            cases.append(self._case(branch, title=branch.clause.title or fallback))
+        return _paragraphs(result.title, cases)
+
     def _legend_entry(self, result: Result) -> Entry:
-        cases = self._describer.as_written(result, self.situation.facts)
-        return Entry((), result, paragraphs(result.title, cases))
+        """In a legend, a fallback points at another entry."""
+        cases = []
+        for clause in result.clauses:
+            unknown = still_unknown(clause.conditions, self.situation.facts)
+            if unknown is not None:
+                other = self.table.results.get(clause.fallback or "")
+                pointer = f"As {letter(other.id) or other.title or other.id}." if other else ""
+                cases.append(self._case(Branch.of(result, clause, unknown), pointer=pointer))
+        return Entry((), result, _paragraphs(result.title, cases))
+
+    def _case(self, branch: Branch, title: str = "", pointer: str = "") -> tuple[str, str]:
+        """A clause's label, which is empty if it always applies, and the whole of it in words."""
+        outcome = unrolled(self._cup, branch)
+        label = case_label(self.table, branch.unknown)
+        said = sentences_for(outcome, in_a_chart=True, with_chains=True)
+        text = joined(as_title(title), said, pointer) or (NOTHING_HAPPENS if label else "")
+        reason = outcome.reason and ruling_line(outcome.reason)
+        return label, joined(opening(label, branch.ruling), text, reason)
 
     def _section(self, column: Column) -> Section:
-        facts = self.settled_in(column)
-        if isinstance(column.source, Result):
-            entry = self._entry((), column.source, facts)
-            return Section(column.heading, (column,), die=None, roll="", entries=[entry])
-        return Section(
-            heading=column.heading,
-            columns=(column,),
-            die=column.source.die,
-            roll=self.roll_of(column),
-            entries=self._entries(column.source, facts),
-        )
+        rows = column.chart.rows if column.chart else [Row((), column.results[0])]
+        entries = self._entries(rows, self.settled_in(column))
+        die = column.chart.die if column.chart else None
+        return Section(column.heading, (column,), die, self.roll_of(column), entries)
 
     def _subtables(self) -> list[Section]:
+        facts = self.situation.facts
         return [
-            Section(
-                heading=name,
-                columns=(),
-                die=chart.die,
-                roll=self._name_of(chart.die),
-                entries=self._entries(chart, self.situation.facts),
-            )
+            Section(name, (), chart.die, self._name_of(chart.die), self._entries(chart.rows, facts))
             for name, chart in self.table.subtables.items()
         ]
 
-    def _entries(self, chart: Chart, facts: Facts) -> list[Entry]:
-        return [self._entry(row.spans, row.result, facts) for row in chart.rows]
-
-    def _entry(self, spans: Range, result: Result, facts: Facts) -> Entry:
-        cases = self._describer.followed(result, facts)
-        return Entry(spans, result, paragraphs(result.title, cases))
+    def _entries(self, rows: Iterable[Row], facts: Facts) -> list[Entry]:
+        return [Entry(spans, result, self.paragraphs(result, facts)) for spans, result in rows]
 
     def roll_of(self, column: Column) -> str:
         """The column's die with its modifier, such as `d20+luck`."""
         if column.chart is None:
             return ""
         die = self._name_of(column.chart.die)
-        if not column.modifier:
-            return die
-        return die + f"+{column.modifier}".replace("+-", "-")
+        return die + f"+{column.modifier}".replace("+-", "-") if column.modifier else die
 
     def _name_of(self, die: Expression) -> str:
         """Such as `d20`, or `skill die (d8)` for one that is an input."""
-        name = str(die)
-        if not die.inputs:
-            return name
-        if die.inputs == (name,):
-            name += " die"
-        dice = die.given(self.situation.amounts_in(self.table))
-        if dice:
-            name += f" ({dice})"
-        return name
+        name = f"{die} die" if die.inputs == (die,) else str(die)
+        dice = die.inputs and die.given(self.situation.amounts_in(self.table))
+        return f"{name} ({dice})" if dice else name
 
 
 def column_ruling(column: Column | None) -> Text:
@@ -197,39 +207,42 @@ def first_kind(result: Result) -> str | None:
     return next((kind for kind in kinds if kind != HARMLESS), None)
 
 
-def _disputed_facts(table: Table) -> set[str]:
-    """The facts that one column assumes and another denies."""
-    assumed = {each for column in table.columns for each in column.assume.items()}
-    return {name for name, holds in assumed if (name, not holds) in assumed}
+def _paragraphs(title: str | None, cases: Iterable[tuple[str, str]]) -> list[str]:
+    """The title and the cases, where each case that has a label is a paragraph of its own."""
+    lines: list[str] = [as_title(title)]
+    follows_a_label = False
+    for label, text in cases:
+        lines.append(text if label or follows_a_label else joined(lines.pop(), text))
+        follows_a_label = bool(label)
+    return [line for line in lines if line] or [NOTHING_HAPPENS]
 
 
-def _ranges_of(chart: Chart) -> tuple[Range, ...]:
-    return tuple(row.spans for row in chart.rows)
-
-
-def _shared(sections: Sequence[Section]) -> list[Section]:
+def _shared(sections: Sequence[Section]) -> Iterator[Section]:
     """`sections`, with neighbours that have the same rows as one, under a heading for them all."""
-    return [_as_one(list(alike)) for _, alike in groupby(sections, key=_contents)]
 
+    def contents(section: Section) -> object:
+        rows = [(entry.spans, entry.paragraphs) for entry in section.entries]
+        return rows, column_ruling(section.column)
 
-def _contents(section: Section) -> object:
-    rows = [(entry.spans, entry.paragraphs) for entry in section.entries]
-    return rows, column_ruling(section.column)
-
-
-def _as_one(alike: Sequence[Section]) -> Section:
-    first = alike[0]._replace(columns=tuple(each for one in alike for each in one.columns))
-    if all(section.roll == first.roll for section in alike):
-        return first._replace(heading="; ".join(section.heading for section in alike))
-    heading = "; ".join(f"{section.heading}: {section.roll}" for section in alike)
-    return first._replace(heading=heading, roll="Roll")
+    for _, group in groupby(sections, key=contents):
+        alike = list(group)
+        first = alike[0]._replace(columns=tuple(each for one in alike for each in one.columns))
+        if all(section.roll == first.roll for section in alike):
+            yield first._replace(heading="; ".join(section.heading for section in alike))
+        else:
+            heading = "; ".join(f"{section.heading}: {section.roll}" for section in alike)
+            yield first._replace(heading=heading, roll="Roll")
 
 
 def _with_ranges_merged(section: Section) -> Section:
     """`section`, with neighbours that hold the same result as one range."""
     entries: list[Entry] = []
     for entry in section.entries:
-        if entries and _continues(entries[-1], entry):
+        if (
+            entries
+            and entries[-1].result is entry.result
+            and entries[-1].spans[-1].high + 1 == entry.spans[0].low
+        ):
             *earlier, end = entries[-1].spans
             start, *later = entry.spans
             joint = Span(end.low, start.high)
@@ -237,7 +250,3 @@ def _with_ranges_merged(section: Section) -> Section:
         else:
             entries.append(entry)
     return section._replace(entries=entries)
-
-
-def _continues(before: Entry, entry: Entry) -> bool:
-    return before.result is entry.result and before.spans[-1].high + 1 == entry.spans[0].low

@@ -3,17 +3,24 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from fumbles.answer.names import as_spoken, weapon_in
 from fumbles.fight.effects import Lingering, totals_of
 from fumbles.fight.log import Due, Step
 from fumbles.fight.state import PARTY, Bearer, Fight, Person
 from fumbles.marks import Aside, Command, Key, Notice, RolledValue, Text, Title, Totals, joined
 from fumbles.model.effects import time_text
-from fumbles.text import capitalised, short_title
-from fumbles.wording import phrases
-from fumbles.wording.effects import or_saved, save_text, times, totals_text, until_text
-from fumbles.wording.phrases import Line
-from fumbles.wording.saves import verdict
+from fumbles.resolve.names import as_spoken, weapon_in
+from fumbles.text import capitalised, distinct, short_title
+from fumbles.wording.phrases import (
+    Line,
+    label_of,
+    opening,
+    or_saved,
+    save_text,
+    times,
+    totals_text,
+    until_text,
+    verdict,
+)
 
 NO_FIGHT = "No fight is on. A roll with a name, such as who=Bran, starts one."
 
@@ -108,7 +115,7 @@ def sufferings(fight: Fight) -> Iterator[Line]:
             if groups:
                 yield Line(joined(Key(as_spoken(bearer.full_name)), _totals(bearer), between="  "))
             for label, alike in groups.items():
-                details = dict.fromkeys(_details(effect, person, fight) for effect in alike)
+                details = distinct(*(_details(effect, person, bearer, fight) for effect in alike))
                 yield Line(Text(Title(label), "  ", joined(*details, between="; ")), INDENT)
                 yield from (
                     Line(each.note, INDENT * 2) for each in alike if each.reminder and each.note
@@ -130,7 +137,7 @@ def due_text(due: Due) -> Text:
         text = joined(total + verdict(due.save) + ".", Notice(ending) if due.save.passed else "")
     elif due.text is None and due.effect.save:
         text = Text(
-            f"Save by hand with {save_text(due.effect.save.rule)}, and clear it on a success."
+            f"Save by hand with {save_text(due.effect.save.rule())}, and clear it on a success."
         )
     return _under_its_conditions(due.effect, text)
 
@@ -162,7 +169,7 @@ def _count(alike: Iterable[Lingering]) -> int:
 
 
 def _under_its_conditions(effect: Lingering, text: str) -> Text:
-    return joined(phrases.opening(phrases.label_of(effect.conditions, effect.labels)), text)
+    return joined(opening(label_of(effect.conditions, effect.labels)), text)
 
 
 def _until(effect: Lingering, person: Person, fight: Fight) -> Text:
@@ -178,10 +185,10 @@ def _until(effect: Lingering, person: Person, fight: Fight) -> Text:
     return or_saved(f"through round {effect.last_round}", effect)
 
 
-def _details(effect: Lingering, person: Person, fight: Fight) -> Text:
+def _details(effect: Lingering, person: Person, bearer: Bearer, fight: Fight) -> Text:
     text = joined(totals_text(effect.totals), _until(effect, person, fight), between=", ")
     if effect.save:
-        text = joined(text, Aside(f"({save_text(effect.save.rule)})"))
+        text = joined(text, Aside(f"({save_text(effect.save.rule(person.words + bearer.words))})"))
     if effect.note and not effect.reminder:
         text = joined(text, Aside("(", effect.note, ")"))
     elif effect.each_round:

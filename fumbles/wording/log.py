@@ -1,36 +1,49 @@
-"""Fumbles as a log has them: what is stored of one, and that in words."""
+"""Fumbles as a log has them: what is stored of one, and that in a line or in a few words."""
 
+import re
+from collections.abc import Sequence
 from itertools import groupby
 
-from fumbles.answer.fumble import JUST_A_MISS, Fumble
-from fumbles.answer.names import as_spoken
 from fumbles.fight import codec
-from fumbles.fight.log import Entry, LoggedOutcome, PastFight, Telling, words_to_recall
+from fumbles.fight.log import Entry, LoggedOutcome, LoggedRoll, PastFight, Telling, words_to_recall
 from fumbles.marks import Aside, Key, Name, Text, Title, joined
 from fumbles.model.fallbacks import still_unknown
-from fumbles.model.results import Result
 from fumbles.model.tables import Table
+from fumbles.resolve.answer import JUST_A_MISS, Fumble
+from fumbles.resolve.names import as_spoken
 from fumbles.resolve.situation import matching_columns
-from fumbles.text import short_title, slug
-from fumbles.wording import phrases
+from fumbles.resolve.words import are_dice
+from fumbles.text import capitalised, distinct, one_line, sentence, short_title, shortened, slug
 from fumbles.wording.cases import Headline, roll_text
-from fumbles.wording.outcomes import for_the_log
-from fumbles.wording.phrases import Line
+from fumbles.wording.phrases import (
+    NOTHING_HAPPENS,
+    Line,
+    as_title,
+    fact_labels,
+    foot,
+    label_of,
+    opening,
+)
+from fumbles.wording.results import sentences_for
 
 _TYPED = {True: " (typed)", False: ""}
+
+_LONGEST_OPENING = 80
+_AFTER_A_SENTENCE = r"(?<=[.!?]) (?![a-z])"
 
 
 def entry_for(table: Table, fumble: Fumble) -> Entry:
     """The fumble's JSON with each name as a mark, and all else that a log needs of its table."""
     body = fumble.to_json()
     for logged, outcome in zip(body["outcomes"], fumble.outcomes, strict=True):
-        told = outcome.telling
-        labels = phrases.fact_labels(table, outcome.conditions)
-        cause = told.cause and told.cause.number
-        logged["telling"] = Telling(for_the_log(outcome), labels, cause, told.heading)
-        logged |= {"text": told.text, "ruling_text": told.ruling_text or None}
+        labels = fact_labels(table, outcome.conditions)
+        cause = outcome.cause and outcome.cause.number
+        text = sentences_for(outcome)
+        text = joined(text and opening("", outcome.ruling), text)
+        logged["telling"] = Telling(text, labels, cause, outcome.heading)
+        logged |= {"text": outcome.words, "ruling_text": outcome.reason or None}
         for roll in logged["rolls"]:
-            if any(picked.only_name == roll["value"] for picked in told.picked):
+            if any(picked.only_name == roll["value"] for picked in outcome.picked):
                 roll["value"] = Name(roll["value"])
         for keys, effect in zip(logged["effects"], outcome.effects, strict=True):
             marks = {"note": effect.note, "person": Name(effect.person or "")}
@@ -53,16 +66,14 @@ def log_lines(fight: PastFight) -> list[Line]:
     for number, entries in groupby(fight.entries, key=lambda logged: logged.round):
         lines.append(Line(Title(f"Round {number}")))
         lines += [Line(_logged(logged.entry), lead="  ") for logged in entries]
-    closing = joined(
-        "" if fight.entries else "Nobody fumbled.", "The fight is over." if fight.is_over else ""
-    )
-    return [*lines, Line(Aside(closing))] if closing else lines
+    nobody = "" if fight.entries else "Nobody fumbled."
+    return lines + foot(nobody, "The fight is over." if fight.is_over else "")
 
 
 def headline_of(entry: Entry) -> Headline:
     """The headline of a logged roll, in its usual case as far as it has not been settled."""
-    result = Result(entry.result.id, entry.result.title, clauses=())
-    return Headline.of(result, (each.title for each in entry.leading if each.telling.cause is None))
+    own = (each.title for each in entry.leading if each.telling.cause is None)
+    return Headline.of(entry.result.id, entry.result.title, own)
 
 
 def for_keeping(entry: Entry) -> tuple[str, Text, dict[str, int]]:
@@ -85,9 +96,9 @@ def _text_of(entry: Entry) -> Text:
     sentences: list[str] = []
     for outcome in _possible(entry):
         in_doubt = still_unknown(outcome.conditions, entry.usual) or {}
-        sentences.append(phrases.opening(phrases.label_of(in_doubt, outcome.telling.labels)))
+        sentences.append(opening(label_of(in_doubt, outcome.telling.labels)))
         if outcome.telling.cause is not None or outcome.title != title:
-            sentences.append(phrases.as_title(outcome.title))
+            sentences.append(as_title(outcome.title))
         sentences.append(outcome.telling.text)
     return joined(*sentences)
 
@@ -100,7 +111,7 @@ def _possible(entry: Entry) -> list[LoggedOutcome]:
 
 
 def _logged(entry: Entry) -> Text:
-    what = headline_of(entry).text or _text_of(entry) or phrases.NOTHING_HAPPENS
+    what = headline_of(entry).text or _text_of(entry) or NOTHING_HAPPENS
     rolls = [roll for outcome in _possible(entry) for roll in outcome.rolls]
     details = [
         " ".join([entry.system, *entry.column.values()]),
@@ -111,3 +122,48 @@ def _logged(entry: Entry) -> Text:
     ]
     beside = Aside("".join(f" · {detail}" for detail in details if detail))
     return Text(Key(as_spoken(entry.attacker)), "  ", what, beside)
+
+
+def gist_of(entry: Entry) -> str:
+    """The roll's title, and then that of each result which it rolled on to."""
+    sentences = []
+    by_result = groupby(entry.leading, key=lambda each: (each.telling.cause, each.telling.heading))
+    for (cause, heading), group in by_result:
+        alike = list(group)
+        is_the_rolls_own = cause is None and not heading
+        gist = _gist(headline_of(entry).title if is_the_rolls_own else alike[0].title, alike)
+        sentences.append(f"{capitalised(heading)}: {gist}" if heading else gist)
+    return joined(*sentences) or sentence(headline_of(entry).title or NOTHING_HAPPENS)
+
+
+def _gist(title: str | None, outcomes: Sequence[LoggedOutcome]) -> str:
+    """A title, with whom it befell and how its saves went. Without one, its first words will do."""
+    if not title:
+        return _opening(joined(*map(_as_rolled, outcomes)))
+    details = distinct(*(_detail(roll) for outcome in outcomes for roll in outcome.rolls))
+    if not details:
+        return sentence(title)
+    return f"{title.rstrip('.')} ({', '.join(details)})."
+
+
+def _opening(text: str) -> str:
+    first_sentence, *_ = re.split(_AFTER_A_SENTENCE, one_line(text), maxsplit=1)
+    if not first_sentence:
+        return ""
+    return sentence(shortened(first_sentence, _LONGEST_OPENING))
+
+
+def _as_rolled(outcome: LoggedOutcome) -> str:
+    """An outcome's text, with `4 rounds` where it says `1d4 rounds` and that was rolled."""
+    text = str(outcome.text)
+    for roll in outcome.rolls:
+        dice, space, unit = roll.label.partition(" ")
+        if are_dice(dice):
+            text = text.replace(roll.label, f"{roll.value}{space}{unit}", 1)
+    return text
+
+
+def _detail(roll: LoggedRoll) -> str:
+    if roll.passed is not None:
+        return f"{roll.label} passed" if roll.passed else f"{roll.label} failed"
+    return roll.value if isinstance(roll.value, str) and not are_dice(roll.value) else ""

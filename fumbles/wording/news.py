@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from fumbles.answer.fumble import Fumble
-from fumbles.answer.names import as_spoken, is_one_of, owner_of, weapon_in
 from fumbles.fight.effects import Effects, Lingering, names_of
 from fumbles.fight.log import Deed, Step
 from fumbles.fight.names import Slip
@@ -13,10 +11,12 @@ from fumbles.fight.state import LONGEST_BREAK, Bearer, Fight
 from fumbles.marks import Aside, CaseLabel, Command, Notice, Text, Title, joined
 from fumbles.model.effects import TARGET, time_text
 from fumbles.model.results import fact_words
+from fumbles.resolve.answer import Fumble
+from fumbles.resolve.names import as_spoken, is_one_of, owner_of, weapon_in
 from fumbles.text import as_typed, counted, listed, quoted
 from fumbles.wording import fights
 from fumbles.wording.log import headline_of
-from fumbles.wording.phrases import Line
+from fumbles.wording.phrases import Line, foot
 
 _MOST_NAMED = 3
 _HOUR = 60 * 60
@@ -47,21 +47,21 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
     deed, before, after = step
     who = deed.names[0]
     changed = _changed(step)
-    foot = list(_withdrawn(changed) if deed.kind == "but" else _ended(fumble, changed))
+    notes = list(_withdrawn(changed) if deed.kind == "but" else _ended(fumble, changed))
     if before.person(who).is_out and not after.person(who).is_out:
-        foot.append(f"{who} is back in the fight.")
+        notes.append(f"{who} is back in the fight.")
     if any(person.side for person in before.people):
-        foot.append(_newcomers(step))
+        notes.append(_newcomers(step))
     for old, new in changed:
         if learned := [word for word in new.words if word not in old.words]:
-            foot.append(f"Remembered for {as_spoken(new.full_name)}: {', '.join(learned)}.")
-    foot += dict.fromkeys(_for_want_of_a_word(fumble))
+            notes.append(f"Remembered for {as_spoken(new.full_name)}: {', '.join(learned)}.")
+    notes += dict.fromkeys(_for_want_of_a_word(fumble))
     if after.knows_of_keep and not before.knows_of_keep:
-        foot.insert(0, _HOW_TO_KEEP)
-    return _standing_of(deed.names, step) + _foot(*foot)
+        notes.insert(0, _HOW_TO_KEEP)
+    return _standing_of(deed.names, step) + foot(*notes)
 
 
-def after_a_step(step: Step) -> list[Line]:  # noqa: C901 (a case for each kind of step)
+def after_a_step(step: Step) -> list[Line]:
     """What a step other than a roll did."""
     deed, before, after = step
     standing = _standing_of(deed.names, step)
@@ -92,7 +92,7 @@ def after_a_step(step: Step) -> list[Line]:  # noqa: C901 (a case for each kind 
         case "back":
             return [Line(f"{_with_verb(deed.names)} back in the fight."), *standing]
     nothing = [Line(f"That leaves {_some_of(_owners(deed.names))} with no effect.")]
-    return (standing or nothing) + _foot(_newcomers(step))
+    return (standing or nothing) + foot(_newcomers(step))
 
 
 def after_an_undo(step: Step) -> list[Line]:
@@ -196,7 +196,7 @@ def _for_want_of_a_word(fumble: Fumble) -> Iterator[str]:
             yield f"To track {effect.name}, name the {effect.on}."
         elif effect.on == TARGET and not effect.person:
             yield "To put it on the target: " + name_the_target
-    if any(outcome.telling.heading for outcome in fumble.outcomes):
+    if any(outcome.heading for outcome in fumble.outcomes):
         yield Text("Nothing is tracked until you pick one, which ", Command("but"), " can do.")
 
 
@@ -206,10 +206,6 @@ def _newcomers(step: Step) -> str:
     if not new:
         return ""
     return f"{_with_verb(new)} new" + ("." if weapon_in(new[0]) else ", and on no side.")
-
-
-def _foot(*sentences: str) -> list[Line]:
-    return [Line(Aside(joined(*sentences)))] if any(sentences) else []
 
 
 # The other steps.
@@ -237,7 +233,7 @@ def _rest(step: Step) -> list[Line]:
     over = _what_is_over(before.affected, lambda effect: effect.after_a_rest(deed.minutes))
     news = joined(Title(f"{time_text(deed.minutes)} later."), over or "Nothing ran out.")
     still_on = "The fight is still on. To end it: " + Command("fight end")
-    return _with_what_lasts(news, after) + _foot(still_on if after.round else "")
+    return _with_what_lasts(news, after) + foot(still_on if after.round else "")
 
 
 def _end(step: Step) -> list[Line]:
@@ -297,15 +293,15 @@ def _joined(step: Step) -> list[Line]:
     new = [person.name for person in people if not before.find(person.name)]
     moved = [each.name for each in people if before.person(each.name).side not in (None, each.side)]
     sideless = [person.name for person in people if person.side is None]
-    foot = []
+    notes = []
     if new and new != deed.names:
-        foot.append(f"{_with_verb(new)} new.")
+        notes.append(f"{_with_verb(new)} new.")
     if moved:
-        foot.append(f"{_some_of(moved)} changed sides.")
+        notes.append(f"{_some_of(moved)} changed sides.")
     if sideless:
         command = Command(f"party add {as_typed(sideless[0])} --side party")
-        foot.append(Text("To give a side, use '", command, "', or foes."))
-    return fights.party(people) + _foot(*foot)
+        notes.append(Text("To give a side, use '", command, "', or foes."))
+    return fights.party(people) + foot(*notes)
 
 
 def _standing_of(names: Iterable[str], step: Step) -> list[Line]:

@@ -1,13 +1,20 @@
-"""The pieces that answers, charts and logs share: titles, the labels of cases, and rulings."""
+"""The pieces that answers, charts and logs share: titles, cases, rulings, saves and effects."""
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from fumbles.marks import CaseLabel, Ruling, Text, Title, parts_in
-from fumbles.model.effects import Facts
+from fumbles.dice.checks import Goal, Verdict
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import Amounts, Expression
+from fumbles.marks import Aside, CaseLabel, RolledValue, Ruling, Text, Title, joined
+from fumbles.model.effects import Effect, EndingSave, Facts
 from fumbles.model.tables import Input, Table
+from fumbles.resolve.answer import ConfirmingRoll, Roll
 from fumbles.text import capitalised, sentence, slug, uncapitalised
+
+if TYPE_CHECKING:
+    from fumbles.fight.effects import Lingering
 
 RULING = Ruling("Ruling:")
 RULED = Ruling("(ruling)")
@@ -19,6 +26,21 @@ _LONGEST_ECHO_OF_A_TITLE = 200
 # A label with an adjective before its noun, such as "With a magic weapon".
 _WITH_A_QUALIFIED_NOUN = r"With an? .+ .+"
 _NEEDLESS_IN_A_QUESTION = ("With", "If", "When")
+
+SKIPPED_CONFIRMING = "The die was typed, so no confirming roll was made."
+
+_UNTIL = {
+    "next-attack": "for {whose} next attack",
+    "turn-start": "until the start of {whose} next turn",
+    "turn-end": "until the end of {whose} next turn",
+    "next-round": "through next round",
+    "cleared": "until cleared",
+    "fight": "until the fight ends",
+    "short-rest": "until a short rest",
+    "long-rest": "until a long rest",
+    "mended": "until mended",
+}
+_SAVED = "until a save is passed"
 
 
 class Line(NamedTuple):
@@ -34,17 +56,12 @@ class Line(NamedTuple):
     @property
     def whole(self) -> str:
         """The text with its tail, where that cannot be set against a margin."""
-        if not self.tail:
-            return self.text
-        return Text(self.text, TAIL_GAP, self.tail)
+        return Text(self.text, TAIL_GAP, self.tail) if self.tail else self.text
 
 
-def as_sentence(text: str) -> Text:
-    """`text` with a capital and a full stop. A name or dice at its start stay as they are."""
-    first, *rest = parts_in(text)
-    if not isinstance(first, Text):
-        first = capitalised(first)
-    return Text(sentence(Text(first, *rest)))
+def foot(*sentences: str) -> list[Line]:
+    """What need not be read aloud, as a last line."""
+    return [Line(Aside(joined(*sentences)))] if any(sentences) else []
 
 
 # Titles.
@@ -52,16 +69,12 @@ def as_sentence(text: str) -> Text:
 
 def as_title(title: str | None) -> Text:
     """A title that runs into the text after it, as a sentence of its own."""
-    if not title:
-        return Text()
-    return Title(sentence(title))
+    return Title(sentence(title)) if title else Text()
 
 
 def letter(result_id: str) -> str:
     """An id that the rule's author uses, such as Wall's N. Any other is only the file's."""
-    if result_id.isupper() and len(result_id) <= _LONGEST_LETTER:
-        return result_id
-    return ""
+    return result_id if result_id.isupper() and len(result_id) <= _LONGEST_LETTER else ""
 
 
 def lettered(result_id: str, title: str | None) -> str:
@@ -73,12 +86,8 @@ def lettered(result_id: str, title: str | None) -> str:
 
 def beyond_title(text: str, title: str | None) -> str:
     """`text`, or nothing where it only says the title again."""
-    if not title:
-        return text
-    said = slug(text[:_LONGEST_ECHO_OF_A_TITLE]).removeprefix("the-")
-    if said and said == slug(title).removeprefix("the-"):
-        return ""
-    return text
+    said = title and slug(text[:_LONGEST_ECHO_OF_A_TITLE]).removeprefix("the-")
+    return "" if title and said and said == slug(title).removeprefix("the-") else text
 
 
 # Cases.
@@ -86,13 +95,9 @@ def beyond_title(text: str, title: str | None) -> str:
 
 def opening(label: str, is_ruling: bool = False) -> Text:
     """What stands before a case's text: `With no shield:`, `Ruling:`, or both in one."""
-    if label and is_ruling:
-        return Text(CaseLabel(label), " ", Ruling("(ruling):"))
-    if label:
-        return CaseLabel(f"{label}:")
     if is_ruling:
-        return RULING
-    return Text()
+        return Text(CaseLabel(label), " ", Ruling("(ruling):")) if label else RULING
+    return CaseLabel(f"{label}:") if label else Text()
 
 
 def ruling_line(reason: str) -> Text:
@@ -123,40 +128,103 @@ def label_of(conditions: Facts, labels: Mapping[str, str]) -> str:
     """One label for all of `conditions`, from what `labels` has for each."""
     if not conditions:
         return ""
-    each = [labels.get(name) or _bare_label(name, holds) for name, holds in conditions.items()]
-    first, *rest = _without_needless(each)
+    each = [
+        labels.get(name) or _fact_label(Input(name, "fact"), holds)
+        for name, holds in conditions.items()
+    ]
+    # "With a weapon" is needless beside "With a magic weapon".
+    nouns = {label.split()[-1] for label in each if re.fullmatch(_WITH_A_QUALIFIED_NOUN, label)}
+    first, *rest = (label for label in each if label.removeprefix("With a ") not in nouns)
     first_word, _, _ = first.partition(" ")
     later = [uncapitalised(label.removeprefix(f"{first_word} ")) for label in rest]
     return " and ".join([first, *later])
 
 
-def _without_needless(labels: list[str]) -> list[str]:
-    """`labels` without "With a weapon" where they have "With a magic weapon"."""
-    qualified_nouns = set()
-    for label in labels:
-        if re.fullmatch(_WITH_A_QUALIFIED_NOUN, label):
-            _, _, noun = label.rpartition(" ")
-            qualified_nouns.add(noun)
-    return [label for label in labels if label.removeprefix("With a ") not in qualified_nouns]
-
-
 def _fact_label(fact: Input, holds: bool) -> str:
     if fact.says:
-        if_true, if_false = fact.says
-        if holds:
-            return if_true
-        return if_false
+        return fact.says[0 if holds else 1]
     noun = fact.name.replace("-", " ")
-    with_article = re.search(rf"\ban? {re.escape(noun)}\b", fact.about.lower())
-    if not with_article:
-        return _bare_label(fact.name, holds)
-    if holds:
-        return f"With {with_article.group()}"
-    return f"With no {noun}"
+    if with_article := re.search(rf"\ban? {re.escape(noun)}\b", fact.about.lower()):
+        return f"With {with_article[0]}" if holds else f"With no {noun}"
+    return f"If {noun}" if holds else f"If not {noun}"
 
 
-def _bare_label(name: str, holds: bool) -> str:
-    words = name.replace("-", " ")
-    if holds:
-        return f"If {words}"
-    return f"If not {words}"
+# Saves.
+def needing(dice: Expression | None, goal: Goal, amounts: Amounts) -> str:
+    """What a roll of `dice` needs, such as `needing 12+ (a natural 1 fails, and 20 passes)`."""
+    needs = f"needing {goal.given(amounts)}"
+    if not goal.naturals or dice is None:
+        return needs
+    # What is added to a die makes no difference to its naturals, so any number will do.
+    numbers = {**dict.fromkeys([*dice.inputs, *goal.inputs], Dice()), **amounts}
+    check = goal.check(dice.given(numbers), numbers)
+    if check is None or check.dice.is_number:
+        return f"{needs} (the worst natural roll fails, and the best passes)"
+    naturals = {passes: natural for natural, passes in check.settled.items()}
+    return f"{needs} (a natural {naturals.get(False)} fails, and {naturals[True]} passes)"
+
+
+def verdict(roll: Roll | Verdict) -> str:
+    """How a save went, as that follows its total. Any other roll has no verdict."""
+    if not roll.against:
+        return ""
+    how = "a success" if roll.passed else "a failure"
+    if roll.natural is not None:
+        how = f"but {how} on a natural {roll.natural}"
+    return Text(" against ", roll.against, f", {how}")
+
+
+def confirming_text(roll: ConfirmingRoll) -> Text:
+    start = Text("The confirming roll is ", RolledValue(roll.total), " (", roll.dice, ")")
+    if roll.averts:
+        return start + verdict(roll.verdict) + "."
+    return start + f", and a fumble needs {roll.verdict.against}."
+
+
+# Effects.
+def totals_text(totals: Mapping[str, int]) -> str:
+    """Bonuses and penalties, such as `attack -1, damage -1`."""
+    return ", ".join(f"{name} {amount:+}" for name, amount in totals.items())
+
+
+def times(count: int) -> str:
+    """What follows the name of something that is there several times, such as ` ×2`."""
+    return f" ×{count}" if count > 1 else ""
+
+
+def until_text(effect: "Effect | Lingering", person: str | None = None) -> Text:
+    """When an effect that counts neither rounds nor time ends, such as `until picked up`.
+
+    `person` is the name of the one who has it, if that is known.
+    """
+    if effect.ends_when and effect.until in ("cleared", "mended"):
+        return or_saved(Text("until ", effect.ends_when), effect)
+    if effect.save and effect.until == "cleared":
+        return Text(_SAVED)
+    whose = f"{person}'s" if person else "their"
+    return or_saved(_UNTIL[effect.until].format(whose=whose), effect)
+
+
+def or_saved(ending: str, effect: "Effect | Lingering") -> Text:
+    """`ending`, with the save that may end `effect` sooner."""
+    return Text(ending, f", or {_SAVED}" if effect.save else "")
+
+
+def save_text(save: EndingSave, is_someone_elses: bool = False) -> str:
+    """What is rolled each round, such as `d20+3, needing 11+`. Others have their own bonus."""
+    dice = save.dice if is_someone_elses else save.dice.given(save.numbers) or save.dice
+    return f"{dice}, {needing(save.dice, save.goal, save.numbers)}"
+
+
+def lasting(effect: Effect, length: str) -> str:
+    """How long `effect` lasts, where `length` is its rounds or its time, as a number or as dice."""
+    if effect.until not in ("rounds", "time"):
+        return until_text(effect)
+    if effect.until == "rounds" and length == "0":
+        return or_saved("for the rest of the round", effect)
+    unit = effect.unit.removesuffix("s") if length == "1" else effect.unit
+    return or_saved(Text("for ", length, f" {unit}"), effect)
+
+
+def bracketed(*details: str | None) -> str:
+    return f"({joined(*details, between='; ')})" if any(details) else ""

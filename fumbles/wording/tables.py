@@ -1,31 +1,38 @@
-"""What is said of a table as a whole: its size, when it is rolled, its notes and its words."""
+"""What is said of a table as a whole: its size, its trigger, its notes, and what was understood."""
 
 from collections.abc import Iterator, Sequence
 from math import inf
-from typing import NamedTuple
 
 from fumbles.dice.dice import Dice
-from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import range_text
-from fumbles.marks import Text
-from fumbles.model.tables import NATURAL_ONE, Column, Confirmation, Input, Table, Trigger
-from fumbles.text import counted, listed
-from fumbles.wording.phrases import RULING, ruling_line
-from fumbles.wording.saves import needing
+from fumbles.marks import Aside, Key, Text, joined
+from fumbles.model.effects import TARGET
+from fumbles.model.plain_rows import PlainRows
+from fumbles.model.results import Result
+from fumbles.model.tables import NATURAL_ONE, Column, Input, Table, Trigger
+from fumbles.resolve.situation import in_common
+from fumbles.text import counted, distinct, listed
+from fumbles.wording.phrases import (
+    RULING,
+    Line,
+    bracketed,
+    lasting,
+    needing,
+    ruling_line,
+    totals_text,
+)
 
 FIRST_ONLY = "Only a round's first attack can fumble."
 
-
-class Explained(NamedTuple):
-    """One of a table's words, and what it means."""
-
-    word: str
-    meaning: str
+_MOST_READ = 1000
+_INDENT = "  "
+_THE_OTHERS = "A row that says no more leaves a reminder, which fades after the next round."
 
 
 def dice_of(table: Table) -> str:
     """The dice that the table's columns are rolled with, such as `d6 or no die`."""
-    return " or ".join(dict.fromkeys(map(_die_name, table.columns)))
+    dice = (str(column.chart.die) if column.chart else "no die" for column in table.columns)
+    return " or ".join(distinct(*dice))
 
 
 def size_of(table: Table) -> str:
@@ -40,9 +47,7 @@ def size_of(table: Table) -> str:
 def simplest_first(table: Table) -> float:
     """A key that sorts tables by the size of their first column's die, and those with none last."""
     chart = table.columns[0].chart
-    if chart and isinstance(chart.die, Dice):
-        return chart.die.highest
-    return inf
+    return chart.die.highest if chart and isinstance(chart.die, Dice) else inf
 
 
 def trigger_notes(columns: Sequence[Column], only_unusual: bool = False) -> list[str]:
@@ -67,11 +72,12 @@ def trigger_notes(columns: Sequence[Column], only_unusual: bool = False) -> list
 
 def footnotes(table: Table) -> list[Text]:
     """The table's notes, then the rulings on its defaults."""
-    notes = [_with_rulings_marked(note) for note in table.notes]
-    for given in table.inputs.values():
-        if given.ruling_text:
-            notes.append(ruling_line(given.ruling_text))
-    return notes
+    # A note is free text, in which an author marks a ruling by writing the word.
+    split = (note.split(RULING) for note in table.notes)
+    notes = [Text(first, *(RULING + words for words in later)) for first, *later in split]
+    return notes + [
+        ruling_line(each.ruling_text) for each in table.inputs.values() if each.ruling_text
+    ]
 
 
 def amount_notes(table: Table) -> list[str]:
@@ -80,69 +86,90 @@ def amount_notes(table: Table) -> list[str]:
     return [f"The number {given.name}: {_meaning(given)}." for given in numbers]
 
 
-def words_explained(table: Table) -> Iterator[Explained]:
-    """Each input of the table, and then the short names of its columns."""
-    for name, given in table.inputs.items():
-        if given.kind == "fact":
-            yield Explained(name, _meaning(given))
-        else:
-            yield Explained(f"{name}=", _meaning(given))
+def words_explained(table: Table) -> dict[str, str]:
+    """What each input of the table means, and then the short names of its columns."""
+    inputs = table.inputs.values()
+    words = {each.name + ("" if each.kind == "fact" else "="): _meaning(each) for each in inputs}
     shorts = [f"{column.short}: {column.heading}" for column in table.columns if column.short]
-    if shorts:
-        yield Explained("for short", "; ".join(shorts))
-
-
-def _die_name(column: Column) -> str:
-    if column.chart is None:
-        return "no die"
-    return str(column.chart.die)
-
-
-def _with_rulings_marked(note: str) -> Text:
-    """A note is free text, in which an author marks a ruling by writing the word."""
-    first, *later = note.split(RULING)
-    return Text(first, *(RULING + words for words in later))
+    return words | {"for short": "; ".join(shorts)} if shorts else words
 
 
 def _trigger_text(trigger: Trigger) -> str:
-    die = str(trigger.die)
-    if trigger.die.inputs:
-        die += " die"
-    if trigger.by:
-        bands = [f"{range_text(spans)} with {trigger.by} {band}" for band, spans in trigger.bands]
+    die = f"{trigger.die} die" if trigger.die.inputs else trigger.die
+    bands = [f"{range_text(spans)} with {trigger.by} {band}" for band, spans in trigger.bands]
+    if bands:
         text = f"On the {die}, a fumble is {'; '.join(bands)}."
     else:
         text = f"A fumble is {range_text(trigger.spans)} on the {die}."
     if trigger.confirm:
-        text += f" {_confirming_text(trigger.confirm, attack=trigger.die)}"
-    if trigger.first_only:
-        text += f" {FIRST_ONLY}"
-    return text
-
-
-def _confirming_text(confirm: Confirmation, attack: Expression) -> str:
-    dice = confirm.dice or attack
-    if confirm.goal is None:
-        return f"It counts only if a roll of {dice} then comes to {range_text(confirm.spans)}."
-    needs = needing(dice, confirm.goal, amounts={})
-    return f"Then roll {dice}, {needs}: a success is just a miss."
+        dice, goal = trigger.confirm.dice or trigger.die, trigger.confirm.goal
+        if trigger.confirm.averts:
+            text += f" Then roll {dice}, {needing(dice, goal, {})}: a success is just a miss."
+        else:
+            text += f" It counts only if a roll of {dice} then comes to {goal}."
+    return f"{text} {FIRST_ONLY}" if trigger.first_only else text
 
 
 def _meaning(given: Input) -> str:
-    if given.choices:
-        meaning = ", ".join(choice + _aliases(given, choice) for choice in given.choices)
-    else:
-        meaning = (given.about or given.kind).rstrip(".") + _aliases(given, given.name)
-    denials = given.aliases_of(f"no-{given.name}")
-    if denials:
+    def with_aliases(text: str, word: str) -> str:
+        others = ", ".join(given.aliases_of(word))
+        return f"{text} (also {others})" if others else text
+
+    meaning = ", ".join(with_aliases(choice, choice) for choice in given.choices)
+    meaning = meaning or with_aliases((given.about or given.kind).rstrip("."), given.name)
+    if denials := given.aliases_of(f"no-{given.name}"):
         meaning += f"; {listed(denials)} means no-{given.name}"
-    if given.default is not None:
-        meaning += f"; {given.default} unless given"
-    return meaning
+    return meaning if given.default is None else f"{meaning}; {given.default} unless given"
 
 
-def _aliases(given: Input, word: str) -> str:
-    others = given.aliases_of(word)
-    if not others:
-        return ""
-    return f" (also {', '.join(others)})"
+def understood_rows(table: Table) -> list[Line]:
+    """A line for each result whose words say more than that it is to be recalled."""
+    rows = PlainRows(table)
+    results = list(_with_their_places(table))
+    lines = []
+    for place, column, result in results[:_MOST_READ]:
+        if text := _understood(rows, column, result):
+            lines.append(Line(text, lead=Key(f"{_INDENT}{place}: ")))
+    read = counted(len(results), "row")
+    if len(results) > _MOST_READ:
+        read = f"the first {_MOST_READ:,} rows"
+    heading = [Line(f"Understood from their words, {len(lines):,} of {read}:")] if lines else []
+    has_others = table.is_plain and len(lines) < len(results)
+    return [*heading, *lines, *([Line(_THE_OTHERS)] if has_others else [])]
+
+
+def _with_their_places(table: Table) -> Iterator[tuple[str, Column, Result]]:
+    first = table.columns[0]
+    shared = in_common([{each.id: each for each in column.results} for column in table.columns])
+    headed = [("", first, list(shared.values()))]
+    for column in table.columns:
+        its_own = [each for each in column.results if each.id not in shared]
+        headed.append((column.heading, column, its_own))
+    for name, chart in table.subtables.items():
+        headed.append((name, first, [row.result for row in chart.rows]))
+    headed.append(("", first, list(table.results.values())))
+
+    seen = set()
+    for heading, column, results in headed:
+        for result in results:
+            if id(result) not in seen:
+                seen.add(id(result))
+                yield joined(heading if table.is_inline(result) else "", result.id), column, result
+
+
+def _understood(rows: PlainRows, column: Column, result: Result) -> Text:
+    found = [rows.understood(column, result, clause) for clause in result.clauses]
+    said = [
+        joined(
+            "the target:" if effect.on == TARGET else "",
+            "a reminder" if effect.reminder else effect.name,
+            bracketed(totals_text(effect.totals)),
+            lasting(effect, str(effect.length)),
+        )
+        for each in found
+        for effect in each.effects
+        if not (effect.reminder and effect.fades)
+    ]
+    kinds = ", ".join(dict.fromkeys(kind for each in found for kind in each.kinds))
+    kind = Aside(f"kind: {kinds}") if kinds and rows.are_read_for_kinds else ""
+    return joined(joined(*said, between="; "), kind, between=" · ")

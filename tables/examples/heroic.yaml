@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../fumbles/table.schema.json
 # Each row names a result for each column. The results below say what happens.
 # Change any of it. Dice in [[ ]] are rolled for you, and an effect is tracked in a fight.
+# 'told: yes' says that the text tells how long an effect lasts. Without it, a sentence is added.
 format: 1
 title: Heroic fumbles
 credit: An example that comes with fumble, for d20 fantasy games.
@@ -67,6 +68,7 @@ results:
         text: The attacker's weapon bites stone, and does 1 less damage until a smith mends it.
         kind: broken
         effect: {name: notched, on: weapon, until: mended, totals: {damage: -1}}
+        told: yes
       - if: magic
         text: The blade rings on stone, and stays whole.
         as: jarred
@@ -78,6 +80,7 @@ results:
         text: Something cracks, and the attacker is at -1 to hit until the weapon is mended.
         kind: broken
         effect: {name: warped, on: weapon, until: mended, totals: {attack: -1}}
+        told: yes
       - if: magic
         text: The weapon bucks, and stays whole.
         as: jarred
@@ -93,6 +96,7 @@ results:
         text: The spell turns inward. The attacker takes [[2d4]] damage, and loses the next turn.
         kind: [self-harm, lost-action]
         effect: {name: stunned, until: turn-end}
+        told: yes
 
   gashed:
     title: Gashed
@@ -146,6 +150,7 @@ results:
         text: The attacker speaks backwards, and can cast no spoken spell on their next turn.
         kind: lost-action
         effect: {name: tongue-tied, until: turn-end}
+        told: yes
 
   flung:
     title: Weapon flung
@@ -203,12 +208,14 @@ results:
     text: The attacker comes up spitting dirt, and is at -2 on their next attack.
     kind: penalty
     effect: {name: spluttering, until: next-attack, totals: {attack: -2}}
+    told: yes
 
   exposed:
     title: Wide open
     text: The target sees an opening, and gets +2 to hit until the attacker's next turn.
     kind: opening
     effect: {name: exposed, until: turn-start, per: target}
+    told: yes
 
   miss:
     title: Only a miss
@@ -220,3 +227,4 @@ results:
     text: The blunder is so odd that the target is thrown, and is at -2 on their next attack.
     kind: harmless
     effect: {name: baffled, on: target, until: next-attack, totals: {attack: -2}}
+    told: yes

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../fumbles/table.schema.json
 # Each kind of armour rolls its own die on the same rows.
 # Change any of it. Dice in [[ ]] are rolled for you, and an effect is tracked in a fight.
+# 'told: yes' says that the text tells how long an effect lasts. Without it, a sentence is added.
 format: 1
 title: Luck and armour
 credit: An example that comes with fumble, for old-school games.
@@ -40,6 +41,7 @@ rows:
     text: The attacker turns the miss into a feint, and gets +1 on their next attack.
     kind: harmless
     effect: {name: poised, until: next-attack, totals: {attack: 1}}
+    told: yes
   1-2:
     title: Fresh air
     text: The attacker misses by a yard, and everyone sees it.
@@ -49,6 +51,7 @@ rows:
     text: The target gets +2 to hit until the attacker's next turn.
     kind: opening
     effect: {name: overreached, until: turn-start, per: target}
+    told: yes
   4:
     title: Loose stone
     clauses:
@@ -74,11 +77,13 @@ rows:
     text: The attacker sees only padding, and spends their next turn putting that right.
     kind: lost-action
     effect: {name: blinded, until: turn-end}
+    told: yes
   9-10:
     title: Rivet pops
     text: A plate swings loose. The attacker's armour class is 1 worse until it is mended.
     kind: broken
     effect: {name: loose-plate, until: mended, stacks: yes, totals: {armour: -1}}
+    told: yes
   11:
     title: Own shin
     text: The blow glances back, and the attacker takes [[harm]] damage.

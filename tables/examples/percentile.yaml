@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../fumbles/table.schema.json
 # The trigger sets the chance of a fumble by skill. The last two rows lead to more rolls.
 # Change any of it. Dice in [[ ]] are rolled for you, and an effect is tracked in a fight.
+# 'told: yes' says that the text tells how long an effect lasts. Without it, a sentence is added.
 format: 1
 title: Percentile fumbles
 credit: An example that comes with fumble, for games that roll under a skill on a d100.
@@ -44,6 +45,7 @@ rows:
     text: The attacker cannot parry until the end of their next turn.
     kind: opening
     effect: {name: unguarded, until: turn-end}
+    told: yes
   36-48:
     title: Sweat in the eyes
     text: The attacker is at -20% to hit for [[1d3]] rounds.
@@ -69,11 +71,13 @@ rows:
     text: The attacker's armour hangs open, and stops 1 less damage until it is mended.
     kind: broken
     effect: {name: loose-armour, until: mended, totals: {armour: -1}}
+    told: yes
   79-85:
     title: Weapon cracked
     text: The attacker's weapon does 2 less damage until it is mended.
     kind: broken
     effect: {name: cracked, on: weapon, until: mended, totals: {damage: -2}}
+    told: yes
   86-91:
     title: Wild swing
     clauses:
@@ -92,9 +96,10 @@ rows:
     table: injuries
   98-100:
     title: One thing after another
-    text: Roll twice more.
+    text: Roll twice more. Reroll any 98-100.
     again: 2
     skip: 98-100
+    told: yes
 
 subtables:
   injuries:
@@ -109,8 +114,10 @@ subtables:
         text: The attacker moves at half speed for 2 hours.
         kind: penalty
         effect: {name: limping, lasts: 2 hours}
+        told: yes
       6:
         title: Torn shoulder
         text: The attacker takes [[1d6]] damage, and is at -10% to hit until it is mended.
         kind: [self-harm, penalty]
         effect: {name: torn-shoulder, until: mended, totals: {skill: -10}}
+        told: yes

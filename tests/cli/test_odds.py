@@ -1,6 +1,6 @@
 import pytest
 
-from fumbles.cli.views.figures import percent
+from fumbles.cli.views.odds import percent
 from tests.support import write
 
 

@@ -127,9 +127,10 @@ def test_a_rest_that_is_no_time_is_refused(cli, time):
 
 
 def test_a_save_is_rolled_each_round_with_what_is_remembered_by_then(cli):
-    assert "d20+will, needing 11+" in cli(f"roll {ENDINGS} 5 who=A").out
+    assert "d20, needing 11+" in cli(f"roll {ENDINGS} 5 who=A").out
     assert "Save 3 (d20) against 11+, a failure." in cli("fight next --seed 1").out
     cli(f"party add A will=8 --system {ENDINGS}")
+    assert "d20+8, needing 11+" in cli("fight").out
     [due] = cli("fight next --seed 1 --json").json["due"]
     assert due["text"] == "Save 11 (d20+8) against 11+, a success. That ends it."
     assert due["passed"] is True

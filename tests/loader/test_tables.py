@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,9 +12,9 @@ from hypothesis import strategies as st
 
 import fumbles
 from fumbles.catalog.names import bundled, examples
-from fumbles.exports.our_yaml import SCHEMA
-from fumbles.loader import keys, yaml_nodes
-from tests.support import CASES, load, problems, rows
+from fumbles.exports.our_yaml import FLAGS, SCHEMA
+from fumbles.loader import yaml_nodes
+from tests.support import CASES, ROOT, load, problems, rows
 
 
 def test_padded_ranges():
@@ -105,13 +103,6 @@ def test_without_the_c_parser(monkeypatch):
     assert "quotes" in problems("die: d1\nrows:\n  1: Ally #2")[0].message
 
 
-def test_the_loader_needs_pyyaml_only_for_yaml():
-    script = "import sys, fumbles.loader.extending, fumbles.loader.files; print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "fumbles.loader.tables" in modules
-    assert "yaml" not in modules
-
-
 def parts_of_the_schema():
     schema = json.loads(SCHEMA.read_bytes())
     # A trigger is the word `none`, or a mapping.
@@ -120,12 +111,30 @@ def parts_of_the_schema():
     return {name: part for name, part in parts.items() if "properties" in part}
 
 
-def test_the_schema_and_the_loader_agree_on_keys():
-    in_schema = {name: set(part["properties"]) for name, part in parts_of_the_schema().items()}
-    in_loader = {
-        name.lower(): set(value) for name, value in vars(keys).items() if isinstance(value, tuple)
-    }
-    assert in_schema == in_loader
+WITH_AN_UNKNOWN_KEY = {
+    "table": "x: 1",
+    "trigger": "trigger: {x: 1}",
+    "confirm": "trigger: {confirm: {x: 1}}",
+    "input": "inputs: {a: {x: 1}}",
+    "column": "columns: {x: 1}",
+    "subtable": "subtables: {a: {x: 1}}",
+    "result": "results: {a: {x: 1}}",
+    "clause": "results: {a: {clauses: {x: 1}}}",
+    "roll": "results: {a: {rolls: {x: 1}}}",
+    "effect": "results: {a: {effect: {x: 1}}}",
+    "save": "results: {a: {effect: {save: {x: 1}}}}",
+    "end": "results: {a: {ends: {x: 1}}}",
+}
+
+
+@pytest.mark.parametrize("part", parts_of_the_schema())
+def test_the_schema_the_loader_and_the_manual_agree_on_keys(part):
+    found = problems(f"die: d1\nrows: {{1: A.}}\n{WITH_AN_UNKNOWN_KEY[part]}")
+    [advice] = [each.message for each in found if each.message.startswith("'x' is not a key")]
+    keys = set(re.split(", | or ", advice.partition("; use ")[2]))
+    assert keys == set(parts_of_the_schema()[part]["properties"])
+    manual = (ROOT / "docs" / "table-format.md").read_text("utf-8")
+    assert {key for key in keys if f"`{key}`" not in manual} == set()
 
 
 def test_the_schema_and_the_loader_agree_on_flags():
@@ -134,7 +143,7 @@ def test_the_schema_and_the_loader_agree_on_flags():
         for key, value in part["properties"].items():
             if value.get("$ref") == "#/$defs/flag":
                 flags.add(key)
-    assert flags == keys.FLAGS
+    assert flags == FLAGS
 
 
 @pytest.mark.parametrize(

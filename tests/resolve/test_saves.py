@@ -128,8 +128,7 @@ def test_a_save_in_a_chained_roll_keeps_its_outcome(die, text):
 def test_a_clause_is_told_once_however_many_saves_came_before_it():
     fumble = fumbles.roll(RULES / "many-chains.yaml", seed=13)
     told = [
-        (each.telling.cause, each.id, each.kinds, each.rolls, each.conditions)
-        for each in fumble.outcomes
+        (each.cause, each.id, each.kinds, each.rolls, each.conditions) for each in fumble.outcomes
     ]
     with_kinds = [each for each in told if each[2]]
     assert len(fumble.chained) > 40

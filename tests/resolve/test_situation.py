@@ -2,11 +2,11 @@ import pytest
 
 import fumbles
 from fumbles.resolve.situation import Candidate
-from fumbles.resolve.words import Words
+from fumbles.resolve.words import read_words
 
 
 def situation(line, system="wall"):
-    return Words(fumbles.load(system)).read(line.split()).situation()
+    return read_words(fumbles.load(system), line.split())
 
 
 def test_words_come_in_any_order_and_case():

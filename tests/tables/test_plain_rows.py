@@ -21,7 +21,7 @@ LABELLED = sorted(ROWS.glob("*.jsonl"))
 def how_long(effect):
     if effect.reminder and effect.fades:
         return "fades"
-    parts = [effect.until, effect.rounds or effect.lasts, effect.unit]
+    parts = [effect.until, effect.length, effect.lasts and effect.unit]
     return " ".join(map(str, filter(None, parts)))
 
 

@@ -69,7 +69,9 @@ def card(monkeypatch, capsys):
     def drawn(table, words, columns, can_be_corrected=False):
         monkeypatch.setenv("COLUMNS", str(columns))
         fumble = fumbles.roll(table, *words, seed=1)
-        body = answers.body(table, fumble, columns - 4, can_be_corrected or bool(fumble.who))
+        body = answers.body(
+            table, fumble, columns - 4, can_be_corrected=can_be_corrected or bool(fumble.who)
+        )
         draw_card(answers.header(table, fumble), body)
         return capsys.readouterr().out
 

@@ -5,8 +5,6 @@ from typing import Any
 
 import click
 
-from fumbles.answer.fumble import without_empty
-from fumbles.answer.names import owner_of
 from fumbles.cli import new_names, options, parsing
 from fumbles.cli.effect_words import (
     LINKING_WORDS,
@@ -25,6 +23,8 @@ from fumbles.fight.state import Fight
 from fumbles.fight.steps import affected_in, settling_words
 from fumbles.marks import Key
 from fumbles.model.effects import LIFETIMES
+from fumbles.resolve.answer import without_empty
+from fumbles.resolve.names import owner_of
 from fumbles.text import fold
 from fumbles.wording import fights, news
 from fumbles.wording.log import log_lines

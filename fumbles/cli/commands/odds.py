@@ -1,7 +1,4 @@
-"""`fumble odds`.
-
-`--json` needs no rich, which would add half to its time. So the views are imported only to draw.
-"""
+"""`fumble odds`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,8 +9,7 @@ import click
 from fumbles.api.odds import Counted, Question
 from fumbles.catalog import names
 from fumbles.catalog.loading import narrowed
-from fumbles.chances import remedies as remedy
-from fumbles.chances.counting import check_attacks
+from fumbles.chances.odds import REMEDY_ATTACKS, REMEDY_ROUNDS, check_attacks
 from fumbles.cli import finding, options, parsing
 from fumbles.cli.shell import FAILED, Shell
 from fumbles.errors import UsageError
@@ -65,7 +61,7 @@ def odds(
     With no system, or with several, it compares them. With a name, it uses what is known of them.
     """
     numbers = _attacks(attacks, for_remedies=remedies)
-    length = (remedy.ROUNDS if remedies else 1) if rounds is None else rounds
+    length = (REMEDY_ROUNDS if remedies else 1) if rounds is None else rounds
     check_attacks(numbers, length)
     source, words = finding.with_system(shell, source, words)
     question = Question(numbers, length, read_changes(die=source.die, **changed), shell.tracker)
@@ -81,7 +77,17 @@ def odds(
         for entry in (entry for each in counted for entry in each.odds):
             shell.screen.show_json(entry.to_json())
     elif counted:
-        _draw(shell, counted, remedies, compares, attacks is not None or rounds is not None)
+        from fumbles.cli import tabular  # This brings in rich, which `--json` does without.
+        from fumbles.cli.views import odds as views
+
+        over_attacks = attacks is not None or rounds is not None
+        if remedies:
+            blocks = views.remedies(counted[0])
+        elif compares:
+            blocks = views.comparison(counted, over_attacks)
+        else:
+            blocks = views.report(counted[0], over_attacks)
+        tabular.show(shell.screen, blocks)
     return 0 if all_load else FAILED
 
 
@@ -120,27 +126,9 @@ def _tables(
 
 
 def _attacks(text: str | None, for_remedies: bool) -> Sequence[int]:
-    if text is None and for_remedies:
-        return remedy.ATTACKS
     if text is None:
-        return [1]
+        return REMEDY_ATTACKS if for_remedies else [1]
     parts = re.split(_BETWEEN_NUMBERS, text.strip())
     if not all(re.fullmatch(_NUMBER, part) for part in parts):
         raise UsageError(f"cannot read {quoted(text)} as attacks; write --attacks 2, or 1,2,4")
     return list(dict.fromkeys(map(int, parts)))
-
-
-def _draw(
-    shell: Shell, tables: list[Counted], for_remedies: bool, compares: bool, over_attacks: bool
-) -> None:
-    from fumbles.cli import tabular
-    from fumbles.cli.views.comparison import comparison
-    from fumbles.cli.views.odds import report
-    from fumbles.cli.views.remedies import remedies
-
-    if for_remedies:
-        tabular.show(shell.screen, remedies(tables[0]))
-    elif compares:
-        tabular.show(shell.screen, comparison(tables, over_attacks))
-    else:
-        tabular.show(shell.screen, report(tables[0], over_attacks))

@@ -14,8 +14,7 @@ from fumbles.marks import Command, Text
 from fumbles.model.tables import Source
 from fumbles.resolve.situation import read_changes
 from fumbles.text import quoted
-from fumbles.wording.tables import size_of
-from fumbles.wording.understood import understood_rows
+from fumbles.wording.tables import size_of, understood_rows
 
 
 @click.command(

@@ -6,7 +6,7 @@ import rich.text
 
 from fumbles.cli import terminal
 from fumbles.cli.drawing import styled
-from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
+from fumbles.cli.tabular import BLANK, GAP, Block, Grid, side_by_side, widest, widest_word
 from fumbles.dice.ranges import range_text
 from fumbles.marks import Aside, CaseLabel, Key, Text, Title, joined, parts_in
 from fumbles.model.results import Result
@@ -51,13 +51,11 @@ def listing(by_name: Mapping[str, Table], bundled: Collection[str]) -> Iterator[
         padding = " " * max(GAP, indent - widest([table.name]))
         title = Text(Title(table.title), f" · {tables.dice_of(table)}")
         yield Line(title, lead=Key(table.name) + padding)
-        words = [_breakable(each, terminal.width() - indent) for each in vocabulary_summary(table)]
+        room, summary = terminal.width() - indent, vocabulary_summary(table)
+        words = [each.replace("|", "| ") if len(each) > room else each for each in summary]
         if words:
             yield Line(" ".join(words), margin)
-        if name in bundled:
-            yield Line(Aside("bundled"), margin)
-        else:
-            yield Line(Aside(table.file), margin)
+        yield Line(Aside("bundled" if name in bundled else table.file), margin)
 
 
 def headings(columns: Sequence[Column]) -> list[str]:
@@ -65,40 +63,19 @@ def headings(columns: Sequence[Column]) -> list[str]:
     return ["\n".join(column.headings) for column in columns]
 
 
-def _breakable(choices: str, room: int) -> str:
-    if len(choices) > room:
-        return choices.replace("|", "| ")
-    return choices
-
-
 def _notes_and_words(table: Table) -> Iterator[Block]:
     notes = tables.footnotes(table)
     if notes:
         yield BLANK
         yield from (Line(note, lead="- ") for note in notes)
-    words = [[CaseLabel(word), meaning] for word, meaning in tables.words_explained(table)]
+    words = [[CaseLabel(word), meaning] for word, meaning in tables.words_explained(table).items()]
     if words:
         yield BLANK
         yield _labelled(["Word", "Meaning"], words, is_boxed=False)
 
 
-# The text of a cell.
-
-
 def _a_case_to_a_line(paragraphs: Sequence[str]) -> str:
     return joined(*paragraphs, between="\n")
-
-
-def _compactly(paragraphs: Sequence[str]) -> str:
-    """A case to a line, but with the first on the line of the title."""
-    if len(paragraphs) < 2 or not _is_only_a_title(paragraphs[0]):
-        return _a_case_to_a_line(paragraphs)
-    title, first_case, *others = paragraphs
-    return _a_case_to_a_line([joined(title, first_case), *others])
-
-
-def _is_only_a_title(paragraph: str) -> bool:
-    return [type(part) for part in parts_in(paragraph)] == [Title]
 
 
 # Lists.
@@ -118,10 +95,8 @@ def _lists(selection: Selection, sections: Sequence[Section]) -> Iterator[Grid]:
 
 
 def _by_roll(section: Section, table: Table) -> Grid:
-    if section.column and table.are_defaults(section.column.when):
-        heading = "Result"
-    else:
-        heading = capitalised(section.heading)
+    is_the_default = section.column and table.are_defaults(section.column.when)
+    heading = "Result" if is_the_default else capitalised(section.heading)
     rows = [
         [Key(range_text(entry.spans)), _a_case_to_a_line(entry.paragraphs)]
         for entry in section.entries
@@ -172,14 +147,14 @@ def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Grid]:
     title_width = _title_width(matrix, room)
     has_titles = title_width != _NO_TITLES
     labels = [Key(label) for label in matrix.ranges]
-    for columns in _side_by_side(matrix.columns, title_width, room):
-        cells = []
-        for column in columns:
-            cells.append([_cell(result, has_titles, colours) for result in column.results])
+    widths = [_width(column, title_width) for column in matrix.columns]
+    for part in side_by_side([each + _RULE for each in widths], room):
+        columns = matrix.columns[part]
+        cells = [[_cell(each, has_titles, colours) for each in one.results] for one in columns]
         yield Grid(
             header=[matrix.roll, *headings(columns)],
             rows=list(zip(labels, *cells, strict=True)),
-            widths=[margin, *(_width(column, title_width) for column in columns)],
+            widths=[margin, *widths[part]],
             is_boxed=True,
             width=width,
             is_centred=not has_titles,
@@ -196,49 +171,23 @@ def _title_width(matrix: Matrix, room: int) -> int:
     return _NARROWEST_TITLE
 
 
-def _side_by_side(columns: Sequence[Column], title_width: int, room: int) -> list[list[Column]]:
-    """`columns` in groups, each with as many as fit in `room`."""
-    groups: list[list[Column]] = []
-    taken = 0
-    for column in columns:
-        needed = _width(column, title_width) + _RULE
-        if not groups or taken + needed > room:
-            groups.append([])
-            taken = 0
-        groups[-1].append(column)
-        taken += needed
-    return groups
-
-
 def _legend(matrix: Matrix, colours: Mapping[str, str], is_compact: bool) -> Grid:
-    keys = []
-    texts = []
-    for entry in matrix.legend:
-        is_titled = bool(entry.result.title) and not letter(entry.result.id)
-        keys.append(_cell(entry.result, is_titled, colours))
+    rows = []
+    for _, result, (first, *rest) in matrix.legend:
+        is_titled = bool(result.title) and not letter(result.id)
+        title, *words = parts_in(first)
         if is_titled:
             # A title that stands in the key's place is not said again beside it.
-            texts.append(_a_case_to_a_line(_without_the_title(entry.paragraphs)))
-        elif is_compact:
-            texts.append(_compactly(entry.paragraphs))
-        else:
-            texts.append(_a_case_to_a_line(entry.paragraphs))
-    width = _label_width([key.plain for key in keys], _NARROWEST_TITLE)
-    return Grid(header=[], rows=list(zip(keys, texts, strict=True)), widths=[width, None])
-
-
-def _without_the_title(paragraphs: Sequence[str]) -> list[str]:
-    first, *rest = paragraphs
-    if _is_only_a_title(first):
-        return rest
-    _title, words, *more = parts_in(first)
-    return [Text(words.lstrip(), *more), *rest]
+            first = Text(words[0].lstrip(), *words[1:]) if words else ""
+        elif is_compact and rest and isinstance(title, Title) and not words:
+            first = joined(first, rest.pop(0))
+        rows.append((_cell(result, is_titled, colours), _a_case_to_a_line([first, *rest])))
+    width = _label_width([key.plain for key, _ in rows], _NARROWEST_TITLE)
+    return Grid(header=[], rows=rows, widths=[width, None])
 
 
 def _cell_text(result: Result, has_title: bool) -> str:
-    if has_title:
-        return joined(letter(result.id), result.title) or result.id
-    return letter(result.id) or result.id
+    return joined(letter(result.id), result.title if has_title else "") or result.id
 
 
 def _width(column: Column, title_width: int) -> int:
@@ -248,17 +197,6 @@ def _width(column: Column, title_width: int) -> int:
 
 
 def _cell(result: Result, has_title: bool, colours: Mapping[str, str]) -> rich.text.Text:
-    style = _colour(result, colours)
-    if not has_title:
-        style = f"bold {style}"
-    return styled(_cell_text(result, has_title), style)
-
-
-def _colour(result: Result, colours: Mapping[str, str]) -> str:
     """A result with no kind is dim, unless no result has one."""
-    kind = first_kind(result)
-    if kind:
-        return colours[kind]
-    if colours:
-        return "dim"
-    return ""
+    colour = colours.get(first_kind(result) or "", "dim" if colours else "")
+    return styled(_cell_text(result, has_title), colour if has_title else f"bold {colour}")

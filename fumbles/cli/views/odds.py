@@ -1,32 +1,49 @@
-"""One table's odds, by result and by kind."""
+"""The odds as percentages with bars: of one table, of several, and under the usual remedies."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
 from typing import NamedTuple
 
-from rich.cells import set_cell_size
+import rich.text
 
 from fumbles.api.odds import Counted
-from fumbles.chances.odds import Chance, Odds
+from fumbles.catalog.names import named
+from fumbles.chances.kinds import ROLL_AGAIN
+from fumbles.chances.odds import Chance, Odds, Remedies, Risk, unweighed_saves
 from fumbles.cli import terminal
-from fumbles.cli.tabular import BLANK, GAP, Block, Grid, widest, widest_word
-from fumbles.cli.views import figures
+from fumbles.cli.drawing import styled
+from fumbles.cli.tabular import BLANK, GAP, Block, Grid, side_by_side, widest, widest_word
 from fumbles.cli.views.chart import headings
-from fumbles.cli.views.figures import Chances, chances_in, percent
-from fumbles.dice.notation import Amounts
-from fumbles.marks import Key, Text, Title, joined
-from fumbles.model.results import Result, fact_words
+from fumbles.dice.ranges import range_text
+from fumbles.marks import Aside, Bar, Command, Key, Text, Title, joined
+from fumbles.model.effects import HARMLESS, UNCLASSIFIED
+from fumbles.model.fallbacks import Branch
+from fumbles.model.results import fact_words
 from fumbles.model.tables import Column, Table
-from fumbles.resolve.situation import chosen_columns, example_of
-from fumbles.text import counted, listed, one_line
-from fumbles.wording.phrases import Line, letter
-from fumbles.wording.results import Describer
-from fumbles.wording.tables import FIRST_ONLY
+from fumbles.resolve.names import as_spoken
+from fumbles.resolve.situation import Situation, chosen_columns, matching_columns
+from fumbles.text import capitalised, counted, distinct, listed, one_line, uncapitalised
+from fumbles.wording.phrases import Line, case_label, letter, lettered
+from fumbles.wording.results import EmptyCup, unrolled
+from fumbles.wording.tables import FIRST_ONLY, simplest_first
 
+_INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier fumble."
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_LONGEST_BAR = 20
+# The cells for a figure and its bar: the fewest, enough for a bar to show, and the most.
+_NARROWEST, _COMFORTABLE, _WIDEST = 5, 12, 29
+_FOR_ONE_DECIMAL, _FOR_TWO_DECIMALS = 9, 16
+_FOR_A_REMEDY, _FOR_HARM = 15, 13
+_NARROW_TERMINAL = 70
 _MOST_SIDE_BY_SIDE = 24
-_NARROWEST_FIGURE = 5
-_FIGURE_AND_BAR = 12
-_WIDEST_FIGURE = 30
-_CUT = "..."
+# Makes an exact half round up, where its nearest float lies just below it.
+_NUDGE = 1e-9
+
+_Label = str | rich.text.Text
+_Rows = Sequence[tuple[_Label, Sequence[Chance | None]]]
 
 
 class _Series(NamedTuple):
@@ -36,253 +53,115 @@ class _Series(NamedTuple):
     odds: Odds
     once: bool = False
 
-
-class _Label(NamedTuple):
-    """What a row is called: a `name`, which is only ever wrapped, and `text` that may be cut."""
-
-    name: str
-    text: str = ""
-
-    @property
-    def whole(self) -> Text:
-        """The label, where there is room for all of it."""
-        return joined(self.name, self.text)
-
-    @property
-    def width(self) -> int:
-        """The cells that the name and the text ask for."""
-        return widest([self.name + self.text])
-
-    def clipped(self, width: int) -> Text:
-        """The label, with its text cut short to fit in `width` cells."""
-        room = width - widest([self.name]) - 1
-        if not self.text or widest([self.text]) <= room:
-            return self.whole
-        start = set_cell_size(self.text, max(room - len(_CUT), 0))
-        return joined(self.name, start.rstrip() + _CUT)
+    def chance_of(self, risk: Risk | None) -> Chance | None:
+        if risk is None:
+            return None
+        return risk.at_least_once if self.once else risk.each
 
 
-class _Row(NamedTuple):
-    """A label, and its chance in each series."""
-
-    label: _Label
-    chances: Sequence[Chance | None]
-
-
-class _Fit(NamedTuple):
-    """The width of the labels, the room for each figure, and how many series fit side by side."""
-
-    margin: int
-    room: int
-    at_once: int
+# One table.
 
 
 def report(found: Counted, over_attacks: bool) -> Iterator[Block]:
     """The odds given a fumble, and then over the attacks if those were asked for."""
-    columns = chosen_columns(found.table, found.situation)
-    labels = _result_labels(found.table, columns)
-    if len(columns) == 1:
-        yield from _one_column(found, columns[0], labels, over_attacks)
-    else:
-        yield from _several_columns(found, columns, labels, over_attacks)
-    yield from figures.footer(_notes(found, columns, over_attacks))
-
-
-def _one_column(
-    found: Counted, column: Column, labels: Mapping[str, _Label], over_attacks: bool
-) -> Iterator[Block]:
-    """One grid, with a series for each number of attacks."""
     table, situation, odds = found
-    yield figures.title(table.title, column.heading, figures.given_text(table, situation))
-    if column.trigger is None:
-        yield from _figures([_Series("of each roll", odds[0])], labels)
-        return
-    series = [_Series("given a fumble", odds[0])]
-    if over_attacks:
-        series += [_Series(counted(each.attacks, "attack"), each, once=True) for each in odds]
-        rounds = counted(odds[0].rounds, "round")
-        yield Line(f"Under each number of attacks a round: at least once in {rounds}.")
-    yield from _figures(series, labels)
-
-
-def _several_columns(
-    found: Counted, columns: Sequence[Column], labels: Mapping[str, _Label], over_attacks: bool
-) -> Iterator[Block]:
-    """A grid for each number of attacks, with a series for each column."""
-    given = figures.given_text(found.table, found.situation)
-
-    def grid(title: str, odds: Sequence[Odds], once: bool) -> Iterator[Block]:
-        pairs = zip(headings(columns), odds, strict=True)
-        yield figures.title(found.table.title, given, title)
-        yield from _figures([_Series(heading, each, once) for heading, each in pairs], labels)
-
-    by_attacks = found.by_attacks()
-    yield from grid("given a fumble", by_attacks[0], once=False)
-    if over_attacks:
-        for odds in by_attacks:
-            yield from grid(figures.fight_text(odds[0]), odds, once=True)
-
-
-# The figures.
+    columns = chosen_columns(table, situation)
+    labels, given = _result_labels(table, columns), _given_text(table, situation)
+    if columns[1:]:
+        by_attacks = found.by_attacks()
+        grids = [("given a fumble", by_attacks[0], False)]
+        grids += [(_fight_text(each[0]), each, True) for each in by_attacks if over_attacks]
+        for title, across, once in grids:
+            yield _title(table.title, given, title)
+            pairs = zip(headings(columns), across, strict=True)
+            yield from _figures([_Series(heading, each, once) for heading, each in pairs], labels)
+    else:
+        yield _title(table.title, columns[0].heading, given)
+        series = [_Series("given a fumble" if columns[0].trigger else "of each roll", odds[0])]
+        if over_attacks and columns[0].trigger:
+            series += [_Series(counted(each.attacks, "attack"), each, once=True) for each in odds]
+            rounds = counted(odds[0].rounds, "round")
+            yield Line(f"Under each number of attacks a round: at least once in {rounds}.")
+        yield from _figures(series, labels)
+    yield from _footer(_notes(found, columns, over_attacks))
 
 
 def _figures(series: Sequence[_Series], labels: Mapping[str, _Label]) -> Iterator[Block]:
-    """The series side by side, in as many grids as it takes."""
+    """The chance of any fumble, then of each result, and then of each kind."""
     if len(series) > _MOST_SIDE_BY_SIDE:
-        yield from (Line(_on_one_line(each, labels)) for each in series)
+        for each in series:
+            chances = ((key, each.chance_of(risk)) for key, risk in each.odds.results.items())
+            said = [
+                f"{labels[key]} {percent(one.chance, 1)}"
+                for key, one in chances
+                if one and one.chance
+            ]
+            yield Line(Text(Title(one_line(each.heading)), ": ", "; ".join(said)))
         yield BLANK
         return
-    width = terminal.width()
-    rows = _rows(series, labels)
-    needs = [max(_NARROWEST_FIGURE, widest_word([each.heading])) for each in series]
-    fit = _fitted([row.label for row in rows], needs, width)
-    names = [row.label.clipped(fit.margin) for row in rows]
-    bars = figures.bar_columns([row.chances for row in rows], fit.room)
-    widths = [min(max(fit.room, need), width // 2) for need in needs]
-    for start in range(0, len(series), fit.at_once):
-        part = slice(start, start + fit.at_once)
-        yield Grid(
-            header=["", *(each.heading for each in series[part])],
-            rows=[[name, *cells[part]] for name, cells in zip(names, bars, strict=True)],
-            widths=[fit.margin, *widths[part]],
-        )
-        yield BLANK
-
-
-def _fitted(labels: Sequence[_Label], needs: Sequence[int], width: int) -> _Fit:
-    """Share out `width`, where `needs` are the widths that the series' headings need."""
-    widest_first = sorted(needs, reverse=True)
-
-    def taken(columns: int, room: int) -> int:
-        return sum(max(room, need) + GAP for need in widest_first[:columns])
-
-    # The labels keep about a quarter of the width, or up to a third so as to break no word.
-    longest = max((label.width for label in labels), default=0)
-    for_words = min(widest_word(label.whole for label in labels), width // 3)
-    least = min(longest, max(width // 4 - 1, for_words))
-    fitting = [count for count in range(1, len(needs) + 1) if least + taken(count, 0) <= width]
-    at_once = max(fitting, default=1)
-
-    beside_bars = width - taken(at_once, _FIGURE_AND_BAR)
-    margin = max(least, min(longest, width // 2, beside_bars))
-    rooms = [room for room in range(_WIDEST_FIGURE) if margin + taken(at_once, room) <= width]
-    return _Fit(margin, room=max([_NARROWEST_FIGURE, *rooms]), at_once=at_once)
-
-
-def _rows(series: Sequence[_Series], labels: Mapping[str, _Label]) -> list[_Row]:
-    """The chance of any fumble, then of each result, and then of each kind."""
-    rows = []
+    rows: list[tuple[_Label, list[Chance | None]]] = []
     if any(each.once for each in series):
-        rows.append(_Row(_Label("any fumble"), [_any_fumble(each) for each in series]))
-
-    results = [chances_in(each.odds.results, each.once) for each in series]
-    kinds = [chances_in(each.odds.kinds, each.once) for each in series]
-    sections = {
-        "By result": [_row(labels[key], key, results) for key in _keys(results) if key in labels],
-        "By kind": [_row(_Label(key), key, kinds) for key in _keys(kinds)],
-    }
-    no_figures = [None] * len(series)
-    for title, section in sections.items():
-        if section and rows:
-            rows.append(_Row(_Label(""), no_figures))
-        if section:
-            rows += [_Row(_Label(Title(title)), no_figures), *section]
-    return rows
-
-
-def _any_fumble(series: _Series) -> Chance | None:
-    if not series.once:
-        return None
-    return series.odds.any_fumble
-
-
-def _keys(columns: Sequence[Chances]) -> list[str]:
-    return list(dict.fromkeys(key for chances in columns for key in chances))
-
-
-def _row(label: _Label, key: str, columns: Sequence[Chances]) -> _Row:
-    return _Row(label, [chances.get(key) for chances in columns])
-
-
-def _on_one_line(series: _Series, labels: Mapping[str, _Label]) -> Text:
-    said = []
-    for key, figure in chances_in(series.odds.results, series.once).items():
-        if figure and figure.chance:
-            said.append(joined(labels[key].whole, percent(figure.chance, decimals=1)))
-    return Text(Title(one_line(series.heading)), ": ", joined(*said, between="; "))
+        rows.append(
+            ("any fumble", [each.odds.any_fumble if each.once else None for each in series])
+        )
+    results = distinct(*(key for each in series for key in each.odds.results if key in labels))
+    kinds = distinct(*(kind for each in series for kind in each.odds.kinds))
+    gap: list[Chance | None] = [None] * len(series)
+    rows += [("", gap)] * bool(rows) + [(Title("By result"), gap)]
+    rows += [
+        (labels[key], [one.chance_of(one.odds.results.get(key)) for one in series])
+        for key in results
+    ]
+    rows += [("", gap), (Title("By kind"), gap)] if kinds else []
+    rows += [(kind, [one.chance_of(one.odds.kinds.get(kind)) for one in series]) for kind in kinds]
+    for grid in _grids([each.heading for each in series], rows):
+        yield from (grid, BLANK)
 
 
 def _result_labels(table: Table, columns: Sequence[Column]) -> dict[str, _Label]:
     """A label for each result in `columns`: just the range, where their own texts differ."""
-    describer = Describer(table, amounts={})
-    results = {id(result): result for column in columns for result in column.results}
-    by_id: dict[str, list[Result]] = {}
-    for result in results.values():
-        by_id.setdefault(result.id, []).append(result)
-    return {name: _shared_label(table, describer, alike) for name, alike in by_id.items()}
-
-
-def _shared_label(table: Table, describer: Describer, results: Sequence[Result]) -> _Label:
-    first, *others = results
-    label = _label(table, describer, first)
-    for other in others:
-        if _label(table, describer, other) != label:
-            return _Label(_key(table, other))
-    return label
-
-
-def _label(table: Table, describer: Describer, result: Result) -> _Label:
-    key = _key(table, result)
-    if result.title:
-        return _Label(joined(key, result.title))
-    return _Label(key, one_line(describer.opening_words(result)))
-
-
-def _key(table: Table, result: Result) -> str:
-    """A result's id, unless that is only the file's name for one that has a title."""
-    means_something = table.is_inline(result) or letter(result.id) or result.id.isdecimal()
-    if result.title and not means_something:
-        return ""
-    return Key(result.id)
-
-
-# The notes.
+    cup = EmptyCup(table, facts={}, amounts={})
+    labels: dict[str, _Label] = {}
+    for result in {id(each): each for column in columns for each in column.results}.values():
+        # An id is left out where it is only the file's name for a result that has a title.
+        means_something = table.is_inline(result) or letter(result.id) or result.id.isdecimal()
+        key = Key(result.id) if means_something or not result.title else ""
+        label: _Label = joined(key, result.title)
+        if not result.title:
+            words = unrolled(cup, Branch.of(result, result.clauses[0])).words
+            label = styled(joined(key, one_line(words)))
+            label.no_wrap, label.overflow = True, "ellipsis"
+        if labels.setdefault(result.id, label) != label:
+            labels[result.id] = key
+    return labels
 
 
 def _notes(found: Counted, columns: Sequence[Column], over_attacks: bool) -> Iterator[str]:
     """What the figures rest on."""
-    table = found.table
+    table, situation, _ = found
     odds, *_ = found.by_attacks()
     if odds[0].kinds:
         yield " ".join(["Kinds can overlap.", *_assumptions(columns, odds)])
     else:
         yield f"There is no view by kind, since no result of {table.name} gives a 'kind'."
-    yield from figures.kindless_notes(table, odds)
-    for name in _inputs_of_assumed_saves(table, odds[0], found.situation.amounts_in(table)):
-        yield f"To weigh the saves, add {example_of(table.inputs[name])}."
+    yield from _kindless_notes(table, odds)
+    saves = [save for save in unweighed_saves(table, situation) if save.sets in odds[0].assumed]
+    needed = {
+        name for save in saves for part in (save.dice, save.goal) if part for name in part.inputs
+    }
+    for name in sorted(needed.difference(situation.amounts_in(table))):
+        yield f"To weigh the saves, add {table.inputs[name].example}."
     for column in columns:
         if column.trigger is None:
             yield f"{column.heading or 'This table'} is no fumble, so it has no odds over attacks."
+    chances = {percent(each.any_fumble.chance, decimals=2) for each in odds if each.any_fumble}
     if over_attacks:
         if any(column.trigger and column.trigger.first_only for column in columns):
             yield FIRST_ONLY
-        yield figures.INDEPENDENT
-        return
-    chances = {percent(each.any_fumble.chance, decimals=2) for each in odds if each.any_fumble}
-    if len(chances) == 1:
+        yield _INDEPENDENT
+    elif len(chances) == 1:
         hint = "see --attacks, --rounds and --remedies"
         yield f"One attack fumbles {chances.pop()} of the time; {hint}."
-
-
-def _inputs_of_assumed_saves(table: Table, odds: Odds, given: Amounts) -> list[str]:
-    """The inputs that a save lacked, so that its outcome had to be assumed."""
-    saves = {roll.sets: roll for clause in table.clauses() for roll in clause.rolls}
-    inputs: set[str] = set()
-    for fact in odds.assumed:
-        save = saves.get(fact)
-        if save and save.dice:
-            inputs.update(save.dice.inputs, save.goal.inputs)
-    return sorted(inputs.difference(given))
 
 
 def _assumptions(columns: Sequence[Column], odds: Sequence[Odds]) -> Iterator[str]:
@@ -298,3 +177,232 @@ def _assumptions(columns: Sequence[Column], odds: Sequence[Odds]) -> Iterator[st
             differing.setdefault(", ".join(fact_words(own)), []).append(f"'{column.heading}'")
     for words, where in differing.items():
         yield f"In {listed(where, 'and')}: {words}."
+
+
+# Several tables, with a row for each column.
+
+
+def comparison(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Block]:
+    """How much harm each column of each table does, once for each number of attacks."""
+    tables = sorted(tables, key=lambda each: simplest_first(each.table))
+    given = distinct(*(_given_text(each.table, each.situation) for each in tables))
+    more = Text("'", Command("odds NAME"), "' has them all, and the facts assumed.")
+    meaning = "Fumbles: the chance for one attack. Harm: the fumbles that cost anything."
+    for index, by_table in enumerate(zip(*(each.by_attacks() for each in tables), strict=True)):
+        rows: list[tuple[str, _Series | None]] = []
+        notes = [_INDEPENDENT if over_attacks else meaning, "Kinds can overlap. " + more]
+        for (table, situation, _), odds in zip(tables, by_table, strict=True):
+            columns = matching_columns(table, situation.choices)
+            labels = [f" {column.heading}" for column in columns if column.heading]
+            rows += [(Title(table.title), None)] if labels else []
+            series = (_Series("", each, over_attacks) for each in odds)
+            rows += zip(labels or [Title(table.title)], series, strict=True)
+            notes += _kindless_notes(table, odds, f"In {table.title}, ")
+        when = _fight_text(by_table[0][0]) if over_attacks else "given a fumble"
+        yield from [BLANK] if index else []
+        yield from (_title(f"Harm, {when}", "; ".join(given)), _harms(rows, over_attacks), BLANK)
+        yield from _footer(notes)
+
+
+def _harms(rows: Sequence[tuple[str, _Series | None]], over_attacks: bool) -> Grid:
+    """A narrow terminal goes without the column of fumbles."""
+    width, labels = terminal.width(), [label for label, _ in rows]
+    margin = max(min(widest(labels), width * 35 // 100), min(widest_word(labels) + 1, width // 2))
+    header, widths = ["", "Fumbles", "Harm", "Mostly"], [margin, len("Fumbles"), _FOR_HARM]
+    room = width - sum(widths) - 3 * GAP
+    harms = [each.chance_of(each.odds.harm) if each else None for _, each in rows]
+    top = max((harm.chance for harm in harms if harm and over_attacks), default=0) or 1
+    if width < _NARROW_TERMINAL:
+        widths[-1] = _FOR_ONE_DECIMAL - 1
+    lines = []
+    for (label, each), bar in zip(rows, *_bars([harms], widths[-1], top), strict=True):
+        chance = each.odds.any_fumble if each else None
+        fumbles = (percent(chance.chance, decimals=1) if chance else "-").rjust(widths[1])
+        lines.append([label, fumbles, bar, _likeliest_kinds(each, room)] if each else [label])
+    if width < _NARROW_TERMINAL:
+        del widths[1]
+        for row in (header, *lines):
+            del row[1:2]
+    return Grid(header, lines, [*widths, None])
+
+
+def _likeliest_kinds(series: _Series, room: int) -> str:
+    """As many kinds of harm as fit, after any share that is unclassified."""
+    if not series.odds.kinds:
+        return Aside("no kinds are given")
+    figures = ((kind, series.chance_of(risk)) for kind, risk in series.odds.kinds.items())
+    chances = {kind: each.chance for kind, each in figures if each and each.chance}
+    line = ""
+    for kind in sorted(chances, key=lambda kind: (kind != UNCLASSIFIED, -chances[kind])):
+        if kind not in (HARMLESS, ROLL_AGAIN):
+            share = percent(chances[kind], decimals=1 if chances[kind] < 0.05 else 0)
+            longer = joined(line, f"{kind} {share}", between=", ")
+            if line and widest([longer]) > room:
+                break
+            line = longer
+    return line
+
+
+# A rule as it is written beside the usual remedies.
+
+
+def remedies(found: Counted) -> Iterator[Block]:
+    """The chance of a fumble and of real harm under each remedy, and what each remedy is."""
+    table, situation, odds = found
+    column, to_hit, softer, mild = Remedies.of(table, situation)
+    labels = {
+        "as-written": "As written",
+        "first-only": "First attack only",
+        "confirmed": f"Confirmed under {to_hit}",
+        "softer": "Softer option",
+    }
+    by_remedy = {
+        labels[str(name)]: list(each) for name, each in groupby(odds, attrgetter("remedy"))
+    }
+    header = [counted(each.attacks, "attack") for each in by_remedy["As written"]]
+    harm = (
+        f"a fumble worse than the softer option's {listed(mild)}"
+        if mild
+        else "one that does any harm"
+    )
+    figures = {f"at least one fumble in {counted(odds[0].rounds, 'round')}": "any_fumble"}
+    if odds[0].harm:
+        figures[harm] = "harm.at_least_once"
+
+    # The number to confirm under belongs to one remedy, and not to them all.
+    unconfirmed = situation._replace(changes=situation.changes._replace(confirm=None))
+    yield _title(table.title, column.heading, _given_text(table, unconfirmed))
+    for what, figure in figures.items():
+        rows = [(label, list(map(attrgetter(figure), each))) for label, each in by_remedy.items()]
+        yield from (BLANK, Line(f"The chance of {what}:"))
+        yield from _grids(header, rows, top=1, most=_FOR_A_REMEDY)
+    notes = [
+        "First attack only: a round's later attacks cannot fumble.",
+        f"Confirmed: a second roll must miss too, where {to_hit} hits; --confirm changes that.",
+        f"Softer option: {capitalised(softer.heading)}." if softer else "",
+        _INDEPENDENT,
+        *_kindless_notes(table, odds),
+    ]
+    if named(table.name) == Path(table.file):
+        name = "house" if table.name == "ours" else "ours"
+        command = Command(f"new {name} --from {table.name} --confirm {to_hit} --first-only")
+        notes.append("To play with one or both: " + command)
+    yield from (BLANK, *_footer(notes))
+
+
+# Figures and bars.
+
+
+def percent(chance: float, decimals: int = 0) -> str:
+    """A chance as a percentage. It is rounded, but never to a 0 or a 100 that it is not."""
+    text = f"{chance * 100 + _NUDGE:.{decimals}f}"
+    step = 10**-decimals
+    if float(text) == 0 and chance > 0:
+        return f"<{step:.{decimals}f}%"
+    if float(text) == 100 and chance < 1:
+        return f">{100 - step:.{decimals}f}%"
+    return f"{text}%"
+
+
+def _grids(
+    header: Sequence[str], rows: _Rows, top: float | None = None, most: int = _WIDEST
+) -> Iterator[Grid]:
+    """Figures with bars, in as many grids as it takes.
+
+    rich would give each column a width of its own, and bars can be compared only at one scale. So
+    the room is shared out here: about a quarter or more to the labels, and the rest evenly.
+    """
+    width, labels = terminal.width(), [str(label) for label, _ in rows]
+    needs = [max(_NARROWEST, widest_word([heading])) for heading in header]
+    least = min(widest(labels), max(width // 4 - 1, min(widest_word(labels), width // 3)))
+    parts = list(side_by_side([need + GAP for need in needs], width - least))
+
+    def left_beside(room: int) -> int:
+        return width - max(sum(max(room, need) + GAP for need in needs[part]) for part in parts)
+
+    margin = max(least, min(widest(labels), width // 2, left_beside(_COMFORTABLE)))
+    room = next(
+        (each for each in range(most, _NARROWEST, -1) if left_beside(each) >= margin), _NARROWEST
+    )
+    cells = _bars([figures for _, figures in rows], room, top)
+    for part in parts:
+        lines = [[label, *bars[part]] for (label, _), bars in zip(rows, cells, strict=True)]
+        widths = [min(max(room, need), width // 2) for need in needs[part]]
+        yield Grid(["", *header[part]], lines, [margin, *widths])
+
+
+def _bars(rows: Sequence[Sequence[Chance | None]], room: int, top: float | None) -> list[list[str]]:
+    """Percentages with bars, as precise and as long as `room` allows. Even the smallest shows.
+
+    `top` is the chance that a bar of full length stands for. By default it is the highest.
+    """
+    chances = {figure.chance for row in rows for figure in row if figure} or {0}
+    are_whole = all(percent(chance, 2).endswith(".00%") for chance in chances)
+    is_coarse = room < _FOR_ONE_DECIMAL or are_whole or (top or 0) >= 0.1
+    decimals = 2 if room >= _FOR_TWO_DECIMALS else 0 if is_coarse else 1
+    digits = widest(percent(chance, decimals) for chance in chances)
+    length, full = min(_LONGEST_BAR, room - digits - 1), top or max(chances)
+
+    def cell(chance: float) -> str:
+        number = percent(chance, decimals).rjust(digits)
+        if not chance or length <= 0:
+            return number if chance else Aside(number)
+        whole, eighths = divmod(max(1, round(chance / full * length * 8)), 8)
+        return joined(number, Bar(("█" * whole + _EIGHTHS[eighths]).rstrip()))
+
+    return [[cell(figure.chance) if figure else "" for figure in row] for row in rows]
+
+
+# The words that every view shares.
+
+
+def _title(*parts: str) -> Line:
+    return Line(Key(joined(*parts, between=" · ")))
+
+
+def _footer(notes: Iterable[str]) -> list[Line]:
+    return [Line(Aside(note)) for note in notes if note]
+
+
+def _fight_text(odds: Odds) -> str:
+    return f"at least once in {counted(odds.rounds, 'round')} of {counted(odds.attacks, 'attack')}"
+
+
+def _given_text(table: Table, situation: Situation) -> str:
+    """The facts, amounts and changes to the rule that some odds were worked out with."""
+    modifier, die, trigger, trigger_die, confirm, first_only = situation.changes
+    return joined(
+        as_spoken(situation.wielded or situation.who or ""),
+        uncapitalised(case_label(table, situation.facts)),
+        *(f"{name} {dice}" for name, dice in situation.amounts.items()),
+        f"modifier {modifier:+}" if modifier else "",
+        f"on {die}" if die else "",
+        f"a fumble on {range_text(trigger)}" if trigger else "",
+        f"attacks on {trigger_die}" if trigger_die else "",
+        "" if confirm is None else f"confirmed under {confirm}",
+        "first attacks only" if first_only else "",
+        between=", ",
+    )
+
+
+def _kindless_notes(table: Table, odds: Sequence[Odds], where: str = "") -> Iterator[str]:
+    """Which results have no kind, and what they count as."""
+    # A named result is the same one in every column, but a row is each column's own.
+    unclassified = {
+        name if name in table.results or name not in each.results else (name, *each.column.values())
+        for each in odds
+        for name in each.unclassified
+    }
+    if unclassified:
+        rows = "1 row is" if len(unclassified) == 1 else f"{len(unclassified):,} rows are"
+        yield f"{where}{rows} unclassified. That may be harm or not, and is not counted as harm."
+    titles = defaultdict(set)
+    for result in (result for column in table.columns for result in column.results):
+        titles[result.id].add(result.title)
+    harmless = []
+    for name in distinct(*(name for each in odds for name in each.taken_for_harmless)):
+        title, *others = titles[name] or [None]
+        harmless.append(lettered(name, title) if title and not others else name)
+    if harmless:
+        names = listed(harmless, "and")
+        yield capitalised(f"{where}these have no kind, and were taken for harmless: {names}.")

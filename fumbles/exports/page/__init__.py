@@ -3,7 +3,3 @@
 Python words every answer here, with blanks where numbers will stand. The scripts in `static/`
 throw the dice, fill in the blanks and draw the result.
 """
-
-from fumbles.exports.page.document import write
-
-__all__ = ["write"]

@@ -1,32 +1,67 @@
-"""All that the page's script is told of a table: its columns, their charts and the answers."""
+"""All that the page's script is told of a table: its columns, their charts, and every answer.
+
+The answers are worded by the same code that words a roll in a terminal.
+"""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from fumbles import limits
-from fumbles.answer.fumble import without_empty
-from fumbles.answer.rolls import Json
 from fumbles.dice.dice import Dice
 from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import Range
 from fumbles.dice.source import what_dice_show
-from fumbles.exports.page.answers import Answers, Setting
-from fumbles.exports.page.dice_terms import DiceTerms, dice_terms
-from fumbles.exports.page.fields import Fields, label_of
-from fumbles.exports.page.forks import Way, tree_of
-from fumbles.exports.page.terms import Term
+from fumbles.exports.page import terms
+from fumbles.exports.page.rehearsal import (
+    Fields,
+    Places,
+    Rehearsal,
+    Route,
+    field_label,
+    tree_of,
+    without_defaults,
+)
+from fumbles.exports.page.terms import Blank, DiceTerms, Term, dice_terms
 from fumbles.exports.page.texts import as_pieces
-from fumbles.model.results import Result, fact_words
-from fumbles.model.tables import Chart, Column
+from fumbles.marks import Aside, CaseLabel, joined
+from fumbles.model.effects import Effect, Facts
+from fumbles.model.fallbacks import all_hold
+from fumbles.model.prose import dice_in
+from fumbles.model.results import Clause, Result, fact_words
+from fumbles.model.tables import Chart, Column, Table, Trigger
+from fumbles.resolve.answer import (
+    JUST_A_MISS,
+    ConfirmingRoll,
+    Fumble,
+    Json,
+    without_empty,
+)
+from fumbles.resolve.clauses import RolledClause
+from fumbles.resolve.outcomes import Outcomes
+from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import ALL_ZEROS
-from fumbles.text import capitalised
+from fumbles.text import capitalised, distinct, uncapitalised
+from fumbles.wording import tables
+from fumbles.wording.answers import ROOM_IN_80_COLUMNS
+from fumbles.wording.cases import Account, Headline, OtherCase, other_cases, usual_case
 from fumbles.wording.charts import Arrangement, Selection
-from fumbles.wording.saves import SKIPPED_CONFIRMING
+from fumbles.wording.phrases import (
+    NOTHING_HAPPENS,
+    SKIPPED_CONFIRMING,
+    Line,
+    case_label,
+    confirming_text,
+    letter,
+)
 
 _MOST_FACES_TO_TAP = 24
+
+_LEFT_TO_THE_READER = Aside(
+    "This result has too many cases for the page, so roll its dice yourself."
+)
 
 
 class _Place(NamedTuple):
@@ -37,13 +72,25 @@ class _Place(NamedTuple):
     rows: Sequence[Range]
 
 
-class _Row(NamedTuple):
+class _Landing(NamedTuple):
     """A span of a chart, its answer, and the row of the page's table that it is `drawn` in."""
 
     low: int
     high: int
     answer: int
     drawn: int
+
+
+class _Setting(NamedTuple):
+    """The column that a result is rolled in, and the facts that are settled there."""
+
+    column: Column
+    facts: Facts
+
+    @property
+    def key(self) -> object:
+        """All of it that can change an answer's words."""
+        return tuple(self.facts.items()), self.column.ruling, self.column.ruling_text
 
 
 def table_data(selection: Selection, arrangement: Arrangement) -> Json:
@@ -58,7 +105,7 @@ class _Gatherer:
         self._selection = selection
         self._table = selection.table
         self._fields = Fields(selection.table, selection.situation.amounts)
-        self._answers = Answers(selection.table, self._fields)
+        self._answers = _Answers(selection.table, self._fields)
         self._column_places, self._subtable_places = _places_in(arrangement)
         self._charts: list[Json] = []
         self._subtables: dict[object, list[tuple[str, int]]] = {}
@@ -84,7 +131,7 @@ class _Gatherer:
     def _column(self, column: Column) -> Json:
         assumed = column.assume.items()
         saves = {name: holds for name, holds in assumed if name in self._table.set_by_saves}
-        setting = Setting(column, {**saves, **self._selection.settled_in(column)})
+        setting = _Setting(column, {**saves, **self._selection.settled_in(column)})
         # No word can be typed on the page, so anything else that it assumes is a case to tap.
         usual = {**self._table.usual_in(column), **column.assume}
         confirm = self._answers.confirming(column)
@@ -102,7 +149,7 @@ class _Gatherer:
             body |= {"confirm": confirm, "unconfirmed": SKIPPED_CONFIRMING}
         return body
 
-    def _subtables_under(self, setting: Setting) -> list[tuple[str, int]]:
+    def _subtables_under(self, setting: _Setting) -> list[tuple[str, int]]:
         """Each subtable's name and chart. A ruling on a column is not one on them."""
         setting = setting._replace(column=replace(setting.column, ruling=False, ruling_text=None))
         if setting.key not in self._subtables:
@@ -113,35 +160,35 @@ class _Gatherer:
         return self._subtables[setting.key]
 
     def _chart(
-        self, source: Chart | Result, setting: Setting, place: _Place, column: Column | None = None
+        self, source: Chart | Result, setting: _Setting, place: _Place, column: Column | None = None
     ) -> int:
         """Add the chart of `column`, or of a subtable, and give its index."""
         chart: Json = {"grid": place.grid, "cell": place.cell}
         if isinstance(source, Result):
-            chart["rows"] = [_Row(0, 0, self._answers.index_of(source, setting), drawn=0)]
+            chart["rows"] = [_Landing(0, 0, self._answers.index_of(source, setting), drawn=0)]
         else:
             chart["die"] = tree_of(partial(self._die, source, column), _too_many_dice)
             chart["rows"] = self._rows(source, setting, place)
         self._charts.append(chart)
         return len(self._charts) - 1
 
-    def _rows(self, chart: Chart, setting: Setting, place: _Place) -> list[_Row]:
+    def _rows(self, chart: Chart, setting: _Setting, place: _Place) -> list[_Landing]:
         drawn = {span.low: row for row, spans in enumerate(place.rows) for span in spans}
         starts = sorted(drawn)
         rows = []
         for span, result in chart.in_order:
             start = starts[bisect_right(starts, span.low) - 1]
-            rows.append(_Row(*span, self._answers.index_of(result, setting), drawn[start]))
+            rows.append(_Landing(*span, self._answers.index_of(result, setting), drawn[start]))
         return rows
 
-    def _die(self, chart: Chart, column: Column | None, way: Way) -> Json:
-        if name := self._fields.lacking(chart.die, way):
+    def _die(self, chart: Chart, column: Column | None, route: Route) -> Json:
+        if name := self._fields.lacking(chart.die, route):
             return _asking_for(name)
-        die = self._terms_for(chart.die, way)
+        die = self._terms_for(chart.die, route)
         by_hand = {"byHand": _by_hand(die.dice)}
-        if column and column.modifier and (name := self._fields.lacking(column.modifier, way)):
+        if column and column.modifier and (name := self._fields.lacking(column.modifier, route)):
             return _asking_for(name) | by_hand
-        modifier = self._modifier(chart, column, way)
+        modifier = self._modifier(chart, column, route)
         return by_hand | {
             "name": as_pieces(die.name),
             "natural": die.natural,
@@ -149,22 +196,22 @@ class _Gatherer:
             "total": die.modified(modifier),
         }
 
-    def _modifier(self, chart: Chart, column: Column | None, way: Way) -> Term:
+    def _modifier(self, chart: Chart, column: Column | None, route: Route) -> Term:
         if column is None:
             return 0
         if column.modifier:
-            return self._terms_for(column.modifier, way).total()
+            return self._terms_for(column.modifier, route).total()
         die = chart.die
         if isinstance(die, Dice) and not all(die.reaches(*span) for span, _ in chart.in_order):
             return self._fields.any_modifier()
         return 0
 
-    def _terms_for(self, expression: Expression, way: Way) -> DiceTerms:
-        return dice_terms(expression, self._fields.amounts_for(expression, way))
+    def _terms_for(self, expression: Expression, route: Route) -> DiceTerms:
+        return dice_terms(expression, self._fields.amounts_for(expression, route))
 
 
 def _asking_for(name: str) -> Json:
-    return {"problem": f"Fill in {label_of(name)} first.", "field": name}
+    return {"problem": f"Fill in {field_label(name)} first.", "field": name}
 
 
 def _too_many_dice() -> Json:
@@ -209,3 +256,133 @@ def _places_in(arrangement: Arrangement) -> tuple[dict[int, _Place], dict[str, _
         if not section.columns:
             subtables[section.heading] = place
     return columns, subtables
+
+
+class _Answers:
+    """Gathers the tree of each result in `trees`, where equal ones stand only once."""
+
+    def __init__(self, table: Table, fields: Fields) -> None:
+        self._table = without_defaults(table)
+        self._chart = Selection(self._table, Situation(amounts=fields.fixed))
+        self._fields = fields
+        self.trees: list[Json] = []
+        self._by_result: dict[tuple[int, object], int] = {}
+        self._by_tree: dict[str, int] = {}
+
+    def index_of(self, result: Result, setting: _Setting) -> int:
+        """Where the tree of `result` stands in `trees`."""
+        key = id(result), setting.key
+        if key not in self._by_result:
+            tree = self._tree(result, setting)
+            self._by_result[key] = self._by_tree.setdefault(repr(tree), len(self.trees))
+            if self._by_result[key] == len(self.trees):
+                self.trees.append(tree)
+        return self._by_result[key]
+
+    def confirming(self, column: Column) -> Json | None:
+        """The tree of the roll that decides whether there is a fumble, if `column` has one."""
+        if column.trigger is None or column.trigger.confirm is None:
+            return None
+        in_words = {"note": as_pieces(joined(*tables.trigger_notes([column])))}
+        return tree_of(partial(self._confirmed, column.trigger, in_words), lambda: in_words)
+
+    def _tree(self, result: Result, setting: _Setting) -> Json:
+        leaf = partial(self._leaf, result, setting, Places())
+        return tree_of(leaf, partial(self._as_the_chart_has_it, result, setting.facts))
+
+    def _leaf(self, result: Result, setting: _Setting, keys: Places, route: Route) -> Json:
+        """The answer for one way through `result`, with a line for each other case."""
+        column, facts = setting
+        situation = Situation(choices=column.when, amounts=self._fields.fixed)
+        cup = Rehearsal(self._table, facts, self._fields, route, keys)
+        applied = Outcomes(column, situation, cup).of(result)
+        open_facts = [name for each in applied for name in each.outcome.conditions]
+        leading = {name: route.whether(terms.holds(name)) for name in open_facts}
+        happening = [each for each in applied if all_hold(each.outcome.conditions, leading)]
+        chains = list(_chains(happening, keys))
+
+        outcomes = tuple(replace(each.outcome, usual=each in happening) for each in applied)
+        fumble = Fumble("", {}, None, result, outcomes, usual=leading)
+        headline, lines = usual_case(self._table, fumble)
+        if chains and lines == [Line(NOTHING_HAPPENS)]:
+            lines = []
+        lines += self._numbers_for_later(happening, route)
+
+        # The page makes a case's chained rolls only once that is opened, so its line names them.
+        others = list(map(self._other, other_cases(self._table, fumble, with_chains=True)))
+        told = _as_json(result, Account(headline, lines))
+        return told | without_empty(others=others, chains=chains)
+
+    def _numbers_for_later(self, happening: Sequence[RolledClause], route: Route) -> Iterator[Line]:
+        """What an effect rolls each round shows a field only by its name, so these give it."""
+        effects = (effect for each in happening for effect in each.branch.clause.effects)
+        names = (name for effect in effects for name in _inputs_rolled_later(effect))
+        for name in distinct(*names):
+            if self._table.inputs[name].kind == "number" and self._fields.is_filled(name, route):
+                yield Line(Aside(f"Here {name} is ", Blank(terms.field(name)), "."))
+
+    def _other(self, case: OtherCase) -> Json:
+        [(fact, holds)] = case.facts.items()
+        case = case._replace(question=CaseLabel(case.question))
+        return {
+            "fact": fact,
+            "holds": holds,
+            "label": uncapitalised(case_label(self._table, case.facts)),
+            "line": as_pieces(case.fitted(ROOM_IN_80_COLUMNS, beside=case.word)),
+        }
+
+    def _as_the_chart_has_it(self, result: Result, facts: Facts) -> Json:
+        paragraphs = self._chart.paragraphs(replace(result, title=None), facts)
+        lines = [Line(text) for text in [*paragraphs, _LEFT_TO_THE_READER]]
+        return _as_json(result, Account(Headline(result.title), lines))
+
+    def _confirmed(self, trigger: Trigger, in_words: Json, route: Route) -> Json:
+        """A `note` where the fumble goes on, and otherwise the answer that it is a `miss`."""
+        assert trigger.confirm
+        dice, goal, averts = trigger.confirm
+        cup = Rehearsal(self._table, {}, self._fields, route, Places())
+        rehearsed = cup.rehearsed(dice or trigger.die, place="", label="")
+        if rehearsed is None or cup.lacks_its_number(goal):
+            return in_words
+        roll = ConfirmingRoll(
+            rehearsed.name, 0, rehearsed.total, cup.verdict(rehearsed, goal), averts
+        )
+        if roll.confirmed:
+            return {"note": as_pieces(confirming_text(roll))}
+        miss = Fumble("", {}, None, JUST_A_MISS, confirm=roll)
+        return {"miss": _as_json(JUST_A_MISS, usual_case(self._table, miss))}
+
+
+def _as_json(result: Result, account: Account) -> Json:
+    return without_empty(
+        letter=letter(result.id),
+        title=account.headline.title,
+        insteadOf=account.headline.instead_of,
+        lines=[as_pieces(line.text) for line in account.paragraphs],
+    )
+
+
+def _inputs_rolled_later(effect: Effect) -> Iterator[str]:
+    if effect.save:
+        yield from effect.save.goal.inputs
+    for inline in dice_in(effect.each_round or ""):
+        yield from inline.expression.inputs
+
+
+def _chains(happening: Sequence[RolledClause], keys: Places) -> Iterator[Json]:
+    """The chained rolls that the script makes, each with the facts settled on the way to it."""
+    saves: dict[str, bool] = {}
+    for rolls in happening:
+        outcome = rolls.outcome
+        saves.update(rolls.saves)
+        settled = list({**outcome.conditions, **saves}.items())
+        for number, roll in enumerate(_rolls_on_charts(outcome.clause)):
+            key = keys.of((rolls.place, number))
+            yield {"key": key, **roll, **without_empty(settled=settled, isRuling=outcome.ruling)}
+
+
+def _rolls_on_charts(clause: Clause) -> list[Json]:
+    rolls = [without_empty(skip=clause.skip)] * clause.again
+    if clause.subtable:
+        rolls.append({"subtable": clause.subtable})
+    return rolls

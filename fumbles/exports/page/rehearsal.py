@@ -1,33 +1,199 @@
-"""Lets the resolver go through a result with no dice, by standing in for each roll."""
+"""Lets the resolver go through a result with no dice, once for each way that it can go.
 
-from collections import Counter
-from collections.abc import Hashable
+Each roll is a stand-in, which leaves a blank in the text. Each question on the way, such as whether
+a save passes or a field is filled, makes a fork with a branch for each answer. So the page's script
+only works out terms and follows branches, and never needs to know why.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from fumbles.answer.rolls import Roll
-from fumbles.dice.checks import AT_LEAST, Check, Goal
-from fumbles.dice.dice import Dice
-from fumbles.dice.notation import Expression
+from fumbles import limits
+from fumbles.dice.checks import AT_LEAST, Check, Goal, Verdict
+from fumbles.dice.dice import Dice, one_die
+from fumbles.dice.notation import Amounts, Expression
 from fumbles.dice.ranges import OPEN, Span, range_text
-from fumbles.dice.source import DiceSource
+from fumbles.errors import FumbleError
 from fumbles.exports.page import terms
-from fumbles.exports.page.dice_terms import dice_terms
-from fumbles.exports.page.fields import Fields
-from fumbles.exports.page.forks import Way
-from fumbles.exports.page.terms import Blank, StandIn, Term
+from fumbles.exports.page.terms import Blank, StandIn, Term, dice_terms
 from fumbles.marks import Text
 from fumbles.model.effects import Facts
 from fumbles.model.results import FollowUp
-from fumbles.resolve.scene import Scene, labelled
-from fumbles.resolve.throws import Throws
+from fumbles.model.tables import Table
+from fumbles.resolve.answer import Json, Roll, without_empty
+from fumbles.resolve.throws import DiceCup, labelled
+from fumbles.text import capitalised
+from fumbles.wording.answers import default_word
+
+Reply = TypeVar("Reply", bool, str)
+
+_USUAL_DICE = tuple(one_die(sides) for sides in (4, 6, 8, 10, 12, 20, 100))
+# No input can have this name.
+_ANY_MODIFIER = "+"
 
 # Two digits take about the room of a real roll, and are never a singular.
 _FIRST_STAND_IN = 10
-_NEVER_THROWN = Throws(DiceSource(seed=0))
 
 
-class Keys:
+class _TooManyWaysError(Exception):
+    """The tree would have more leaves than a page should hold."""
+
+
+class _UndecidedError(Exception):
+    """A question has come up that this way through has no answer for."""
+
+    def __init__(self, question: Term, answers: Sequence[bool | str]) -> None:
+        self.question = question
+        self.answers = answers
+
+
+class Route:
+    """One way through the questions."""
+
+    def __init__(self, decided: Mapping[Term, bool | str]) -> None:
+        self._decided = decided
+
+    def which(self, question: Term, answers: Sequence[Reply]) -> Reply:
+        """The one of `answers` that `question` has on this way."""
+        for answer in answers:
+            if self._decided.get(question) == answer:
+                return answer
+        raise _UndecidedError(question, answers)
+
+    def whether(self, question: Term) -> bool:
+        """Whether the answer to `question` is yes on this way."""
+        return self.which(question, (True, False))
+
+
+def tree_of(leaf: Callable[[Route], Json], if_too_large: Callable[[], Json]) -> Json:
+    """What `leaf` makes of each way. Where a command would refuse, the leaf is that `problem`."""
+    leaves = 1
+
+    def grown(decided: Mapping[Term, bool | str]) -> Json:
+        nonlocal leaves
+        try:
+            return leaf(Route(decided))
+        except FumbleError as error:
+            return {"problem": str(error)}
+        except _UndecidedError as error:
+            fork = error
+        leaves += len(fork.answers) - 1
+        if leaves > limits.WAYS_ON_A_PAGE:
+            raise _TooManyWaysError
+        branches = [(each, grown({**decided, fork.question: each})) for each in fork.answers]
+        return {"question": fork.question, "branches": branches}
+
+    try:
+        return grown({})
+    except _TooManyWaysError:
+        return if_too_large()
+
+
+class Fields:
+    """Knows which inputs of `table` are left to the page, and notes those that a roll asks for.
+
+    A number that was `given` is what its field starts with. Dice that were given are `fixed`.
+    """
+
+    def __init__(self, table: Table, given: Amounts) -> None:
+        self._table = table
+        self._given = given
+        self._starts = {**table.default_amounts, **given}
+        self._numbers = {name for name, each in table.inputs.items() if each.kind == "number"}
+        self.fixed: Amounts = {
+            name: dice for name, dice in given.items() if name not in self._numbers
+        }
+        self._choices = self._lists()
+        self._asked_for: set[str] = set()
+
+    def amounts_for(self, expression: Expression, route: Route) -> Amounts:
+        """The dice inputs of `expression` that are known on this `route`."""
+        amounts = dict(self.fixed)
+        for name in expression.inputs:
+            if name in self._choices and self.is_filled(name, route):
+                choices = self._choices[name]
+                amounts[name] = choices[route.which(terms.field(name), list(choices))]
+        return amounts
+
+    def lacking(self, expression: Expression, route: Route) -> str | None:
+        """An input of `expression` that is not known on this `route`, if there is one."""
+        unknown = [name for name in expression.inputs if name not in self.fixed]
+        for name in unknown:
+            if name not in self._numbers and name not in self._choices:
+                return name
+        return next((name for name in unknown if not self.is_filled(name, route)), None)
+
+    def any_modifier(self) -> Term:
+        """A field for a table that has rows which only a modifier reaches, but names none."""
+        self._asked_for.add(_ANY_MODIFIER)
+        return terms.field(_ANY_MODIFIER)
+
+    def to_json(self) -> list[Json]:
+        """The fields that some roll has asked for."""
+        fields = [self._as_json(name) for name in self._table.inputs if name in self._asked_for]
+        if _ANY_MODIFIER in self._asked_for:
+            about = "A number to add to the roll"
+            fields.append(
+                {"name": _ANY_MODIFIER, "label": "Modifier", "about": about, "start": "0"}
+            )
+        return fields
+
+    def is_filled(self, name: str, route: Route) -> bool:
+        """Whether the field of that name holds anything on this `route`."""
+        self._asked_for.add(name)
+        # A field that is emptied goes back to what it started with.
+        return name in self._starts or route.whether(terms.is_filled(name))
+
+    def _lists(self) -> dict[str, dict[str, Dice]]:
+        """The dice to choose from, by their names, for each input that has any.
+
+        Those that differ with each attacker, such as damage, have only their default, if any.
+        """
+        lists: dict[str, list[Dice]] = defaultdict(list)
+        for clause in self._table.clauses():
+            for roll in clause.rolls:
+                if roll.step in self._starts:
+                    lists[str(roll.step)] += roll.ladder
+        charts = [column.chart for column in self._table.columns]
+        for chart in filter(None, [*charts, *self._table.subtables.values()]):
+            for name in chart.die.inputs:
+                lists.setdefault(name, list(_USUAL_DICE))
+        for name, dice in self._starts.items():
+            lists[name].append(dice)
+        left_to_choose = lists.keys() - self._numbers - self.fixed.keys()
+        return {name: {str(dice): dice for dice in lists[name]} for name in left_to_choose}
+
+    def _as_json(self, name: str) -> Json:
+        assumed = ""
+        if name in self._starts and name not in self._given:
+            assumed = default_word(self._table, name)
+        return without_empty(
+            name=name,
+            label=field_label(name),
+            about=self._table.inputs[name].about,
+            start=str(self._starts.get(name, "")),
+            choices=list(self._choices.get(name, ())),
+            assumed=assumed,
+        )
+
+
+def field_label(name: str) -> str:
+    """What the field of an input is called."""
+    return capitalised(name.replace("-", " "))
+
+
+def without_defaults(table: Table) -> Table:
+    """`table` with no default dice or numbers, so that no text has one that a field may change."""
+    bare = {
+        name: replace(table.inputs[name], default=None, ruling_text=None)
+        for name in table.default_amounts
+    }
+    return replace(table, inputs={**table.inputs, **bare})
+
+
+class Places:
     """Numbers the places in one result where dice are thrown, alike on every way through it."""
 
     def __init__(self) -> None:
@@ -47,29 +213,23 @@ class Rehearsed(NamedTuple):
     total: StandIn
 
 
-class Verdict(NamedTuple):
-    """How a roll `against` some totals went. `natural` is set if that overruled its total."""
+class Rehearsal(DiceCup):
+    """Makes each roll a `StandIn`. `route` says how the saves go, and what the fields hold."""
 
-    against: str
-    passed: bool
-    natural: int | None = None
-
-
-class Rehearsal(Scene):
-    """Makes each roll a `StandIn`. `way` says how the saves go, and what the fields hold."""
-
-    def __init__(self, facts: Facts, fields: Fields, way: Way, keys: Keys) -> None:
-        super().__init__(_NEVER_THROWN, facts, fields.fixed)
+    def __init__(
+        self, table: Table, facts: Facts, fields: Fields, route: Route, keys: Places
+    ) -> None:
+        super().__init__(table, facts, fields.fixed)
         self._fields = fields
-        self._way = way
+        self._route = route
         self._keys = keys
-        self._stand_ins = Keys()
+        self._stand_ins = Places()
         self._surely_positive: set[Term] = set()
         self._times_asked: Counter[tuple[str, str]] = Counter()
 
     def dice(self, expression: Expression) -> Dice | None:
         """The dice that `expression` comes to, unless it needs a number from a field."""
-        return expression.given(self._fields.amounts_for(expression, self._way))
+        return expression.given(self._fields.amounts_for(expression, self._route))
 
     def roll(self, expression: Expression, label: str, place: str, aside: bool) -> Roll | None:
         """Stand in for the dice in a text, or those for how long an effect lasts."""
@@ -89,10 +249,7 @@ class Rehearsal(Scene):
             half = terms.at_least(terms.divided(rehearsed.total.term, 2), 1)
             rehearsed = rehearsed._replace(total=self._stand_in(half))
             roll = replace(roll, value=rehearsed.total, detail=detail)
-        if wanted.passes:
-            against, passed, natural = self.verdict(rehearsed, wanted.goal)
-            roll = replace(roll, against=against, passed=passed, natural=natural)
-        return roll
+        return roll.judged(self.verdict(rehearsed, wanted.goal)) if wanted.goal else roll
 
     def length(self, roll: Roll) -> int:
         """Stand in for how long an effect lasts. No time at all is a way of its own."""
@@ -100,15 +257,15 @@ class Rehearsal(Scene):
             return super().length(roll)
         term = roll.value.term
         is_positive = terms.is_within(term, [Span(1, OPEN)])
-        if term in self._surely_positive or self._way.whether(is_positive):
+        if term in self._surely_positive or self._route.whether(is_positive):
             return roll.value
         return 0
 
     def rehearsed(self, expression: Expression, place: str, label: str) -> Rehearsed | None:
         """The terms for a roll of `expression`, or None if the page lacks an input of it."""
-        if self._fields.lacking(expression, self._way):
+        if self._fields.lacking(expression, self._route):
             return None
-        dice = dice_terms(expression, self._fields.amounts_for(expression, self._way))
+        dice = dice_terms(expression, self._fields.amounts_for(expression, self._route))
         self._times_asked[place, label] += 1
         where = place, label, self._times_asked[place, label]
         natural = terms.once(self._keys.of((where, "natural")), dice.natural)
@@ -119,9 +276,9 @@ class Rehearsal(Scene):
             self._surely_positive.add(total)
         return Rehearsed(dice.name, dice.dice, natural, self._stand_in(total))
 
-    def lacks_its_number(self, goal: Goal) -> bool:
+    def lacks_its_number(self, goal: Goal | None) -> bool:
         """Whether `goal` is to roll against a number that the page does not have."""
-        return bool(goal.against and self._fields.lacking(goal.against, self._way))
+        return bool(goal and goal.against and self._fields.lacking(goal.against, self._route))
 
     def verdict(self, roll: Rehearsed, goal: Goal) -> Verdict:
         """How `roll` goes against `goal` on this way."""
@@ -130,11 +287,11 @@ class Rehearsal(Scene):
         if goal.against:
             number = dice_terms(goal.against, self.amounts).total()
             against = Text(Blank(number), "+" if goal.totals == AT_LEAST else " or less")
-        margin = terms.sum_of(roll.total.term, terms.times(number, -1))
-        passed = self._way.whether(terms.is_within(margin, goal.totals))
+        margin = terms.sum_of(roll.total.term, terms.multiplied(number, -1))
+        passed = self._route.whether(terms.is_within(margin, goal.totals))
         for natural, passes in Check(roll.dice, goal.totals, goal.naturals).settled.items():
             is_shown = terms.is_within(roll.natural, [Span(natural, natural)])
-            if passes != passed and self._way.whether(is_shown):
+            if passes != passed and self._route.whether(is_shown):
                 return Verdict(against, passes, natural)
         return Verdict(against, passed)
 

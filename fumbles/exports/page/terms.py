@@ -5,8 +5,19 @@ the other half of each function here.
 """
 
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
+from fumbles.dice.dice import Dice
+from fumbles.dice.notation import (
+    ADD,
+    NEGATE,
+    Amounts,
+    Expression,
+    Formula,
+    Operation,
+    Program,
+    evaluate,
+)
 from fumbles.dice.ranges import Span
 from fumbles.marks import Text
 
@@ -15,8 +26,10 @@ Term = int | tuple[object, ...]
 NATURAL: Term = ("natural",)
 """What the die of a chart shows, whether it was thrown or tapped."""
 
+_ZERO = Dice()
 
-def dice(count: int, sides: int, lowest_face: int = 1, keep: int = 0) -> Term:
+
+def throw(count: int, sides: int, lowest_face: int = 1, keep: int = 0) -> Term:
     """The sum of a new throw. `keep` counts only so many of the highest, or lowest if negative."""
     return "dice", count, sides, lowest_face, keep
 
@@ -34,7 +47,7 @@ def sum_of(*terms: Term) -> Term:
     return next(iter(that_count), 0)
 
 
-def times(term: Term, number: int) -> Term:
+def multiplied(term: Term, number: int) -> Term:
     """`term` multiplied by `number`."""
     if isinstance(term, int):
         return term * number
@@ -78,7 +91,7 @@ def signed(term: Term) -> Term:
     return "signed", term
 
 
-def agreeing(term: Term, after_one: str, otherwise: str) -> Term:
+def after_the_number(term: Term, after_one: str, otherwise: str) -> Term:
     """The words that follow the number which `term` comes to."""
     return "agreeing", term, after_one, otherwise
 
@@ -110,3 +123,107 @@ class StandIn(int):
 
     def __str__(self) -> str:
         return Blank(self.term, words=repr(self))
+
+
+class DiceTerms(NamedTuple):
+    """Dice that the page will throw, with their `name` as an answer shows it.
+
+    The only inputs that are left in their `program` are fields.
+    """
+
+    name: str
+    program: Program
+
+    @property
+    def all_dice(self) -> list[Dice]:
+        """There are several only in a sum such as `(d6+luck)/2+d4`."""
+        return [each for each in self.program if isinstance(each, Dice) and not each.is_number]
+
+    @property
+    def dice(self) -> Dice:
+        """The dice whose faces make the natural."""
+        return next(iter(self.all_dice), _ZERO)
+
+    @property
+    def natural(self) -> Term:
+        """What a new throw of its `dice` shows."""
+        return _natural(self.dice)
+
+    def total(self, natural: Term = NATURAL) -> Term:
+        """What it comes to where its `dice` show `natural`."""
+        unused = [natural]
+        stack: list[Term] = []
+        for instruction in self.program:
+            if isinstance(instruction, Operation):
+                _operate(instruction, stack)
+            elif isinstance(instruction, str):
+                stack.append(field(instruction))
+            elif unused and not instruction.is_number:
+                stack.append(_total(instruction, unused.pop()))
+            else:
+                stack.append(_total(instruction, _natural(instruction)))
+        [total] = stack
+        return total
+
+    def modified(self, modifier: Term) -> Term:
+        """The total of a chart's die with `modifier`. On a d66, that steps along the faces."""
+        if not self.dice.is_d66:
+            return sum_of(self.total(), modifier)
+        tens = divided(NATURAL, 10)
+        # Each ten has four numbers that are no face, and the first face is 11.
+        index = sum_of(NATURAL, multiplied(tens, -4), -7, modifier)
+        return sum_of(index, multiplied(divided(index, 6), 4), 11)
+
+
+def dice_terms(expression: Expression, amounts: Amounts) -> DiceTerms:
+    """The terms for `expression`, of which any input that `amounts` lacks is a field."""
+    if dice := expression.given(amounts):
+        return DiceTerms(str(dice), [dice])
+    assert isinstance(expression, Formula)
+    program = [
+        amounts.get(each, each) if isinstance(each, str) else each for each in expression.program
+    ]
+    if any(isinstance(each, Operation) and each not in (ADD, NEGATE) for each in program):
+        return DiceTerms(str(expression), program)
+
+    # The fields are only added, so all the dice can stand together and have one natural.
+    zeros = dict.fromkeys(expression.inputs, _ZERO)
+    dice = evaluate(program, zeros, written=expression)
+    only_the_fields = [_ZERO if isinstance(each, Dice) else each for each in program]
+    together = DiceTerms(str(expression), [dice, *only_the_fields, ADD])
+    if dice.is_number or dice.steps:
+        return together
+    bonus = signed(together.total(natural=0))
+    return together._replace(name=Text(str(dice.bare), Blank(bonus)))
+
+
+def _operate(operation: Operation, stack: list[Term]) -> None:
+    if operation == ADD:
+        stack[-2:] = [sum_of(*stack[-2:])]
+    else:
+        stack[-1] = _worked(stack[-1], *(("x", -1) if operation == NEGATE else operation))
+
+
+def _natural(dice: Dice) -> Term:
+    if dice.is_d66:
+        return sum_of(multiplied(throw(1, 6), 10), throw(1, 6))
+    addends = [_total(part, _natural(part)) for part in dice.parts]
+    for count, sides in dice.groups:
+        faces = throw(abs(count), sides, dice.lowest_face, dice.keep)
+        addends.append(multiplied(faces, -1 if count < 0 else 1))
+    return sum_of(*addends)
+
+
+def _total(dice: Dice, natural: Term) -> Term:
+    total = sum_of(natural, dice.bonus)
+    for sign, number in dice.steps:
+        total = _worked(total, sign, number)
+    return total
+
+
+def _worked(term: Term, sign: str, number: int) -> Term:
+    if sign == "+":
+        return sum_of(term, number)
+    if sign == "x":
+        return multiplied(term, number)
+    return divided(term, number)

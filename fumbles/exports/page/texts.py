@@ -59,7 +59,7 @@ def _after(number: Term, words: str) -> str | Term:
     singular = after_one(words)
     if singular == words:
         return words
-    return terms.agreeing(number, singular, words)
+    return terms.after_the_number(number, singular, words)
 
 
 def _class_of(run: Run) -> str:

@@ -6,39 +6,29 @@ from collections.abc import Iterable
 from fumbles import limits
 from fumbles.text import fold
 
-GROUP = r"(?P<stem>.*?\D)(?P<first>[0-9]{1,9}) ?[-–] ?(?P=stem)?(?P<last>[0-9]{1,9})"
+GROUP_OF_NAMES = r"(?P<stem>.*?\D)(?P<first>[0-9]{1,9}) ?[-–] ?(?P=stem)?(?P<last>[0-9]{1,9})"
 """How several numbered people are named at once: `orc1-6`, or `orc1-orc6`."""
 
 
 def owner_of(name: str) -> str:
     """Whom a name such as `Bran/bow` belongs to. Any other name is its own owner."""
-    if weapon_in(name) is None:
-        return name
-    owner, _, _ = name.partition("/")
-    return owner
+    return name.partition("/")[0] if weapon_in(name) else name
 
 
 def weapon_in(name: str) -> str | None:
     """The `bow` of `Bran/bow`, or None for the name of a person."""
     owner, _, weapon = name.partition("/")
-    if owner and weapon:
-        return weapon
-    return None
+    return weapon if owner and weapon else None
 
 
 def full_name(owner: str, weapon: str | None) -> str:
     """The name of someone's weapon, or with no `weapon` their own."""
-    if weapon is None:
-        return owner
-    return f"{owner}/{weapon}"
+    return owner if weapon is None else f"{owner}/{weapon}"
 
 
 def as_spoken(name: str) -> str:
     """A name as it is read aloud: `Bran`, or `Bran's bow`."""
-    weapon = weapon_in(name)
-    if weapon is None:
-        return name
-    return f"{owner_of(name)}'s {weapon}"
+    return f"{owner_of(name)}'s {weapon_in(name)}" if weapon_in(name) else name
 
 
 def is_one_of(name: str, people: Iterable[str]) -> bool:
@@ -55,7 +45,7 @@ def weapons_among(names: Iterable[str], owner: str | None = None) -> list[str]:
 
 def group_in(name: str) -> list[str]:
     """The names in a group such as `orc1-6`, or none if `name` is no such thing."""
-    group = re.fullmatch(GROUP, name)
+    group = re.fullmatch(GROUP_OF_NAMES, name)
     if not group:
         return []
     numbers = range(int(group["first"]), int(group["last"]) + 1)
