@@ -1,6 +1,5 @@
 """Ways to write a table and to run fumble: in this process, as a real one, or on a terminal."""
 
-import gc
 import html
 import json
 import os
@@ -138,13 +137,8 @@ class Cli:
 
     def __call__(self, line):
         arguments = ["fumble", *split(line)]
-        try:
-            with patch.object(sys, "argv", arguments), pytest.raises(SystemExit) as ended:
-                main()
-        finally:
-            # The entry point expects the process to end, and leaves the collector as it suits that.
-            gc.unfreeze()
-            gc.enable()
+        with patch.object(sys, "argv", arguments), pytest.raises(SystemExit) as ended:
+            main()
         return Run(ended.value.code, *self._capsys.readouterr())
 
 

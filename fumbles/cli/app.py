@@ -1,42 +1,37 @@
-"""The `fumble` command group."""
+"""The `fumble` command: its entry point, and the group that finds each command."""
 
+import os
+import re
+import shlex
+import sys
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
 
 import click
+from click.shell_completion import BashComplete, CompletionItem, add_completion_class
 
 from fumbles import __version__
-from fumbles.cli.parsing import HelpfulCommand
+from fumbles.cli import terminal
+from fumbles.cli.options import HelpfulCommand
+from fumbles.cli.shell import Shell
 from fumbles.errors import UsageError
 from fumbles.text import listed, quoted, suggestion
 
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
-
-
-class _Entry(NamedTuple):
-    """Where in `commands/` a command is defined, and its line in `--help`."""
-
-    module: str
-    function: str
-    summary: str
-
-
+# Where in `commands/` each command is defined, and its line in `--help`.
 COMMANDS = {
-    "roll": _Entry("roll", "roll", "Resolve a fumble."),
-    "but": _Entry("but", "but", "Put the last roll right, with the same dice."),
-    "show-table": _Entry("tables", "show_table", "Show a table as a chart."),
-    "odds": _Entry("odds", "odds", "Show the exact odds of each result."),
-    "party": _Entry("party", "party", "Say who is there, and what to remember of them."),
-    "fight": _Entry("fight", "fight", "Track lingering effects, round by round."),
-    "campaign": _Entry("campaign", "campaign", "Keep a party and fights for each of your games."),
-    "play": _Entry("play", "play", "Open a prompt that stays beside your screen."),
-    "list": _Entry("tables", "list_tables", "List the tables and their words."),
-    "new": _Entry("own_tables", "new", "Start a table of your own."),
-    "edit": _Entry("own_tables", "edit", "Change one of your tables in your editor."),
-    "check": _Entry("own_tables", "check", "Check table files."),
-    "import": _Entry("exchange", "import_table", "Save a file's table among your own."),
-    "export": _Entry("exchange", "export", "Make a page that rolls, or write for another tool."),
+    "roll": ("roll", "roll", "Resolve a fumble."),
+    "but": ("roll", "but", "Put the last roll right, with the same dice."),
+    "show-table": ("tables", "show_table", "Show a table as a chart."),
+    "odds": ("odds", "odds", "Show the exact odds of each result."),
+    "party": ("party", "party", "Say who is there, and what to remember of them."),
+    "fight": ("fight", "fight", "Track lingering effects, round by round."),
+    "campaign": ("campaign", "campaign", "Keep a party and fights for each of your games."),
+    "play": ("play", "play", "Open a prompt that stays beside your screen."),
+    "list": ("tables", "list_tables", "List the tables and their words."),
+    "new": ("own_tables", "new", "Start a table of your own."),
+    "edit": ("own_tables", "edit", "Change one of your tables in your editor."),
+    "check": ("own_tables", "check", "Check table files."),
+    "import": ("exchange", "import_table", "Save a file's table among your own."),
+    "export": ("exchange", "export", "Make a page that rolls, or write for another tool."),
 }
 
 
@@ -50,9 +45,8 @@ class _LazyGroup(HelpfulCommand, click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """Import the command of that name, or say which was probably meant."""
         if cmd_name in COMMANDS:
-            entry = COMMANDS[cmd_name]
-            module = import_module(f"fumbles.cli.commands.{entry.module}")
-            command: click.Command = getattr(module, entry.function)
+            module, function, _ = COMMANDS[cmd_name]
+            command: click.Command = vars(import_module(f"fumbles.cli.commands.{module}"))[function]
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None
@@ -62,18 +56,29 @@ class _LazyGroup(HelpfulCommand, click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """List the commands in `--help`, without importing any."""
         with formatter.section("Commands"):
-            formatter.write_dl([(name, entry.summary) for name, entry in COMMANDS.items()])
+            formatter.write_dl([(name, line) for name, (_, _, line) in COMMANDS.items()])
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         """Offer the commands to Tab, without importing any."""
-        from click.shell_completion import CompletionItem
-
         commands = [
-            CompletionItem(name, help=entry.summary)
-            for name, entry in COMMANDS.items()
+            CompletionItem(name, help=line)
+            for name, (_, _, line) in COMMANDS.items()
             if name.startswith(incomplete)
         ]
         return commands + click.Command.shell_complete(self, ctx, incomplete)
+
+
+@add_completion_class
+class _BashWithQuotes(BashComplete):
+    """bash puts a word on the line just as it is offered, so a name with a space needs quotes."""
+
+    def format_completion(self, item: CompletionItem) -> str:
+        typed = os.environ["COMP_WORDS"].split("\n")[int(os.environ["COMP_CWORD"]) :]
+        # Inside a quote that the user has opened, bash closes that one.
+        is_in_quotes = any(word.startswith(("'", '"')) for word in typed[:1])
+        if item.type == "plain" and re.search(r"[^\w@%+=:,./-]", item.value) and not is_in_quotes:
+            item = CompletionItem(shlex.quote(item.value))
+        return super().format_completion(item)
 
 
 @click.group(
@@ -97,3 +102,15 @@ def fumble(ctx: click.Context) -> None:
     """Someone rolled a natural 1. What happens?"""
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
+
+
+def main() -> None:
+    """Run the command line, and exit with its status."""
+    terminal.prepare_streams()
+    try:
+        status = Shell().run(fumble, sys.argv[1:])
+    except KeyboardInterrupt:
+        status = terminal.INTERRUPTED
+    finally:
+        terminal.flush_or_discard()
+    sys.exit(status)

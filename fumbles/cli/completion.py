@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from fumbles.catalog import campaigns, names
 from fumbles.catalog.loading import load_table
@@ -18,8 +19,6 @@ from fumbles.text import starting
 
 def files(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]:
     """Leave it to the shell to offer files."""
-    from click.shell_completion import CompletionItem  # Every command imports this module.
-
     return [CompletionItem(partial, type="file")]
 
 

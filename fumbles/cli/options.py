@@ -1,16 +1,18 @@
-"""The options and arguments that several commands share."""
+"""The options and arguments that several commands share, and the layout of their help."""
 
+import inspect
+import os
+import re
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
 
-from fumbles.cli import completion, paths
-from fumbles.cli.answers import Form
-from fumbles.cli.parsing import JSON_HELP, ReadingOption
-from fumbles.errors import UsageError
+from fumbles.cli import completion
 from fumbles.model.tables import Source
+
+JSON_HELP = "Print JSON, an object a line."
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
@@ -34,13 +36,43 @@ force_option = click.option("--force", is_flag=True, help="Replace a file that e
 
 _CHOICES = ("attack", "situation", "action")
 
+_STARTS_AT_HOME = r"~(?:[/\\]|$)"
+
+
+class ReadingOption(click.Option):
+    """An option that says how to read a file. Help lists these apart."""
+
+
+class HelpfulCommand(click.Command):
+    """A command whose help starts with the examples that are given as its epilog."""
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Write the examples, the usage, the options in two sections, and any steps."""
+        if self.epilog:
+            examples = inspect.cleandoc(self.epilog).replace("\n", "\n  ")
+            formatter.write(f"Examples:\n  {examples}\n\n")
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for param in self.get_params(ctx):
+            title = (
+                "For a file in another format" if isinstance(param, ReadingOption) else "Options"
+            )
+            if record := param.get_help_record(ctx):
+                sections.setdefault(title, []).append(record)
+        for title, rows in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
+        if isinstance(self, click.Group):
+            self.format_commands(ctx, formatter)
+
 
 def output_option(text: str) -> Decorator:
     """Add `-o PATH` to a command, with that `text` as its help."""
     return click.option(
         "-o",
         "--output",
-        type=paths.with_home,
+        type=with_home,
         metavar="PATH",
         shell_complete=completion.files,
         help=text,
@@ -56,15 +88,18 @@ def source_options(function: Function) -> Function:
         source = Source(**{name: value for name, value in given.items() if value is not None})
         return function(*arguments, source=source, **values)
 
+    reading = partial(click.option, cls=ReadingOption)
     options = [
         click.option("--die", metavar="DICE", help="The table's die, such as 2d6."),
-        _reading_option("--table", "Which of the file's tables; the same as FILE#NAME."),
-        _reading_option("--layout", "How the table is set out, such as two-up."),
-        _reading_option("--encoding", "The file's encoding, such as cp1251."),
-        _reading_flag("--join", "The columns are parts of one result."),
-        _reading_flag("--upper-bounds", "Each row gives only the top of its range."),
+        reading(
+            "--table", metavar="NAME", help="Which of the file's tables; the same as FILE#NAME."
+        ),
+        reading("--layout", metavar="NAME", help="How the table is set out, such as two-up."),
+        reading("--encoding", metavar="NAME", help="The file's encoding, such as cp1251."),
+        reading("--join", is_flag=True, help="The columns are parts of one result."),
+        reading("--upper-bounds", is_flag=True, help="Each row gives only the top of its range."),
     ]
-    return _decorated(with_source, options)
+    return decorated(with_source, options)
 
 
 def table_and_words(function: Function) -> Function:
@@ -78,47 +113,20 @@ def table_and_words(function: Function) -> Function:
     words = click.argument(
         "words", nargs=-1, metavar="[SYSTEM] [WORDS]...", shell_complete=completion.words
     )
-    choice_options = [_choice_option(name) for name in _CHOICES]
-    return _decorated(with_words, [words, system_option, *choice_options, source_options])
+    choice = partial(click.option, multiple=True, metavar="WORD", shell_complete=completion.words)
+    choice_options = [choice(f"--{name}", help=f"The same as {name}=WORD.") for name in _CHOICES]
+    return decorated(with_words, [words, system_option, *choice_options, source_options])
 
 
-def form_options(function: Function) -> Function:
-    """Add the options for how an answer is printed to a command, which gets them as one `form`."""
-
-    @wraps(function)
-    def with_form(*arguments: Any, full: bool, brief: bool, as_json: bool, **values: Any) -> Any:
-        if brief and as_json:
-            raise UsageError("--brief and --json are two forms of the answer; keep one")
-        return function(*arguments, form=Form(full, brief, as_json), **values)
-
-    options = [
-        click.option("--full", is_flag=True, help="Print every case whole, with its rulings."),
-        click.option("--brief", is_flag=True, help="Print one plain line, to paste into a chat."),
-        json_option,
-    ]
-    return _decorated(with_form, options)
-
-
-def _reading_option(name: str, text: str) -> Decorator:
-    return click.option(name, cls=ReadingOption, metavar="NAME", help=text)
-
-
-def _reading_flag(name: str, text: str) -> Decorator:
-    return click.option(name, cls=ReadingOption, is_flag=True, help=text)
-
-
-def _choice_option(name: str) -> Decorator:
-    return click.option(
-        f"--{name}",
-        multiple=True,
-        metavar="WORD",
-        shell_complete=completion.words,
-        help=f"The same as {name}=WORD.",
-    )
-
-
-def _decorated(function: Function, decorators: Sequence[Decorator]) -> Function:
+def decorated(function: Function, decorators: Sequence[Decorator]) -> Function:
     """`function` as if `decorators` stood above it, in that order."""
     for decorator in reversed(decorators):
         function = decorator(function)
     return function
+
+
+def with_home(path: str) -> str:
+    """`path`, with the home folder for a leading `~`. On Windows, no shell has done that."""
+    if not re.match(_STARTS_AT_HOME, path):
+        return path
+    return os.path.expanduser(path)  # noqa: PTH111 (keeps a folder's last slash)

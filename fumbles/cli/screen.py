@@ -1,13 +1,13 @@
 """Writes results and messages: in colour on a terminal, and as plain text anywhere else.
 
-A piped roll needs neither rich, textwrap nor json, which together would add a third to its time.
-So each is imported where it is first used.
+rich is imported only to draw, since it would add a quarter to the time of a piped roll.
 """
 
+import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from textwrap import TextWrapper
 
 from fumbles.cli import terminal
 from fumbles.errors import FumbleError, Problem, TableError
@@ -31,7 +31,7 @@ class Screen:
 
             draw(spelt)
             return
-        limit = terminal.width() if always_wrap else _known_width()
+        limit = (always_wrap or terminal.columns()) and terminal.width()
         sys.stdout.writelines(_wrapped(line.whole, limit, line.lead) + "\n" for line in spelt)
 
     def show_card(self, header: Sequence[str], lines: Sequence[Line]) -> None:
@@ -45,11 +45,11 @@ class Screen:
 
     def say(self, text: str) -> None:
         """Show plain text. A long word is never broken, as it may be a path to copy."""
-        print(_wrapped(self._spell(text), _known_width()))
+        print(_wrapped(self._spell(text), terminal.columns() and terminal.width()))
 
     def show_json(self, value: object) -> None:
         """Show one JSON object, on a line of its own."""
-        sys.stdout.write(_json_encoder()(value) + "\n")
+        print(json.dumps(value))
 
     def write(self, document: str) -> None:
         """Write out a whole document, always in UTF-8."""
@@ -63,9 +63,7 @@ class Screen:
         with suppress(OSError):
             sys.stdout.flush()
         with suppress(OSError):
-            limit = None
-            if terminal.is_terminal(sys.stderr):
-                limit = terminal.width()
+            limit = terminal.width() if terminal.is_terminal(sys.stderr) else None
             print(_wrapped(self._spell(message), limit), end=end, file=sys.stderr, flush=True)
 
     def complain(self, trouble: FumbleError | str) -> None:
@@ -85,33 +83,12 @@ class Screen:
             self.tell(labelled.placed)
 
 
-@cache
-def _json_encoder() -> Callable[[object], str]:
-    from json import JSONEncoder
-
-    return JSONEncoder(check_circular=False).encode
-
-
-def _known_width() -> int | None:
-    if terminal.columns() is None:
-        return None
-    return terminal.width()
-
-
 def _wrapped(text: str, limit: int | None, lead: str = "") -> str:
     """A paragraph as plain lines, the first after `lead` and the others indented as far."""
     lead = printable(lead)
     lines = printable(text).split("\n")
     if limit and any(len(lead) + len(line) > limit for line in lines):
-        lines = _broken(lines, limit - len(lead))
+        wrapper = TextWrapper(limit - len(lead), break_long_words=False, break_on_hyphens=False)
+        lines = [part for line in lines for part in wrapper.wrap(line) or [""]]
     next_line = "\n" + " " * len(lead)
     return f"{lead}{next_line.join(lines)}".rstrip()
-
-
-def _broken(lines: Iterable[str], width: int) -> list[str]:
-    from textwrap import wrap
-
-    broken = []
-    for line in lines:
-        broken += wrap(line, width, break_long_words=False, break_on_hyphens=False) or [""]
-    return broken

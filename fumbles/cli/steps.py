@@ -5,13 +5,12 @@ From that alone come its word at the prompt, what Tab offers there and in a shel
 that was cut short stands for.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
-from fumbles.cli import parsing
 from fumbles.cli.abbreviations import (
     Abbreviations,
     names_started,
@@ -19,9 +18,13 @@ from fumbles.cli.abbreviations import (
     only_one,
     started,
 )
+from fumbles.cli.options import JSON_HELP, HelpfulCommand
+from fumbles.fight.log import Step
+from fumbles.fight.names import are_numbered_alike, near_name
 from fumbles.fight.state import Fight
 from fumbles.resolve.words import understood, vocabulary
-from fumbles.text import fold, starting
+from fumbles.text import as_typed, fold, starting
+from fumbles.wording.news import likely_slip
 
 Offers = Callable[[Fight, dict[str, Any]], Sequence[str]]
 """Gives what an argument may be, from the fight and the step's other arguments."""
@@ -86,13 +89,13 @@ class TableWord(Word):
         return Abbreviations(ctx.obj.table).whole(typed)
 
 
-class StepCommand(parsing.HelpfulCommand):
+class StepCommand(HelpfulCommand):
     """A step, which takes `--json`."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
         add_json = click.option(
-            "--json", is_flag=True, expose_value=False, callback=_note_json, help=parsing.JSON_HELP
+            "--json", is_flag=True, expose_value=False, callback=_note_json, help=JSON_HELP
         )
         add_json(self)
 
@@ -118,6 +121,21 @@ class StepGroup(StepCommand, click.Group):
 def wants_json() -> bool:
     """Whether `--json` was given."""
     return bool(click.get_current_context().meta.get("json"))
+
+
+def slips(step: Step) -> Iterator[str]:
+    """A warning for each new name that is a slip away from an earlier one."""
+    for name in one_of_each_group(step.new_names):
+        if near := near_name(name, step.before.names):
+            yield likely_slip(name, near, f"party rename {as_typed(name)} {as_typed(near)}")
+
+
+def one_of_each_group(names: Sequence[str]) -> list[str]:
+    firsts: list[str] = []
+    for name in names:
+        if not any(are_numbered_alike(name, first) for first in firsts):
+            firsts.append(name)
+    return firsts
 
 
 def _note_json(ctx: click.Context, param: click.Parameter, is_given: bool) -> None:

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 import unicodedata
+from contextlib import suppress
 from typing import IO
 
 INTERRUPTED = 130
@@ -86,6 +87,15 @@ def is_a_closed_pipe(error: OSError) -> bool:
     return sys.platform == "win32" and error.errno == errno.EINVAL
 
 
+def flush_or_discard() -> None:
+    """Python's own last flush would complain about a closed pipe."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def columns() -> int | None:
     """The width that `COLUMNS` gives, or else the terminal's. A pipe has none."""
     given = os.environ.get("COLUMNS", "")
@@ -96,9 +106,7 @@ def columns() -> int | None:
             found = os.get_terminal_size(sys.stdout.fileno()).columns - _UNUSABLE_COLUMNS
     except (OSError, ValueError):
         return None
-    if found <= 0:
-        return None
-    return max(_NARROWEST, found)
+    return max(_NARROWEST, found) if found > 0 else None
 
 
 def width(at_most: int = _WIDEST_PROSE) -> int:

@@ -7,15 +7,28 @@ from typing import NamedTuple
 
 from fumbles.dice.dice import Dice, one_die
 from fumbles.dice.ranges import OPEN, Span
-from fumbles.exports.documents import file_stem
 from fumbles.marks import Link, LiveDice, Text, Title, joined, runs
 from fumbles.resolve.situation import needed_die
-from fumbles.wording import tables
+from fumbles.text import DITTOS, slug
 from fumbles.wording.charts import Section, Selection, column_ruling
+from fumbles.wording.tables import trigger_notes
 
-# A column with no die is exported as a d1 with one row.
-_ALWAYS = one_die(1)
-_ITS_ONLY_ROW = Span(1, 1)
+
+class Document(NamedTuple):
+    """A file to write. `stem` is its name in a folder."""
+
+    stem: str
+    text: str
+
+
+def file_stem(name: str) -> str:
+    """`name` as it is safe to call a file."""
+    return slug(name) or "table"
+
+
+def is_ditto(text: str) -> bool:
+    """Whether a cell with just `text` would be read back as "the same as the row above"."""
+    return text.lower() in DITTOS
 
 
 class FlatRow(NamedTuple):
@@ -48,28 +61,18 @@ def flatten(selection: Selection) -> list[FlatTable]:
     flat = []
     stems: Counter[str] = Counter()
     for section in selection.sections():
-        if section.column:
-            part = ", ".join(section.column.when.values())
-        else:
-            part = section.heading
+        column = section.column
+        part = ", ".join(column.when.values()) if column else section.heading
         stem = file_stem(f"{table.name} {part}")
         stems[stem] += 1
         if stems[stem] > 1:
             stem += f"-{stems[stem]}"
-        if section.die:
-            die = needed_die(table, amounts, section.die)
-        else:
-            die = _ALWAYS
-        flat.append(
-            FlatTable(
-                part=part,
-                stem=stem,
-                die=die,
-                rows=_rows(section, die),
-                rules=_rules(section),
-                is_subtable=section.column is None,
-            )
-        )
+        # A column with no die is a d1 with one row.
+        die = needed_die(table, amounts, section.die or one_die(1))
+        rules = trigger_notes(section.columns, only_unusual=True)
+        if column and column.chart and column.modifier:
+            rules.append(f"Roll {section.roll}.")
+        flat.append(FlatTable(part, stem, die, _rows(section, die), rules, is_subtable=not column))
     return flat
 
 
@@ -105,90 +108,49 @@ def on_one_die(flat: FlatTable) -> FlatTable:
 
 
 def formula(die: Dice, with_floor: bool = True) -> str:
-    """`die` as other tools spell it: every die with its count, and no d66 or z10."""
+    """`die` as other tools spell it: every die with its count, and no d66 or z10.
+
+    Dice Roller hangs on a minus that follows no number, so `-1d4+10` is written `10-1d4`.
+    """
     if die.is_d66:
         return "1d6*10+1d6"
-    terms = _terms(die)
-    text = "+".join(terms).replace("+-", "-")
-    is_sum = len(terms) > 1
+    terms = [f"{count}d{sides}{die.keeping}" for count, sides in die.groups]
+    terms += map(formula, die.parts)
+    # Other tools number faces from 1, so each die that counts shows one too many.
+    too_many = sum(abs(die.keep) or count for count, _ in die.groups if die.from_zero)
+    if die.bonus != too_many:
+        terms.append(str(die.bonus - too_many))
+    if terms[0].startswith("-"):
+        added = [term for term in terms if not term.startswith("-")]
+        terms = [*(added or ["0"]), *(term for term in terms if term not in added)]
+    text, is_a_sum = "+".join(terms).replace("+-", "-"), len(terms) > 1
     for sign, number in die.steps:
-        text = _worked(text, is_sum, sign, number)
-        is_sum = sign == "+"
+        if sign == "+":
+            text += f"{number:+}"
+        else:
+            text = f"({text})" if is_a_sum else text
+            text = f"0-{text}" if number < 0 else f"{text}{sign.replace('x', '*')}{number}"
+        is_a_sum = sign == "+" or number < 0
         if sign == "/" and with_floor:
             text = f"floor({text})"
     return text
 
 
-def _terms(die: Dice) -> list[str]:
-    terms = [f"{count}d{sides}{_keeping(die)}" for count, sides in die.groups]
-    terms += map(formula, die.parts)
-    bonus = die.bonus
-    if die.from_zero:
-        # Other tools number faces from 1, so each die that counts shows one too many.
-        bonus -= sum(abs(die.keep) or count for count, _ in die.groups)
-    if bonus:
-        terms.append(str(bonus))
-    return terms
-
-
-def _keeping(die: Dice) -> str:
-    if die.keep > 0:
-        return f"kh{die.keep}"
-    if die.keep < 0:
-        return f"kl{-die.keep}"
-    return ""
-
-
-def _worked(text: str, is_sum: bool, sign: str, number: int) -> str:
-    if sign == "+":
-        return f"{text}{number:+}"
-    if is_sum:
-        text = f"({text})"
-    if sign == "x":
-        return f"{text}*{number}"
-    return f"{text}/{number}"
-
-
-def _rules(section: Section) -> list[str]:
-    column = section.column
-    if column is None:
-        return []
-    rules = tables.trigger_notes([column], only_unusual=True)
-    if column.chart and column.modifier:
-        rules.append(f"Roll {section.roll}.")
-    return rules
-
-
 def _rows(section: Section, die: Dice) -> list[FlatRow]:
     """Closed ranges in order. The end rows stretch to the die's ends, as they do in a roll."""
-    ruling = column_ruling(section.column)
     texts: dict[Span, Text] = {}
     for entry in section.entries:
-        text = joined(*entry.paragraphs, ruling, between="\n")
-        texts |= dict.fromkeys(entry.spans or [_ITS_ONLY_ROW], text)
-    in_order = sorted(texts)
-    lowest = die.lowest
-    highest = die.highest
-    ways = die.ways()
+        text = joined(*entry.paragraphs, column_ruling(section.column), between="\n")
+        texts |= dict.fromkeys(entry.spans or [Span(1, 1)], text)
+    in_order, ways = sorted(texts), die.ways()
     rows = []
     for written in in_order:
-        span = written
+        low, high = written
         if written == in_order[0]:
-            span = _down_to(lowest, span)
+            low = min(die.lowest, high if low == -OPEN else low)
         if written == in_order[-1]:
-            span = _up_to(highest, span)
-        reachable = range(max(span.low, lowest), min(span.high, highest) + 1)
-        rows.append(FlatRow(span, sum(ways.get(total, 0) for total in reachable), texts[written]))
+            high = max(die.highest, low if high == OPEN else high)
+        reachable = range(max(low, die.lowest), min(high, die.highest) + 1)
+        count = sum(ways.get(total, 0) for total in reachable)
+        rows.append(FlatRow(Span(low, high), count, texts[written]))
     return rows
-
-
-def _down_to(lowest: int, span: Span) -> Span:
-    if span.low == -OPEN:
-        return Span(min(lowest, span.high), span.high)
-    return Span(min(lowest, span.low), span.high)
-
-
-def _up_to(highest: int, span: Span) -> Span:
-    if span.high == OPEN:
-        return Span(span.low, max(highest, span.low))
-    return Span(span.low, max(highest, span.high))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fumbles.exports import foundry, markdown, roll20
-from fumbles.exports.documents import Document
+from fumbles.exports.flat import Document
 from fumbles.exports.page import document
 from fumbles.wording.charts import Selection
 

@@ -1,11 +1,10 @@
-"""Foundry VTT RollTables, one to a file, in the version 12 shape that later versions migrate."""
+"""Foundry VTT RollTables, one to a file, in the shape of version 12."""
 
 import html
 import json
 import re
 
-from fumbles.exports.documents import Document
-from fumbles.exports.flat import FlatRow, FlatTable, flatten, formula, pieces
+from fumbles.exports.flat import Document, FlatRow, FlatTable, flatten, formula, pieces
 from fumbles.marks import LiveDice, Title, joined
 from fumbles.model.tables import Table
 from fumbles.wording.charts import Selection
@@ -27,6 +26,8 @@ def _roll_table(table: Table, flat: FlatTable) -> Document:
         "description": "".join(about),
         "formula": formula(flat.die),
         "results": [_result(row) for row in flat.rows],
+        # With none, Foundry takes it for older than version 10. It refuses one newer than itself.
+        "_stats": {"coreVersion": "12.324"},
     }
     return Document(flat.stem, json.dumps(body, ensure_ascii=False) + "\n")
 
@@ -34,7 +35,8 @@ def _roll_table(table: Table, flat: FlatTable) -> Document:
 def _result(row: FlatRow) -> dict[str, object]:
     return {
         "type": "text",
-        "text": _html(row.text),
+        # Version 12 reads the first of these, and later versions the second.
+        **dict.fromkeys(["text", "description"], _html(row.text)),
         "range": [row.span.low, row.span.high],
         # A draw goes by the range, but the schema refuses a weight of 0.
         "weight": max(row.ways, 1),

@@ -5,8 +5,16 @@ from collections.abc import Mapping
 
 from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Span
-from fumbles.exports.documents import Document, file_stem, is_ditto
-from fumbles.exports.flat import FlatTable, flatten, formula, on_one_die, pieces
+from fumbles.exports.flat import (
+    Document,
+    FlatTable,
+    file_stem,
+    flatten,
+    formula,
+    is_ditto,
+    on_one_die,
+    pieces,
+)
 from fumbles.marks import Link, LiveDice, Title
 from fumbles.text import entities, printable
 from fumbles.wording import tables
@@ -43,18 +51,13 @@ def write(selection: Selection) -> list[Document]:
 
 def as_text(text: str) -> str:
     """`text` with nothing in it that Markdown or Obsidian would take for markup."""
-    return re.sub(_SIGNS, _escape, printable(text)).replace("\n", "<br>")
-
-
-def _escape(sign: re.Match[str]) -> str:
-    return _ENTITIES.get(sign.group(), "\\" + sign.group())
+    escaped = re.sub(_SIGNS, lambda sign: _ENTITIES.get(sign[0], "\\" + sign[0]), printable(text))
+    return escaped.replace("\n", "<br>")
 
 
 def _block_id(flat: FlatTable, number: int) -> str:
     """What a link to the table goes by. Obsidian allows only ASCII there."""
-    if flat.stem.isascii():
-        return flat.stem
-    return f"table-{number}"
+    return flat.stem if flat.stem.isascii() else f"table-{number}"
 
 
 def _table(flat: FlatTable, links: Mapping[str, str]) -> list[str]:
@@ -109,14 +112,10 @@ def _divides(dice: Dice) -> bool:
 
 
 def _formula(dice: Dice) -> str:
-    if dice.is_d66:
-        return "1d66%"
-    return formula(dice)
+    return "1d66%" if dice.is_d66 else formula(dice)
 
 
 def _paragraph(text: str) -> str:
     """`text`, escaped so that it cannot open a list either, here or when the file is read back."""
     escaped = as_text(text)
-    if escaped[0].isalpha():
-        return escaped
-    return f"Note: {escaped}"
+    return escaped if escaped[0].isalpha() else f"Note: {escaped}"

@@ -2,8 +2,7 @@
 
 import re
 
-from fumbles.exports.documents import Document, file_stem
-from fumbles.exports.flat import FlatTable, flatten, formula, pieces
+from fumbles.exports.flat import Document, FlatTable, file_stem, flatten, formula, pieces
 from fumbles.marks import LiveDice, joined
 from fumbles.text import entities, one_line
 from fumbles.wording.charts import Selection
@@ -40,7 +39,7 @@ def _escaped(text: str) -> str:
     words = ""
     for piece in pieces(text):
         if isinstance(piece, LiveDice):
-            escaped += _inert(words) + _inline_roll(piece)
+            escaped += _inert(words) + f"{_OPEN * 2}{formula(piece.dice)}{_CLOSE * 2}"
             words = ""
         else:
             words += str(piece)
@@ -48,12 +47,4 @@ def _escaped(text: str) -> str:
 
 
 def _inert(words: str) -> str:
-    return _LIVE.sub(_escape, words)
-
-
-def _inline_roll(dice: LiveDice) -> str:
-    return f"{_OPEN * 2}{formula(dice.dice)}{_CLOSE * 2}"
-
-
-def _escape(sign: re.Match[str]) -> str:
-    return _ESCAPES.get(sign.group()) or entities(sign.group())
+    return _LIVE.sub(lambda sign: _ESCAPES.get(sign[0]) or entities(sign[0]), words)

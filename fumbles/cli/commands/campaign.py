@@ -4,7 +4,8 @@ import click
 
 from fumbles.catalog import campaigns
 from fumbles.catalog.campaigns import Campaign
-from fumbles.cli import completion, options, parsing
+from fumbles.cli import completion, options
+from fumbles.cli.options import HelpfulCommand
 from fumbles.cli.shell import Shell
 from fumbles.errors import UsageError
 from fumbles.fight.names import near_name
@@ -18,7 +19,7 @@ _LIKE_STEPS = ("list", "ls", "show", "new", "add", "use", "switch", "remove", "d
 
 
 @click.command(
-    cls=parsing.HelpfulCommand,
+    cls=HelpfulCommand,
     epilog="""
     fumble campaign keep --system wall
     fumble campaign

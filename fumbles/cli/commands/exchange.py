@@ -1,5 +1,6 @@
 """`fumble import` and `fumble export`: a table into the user's folder, or out to another tool."""
 
+import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,18 +9,19 @@ import click
 from fumbles.catalog import names, table_files
 from fumbles.catalog.own_tables import place_for
 from fumbles.catalog.saving import exists_error, is_folder, save
-from fumbles.cli import completion, finding, options, parsing
+from fumbles.cli import completion, options
+from fumbles.cli.options import HelpfulCommand
 from fumbles.cli.screen import Screen
-from fumbles.cli.shell import Shell
+from fumbles.cli.shell import Shell, table_and_situation, with_certain_system
 from fumbles.errors import FileError, TableError, UsageError
 from fumbles.exports import our_yaml
-from fumbles.exports.documents import Document, file_stem
+from fumbles.exports.flat import Document, file_stem
 from fumbles.exports.formats import EXPORTERS
 from fumbles.marks import Command
 from fumbles.model.tables import Source, Table
 from fumbles.readers.draft import Draft
 from fumbles.resolve.words import vocabulary_summary
-from fumbles.text import fold, listed, slug
+from fumbles.text import as_typed, fold, listed, slug
 from fumbles.wording.charts import Selection
 from fumbles.wording.tables import size_of
 
@@ -28,7 +30,7 @@ _FORMATS = ["yaml", *EXPORTERS]
 
 @click.command(
     "import",
-    cls=parsing.HelpfulCommand,
+    cls=HelpfulCommand,
     epilog="""
     fumble import crits.xlsx --name ours
     fumble import notes.md --table Fumbles --die 2d6
@@ -51,6 +53,9 @@ def import_table(
     draft = table_files.draft_at(source)
     if draft.text is not None and source.options:
         raise UsageError(f"{source.system} is copied as it is; drop the options, and edit the copy")
+    if name and output and not is_folder(output) and fold(name) != fold(Path(output).stem):
+        advice = f"drop --name, or write -o {as_typed(name + '.yaml')}"
+        raise UsageError(f"a table is called after its file, which -o names; {advice}")
     if name is None:
         name = _default_name(source)
     if output:
@@ -111,11 +116,11 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
     if table.reading and table.reading.side_by_side:
         screen.say("If those columns are parts of one result, import again with --join --force.")
     screen.say(f"Saved in {path}")
-    screen.say("Try: " + Command(f"show-table {name}"))
+    screen.say("Try: " + Command(f"show-table {as_typed(name)}"))
 
 
 @click.command(
-    cls=parsing.HelpfulCommand,
+    cls=HelpfulCommand,
     epilog="""
     fumble export wall -o wall.html
     fumble export ours.md --open
@@ -165,8 +170,8 @@ def export(
 
 
 def _exported(shell: Shell, source: Source, words: Sequence[str], kind: str) -> list[Document]:
-    source, words = finding.with_certain_system(shell, source, words)
-    table, situation = finding.selection(shell, source, words)
+    source, words = with_certain_system(shell, source, words)
+    table, situation = table_and_situation(shell, source, words)
     if source.die and table.reading is None:
         advice = "to change its die, edit the table"
         shell.screen.tell(
@@ -183,9 +188,6 @@ def _open_a_page(
     output: str | None,
     force: bool,
 ) -> None:
-    # Every other import and export is spared these 7 ms.
-    import webbrowser
-
     suffix = EXPORTERS["html"].suffix
     if kind not in (None, "html"):
         raise UsageError(f"--open shows a page, and not {kind}; drop it, or drop --format")
@@ -213,7 +215,7 @@ def _format_of(output: str | None) -> str:
 
 
 def _as_yaml(shell: Shell, source: Source, words: Sequence[str]) -> Document:
-    source, words = finding.with_certain_system(shell, source, words)
+    source, words = with_certain_system(shell, source, words)
     if words:
         raise UsageError("a YAML export is the whole table; drop the words, or add --format")
     whole, _ = table_files.with_bases(table_files.draft_at(source))

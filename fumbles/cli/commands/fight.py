@@ -1,34 +1,38 @@
-"""`fumble fight` and its steps."""
+"""`fumble fight` and its steps, with the words that say how long an effect lasts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import click
 
-from fumbles.cli import new_names, options, parsing
-from fumbles.cli.effect_words import (
-    LINKING_WORDS,
-    TIME_WORDS,
-    name_in,
-    only_name,
-    read_effect,
-    unreadable,
-)
+from fumbles.cli import options
+from fumbles.cli.abbreviations import names_unless_new, only_one
+from fumbles.cli.options import HelpfulCommand
 from fumbles.cli.shell import Shell
-from fumbles.cli.steps import NewName, StepGroup, TableWord, Word, wants_json
+from fumbles.cli.steps import NewName, StepGroup, TableWord, Word, slips, wants_json
 from fumbles.errors import MissingChoiceError, UsageError
 from fumbles.fight.effects import names_of
 from fumbles.fight.log import Step
+from fumbles.fight.names import near_name
 from fumbles.fight.state import Fight
 from fumbles.fight.steps import affected_in, settling_words
 from fumbles.marks import Key
-from fumbles.model.effects import LIFETIMES
+from fumbles.model.effects import LIFETIMES, MINUTES_IN, WHO, is_a_time
 from fumbles.resolve.answer import without_empty
 from fumbles.resolve.names import owner_of
-from fumbles.text import fold
+from fumbles.resolve.words import are_dice, is_number, signed_number
+from fumbles.text import fold, one_line, quoted
 from fumbles.wording import fights, news
 from fumbles.wording.log import log_lines
 from fumbles.wording.phrases import Line
+
+_UNITS = ("rounds", *MINUTES_IN)
+
+_TIME_WORDS = (*_UNITS, *(unit.removesuffix("s") for unit in _UNITS))
+"""The words that may follow a number, as in `keep 10 minutes`."""
+
+_LINKING_WORDS = ("for", "until", "on", "the")
+"""Those that say nothing in `keep on orc1 for 2 rounds`."""
 
 
 def _lifetime_options(command: Callable[..., Step]) -> Callable[..., Step]:
@@ -59,7 +63,7 @@ def _their_facts(now: Fight, said: dict[str, Any]) -> list[str]:
 class _KeepWord(NewName):
     def written_out(self, typed: str, ctx: click.Context) -> str:
         """The `on` of `keep on orc1` is short for nothing, and nor is a name with a capital."""
-        is_whole = typed in (*TIME_WORDS, *LINKING_WORDS) or not typed[:1].islower()
+        is_whole = typed in (*_TIME_WORDS, *_LINKING_WORDS) or not typed[:1].islower()
         return typed if is_whole else super().written_out(typed, ctx)
 
 
@@ -89,7 +93,7 @@ def fight(ctx: click.Context) -> None:
 def _show_the_step(shell: Shell, step: Step | None) -> None:
     if step is None:
         return
-    for warning in new_names.slips(step):
+    for warning in slips(step):
         shell.screen.complain(warning)
     due = [
         {"who": each.bearer, "effect": each.effect.name, "text": str(fights.due_text(each))}
@@ -151,9 +155,9 @@ def clear(shell: Shell, who: str, effect: str | None, one: bool) -> Step:
 @click.pass_obj
 def effect(shell: Shell, /, who: str, name: str, totals: Sequence[str], **lifetime: Any) -> Step:
     """Give someone an effect by hand."""
-    said, others = read_effect(totals, lifetime)
+    said, others = _read_effect(totals, lifetime)
     if others:
-        raise unreadable(others[0])
+        raise _unreadable(others[0])
     return shell.tracker().effect(who, name, **said, seed=shell.seed)
 
 
@@ -173,14 +177,14 @@ def keep(shell: Shell, /, words: Sequence[str], **lifetime: Any) -> Step:
     WORDS can name someone else, add totals, or say how long it lasts: 2, fight or 10m.
     """
     tracker = shell.tracker()
-    said, others = read_effect(words, lifetime)
+    said, others = _read_effect(words, lifetime)
     now = tracker.fight()
     try:
-        return tracker.keep(only_name(others, now), **said, seed=shell.seed)
+        return tracker.keep(_only_name(others, now), **said, seed=shell.seed)
     except MissingChoiceError:
         if not shell.can_ask:
             raise
-    who = shell.ask("That roll had no name. Whose is it?", lambda reply: name_in(reply, now))
+    who = shell.ask("That roll had no name. Whose is it?", lambda reply: _name_in(reply, now))
     return tracker.keep(who, **said, seed=shell.seed)
 
 
@@ -287,12 +291,85 @@ def log(shell: Shell, every: bool) -> None:
             shell.screen.show(heading + log_lines(past))
 
 
-@fight.command(
-    cls=parsing.HelpfulCommand, epilog="fumble fight recap\nfumble fight recap --evening"
-)
+@fight.command(cls=HelpfulCommand, epilog="fumble fight recap\nfumble fight recap --evening")
 @click.option("--evening", is_flag=True, help="Cover every fight since a pause of six hours.")
 @click.option("--all", "every", is_flag=True, help="Add a tally by person over all fights.")
 @click.pass_obj
 def recap(shell: Shell, evening: bool, every: bool) -> None:
     """Print the fight as Markdown, with a line for each fumble, for notes or a chat."""
     shell.screen.write(shell.tracker().recap(with_tally=every, evening=evening))
+
+
+def _read_effect(words: Iterable[str], options: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The library's arguments for words such as `2`, `10m` and `attack=-1`, and the other words.
+
+    `options` are `rounds`, `until` and `lasts`, as far as they were given as such.
+    """
+    said = {**options, "totals": {}}
+    others = []
+    for word in _with_their_units(words):
+        key, sign, value = (part.strip() for part in fold(word).partition("="))
+        if not sign:
+            key, value = _option_for(key), key
+        if key in options and said[key] not in (None, value):
+            both = f"{quoted(said[key])} and {quoted(value)}"
+            raise UsageError(f"{both} both say when it ends; keep one")
+        if key in options:
+            said[key] = value
+        elif sign and key != WHO:
+            said["totals"][key] = signed_number(value)
+            if not key or said["totals"][key] is None:
+                raise _unreadable(word)
+        elif fold(word) not in _LINKING_WORDS:
+            others.append(word)
+    return said, others
+
+
+def _only_name(words: Sequence[str], fight: Fight) -> str | None:
+    """The one person whom `words` name, if any. A stray word must not add someone new."""
+    for word in words:
+        near = near_name(word, LIFETIMES)
+        looks_like_a_name = word[-1].isdigit() if word[:1].islower() else not word[:1].isdigit()
+        if not ("=" in word or fight.find(word) or (looks_like_a_name and not near)):
+            guess = f" (did you mean {quoted(near)}?)" if near else ""
+            advice = f"say how long, like 2, 10m or fight, or name someone new, like {WHO}=Odo"
+            raise UsageError(f"cannot read {quoted(word)}{guess}; {advice}")
+    names = [word.split("=", maxsplit=1)[-1] for word in words]
+    if len(names) > 1:
+        advice = "give one name, and say how long, like 2, 10m or fight"
+        raise UsageError(f"cannot read both {quoted(names[0])} and {quoted(names[1])}; {advice}")
+    return next(iter(names), None)
+
+
+def _name_in(reply: str, fight: Fight) -> str:
+    """The person whom the reply to a question names, by any start of a name that is known."""
+    name = only_one(reply, names_unless_new(reply, fight.names))
+    if found := _only_name([name] if fight.find(name) else name.split(), fight):
+        return found
+    raise UsageError("Answer with a name, or press Ctrl-C to cancel.")
+
+
+def _unreadable(word: str) -> UsageError:
+    """The error for a word that is neither a total nor a lifetime."""
+    return UsageError(f"cannot read {quoted(word)} as a total; write it like attack=-1 or rounds=2")
+
+
+def _option_for(word: str) -> str:
+    """The option that a bare word gives, if any."""
+    if word in LIFETIMES:
+        return "until"
+    if is_a_time(word):
+        return "lasts"
+    return "rounds" if is_number(word) or are_dice(word) else ""
+
+
+def _with_their_units(words: Iterable[str]) -> list[str]:
+    """`10 minutes` as one word, and `2 rounds` as just the number."""
+    whole: list[str] = []
+    for word in map(one_line, words):
+        follows_a_number = whole and whole[-1][-1:].isdigit()
+        if not follows_a_number or fold(word) not in _TIME_WORDS:
+            whole.append(word)
+        elif not fold(word).startswith("round"):
+            whole[-1] += f" {word}"
+    return whole

@@ -10,8 +10,9 @@ from fumbles.api.odds import Counted, Question
 from fumbles.catalog import names
 from fumbles.catalog.loading import narrowed
 from fumbles.chances.odds import REMEDY_ATTACKS, REMEDY_ROUNDS, check_attacks
-from fumbles.cli import finding, options, parsing
-from fumbles.cli.shell import FAILED, Shell
+from fumbles.cli import options
+from fumbles.cli.options import HelpfulCommand
+from fumbles.cli.shell import FAILED, Shell, all_tables, one_table, with_system
 from fumbles.errors import UsageError
 from fumbles.model.tables import Source, Table
 from fumbles.resolve.situation import read_changes
@@ -24,7 +25,7 @@ _NUMBER = r"-?[0-9]{1,100}"
 
 
 @click.command(
-    cls=parsing.HelpfulCommand,
+    cls=HelpfulCommand,
     epilog="""
     fumble odds
     fumble odds sw wall
@@ -63,11 +64,11 @@ def odds(
     numbers = _attacks(attacks, for_remedies=remedies)
     length = (REMEDY_ROUNDS if remedies else 1) if rounds is None else rounds
     check_attacks(numbers, length)
-    source, words = finding.with_system(shell, source, words)
+    source, words = with_system(shell, source, words)
     question = Question(numbers, length, read_changes(die=source.die, **changed), shell.tracker)
     all_load = True
     if remedies:
-        counted = [question.remedies(*finding.one_table(shell, source, words))]
+        counted = [question.remedies(*one_table(shell, source, words))]
         compares = False
     else:
         tables, words, all_load = _tables(shell, source, words)
@@ -114,12 +115,12 @@ def _tables(
 ) -> tuple[list[Table], Sequence[str], bool]:
     """The tables that are meant, which may be several, the other words, and whether all load."""
     if not (words or source.system):
-        every, all_load = finding.all_tables(shell)
+        every, all_load = all_tables(shell)
         return list(every.values()), words, all_load
-    first, words = finding.one_table(shell, source, words)
+    first, words = one_table(shell, source, words)
     tables = [narrowed(first, words)]
     while words and fold(words[0]) not in meanings(first) and names.is_system(words[0]):
-        table, _ = finding.one_table(shell, Source(words[0]), [])
+        table, _ = one_table(shell, Source(words[0]), [])
         tables.append(table)
         words = words[1:]
     return tables, words, True

@@ -1,15 +1,20 @@
 """`fumble new`, `fumble edit` and `fumble check`: the commands for a table's author."""
 
+import os
+import re
+import subprocess
+import sys
 from collections.abc import Sequence
+from glob import glob
 from pathlib import Path
 
 import click
 
 from fumbles.catalog import names, own_tables
-from fumbles.cli import completion, finding, options, parsing, paths
-from fumbles.cli.editor import open_in_an_editor
-from fumbles.cli.shell import FAILED, Shell
-from fumbles.errors import UsageError
+from fumbles.cli import completion, options
+from fumbles.cli.options import HelpfulCommand, with_home
+from fumbles.cli.shell import FAILED, Shell, load_or_complain
+from fumbles.errors import FileError, UsageError
 from fumbles.marks import Command, Text
 from fumbles.model.tables import Source
 from fumbles.resolve.situation import read_changes
@@ -18,7 +23,7 @@ from fumbles.wording.tables import size_of, understood_rows
 
 
 @click.command(
-    cls=parsing.HelpfulCommand,
+    cls=HelpfulCommand,
     epilog="""
     fumble new brawl
     fumble new ours --from wall
@@ -44,7 +49,7 @@ def new(shell: Shell, name: str, base: str | None, confirm: int | None, first_on
     shell.screen.say("Change it with: " + Command(f"edit {path.stem}"))
 
 
-@click.command(cls=parsing.HelpfulCommand, epilog="fumble edit brawl")
+@click.command(cls=HelpfulCommand, epilog="fumble edit brawl")
 @click.argument("name", shell_complete=completion.systems)
 @click.pass_obj
 def edit(shell: Shell, name: str) -> int:
@@ -53,16 +58,16 @@ def edit(shell: Shell, name: str) -> int:
     The editor is the one that VISUAL or EDITOR names, or else the system's own.
     """
     path = _editable(name)
-    open_in_an_editor(path)
+    _open_in_an_editor(path)
     while not _passes(shell, Source(name)):
         if not (shell.can_ask and shell.confirm("Open it again?")):
             return FAILED
-        open_in_an_editor(path)
+        _open_in_an_editor(path)
     return 0
 
 
 @click.command(
-    cls=parsing.HelpfulCommand,
+    cls=HelpfulCommand,
     epilog="""
     fumble check
     fumble check brawl.yaml
@@ -77,14 +82,12 @@ def check(shell: Shell, files: Sequence[str], source: Source) -> int:
 
     Where a table's rows have no effect keys, it lists what their words were understood to do.
     """
-    files = [file for pattern in files for file in paths.matching(pattern)]
+    files = [file for pattern in files for file in _matching(pattern)]
     if not files:
         shell.warn(names.hidden())
         files = list(names.known())
     passed = [_passes(shell, source._replace(system=file)) for file in files]
-    if not all(passed):
-        return FAILED
-    return 0
+    return 0 if all(passed) else FAILED
 
 
 def _editable(name: str) -> Path:
@@ -101,7 +104,7 @@ def _editable(name: str) -> Path:
 
 def _passes(shell: Shell, source: Source) -> bool:
     """Report all that there is to say of a table, and say whether it is sound."""
-    table = finding.load_or_complain(shell, source)
+    table = load_or_complain(shell, source)
     if table is None:
         return False
     shell.screen.warn(table.warnings)
@@ -114,3 +117,39 @@ def _passes(shell: Shell, source: Source) -> bool:
     shell.screen.say(f"{source.system}: ok ({name}{size_of(table)})")
     shell.screen.show(understood_rows(table))
     return True
+
+
+def _open_in_an_editor(path: Path) -> None:
+    """Run the editor that VISUAL or EDITOR names, or else the system's own."""
+    named = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    try:
+        if named and sys.platform == "win32":
+            _run_as_windows_would(named, path)
+        else:
+            click.edit(filename=str(path))
+    except click.ClickException as error:
+        raise _failure(error.message, path) from None
+    except ValueError:
+        raise _failure(f"{named} leaves a quote open", path) from None
+
+
+def _run_as_windows_would(editor: str, path: Path) -> None:
+    """click would drop the backslashes of a path, and miss a script such as `code.cmd`."""
+    command = editor
+    if os.path.isfile(editor):  # noqa: PTH113 (never raises)
+        command = f'"{editor}"'
+    if subprocess.call(f'{command} "{path}"', shell=True):
+        raise _failure(f"{editor} failed", path)
+
+
+def _failure(cause: str, path: Path) -> FileError:
+    return FileError(f"{cause}; set EDITOR to your editor's command, or open {path} yourself")
+
+
+def _matching(pattern: str) -> list[str]:
+    """The files that a pattern such as `out/*.json` stands for. Any other stands for itself."""
+    if not re.search(r"[*?]", pattern) or os.path.lexists(pattern):
+        return [pattern]
+    # Brackets are common in the names of folders, and no wildcard on Windows.
+    wildcards_only = with_home(pattern).replace("[", "[[]")
+    return sorted(glob(wildcards_only)) or [pattern]  # noqa: PTH207 (takes an absolute pattern)

@@ -1,17 +1,31 @@
-"""`fumble party` and its steps."""
+"""`fumble party` and its steps, with what the game master is told of a new name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
-from fumbles.cli import new_names, options
+from fumbles.cli import options
 from fumbles.cli.prompt import first_words
 from fumbles.cli.shell import Shell
-from fumbles.cli.steps import NewName, StepGroup, TableWord, Word, wants_json
+from fumbles.cli.steps import (
+    NewName,
+    StepGroup,
+    TableWord,
+    Word,
+    one_of_each_group,
+    slips,
+    wants_json,
+)
 from fumbles.fight.log import Step
 from fumbles.fight.names import near_name
 from fumbles.fight.state import FOES, PARTY, Fight
-from fumbles.text import quoted
+from fumbles.fight.weapons import Kind
+from fumbles.marks import Aside
+from fumbles.model.effects import WEAPON, WHO
+from fumbles.model.tables import Table
+from fumbles.resolve.names import weapon_in, weapons_among
+from fumbles.resolve.words import read_remembered, understood
+from fumbles.text import as_typed, fold, listed, quoted
 from fumbles.wording import fights, news
 from fumbles.wording.phrases import Line
 
@@ -55,7 +69,7 @@ def add(shell: Shell, who: str, words: Sequence[str], side: str | None, system: 
     Use --system for the words of a table that is a file.
     """
     step = shell.tracker(system).add(who, *words, side=side)
-    warnings = list(new_names.slips(step))
+    warnings = list(slips(step))
     sides = [PARTY, FOES, *(person.side for person in step.before.people if person.side)]
     if near := near_name(side or "", sides):
         warnings.append(f"the side {side} is new (did you mean {quoted(near)}?)")
@@ -85,9 +99,9 @@ def _show_with_its_names(
 ) -> None:
     tables = shell.tables_with_words(system) if step.new_names else []
     commands = list(first_words(click.get_current_context()))
-    for warning in (*warnings, *new_names.clashes(step, tables, commands)):
+    for warning in (*warnings, *_clashes(step, tables, commands)):
         shell.screen.complain(warning)
-    hint = new_names.weapon_hint(step, tables) if step.deed.kind == "add" else []
+    hint = _weapon_hint(step, tables) if step.deed.kind == "add" else []
     _show(shell, step.after, news.after_a_step(step) + hint)
 
 
@@ -97,3 +111,35 @@ def _show(shell: Shell, now: Fight, lines: list[Line]) -> None:
             shell.screen.show_json(member._asdict())
     else:
         shell.screen.show(lines)
+
+
+def _clashes(step: Step, tables: Sequence[Table], commands: Sequence[str]) -> Iterator[str]:
+    """A warning for each new name that a roll would take for another word."""
+    for name in one_of_each_group(step.new_names):
+        weapon = weapon_in(name)
+        word = weapon or name
+        meanings = [f"a word of {table.name}" for table in tables if understood(table, word)]
+        others = {"someone's name": [person.name for person in step.after.people]}
+        if not weapon:
+            # Only a line's first word can be a command or a table, and a weapon follows its owner.
+            others = {
+                "a weapon's name": weapons_among(step.after.names),
+                "a command at the prompt": list(commands),
+                "a table's name": [table.name for table in tables],
+            }
+        meanings += [meaning for meaning, words in others.items() if fold(word) in map(fold, words)]
+        if meanings:
+            call = as_typed(f"{WHO}={name}")
+            yield f"{quoted(word)} is also {meanings[0]}; in a roll, write {call}"
+
+
+def _weapon_hint(step: Step, tables: Sequence[Table]) -> list[Line]:
+    """What to add to a new weapon that no word ties to a kind of attack."""
+    name = next(filter(weapon_in, step.new_names), "")
+    words = step.after.person(name).words + step.after.bearer(name).words
+    if not name or any(Kind.of(table, read_remembered(table, words)).words for table in tables):
+        return []
+    inputs = (given for table in tables for given in table.inputs.values())
+    kinds = next((given.choices for given in inputs if given.of == WEAPON and given.choices), ())
+    hint = f"{name} is taken for any attack until it has {listed(kinds)}."
+    return [Line(Aside(hint))] if kinds else []

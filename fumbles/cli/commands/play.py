@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from fumbles.cli import completion, options, parsing
+from fumbles.cli import completion, options
+from fumbles.cli.options import HelpfulCommand
 from fumbles.cli.prompt import Prompt
 from fumbles.cli.shell import Shell
 from fumbles.errors import UsageError
@@ -12,7 +13,7 @@ from fumbles.model.tables import Source
 
 
 @click.command(
-    cls=parsing.HelpfulCommand,
+    cls=HelpfulCommand,
     epilog="""
     fumble play wall
     fumble play notes.md --table Fumbles

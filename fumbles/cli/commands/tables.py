@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import click
 
 from fumbles.catalog import names
-from fumbles.cli import finding, options, parsing, tabular
-from fumbles.cli.shell import FAILED, Shell
+from fumbles.cli import options, tabular
+from fumbles.cli.options import HelpfulCommand
+from fumbles.cli.shell import FAILED, Shell, all_tables, table_and_situation, with_system
 from fumbles.cli.views import chart
 from fumbles.marks import Command
 from fumbles.model.tables import Source, Table
@@ -18,7 +19,7 @@ from fumbles.wording.tables import dice_of, simplest_first
 
 @click.command(
     "show-table",
-    cls=parsing.HelpfulCommand,
+    cls=HelpfulCommand,
     epilog="""
     fumble show-table
     fumble show-table wall
@@ -32,11 +33,11 @@ def show_table(shell: Shell, source: Source, words: Sequence[str]) -> int:
 
     Words narrow it to some columns.
     """
-    if words or finding.with_system(shell, source, words)[0].system:
-        selection = finding.selection(shell, source, words)
+    if words or with_system(shell, source, words)[0].system:
+        selection = table_and_situation(shell, source, words)
         tabular.show(shell.screen, chart.chart(Selection(*selection), in_full=True))
         return 0
-    tables, all_load = finding.all_tables(shell)
+    tables, all_load = all_tables(shell)
     for index, table in enumerate(_bundled_first(list(tables.values()))):
         if index:
             tabular.show(shell.screen, [tabular.BLANK])
@@ -45,13 +46,13 @@ def show_table(shell: Shell, source: Source, words: Sequence[str]) -> int:
     return 0 if all_load else FAILED
 
 
-@click.command("list", cls=parsing.HelpfulCommand, epilog="fumble list")
+@click.command("list", cls=HelpfulCommand, epilog="fumble list")
 @options.json_option
 @click.pass_obj
 def list_tables(shell: Shell, as_json: bool) -> int:
     """List each table's name, title, die and words, and where it lives."""
     shell.warn(names.hidden())
-    tables, all_load = finding.all_tables(shell)
+    tables, all_load = all_tables(shell)
     bundled = names.bundled()
     if as_json:
         for name, table in tables.items():

@@ -24,8 +24,7 @@ from fumbles.exports.page.rehearsal import (
     tree_of,
     without_defaults,
 )
-from fumbles.exports.page.terms import Blank, DiceTerms, Term, dice_terms
-from fumbles.exports.page.texts import as_pieces
+from fumbles.exports.page.terms import Blank, DiceTerms, Term, as_pieces, dice_terms
 from fumbles.marks import Aside, CaseLabel, joined
 from fumbles.model.effects import Effect, Facts
 from fumbles.model.fallbacks import all_hold

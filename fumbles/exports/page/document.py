@@ -9,13 +9,13 @@ from importlib.resources import files
 from itertools import groupby
 
 from fumbles.dice.ranges import range_text
-from fumbles.exports.documents import Document, file_stem
+from fumbles.exports.flat import Document, file_stem, is_ditto
 from fumbles.exports.page.data import table_data
-from fumbles.exports.page.texts import as_html
-from fumbles.marks import joined
+from fumbles.marks import CaseLabel, Link, Ruling, Title, joined, runs
 from fumbles.model.results import Result
 from fumbles.model.tables import Column
 from fumbles.readers import our_pages
+from fumbles.readers.our_pages import LITERAL, ROLLS_ON
 from fumbles.resolve.answer import Json
 from fumbles.wording import tables
 from fumbles.wording.charts import (
@@ -33,6 +33,11 @@ _STYLES = ("chart.css", "screen.css")
 # They are joined into one, in which each uses what those before it define.
 _SCRIPTS = ("terms.js", "rolling.js", "drawing.js", "screen.js")
 _WITHOUT_SCRIPTS = "This page cannot roll here, since scripts are off. The chart still works."
+_MARKUP: dict[type, str] = {
+    Title: "<b>{}</b>",
+    CaseLabel: "<i>{}</i>",
+    Ruling: '<span class="ruling">{}</span>',
+}
 
 _TINTS = tuple(f"tint{number}" for number in range(8))
 # The most columns that fit side by side, on a phone and on a wide screen.
@@ -62,7 +67,7 @@ def write(selection: Selection) -> list[Document]:
         "<main>",
         f"<h1>{title}</h1>",
         f"<noscript>{_WITHOUT_SCRIPTS}</noscript>",
-        *chart_html(selection, arrangement),
+        *_chart(selection, arrangement),
         "</main>",
         _static("roller.html"),
         _data_block(table_data(selection, arrangement)),
@@ -71,6 +76,19 @@ def write(selection: Selection) -> list[Document]:
         "</html>",
     ]
     return [Document(file_stem(selection.table.name), "\n".join(page) + "\n")]
+
+
+def as_html(text: str) -> str:
+    """`text` with its markup, in which nobody's words can be taken for a tag."""
+    if is_ditto(text):
+        return f"<span {LITERAL}>{escape(text)}</span>"
+    pieces = []
+    for run in runs(text):
+        words = escape(run.words, quote=False).replace("\n", "<br>")
+        if isinstance(run.innermost, Link):
+            words = f'<span {ROLLS_ON}="{escape(run.innermost.target)}">{words}</span>'
+        pieces.append(_MARKUP.get(type(run.innermost), "{}").format(words))
+    return "".join(pieces)
 
 
 def _static(*names: str) -> str:
@@ -106,7 +124,7 @@ def _data_block(data: Json) -> str:
     return f'<script type="application/json" id="table">{inert}</script>'
 
 
-def chart_html(selection: Selection, arrangement: Arrangement) -> list[str]:
+def _chart(selection: Selection, arrangement: Arrangement) -> list[str]:
     """The lines of the chart, with the table's credit and notes."""
     matrix, lists = arrangement
     lines = ['<div id="chart">']

@@ -19,7 +19,8 @@ from fumbles.dice.notation import (
     evaluate,
 )
 from fumbles.dice.ranges import Span
-from fumbles.marks import Text
+from fumbles.marks import Aside, CaseLabel, RolledValue, Ruling, Text, Title, runs
+from fumbles.text import after_one
 
 Term = int | tuple[object, ...]
 
@@ -27,6 +28,17 @@ NATURAL: Term = ("natural",)
 """What the die of a chart shows, whether it was thrown or tapped."""
 
 _ZERO = Dice()
+
+_CLASSES: dict[type, str] = {
+    Title: "title",
+    CaseLabel: "label",
+    Ruling: "ruling",
+    RolledValue: "rolled",
+    Aside: "aside",
+}
+
+Piece = str | tuple[str, str | Term]
+"""Plain words, or a class of the page's style with its words or the term that gives them."""
 
 
 def throw(count: int, sides: int, lowest_face: int = 1, keep: int = 0) -> Term:
@@ -89,11 +101,6 @@ def is_within(term: Term, marks: Sequence[Span]) -> Term:
 def signed(term: Term) -> Term:
     """`term` as it is written after dice: `+2`, `-1`, or nothing for 0."""
     return "signed", term
-
-
-def after_the_number(term: Term, after_one: str, otherwise: str) -> Term:
-    """The words that follow the number which `term` comes to."""
-    return "agreeing", term, after_one, otherwise
 
 
 class Blank(Text):
@@ -227,3 +234,20 @@ def _worked(term: Term, sign: str, number: int) -> Term:
     if sign == "x":
         return multiplied(term, number)
     return divided(term, number)
+
+
+def as_pieces(text: str) -> list[Piece]:
+    """`text` for the script to fill in. A unit agrees with its number: 1 round, but 2 rounds."""
+    pieces: list[Piece] = []
+    number: Term | None = None
+    for run in runs(text):
+        content: str | Term = run.words
+        if isinstance(run.innermost, Blank):
+            content = number = run.innermost.term
+        elif number is not None:
+            if after_one(run.words) != run.words:
+                content = "agreeing", number, after_one(run.words), run.words
+            number = None
+        style = next(filter(None, (_CLASSES.get(type(mark)) for mark in reversed(run.marks))), "")
+        pieces.append(content if isinstance(content, str) and not style else (style, content))
+    return pieces
