@@ -8,7 +8,7 @@ from fumbles.api import rolling
 from fumbles.api.rolling import Answer, Request
 from fumbles.catalog.campaigns import store_path
 from fumbles.errors import StoreError, UsageError
-from fumbles.fight.nameless import note_a_lost_roll
+from fumbles.fight.recipes import note_a_lost_roll
 from fumbles.model.tables import Table
 
 

@@ -10,8 +10,7 @@ from fumbles import limits
 from fumbles.catalog.loading import narrowed
 from fumbles.errors import StoreError, UsageError
 from fumbles.fight.layers import in_the_scene
-from fumbles.fight.nameless import Nameless, keep_nameless
-from fumbles.fight.recipes import recipe_for
+from fumbles.fight.recipes import Nameless, keep_nameless, recipe_for
 from fumbles.model.tables import Table
 from fumbles.resolve.answer import Fumble, OtherWay
 from fumbles.resolve.resolver import roll_fumbles

@@ -21,14 +21,13 @@ from fumbles.errors import (
 )
 from fumbles.exports.recap import recap
 from fumbles.fight import party, rolls, steps
-from fumbles.fight.by_hand import Ending, described, minutes_of_a_rest
 from fumbles.fight.corrections import Correctable, nameless_recipe, recorded_recipe
 from fumbles.fight.log import Deed, Entry, PastFight, Step, history, last_evening
-from fumbles.fight.nameless import keep_nameless, note_a_lost_roll
 from fumbles.fight.names import as_meant
-from fumbles.fight.recipes import Recipe, said_in
-from fumbles.fight.remembering import NewWords
+from fumbles.fight.party import NewWords
+from fumbles.fight.recipes import Recipe, keep_nameless, note_a_lost_roll, said_in
 from fumbles.fight.state import Fight
+from fumbles.fight.steps import Ending, effect_by_hand, minutes_of_a_rest
 from fumbles.fight.store import Store
 from fumbles.marks import Command, Text
 from fumbles.model.effects import WHO
@@ -191,7 +190,7 @@ class Tracker:
         It holds for some `rounds`, `until` an end, for the time that it `lasts`, or until cleared.
         """
         ending = Ending(rounds, until, lasts)
-        effect, length = described(name, totals or {}, ending, DiceSource(seed))
+        effect, length = effect_by_hand(name, totals or {}, ending, DiceSource(seed))
         if ending == Ending():
             alike = filter(None, (table.effects.get(effect.name) for table in self._tables()))
             effect = replace(effect, fades=any(each.fades for each in alike))
@@ -220,7 +219,7 @@ class Tracker:
         title, words, its_own = log.for_keeping(entry)
         ending = Ending(rounds, until, lasts)
         totals = {**its_own, **(totals or {})}
-        effect, length = described(slug(title), totals, ending, DiceSource(seed))
+        effect, length = effect_by_hand(slug(title), totals, ending, DiceSource(seed))
         kept = replace(effect, reminder=title, note=words or None)
 
         def step(fight: Fight) -> Deed:

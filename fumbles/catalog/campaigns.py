@@ -32,7 +32,7 @@ _LONGEST_NAME = 50
 
 @dataclass(frozen=True)
 class Campaign:
-    """Describes a campaign, which has a party and fights of its own.
+    """A campaign, which has a party and fights of its own.
 
     Attributes:
         name: The one word that it goes by.
@@ -45,7 +45,6 @@ class Campaign:
     current: bool
 
     def to_json(self) -> dict[str, object]:
-        """Give the campaign as `campaign --json` prints it."""
         return dict(vars(self))
 
 
@@ -94,7 +93,6 @@ def every(in_use: str) -> list[Campaign]:
 
 
 def described(name: str, in_use: str) -> Campaign:
-    """The campaign of that name, where the commands have `in_use`."""
     return Campaign(name, system_of(name), current=name == in_use)
 
 

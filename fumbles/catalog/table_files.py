@@ -12,7 +12,7 @@ from fumbles.loader.extending import extended
 from fumbles.loader.files import read_bytes
 from fumbles.loader.nodes import Node
 from fumbles.model.tables import Source, Table
-from fumbles.readers.draft import Draft
+from fumbles.readers.drafts import Draft
 from fumbles.readers.pipeline import read
 
 Bases = dict[str, tuple[Path, bytes]]

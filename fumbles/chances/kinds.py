@@ -11,10 +11,9 @@ from fumbles.chances.chains import ChainStep, Event, Number, Onward, Spread, eve
 from fumbles.chances.rolls import chance_to_pass, landings
 from fumbles.errors import UsageError
 from fumbles.model.effects import HARMLESS, UNCLASSIFIED, Facts
-from fumbles.model.fallbacks import all_hold, follow
 from fumbles.model.plain_rows import PlainRows, Understood
 from fumbles.model.read_only import NOTHING
-from fumbles.model.results import Clause, Result
+from fumbles.model.results import Clause, Result, all_hold, follow
 from fumbles.model.tables import Column, Table
 from fumbles.resolve.situation import Situation
 from fumbles.text import distinct

@@ -248,7 +248,6 @@ class Remedies(NamedTuple):
 def remedy_odds(
     table: Table, situation: Situation, attacks: Sequence[int], rounds: int
 ) -> list[Odds]:
-    """Work out the odds for each remedy and number of attacks."""
     column, to_hit, softer, mild = Remedies.of(table, situation)
     as_written = situation.changes._replace(confirm=None)
     remedies = {

@@ -39,7 +39,6 @@ class _LazyGroup(HelpfulCommand, click.Group):
     """Imports a command's module only to run it, since all of them would double the start-up."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        """The commands' names, in the order of the manual."""
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:

@@ -33,12 +33,10 @@ def bases(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]
 
 
 def people(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
-    """Offer the names that the fight knows."""
     return starting(ctx.obj.known_fight().names, partial)
 
 
 def campaign_names(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
-    """Offer the campaigns."""
     with suppress(FumbleError):
         return starting(campaigns.known(), partial)
     return []

@@ -31,7 +31,7 @@ _STYLES: dict[type[marks.Text], str] = {
 _BESIDE_THE_TITLE = 2
 
 
-class _Row(NamedTuple):
+class _ScreenLine(NamedTuple):
     """One row of the screen, and what stands at its right margin."""
 
     text: Text
@@ -105,7 +105,7 @@ def _header_rows(header: Sequence[str], width: int) -> list[str]:
     return rows
 
 
-def _block(rows: Sequence[_Row], at_least: int = 0, at_most: int | None = None) -> Text:
+def _block(rows: Sequence[_ScreenLine], at_least: int = 0, at_most: int | None = None) -> Text:
     """`rows` as one text, with their tails under each other."""
     width = max(at_least, *(row.width for row in rows))
     if at_most:
@@ -113,7 +113,7 @@ def _block(rows: Sequence[_Row], at_least: int = 0, at_most: int | None = None) 
     return Text("\n").join(row.padded_to(width) for row in rows)
 
 
-def _wrapped(lines: Iterable[Line], out: Console, width: int) -> list[_Row]:
+def _wrapped(lines: Iterable[Line], out: Console, width: int) -> list[_ScreenLine]:
     # A very deep chain stops moving to the right.
     longest_lead = width // 2
     rows = []
@@ -124,15 +124,15 @@ def _wrapped(lines: Iterable[Line], out: Console, width: int) -> list[_Row]:
         indent = Text(" " * lead.cell_len)
         for row in styled(line.text).wrap(out, width - lead.cell_len):
             row.rstrip()
-            rows.append(_Row(Text.assemble(lead, row)))
+            rows.append(_ScreenLine(Text.assemble(lead, row)))
             lead = indent
         if line.tail:
             rows[-1:] = _with_tail(rows[-1].text, line.tail, width)
     return rows
 
 
-def _with_tail(text: Text, tail: str, width: int) -> list[_Row]:
-    row = _Row(text, tail)
+def _with_tail(text: Text, tail: str, width: int) -> list[_ScreenLine]:
+    row = _ScreenLine(text, tail)
     if row.width <= width:
         return [row]
-    return [_Row(text), _Row(Text(), tail)]
+    return [_ScreenLine(text), _ScreenLine(Text(), tail)]

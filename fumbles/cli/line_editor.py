@@ -94,7 +94,6 @@ class _Completer(Completer):
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        """The words that the one before the cursor is the start of."""
         line, _, partial = document.text_before_cursor.rpartition(" ")
         earlier = split(line)
         command, arguments = self._prompt.in_a_shell([*earlier, partial] if earlier else [])

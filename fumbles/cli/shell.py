@@ -76,7 +76,6 @@ class Shell:
         return status or 0
 
     def fail(self, error: FumbleError) -> None:
-        """Report the error that ended a command."""
         self.screen.complain(error)
 
     def warn(self, problems: Iterable[Problem]) -> None:

@@ -40,13 +40,11 @@ class Word(click.Argument):
         self.offers = offers
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
-        """Offer its words to Tab."""
         at = "@" if incomplete.startswith("@") else ""
         offered = [at + word for word in dict.fromkeys(self.offered(ctx))]
         return [CompletionItem(word) for word in starting(offered, incomplete)]
 
     def offered(self, ctx: click.Context) -> Sequence[str]:
-        """All that it may be."""
         return self.offers(ctx.obj.known_fight(), ctx.params)
 
     def written_out(self, typed: str, ctx: click.Context) -> str:
@@ -61,7 +59,6 @@ class Word(click.Argument):
         return only_one(typed, self.names_meant(typed, names, ctx) + words)
 
     def names_meant(self, typed: str, names: Sequence[str], ctx: click.Context) -> list[str]:
-        """Those of `names` that `typed` may be short for."""
         return names_started(typed, names)
 
 
@@ -69,7 +66,6 @@ class NewName(Word):
     """An argument that may also name someone new."""
 
     def names_meant(self, typed: str, names: Sequence[str], ctx: click.Context) -> list[str]:
-        """A script must get the name that it gave, and so must someone who is given a side."""
         is_exact = ctx.params.get("side") or not ctx.obj.can_ask
         return [] if is_exact else names_unless_new(typed, names)
 
@@ -78,7 +74,6 @@ class TableWord(Word):
     """An argument that is a word of any table."""
 
     def offered(self, ctx: click.Context) -> Sequence[str]:
-        """Every table's words."""
         return [word for table in ctx.obj.tables_with_words() for word in vocabulary(table)]
 
     def written_out(self, typed: str, ctx: click.Context) -> str:
@@ -119,7 +114,6 @@ class StepGroup(StepCommand, click.Group):
 
 
 def wants_json() -> bool:
-    """Whether `--json` was given."""
     return bool(click.get_current_context().meta.get("json"))
 
 

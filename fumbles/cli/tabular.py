@@ -23,7 +23,7 @@ GAP = 2
 _MOST_CELLS = 2_000
 
 
-class Grid(NamedTuple):
+class Board(NamedTuple):
     """Rows of text in columns. A column whose entry in `widths` is None takes the room left.
 
     `width` is for a grid that may be wider than prose. One that `is_centred` has all but its
@@ -38,7 +38,7 @@ class Grid(NamedTuple):
     is_centred: bool = False
 
 
-Block = Line | Grid
+Drawable = Line | Board
 BLANK = Line("")
 
 
@@ -61,7 +61,7 @@ def side_by_side(widths: Sequence[int], room: int) -> Iterator[slice]:
             start = end
 
 
-def show(screen: Screen, blocks: Iterable[Block]) -> None:
+def show(screen: Screen, blocks: Iterable[Drawable]) -> None:
     """Print paragraphs and grids, one after another."""
     for block in blocks:
         if isinstance(block, Line):
@@ -73,7 +73,7 @@ def show(screen: Screen, blocks: Iterable[Block]) -> None:
                 print((" " * GAP).join(map(str, row)).replace("\n", " ").rstrip())
 
 
-def _draw(grid: Grid) -> None:
+def _draw(grid: Board) -> None:
     if grid.is_boxed:
         table = Table(box=box.ROUNDED, padding=(0, 1), border_style="dim")
     else:

@@ -76,12 +76,11 @@ class Dice:
         return ()
 
     def given(self, amounts: Mapping[str, "Dice"]) -> "Dice":
-        """Return these same dice, whatever the table's inputs hold."""
+        """These same dice, whatever the table's inputs hold."""
         return self
 
     @property
     def is_number(self) -> bool:
-        """Whether this is a plain number, with nothing to roll."""
         return not (self.groups or self.parts)
 
     @cached_property
@@ -127,7 +126,7 @@ class Dice:
         return total + modifier
 
     def reaches(self, low: int, high: int) -> bool:
-        """Say whether some unmodified total lies from `low` to `high`."""
+        """Whether some unmodified total lies from `low` to `high`."""
         if not (self.is_d66 or self.parts or self.steps):
             return low <= self.highest and high >= self.lowest
         index = bisect_left(self._totals, low)
@@ -141,7 +140,6 @@ class Dice:
         return dict(ways)
 
     def plus(self, other: "Dice") -> "Dice":
-        """Return the sum of these dice and `other`."""
         if other.is_number:
             return self.worked("+", other.bonus)
         if self.is_number:

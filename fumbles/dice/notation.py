@@ -110,7 +110,7 @@ class Formula(str):
         return tuple(each for each in self.program if isinstance(each, str))
 
     def given(self, amounts: Amounts) -> Dice | None:
-        """Return the dice that it comes to, or None where one of its inputs was not given."""
+        """The dice that it comes to, or None where one of its inputs was not given."""
         if all(name in amounts for name in self.inputs):
             return evaluate(self.program, amounts, written=self)
         return None

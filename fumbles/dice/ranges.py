@@ -87,12 +87,11 @@ def range_text(spans: Iterable[Span]) -> str:
 
 
 def covers(spans: Iterable[Span], total: int) -> bool:
-    """Say whether `total` lies in any of `spans`."""
     return any(low <= total <= high for low, high in spans)
 
 
 def gaps(spans: Iterable[Span], low: int, high: int) -> list[Span]:
-    """List the stretches from `low` to `high` that no span covers."""
+    """The stretches from `low` to `high` that no span covers."""
     found = []
     start = low
     for span in sorted(spans):
@@ -127,7 +126,6 @@ def parse_range(text: str) -> Range:
 
 
 def try_range(text: str) -> Range | None:
-    """Read a range, or return None where `text` is not one."""
     try:
         return parse_range(text)
     except NotationError:
@@ -135,7 +133,7 @@ def try_range(text: str) -> Range | None:
 
 
 def looks_like_date(text: str) -> bool:
-    """Say whether `text` is a date, which is what a spreadsheet makes of a range such as `1-3`."""
+    """Whether `text` is a date, which is what a spreadsheet makes of a range such as `1-3`."""
     return bool(re.fullmatch(_DATE, text.strip().lower()))
 
 

@@ -35,12 +35,11 @@ class DiceSource:
         return _random_natural(dice, self._luck_aside if aside else self._luck), False
 
     def total(self, dice: Dice) -> int:
-        """Roll `dice`, and return the total."""
         natural, _ = self.roll(dice)
         return dice.total(natural)
 
     def roll_unseen(self, dice: Dice) -> int:
-        """Return the natural of a roll that uses no typed number."""
+        """The natural of a roll that uses no typed number."""
         return _random_natural(dice, self._luck)
 
     def pick(self, weights: Sequence[int]) -> int:
@@ -54,7 +53,7 @@ class DiceSource:
         return int(self._luck() * _SEEDS)
 
     def peek(self) -> int | None:
-        """Return the next typed number, if there is one, without using it up."""
+        """The next typed number, if there is one, without using it up."""
         return self._typed[0] if self._typed else None
 
     def skip(self) -> None:

@@ -7,7 +7,7 @@ import yaml
 
 from fumbles.loader.nodes import Items, Node, Pairs, text_of
 from fumbles.loader.tables import FORMAT
-from fumbles.readers.draft import Draft
+from fumbles.readers.drafts import Draft
 from fumbles.text import tidy
 
 SCHEMA = Path(__file__).parents[1] / "table.schema.json"

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from fumbles.errors import FightError, UsageError
 from fumbles.fight import codec
+from fumbles.fight.attack import AttackKind, Way, inputs_of_the_kind
 from fumbles.fight.log import Deed
-from fumbles.fight.nameless import Nameless
 from fumbles.fight.names import present
-from fumbles.fight.recipes import Recipe, said_in
+from fumbles.fight.recipes import Nameless, Recipe, said_in
 from fumbles.fight.state import TOO_LATE, Fight
-from fumbles.fight.weapons import Kind, Way, inputs_of_the_kind
 from fumbles.marks import Command, Text
 from fumbles.model.effects import WHO
 from fumbles.model.tables import Table
@@ -130,7 +129,7 @@ def laid_over(fight: Fight, table: Table, old: Situation, new: Situation) -> Sit
 
     def wielded(said: Situation) -> Way:
         owner = Way.of(table, fight.person(said.who or ""))
-        return owner.with_weapon(table, fight.bearer(said.wielded or ""), Kind({}))
+        return owner.with_weapon(table, fight.bearer(said.wielded or ""), AttackKind({}))
 
     if new.who and (new.weapon or fold(new.who) != fold(old.person or "")):
         old = old._replace(who=new.who, weapon=None)
@@ -140,10 +139,12 @@ def laid_over(fight: Fight, table: Table, old: Situation, new: Situation) -> Sit
             old = old._replace(who=old.wielded)
         # What was typed of the earlier weapon gives way to what is known of this one.
         weapon = wielded(old)
-        if weapon.kind.clashes_with(Kind.of(table, old)):
+        if weapon.kind.clashes_with(AttackKind.of(table, old)):
             old = old.without(inputs_of_the_kind(table))
         old = old.without(weapon.words.inputs_given)
-    elif old.wielded and not new.weapon and wielded(old).kind.clashes_with(Kind.of(table, new)):
+    elif (
+        old.wielded and not new.weapon and wielded(old).kind.clashes_with(AttackKind.of(table, new))
+    ):
         # `but missile` cannot be about the sword, though `but magic` is about whatever was used.
         old = old._replace(who=old.person, weapon=None)
     target = new.target or old.target

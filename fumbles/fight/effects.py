@@ -16,7 +16,7 @@ from fumbles.dice.source import DiceSource
 from fumbles.errors import NotationError
 from fumbles.marks import Name, RolledValue, Text, agreeing, parts_in
 from fumbles.model.effects import OUTLASTING, RESTS, WEAPON, EndingSave, Facts, Lifetime, length_of
-from fumbles.model.fallbacks import all_hold, still_unknown
+from fumbles.model.results import all_hold, still_unknown
 from fumbles.resolve.answer import Json, Roll, RolledEffect, without_empty
 from fumbles.text import fold
 
@@ -36,7 +36,6 @@ class Save(Struct, frozen=True, omit_defaults=True, rename={"passes": "pass"}):
 
     @classmethod
     def of(cls, save: EndingSave) -> "Save":
-        """`save`, written down."""
         numbers = {name: str(number) for name, number in save.numbers.items()}
         totals, against, naturals = save.goal
         written = str(save.dice), range_text(totals), save.inputs, numbers, str(against or "")
@@ -103,7 +102,6 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
 
     @classmethod
     def of(cls, effect: RolledEffect, **case: Any) -> "Lingering":
-        """What a fight keeps of a rolled effect, with the fields of the `case` that it is in."""
         keys = {key: getattr(effect, key) for key in cls.__struct_fields__ if hasattr(effect, key)}
         keys["on"] = WEAPON if effect.on == WEAPON else None
         keys["save"] = effect.save and Save.of(effect.save)
@@ -121,12 +119,10 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
         )
 
     def with_words(self, words: Text) -> "Lingering":
-        """The reminder, with the words that it recalls."""
         return replace(self, note=words or None)
 
     @property
     def outlasts_the_fight(self) -> bool:
-        """Whether it stays when the fight ends."""
         return self.until in OUTLASTING
 
     @property
@@ -199,7 +195,6 @@ def certain(effects: Iterable[Lingering]) -> list[Lingering]:
 
 
 def totals_of(effects: Iterable[Lingering]) -> Mapping[str, int]:
-    """What the certain ones of `effects` add up to."""
     totals: Counter[str] = Counter()
     for effect in certain(effects):
         totals.update({name: amount * effect.height for name, amount in effect.totals.items()})

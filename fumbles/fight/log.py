@@ -14,7 +14,7 @@ from fumbles.fight.effects import Lingering
 from fumbles.fight.state import LONGEST_BREAK, Fight
 from fumbles.marks import Text, cut_short, on_one_line, without_asides
 from fumbles.model.effects import Facts
-from fumbles.model.fallbacks import all_hold, still_unknown
+from fumbles.model.results import all_hold, still_unknown
 from fumbles.resolve.answer import Json, Roll, TableRoll
 from fumbles.resolve.names import full_name, is_one_of, weapon_in
 from fumbles.text import fold
@@ -44,7 +44,7 @@ class LoggedRoll(Struct, omit_defaults=True, forbid_unknown_fields=True, rename=
             self.value = codec.from_stored(self.value)
 
 
-class Telling(Struct, omit_defaults=True):
+class LoggedWords(Struct, omit_defaults=True):
     """An outcome in words, with a label for each of its conditions.
 
     `cause` numbers the chained roll that led to it, and `heading` names its column where the
@@ -85,10 +85,10 @@ class LoggedOutcome(
     via: list[str] | None = None
     usual: bool = False
     target_ends: list[str] = []
-    telling: Telling
+    telling: LoggedWords
 
 
-class Cell(Struct):
+class LoggedResult(Struct):
     """The author's result."""
 
     id: str
@@ -106,7 +106,7 @@ class Entry(Struct, omit_defaults=True, forbid_unknown_fields=True):
     system: str
     column: dict[str, str]
     roll: TableRoll | None
-    result: Cell
+    result: LoggedResult
     outcomes: list[LoggedOutcome]
     who: Text
     weapon: Text | None = None
@@ -144,7 +144,6 @@ class Entry(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return *self.column.values(), *(outcome.id for outcome in self.leading)
 
     def given(self, facts: Facts) -> "Entry":
-        """The entry once `facts` are known."""
         outcomes = []
         for outcome in self.outcomes:
             unknown = still_unknown(outcome.conditions, facts)

@@ -45,10 +45,10 @@ def new_names_in(fight: Fight, text: str) -> list[str]:
 def present(fight: Fight, text: str) -> list[Bearer]:
     """The one of that name, or those of a group who are there. It is an error if nobody is."""
     names = names_in(fight, text)
-    return list(filter(None, map(fight.find, names))) or [known(fight, names[0])]
+    return list(filter(None, map(fight.find, names))) or [known_bearer(fight, names[0])]
 
 
-def known(fight: Fight, name: str) -> Bearer:
+def known_bearer(fight: Fight, name: str) -> Bearer:
     """The one of that name. It is an error if there is nobody."""
     if found := fight.find(name):
         return found

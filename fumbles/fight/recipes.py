@@ -1,11 +1,18 @@
 """All that it takes to make a roll again with the same dice, as plain values.
 
-A roll with no name is kept as its recipe too, so nothing here needs msgspec or the store.
+The latest roll that had no name is no step of the fight, so its recipe has a small file of its own
+beside the store. A first roll can then be put right without SQLite or msgspec, and without making a
+store or upgrading one.
 """
 
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypedDict
 
 from fumbles.dice.notation import parse_dice
+from fumbles.errors import StoreError
 from fumbles.marks import Name
 from fumbles.model.tables import Table
 from fumbles.resolve.answer import Face, Fumble
@@ -94,3 +101,46 @@ def said_in(recipe: Recipe) -> Situation:
         faces=tuple(Face(*face) for face in recipe["faces"]),
         passed_over=tuple(recipe["passed_over"]),
     )
+
+
+class Nameless(TypedDict):
+    """A roll with no name, or a correction of one.
+
+    Each later step notes the `id`, which tells what has happened since. `words` are all that its
+    corrections have said, and `scene` is the one that it was made in.
+    """
+
+    id: str
+    recipe: Recipe
+    words: tuple[str, ...]
+    scene: tuple[str, ...]
+
+
+def file_beside(store: Path) -> Path:
+    """The file that holds the roll, followed by each of its corrections."""
+    return store.with_name(f"{store.stem}-last-roll.json")
+
+
+def keep_nameless(store: Path, rolls: list[Nameless]) -> None:
+    """Make the last of `rolls` the last roll. With none, the store has the last roll."""
+    path = file_beside(store)
+    if not rolls:
+        with suppress(OSError):
+            path.unlink()
+        return
+    scratch = path.with_suffix(f".{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        scratch.write_text(json.dumps(rolls), "utf-8")
+        scratch.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            scratch.unlink()
+        note_a_lost_roll(store)
+        raise StoreError(f"cannot write {path} ({error.strerror})") from None
+
+
+def note_a_lost_roll(store: Path) -> None:
+    """Stop `but` from going to an earlier roll, with an empty file, which needs no room."""
+    with suppress(OSError):
+        file_beside(store).write_bytes(b"")

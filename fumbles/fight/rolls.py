@@ -3,16 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from fumbles.errors import FightError, FumbleError, MissingChoiceError, UsageError
-from fumbles.fight.attack import Attack
+from fumbles.fight.attack import (
+    Attack,
+    AttackKind,
+    inputs_of_the_kind,
+    is_a_weapons,
+    tracks_weapons,
+)
 from fumbles.fight.corrections import laid_over
 from fumbles.fight.effects import Lingering, certain, names_of
 from fumbles.fight.layers import said_by_the_column
 from fumbles.fight.log import Deed, Entry, words_to_recall
-from fumbles.fight.names import known
+from fumbles.fight.names import known_bearer
+from fumbles.fight.party import NewWords
 from fumbles.fight.recipes import recipe_for
-from fumbles.fight.remembering import NewWords
 from fumbles.fight.state import Fight, LastRoll
-from fumbles.fight.weapons import Kind, inputs_of_the_kind, is_a_weapons, tracks_weapons
 from fumbles.marks import Command, Name, Text
 from fumbles.model.effects import WEAPON
 from fumbles.model.results import fact_words
@@ -89,7 +94,7 @@ def for_the_odds(fight: Fight, table: Table, said: Situation) -> Situation:
     """What was `said`, as if the scene and the words of the one whom it names had been too."""
     if said.typed:
         raise UsageError("a rolled number belongs to a roll; leave it out here")
-    known(fight, said.person or "")
+    known_bearer(fight, said.person or "")
     situation = Attack(fight, table, said).situation
     whole = situation.also(situation.recalled)
     by_the_column = said_by_the_column(table, whole.choices).items()
@@ -125,9 +130,9 @@ def _ruled_out_by_a_guess(attack: Attack, fumble: Fumble) -> Iterator[tuple[str,
     if not attack.situation.is_guessed:
         own = own.without(inputs_of_the_kind(table))
     for way in attack.weapons if attack.situation.is_guessed else ():
-        if way.bearer != attack.weapon and not way.kind.clashes_with(Kind.of(table, said)):
+        if way.bearer != attack.weapon and not way.kind.clashes_with(AttackKind.of(table, said)):
             yield way.bearer.name, Situation(weapon=way.bearer.name)
-    for word in distinct(*own.choices.values(), *Kind.of(table, own).words):
+    for word in distinct(*own.choices.values(), *AttackKind.of(table, own).words):
         if word not in (*fumble.column.values(), *attack.kind.words):
             yield word, read_remembered(table, [word])
 

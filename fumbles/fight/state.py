@@ -61,12 +61,10 @@ class Bearer(Struct, omit_defaults=True):
 
     @property
     def full_name(self) -> str:
-        """The name that tells them from all others: `Bran`, or `Bran/bow`."""
         return self.name
 
     @property
     def is_a_member(self) -> bool:
-        """Whether they were added, and not just named in a roll."""
         raise NotImplementedError
 
     @property
@@ -80,7 +78,6 @@ class Bearer(Struct, omit_defaults=True):
         self.only_for = {word: kind for word, kind in self.only_for.items() if word in self.words}
 
     def lift(self, names: Collection[str]) -> None:
-        """End the effects that have these names."""
         self.effects = tuple(effect for effect in self.effects if effect.name not in names)
 
     def pass_the_save(self, name: str, case: Facts) -> None:
@@ -105,12 +102,10 @@ class Weapon(Bearer):
 
     @property
     def full_name(self) -> str:
-        """Such as `Bran/bow`."""
         return full_name(self.owner, self.name)
 
     @property
     def is_a_member(self) -> bool:
-        """Whether it was added."""
         return self.was_added
 
 
@@ -127,12 +122,10 @@ class Person(Bearer):
 
     @property
     def is_a_member(self) -> bool:
-        """Whether they have a side."""
         return self.side is not None
 
     @property
     def is_a_foe(self) -> bool:
-        """Whether they are on another side than the party's."""
         return self.side not in (None, PARTY)
 
     @property
@@ -210,12 +203,10 @@ class Fight(Struct, omit_defaults=True):
 
     @property
     def names(self) -> list[str]:
-        """The full name of every person and weapon."""
         return [bearer.full_name for bearer in self.bearers]
 
     @property
     def out(self) -> list[str]:
-        """The names of those who are out of the fight."""
         return [person.name for person in self.people if person.is_out]
 
     @property
@@ -275,7 +266,6 @@ class Fight(Struct, omit_defaults=True):
     # A roll, and its correction.
 
     def start(self) -> None:
-        """Begin a fight, unless one is on."""
         self.number, self.round = self.moment
 
     def enlist(self, name: str) -> Bearer:
@@ -341,7 +331,6 @@ class Fight(Struct, omit_defaults=True):
         return [each for each in self.versions_of(owner_of(name)) if isinstance(each, Person)]
 
     def give(self, name: str, effect: Lingering) -> None:
-        """Give someone an effect by hand."""
         if not effect.outlasts_the_fight:
             self.start()
         for bearer in self.versions_of(name):
@@ -405,7 +394,6 @@ class Fight(Struct, omit_defaults=True):
     # The steps after which it is too late for one.
 
     def next_round(self) -> None:
-        """Start the next round."""
         _, this_round = self.moment
         self.start()
         self.round = this_round + 1
@@ -414,7 +402,6 @@ class Fight(Struct, omit_defaults=True):
         self.last_roll, self.too_late = None, TOO_LATE["next"]
 
     def rest(self, minutes: int) -> None:
-        """Let time pass."""
         for bearer in self.affected:
             bearer.effects = combined(effect.after_a_rest(minutes) for effect in bearer.effects)
         self.last_roll, self.too_late = None, TOO_LATE["rest"]

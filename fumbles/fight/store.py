@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from fumbles.errors import FightError, StoreError
 from fumbles.fight import codec, migration
 from fumbles.fight.log import Deed, Step
-from fumbles.fight.nameless import Nameless, file_beside, keep_nameless
+from fumbles.fight.recipes import Nameless, file_beside, keep_nameless
 from fumbles.fight.state import Fight
 from fumbles.model.tables import Table
 
@@ -53,7 +53,6 @@ class Store:
         self._on_wait = on_wait
 
     def fight(self) -> Fight:
-        """The party and the fight as they stand."""
         with self._reading() as database:
             return _latest(database)
 

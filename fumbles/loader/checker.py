@@ -140,7 +140,6 @@ class Checker:
     # Text
 
     def text(self, node: Node | None, *, may_be_empty: bool = False) -> str:
-        """Read any text, tidied."""
         if node is None:
             return ""
         if not isinstance(node, Scalar):

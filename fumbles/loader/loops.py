@@ -7,8 +7,7 @@ from fumbles import limits
 from fumbles.dice.ranges import Range, gaps
 from fumbles.loader.checker import Checker
 from fumbles.loader.nodes import Node
-from fumbles.model.fallbacks import Branch, EndlessFallbackError, follow
-from fumbles.model.results import Result
+from fumbles.model.results import Branch, EndlessFallbackError, Result, follow
 from fumbles.model.tables import Chart, Column
 
 _LONGEST_PATH_SHOWN = 8

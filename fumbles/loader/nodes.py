@@ -54,8 +54,6 @@ class Null(Scalar):
 
 
 class Items(Node):
-    """A list of nodes."""
-
     __slots__ = ("items",)
 
     def __init__(self, items: list[Node], line: int = 1, column: int = 1) -> None:

@@ -81,7 +81,6 @@ class _Composer:
         self._lines = text.split("\n")
 
     def compose(self) -> list[Node]:
-        """Read the text to its end, and return its documents."""
         handlers = {
             yaml.ScalarEvent: self._scalar,
             yaml.AliasEvent: self._alias,

@@ -81,7 +81,7 @@ def length_of(until: Lifetime, rounds: int, minutes: int) -> tuple[int, ...]:
 
 
 class EndingSave(NamedTuple):
-    """Describes a save that is rolled each round, and that ends an effect once it is passed.
+    """A save that is rolled each round, and that ends an effect once it is passed.
 
     In a fight, `numbers` are for the inputs that are not remembered of the effect's bearer. Those
     that are `fixed` are someone else's, such as the attacker's DC, so the bearer's never count.
@@ -94,7 +94,6 @@ class EndingSave(NamedTuple):
 
     @property
     def inputs(self) -> tuple[str, ...]:
-        """The names of the inputs that it needs."""
         return *self.dice.inputs, *self.goal.inputs
 
     def to_json(self) -> dict[str, str]:
@@ -103,7 +102,7 @@ class EndingSave(NamedTuple):
 
 @dataclass(frozen=True)
 class Effect:
-    """Describes what a result leaves behind in a fight.
+    """What a result leaves behind in a fight.
 
     Attributes:
         name: The one word that it goes by.
@@ -156,7 +155,6 @@ class Effect:
 
     @property
     def outlasts_the_fight(self) -> bool:
-        """Whether it stays when the fight ends."""
         return self.until in OUTLASTING
 
     @property
@@ -186,7 +184,7 @@ class Time(NamedTuple):
 
 
 def is_a_time(text: str) -> bool:
-    """Say whether `text` is meant as a time: it starts like a number, and ends in a unit."""
+    """Whether `text` is meant as a time: it starts like a number, and ends in a unit."""
     plain = fold(one_line(text))
     return bool(re.match(r"d?[0-9]", plain) and re.fullmatch(_TIME, plain))
 

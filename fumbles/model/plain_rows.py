@@ -31,7 +31,7 @@ from fumbles.model.results import Clause, Result
 from fumbles.model.tables import Column, Reading, Table
 from fumbles.text import one_line, short_title, slug
 
-Fields = dict[str, Any]
+_EffectKeys = dict[str, Any]
 """Some of the fields of an `Effect`."""
 
 _SELF_HARM = "self-harm"
@@ -156,7 +156,7 @@ def _normalised(text: str) -> str:
 
 def _lifetimes_in(
     words: str, bearer: str | None = None, amounts: Collection[str] = ()
-) -> list[Fields]:
+) -> list[_EffectKeys]:
     """Each lifetime that `words` speak of. Dice stand in the order in which they are written."""
     found = {}
     for entry in _english()["lifetimes"]:
@@ -168,8 +168,8 @@ def _lifetimes_in(
 
 
 def _keys(
-    entry: Fields, match: re.Match[str], bearer: str | None, amounts: Collection[str]
-) -> Fields:
+    entry: _EffectKeys, match: re.Match[str], bearer: str | None, amounts: Collection[str]
+) -> _EffectKeys:
     keys = {key: value for key, value in entry.items() if key != "says"}
     said = match.groupdict()
     theirs = {WHO: ["your"], TARGET: ["its", "their", "his", "her"]}.get(bearer or "", [])
@@ -221,7 +221,7 @@ class _Statement(NamedTuple):
     """
 
     before: str
-    form: Fields
+    form: _EffectKeys
     match: re.Match[str]
     how_long: str
     bearer: str | None

@@ -1,4 +1,4 @@
-"""Describes a table and how it comes to a result: its inputs, trigger, columns and charts."""
+"""A table and how it comes to a result: its inputs, trigger, columns and charts."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,7 +21,7 @@ InputKind = Literal["choices", "fact", "names", "dice", "number"]
 
 @dataclass(frozen=True)
 class Input:
-    """Describes something that the game master can tell the table.
+    """Something that the game master can tell the table.
 
     Attributes:
         name: The word that it goes by.
@@ -58,7 +58,6 @@ class Input:
 
     @property
     def is_amount(self) -> bool:
-        """Whether it holds dice or a number."""
         return self.kind in ("dice", "number")
 
     @property
@@ -67,11 +66,11 @@ class Input:
         return f"{self.name}={'2' if self.kind == 'number' else 'd6'}"
 
     def is_denied_by(self, alias: str) -> bool:
-        """Say whether that other word for a fact means that it does not hold."""
+        """Whether that other word for a fact means that it does not hold."""
         return self.aliases.get(alias) == f"no-{self.name}"
 
     def aliases_of(self, word: str) -> list[str]:
-        """List the other words for one of its choices, or for its name."""
+        """The other words for one of its choices, or for its name."""
         return [alias for alias, meant in self.aliases.items() if meant == word]
 
 
@@ -99,7 +98,7 @@ class Confirmation(NamedTuple):
 
 
 class Trigger(NamedTuple):
-    """Describes the roll that makes an attack a fumble.
+    """The roll that makes an attack a fumble.
 
     Attributes:
         die: The dice that the attack is rolled on.
@@ -119,7 +118,6 @@ class Trigger(NamedTuple):
 
     @property
     def confirming_inputs(self) -> tuple[str, ...]:
-        """The inputs that its confirming roll needs."""
         confirm = self.confirm
         return (confirm.dice or self.die).inputs + confirm.goal.inputs if confirm else ()
 
@@ -165,7 +163,7 @@ class Chart:
         return min(max(total, first.low), last.high)
 
     def look_up(self, total: int) -> tuple[Result, bool]:
-        """Return the result for `total`, and whether that was past an end of the chart.
+        """The result for `total`, and whether that was past an end of the chart.
 
         A total past an end takes the row at that end. One between two rows is a `UsageError`.
         """
@@ -212,7 +210,6 @@ class Column:
 
     @property
     def chart(self) -> Chart | None:
-        """Its chart, or None where it has a fixed result."""
         return self.source if isinstance(self.source, Chart) else None
 
     @property
@@ -230,12 +227,11 @@ class Column:
 
     @property
     def heading(self) -> str:
-        """Its headings on one line."""
         return ", ".join(self.headings)
 
 
 class Reading(NamedTuple):
-    """Records how a file in another format was understood.
+    """How a file in another format was understood.
 
     Attributes:
         layout: The name of the way that it is set out.
@@ -276,7 +272,7 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """Holds a whole rule set for fumbles.
+    """A whole rule set for fumbles.
 
     Attributes:
         name: The name that it goes by.
@@ -323,21 +319,18 @@ class Table:
 
     @cached_property
     def set_by_saves(self) -> frozenset[str]:
-        """The facts that a save can settle."""
         rolls = (roll for clause in self.clauses() for roll in clause.rolls)
         return frozenset(roll.sets for roll in rolls if roll.sets)
 
     def inputs_of(self, role: str) -> list[str]:
-        """List the inputs that are remembered of the target, or of the weapon."""
+        """The inputs that are remembered of the target, or of the weapon."""
         return [name for name, each in self.inputs.items() if each.of == role]
 
     def facts_among(self, facts: Facts) -> Facts:
-        """Keep those of `facts` that the table has."""
         own = {name for name, each in self.inputs.items() if each.is_fact}
         return {name: holds for name, holds in facts.items() if name in own}
 
     def usual_in(self, column: Column) -> Facts:
-        """Say whether each fact usually holds in `column`."""
         usual = {name: each.usual for name, each in self.inputs.items() if each.is_fact}
         return {**usual, **column.usual}
 
@@ -353,9 +346,8 @@ class Table:
             yield from result.clauses
 
     def are_defaults(self, choices: Mapping[str, str]) -> bool:
-        """Say whether each of `choices` is the default of its input."""
         return all(self.inputs[name].default == word for name, word in choices.items())
 
     def is_inline(self, result: Result) -> bool:
-        """Say whether `result` is written out in its row, and so takes its range as its id."""
+        """Whether `result` is written out in its row, and so takes its range as its id."""
         return self.results.get(result.id) is not result

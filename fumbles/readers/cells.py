@@ -1,19 +1,23 @@
-"""Cells that know their place, and the grid of them that every format becomes."""
+"""Cells that know their place, the grid of them that every format becomes, and their limits."""
 
 import re
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import cached_property
+from io import BytesIO
 from itertools import pairwise
 from typing import NamedTuple
+from zipfile import ZipFile
 
 from fumbles import limits
 from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Range, Span, looks_like_date, try_range
-from fumbles.errors import TableError
+from fumbles.errors import FumbleError, TableError
 from fumbles.loader.nodes import Scalar
-from fumbles.text import slug, tidy
+from fumbles.text import one_line, shortened, slug, tidy
 
 _NOTE = re.compile(r"(?i)[*†‡#©(\[^]|//|(?:foot)?notes?\b|(?:sources?|credits?|legend|key|total)\b")
 # Digits with no letters, such as `21_22`, or a spreadsheet's `1.00E+00`.
@@ -23,7 +27,7 @@ _LONGEST_RANGE = 200
 _SENTENCE_ENDS = tuple('.!?)"”。')
 
 
-class Link(NamedTuple):
+class CellLink(NamedTuple):
     """A link in a cell, which may lead to another table. `label` is what the cell's text shows."""
 
     target: str
@@ -38,7 +42,7 @@ class Cell(Scalar):
     """
 
     bold: tuple[str, ...] = ()
-    links: tuple[Link, ...] = ()
+    links: tuple[CellLink, ...] = ()
     is_literal = False
     fault = ""
 
@@ -95,7 +99,6 @@ class Cell(Scalar):
 
     @property
     def is_range(self) -> bool:
-        """Whether it names more than one total."""
         return self.low < self.high
 
     @property
@@ -112,7 +115,6 @@ class Cell(Scalar):
 
     @property
     def ends_sentence(self) -> bool:
-        """Whether it ends as a sentence does."""
         return self.text.endswith(_SENTENCE_ENDS)
 
     @property
@@ -125,11 +127,11 @@ class Cell(Scalar):
         return len(self.text) <= _LONGEST_RANGE and re.search(r"\d", self.text) is not None
 
 
-Row = list[Cell]
+Cells = list[Cell]
 """Cells from left to right. A merged cell is the same object in each place that it covers."""
 
 
-class Kind(IntEnum):
+class Shape(IntEnum):
     """What stands in a file, from what is surely a chart to what is least likely to be one."""
 
     CHART = auto()  # A table with rolls, or a list with ranges or a die.
@@ -142,7 +144,7 @@ class Kind(IntEnum):
     @property
     def runs_on(self) -> bool:
         """Whether it has rolls, each of which follows the last."""
-        return self in (Kind.CHART, Kind.COUNTED)
+        return self in (Shape.CHART, Shape.COUNTED)
 
 
 @dataclass(eq=False)
@@ -161,10 +163,10 @@ class Grid:
         below: What stands under it, which may be its legend.
     """
 
-    rows: list[Row]
-    header: Row = field(default_factory=list)
+    rows: list[Cells]
+    header: Cells = field(default_factory=list)
     roll: int | None = None
-    kind: Kind = Kind.CHART
+    kind: Shape = Shape.CHART
     headings: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
     preface: str = ""
@@ -173,7 +175,7 @@ class Grid:
     details: frozenset[str] = frozenset()
     die: Dice | None = None
     subheadings: list[Cell] = field(default_factory=list)
-    below: list[Row] = field(default_factory=list)
+    below: list[Cells] = field(default_factory=list)
 
     @property
     def captions(self) -> tuple[str, ...]:
@@ -186,16 +188,15 @@ class Grid:
         return at(self.header or self.rows[0], 0)
 
     def column(self, index: int) -> list[Cell]:
-        """The cells of a column, from top to bottom."""
         return [at(row, index) for row in self.rows]
 
     def others(self, *taken: int) -> list[int]:
         """The places of all the columns but those that are `taken`."""
         return [index for index in range(len(self.header)) if index not in taken]
 
-    def groups(self, index: int) -> list[list[Row]]:
+    def groups(self, index: int) -> list[list[Cells]]:
         """The rows for each value in a column, where a blank means the one above."""
-        groups: dict[str, list[Row]] = {}
+        groups: dict[str, list[Cells]] = {}
         name = ""
         for row in self.rows:
             name = slug(row[index].text) or row[index].text or name
@@ -203,7 +204,6 @@ class Grid:
         return list(groups.values())
 
     def with_column(self, index: int, cells: Sequence[Cell]) -> "Grid":
-        """This grid with other cells in one column."""
         pairs = zip(self.rows, cells, strict=True)
         rows = [[*row[:index], cell, *row[index + 1 :]] for row, cell in pairs]
         return replace(self, header=list(self.header), rows=rows)
@@ -216,14 +216,14 @@ class Grid:
         return replace(self, header=header, rows=rows, roll=roll)
 
 
-def at(row: Row, index: int) -> Cell:
+def at(row: Cells, index: int) -> Cell:
     """The cell at `index`, which is blank past the end of a short row."""
     if index < len(row):
         return row[index]
     return Cell("", row[0].line, index + 1, row[0].place) if row else Cell("")
 
 
-def filled(row: Row) -> Row:
+def filled(row: Cells) -> Cells:
     """The cells that have text, with a merged one only once."""
     return [cell for cell in dict.fromkeys(row) if cell.text]
 
@@ -233,7 +233,7 @@ def is_blank(row: Iterable[Cell]) -> bool:
     return all(cell.is_empty for cell in row)
 
 
-def joined(cells: Sequence[Cell], between: str = " ") -> Cell:
+def as_one_cell(cells: Sequence[Cell], between: str = " ") -> Cell:
     """Several cells as one, at the place of the first. A bold name stays a line of its own."""
     first, *rest = [cell for cell in cells if cell.text] or cells[:1]
     if not rest:
@@ -284,3 +284,29 @@ class Tally:
         if marks > most:
             limit = f"the limit of {most:,} tags or signs of markup"
             raise TableError.at(self.file, f"the file is over {limit}; save just the table")
+
+
+@contextmanager
+def unpacked(data: bytes, tally: Tally, most_tags: int, what: str) -> Iterator[dict[str, bytes]]:
+    """The files in an archive that is within the limits. Any failure in reading them is named."""
+    try:
+        with warnings.catch_warnings(action="ignore"), ZipFile(BytesIO(data)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
+                limit = f"the limit of {limits.UNPACKED_BYTES // limits.MIB} MiB unpacked"
+                raise TableError.at(tally.file, f"the file is over {limit}; save just the table")
+            files = {
+                name: archive.read(name) for name in archive.namelist() if "media/" not in name
+            }
+            tally.check_markup(tags_in(files), most_tags)
+            yield files
+    except FumbleError:
+        raise
+    except Exception as error:  # A damaged file can fail anywhere in zipfile, XML or the library.
+        reason = shortened(one_line(str(error)), 100) or type(error).__name__
+        message = f"this cannot be read as {what} ({reason}); save it again"
+        raise TableError.at(tally.file, message) from None
+
+
+def tags_in(files: dict[str, bytes]) -> int:
+    """How many tags the files of an archive have between them."""
+    return sum(xml.count(b"<") for xml in files.values())

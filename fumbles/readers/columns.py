@@ -1,16 +1,19 @@
 """Tells by their headers which columns of text are to choose among, and joins those that are parts.
 
 A header that names a part, such as Name, Effect or Notes, joins the result. Any other is a column.
+Cells that hold only a letter are explained by the legend below them.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from fumbles.dice.dice import Dice
 from fumbles.model.tables import Source
 from fumbles.readers import headers
-from fumbles.readers.cells import Cell, Grid, Row, is_blank, joined
+from fumbles.readers.cells import Cell, Cells, Grid, as_one_cell, filled, is_blank, mostly
 from fumbles.readers.headers import as_word, says_only
 from fumbles.text import fold, sentence, slug
 
@@ -18,8 +21,12 @@ EMPTY = "This cell of the chart is empty."
 
 _LONGEST_TITLE = 80
 
+_CODE = r"[A-Z]{1,2}"
+# The start of an entry: `A = ` or `A: ` after any stop, or `A. ` at the start of a line.
+_ENTRY = re.compile(rf"(?:^|(?<=[;,.:]) +)({_CODE}) ?(?:[=:]|[-–—] )|^({_CODE})[.)] ")
 
-class Column(NamedTuple):
+
+class GridColumn(NamedTuple):
     """One column of the finished table: the cells with its rolls, and a result for each.
 
     `die` is set where the layout has made it up. `words` pick the file's columns that it is made
@@ -32,7 +39,7 @@ class Column(NamedTuple):
     results: list[Cell]
     die: Dice | None = None
     words: tuple[str, ...] = ()
-    subtables: Sequence["Column"] = ()
+    subtables: Sequence["GridColumn"] = ()
 
 
 def or_empty(cell: Cell) -> Cell:
@@ -40,7 +47,7 @@ def or_empty(cell: Cell) -> Cell:
     return cell if cell.text else cell.with_text(EMPTY)
 
 
-def read_columns(grid: Grid, roll: int, texts: Sequence[int], source: Source) -> list[Column]:
+def read_columns(grid: Grid, roll: int, texts: Sequence[int], source: Source) -> list[GridColumn]:
     """The columns that those in `texts` make, beside the rolls in `roll`."""
     if not texts:
         return []
@@ -92,7 +99,7 @@ def _situations(grid: Grid, texts: Sequence[int]) -> dict[int, list[int]]:
     return {main: sorted(indexes) for main, indexes in parts.items()}
 
 
-def _column(grid: Grid, roll: int, texts: Sequence[int], main: int | None) -> Column:
+def _column(grid: Grid, roll: int, texts: Sequence[int], main: int | None) -> GridColumn:
     """Join the columns in `texts`. With a `main` one, the others are only its parts."""
     names = {index: grid.header[index].text for index in texts}
     # A column headed % only says how likely each row is, which the die says already.
@@ -111,10 +118,10 @@ def _column(grid: Grid, roll: int, texts: Sequence[int], main: int | None) -> Co
             result = _joined_parts(row, title, labels)
         if not (row[roll].is_empty and is_blank(row[index] for index in texts)):
             by_roll.setdefault(row[roll], {}).setdefault(result.text, result)
-    results = [or_empty(joined([*each.values()], between="\n")) for each in by_roll.values()]
+    results = [or_empty(as_one_cell([*each.values()], between="\n")) for each in by_roll.values()]
     if main is None:
         main = next((i for i in names if not says_only(names[i], headers.PARTS)), texts[0])
-    return Column(grid.header[main], grid.header[roll], list(by_roll), results, grid.die)
+    return GridColumn(grid.header[main], grid.header[roll], list(by_roll), results, grid.die)
 
 
 def _title_column(names: dict[int, str], grid: Grid) -> int | None:
@@ -153,7 +160,7 @@ def _labels(
     return labels
 
 
-def _joined_parts(row: Row, title: int | None, labels: dict[int, str]) -> Cell:
+def _joined_parts(row: Cells, title: int | None, labels: dict[int, str]) -> Cell:
     """The parts of a row as one result: its title in bold, its text, and labelled details."""
     parts = {row[index]: label for index, label in labels.items() if not row[index].is_empty}
     if len(labels) == 1 or not parts:
@@ -173,3 +180,41 @@ def _joined_parts(row: Row, title: int | None, labels: dict[int, str]) -> Cell:
 
 def _as_sentences(texts: list[str]) -> str:
     return " ".join([*map(sentence, texts[:-1]), texts[-1]])
+
+
+def read_legend(below: Sequence[Cells], results: Sequence[Cell]) -> dict[str, Cell]:
+    """What the rows `below` a table say of its results, if they explain most of them."""
+    legend = {}
+    lines: list[Cell] = []
+    last_line = 0
+    for row in filter(None, map(filled, below)):
+        cell = as_one_cell(row, between=": ")
+        is_wrapped = lines and cell.line == last_line + 1 and _ENTRY.search(lines[-1].text)
+        if len(row) == 2:
+            legend[row[0].text] = row[1]
+        elif is_wrapped and not (_ENTRY.match(cell.text) or cell.is_note):
+            lines[-1] = as_one_cell([lines[-1], cell])
+        else:
+            lines.append(cell)
+        last_line = cell.line
+    for line in lines:
+        for entry, following in pairwise([*_ENTRY.finditer(line.text), None]):
+            if entry:
+                end = following.start() if following else None
+                text = line.text[:end].rstrip(" ;,")
+                legend.setdefault(entry[1] or entry[2], line.with_text(text).after(entry.end()))
+
+    keys = list(map(key_of, results)) if legend else []
+    is_used = mostly(key in legend or is_code(key) for key in keys)
+    return legend if is_used and not legend.keys().isdisjoint(keys) else {}
+
+
+def key_of(cell: Cell) -> str:
+    """What a cell is looked up by in a legend. One such as `**N** Break weapon` stands for N."""
+    code = cell.bold_start
+    return code if is_code(code) and cell.text.startswith(f"{code} ") else cell.text
+
+
+def is_code(text: str) -> bool:
+    """Whether `text` is only a capital or two, which mean nothing without a legend."""
+    return re.fullmatch(_CODE, text) is not None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from fumbles import limits
-from fumbles.readers.cells import Cell, Grid, Row, Tally, mostly
+from fumbles.readers.cells import Cell, Cells, Grid, Tally, mostly
 from fumbles.readers.grids import tables_in
 from fumbles.readers.sayings import check_pasted_markup, without_markup
 
@@ -27,7 +27,7 @@ def grids_in(text: str, tally: Tally) -> list[Grid]:
     # A spreadsheet may write blank rows and columns by the million.
     while lines and not lines[-1].strip(_SEPARATORS):
         lines.pop()
-    rows: list[Row] = []
+    rows: list[Cells] = []
     for line, fields in _records(lines, declared[1] if declared else _separator(lines)):
         width = max((column for column, text in enumerate(fields, 1) if text), default=0)
         kept = fields[: width + _MOST_BLANKS_KEPT] if width else []

@@ -1,23 +1,22 @@
-"""One walk over HTML, which finds its headings, lines and tables.
+"""One walk over HTML, which finds the headings, lines and tables that a browser would show.
 
 Markdown, Word files and Foundry's text all come this way, as HTML.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from fumbles import limits
 from fumbles.errors import TableError
 from fumbles.readers import our_pages
-from fumbles.readers.cells import Cell, Link, Tally
-from fumbles.readers.hiding import what_shows
-from fumbles.readers.html_tables import children, number_in, rows_of
-from fumbles.readers.lines import Line
-from fumbles.readers.outline import Block, Heading, Table
+from fumbles.readers.cells import Cell, CellLink, Cells, Tally
+from fumbles.readers.lines import TextLine
+from fumbles.readers.outline import Block, Heading, TableBlock
 from fumbles.text import one_line, tidy
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -44,6 +43,24 @@ _CONTAINER = re.compile(r"(?i)<(/?)(?:div|section|blockquote|[ou]l)\b")
 _DEEPEST = 1000
 _INDENT = 4
 
+_WIDEST_SPAN = 1000
+
+CellReader = Callable[[LexborNode], Cell]
+
+# What is never shown, Foundry's secrets, and a site's own menus and footnotes.
+_UNSEEN = """
+    script, style, template, select, svg, noscript, iframe, dialog:not([open]), [hidden],
+    section.secret, nav, [role=navigation], #toc, .toc, .mw-editsection, ol.references, .footnotes
+"""
+_SHOWING = re.compile(r"(?i)(?<![\w-])(?:display|visibility)\s*:\s*(\w+)")
+# A style sheet's rule, as its selectors and its body. The other branches pass over comments, the
+# start of the rules for a screen, and the whole of those for anything else, such as print.
+_RULE = re.compile(
+    r"(?s)\s++|<!--|/\*.*?(?:\*/|$)|@media\s+(?:screen|all)\s*\{"
+    r"|@[^{};]*+\{(?:[^{}]|\{[^{}]*+\})*+\}|([^{};]*+)\{([^{}]*+)\}|[^{};]++"
+)
+_RULES_THAT_COST_ONE_PARSE = 100
+
 
 def place_mark(line: int, indent: int) -> str:
     """A comment by which Markdown tells the walk where a line of its source starts."""
@@ -56,7 +73,6 @@ def known_tags_only(html: str) -> str:
 
 
 def blocks_of(html: str, tally: Tally) -> list[Block]:
-    """The headings, lines and tables of a document."""
     # The parser's time grows with the square of the depth, so that is counted first.
     depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(html))
     if max(depths, default=0) <= _DEEPEST:
@@ -77,14 +93,14 @@ def html_cell(html: str, place: Cell, reword: Callable[[str], str] | None = None
 
 
 @dataclass
-class _Words:
+class _OpenLine:
     """The line that is being gathered: each piece of its text, and whether that is bold.
 
     `item` is what a list puts before it: `3. `, or nothing for a bullet.
     """
 
     pieces: list[tuple[str, bool]] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
+    links: list[CellLink] = field(default_factory=list)
     is_literal: bool = False
     item: str | None = None
 
@@ -110,8 +126,8 @@ class _Walk:
         self._tally = tally
         self._reword = reword
         self._blocks: list[Block] = []
-        self._inner_tables: list[Table] = []
-        self._words = _Words()
+        self._inner_tables: list[TableBlock] = []
+        self._words = _OpenLine()
         self._is_apart = True
         # The tags around what comes next, and how many of them are lists and cells.
         self._open: list[str] = []
@@ -130,7 +146,7 @@ class _Walk:
 
     def cell(self, node: LexborNode | None) -> Cell:
         self._cells_open += 1
-        lines = [block.whole for block in self.blocks_in(node) if isinstance(block, Line)]
+        lines = [block.whole for block in self.blocks_in(node) if isinstance(block, TextLine)]
         self._cells_open -= 1
         cell = Cell("\n".join(line.text for line in lines), self._line)
         cell.bold = tuple(phrase for line in lines for phrase in line.bold)
@@ -221,7 +237,7 @@ class _Walk:
         self._add(after)
         self._words.is_literal |= our_pages.LITERAL in attributes
         if target := attributes.get(our_pages.ROLLS_ON):
-            self._words.links.append(Link(target, one_line(self._words.text(start))))
+            self._words.links.append(CellLink(target, one_line(self._words.text(start))))
 
     def _signs_around(self, node: LexborNode, tag: str) -> tuple[str, str]:
         """What stands in for an element's look: `1d6<sup>2</sup>` is no 1d62."""
@@ -240,13 +256,13 @@ class _Walk:
     def _end_line(self, even_if_blank: bool = False) -> None:
         words = self._words
         if not (even_if_blank or words.text().strip()):
-            self._words = _Words(item=words.item)
+            self._words = _OpenLine(item=words.item)
             return
-        self._words = _Words()
+        self._words = _OpenLine()
         indent = _INDENT * (self._lists_open - (words.item is not None))
         if self._indent is not None and "pre" not in self._open:
             indent = self._indent
-        line = Line(words.as_cell(self._line), indent, words.item == "", self._is_apart)
+        line = TextLine(words.as_cell(self._line), indent, words.item == "", self._is_apart)
         self._is_apart = not line.text
         if self._cells_open:
             self._blocks.append(line)
@@ -260,12 +276,12 @@ class _Walk:
         rows, marked = rows_of(node, self.cell, self._tally)
         grids = our_pages.grids_of(rows, marked, node.attributes, self._tally)
         is_inner = bool(self._cells_open or self._lists_open)
-        self._inner_tables.append(Table(rows, grids, is_inner))
+        self._inner_tables.append(TableBlock(rows, grids, is_inner))
         if is_inner:
             # It is also the text of the cell or the item that it stands in.
             texts = (" ".join(cell.text for cell in dict.fromkeys(row)) for row in rows)
             indent = (self._indent or 0) + _INDENT * self._lists_open
-            self._blocks += [Line(Cell(text), indent) for text in texts if text.strip()]
+            self._blocks += [TextLine(Cell(text), indent) for text in texts if text.strip()]
         self._add_inner_tables()
         self._is_apart = not is_inner
 
@@ -284,3 +300,97 @@ def _icon(node: LexborNode) -> str:
     if not name and node.tag != "img" and _ICON_CLASS.search(classes):
         name = classes.split()[-1]
     return name if name.isdigit() or not name else f"[{name}]"
+
+
+def rows_of(table: LexborNode, read: CellReader, tally: Tally) -> tuple[list[Cells], int]:
+    """A table's rows under its caption, and how many at the top are marked as its head."""
+    if table.tag == "dl":
+        return _definitions(table, read, tally), 0
+    rows = [[read(caption)] for caption in children(table, "caption")]
+    captions = len(rows)
+    are_heads = []
+    for group in children(table, "thead", "tbody", "tfoot"):
+        lines = [children(line, "td", "th") for line in children(group, "tr")]
+        are_heads += [group.tag == "thead" or {n.tag for n in line} == {"th"} for line in lines]
+        if group.tag == "tfoot":
+            rows.append([])
+        rows += _spread(lines, read, tally)
+    heads = len(list(takewhile(bool, are_heads)))
+    return rows, captions + heads if heads else 0
+
+
+def _definitions(node: LexborNode, read: CellReader, tally: Tally) -> list[Cells]:
+    rows: list[Cells] = []
+    for group in [node, *children(node, "div")]:
+        for each in children(group, "dt", "dd"):
+            tally.add(1)
+            if each.tag == "dt" or not rows:
+                rows.append([])
+            rows[-1].append(read(each))
+    return rows
+
+
+def _spread(lines: list[list[LexborNode]], read: CellReader, tally: Tally) -> Iterator[Cells]:
+    """The rows of one group. A `rowspan` of 0 reaches to its end."""
+    rows: list[dict[int, Cell]] = [{} for _ in lines]
+    for top, nodes in enumerate(lines):
+        row = rows[top]
+        left = 0
+        for node in nodes:
+            while left in row:
+                left += 1
+            across = min(number_in(node, "colspan", 1) or 1, _WIDEST_SPAN)
+            covered = rows[top : top + (number_in(node, "rowspan", 1) or len(rows))]
+            tally.add(across * len(covered))
+            cell = read(node)
+            cell.column = left + 1
+            for each in covered:
+                each.update(dict.fromkeys(range(left, left + across), cell))
+        width = max(row, default=0) + 1
+        tally.add(width - len(row))
+        yield [row.get(index) or Cell("", line=0) for index in range(width)]
+
+
+def children(parent: LexborNode, *tags: str) -> list[LexborNode]:
+    """The elements right inside `parent` that have one of those tags."""
+    return [node for node in parent.iter() if node.tag in tags]
+
+
+def number_in(node: LexborNode, attribute: str, default: int) -> int:
+    """The number that an attribute holds, if it does."""
+    digits = (node.attributes.get(attribute) or "").strip()[:9]
+    return int(digits) if digits.isdecimal() else default
+
+
+def what_shows(html: str, tally: Tally) -> LexborNode | None:
+    """A page's body, without its hidden elements."""
+    tags = html.count("<")
+    tally.check_markup(tags, limits.TAGS)
+    tree = LexborHTMLParser(html)
+    sheets = (sheet.text() for sheet in tree.css("style:not([media=print])"))
+    rules = [rule for sheet in sheets for rule in _RULE.findall(sheet) if _SHOWING.search(rule[1])]
+    tally.check_markup(tags * (len(rules) // _RULES_THAT_COST_ONE_PARSE), limits.TAGS)
+
+    # A later rule wins, and an element's own style over them all.
+    ways: dict[LexborNode, str] = {}
+    for selectors, body in rules:
+        way = _SHOWING.findall(body)[-1].lower()
+        # A rule for every `td` does not undo one for a class.
+        if way in ("none", "hidden", "collapse") or re.search("[.#]", selectors):
+            with suppress(SelectolaxError):
+                ways |= dict.fromkeys(tree.css(selectors), way)
+    for node in tree.css("[style]"):
+        for way in _SHOWING.findall(node.attrs["style"] or ""):
+            ways[node] = way.lower()
+
+    for node, way in ways.items():
+        # Our own pages hide the keys of a legend, which are needed to read it.
+        if way == "none" and node.tag not in ("html", "body", "dt"):
+            node.decompose()
+        elif way in ("hidden", "collapse") and node.tag not in ("html", "body"):
+            # This keeps its place, so that a cell does not shift those after it.
+            node.inner_html = ""
+    for node in tree.css(_UNSEEN):
+        if node.tag not in ("html", "body"):
+            node.decompose()
+    return tree.body

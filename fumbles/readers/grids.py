@@ -8,9 +8,9 @@ from typing import NamedTuple
 from fumbles.readers import headers
 from fumbles.readers.cells import (
     Cell,
+    Cells,
     Grid,
-    Kind,
-    Row,
+    Shape,
     at,
     each_follows,
     filled,
@@ -29,7 +29,7 @@ _LONGEST_HEADER = 60
 _SIDEWAYS = "the rolls run across the top; give each a row of its own, like '| 1-3 | You slip |'"
 
 
-def tables_in(rows: list[Row], marked: int = 0) -> list[Grid]:
+def tables_in(rows: list[Cells], marked: int = 0) -> list[Grid]:
     """The tables that stand in `rows`, one under another.
 
     The format has `marked` so many rows at the top as the header.
@@ -65,7 +65,7 @@ def tables_in(rows: list[Row], marked: int = 0) -> list[Grid]:
                 and key.low != 1
                 and not (_heads_rolls_or_low_ends(name) or says_only(name, headers.WEIGHTS))
             ):
-                table.kind = Kind.ASIDE
+                table.kind = Shape.ASIDE
             tables.append(table)
         _add_between(tables[-1], waiting)
         tables[-1].rows.append(row)
@@ -75,7 +75,7 @@ def tables_in(rows: list[Row], marked: int = 0) -> list[Grid]:
     return tables
 
 
-def _corner_of_rolls_across(rows: list[Row]) -> Cell | None:
+def _corner_of_rolls_across(rows: list[Cells]) -> Cell | None:
     """The first cell of a table that lies on its side, with no rolls down its left."""
     wide = [filled(row) for row in rows[:_ROWS_SAMPLED] if len(filled(row)) > 2]
     if len(wide) < 2 or any(row[0].is_roll for row in wide[1:]):
@@ -122,7 +122,7 @@ class _Numbers(NamedTuple):
         )
 
 
-def _roll_column(all_rows: list[Row]) -> int | None:
+def _roll_column(all_rows: list[Cells]) -> int | None:
     """The column of numbers whose header says so, or else the leftmost that could be the rolls."""
     rows = [row for row in all_rows[:_ROWS_SAMPLED] if len(filled(row)) > 1]
     found: dict[int, list[Cell]] = defaultdict(list)
@@ -157,14 +157,16 @@ def _heads_rolls_or_low_ends(text: str) -> bool:
     return heads_rolls(text) or heads_an_end(text, headers.LOW_ENDS)
 
 
-def _starts_anew(table: Grid, between: list[Row], roll: int, key: Cell) -> bool:
+def _starts_anew(table: Grid, between: list[Cells], roll: int, key: Cell) -> bool:
     """Whether a row starts another table: the numbers start again, or there is a new header."""
     if between and key.spans and key.low == at(table.rows[0], roll).low:
         return True
     return any(heads_rolls(at(row, roll).text) and not _same(row, table.header) for row in between)
 
 
-def _around_the_header(rows: list[Row], roll: int, marked: int) -> tuple[list[Row], Row, list[Row]]:
+def _around_the_header(
+    rows: list[Cells], roll: int, marked: int
+) -> tuple[list[Cells], Cells, list[Cells]]:
     """Split the rows before a table's first at its header, which may take up two of them.
 
     That is the last row that names the rolls, else the marked one, else the last of several cells.
@@ -195,7 +197,7 @@ def _around_the_header(rows: list[Row], roll: int, marked: int) -> tuple[list[Ro
     return above, header, below
 
 
-def _merged(groups: Row, subheads: Row, roll: int) -> Row:
+def _merged(groups: Cells, subheads: Cells, roll: int) -> Cells:
     """One header from two, where each group in the upper row runs on until the next."""
     header = []
     group = ""
@@ -219,7 +221,7 @@ def _merged(groups: Row, subheads: Row, roll: int) -> Row:
     return header
 
 
-def _around_the_titles(rows: list[Row]) -> tuple[list[Row], list[str]]:
+def _around_the_titles(rows: list[Cells]) -> tuple[list[Cells], list[str]]:
     """Split off the rows of one cell at the end, past any blank ones, as lines of text."""
     above = list(rows)
     while above and is_blank(above[-1]):
@@ -239,7 +241,7 @@ def _titles(lines: list[str]) -> tuple[str, ...]:
     )
 
 
-def _add_between(table: Grid, rows: list[Row]) -> None:
+def _add_between(table: Grid, rows: list[Cells]) -> None:
     """Set subheadings aside. Any other row is kept, so that it is reported as having no roll."""
     for row in rows:
         if is_blank(row) or _same(row, table.header):
@@ -250,7 +252,7 @@ def _add_between(table: Grid, rows: list[Row]) -> None:
             table.rows.append(row)
 
 
-def _end_table(table: Grid, rows: list[Row], roll: int) -> None:
+def _end_table(table: Grid, rows: list[Cells], roll: int) -> None:
     """Set the notes under a table aside. Any other row is kept, so that it is reported."""
     is_apart = False
     for row in rows:
@@ -269,15 +271,15 @@ def _end_table(table: Grid, rows: list[Row], roll: int) -> None:
         (table.below if is_a_note else table.rows).append(row)
 
 
-def _has_only_a_first_cell(row: Row) -> bool:
+def _has_only_a_first_cell(row: Cells) -> bool:
     return filled(row) == row[:1]
 
 
-def _same(one: Row, other: Row) -> bool:
+def _same(one: Cells, other: Cells) -> bool:
     return [fold(cell.text) for cell in filled(one)] == [fold(cell.text) for cell in filled(other)]
 
 
-def unnumbered(rows: list[Row], marked: int = 0) -> list[Grid]:
+def unnumbered(rows: list[Cells], marked: int = 0) -> list[Grid]:
     """The table in rows that have no numbers, under any titles and its header."""
     has_columns = any(len(filled(row)) > 1 for row in rows)
     if marked:
@@ -299,7 +301,7 @@ def unnumbered(rows: list[Row], marked: int = 0) -> list[Grid]:
         return []
     lines = (one_line(filled(row)[0].text) for row in rows[:title_count])
     titles = tuple(line for line in lines if not says_only(line, headers.TEXTS))
-    return [Grid(results, rows[marked - 1] if marked else [], kind=Kind.UNNUMBERED, titles=titles)]
+    return [Grid(results, rows[marked - 1] if marked else [], kind=Shape.UNNUMBERED, titles=titles)]
 
 
 def _lines_over_a_list(lines: list[Cell]) -> int:
@@ -350,7 +352,7 @@ def _goes_on(first: Grid, second: Grid, roll: int) -> bool:
     if first.roll != roll or (second.header and not _same(first.header, second.header)):
         return False
     start, end = at(second.rows[0], roll), at(second.rows[-1], roll)
-    if first.headings == second.headings and start is end and second.kind is Kind.CHART:
+    if first.headings == second.headings and start is end and second.kind is Shape.CHART:
         # A stray row must not vanish. Under its table, it is reported if it does not fit.
         return not second.header or follows(at(first.rows[-1], roll), start)
     last = at(first.rows[-1], roll)

@@ -1,18 +1,23 @@
-"""Reads a line of text: the roll that it starts with, or the title or header that it is."""
+"""Reads lines of text: the roll, title or header that each is, and the lists that they make.
+
+A line that starts with a roll is a row. But a bare number may only be a page's, or a wrapped
+sentence's, so that starts a row only where the list lacks it.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from fumbles.dice.ranges import ABOVE, AND, BELOW, TO
-from fumbles.readers.cells import Cell, Row
+from fumbles.readers.cells import Cell, Cells, follows
 from fumbles.readers.headers import PARTS, TEXTS, heads_rolls, says_only, stated_dice
 
 SPACE = " "
 NESTED = 2
 """How much further a line is indented than the row that it belongs to."""
-GAP = re.compile(" {2,}")
+WIDE_SPACE = re.compile(" {2,}")
 """What parts the columns of a table that is set with spaces."""
 
 _DASH = "[-‐‑‒–—―−]"
@@ -38,7 +43,13 @@ _MOST_SENTENCES_UNDER_A_TITLE = 2
 _LONGEST_NAME = 80
 
 
-class Line(NamedTuple):
+# A roll that was mistyped or put in words, such as `3_4`, `l5`, `six` or `A perfect 10`.
+_MISTYPED = r"\d[\d_/\\|.,;-]*\d|[Ol]\d|\dO"
+_IN_WORDS = r"[a-z]{1,8}|(?:\w+ ){1,3}\d+"
+_LONGEST_ABBREVIATION = 5
+
+
+class TextLine(NamedTuple):
     """A line of text without its bullet. One that `is_apart` starts a paragraph."""
 
     cell: Cell
@@ -48,7 +59,6 @@ class Line(NamedTuple):
 
     @property
     def text(self) -> str:
-        """What it says."""
         return self.cell.text
 
     @property
@@ -79,7 +89,7 @@ class Line(NamedTuple):
         names_a_die_later = stated_dice(self.text) and not stated_dice(first)
         return not names_a_die_later and (len(rest) < 5 or "  " in self.text)
 
-    def goes_on_from(self, above: "Line") -> bool:
+    def goes_on_from(self, above: "TextLine") -> bool:
         """Whether the line `above` it is long, and stops in mid-sentence."""
         is_cut_off = len(above.text) >= _WRAP_WIDTH and not above.cell.ends_sentence
         return is_cut_off and not (self.is_apart or self.is_bullet)
@@ -96,6 +106,10 @@ class Numbered(NamedTuple):
     def reads_on(self) -> bool:
         """Whether its number runs on into small letters, as in `2 teeth are lost`."""
         return self.mark in (SPACE, ",") and self.rest.text[:1].islower()
+
+
+NumberedRun = dict[int, Numbered]
+"""The rows of a list, by their places among the lines."""
 
 
 def numbered(cells: Sequence[Cell]) -> list[Numbered | None]:
@@ -138,15 +152,15 @@ class Preamble(NamedTuple):
     """What stands above a table or a list. `top` is the place of its title or its header."""
 
     titles: tuple[str, ...]
-    header: Row
+    header: Cells
     preface: str
     top: int
 
 
-def preamble(lines: Sequence[Line], start: int, end: int) -> Preamble:
+def preamble(lines: Sequence[TextLine], start: int, end: int) -> Preamble:
     """Find a name and a header at the end of `lines[start:end]`, past a sentence or two."""
     titles: list[str] = []
-    header: Row = []
+    header: Cells = []
     top = end
     sentences = 0
     for place in range(start, end)[::-1][:_LINES_SEARCHED_FOR_A_TITLE]:
@@ -171,6 +185,122 @@ def preamble(lines: Sequence[Line], start: int, end: int) -> Preamble:
     return Preamble(tuple(titles), header, preface, top)
 
 
-def _header_cells(cell: Cell) -> Row:
-    texts = GAP.split(cell.text) if GAP.search(cell.text) else cell.text.split(maxsplit=1)
+def _header_cells(cell: Cell) -> Cells:
+    texts = (
+        WIDE_SPACE.split(cell.text) if WIDE_SPACE.search(cell.text) else cell.text.split(maxsplit=1)
+    )
     return list(map(cell.with_text, texts))
+
+
+def runs_in(lines: list[TextLine]) -> Iterator[NumberedRun]:
+    """The rows of each numbered list."""
+    starts = numbered([line.cell for line in lines])
+    done = -1
+    for top, first in enumerate(starts):
+        if top <= done or first is None:
+            continue
+        # Among sentences, `2 teeth are lost` starts no list.
+        is_an_amount = first.reads_on and not first.roll.is_range
+        if is_an_amount and starts[top + 1 : top + 2] == [None]:
+            below = lines[top + 1]
+            if below.text[0].isupper() and not below.goes_on_from(lines[top]):
+                continue
+        run, doubtful = _run_from(top, first, lines, starts)
+        rows = _without_strays(run, doubtful)
+        # One row alone under a heading may be the end of a table above.
+        if len(rows) < 2 and len(lines) > 1:
+            done = max(run)
+            continue
+        yield rows
+        # What is nested under the last row is its text, as it is for the others.
+        done = max(rows)
+        nested = lines[done].indent + NESTED
+        while done + 1 < len(lines) and lines[done + 1].indent >= nested:
+            done += 1
+
+
+def _run_from(
+    top: int, first: Numbered, lines: list[TextLine], starts: list[Numbered | None]
+) -> tuple[NumberedRun, set[int]]:
+    """The lines that may be rows, up to where another list starts, and those of them in doubt."""
+    run = {top: first}
+    doubtful = set()
+    last = top
+    is_after_a_blank = False
+    for place in range(top + 1, len(lines)):
+        line = lines[place]
+        is_after_a_blank |= line.is_apart
+        is_wrapped = line.goes_on_from(lines[place - 1])
+        deeper = line.indent - lines[last].indent
+        start = starts[place]
+        if not (start or is_wrapped or is_after_a_blank or deeper > 0):
+            start = _unreadable(line, lines[top], first.mark)
+        if start is None:
+            continue
+        is_next = follows(run[last].roll, start.roll)
+        if deeper > NESTED or (deeper == NESTED and not is_next):
+            continue
+
+        is_after_text = place > last + 1
+        restarts = start.roll.low in (1, first.roll.low) and (is_after_text or is_after_a_blank)
+        if not line.is_bullet and _may_be_text(start, first, is_wrapped):
+            doubtful.add(place)
+            # A lone 1 is a page's number if the list goes on after it.
+            after = next(
+                filter(None, (starts[later] for later in range(place + 1, len(lines)))), first
+            )
+            is_alone = not (is_wrapped or start.rest.text)
+            starts_another = restarts and is_alone and not follows(run[last].roll, after.roll)
+        else:
+            differs = (start.mark, line.is_bullet) != (first.mark, lines[top].is_bullet)
+            goes_back = is_after_text and start.roll.low <= run[last].roll.high
+            starts_another = restarts or (is_after_a_blank and (differs or goes_back))
+        if starts_another and not is_next:
+            break
+        run[place] = start
+        if is_next or place not in doubtful:
+            last, is_after_a_blank = place, False
+    return run, doubtful
+
+
+def _may_be_text(start: Numbered, first: Numbered, is_wrapped: bool) -> bool:
+    """Whether a line is like `42`, `1-4 rounds`, `-2 Penalty` or `42 THE HANDBOOK`."""
+    if start.mark != SPACE or start.roll.is_range:
+        return is_wrapped and start.reads_on and not first.reads_on
+    text = start.rest.text
+    is_a_footer = text.isupper() and len(text) > _LONGEST_ABBREVIATION
+    is_a_penalty = start.roll.low < 0 < first.roll.low
+    reads_on = is_wrapped or (start.reads_on and not first.reads_on)
+    return not text or reads_on or is_a_penalty or is_a_footer
+
+
+def _unreadable(line: TextLine, first: TextLine, mark: str) -> Numbered | None:
+    """The line as a row whose roll cannot be read, so that it is reported and not swallowed."""
+    if line.is_bullet and first.is_bullet:
+        found = re.match("([^:]+)", line.text)
+    else:
+        roll = _MISTYPED if mark in (SPACE, ",") else f"{_MISTYPED}|{_IN_WORDS}"
+        found = re.match(f"({roll})(?:{MARKS[mark].pattern})[A-Z]", line.text)
+    return Numbered(line.cell.with_text(found[1]), ":", line.cell) if found else None
+
+
+def _without_strays(run: NumberedRun, doubtful: set[int]) -> NumberedRun:
+    """The rows of a run: those that are in no doubt, and those that the list would lack."""
+    top, *others = run
+    sure = [start.roll for place, start in run.items() if place not in doubtful]
+    lows, highs = {roll.low for roll in sure}, {roll.high for roll in sure}
+    rows = {top: run[top]}
+    last = run[top].roll
+    for place, following in pairwise([*others, top]):
+        roll, text, after = run[place].roll, run[place].rest.text, run[following].roll
+        leads_on = text[:1].isupper() and follows(roll, after)
+        fills_a_gap = bool(text) and roll.low - 1 in highs and roll.low < last.low
+        is_lacking = roll.low not in lows and roll.low != after.low
+        if place not in doubtful or (
+            is_lacking and (follows(last, roll) or leads_on or fills_a_gap)
+        ):
+            rows[place] = run[place]
+            lows.add(roll.low)
+            highs.add(roll.high)
+            last = roll
+    return rows

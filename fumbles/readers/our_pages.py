@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import zip_longest
 
-from fumbles.readers.cells import Grid, Kind, Row, Tally
+from fumbles.readers.cells import Cells, Grid, Shape, Tally
 from fumbles.readers.grids import tables_in
 from fumbles.text import one_line
 
@@ -25,13 +25,13 @@ LITERAL = "data-literal"
 
 
 def grids_of(
-    rows: list[Row], marked: int, attributes: Mapping[str, str | None], tally: Tally
+    rows: list[Cells], marked: int, attributes: Mapping[str, str | None], tally: Tally
 ) -> list[Grid]:
     """The tables in the rows of an HTML table, each once for every column that it stands for."""
     grids = tables_in(rows, marked)
     if name := attributes.get(SUBTABLE):
         return [
-            replace(grid, anchor=name, kind=Kind.BY_NAME_ONLY, titles=(name,)) for grid in grids
+            replace(grid, anchor=name, kind=Shape.BY_NAME_ONLY, titles=(name,)) for grid in grids
         ]
     names = one_line(attributes.get(COLUMNS) or "").split(",")
     dice = (attributes.get(DICE) or "").split(",")[: len(names)]

@@ -1,6 +1,6 @@
 """The route from a file's bytes to the draft that the loader checks.
 
-A parser makes grids of the file, `choosing` picks one, `layouts` reads that as a table, and
+A parser makes grids of the file, `choosing` picks one, `tables` reads that as a table, and
 `translating` writes it as nodes of our own format. A file that says with keys what is what, as
 Foundry's do, needs no grid.
 """
@@ -11,8 +11,8 @@ from pathlib import Path
 from fumbles.errors import Problem
 from fumbles.loader.files import decode
 from fumbles.model.tables import Source
-from fumbles.readers.draft import Draft
-from fumbles.readers.whose_keys import is_ours
+from fumbles.readers.drafts import Draft
+from fumbles.readers.keyed import is_ours
 
 _ARCHIVES = (".xlsx", ".xlsm", ".docx")
 # One of the escapes that colour the text in a terminal. In UTF-16, the same bytes could be letters.
@@ -28,15 +28,14 @@ def read(path: Path, data: bytes, source: Source, explicit: bool = False) -> Dra
         plain = data if b"\0" in data else re.sub(_COLOUR_CODE, b"", data)
         text, warnings = decode(plain, file, source.encoding)
     if suffix in (".yaml", ".yml"):
-        from fumbles.loader.yaml_nodes import parse_yaml
+        from fumbles.loader.yaml_nodes import parse_yaml  # Only YAML needs PyYAML.
 
         root = parse_yaml(text, file)
         if source.table is None and is_ours(root):
             return Draft(file, root, text, warnings=tuple(warnings))
 
-    # Our own YAML needs none of the rest.
-    from fumbles.readers.choosing import choose
-    from fumbles.readers.formats import tables_in_file
+    # Our own YAML is spared the other readers, which would add a third to the time of its roll.
+    from fumbles.readers.choosing import choose, tables_in_file
     from fumbles.readers.translating import translate
 
     tables = tables_in_file(file, suffix, data, text, root)

@@ -1,12 +1,14 @@
-"""Tells what a row's words say: its title, and the dice to roll.
+"""Tells what a row's words say: its title, the dice to roll, and whether it rolls again.
 
-Only other formats are read this way. Our own YAML says such things with keys. Many tables need
-few of these patterns, so most are left for `re` to compile on first use.
+Only other formats are read this way, since our own YAML says such things with keys. A further roll
+that was not meant spoils an answer, while one that is missed costs the game master a keystroke. So
+the words stay mere text unless they are sure.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.dice.dice import Dice
@@ -14,7 +16,7 @@ from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_dice, parse_inli
 from fumbles.errors import NotationError
 from fumbles.loader.prose import BRACKETED
 from fumbles.readers.cells import Cell, Tally
-from fumbles.text import one_line, printable
+from fumbles.text import one_line, printable, slug
 
 _SIGN_OF_MARKUP = re.compile(r"<[\w!/]|&#?\w+;|\*\*|\[/\w+\]")
 _LONGEST_TITLE = 80
@@ -26,6 +28,52 @@ _AFTER_A_TITLE = r"^(?:[.:!]|\s*[-–—:](?=\s)|\s*—)?\s*"
 _MAY_HAVE_DICE = re.compile(rf"(?i)[{DIE_LETTERS}][0-9%]|[0-9]d")
 _WORD_AFTER_DICE = r"(?: (?P<word>[^\W\d]{2,20})\b)?"
 _LINKING_WORDS = ("and", "or", "to", "on", "for", "of", "in", "at", "if", "the")
+
+_MOST_CHARACTERS_SEARCHED = 2000
+_MOST_WORDS_IN_A_CASE = 3
+
+# The space after a sentence, or after a label such as `Melee:` or `Melee -`.
+_BETWEEN_SENTENCES = r"(?<=[.!?:])\s+|\n|(?<= [-–—]) "
+_LABEL_ENDS = (":", "-", "–", "—")
+_BEFORE_A_CLAUSE = (", ", " and ", " then ", "; ", "(")
+
+_TIMES = {"twice": 2, "two": 2, "2": 2, "thrice": 3, "three": 3, "3": 3, "four": 4, "4": 4}
+# "This table" or "the fumble chart", with the words that say which.
+_A_TABLE = r"(?P<{}>(?:(?!on )\w+ ){{1,4}}?)(?:table|chart|list)"
+_HOW_OFTEN = (
+    r"(?: again(?:,(?=.* in all))?)?(?: once| (?P<times>twice|thrice|two|three|four|[234]))?"
+    r"(?: more| again| times)*(?: in all)?"
+)
+# What to do with the rolls: "ignoring this result", or "if you get this again, reroll".
+_WHAT_TO_DO = (
+    r"[,;(]? \(?(?:and )?(?:ignor|re-?roll|appl|combin|suffer|disregard|tak\w+ (?:both|all)"
+    r"|if (?:you (?:get|roll) )?this (?:again|result|comes up)).*"
+)
+_AGAIN = (
+    rf"(?i)\b(?P<verb>re-?roll|roll)(?: (?:on )?{_A_TABLE.format('table_first')})?"
+    rf"(?P<how_often>{_HOW_OFTEN})(?: on {_A_TABLE.format('table_last')})?"
+    rf"(?:$|(?P<what_to_do>{_WHAT_TO_DO}))"
+)
+_WORDS_FOR_THIS_TABLE = ("the", "critical")
+_TABLE_OF_HITS = r"(?i)\bcrit(?:ical)?s?\b(?![ _-](?:miss|fail))|injur|wound"
+
+_CONDITION = r"(?i)\b(?:if|unless|may|can|or|otherwise|else|fail\w*|when\w*|while|each|next|only)\b"
+# The start of a case, as in "For damage,", "With a bow," or "On a 1,".
+_OPENS_A_CASE = r"(?i)(?:^|[(;] ?)(?:for|with|without|against|on|in|using|no|not|should)\b[^,;]*, $"
+# A label such as `Melee:`, `Ranged weapons -` or `No shield:`.
+_KIND_OF_ATTACK = (
+    r"(?i)(?:(?:melee|ranged?|missiles?|thrown|unarmed|natural|spells?|magic(?:al)?)"
+    r"(?: (?:weapon|attack)s?)?|no (?:shield|weapon|armou?r|helm|all[yi]|target)\w*)\W+"
+)
+_ANOTHER_KIND_OF_ROLL = (
+    r"(?i)\b(?:attack roll|next (?:attack|roll)|to hit|sav(?:e|ing)|check|initiative|test"
+    r"|(?:dis)?advantage|(?:for|roll|double|its|the|your) (?:\w+ )?damage)\b"
+)
+_NOT_FOR_MORE_RESULTS = (
+    r"(?i)\bthe (?:high|low|wors|be[st])(?:er|est|ter|e|t)\b|\b(?:as|for) damage"
+)
+# "Ignoring this result", or a "reroll" that is not the first word.
+_SKIPPING = r"(?i)ignor|disregard|.re-?roll"
 
 
 def check_pasted_markup(text: str, tally: Tally) -> None:
@@ -100,7 +148,7 @@ def _translated(match: re.Match[str]) -> str:
     return f"[[{dice}]]"
 
 
-def dice_in(text: str) -> Iterator[tuple[str, Dice]]:
+def labelled_dice(text: str) -> Iterator[tuple[str, Dice]]:
     """The dice that `text` asks for, each labelled with its own words, such as `1d4 rounds`."""
     if not _MAY_HAVE_DICE.search(text):
         return
@@ -115,3 +163,80 @@ def dice_in(text: str) -> Iterator[tuple[str, Dice]]:
             yield written, dice
         else:
             yield found.group(), dice
+
+
+class Again(NamedTuple):
+    """How many more `times` to roll on the same table, and whether those rolls skip this row."""
+
+    times: int
+    skips: bool
+
+
+NOT_AGAIN = Again(times=0, skips=False)
+
+
+def names_for(titles: Iterable[str], other_titles: Iterable[str]) -> frozenset[str]:
+    """The words by which a row may speak of its own table, as in "on the mishap table".
+
+    A table is taken for the fumble table, unless it is for hits or another in its file is.
+    """
+    title = " ".join(titles)
+    is_for_hits = re.search(_TABLE_OF_HITS, title)
+    has_a_rival = "fumble" in stems_of(" ".join(other_titles))
+    if is_for_hits or has_a_rival:
+        return stems_of(title)
+    return stems_of(title) | {"fumble"}
+
+
+def rolls_again(text: str, names: Collection[str]) -> Again:
+    """The further rolls that `text` clearly asks for on its own table, which goes by `names`."""
+    if "roll" not in text.lower():
+        return NOT_AGAIN
+    earlier: list[str] = []
+    for sentence in re.split(_BETWEEN_SENTENCES, text[:_MOST_CHARACTERS_SEARCHED]):
+        found = re.search(_AGAIN, sentence.rstrip(".!) "))
+        if found and _always_applies(found, earlier) and _means_this_table(found, earlier, names):
+            times = found["times"] or "once"
+            from_there = text[sum(map(len, earlier)) + len(earlier) + found.start() :]
+            skipping = re.search(_SKIPPING, from_there)
+            return Again(times=_TIMES.get(times.lower(), 1), skips=bool(skipping))
+        earlier.append(sentence)
+    return NOT_AGAIN
+
+
+def _always_applies(found: re.Match[str], earlier: list[str]) -> bool:
+    """Whether the words stand under no condition, in their own sentence or in a label before it."""
+    lead = found.string[: found.start()]
+    if re.search(_CONDITION, lead) or re.search(_OPENS_A_CASE, lead):
+        return False
+    if not earlier:
+        return True
+    label = earlier[-1]
+    if label.endswith("?"):
+        return False
+    if not label.endswith(_LABEL_ENDS):
+        return True
+    if re.search(_CONDITION, label) or re.fullmatch(_KIND_OF_ATTACK, label):
+        return False
+    is_in_brackets = label.count("(") > label.count(")")
+    # At the start of a row a short label is its title, and further on it is one of its cases.
+    is_a_case = len(earlier) > 1 and len(slug(label).split("-")) <= _MOST_WORDS_IN_A_CASE
+    return not (is_in_brackets or is_a_case)
+
+
+def _means_this_table(found: re.Match[str], earlier: list[str], names: Collection[str]) -> bool:
+    asks_for_more = found["how_often"] or found["verb"].lower() != "roll"
+    if not asks_for_more or re.search(_NOT_FOR_MORE_RESULTS, found["what_to_do"] or ""):
+        return False
+    if table := found["table_first"] or found["table_last"]:
+        says_this = table.lower().startswith(("this ", "the same "))
+        return says_this or stems_of(table) <= {*_WORDS_FOR_THIS_TABLE, *names}
+    lead = found.string[: found.start()]
+    if lead and not lead.endswith(_BEFORE_A_CLAUSE):
+        return False
+    return not re.search(_ANOTHER_KIND_OF_ROLL, " ".join([*earlier, lead]))
+
+
+def stems_of(text: str) -> frozenset[str]:
+    """The words of a table's name, in the form in which they are compared."""
+    return frozenset(word.removesuffix("s") for word in slug(text).split("-"))

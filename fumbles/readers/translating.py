@@ -13,15 +13,23 @@ from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Range, range_text
 from fumbles.errors import FumbleError
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
+from fumbles.model.effects import Effect
+from fumbles.model.plain_rows import read_row, sufferers
 from fumbles.model.tables import Source
-from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, stems_of
-from fumbles.readers.cells import Cell, Kind, Link
-from fumbles.readers.draft import Draft
-from fumbles.readers.found import Candidate, FoundChart, FoundRow, FoundTable
+from fumbles.readers.cells import Cell, CellLink, Shape
+from fumbles.readers.columns import is_code, key_of
+from fumbles.readers.drafts import Draft, FileTable, FoundChart, FoundRow, FoundTable
 from fumbles.readers.headers import as_word, without_dice
-from fumbles.readers.legend import is_code, key_of
-from fumbles.readers.sayings import dice_in, title_and_text, with_our_dice
-from fumbles.readers.understood import UnderstoodKeys
+from fumbles.readers.sayings import (
+    NOT_AGAIN,
+    Again,
+    labelled_dice,
+    names_for,
+    rolls_again,
+    stems_of,
+    title_and_text,
+    with_our_dice,
+)
 from fumbles.text import slug
 
 _Fields = dict[str, Node | str | None]
@@ -39,7 +47,7 @@ class _Within(NamedTuple):
 
 
 def translate(
-    table: FoundTable | Draft, file: str, candidates: Sequence[Candidate], *, explicit: bool = False
+    table: FoundTable | Draft, file: str, candidates: Sequence[FileTable], *, explicit: bool = False
 ) -> Draft:
     """Put a table into our format. A row may link to any of the file's `candidates`.
 
@@ -48,10 +56,10 @@ def translate(
     if isinstance(table, Draft):
         return table
     cells = sum(len(chart.rows) for chart in table.columns)
-    keys = UnderstoodKeys(table, file) if explicit and cells <= limits.CELLS_UNDERSTOOD else None
+    keys = _UnderstoodKeys(table, file) if explicit and cells <= limits.CELLS_UNDERSTOOD else None
     subtables = _Subtables(file, candidates)
     subtables.add(table.subtables)
-    results = _Results(table.legend, subtables, keys)
+    results = _CellWriter(table.legend, subtables, keys)
     place = table.columns[0].name
     fields: _Fields = {"title": table.title, "notes": table.notes}
     others = [other.name for other in candidates if other.kind.runs_on]
@@ -93,22 +101,22 @@ def _added_to_the_die(added: str, inputs: Node | str | None, place: Cell) -> tup
 class _Subtables:
     """The charts that a table's rows lead to, by name. A link is followed when it is first met."""
 
-    def __init__(self, file: str, candidates: Sequence[Candidate]) -> None:
+    def __init__(self, file: str, candidates: Sequence[FileTable]) -> None:
         self.by_name: dict[str, FoundChart] = {}
         self._file = file
         self._note = slug(Path(file).stem)
         self._by_anchor = {table.anchor: table for table in candidates if table.anchor}
-        self._by_heading: dict[str, Candidate] = {}
+        self._by_heading: dict[str, FileTable] = {}
         for table in candidates:
-            if table.kind < Kind.UNNUMBERED:
+            if table.kind < Shape.UNNUMBERED:
                 self._by_heading.setdefault(slug(table.name), table)
-        self._followed: dict[Candidate, str | None] = {}
+        self._followed: dict[FileTable, str | None] = {}
 
     def add(self, charts: Sequence[FoundChart]) -> None:
         for chart in charts:
             self.by_name[chart.name.text] = chart
 
-    def name_for(self, link: Link) -> str | None:
+    def name_for(self, link: CellLink) -> str | None:
         """The subtable that `link` leads to, if that is a table in this file."""
         if link.target in self.by_name:
             return link.target
@@ -119,7 +127,7 @@ class _Subtables:
             self._followed[target] = self._follow(target)
         return self._followed.get(target)
 
-    def _table_at(self, address: str) -> Candidate | None:
+    def _table_at(self, address: str) -> FileTable | None:
         """An address is `note^block`, `note#^block`, `note#Heading`, or just an id."""
         address = address.replace("#^", "^").replace("#", "^", 1)
         note, sign, inside = address.rpartition("^")
@@ -129,7 +137,7 @@ class _Subtables:
             return self._by_heading.get(slug(inside))
         return None
 
-    def _follow(self, target: Candidate) -> str | None:
+    def _follow(self, target: FileTable) -> str | None:
         """A table that cannot be read, or that has situations to choose, stays a plain link."""
         try:
             table = target.read(Source())
@@ -146,11 +154,11 @@ class _Subtables:
         return name
 
 
-class _Results:
+class _CellWriter:
     """Makes a result of each cell. With `keys`, that has all that its words say written out."""
 
     def __init__(
-        self, legend: Mapping[str, Cell], subtables: _Subtables, keys: UnderstoodKeys | None
+        self, legend: Mapping[str, Cell], subtables: _Subtables, keys: "_UnderstoodKeys | None"
     ) -> None:
         self._legend = legend
         self._subtables = subtables
@@ -225,7 +233,7 @@ class _Results:
             return [cell]
         return [cell.with_text(text)]
 
-    def _subtables_linked_from(self, cell: Cell) -> dict[Link, str]:
+    def _subtables_linked_from(self, cell: Cell) -> dict[CellLink, str]:
         linked = {}
         for link in cell.links:
             if name := self._subtables.name_for(link):
@@ -233,7 +241,7 @@ class _Results:
         return linked
 
 
-def _without_addresses(text: str, linked: Mapping[Link, str]) -> str:
+def _without_addresses(text: str, linked: Mapping[CellLink, str]) -> str:
     """`Hurt: [[note^wounds]]` as `Hurt`. In mid-sentence, an address gives way to the name."""
     for link, name in linked.items():
         if not link.label.startswith("[["):
@@ -245,7 +253,7 @@ def _without_addresses(text: str, linked: Mapping[Link, str]) -> str:
 
 
 def _rolls(cell: Cell, text: str) -> Items | None:
-    dice_by_label = dict(dice_in(text))
+    dice_by_label = dict(labelled_dice(text))
     if not dice_by_label:
         return None
     rolls = dice_by_label.items()
@@ -327,3 +335,53 @@ def _named(place: Scalar, nodes: Mapping[str, Node]) -> Pairs | None:
     if not nodes:
         return None
     return Pairs([(place.reworded(name), node) for name, node in nodes.items()])
+
+
+class _UnderstoodKeys:
+    """Gives the keys for each row of a `table`, which was found in that `file`."""
+
+    def __init__(self, table: FoundTable, file: str) -> None:
+        # Once it is loaded, an only column has no heading.
+        headings = [chart.name.text for chart in table.columns] if table.columns[1:] else []
+        self._sufferers = sufferers(table.title, table.reading, Path(file).stem, headings)
+
+    def of(
+        self, place: Scalar, heading: str, text: str, title: str | None, rolls_on: bool
+    ) -> dict[str, Node | None]:
+        """The keys of one row under that `heading`."""
+        sufferer = self._sufferers.get(heading, self._sufferers[""])
+        effects, kinds = read_row(text, title, sufferer, rolls_on)
+        must_be_told = any(effect.is_unusual and not effect.reminder for effect in effects)
+        return {
+            "kind": _one_or_several([place.reworded(kind) for kind in kinds]),
+            "effect": _one_or_several([_effect(place, effect) for effect in effects]),
+            "told": place.reworded("yes") if must_be_told else None,
+        }
+
+
+def _one_or_several(nodes: list[Node]) -> Node | None:
+    if len(nodes) > 1:
+        return Items(nodes, nodes[0].line)
+    return next(iter(nodes), None)
+
+
+def _effect(place: Scalar, effect: Effect) -> Node:
+    name = None if effect.reminder else effect.name
+    keys: dict[str, Node | str | None] = {
+        "name": name,
+        "reminder": effect.reminder,
+        "on": effect.on,
+    }
+    if effect.rounds:
+        keys["rounds"] = str(effect.rounds)
+    elif effect.lasts:
+        keys["lasts"] = f"{effect.lasts} {effect.unit}"
+    elif effect.until != "cleared":
+        keys["until"] = effect.until
+    keys["ends-when"] = effect.ends_when
+    if effect.totals:
+        totals = {name: str(amount) for name, amount in effect.totals.items()}
+        keys["totals"] = mapping_at(place, **totals)
+    keys["stacks"] = "yes" if effect.stacks else None
+    keys["fades"] = "yes" if effect.fades else None
+    return mapping_at(place, **keys, note=effect.note)

@@ -12,8 +12,7 @@ from zipfile import ZipFile
 import mammoth
 
 from fumbles import limits
-from fumbles.readers.archives import unpacked
-from fumbles.readers.cells import Tally
+from fumbles.readers.cells import Tally, unpacked
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _STYLE_MAP = """

@@ -9,8 +9,7 @@ from openpyxl import load_workbook
 from openpyxl.worksheet.cell_range import CellRange
 
 from fumbles import limits
-from fumbles.readers.archives import tags_in, unpacked
-from fumbles.readers.cells import Cell, Grid, Row, Tally
+from fumbles.readers.cells import Cell, Cells, Grid, Tally, tags_in, unpacked
 from fumbles.readers.grids import tables_in
 from fumbles.readers.sayings import check_pasted_markup, without_markup
 from fumbles.text import one_line
@@ -49,7 +48,7 @@ def grids_in(data: bytes, tally: Tally) -> list[Grid]:
     return grids
 
 
-def _rows(sheet: Any, written: Any, tally: Tally) -> list[Row]:
+def _rows(sheet: Any, written: Any, tally: Tally) -> list[Cells]:
     """The rows and columns that show, with a merged cell in each place that it covers."""
     # openpyxl has no public way to list only the cells that exist, and one may be very far off.
     sources = [sheet._cells[at] for at, cell in written._cells.items() if cell.value is not None]
@@ -67,7 +66,7 @@ def _rows(sheet: Any, written: Any, tally: Tally) -> list[Row]:
     shown = [column for column in range(1, width + 1) if column not in hidden]
     used = {line for line, _ in cells}
     hidden_lines = {line for line, each in sheet.row_dimensions.items() if each.hidden}
-    rows: list[Row] = []
+    rows: list[Cells] = []
     for line in sorted(used - hidden_lines):
         tally.add(len(shown))
         if line - 1 not in used:

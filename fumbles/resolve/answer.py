@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from fumbles.arguments import checked
 from fumbles.dice.checks import Verdict
 from fumbles.model.effects import MINUTES_IN, TARGET, Effect, Facts
-from fumbles.model.fallbacks import all_hold, still_unknown
 from fumbles.model.read_only import NOTHING
-from fumbles.model.results import Clause, FollowUp, Result
+from fumbles.model.results import Clause, FollowUp, Result, all_hold, still_unknown
 from fumbles.resolve.names import full_name, owner_of
 
 Json = dict[str, Any]
@@ -142,6 +141,7 @@ class RolledEffect(Effect):
     Attributes:
         person: Whom or what it falls on, where `on` names a role and that name is known.
         how_long: Its length in words: the number, or the dice where they were not rolled.
+        save_dice: The dice of its save, with the bonus if that is known.
         rolls: Those that were made only to time it.
         told: Whether the clause's own text tells of it.
     """
@@ -150,6 +150,7 @@ class RolledEffect(Effect):
     lasts: int | None = None  # type: ignore[assignment]
     person: str | None = None
     how_long: str = ""
+    save_dice: str = ""
     rolls: tuple[Roll, ...] = ()
     told: bool = False
 

@@ -12,9 +12,8 @@ from fumbles.dice.dice import Dice
 from fumbles.dice.notation import Expression
 from fumbles.marks import LiveDice, Name, RolledValue, Text, agreeing, joined
 from fumbles.model.effects import TARGET, WHO, Effect, EndingSave, Facts
-from fumbles.model.fallbacks import Branch, still_unknown
 from fumbles.model.prose import Inline, Placed, Role, WeaponWord, dice_in, parts_of
-from fumbles.model.results import FollowUp
+from fumbles.model.results import Branch, FollowUp, still_unknown
 from fumbles.resolve.answer import Outcome, Picked, Roll, RolledEffect
 from fumbles.resolve.throws import DiceCup
 
@@ -180,6 +179,8 @@ class RolledClause:
             keys["ends_when"] = self._filled(effect.ends_when)
         if effect.save:
             keys["save"] = self._with_numbers(effect, effect.save)
+            dice = effect.save.dice
+            keys["save_dice"] = str(dice) if effect.is_on_someone_else else self._cup.name_of(dice)
         return RolledEffect(**keys, person=self._cup.people.get(effect.on or ""), told=told)
 
     def _timing(self, effect: Effect) -> dict[str, Any]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from fumbles.dice.notation import Expression
 from fumbles.model.effects import Effect, Facts
-from fumbles.model.fallbacks import Branch, all_hold, follow, still_unknown
 from fumbles.model.plain_rows import PlainRows
-from fumbles.model.results import Clause, Result
+from fumbles.model.results import Branch, Clause, Result, all_hold, follow, still_unknown
 from fumbles.model.tables import Chart, Column
 from fumbles.resolve.answer import ChainedRoll, Outcome
 from fumbles.resolve.clauses import Rivals, RolledClause

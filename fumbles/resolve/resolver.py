@@ -11,9 +11,8 @@ from fumbles.dice.source import DiceSource
 from fumbles.errors import FumbleError, TableError, UsageError
 from fumbles.marks import Option, Text
 from fumbles.model.effects import TARGET, WEAPON, WHO
-from fumbles.model.fallbacks import follow
 from fumbles.model.plain_rows import PlainRows
-from fumbles.model.results import Clause, Result, fact_words
+from fumbles.model.results import Clause, Result, fact_words, follow
 from fumbles.model.tables import Chart, Column, Table, Trigger
 from fumbles.resolve.answer import JUST_A_MISS, ChainedRoll, ConfirmingRoll, Fumble, TableRoll
 from fumbles.resolve.names import is_one_of, owner_of
@@ -117,7 +116,6 @@ class Resolver:
         self._check_the_dice()
 
     def fumble(self, source: DiceSource) -> Fumble:
-        """Roll one fumble, with the dice that `source` gives."""
         earlier = self._situation.faces
         # A trial roll shows which of the earlier faces have no place of their own any more.
         trial = Throws(DiceSource(0, self._situation.typed), earlier)

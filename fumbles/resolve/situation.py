@@ -61,7 +61,6 @@ def read_changes(
     confirm: int | None = None,
     first_only: bool = False,
 ) -> Changes:
-    """Check and parse the options that change a rule."""
     if abs(modifier) > limits.MODIFIER:
         raise UsageError(
             f"the modifier is over the limit of {limits.MODIFIER:,}; use a smaller one"
@@ -150,7 +149,6 @@ class Situation(NamedTuple):
 
     @property
     def inputs_given(self) -> tuple[str, ...]:
-        """The names of the inputs that were given a value."""
         return *self.choices, *self.facts, *self.amounts
 
     @property
@@ -202,7 +200,6 @@ _NOTHING_KNOWN = Memory(recalled=Situation())
 
 
 def matching_columns(table: Table, choices: Mapping[str, str]) -> list[Column]:
-    """The columns that none of `choices` rules out."""
     return [
         column
         for column in table.columns

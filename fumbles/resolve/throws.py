@@ -50,7 +50,7 @@ class Throws:
         return any(face.typed and face.label == ON_THE_CHART for face in self.unused)
 
     def roll(self, dice: Dice, place: str, label: str, aside: bool = False) -> tuple[int, bool]:
-        """Give the natural of `dice`, and whether it was typed. A newly typed number wins."""
+        """The natural of `dice`, and whether it was typed. A newly typed number wins."""
         if dice.is_number:
             return self.source.roll(dice)
         name = str(dice.bare)
@@ -65,7 +65,7 @@ class Throws:
         return natural, typed
 
     def roll_unseen(self, dice: Dice, label: str) -> int:
-        """Give the natural of a roll that takes no typed number."""
+        """The natural of a roll that takes no typed number."""
         name = str(dice.bare)
         kept = self._take(ON_THE_CHART, label, lambda face: face.dice == name)
         natural = int(kept.value) if kept else self.source.roll_unseen(dice)
@@ -73,7 +73,6 @@ class Throws:
         return natural
 
     def pick(self, candidates: Candidates, place: str, label: str) -> str:
-        """Give the name of one of `candidates`."""
         names = {fold(candidate.name): candidate.name for candidate in candidates}
         place = self._numbered(place, label)
         kept = self._take(place, label, lambda face: fold(str(face.value)) in names)
@@ -141,6 +140,10 @@ class DiceCup:
         return expression.given(
             {name: dice.worked("+", totals.get(name, 0)) for name, dice in self.amounts.items()}
         )
+
+    def name_of(self, expression: Expression) -> str:
+        """Dice that are rolled later: `d20+3`, or `d20+will` if that number is not known."""
+        return str(expression.given(self.amounts) or expression)
 
     def roll(self, expression: Expression, label: str, place: str, aside: bool) -> Roll | None:
         """Roll the dice in a text, or those for how long an effect lasts."""

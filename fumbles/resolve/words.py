@@ -208,7 +208,6 @@ class _Words:
             self._set_name(self._weapon, WEAPON, weapon, said)
 
     def situation(self, changes: Changes = NO_CHANGES) -> Situation:
-        """All that the words so far have said."""
         self._cast_bare_names()
         return Situation(
             choices=self._choices.values,

@@ -17,8 +17,7 @@ from fumbles.marks import (
     without_asides,
 )
 from fumbles.model.effects import Facts
-from fumbles.model.fallbacks import all_hold
-from fumbles.model.results import Result, fact_words
+from fumbles.model.results import Result, all_hold, fact_words
 from fumbles.model.tables import Table
 from fumbles.resolve.answer import JUST_A_MISS, ChainedRoll, Fumble, Outcome, TableRoll
 from fumbles.text import capitalised, distinct, sentence

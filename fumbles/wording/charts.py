@@ -8,8 +8,7 @@ from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import Range, Span, range_text
 from fumbles.marks import Text, joined
 from fumbles.model.effects import HARMLESS, Facts
-from fumbles.model.fallbacks import Branch, follow, still_unknown
-from fumbles.model.results import Result
+from fumbles.model.results import Branch, Result, follow, still_unknown
 from fumbles.model.tables import Column, Row, Table
 from fumbles.resolve.situation import Situation, matching_columns
 from fumbles.text import distinct
@@ -27,7 +26,7 @@ from fumbles.wording.results import EmptyCup, sentences_for, unrolled
 _MOST_IN_A_LEGEND = 52
 
 
-class Entry(NamedTuple):
+class ChartEntry(NamedTuple):
     """A row of a list, or a result of a legend. `spans` is empty where no die picks it."""
 
     spans: Range
@@ -46,7 +45,7 @@ class Section(NamedTuple):
     columns: tuple[Column, ...]
     die: Expression | None
     roll: str
-    entries: list[Entry]
+    entries: list[ChartEntry]
 
     @property
     def column(self) -> Column | None:
@@ -60,10 +59,9 @@ class Matrix(NamedTuple):
     roll: str
     ranges: list[str]
     columns: Sequence[Column]
-    legend: list[Entry]
+    legend: list[ChartEntry]
 
     def colours(self, palette: Sequence[str]) -> dict[str, str]:
-        """A colour for each kind in the legend."""
         kinds = distinct(*(first_kind(entry.result) for entry in self.legend))
         return dict(zip(kinds, cycle(palette)))
 
@@ -95,7 +93,6 @@ class Selection:
         return Arrangement(matrix, [_with_ranges_merged(section) for section in lists])
 
     def sections(self) -> list[Section]:
-        """A section for each column, then one for each subtable."""
         return [self._section(column) for column in self.columns] + self._subtables()
 
     def settled_in(self, column: Column) -> Facts:
@@ -144,7 +141,7 @@ class Selection:
             cases.append(self._case(branch, title=branch.clause.title or fallback))
         return _paragraphs(result.title, cases)
 
-    def _legend_entry(self, result: Result) -> Entry:
+    def _legend_entry(self, result: Result) -> ChartEntry:
         """In a legend, a fallback points at another entry."""
         cases = []
         for clause in result.clauses:
@@ -153,7 +150,7 @@ class Selection:
                 other = self.table.results.get(clause.fallback or "")
                 pointer = f"As {letter(other.id) or other.title or other.id}." if other else ""
                 cases.append(self._case(Branch.of(result, clause, unknown), pointer=pointer))
-        return Entry((), result, _paragraphs(result.title, cases))
+        return ChartEntry((), result, _paragraphs(result.title, cases))
 
     def _case(self, branch: Branch, title: str = "", pointer: str = "") -> tuple[str, str]:
         """A clause's label, which is empty if it always applies, and the whole of it in words."""
@@ -177,8 +174,8 @@ class Selection:
             for name, chart in self.table.subtables.items()
         ]
 
-    def _entries(self, rows: Iterable[Row], facts: Facts) -> list[Entry]:
-        return [Entry(spans, result, self.paragraphs(result, facts)) for spans, result in rows]
+    def _entries(self, rows: Iterable[Row], facts: Facts) -> list[ChartEntry]:
+        return [ChartEntry(spans, result, self.paragraphs(result, facts)) for spans, result in rows]
 
     def roll_of(self, column: Column) -> str:
         """The column's die with its modifier, such as `d20+luck`."""
@@ -236,7 +233,7 @@ def _shared(sections: Sequence[Section]) -> Iterator[Section]:
 
 def _with_ranges_merged(section: Section) -> Section:
     """`section`, with neighbours that hold the same result as one range."""
-    entries: list[Entry] = []
+    entries: list[ChartEntry] = []
     for entry in section.entries:
         if (
             entries

@@ -83,7 +83,6 @@ def standing(person: Person, step: Step) -> Text:
 
 
 def scene(fight: Fight) -> list[Line]:
-    """The words that hold for everyone."""
     if not fight.scene:
         return [Line("There is no scene. Set one like this: " + Command("fight scene crowded"))]
     words = Key(" ".join(fight.scene))

@@ -5,9 +5,16 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from fumbles.fight import codec
-from fumbles.fight.log import Entry, LoggedOutcome, LoggedRoll, PastFight, Telling, words_to_recall
+from fumbles.fight.log import (
+    Entry,
+    LoggedOutcome,
+    LoggedRoll,
+    LoggedWords,
+    PastFight,
+    words_to_recall,
+)
 from fumbles.marks import Aside, Key, Name, Text, Title, joined
-from fumbles.model.fallbacks import still_unknown
+from fumbles.model.results import still_unknown
 from fumbles.model.tables import Table
 from fumbles.resolve.answer import JUST_A_MISS, Fumble
 from fumbles.resolve.names import as_spoken
@@ -40,7 +47,7 @@ def entry_for(table: Table, fumble: Fumble) -> Entry:
         cause = outcome.cause and outcome.cause.number
         text = sentences_for(outcome)
         text = joined(text and opening("", outcome.ruling), text)
-        logged["telling"] = Telling(text, labels, cause, outcome.heading)
+        logged["telling"] = LoggedWords(text, labels, cause, outcome.heading)
         logged |= {"text": outcome.words, "ruling_text": outcome.reason or None}
         for roll in logged["rolls"]:
             if any(picked.only_name == roll["value"] for picked in outcome.picked):

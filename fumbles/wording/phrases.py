@@ -210,10 +210,10 @@ def or_saved(ending: str, effect: "Effect | Lingering") -> Text:
     return Text(ending, f", or {_SAVED}" if effect.save else "")
 
 
-def save_text(save: EndingSave, is_someone_elses: bool = False) -> str:
-    """What is rolled each round, such as `d20+3, needing 11+`. Others have their own bonus."""
-    dice = save.dice if is_someone_elses else save.dice.given(save.numbers) or save.dice
-    return f"{dice}, {needing(save.dice, save.goal, save.numbers)}"
+def save_text(save: EndingSave, dice: str = "") -> Text:
+    """What is rolled each round, such as `d20+3, needing 11+`."""
+    dice = dice or str(save.dice.given(save.numbers) or save.dice)
+    return Text(dice, f", {needing(save.dice, save.goal, save.numbers)}")
 
 
 def lasting(effect: Effect, length: str) -> str:
@@ -227,4 +227,4 @@ def lasting(effect: Effect, length: str) -> str:
 
 
 def bracketed(*details: str | None) -> str:
-    return f"({joined(*details, between='; ')})" if any(details) else ""
+    return Text("(", joined(*details, between="; "), ")") if any(details) else ""

@@ -20,8 +20,7 @@ from fumbles.marks import (
     parts_in,
 )
 from fumbles.model.effects import Effect
-from fumbles.model.fallbacks import Branch
-from fumbles.model.results import Clause, FollowUp
+from fumbles.model.results import Branch, Clause, FollowUp
 from fumbles.resolve.answer import Outcome, Roll, RolledEffect
 from fumbles.resolve.clauses import RolledClause, live
 from fumbles.resolve.throws import DiceCup
@@ -186,7 +185,7 @@ def _effect_sentences(effect: RolledEffect, has_a_text: bool) -> Text:
     state: str = capitalised(name)
     if effect.is_on_someone_else:
         state = Text(Name(effect.person or "") or f"The {effect.on}", f" is {name}")
-    save = effect.save and f"each round: {save_text(effect.save, effect.is_on_someone_else)}"
+    save = effect.save and "each round: " + save_text(effect.save, effect.save_dice)
     details = bracketed(totals_text(effect.totals), save)
     return joined(joined(state, lasting(effect, effect.how_long), details) + ".", each_round)
 

@@ -29,7 +29,6 @@ with atheris.instrument_imports(include=["fumbles"]):
     from fumbles.exports.formats import EXPORTERS
     from fumbles.marks import for_shell
     from fumbles.model.tables import Source
-    from fumbles.readers import formats, foundry, markdown, translating  # noqa: F401
     from fumbles.readers.pipeline import read
 
     pass

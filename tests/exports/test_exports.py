@@ -175,9 +175,11 @@ def test_markdown_suits_dice_roller(cli):
 
 def test_foundry_and_roll20_weigh_rows_by_their_ways(cli):
     write("die: 2d6\nrows: {2-6: A, 7: B, 8+: C}")
-    assert cli("export table.yaml --format foundry").json["results"][1:] == [
-        {"type": "text", "text": "B", "range": [7, 7], "weight": 6},
-        {"type": "text", "text": "C", "range": [8, 12], "weight": 15},
+    exported = cli("export table.yaml --format foundry").json
+    assert exported["_stats"] == {"coreVersion": "12.324"}
+    assert exported["results"][1:] == [
+        {"type": "text", "text": "B", "description": "B", "range": [7, 7], "weight": 6},
+        {"type": "text", "text": "C", "description": "C", "range": [8, 12], "weight": 15},
     ]
     lines = cli("export table.yaml --format roll20").out.splitlines()
     assert lines[::2] == ["!import-table --table --show", "!import-table-item --table --B --6 --"]

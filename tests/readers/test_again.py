@@ -3,7 +3,7 @@
 import pytest
 
 import fumbles
-from fumbles.readers.again import rolls_again
+from fumbles.readers.sayings import rolls_again
 from tests.support import CASES, load
 
 

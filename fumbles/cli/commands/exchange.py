@@ -19,7 +19,7 @@ from fumbles.exports.flat import Document, file_stem
 from fumbles.exports.formats import EXPORTERS
 from fumbles.marks import Command
 from fumbles.model.tables import Source, Table
-from fumbles.readers.draft import Draft
+from fumbles.readers.drafts import Draft
 from fumbles.resolve.words import vocabulary_summary
 from fumbles.text import as_typed, fold, listed, slug
 from fumbles.wording.charts import Selection

@@ -16,10 +16,10 @@ from fumbles.cli.steps import (
     slips,
     wants_json,
 )
+from fumbles.fight.attack import AttackKind
 from fumbles.fight.log import Step
 from fumbles.fight.names import near_name
 from fumbles.fight.state import FOES, PARTY, Fight
-from fumbles.fight.weapons import Kind
 from fumbles.marks import Aside
 from fumbles.model.effects import WEAPON, WHO
 from fumbles.model.tables import Table
@@ -137,7 +137,9 @@ def _weapon_hint(step: Step, tables: Sequence[Table]) -> list[Line]:
     """What to add to a new weapon that no word ties to a kind of attack."""
     name = next(filter(weapon_in, step.new_names), "")
     words = step.after.person(name).words + step.after.bearer(name).words
-    if not name or any(Kind.of(table, read_remembered(table, words)).words for table in tables):
+    if not name or any(
+        AttackKind.of(table, read_remembered(table, words)).words for table in tables
+    ):
         return []
     inputs = (given for table in tables for given in table.inputs.values())
     kinds = next((given.choices for given in inputs if given.of == WEAPON and given.choices), ())

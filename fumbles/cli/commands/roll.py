@@ -30,7 +30,6 @@ class Form(NamedTuple):
 
     @property
     def is_a_card(self) -> bool:
-        """Whether it is for a person to read."""
         return not (self.brief or self.as_json)
 
 

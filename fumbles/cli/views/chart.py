@@ -6,7 +6,7 @@ import rich.text
 
 from fumbles.cli import terminal
 from fumbles.cli.drawing import styled
-from fumbles.cli.tabular import BLANK, GAP, Block, Grid, side_by_side, widest, widest_word
+from fumbles.cli.tabular import BLANK, GAP, Board, Drawable, side_by_side, widest, widest_word
 from fumbles.dice.ranges import range_text
 from fumbles.marks import Aside, CaseLabel, Key, Text, Title, joined, parts_in
 from fumbles.model.results import Result
@@ -27,7 +27,7 @@ _WIDEST_CHART = 200
 _RULE = 3
 
 
-def chart(selection: Selection, in_full: bool) -> Iterator[Block]:
+def chart(selection: Selection, in_full: bool) -> Iterator[Drawable]:
     """Draw a table. `in_full` adds its notes and words."""
     table = selection.table
     yield Line(Text(Key(table.title), "  ", Aside(table.credit or "")))
@@ -42,7 +42,7 @@ def chart(selection: Selection, in_full: bool) -> Iterator[Block]:
         yield from _notes_and_words(table)
 
 
-def listing(by_name: Mapping[str, Table], bundled: Collection[str]) -> Iterator[Block]:
+def listing(by_name: Mapping[str, Table], bundled: Collection[str]) -> Iterator[Drawable]:
     """List tables with their words, and where each lives. A path is never broken across lines."""
     names = [table.name for table in by_name.values()]
     indent = min(widest(names), terminal.width() // 4) + GAP
@@ -63,7 +63,7 @@ def headings(columns: Sequence[Column]) -> list[str]:
     return ["\n".join(column.headings) for column in columns]
 
 
-def _notes_and_words(table: Table) -> Iterator[Block]:
+def _notes_and_words(table: Table) -> Iterator[Drawable]:
     notes = tables.footnotes(table)
     if notes:
         yield BLANK
@@ -81,7 +81,7 @@ def _a_case_to_a_line(paragraphs: Sequence[str]) -> str:
 # Lists.
 
 
-def _lists(selection: Selection, sections: Sequence[Section]) -> Iterator[Grid]:
+def _lists(selection: Selection, sections: Sequence[Section]) -> Iterator[Board]:
     """A list for each section, but one list for all the columns that have no die."""
     together = [section for section in sections if section.die is None]
     if len(together) * 2 > len(selection.columns):
@@ -94,7 +94,7 @@ def _lists(selection: Selection, sections: Sequence[Section]) -> Iterator[Grid]:
             yield _by_roll(section, selection.table)
 
 
-def _by_roll(section: Section, table: Table) -> Grid:
+def _by_roll(section: Section, table: Table) -> Board:
     is_the_default = section.column and table.are_defaults(section.column.when)
     heading = "Result" if is_the_default else capitalised(section.heading)
     rows = [
@@ -107,7 +107,7 @@ def _by_roll(section: Section, table: Table) -> Grid:
     return _labelled([section.roll, heading], rows, is_boxed=True)
 
 
-def _by_choice(sections: Sequence[Section], table: Table) -> Grid:
+def _by_choice(sections: Sequence[Section], table: Table) -> Board:
     rows = []
     for section in sections:
         for entry in section.entries:
@@ -124,11 +124,11 @@ def _by_choice(sections: Sequence[Section], table: Table) -> Grid:
     return _labelled(header, rows, is_boxed=True)
 
 
-def _labelled(header: Sequence[str], rows: Sequence[Sequence[str]], is_boxed: bool) -> Grid:
+def _labelled(header: Sequence[str], rows: Sequence[Sequence[str]], is_boxed: bool) -> Board:
     """A grid of two columns, where the first is as narrow as its labels allow."""
     labels = [row[0] for row in (header, *rows) if row]
     width = min(_label_width(labels, _WIDEST_LABEL), terminal.width() // 2)
-    return Grid(header, rows, widths=[width, None], is_boxed=is_boxed)
+    return Board(header, rows, widths=[width, None], is_boxed=is_boxed)
 
 
 def _label_width(labels: Collection[str], wrapped_beyond: int) -> int:
@@ -139,7 +139,7 @@ def _label_width(labels: Collection[str], wrapped_beyond: int) -> int:
 # The matrix.
 
 
-def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Grid]:
+def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Board]:
     """Cells have titles where there is room. Columns that do not fit go in a further grid."""
     width = terminal.width(at_most=_WIDEST_CHART)
     margin = widest([matrix.roll, *matrix.ranges])
@@ -151,7 +151,7 @@ def _matrix(matrix: Matrix, colours: Mapping[str, str]) -> Iterator[Grid]:
     for part in side_by_side([each + _RULE for each in widths], room):
         columns = matrix.columns[part]
         cells = [[_cell(each, has_titles, colours) for each in one.results] for one in columns]
-        yield Grid(
+        yield Board(
             header=[matrix.roll, *headings(columns)],
             rows=list(zip(labels, *cells, strict=True)),
             widths=[margin, *widths[part]],
@@ -171,7 +171,7 @@ def _title_width(matrix: Matrix, room: int) -> int:
     return _NARROWEST_TITLE
 
 
-def _legend(matrix: Matrix, colours: Mapping[str, str], is_compact: bool) -> Grid:
+def _legend(matrix: Matrix, colours: Mapping[str, str], is_compact: bool) -> Board:
     rows = []
     for _, result, (first, *rest) in matrix.legend:
         is_titled = bool(result.title) and not letter(result.id)
@@ -183,7 +183,7 @@ def _legend(matrix: Matrix, colours: Mapping[str, str], is_compact: bool) -> Gri
             first = joined(first, rest.pop(0))
         rows.append((_cell(result, is_titled, colours), _a_case_to_a_line([first, *rest])))
     width = _label_width([key.plain for key, _ in rows], _NARROWEST_TITLE)
-    return Grid(header=[], rows=rows, widths=[width, None])
+    return Board(header=[], rows=rows, widths=[width, None])
 
 
 def _cell_text(result: Result, has_title: bool) -> str:

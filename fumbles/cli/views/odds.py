@@ -15,13 +15,12 @@ from fumbles.chances.kinds import ROLL_AGAIN
 from fumbles.chances.odds import Chance, Odds, Remedies, Risk, unweighed_saves
 from fumbles.cli import terminal
 from fumbles.cli.drawing import styled
-from fumbles.cli.tabular import BLANK, GAP, Block, Grid, side_by_side, widest, widest_word
+from fumbles.cli.tabular import BLANK, GAP, Board, Drawable, side_by_side, widest, widest_word
 from fumbles.cli.views.chart import headings
 from fumbles.dice.ranges import range_text
 from fumbles.marks import Aside, Bar, Command, Key, Text, Title, joined
 from fumbles.model.effects import HARMLESS, UNCLASSIFIED
-from fumbles.model.fallbacks import Branch
-from fumbles.model.results import fact_words
+from fumbles.model.results import Branch, fact_words
 from fumbles.model.tables import Column, Table
 from fumbles.resolve.names import as_spoken
 from fumbles.resolve.situation import Situation, chosen_columns, matching_columns
@@ -62,7 +61,7 @@ class _Series(NamedTuple):
 # One table.
 
 
-def report(found: Counted, over_attacks: bool) -> Iterator[Block]:
+def report(found: Counted, over_attacks: bool) -> Iterator[Drawable]:
     """The odds given a fumble, and then over the attacks if those were asked for."""
     table, situation, odds = found
     columns = chosen_columns(table, situation)
@@ -86,7 +85,7 @@ def report(found: Counted, over_attacks: bool) -> Iterator[Block]:
     yield from _footer(_notes(found, columns, over_attacks))
 
 
-def _figures(series: Sequence[_Series], labels: Mapping[str, _Label]) -> Iterator[Block]:
+def _figures(series: Sequence[_Series], labels: Mapping[str, _Label]) -> Iterator[Drawable]:
     """The chance of any fumble, then of each result, and then of each kind."""
     if len(series) > _MOST_SIDE_BY_SIDE:
         for each in series:
@@ -182,7 +181,7 @@ def _assumptions(columns: Sequence[Column], odds: Sequence[Odds]) -> Iterator[st
 # Several tables, with a row for each column.
 
 
-def comparison(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Block]:
+def comparison(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Drawable]:
     """How much harm each column of each table does, once for each number of attacks."""
     tables = sorted(tables, key=lambda each: simplest_first(each.table))
     given = distinct(*(_given_text(each.table, each.situation) for each in tables))
@@ -204,7 +203,7 @@ def comparison(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Block]
         yield from _footer(notes)
 
 
-def _harms(rows: Sequence[tuple[str, _Series | None]], over_attacks: bool) -> Grid:
+def _harms(rows: Sequence[tuple[str, _Series | None]], over_attacks: bool) -> Board:
     """A narrow terminal goes without the column of fumbles."""
     width, labels = terminal.width(), [label for label, _ in rows]
     margin = max(min(widest(labels), width * 35 // 100), min(widest_word(labels) + 1, width // 2))
@@ -223,7 +222,7 @@ def _harms(rows: Sequence[tuple[str, _Series | None]], over_attacks: bool) -> Gr
         del widths[1]
         for row in (header, *lines):
             del row[1:2]
-    return Grid(header, lines, [*widths, None])
+    return Board(header, lines, [*widths, None])
 
 
 def _likeliest_kinds(series: _Series, room: int) -> str:
@@ -246,7 +245,7 @@ def _likeliest_kinds(series: _Series, room: int) -> str:
 # A rule as it is written beside the usual remedies.
 
 
-def remedies(found: Counted) -> Iterator[Block]:
+def remedies(found: Counted) -> Iterator[Drawable]:
     """The chance of a fumble and of real harm under each remedy, and what each remedy is."""
     table, situation, odds = found
     column, to_hit, softer, mild = Remedies.of(table, situation)
@@ -306,7 +305,7 @@ def percent(chance: float, decimals: int = 0) -> str:
 
 def _grids(
     header: Sequence[str], rows: _Rows, top: float | None = None, most: int = _WIDEST
-) -> Iterator[Grid]:
+) -> Iterator[Board]:
     """Figures with bars, in as many grids as it takes.
 
     rich would give each column a width of its own, and bars can be compared only at one scale. So
@@ -328,7 +327,7 @@ def _grids(
     for part in parts:
         lines = [[label, *bars[part]] for (label, _), bars in zip(rows, cells, strict=True)]
         widths = [min(max(room, need), width // 2) for need in needs[part]]
-        yield Grid(["", *header[part]], lines, [margin, *widths])
+        yield Board(["", *header[part]], lines, [margin, *widths])
 
 
 def _bars(rows: Sequence[Sequence[Chance | None]], room: int, top: float | None) -> list[list[str]]:

@@ -27,9 +27,8 @@ from fumbles.exports.page.rehearsal import (
 from fumbles.exports.page.terms import Blank, DiceTerms, Term, as_pieces, dice_terms
 from fumbles.marks import Aside, CaseLabel, joined
 from fumbles.model.effects import Effect, Facts
-from fumbles.model.fallbacks import all_hold
 from fumbles.model.prose import dice_in
-from fumbles.model.results import Clause, Result, fact_words
+from fumbles.model.results import Clause, Result, all_hold, fact_words
 from fumbles.model.tables import Chart, Column, Table, Trigger
 from fumbles.resolve.answer import (
     JUST_A_MISS,
@@ -63,7 +62,7 @@ _LEFT_TO_THE_READER = Aside(
 )
 
 
-class _Place(NamedTuple):
+class _Drawn(NamedTuple):
     """Where a chart is drawn: in which of the page's tables, and in which cell of each row."""
 
     grid: int
@@ -93,7 +92,6 @@ class _Setting(NamedTuple):
 
 
 def table_data(selection: Selection, arrangement: Arrangement) -> Json:
-    """The data for `selection`, which is drawn on the page as `arrangement`."""
     return _Gatherer(selection, arrangement).to_json()
 
 
@@ -159,7 +157,7 @@ class _Gatherer:
         return self._subtables[setting.key]
 
     def _chart(
-        self, source: Chart | Result, setting: _Setting, place: _Place, column: Column | None = None
+        self, source: Chart | Result, setting: _Setting, place: _Drawn, column: Column | None = None
     ) -> int:
         """Add the chart of `column`, or of a subtable, and give its index."""
         chart: Json = {"grid": place.grid, "cell": place.cell}
@@ -171,7 +169,7 @@ class _Gatherer:
         self._charts.append(chart)
         return len(self._charts) - 1
 
-    def _rows(self, chart: Chart, setting: _Setting, place: _Place) -> list[_Landing]:
+    def _rows(self, chart: Chart, setting: _Setting, place: _Drawn) -> list[_Landing]:
         drawn = {span.low: row for row, spans in enumerate(place.rows) for span in spans}
         starts = sorted(drawn)
         rows = []
@@ -239,7 +237,7 @@ def _by_hand(dice: Dice) -> Json:
     return body | without_empty(hasButtons=has_buttons)
 
 
-def _places_in(arrangement: Arrangement) -> tuple[dict[int, _Place], dict[str, _Place]]:
+def _places_in(arrangement: Arrangement) -> tuple[dict[int, _Drawn], dict[str, _Drawn]]:
     """The place of each column, by its `id`, and that of each subtable, by its name."""
     columns = {}
     subtables = {}
@@ -247,9 +245,9 @@ def _places_in(arrangement: Arrangement) -> tuple[dict[int, _Place], dict[str, _
     if matrix:
         for cell, column in enumerate(matrix.columns, start=1):
             assert column.chart is not None
-            columns[id(column)] = _Place(0, cell, [row.spans for row in column.chart.rows])
+            columns[id(column)] = _Drawn(0, cell, [row.spans for row in column.chart.rows])
     for grid, section in enumerate(lists, start=1 if matrix else 0):
-        place = _Place(grid, cell=1, rows=[entry.spans for entry in section.entries])
+        place = _Drawn(grid, cell=1, rows=[entry.spans for entry in section.entries])
         for column in section.columns:
             columns[id(column)] = place
         if not section.columns:
@@ -269,7 +267,6 @@ class _Answers:
         self._by_tree: dict[str, int] = {}
 
     def index_of(self, result: Result, setting: _Setting) -> int:
-        """Where the tree of `result` stands in `trees`."""
         key = id(result), setting.key
         if key not in self._by_result:
             tree = self._tree(result, setting)

@@ -20,7 +20,7 @@ from fumbles.resolve.answer import Json
 from fumbles.wording import tables
 from fumbles.wording.charts import (
     Arrangement,
-    Entry,
+    ChartEntry,
     Matrix,
     Section,
     Selection,
@@ -184,7 +184,7 @@ def _groups_of(columns: Sequence[Column]) -> str:
 
 
 def _legend(
-    entries: Sequence[Entry], tints: Mapping[str, str], anchors: Mapping[str, str]
+    entries: Sequence[ChartEntry], tints: Mapping[str, str], anchors: Mapping[str, str]
 ) -> list[str]:
     lines = ["<dl>"]
     if all(entry.result.title and not letter(entry.result.id) for entry in entries):
@@ -264,5 +264,5 @@ def _heads(texts: Iterable[str]) -> str:
     return "".join(f"<th>{escape(text)}</th>" for text in texts)
 
 
-def _paragraphs(entry: Entry) -> str:
+def _paragraphs(entry: ChartEntry) -> str:
     return as_html(joined(*entry.paragraphs, between="\n"))

@@ -63,7 +63,6 @@ class Route:
         raise _UndecidedError(question, answers)
 
     def whether(self, question: Term) -> bool:
-        """Whether the answer to `question` is yes on this way."""
         return self.which(question, (True, False))
 
 
@@ -180,7 +179,6 @@ class Fields:
 
 
 def field_label(name: str) -> str:
-    """What the field of an input is called."""
     return capitalised(name.replace("-", " "))
 
 
@@ -200,7 +198,6 @@ class Places:
         self._numbers: dict[Hashable, int] = {}
 
     def of(self, place: Hashable) -> int:
-        """The number of `place`."""
         return self._numbers.setdefault(place, len(self._numbers))
 
 
@@ -231,6 +228,11 @@ class Rehearsal(DiceCup):
         """The dice that `expression` comes to, unless it needs a number from a field."""
         return expression.given(self._fields.amounts_for(expression, self._route))
 
+    def name_of(self, expression: Expression) -> str:
+        if self._fields.lacking(expression, self._route):
+            return str(expression)
+        return dice_terms(expression, self._fields.amounts_for(expression, self._route)).name
+
     def roll(self, expression: Expression, label: str, place: str, aside: bool) -> Roll | None:
         """Stand in for the dice in a text, or those for how long an effect lasts."""
         rehearsed = self.rehearsed(expression, place, str(expression))
@@ -239,7 +241,6 @@ class Rehearsal(DiceCup):
         return labelled(label, rehearsed.total, rehearsed.name)
 
     def with_dice(self, wanted: FollowUp, expression: Expression, place: str) -> Roll | None:
-        """Stand in for a follow-up that has dice."""
         rehearsed = self.rehearsed(expression, place, wanted.label)
         if rehearsed is None or self.lacks_its_number(wanted.goal):
             return None
@@ -281,7 +282,6 @@ class Rehearsal(DiceCup):
         return bool(goal and goal.against and self._fields.lacking(goal.against, self._route))
 
     def verdict(self, roll: Rehearsed, goal: Goal) -> Verdict:
-        """How `roll` goes against `goal` on this way."""
         number: Term = 0
         against = range_text(goal.totals)
         if goal.against:

@@ -52,7 +52,6 @@ def once(key: int, term: Term) -> Term:
 
 
 def sum_of(*terms: Term) -> Term:
-    """All of `terms` added up."""
     that_count = [term for term in terms if term != 0]
     if len(that_count) > 1:
         return "sum", *that_count
@@ -60,7 +59,6 @@ def sum_of(*terms: Term) -> Term:
 
 
 def multiplied(term: Term, number: int) -> Term:
-    """`term` multiplied by `number`."""
     if isinstance(term, int):
         return term * number
     if number == 1:
@@ -74,7 +72,6 @@ def divided(term: Term, number: int) -> Term:
 
 
 def at_least(term: Term, least: int) -> Term:
-    """`term`, or `least` if that is more."""
     return "atLeast", term, least
 
 
@@ -84,7 +81,6 @@ def field(name: str) -> Term:
 
 
 def is_filled(name: str) -> Term:
-    """Whether the field of that name holds anything."""
     return "isFilled", name
 
 
@@ -93,9 +89,8 @@ def holds(fact: str) -> Term:
     return "holds", fact
 
 
-def is_within(term: Term, marks: Sequence[Span]) -> Term:
-    """Whether any of `marks` covers `term`."""
-    return "isWithin", term, tuple(marks)
+def is_within(term: Term, spans: Sequence[Span]) -> Term:
+    return "isWithin", term, tuple(spans)
 
 
 def signed(term: Term) -> Term:
