@@ -17,6 +17,8 @@ def home(tmp_path, monkeypatch):
     # Either of these would hide what a pipe does to text on Windows.
     for name in ("PYTHONIOENCODING", "PYTHONUTF8"):
         monkeypatch.delenv(name, raising=False)
+    # Otherwise each process that a test starts would compile the whole package again.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("FUMBLE_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"

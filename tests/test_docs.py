@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import click
 import pytest
@@ -87,23 +88,41 @@ def test_nothing_teaches_a_name_that_powershell_would_swallow():
     assert not re.search(r"fumble .* @\w", "\n".join([MANUAL, app.fumble.epilog, *epilogs]))
 
 
-def test_the_examples_in_help(cli):
+def examples_in_help():
     """Those that need a file of the user's, or a keyboard, are left out."""
     epilogs = [app.fumble.epilog, *(command.epilog for _, command in commands())]
     lines = [line.split(maxsplit=1)[1] for text in epilogs for line in text.strip().splitlines()]
-    for line in lines:
-        if not re.search(r"^play|^edit|\.(yaml|md|xlsx|csv)", line):
-            for step in ("fight end", "party add Odo", "party add orc1-3", "roll sw 2 @Brna"):
-                cli(step)
-            cli("party add Bran shield=")
-            cli("roll wall ac 13 @Bran")
-            cli("roll sw 4 @Bran")
-            if line.startswith("fight back"):
-                cli("fight out Odo")
-            if line.startswith("but"):
-                cli("roll wall ac 3 @Bran")
-            run = cli(line)
-            assert run.status == 0, (line, run.err)
+    return [
+        line
+        for line in dict.fromkeys(lines)
+        if not re.search(r"^play|^edit|\.(yaml|md|xlsx|csv)", line)
+    ]
+
+
+def test_the_examples_in_help(cli, home, monkeypatch, snapshot):
+    """Each runs in the same small fight. The snapshot has the start of what it prints."""
+    monkeypatch.setattr("fumbles.dice.source.Random", lambda seed: Random(seed or 1))
+    for line in ("party add Odo", "party add Bran armed", "party add orc1-3", "roll sw 2 @Brna"):
+        cli(line)
+    cli("roll wall ac 13 @Bran")
+    shutil.copytree(home, "fight")
+    before = {"but": "roll wall ac 3 @Bran", "fight back": "fight out Odo"}
+    printed = []
+    for line in examples_in_help():
+        shutil.rmtree(home)
+        shutil.copytree("fight", home)
+        cli(
+            next(
+                (step for start, step in before.items() if line.startswith(start)),
+                "roll sw 4 @Bran",
+            )
+        )
+        run = cli(line)
+        assert (run.status, run.err) == (0, ""), line
+        start = "\n".join(each[:90] for each in run.out.replace(str(home), "HOME").splitlines()[:3])
+        printed.append(f"$ fumble {line}\n{start}")
+    text = "\n".join(printed).replace("\\", "/")
+    assert re.sub(r"\d{4}-\d\d-\d\d", "DATE", text) == snapshot
 
 
 @pytest.mark.parametrize(("path", "command"), dict(commands()).items())

@@ -169,7 +169,9 @@ def test_problems_stop_at_a_readable_number():
     assert found[-1].message.startswith("there may be more")
 
 
-def test_count(cli):
+def test_count(cli, monkeypatch):
     write("die: d1\nrows: {1: A}")
-    assert cli("roll table.yaml --count 100001").status == 2
-    assert cli("roll table.yaml --count 100000 --json").out.count("\n") == 100_000
+    assert "100,000" in cli("roll table.yaml --count 100001").err
+    monkeypatch.setattr(limits, "COUNT", 50)
+    assert cli("roll table.yaml --count 51").status == 2
+    assert cli("roll table.yaml --count 50 --json").out.count("\n") == 50

@@ -143,7 +143,9 @@ class DiceCup:
 
     def name_of(self, expression: Expression) -> str:
         """Dice that are rolled later: `d20+3`, or `d20+will` if that number is not known."""
-        return str(expression.given(self.amounts) or expression)
+        dice = expression.given(self.amounts)
+        self.inputs_used += expression.inputs if dice else ()
+        return str(dice or expression)
 
     def roll(self, expression: Expression, label: str, place: str, aside: bool) -> Roll | None:
         """Roll the dice in a text, or those for how long an effect lasts."""

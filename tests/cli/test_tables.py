@@ -78,6 +78,30 @@ def test_shell_completion(cli, typed, offers):
     assert run.out.split() == [f"plain,{offer}" for offer in offers]
 
 
+@pytest.mark.parametrize(
+    ("typed", "offer"), [("si", "'Sir Bran'"), ('"si', "Sir Bran"), ("o", "'O'\"'\"'Brien'")]
+)
+def test_bash_gets_a_name_in_quotes_unless_one_is_open(cli, typed, offer):
+    cli('party add "Sir Bran"')
+    cli('party add "O\'Brien"')
+    request = {"COMP_WORDS": f"fumble\nparty\nremove\n{typed}", "COMP_CWORD": "3"}
+    run = process("", env={"_FUMBLE_COMPLETE": "bash_complete", **request})
+    assert run.out == f"plain,{offer}\n"
+
+
+@pytest.mark.parametrize(
+    "line", ["roll sw 2", "roll sw 2 @Bran", "show-table sw", "odds sw", "list", "party"]
+)
+def test_force_color_treats_every_command_alike(cli, monkeypatch, line):
+    cli("party add Bran")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("FORCE_COLOR", "0")
+    assert "\x1b[" not in cli(line).out
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b[" in cli(line).out
+    assert "\x1b[" not in cli("roll sw 2 --json").out + cli("roll sw 2 --brief").out
+
+
 def test_an_output_option_completes_files():
     request = {"COMP_WORDS": "fumble export sw -o ou", "COMP_CWORD": "4"}
     assert process("", env={"_FUMBLE_COMPLETE": "bash_complete", **request}).out == "file,ou\n"

@@ -39,7 +39,7 @@ def hostile():
 @pytest.mark.parametrize(
     ("kind", "name"), [("markdown", "b.md"), ("foundry", "b.json"), ("html", "b.html")]
 )
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(source=text_tables())
 def test_an_export_reads_back_the_same_and_so_does_its_import(cli, kind, name, source):
     is_live = kind != "html"

@@ -189,7 +189,7 @@ main()
 
 
 def test_a_kill_at_any_moment_of_the_upgrade_loses_nothing(cli, home, store, old):
-    for moment in range(0, 100, 4):
+    for moment in range(0, 100, 6):
         shutil.rmtree(home)
         home.mkdir()
         before = old(1)

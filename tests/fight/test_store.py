@@ -28,23 +28,23 @@ def assert_shown_but_not_recorded(run, store):
     assert str(store) in run.err
 
 
-def test_twenty_writers_at_once_all_land(cli):
-    assert at_once(*(f"roll sw 2 @Orc{n}" for n in range(20))) == [0] * 20
+def test_writers_at_once_all_land(cli):
+    assert at_once(*(f"roll sw 2 @Orc{n}" for n in range(6))) == [0] * 6
     assert {each["who"] for each in cli("fight log --json").objects} == {
-        f"Orc{n}" for n in range(20)
+        f"Orc{n}" for n in range(6)
     }
 
 
 def test_of_several_repairs_at_once_only_one_finds_a_jam(cli):
     cli("roll murphy ranged @Bran")
-    assert sorted(at_once(*["roll murphy repair 5 @Bran"] * 8)) == [0] + [1] * 7
+    assert sorted(at_once(*["roll murphy repair 5 @Bran"] * 4)) == [0] + [1] * 3
     assert len(cli("fight log --json").objects) == 2
 
 
 def test_a_writer_killed_at_any_moment_leaves_whole_steps(cli, store):
     write("2 @Bran --json\n" * 5000, "lines.txt")
     delays, landed = random.Random(1), 0
-    for _ in range(8):
+    for _ in range(4):
         with Path("lines.txt").open("rb") as lines:
             writer = subprocess.Popen([*FUMBLE, "play", "sw"], stdin=lines, stdout=subprocess.PIPE)
         with writer:

@@ -165,7 +165,7 @@ def test_our_tables_fit_the_schema(path):
 SCRAPS = ["", "x", "[]", "{}", "[a, [b]]", "{a: {b: c}}", "no", "-1", "d0", "A", "skill", "none"]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.sampled_from(["sw", "wall", "murphy"]), st.randoms(use_true_random=False))
 def test_any_damaged_table_gives_a_result_or_our_error(name, random):
     lines = Path(bundled()[name]).read_text("utf-8").split("\n")

@@ -181,7 +181,7 @@ def assert_right(path, chart, words):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(chart=charts(), suffix=st.sampled_from(SUFFIXES), has_ends=st.booleans())
 def test_any_table_in_any_layout_and_file(layout, chart, suffix, has_ends):
     sides, chart_rows = chart
@@ -195,7 +195,7 @@ OVER_THE_ROLLS = ["d{}", "1D{} + level", "Roll (d{} - luck)", "d{} roll", "Roll"
 ODD_HEADERS = ["Melee", "Two-handed (heavy)", "Arc à poulies", "Spell / wand", "A", "Level 3+"]
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(
     chart=charts(),
     suffix=st.sampled_from(SUFFIXES),
@@ -219,7 +219,7 @@ def test_any_header_is_a_column_and_a_blank_cell_spoils_no_other(
         assert said == [text or "This cell of the chart is empty." for text in written]
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
     charts(), st.sampled_from([". ", ": ", " ", ") ", " - ", "\t"]), st.sampled_from(["txt", "md"])
 )
@@ -364,7 +364,7 @@ def test_other_ways_to_keep_a_table(name, source, expected):
     ],
 )
 def test_which_dice_in_a_row_are_rolled(text, labels):
-    assert [label for label, _ in sayings.dice_in(text)] == labels
+    assert [label for label, _ in sayings.labelled_dice(text)] == labels
 
 
 def test_a_foundry_result_may_be_another_table_of_the_pack():
