@@ -234,7 +234,7 @@ def _entry(event: Json, tables: Tables) -> Entry:
 
 
 def _with_names(text: str, told: Text) -> str:
-    """`text`, with the spans that it has where it stands within the `told` words."""
+    """`text`, with the marks that it has where it stands within the `told` words."""
     marked = codec.as_stored(without_asides(told))
     places = [place for place, char in enumerate(marked) if char.isprintable() or char == "\n"]
     start = "".join(marked[place] for place in places).find(text)
