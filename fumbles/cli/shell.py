@@ -10,26 +10,21 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from fumbles.catalog import campaigns
-from fumbles.catalog.loading import every_table, load_table
+from fumbles.catalog import campaigns, names
+from fumbles.catalog.loading import every_table, load_table, narrowed
 from fumbles.cli import terminal
 from fumbles.cli.screen import Screen
 from fumbles.errors import FumbleError, MissingChoiceError, NoHomeError, Problem, UsageError
-from fumbles.marks import for_shell
+from fumbles.marks import Command, Text, for_shell
 from fumbles.model.tables import Source, Table
-from fumbles.resolve.words import YES_OR_NO
-from fumbles.text import fold, listed, one_line, starting
+from fumbles.resolve.situation import Situation
+from fumbles.resolve.words import YES_OR_NO, meanings, read_words, without_a_roll
+from fumbles.text import fold, listed, one_line, quoted, starting
 
 if TYPE_CHECKING:
     from fumbles.api.tracker import Tracker
     from fumbles.fight.corrections import Correctable
     from fumbles.fight.state import Fight
-from fumbles.catalog import names
-from fumbles.catalog.loading import narrowed
-from fumbles.marks import Command, Text
-from fumbles.resolve.situation import Situation
-from fumbles.resolve.words import meanings, read_words, without_a_roll
-from fumbles.text import quoted
 
 Reply = TypeVar("Reply")
 

@@ -59,7 +59,7 @@ def against_gametables():
     markdown = big_tables.write(Path(), "md", 100)
 
     with_options = Command([FUMBLE, "roll", *options], {"FUMBLE_HOME": "no-store"})
-    report_ratio("`roll --system wall` with options, and no store", with_options, gametables, 1.3)
+    report_ratio("`roll --system wall` with options, and no store", with_options, gametables, 1.2)
     named = Command([*with_options.args, "who=Bran"], {"FUMBLE_HOME": "named"})
     report_ratio("the same with a name", named, gametables, 2)
     in_the_scene = with_options._replace(env=named.env)
