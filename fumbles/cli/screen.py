@@ -88,7 +88,8 @@ def _wrapped(text: str, limit: int | None, lead: str = "") -> str:
     lead = printable(lead)
     lines = printable(text).split("\n")
     if limit and any(len(lead) + len(line) > limit for line in lines):
-        wrapper = TextWrapper(limit - len(lead), break_long_words=False, break_on_hyphens=False)
+        room = max(limit - len(lead), 1)
+        wrapper = TextWrapper(room, break_long_words=False, break_on_hyphens=False)
         lines = [part for line in lines for part in wrapper.wrap(line) or [""]]
     next_line = "\n" + " " * len(lead)
     return f"{lead}{next_line.join(lines)}".rstrip()

@@ -35,6 +35,10 @@ MISUSED = 2
 """The exit status for a command line that is at fault."""
 
 
+def status_for(error: FumbleError) -> int:
+    return MISUSED if isinstance(error, UsageError) else FAILED
+
+
 class Shell:
     """A shell, which each command gets as click's object. The prompt is a subclass.
 
@@ -61,7 +65,7 @@ class Shell:
             return terminal.INTERRUPTED
         except FumbleError as error:
             self.fail(error)
-            return MISUSED if isinstance(error, UsageError) else FAILED
+            return status_for(error)
         except OSError as error:
             if terminal.is_a_closed_pipe(error):
                 # Nobody is reading any more, so this ends the prompt too, and not just its line.
@@ -222,20 +226,14 @@ def table_and_situation(
 
 
 def all_tables(shell: Shell) -> tuple[dict[str, Table], bool]:
-    """Each table that has a name and loads, and whether they all do."""
-    loaded = {name: load_or_complain(shell, Source(name)) for name in names.known()}
-    return {name: table for name, table in loaded.items() if table}, all(loaded.values())
-
-
-def load_or_complain(shell: Shell, source: Source) -> Table | None:
-    """Load a table, or report its problems and go on without it."""
-    try:
-        return load_table(source)
-    except UsageError:
-        raise
-    except FumbleError as error:
-        shell.screen.complain(error)
-        return None
+    """Each table that has a name and loads, and whether they all do. The others are reported."""
+    known, tables = names.known(), {}
+    for name in known:
+        try:
+            tables[name] = load_table(Source(name))
+        except FumbleError as error:
+            shell.screen.complain(error)
+    return tables, len(tables) == len(known)
 
 
 def _names_a_system(shell: Shell, word: str) -> bool:

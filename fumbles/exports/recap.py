@@ -11,6 +11,7 @@ from fumbles.fight.log import Entry, PastFight
 from fumbles.fight.state import Fight
 from fumbles.resolve.names import as_spoken, owner_of
 from fumbles.text import counted, fold, one_line
+from fumbles.wording.fights import called
 from fumbles.wording.log import gist_of, headline_of
 from fumbles.wording.phrases import times, totals_text
 
@@ -47,7 +48,7 @@ def _to_mend(now: Fight) -> list[str]:
 
 
 def _effect(effect: Lingering) -> str:
-    text = effect.name + times(effect.height)
+    text = called(effect) + times(effect.height)
     if effect.totals:
         text += f" ({totals_text(effect.totals)})"
     return text

@@ -208,7 +208,7 @@ def _effects_left(
         for effect in outcome.effects:
             if effect.lacks_a_bearer:
                 continue
-            target = fumble.target if effect.per_target else None
+            target = fumble.target if effect.per else None
             started = Lingering.of(effect, **case).started(this_round, effect.rounds, target)
             if effect.reminder:
                 words = started.note or words_to_recall(logged.telling.text)

@@ -41,8 +41,8 @@ class Checker:
     """Reads the values of one file, and collects its `problems` and `remarks` without repeats.
 
     A method that meets a fault records it and returns a harmless stand-in, so that one pass over
-    a file finds every problem. Where one takes `what`, that
-    is how a message speaks of the node, such as "an effect".
+    a file finds every problem. Where one takes `what`, that is how a message speaks of the node,
+    such as "an effect".
     """
 
     def __init__(self, file: str) -> None:

@@ -53,6 +53,13 @@ class ProseReader:
     def line(self, node: Node, labels: Collection[str]) -> str | None:
         return self.parsed(self._checker.title(node), node, labels)
 
+    def title(self, node: Node) -> str | None:
+        title = self._checker.title(node)
+        if bracketed := BRACKETED.search(title or ""):
+            shown = bracketed[1][:_LONGEST_SHOWN]
+            self._checker.remark(node, f"[[{shown}]] will not be rolled; move it into the text")
+        return title
+
     def ruling(self, node: Node, labels: Collection[str] = ()) -> tuple[bool, str | None]:
         is_whole, text = self._checker.ruling(node)
         return is_whole, self.parsed(text, node, labels)
@@ -98,7 +105,7 @@ class ProseReader:
         """What `[[inside]]` is: the place for a roll, dice, or else just text."""
         for label in labels:
             if fold(label) == fold(one_line(inside)):
-                return Placed(label)
+                return Placed(label, after)
         try:
             if expression := parse_inline(inside, self._amounts):
                 return Inline(inside.strip(), expression, after)

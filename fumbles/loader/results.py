@@ -127,7 +127,7 @@ class Results:
     def _clause_keys(self, labels: Collection[str] = (), text: str = "") -> Keys:
         checker = self._checker
         return {
-            "title": checker.title,
+            "title": self._prose.title,
             "if": (self._inputs.facts, "conditions"),
             "text": partial(self._prose.text, labels=labels),
             "kind": (lambda node: distinct(*map(checker.word, items_in(node))), "kinds"),
@@ -151,6 +151,7 @@ class Results:
             )
             clause = Clause(**checker.read(node, what, {**more_keys, **keys}))
             checker.check_partner(node, "skip", partner="again")
+            checker.check_partner(node, "told", partner="text")
         else:
             clause = Clause(text=self._prose.text(node))
         if not clause.rolls:
@@ -243,13 +244,13 @@ class Results:
             "name": self._effect_name,
             "reminder": checker.title,
             "until": None,
-            "rounds": inputs.expression,
-            "lasts": (self._time, "lasts", "unit"),
+            "rounds": (inputs.expression, "length"),
+            "lasts": (self._time, "length", "unit"),
             "save": self._ending_save,
             "ends-when": partial(self._prose.line, labels=labels),
             "totals": self._totals,
             "stacks": checker.flag,
-            "per": (self._is_per_target, "per_target"),
+            "per": partial(checker.one_of, [TARGET], "what 'per' takes"),
             "on": self._bearer,
             "implies": inputs.facts,
             "note": partial(self._prose.line, labels=labels),
@@ -315,9 +316,6 @@ class Results:
     def _totals(self, node: Node) -> Mapping[str, int]:
         totals = self._checker.by_name(node, "'totals'")
         return ReadOnly((name, self._checker.integer(each) or 0) for name, each in totals.items())
-
-    def _is_per_target(self, node: Node) -> bool:
-        return self._checker.one_of([TARGET], "what 'per' takes", node) == TARGET
 
     def _bearer(self, node: Node) -> str | None:
         """The role that an effect falls on, or None for the one who fumbled."""

@@ -200,6 +200,8 @@ def _explained(error: yaml.MarkedYAMLError, lines: list[str], file: str) -> tupl
         message = "this line is not 'key: value'; add the colon and a space, or indent it"
     elif needs_quotes := (": " in value + " " and "mapping values" in problem):
         message = f"YAML takes ': ' inside text for a new key; {QUOTE_IT}"
+    elif needs_quotes := (value.startswith("{") and "flow mapping" in context and "[[" in value):
+        message = f"inside braces, YAML takes [[ for a list; close any bracket, and {QUOTE_IT}"
     elif needs_quotes := value.startswith(_MEANINGFUL_STARTS):
         message = f"YAML gives a leading {value[0]} a meaning; close any bracket, or {QUOTE_IT}"
     else:

@@ -109,16 +109,15 @@ class Effect:
         until: How long it lasts.
         totals: The modifiers that it adds, such as `{"attack": -1}`.
         stacks: Whether a repeat adds another.
-        per_target: Whether one is kept for each opponent.
+        per: "target", if one is kept for each opponent.
         implies: The facts that hold while it lasts.
         note: Words to show with it.
-        rounds: How many rounds it lasts, where `until` is "rounds".
         on: The role of whom or what it falls on, or None for the one who fumbled.
         each_round: What happens at the start of each round while it lasts.
         ends_when: What clears it, as that reads after "until", such as "picked up".
         fades: Whether someone would usually mend it on their next turn, so that it is probably
             over once the round after this one has passed.
-        lasts: How many of `unit` it lasts, where `until` is "time".
+        length: How many of `unit` it lasts, where `until` is "rounds" or "time".
         unit: What its length counts: "rounds", "minutes", "hours", "days" or "weeks".
         save: A save that can end it sooner.
         reminder: Its title, if it only recalls its row's own words. One that is `on` the target
@@ -129,29 +128,27 @@ class Effect:
     until: Lifetime
     totals: Mapping[str, int] = NOTHING
     stacks: bool = False
-    per_target: bool = False
+    per: str | None = None
     implies: Facts = NOTHING
     note: str | None = None
-    rounds: Expression | None = None
     on: str | None = None
     each_round: str | None = None
     ends_when: str | None = None
     fades: bool = False
-    lasts: Expression | None = None
+    length: Expression | None = None
     unit: str = "rounds"
     save: EndingSave | None = None
     reminder: str | None = None
 
     @property
-    def length(self) -> Expression | None:
-        """How many of its `unit` it lasts, if it counts any."""
-        return self.rounds or self.lasts
+    def timer(self) -> Inline | None:
+        """Its length, as dice in a text that count its unit."""
+        return Inline(self.unit, self.length, f" {self.unit}") if self.length else None
 
     @property
     def timers(self) -> list[Inline]:
-        """The dice or the number for its length, and any dice in what clears it."""
-        length = [Inline(str(self.length), self.length, f" {self.unit}")] if self.length else []
-        return length + dice_in(self.ends_when or "")
+        """Its `timer`, and any dice in what clears it."""
+        return [*filter(None, [self.timer]), *dice_in(self.ends_when or "")]
 
     @property
     def outlasts_the_fight(self) -> bool:

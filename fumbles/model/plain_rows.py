@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.dice.dice import Dice
@@ -23,6 +23,7 @@ from fumbles.model.effects import (
     UNCLASSIFIED,
     WHO,
     Effect,
+    Lifetime,
     length_of,
     parse_time,
 )
@@ -30,9 +31,6 @@ from fumbles.model.read_only import ReadOnly
 from fumbles.model.results import Clause, Result
 from fumbles.model.tables import Column, Reading, Table
 from fumbles.text import one_line, short_title, slug
-
-_EffectKeys = dict[str, Any]
-"""Some of the fields of an `Effect`."""
 
 _SELF_HARM = "self-harm"
 _NAMED_WORDS = re.compile(r"(?<!\?P)<(\w+)>")
@@ -75,12 +73,12 @@ class PlainRows:
         if clause.fallback or result.has_effect_keys:
             return Understood()
         # Where the author gives effects, a row with none is read only if it counts rounds.
-        if not is_plain and "round" not in clause.text.lower():
+        if not (is_plain or re.search(r"(?i)\bround", clause.text)):
             return Understood()
         # A title says nothing of one case among several that has no words.
         title = clause.title or (result.title if clause.text or len(result.clauses) == 1 else None)
         found = self._read(clause.text, title, self.sufferers[column.heading], clause.chains)
-        counts_rounds = any(effect.rounds for effect in found.effects)
+        counts_rounds = any(effect.until == "rounds" for effect in found.effects)
         return found if is_plain or counts_rounds else Understood()
 
 
@@ -139,14 +137,14 @@ def read_row(
         return Understood((), kinds or (UNCLASSIFIED if _has("<cost>", words) else HARMLESS,))
     shown = short_title(title, text)
     fading = Effect(slug(shown), "cleared", reminder=shown, on=on, fades=True)
-    lasting = [replace(fading, **{"fades": False, **keys}) for keys in lifetimes]
+    lasting = [lifetime.given_to(fading) for lifetime in lifetimes]
     return Understood(_longest(lasting) or (fading,), kinds)
 
 
 def _normalised(text: str) -> str:
     """In lower case, in the one spelling that the patterns know, and with no final stop."""
     words = text.lower()
-    for variant, usual in _english()["spellings"].items():
+    for variant, usual in _english().spellings.items():
         words = _pattern(variant).sub(usual, words)
     return words.rstrip(".! ")
 
@@ -154,42 +152,56 @@ def _normalised(text: str) -> str:
 # How long it lasts.
 
 
+class _Lifetime(NamedTuple):
+    """The fields of an `Effect` that say when it ends."""
+
+    until: Lifetime
+    ends_when: str | None = None
+    stacks: bool = False
+    length: Expression | None = None
+    unit: str = "rounds"
+
+    def given_to(self, effect: Effect) -> Effect:
+        """`effect`, which now ends so, and does not fade sooner."""
+        ending = self._replace(stacks=self.stacks or effect.stacks)
+        return replace(effect, **ending._asdict(), fades=False)
+
+
 def _lifetimes_in(
     words: str, bearer: str | None = None, amounts: Collection[str] = ()
-) -> list[_EffectKeys]:
+) -> list[_Lifetime]:
     """Each lifetime that `words` speak of. Dice stand in the order in which they are written."""
     found = {}
-    for entry in _english()["lifetimes"]:
-        pattern = _pattern(rf"(?<!\w)(?:{entry['says']})(?!\w)")
+    for says, lifetime in _english().lifetimes.items():
+        pattern = _pattern(rf"(?<!\w)(?:{says})(?!\w)")
         for match in pattern.finditer(words):
-            found[match.start()] = _keys(entry, match, bearer, amounts)
+            found[match.start()] = _as_said(lifetime, match.groupdict(), bearer, amounts)
         words = pattern.sub(lambda match: "_" * len(match[0]), words)
     return [found[place] for place in sorted(found)]
 
 
-def _keys(
-    entry: _EffectKeys, match: re.Match[str], bearer: str | None, amounts: Collection[str]
-) -> _EffectKeys:
-    keys = {key: value for key, value in entry.items() if key != "says"}
-    said = match.groupdict()
+def _as_said(
+    lifetime: _Lifetime, said: Mapping[str, str], bearer: str | None, amounts: Collection[str]
+) -> _Lifetime:
+    """`lifetime`, with the count and the unit that its words have."""
     theirs = {WHO: ["your"], TARGET: ["its", "their", "his", "her"]}.get(bearer or "", [])
     if said.get("whose") and said["whose"] not in theirs:
         # With no order of turns, someone else's next turn or attack is simply in the next round.
-        return {"until": "next-round"}
+        return _Lifetime("next-round")
     try:
-        if keys["until"] == "rounds":
-            keys["rounds"] = _count(said.get("count") or "0", amounts)
-        if keys["until"] == "time":
-            keys["lasts"] = _count(said["count"], amounts)
-            keys["unit"] = parse_time(f"1 {said['unit']}").unit
+        if lifetime.until == "rounds":
+            return lifetime._replace(length=_count(said.get("count") or "0", amounts))
+        if lifetime.until == "time":
+            unit = parse_time(f"1 {said['unit']}").unit
+            return lifetime._replace(length=_count(said["count"], amounts), unit=unit)
     except NotationError:
-        return {"until": "cleared"}
-    return keys
+        return _Lifetime("cleared")
+    return lifetime
 
 
 def _count(written: str, amounts: Collection[str]) -> Expression:
     """A number or dice, where `two` is 2 and `1-4` is a d4."""
-    in_order = _english()["words"]["one_to_ten"].split("|")
+    in_order = _english().words["one_to_ten"].split("|")
     numbers = {word: str(number) for number, word in enumerate(in_order, start=1)}
     text = (numbers | {"a": "1", "an": "1"}).get(written, written.strip("[]"))
     return parse_expression(with_sides(re.sub(r"^1-(?=\d+$)", "1d", text)), amounts)
@@ -221,33 +233,37 @@ class _Statement(NamedTuple):
     """
 
     before: str
-    form: _EffectKeys
+    form: "_Form"
     match: re.Match[str]
     how_long: str
     bearer: str | None
 
     def kind_for(self, sufferer: str | None) -> str | None:
         """A chart's harm is what befalls its sufferer, and a target's wounds are no self-harm."""
-        kind = self.form.get("kind")
+        kind = self.form.kind
         is_theirs = self.bearer == (sufferer or WHO)
         return kind if is_theirs and (self.bearer, kind) != (TARGET, _SELF_HARM) else None
 
     def effect(self, label: str, amounts: Collection[str]) -> Effect:
         """The effect that it names. One with totals goes by the row's `label`, if there is one."""
+        assert self.form.effect
         said = self.match.groupdict()
-        keys = {"name": said.get("name"), "until": "cleared", **self.form["effect"]}
+        effect = replace(self.form.effect, name=self.form.effect.name or said.get("name", ""))
         for lifetime in _lifetimes_in(self.how_long, self.bearer, amounts):
-            keys |= {"ends_when": None, "fades": False, **lifetime}
+            effect = lifetime.given_to(effect)
         if self.bearer == TARGET:
-            keys["on"] = TARGET
-        if "amount" in said:
-            amount, words = int(said["amount"]), said["totals"] or self.how_long
-            names = [name for name, says in _english()["totals"].items() if _has(says, words)]
-            keys["totals"] = ReadOnly(dict.fromkeys(names, amount))
-            keys["name"] = label or f"{names[0]}-{'bonus' if amount > 0 else 'penalty'}"
+            effect = replace(effect, on=TARGET)
+        if "amount" not in said:
+            return effect
+        amount, words = int(said["amount"]), said["totals"] or self.how_long
+        names = [name for name, says in _english().totals.items() if _has(says, words)]
+        return replace(
+            effect,
+            name=label or f"{names[0]}-{'bonus' if amount > 0 else 'penalty'}",
+            totals=ReadOnly(dict.fromkeys(names, amount)),
             # Different rows come to that last name, and different effects add up.
-            keys["stacks"] = not label
-        return Effect(**keys)
+            stacks=not label,
+        )
 
 
 def _plain_statements(words: str, title: str, sufferer: str | None) -> list[_Statement]:
@@ -292,16 +308,16 @@ def _statement(words: str, start: int, end: int) -> _Statement | None:
     """The clause at that place in `words`, if all of it is a subject, a form and a lifetime."""
     clause = words[start:end]
     subject = _pattern("<subject>").match(clause)
-    for form in _english()["statements"]:
-        about = form.get("about")
-        match = _pattern(form["says"]).match(clause, subject.end() if subject and not about else 0)
+    for form in _english().forms:
+        about = form.about
+        match = _pattern(form.says).match(clause, subject.end() if subject and not about else 0)
         if match is None:
             continue
         how_long = clause[match.end() :].strip()
-        is_an_event = "ends_when" in form.get("effect", {})
+        is_an_event = form.effect and form.effect.ends_when
         if is_an_event and how_long and not _pattern("<lasting>").match(how_long):
             return None
-        lifetimes = (_pattern(each["says"]) for each in _english()["lifetimes"])
+        lifetimes = (_pattern(says) for says in _english().lifetimes)
         if not how_long or any(each.fullmatch(how_long) for each in lifetimes):
             bearer = about or (subject and subject.lastgroup)
             return _Statement(words[:start], form, match, how_long, bearer)
@@ -312,7 +328,7 @@ def _named_effects(
     statements: Sequence[_Statement], title: str, text: str, amounts: Collection[str]
 ) -> tuple[Effect, ...]:
     """The effects of `statements`, unless they would leave out something that those say."""
-    naming = [each for each in statements if "effect" in each.form]
+    naming = [each for each in statements if each.form.effect]
     if not naming or any(each.how_long for each in statements if each not in naming):
         return ()
     lead = statements[0].before
@@ -327,9 +343,7 @@ def _named_effects(
     if is_unclear or not are_distinct:
         return ()
     # Whatever else the row tells of stays in view, in the note of its first effect.
-    says_more = lead != (opening[0] if opening else "") or any(
-        "noted" in each.form for each in naming
-    )
+    says_more = lead != (opening[0] if opening else "") or any(each.form.noted for each in naming)
     note = one_line(re.sub(r"\[\[|\]\]", "", text)) if says_more else None
     return replace(effects[0], note=note), *effects[1:]
 
@@ -337,18 +351,45 @@ def _named_effects(
 # The English.
 
 
+class _Form(NamedTuple):
+    """One of the file's `statements`, whose comment explains the fields."""
+
+    says: str
+    kind: str | None = None
+    effect: Effect | None = None
+    about: str | None = None
+    noted: bool = False
+
+
+class _English(NamedTuple):
+    """The parts of `plain_rows.toml`. Each of the `lifetimes` stands under its pattern."""
+
+    lifetimes: Mapping[str, _Lifetime]
+    forms: Sequence[_Form]
+    totals: Mapping[str, str]
+    spellings: Mapping[str, str]
+    words: Mapping[str, str]
+
+
 @cache
-def _english() -> dict[str, Any]:
+def _english() -> _English:
     # A roll with no name is spared this.
     import tomllib
 
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    parts = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    lifetimes = {each.pop("says"): _Lifetime(**each) for each in parts.pop("lifetimes")}
+    forms = []
+    for each in parts.pop("statements"):
+        if "effect" in each:
+            each["effect"] = Effect(**{"name": "", "until": "cleared", **each["effect"]})
+        forms.append(_Form(**each))
+    return _English(lifetimes, forms, **parts)
 
 
 @cache
 def _pattern(source: str) -> re.Pattern[str]:
     """`source` with each `<name>` in it written out, and its lines joined."""
-    words = _english()["words"]
+    words = _english().words
     while _NAMED_WORDS.search(source):
         source = _NAMED_WORDS.sub(lambda named: f"(?:{words[named[1]]})", source)
     return re.compile(re.sub(r"\n *", "", source))

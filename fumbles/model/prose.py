@@ -1,5 +1,6 @@
 """A table's text as it was parsed: words, dice to roll, and places for rolls and names."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,13 +20,23 @@ class Inline(NamedTuple):
     def counts(self) -> str:
         """The word for what the dice count, in the singular: the `round` of `[[1d4]] rounds`."""
         word = re.match(r" (\w+)", self.after)
-        return fold(word[1]).removesuffix("s") if word else ""
+        return _singular(word[1]) if word else ""
+
+    def words_until(self, counted: str) -> float:
+        """How many words stand between the dice and `counted`: 1 in `[[1d4]] more rounds`."""
+        words = list(map(_singular, re.findall(r"\w+", self.after)))
+        return words.index(counted) if counted in words else math.inf
+
+
+def _singular(word: str) -> str:
+    return fold(word).removesuffix("s")
 
 
 class Placed(NamedTuple):
     """Marks the place for the follow-up roll with that `label`, such as `[[to hit]]`."""
 
     label: str
+    after: str = ""
 
 
 class Role(NamedTuple):

@@ -16,7 +16,7 @@ from fumbles.dice.notation import Amounts, Expression
 from fumbles.dice.ranges import Range
 from fumbles.errors import FumbleError
 from fumbles.model.effects import Effect, Facts
-from fumbles.model.prose import dice_in
+from fumbles.model.prose import Inline, Placed, dice_in, parts_of
 from fumbles.model.read_only import NOTHING
 from fumbles.text import distinct
 
@@ -125,12 +125,25 @@ class Clause:
         """Whether it leads to another roll, on the same chart or on a subtable."""
         return bool(self.again or self.subtable)
 
+    def as_in_the_text(self, wanted: FollowUp) -> Inline | None:
+        """A follow-up's dice with the words after them, if the text has its label."""
+        if not wanted.dice or wanted.half or wanted.label not in self.text:
+            return None
+        places = (part for part in parts_of(self.text) if isinstance(part, Placed))
+        after = next((place.after for place in places if place.label == wanted.label), "")
+        if wanted.quoted:
+            return Inline(
+                wanted.label, wanted.dice, wanted.label.removeprefix(wanted.quoted) + after
+            )
+        return Inline(wanted.label, wanted.dice, f"{after} {wanted.label}")
+
     def tells_of(self, effect: Effect) -> bool:
         """Whether its text is known to say how long `effect` lasts.
 
         It does if it rolls the very dice that time the effect, as a count of the same thing.
         """
-        in_the_text = {(each.expression, each.counts) for each in dice_in(self.text)}
+        dice = [*dice_in(self.text), *filter(None, map(self.as_in_the_text, self.rolls))]
+        in_the_text = {(each.expression, each.counts) for each in dice}
         timers = {(each.expression, each.counts) for each in effect.timers}
         return self.told or bool(
             effect.reminder or (timers and timers <= in_the_text and not effect.save)

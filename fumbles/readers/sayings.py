@@ -13,6 +13,7 @@ from typing import NamedTuple
 from fumbles import limits
 from fumbles.dice.dice import Dice
 from fumbles.dice.notation import DIE_LETTERS, bare_dice, parse_dice, parse_inline
+from fumbles.dice.ranges import ABOVE, BELOW, Range, try_range
 from fumbles.errors import NotationError
 from fumbles.loader.prose import BRACKETED
 from fumbles.readers.cells import Cell, Tally
@@ -41,7 +42,7 @@ _TIMES = {"twice": 2, "two": 2, "2": 2, "thrice": 3, "three": 3, "3": 3, "four":
 # "This table" or "the fumble chart", with the words that say which.
 _A_TABLE = r"(?P<{}>(?:(?!on )\w+ ){{1,4}}?)(?:table|chart|list)"
 _HOW_OFTEN = (
-    r"(?: again(?:,(?=.* in all))?)?(?: once| (?P<times>twice|thrice|two|three|four|[234]))?"
+    r"(?: again)?(?: once| (?P<times>twice|thrice|two|three|four|[234]))?"
     r"(?: more| again| times)*(?: in all)?"
 )
 # What to do with the rolls: "ignoring this result", or "if you get this again, reroll".
@@ -72,8 +73,9 @@ _ANOTHER_KIND_OF_ROLL = (
 _NOT_FOR_MORE_RESULTS = (
     r"(?i)\bthe (?:high|low|wors|be[st])(?:er|est|ter|e|t)\b|\b(?:as|for) damage"
 )
-# "Ignoring this result", or a "reroll" that is not the first word.
-_SKIPPING = r"(?i)ignor|disregard|.re-?roll"
+# "Ignoring this result", or a "reroll" that is not the first word, up to the end of its clause.
+_SKIPPING = r"(?i)(?:ignor|disregard|.re-?roll)(?P<what>.*?)(?:[.;!)\n]|(?:,| and) (?!and |\d)|$)"
+_AFTER_THE_TOTALS = r"(?i)(?:,|'?s| results?| rolls?| again| this time| if .*)+$"
 
 
 def check_pasted_markup(text: str, tally: Tally) -> None:
@@ -166,10 +168,14 @@ def labelled_dice(text: str) -> Iterator[tuple[str, Dice]]:
 
 
 class Again(NamedTuple):
-    """How many more `times` to roll on the same table, and whether those rolls skip this row."""
+    """How many more `times` to roll on the same table.
+
+    If those rolls `skip` anything, that is this row, and any totals that it names as `ignored`.
+    """
 
     times: int
     skips: bool
+    ignored: Range = ()
 
 
 NOT_AGAIN = Again(times=0, skips=False)
@@ -199,9 +205,19 @@ def rolls_again(text: str, names: Collection[str]) -> Again:
             times = found["times"] or "once"
             from_there = text[sum(map(len, earlier)) + len(earlier) + found.start() :]
             skipping = re.search(_SKIPPING, from_there)
-            return Again(times=_TIMES.get(times.lower(), 1), skips=bool(skipping))
+            ignored = _totals_named(skipping["what"]) if skipping else ()
+            if ignored is None:
+                return NOT_AGAIN
+            return Again(_TIMES.get(times.lower(), 1), bool(skipping), ignored)
         earlier.append(sentence)
     return NOT_AGAIN
+
+
+def _totals_named(words: str) -> Range | None:
+    """The totals in "results above 90", or None where the words have numbers that are no range."""
+    words = re.sub(r"(?i)between (\d+) and ", r"\1-", words)
+    totals = re.search(rf"(?i)(?:\b(?:{ABOVE}|{BELOW})(?: than)? |[<>≤≥]=? ?)?\d.*", words)
+    return try_range(re.sub(_AFTER_THE_TOTALS, "", totals[0])) if totals else ()
 
 
 def _always_applies(found: re.Match[str], earlier: list[str]) -> bool:

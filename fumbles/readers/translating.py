@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.dice.dice import Dice
-from fumbles.dice.ranges import Range, range_text
+from fumbles.dice.ranges import Range, gaps, parse_range, range_text
 from fumbles.errors import FumbleError
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
 from fumbles.model.effects import Effect
@@ -221,8 +221,7 @@ class _CellWriter:
         if self._keys and (text or title):
             fields |= self._keys.of(cell, within.heading, text, title, bool(again.times or linked))
         if again.times:
-            fields |= {"again": str(again.times), "skip": key if again.skips else None}
-            fields["told"] = "yes"
+            fields |= {"again": str(again.times), "skip": _skipped(again, key), "told": "yes"}
         if linked:
             first, *further = dict.fromkeys(linked.values())
             clauses: list[Node] = [mapping_at(cell, **fields, table=first)]
@@ -239,6 +238,14 @@ class _CellWriter:
             if name := self._subtables.name_for(link):
                 linked[link] = name
         return linked
+
+
+def _skipped(again: Again, own_range: str) -> str | None:
+    """The range that a row's further rolls skip."""
+    if not again.ignored:
+        return own_range if again.skips else None
+    own = (gap for span in parse_range(own_range) for gap in gaps(again.ignored, *span))
+    return range_text(sorted([*again.ignored, *own]))
 
 
 def _without_addresses(text: str, linked: Mapping[CellLink, str]) -> str:
@@ -355,7 +362,7 @@ class _UnderstoodKeys:
         return {
             "kind": _one_or_several([place.reworded(kind) for kind in kinds]),
             "effect": _one_or_several([_effect(place, effect) for effect in effects]),
-            "told": place.reworded("yes") if must_be_told else None,
+            "told": place.reworded("yes") if text and must_be_told else None,
         }
 
 
@@ -372,10 +379,10 @@ def _effect(place: Scalar, effect: Effect) -> Node:
         "reminder": effect.reminder,
         "on": effect.on,
     }
-    if effect.rounds:
-        keys["rounds"] = str(effect.rounds)
-    elif effect.lasts:
-        keys["lasts"] = f"{effect.lasts} {effect.unit}"
+    if effect.until == "rounds":
+        keys["rounds"] = str(effect.length)
+    elif effect.until == "time":
+        keys["lasts"] = f"{effect.length} {effect.unit}"
     elif effect.until != "cleared":
         keys["until"] = effect.until
     keys["ends-when"] = effect.ends_when

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from fumbles.arguments import checked
 from fumbles.dice.checks import Verdict
-from fumbles.model.effects import MINUTES_IN, TARGET, Effect, Facts
+from fumbles.model.effects import MINUTES_IN, Effect, Facts
 from fumbles.model.read_only import NOTHING
 from fumbles.model.results import Clause, FollowUp, Result, all_hold, still_unknown
 from fumbles.resolve.names import full_name, owner_of
@@ -139,6 +139,8 @@ class RolledEffect(Effect):
     """An effect with its dice rolled and its people named.
 
     Attributes:
+        rounds: How many rounds it lasts, where `until` is "rounds".
+        lasts: How many of its `unit` it lasts, where `until` is "time".
         person: Whom or what it falls on, where `on` names a role and that name is known.
         how_long: Its length in words: the number, or the dice where they were not rolled.
         save_dice: The dice of its save, with the bonus if that is known.
@@ -146,8 +148,8 @@ class RolledEffect(Effect):
         told: Whether the clause's own text tells of it.
     """
 
-    rounds: int | None = None  # type: ignore[assignment]
-    lasts: int | None = None  # type: ignore[assignment]
+    rounds: int | None = None
+    lasts: int | None = None
     person: str | None = None
     how_long: str = ""
     save_dice: str = ""
@@ -173,7 +175,7 @@ class RolledEffect(Effect):
             save=self.save and self.save.to_json(),
             totals=dict(self.totals),
             stacks=self.stacks,
-            per=self.per_target and TARGET,
+            per=self.per,
             on=is_borne and self.on,
             person=is_borne and self.person,
             note=str(self.note or ""),
@@ -266,7 +268,7 @@ class Outcome:
 class Fumble:
     """The whole answer: the author's cell as `result`, and what comes of it as `outcomes`.
 
-    Its fields are the keys of its JSON, in which `in_hand` and `overruled` make `ended`, and:
+    Most of its fields are the keys of its JSON, where `in_hand` and `overruled` make `ended`.
 
     Attributes:
         usual: Whether each open fact usually holds.

@@ -1,24 +1,21 @@
-"""Makes the rolls that one clause calls for, and puts them and people's names into its text."""
+"""One clause of a result: first the rolls that it calls for, and then its outcome in words."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field
 from functools import partial
-from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from fumbles.dice.checks import AT_MOST
 from fumbles.dice.dice import Dice
-from fumbles.dice.notation import Expression
 from fumbles.marks import LiveDice, Name, RolledValue, Text, agreeing, joined
 from fumbles.model.effects import TARGET, WHO, Effect, EndingSave, Facts
-from fumbles.model.prose import Inline, Placed, Role, WeaponWord, dice_in, parts_of
+from fumbles.model.prose import Inline, Placed, Prose, Role, WeaponWord, dice_in, parts_of
 from fumbles.model.results import Branch, FollowUp, still_unknown
-from fumbles.resolve.answer import Outcome, Picked, Roll, RolledEffect
+from fumbles.resolve.answer import ChainedRoll, Outcome, Picked, Roll, RolledEffect
 from fumbles.resolve.throws import DiceCup
 
 _MOST_NAMED = 3
-_LETTERS_THAT_TELL_A_UNIT = 5
 
 Rivals = dict[Hashable, tuple[Roll | None, list[Facts]]]
 """The rolls of a result's clauses, each with the conditions of those that have it.
@@ -27,82 +24,131 @@ Clauses that rule each other out share a roll: the damage is one, whoever takes 
 """
 
 
-class RolledClause:
-    """Rolls all that one clause calls for, in the order in which typed numbers feed the rolls.
+@dataclass
+class _EffectRolls:
+    """The rolls for an effect's `length`, and for the dice `in_texts`, by the field of each text.
 
-    That is the dice in its texts, then its follow-ups, then any that only its effects have.
-    `place` tells the clause from every other in the fumble.
+    Those that the clause has for no other purpose are `only_to_time_it`, or `only_in_its_note`.
+    """
+
+    effect: Effect
+    told: bool
+    length: Roll | None = None
+    in_texts: dict[str, list[Roll | None]] = field(default_factory=dict)
+    only_to_time_it: list[Roll] = field(default_factory=list)
+    only_in_its_note: list[Roll] = field(default_factory=list)
+
+
+class _Shown(NamedTuple):
+    """A roll that an effect can use too. One that was made to time an effect has its `unit`."""
+
+    dice: Inline
+    roll: Roll
+    unit: str | None = None
+
+
+class ClauseRolls:
+    """The rolls of one clause. `place` tells it from every other clause in the fumble.
+
+    A seed and the typed numbers feed the rolls in the order in which they are `made`, which is that
+    of `roll`, `roll_on` and `roll_last`.
     """
 
     def __init__(self, cup: DiceCup, branch: Branch, place: str, rivals: Rivals) -> None:
-        self.branch = branch
-        self.place = place
-        self._cup = cup
+        self.cup, self.branch, self.place = cup, branch, place
+        self.made: list[Roll] = []
+        self.in_texts: dict[str, list[Roll | None]] = {}
+        self.follow_ups: list[tuple[FollowUp, Roll | None]] = []
+        self.effects: list[_EffectRolls] = []
+        self.chained: tuple[ChainedRoll, ...] = ()
+        self.people: dict[str, str] = {}
         self._rivals = rivals
         self._times_asked: Counter[Hashable] = Counter()
-        self._made: list[Roll] = []
-        self._mentions: list[tuple[Expression, str, Roll]] = []
-        self._durations: list[Roll] = []
-        self._placed: list[Roll | FollowUp] = []
-        self._picked: list[Picked] = []
-
-        clause = branch.clause
-        texts = (*branch.texts, *branch.ruling_texts)
-        inline = {text: list(map(self._new_roll, dice_in(text))) for text in texts}
-        self._follow_ups = [(wanted, self._follow_up(wanted)) for wanted in clause.rolls]
-        words = joined(*(self._filled(text, inline[text]) for text in branch.texts))
-        reason = joined(*(self._filled(text, inline[text]) for text in branch.ruling_texts))
-        # A roll that only an effect's note holds is still told beside the text.
-        in_the_text = list(self._placed)
-        effects = tuple(self._effect(each, clause.tells_of(each)) for each in clause.effects)
-        held = set(map(id, in_the_text + self._durations))
-        self.outcome = Outcome(
-            id=branch.result.id,
-            title=clause.title or branch.result.title,
-            conditions=branch.unknown,
-            clause=clause,
-            words=words,
-            reason=reason,
-            ruling=branch.ruling,
-            via=branch.via,
-            rolls=tuple(self._made),
-            effects=effects,
-            beside=tuple(roll for roll in self._made if id(roll) not in held),
-            unrolled=tuple(
-                (wanted, cup.formula(wanted))
-                for wanted, roll in self._follow_ups
-                if not (roll or wanted.sets in cup.facts or wanted in self._placed)
-            ),
-            picked=(*self._picked, *self._picks()),
-        )
+        self._shown: list[_Shown] = []
 
     @property
     def saves(self) -> Facts:
         """Whether each save was passed, by the fact that it sets."""
         return {
-            each.sets: bool(roll.passed) for each, roll in self._follow_ups if each.sets and roll
+            each.sets: bool(roll.passed) for each, roll in self.follow_ups if each.sets and roll
         }
 
-    def finish(self, understood: Iterable[Effect] = ()) -> Outcome:
-        """Roll the dice in what clears each effect, and add those `understood` from its words.
+    def roll(self) -> None:
+        """Roll the dice in its texts, then its follow-ups, and then those of its effects."""
+        clause = self.branch.clause
+        for text in (*self.branch.texts, *self.branch.ruling_texts):
+            self.in_texts[text] = [self._new_roll(dice) for dice in dice_in(text)]
+        self.follow_ups = [(wanted, self._follow_up(wanted)) for wanted in clause.rolls]
+        # A later clause may pick someone else under the same label.
+        self.people = dict(self.cup.people)
+        self.effects = [self._effect(each, clause.tells_of(each)) for each in clause.effects]
+
+    def roll_on(self, chained: Iterable[ChainedRoll]) -> None:
+        """Make its rolls again, and its roll on a subtable."""
+        self.chained = tuple(chained)
+        self.made += (each.listed for each in self.chained)
+
+    def roll_last(self, understood: Iterable[Effect]) -> None:
+        """Roll the dice in what clears each effect, and time those `understood` from its words.
 
         These come after all of a fumble's other dice, so that they take no typed number from one.
         """
-        self._times_asked.clear()
-        made_before = len(self._made)
-        effects = list(self.outcome.effects)
-        for place, effect in enumerate(effects):
-            if effect.ends_when and dice_in(effect.ends_when):
-                timed_before = len(self._durations)
-                ends_when = self._with_the_same_dice(effect.ends_when, self._duration)
-                rolls = (*effect.rolls, *self._durations[timed_before:])
-                effects[place] = replace(effect, ends_when=ends_when, rolls=rolls)
-        effects += [self._effect(effect, told=True) for effect in understood]
-        rolls = (*self.outcome.rolls, *self._made[made_before:])
-        self.outcome = replace(self.outcome, effects=tuple(effects), rolls=rolls)
-        return self.outcome
+        for rolls in self.effects:
+            rolls.in_texts["ends_when"] = [
+                self._same_or_new_roll(dice, rolls.only_to_time_it, unit=dice.written)
+                for dice in dice_in(rolls.effect.ends_when or "")
+            ]
+        self.effects += [self._effect(effect, told=True) for effect in understood]
 
-    # Making the rolls.
+    def _follow_up(self, wanted: FollowUp) -> Roll | None:
+        if wanted.sets in self.cup.facts:
+            return None
+        roll = self._shared(wanted, partial(self.cup.follow_up, wanted, self.place))
+        # A pick may be labelled `who`, and is then still not the one who fumbled.
+        if roll and wanted.pick and wanted.label not in (WHO, TARGET):
+            self.cup.people[wanted.label] = str(roll.value)
+        elif roll and (dice := self.branch.clause.as_in_the_text(wanted)):
+            self._shown.append(_Shown(dice, roll))
+        return roll
+
+    def _effect(self, effect: Effect, told: bool) -> _EffectRolls:
+        rolls = _EffectRolls(effect, told)
+        if effect.timer:
+            rolls.length = self._same_or_new_roll(effect.timer, rolls.only_to_time_it, effect.unit)
+        rolls.in_texts["note"] = [
+            self._same_or_new_roll(dice, rolls.only_in_its_note)
+            for dice in dice_in(effect.note or "")
+        ]
+        return rolls
+
+    def _same_or_new_roll(
+        self, dice: Inline, new_ones: list[Roll], unit: str | None = None
+    ) -> Roll | None:
+        """An effect's dice are the same roll as the same dice before them. Any other is new.
+
+        Where the text has them twice, what they count decides: `1d4 damage` or `1d4 rounds`. Two
+        lengths share a roll only if they have the same `unit`.
+        """
+        known = self.cup.dice(dice.expression)
+        if known and known.is_number:
+            return Roll(dice.written, known.bonus)
+        same = [
+            each
+            for each in self._shown
+            if each.dice.expression == dice.expression
+            if unit is None or each.unit in (None, unit)
+        ]
+        if same:
+            return min(same, key=lambda each: each.dice.words_until(dice.counts)).roll
+        if roll := self._new_roll(dice, aside=True, unit=unit):
+            new_ones.append(roll)
+        return roll
+
+    def _new_roll(self, dice: Inline, aside: bool = False, unit: str | None = None) -> Roll | None:
+        make = partial(self.cup.roll, dice.expression, dice.written, self.place, aside)
+        if roll := self._shared(self.cup.dice(dice.expression) or dice.expression, make):
+            self._shown.append(_Shown(dice, roll, unit))
+        return roll
 
     def _shared(self, wanted: Hashable, make: Callable[[], Roll | None]) -> Roll | None:
         """The roll that a rival clause made for `wanted`, or else a new one from `make`."""
@@ -115,142 +161,146 @@ class RolledClause:
             roll, users = make(), []
         if conditions:
             self._rivals[key] = roll, [*users, conditions]
-        self._made += [roll] if roll else []
+        if roll:
+            self.made.append(roll)
         return roll
 
-    def _new_roll(self, inline: Inline, aside: bool = False) -> Roll | None:
-        label, expression, purpose = inline
-        make = partial(self._cup.roll, expression, label, self.place, aside)
-        if roll := self._shared(self._cup.dice(expression) or expression, make):
-            self._mentions.append((expression, purpose, roll))
-        return roll
 
-    def _same_or_new_roll(self, inline: Inline, but_not: Sequence[Roll] = ()) -> Roll | None:
-        """An effect's dice are the same roll as the same dice in the clause's text.
+def outcome_of(rolls: ClauseRolls, **in_the_fumble: Any) -> Outcome:
+    """What a clause comes to with these `rolls`, and the fields that only the fumble knows."""
+    cup, branch = rolls.cup, rolls.branch
+    filler = _Filler(rolls)
+    words = joined(*(filler.filled(text, rolls.in_texts[text]) for text in branch.texts))
+    reason = joined(*(filler.filled(text, rolls.in_texts[text]) for text in branch.ruling_texts))
+    # A roll that only an effect's text has a place for is still told beside the clause's.
+    beside = [roll for _, roll in filler.not_placed() if roll]
+    beside += (roll for each in rolls.effects for roll in each.only_in_its_note)
+    effects = tuple(_rolled_effect(each, rolls, filler) for each in rolls.effects)
+    return Outcome(
+        id=branch.result.id,
+        title=branch.clause.title or branch.result.title,
+        conditions=branch.unknown,
+        clause=branch.clause,
+        words=words,
+        reason=reason,
+        ruling=branch.ruling,
+        via=branch.via,
+        rolls=tuple(rolls.made),
+        effects=effects,
+        beside=tuple(beside),
+        unrolled=tuple(
+            (wanted, cup.formula(wanted))
+            for wanted, roll in filler.not_placed()
+            if not (roll or wanted.sets in cup.facts)
+        ),
+        picked=(*filler.named, *_picks(rolls)),
+        chained=rolls.chained,
+        **in_the_fumble,
+    )
 
-        Where the text has them twice, the word after them decides: `1d4 damage` or `1d4 rounds`.
-        """
-        dice = self._cup.dice(inline.expression)
-        if dice and dice.is_number:
-            return Roll(inline.written, dice.bonus)
-        inline = inline._replace(after=inline.after or inline.written)
-        unit = inline.after.strip()[:_LETTERS_THAT_TELL_A_UNIT]
-        same = [
-            (unit not in purpose, roll)
-            for expression, purpose, roll in self._mentions
-            if expression == inline.expression and roll not in but_not
-        ]
-        return min(same, key=itemgetter(0))[1] if same else self._new_roll(inline, aside=True)
 
-    def _duration(self, inline: Inline) -> Roll | None:
-        made_before = len(self._made)
-        of_other_units = [roll for roll in self._durations if roll.label != inline.written]
-        roll = self._same_or_new_roll(inline, but_not=of_other_units)
-        self._durations += self._made[made_before:]
-        return roll
+def _picks(rolls: ClauseRolls) -> Iterator[Picked]:
+    for wanted, roll in rolls.follow_ups:
+        if wanted.pick and roll:
+            yield Picked((str(roll.value),), rolls.cup.names[wanted.pick][0].among)
 
-    def _follow_up(self, wanted: FollowUp) -> Roll | None:
-        if wanted.sets in self._cup.facts:
-            return None
-        roll = self._shared(wanted, partial(self._cup.follow_up, wanted, self.place))
-        # A pick may be labelled `who`, and is then still not the one who fumbled.
-        if roll and wanted.pick and wanted.label not in (WHO, TARGET):
-            self._cup.people[wanted.label] = str(roll.value)
-        elif roll and wanted.dice and not wanted.half and wanted.label in self.branch.clause.text:
-            self._mentions.append((wanted.dice, wanted.label, roll))
-        return roll
 
-    def _picks(self) -> Iterator[Picked]:
-        for wanted, roll in self._follow_ups:
-            if wanted.pick and roll:
-                yield Picked((str(roll.value),), self._cup.names[wanted.pick][0].among)
+def _rolled_effect(own: _EffectRolls, rolls: ClauseRolls, filler: "_Filler") -> RolledEffect:
+    """The effect with its length, its save's numbers, and names and dice in all of its texts."""
+    effect, cup = own.effect, rolls.cup
+    fields: dict[str, Any] = {
+        name: filler.filled(value, own.in_texts.get(name, ()))
+        if isinstance(value, Prose)
+        else value
+        for name, value in vars(effect).items()
+    }
+    if own.length:
+        length = cup.length(own.length)
+        fields["how_long"] = str(length)
+        if effect.until == "time" and length:
+            fields["lasts"] = length
+        else:
+            # No time at all still lasts for the rest of the round.
+            fields |= {"until": "rounds", "unit": "rounds", "rounds": length}
+    elif effect.length:
+        fields |= cup.untimed(effect)
+    if effect.save:
+        dice = effect.save.dice
+        fields["save"] = _with_numbers(effect, effect.save, cup)
+        fields["save_dice"] = str(dice) if effect.is_on_someone_else else cup.name_of(dice)
+    person = rolls.people.get(effect.on or "")
+    return RolledEffect(**fields, person=person, rolls=tuple(own.only_to_time_it), told=own.told)
 
-    # Its effects.
 
-    def _effect(self, effect: Effect, told: bool) -> RolledEffect:
-        timed_before = len(self._durations)
-        keys: dict[str, Any] = vars(effect) | {"rounds": None, "lasts": None} | self._timing(effect)
-        keys["rolls"] = tuple(self._durations[timed_before:])
-        if effect.note:
-            keys["note"] = self._with_the_same_dice(effect.note, self._same_or_new_roll)
-        if effect.each_round:
-            keys["each_round"] = self._filled(effect.each_round)
-        if effect.ends_when and not dice_in(effect.ends_when):
-            keys["ends_when"] = self._filled(effect.ends_when)
-        if effect.save:
-            keys["save"] = self._with_numbers(effect, effect.save)
-            dice = effect.save.dice
-            keys["save_dice"] = str(dice) if effect.is_on_someone_else else self._cup.name_of(dice)
-        return RolledEffect(**keys, person=self._cup.people.get(effect.on or ""), told=told)
+def _with_numbers(effect: Effect, save: EndingSave, cup: DiceCup) -> EndingSave:
+    """Someone else saves against this roll's number, but not with the attacker's bonus."""
+    of_the_target = set(cup.table.inputs_of(TARGET))
+    own, the_attackers = set(save.inputs) - of_the_target, set()
+    if effect.is_on_someone_else:
+        given_for_them = of_the_target if effect.on == TARGET else set()
+        # A bonus is the saver's own, and so is a number to roll under.
+        theirs = save.inputs if save.goal.totals == AT_MOST else save.dice.inputs
+        own, the_attackers = {*theirs, *given_for_them}, set(theirs) - given_for_them
+    known = dict(cup.defaults)
+    known.update(each for each in cup.amounts.items() if each[0] not in the_attackers)
+    return save._replace(
+        numbers={name: known[name] for name in save.inputs if name in known},
+        fixed=tuple(name for name in save.inputs if name not in own),
+    )
 
-    def _timing(self, effect: Effect) -> dict[str, Any]:
-        if effect.length is None:
-            return {}
-        roll = self._duration(Inline(effect.unit, effect.length, effect.unit))
-        if roll is None:
-            return self._cup.untimed(effect)
-        length = self._cup.length(roll)
-        if effect.lasts and length:
-            return {"lasts": length, "how_long": str(length)}
-        return {"until": "rounds", "unit": "rounds", "rounds": length, "how_long": str(length)}
 
-    def _with_numbers(self, effect: Effect, save: EndingSave) -> EndingSave:
-        """Someone else saves against this roll's number, but not with the attacker's bonus."""
-        of_the_target = set(self._cup.table.inputs_of(TARGET))
-        own, the_attackers = set(save.inputs) - of_the_target, set()
-        if effect.is_on_someone_else:
-            given_for_them = of_the_target if effect.on == TARGET else set()
-            # A bonus is the saver's own, and so is a number to roll under.
-            theirs = save.inputs if save.goal.totals == AT_MOST else save.dice.inputs
-            own, the_attackers = {*theirs, *given_for_them}, set(theirs) - given_for_them
-        known = dict(self._cup.defaults)
-        known.update(each for each in self._cup.amounts.items() if each[0] not in the_attackers)
-        return save._replace(
-            numbers={name: known[name] for name in save.inputs if name in known},
-            fixed=tuple(name for name in save.inputs if name not in own),
-        )
+class _Filler:
+    """Puts a clause's rolls and people into its texts, and notes whom those have `named`."""
 
-    # Putting rolls and names into a text.
+    def __init__(self, rolls: ClauseRolls) -> None:
+        self._rolls, self._cup = rolls, rolls.cup
+        self._by_label = {each.label: index for index, (each, _) in enumerate(rolls.follow_ups)}
+        self._placed: set[int] = set()
+        self.named: list[Picked] = []
 
-    def _with_the_same_dice(self, text: str, make: Callable[[Inline], Roll | None]) -> Text:
-        return self._filled(text, list(map(make, dice_in(text))))
-
-    def _filled(self, text: str, rolls: Iterable[Roll | None] = ()) -> Text:
+    def filled(self, text: str, rolls: Sequence[Roll | None]) -> Text:
         """`text` with its names, and with `rolls` for its dice. Any others are left live."""
-        unplaced = iter(rolls)
+        in_order = iter(rolls)
         pieces = []
         for part in parts_of(text):
-            if isinstance(part, Role):
-                pieces.append(self._for_role(part))
-            elif isinstance(part, Placed):
-                pieces.append(self._for_follow_up(part.label))
-            elif isinstance(part, Inline):
-                pieces.append(self._for_dice(part, next(unplaced, None)))
-            elif isinstance(part, WeaponWord):
-                pieces.append(self._cup.weapon or str(part))
-            else:
-                pieces.append(self._with_quoted_dice(part))
+            match part:
+                case Role():
+                    pieces.append(self._for_role(part))
+                case Placed():
+                    pieces.append(self._for_follow_up(part.label))
+                case Inline():
+                    pieces.append(self._for_dice(part, next(in_order, None)))
+                case WeaponWord():
+                    pieces.append(self._cup.weapon or str(part))
+                case _:
+                    pieces.append(self._with_quoted_dice(part))
         return agreeing(pieces)
+
+    def not_placed(self) -> list[tuple[FollowUp, Roll | None]]:
+        """The follow-ups that no text has shown so far."""
+        follow_ups = enumerate(self._rolls.follow_ups)
+        return [each for index, each in follow_ups if index not in self._placed]
 
     def _for_role(self, role: Role) -> str:
         """Who stands in a role. For a names input with no pick, that is all whom it could be."""
-        is_picked = any(wanted.label == role.key for wanted, _ in self._follow_ups)
+        is_picked = role.key in self._by_label
         if is_picked and role.key not in (WHO, TARGET):
-            self._for_follow_up(role.key)
-        if is_picked or not self.branch.clause.conditions.get(role.key):
-            return Name(self._cup.people.get(role.key, "")) or role.phrase
+            self._placed.add(self._by_label[role.key])
+        if is_picked or not self._rolls.branch.clause.conditions.get(role.key):
+            return Name(self._rolls.people.get(role.key, "")) or role.phrase
         candidates = self._cup.names.get(role.key, ())
         if not 1 <= len(candidates) <= _MOST_NAMED:
             return role.phrase
-        self._picked.append(Picked(tuple(each.name for each in candidates), candidates[0].among))
+        self.named.append(Picked(tuple(each.name for each in candidates), candidates[0].among))
         *others, last = (Name(each.name) for each in candidates)
         return joined(joined(*others, between=", "), last, between=" or ")
 
     def _for_follow_up(self, label: str) -> str:
-        wanted, roll = [each for each in self._follow_ups if each[0].label == label][-1]
+        index = self._by_label[label]
+        wanted, roll = self._rolls.follow_ups[index]
         # A save is always shown against its number, even where the text has its total.
         if not wanted.goal:
-            self._placed.append(roll or wanted)
+            self._placed.add(index)
         if roll is None:
             return self._cup.in_place_of(wanted)
         if wanted.pick:
@@ -259,7 +309,6 @@ class RolledClause:
 
     def _for_dice(self, inline: Inline, roll: Roll | None) -> str:
         if roll:
-            self._placed.append(roll)
             return RolledValue(roll.value, origin=roll.detail or roll.label)
         dice = self._cup.dice(inline.expression)
         if dice is None:
@@ -268,10 +317,10 @@ class RolledClause:
 
     def _with_quoted_dice(self, words: str) -> str:
         """`words`, in which the dice of a label such as `1d4 rounds` are live if nobody rolled."""
-        for wanted, roll in self._follow_ups:
-            is_due = wanted.quoted and not (roll or wanted in self._placed)
+        for index, (wanted, roll) in enumerate(self._rolls.follow_ups):
+            is_due = wanted.quoted and not (roll or index in self._placed)
             if is_due and isinstance(wanted.dice, Dice) and wanted.label in words:
-                self._placed.append(wanted)
+                self._placed.add(index)
                 before, label, after = words.partition(wanted.label)
                 dice = LiveDice(wanted.dice, wanted.quoted) + label.removeprefix(wanted.quoted)
                 return Text(self._with_quoted_dice(before), dice, self._with_quoted_dice(after))

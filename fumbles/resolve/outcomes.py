@@ -1,15 +1,16 @@
 """Works out what comes of a result: the clauses that apply, after its saves and chained rolls."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from fumbles.dice.notation import Expression
-from fumbles.model.effects import Effect, Facts
+from fumbles.model.effects import Facts
 from fumbles.model.plain_rows import PlainRows
 from fumbles.model.results import Branch, Clause, Result, all_hold, follow, still_unknown
 from fumbles.model.tables import Chart, Column
 from fumbles.resolve.answer import ChainedRoll, Outcome
-from fumbles.resolve.clauses import Rivals, RolledClause
+from fumbles.resolve.clauses import ClauseRolls, Rivals, outcome_of
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.throws import DiceCup
 from fumbles.text import distinct
@@ -21,6 +22,21 @@ _Saves = tuple[tuple[str, bool, Facts], ...]
 """Each fact that a save has settled, whether it holds, and the conditions of the save's clause."""
 
 
+class Applied(NamedTuple):
+    """A clause that applies: its rolls, and what it comes to with them."""
+
+    rolls: ClauseRolls
+    outcome: Outcome
+
+
+class _Case(NamedTuple):
+    """A clause that applies, with the fields of its outcome that depend on the way to it."""
+
+    rolls: ClauseRolls
+    cause: ChainedRoll | None
+    partly_ruled: bool
+
+
 @dataclass
 class Outcomes:
     """Finds the outcomes of a result in one column. `chain` rolls on where a clause says so."""
@@ -30,36 +46,37 @@ class Outcomes:
     cup: DiceCup
     chain: Chain = lambda *_: ()
 
-    def of(self, result: Result, plain_rows: PlainRows | None = None) -> list[RolledClause]:
+    def of(self, result: Result, plain_rows: PlainRows | None = None) -> list[Applied]:
         """Every case of `result`. With `plain_rows`, their words may leave effects too."""
-        clauses = list(self._rolled(result, self.column.chart, saves=(), place=""))
-        for each in clauses:
-            effects: Iterable[Effect] = ()
-            if plain_rows:
-                effects, _ = plain_rows.understood(
-                    self.column, each.branch.result, each.branch.clause
-                )
-            each.finish(effects)
-        return clauses
+        cases = list(self._cases(result, self.column.chart, saves=(), place=""))
+        usual = self.situation.usual_in(self.cup.table, self.column)
+        applied = []
+        for rolls, cause, partly_ruled in cases:
+            branch = rolls.branch
+            read = plain_rows and plain_rows.understood(self.column, branch.result, branch.clause)
+            rolls.roll_last(read.effects if read else ())
+            is_usual = all_hold(branch.unknown, usual)
+            outcome = outcome_of(rolls, cause=cause, partly_ruled=partly_ruled, usual=is_usual)
+            applied.append(Applied(rolls, outcome))
+        return applied
 
-    def _rolled(
+    def _cases(
         self,
         result: Result,
         chart: Chart | None,
         saves: _Saves,
         place: str,
         cause: ChainedRoll | None = None,
-        parent: Outcome | None = None,
-    ) -> Iterator[RolledClause]:
+        parent: Branch | None = None,
+    ) -> Iterator[_Case]:
         """Each clause that applies, followed by those of its chained rolls.
 
         A result that the chained roll `cause` gave inherits from the `parent` that made that roll.
         """
         table = self.cup.table
-        inherited = parent.conditions if parent else {}
+        inherited = parent.unknown if parent else {}
         # A save on the way may have settled anew what the roll itself hung on.
         facts = {name: holds for name, holds in inherited.items() if name not in table.set_by_saves}
-        usual = self.situation.usual_in(table, self.column)
         on_defaults = {table.inputs[name].ruling_text for name in table.default_amounts}
         rivals: Rivals = {}
         for branch in follow(table.results, result, {**self.cup.facts, **facts}):
@@ -70,24 +87,17 @@ class Outcomes:
                     unknown=conditions,
                     ruling=branch.ruling or (parent or self.column).ruling,
                     ruling_texts=distinct(*reasons, *self._rulings_on_defaults(*rolled)),
-                    via=(*parent.via, parent.id, *branch.via) if parent else branch.via,
+                    via=(*parent.via, parent.result.id, *branch.via) if parent else branch.via,
                 )
-                clause = RolledClause(self.cup, case, f"{place}/{self._place_of(branch)}", rivals)
-                chained = tuple(self.chain(branch.clause, chart, clause.place))
-                clause.outcome = replace(
-                    clause.outcome,
-                    rolls=(*clause.outcome.rolls, *(each.listed for each in chained)),
-                    chained=chained,
-                    cause=cause,
-                    partly_ruled=bool(set(reasons) - on_defaults),
-                    usual=all_hold(conditions, usual),
-                )
-                yield clause
-                saves += tuple((fact, passed, conditions) for fact, passed in clause.saves.items())
-                for number, each in enumerate(chained):
+                rolls = ClauseRolls(self.cup, case, f"{place}/{self._place_of(branch)}", rivals)
+                rolls.roll()
+                rolls.roll_on(self.chain(branch.clause, chart, rolls.place))
+                yield _Case(rolls, cause, partly_ruled=bool(set(reasons) - on_defaults))
+                saves += tuple((fact, passed, conditions) for fact, passed in rolls.saves.items())
+                for number, each in enumerate(rolls.chained):
                     onward = table.subtables[each.subtable] if each.subtable else chart
-                    there = f"{clause.place}>{number}"
-                    yield from self._rolled(each.result, onward, saves, there, each, clause.outcome)
+                    there = f"{rolls.place}>{number}"
+                    yield from self._cases(each.result, onward, saves, there, each, case)
 
     def _place_of(self, branch: Branch) -> str:
         """Where a clause stands, in terms that stay the same whichever facts are known."""

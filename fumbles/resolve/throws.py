@@ -41,7 +41,7 @@ class Throws:
 
     @property
     def faces(self) -> tuple[Face, ...]:
-        """Every face so far, latest first. An unused one stays for a later correction."""
+        """Those that were made, and then the unused ones, which stay for a later correction."""
         return *self.made, *self.unused
 
     @property
@@ -182,7 +182,7 @@ class DiceCup:
 
     def untimed(self, effect: Effect) -> dict[str, Any]:
         """The keys for an effect whose length could not be rolled, and which so has no end."""
-        return {"until": "cleared" if effect.rounds else "mended"}
+        return {"until": "cleared" if effect.until == "rounds" else "mended"}
 
     def formula(self, wanted: FollowUp) -> str:
         """What a game master would roll by hand for `wanted`."""

@@ -13,7 +13,7 @@ from fumbles.fight.log import (
     PastFight,
     words_to_recall,
 )
-from fumbles.marks import Aside, Key, Name, Text, Title, joined
+from fumbles.marks import Aside, Key, Name, RolledValue, Text, Title, joined, marks_of
 from fumbles.model.results import still_unknown
 from fumbles.model.tables import Table
 from fumbles.resolve.answer import JUST_A_MISS, Fumble
@@ -163,9 +163,10 @@ def _opening(text: str) -> str:
 def _as_rolled(outcome: LoggedOutcome) -> str:
     """An outcome's text, with `4 rounds` where it says `1d4 rounds` and that was rolled."""
     text = str(outcome.text)
+    in_place = list(map(str, marks_of(RolledValue, outcome.text)))
     for roll in outcome.rolls:
         dice, space, unit = roll.label.partition(" ")
-        if are_dice(dice):
+        if are_dice(dice) and str(roll.value) not in in_place:
             text = text.replace(roll.label, f"{roll.value}{space}{unit}", 1)
     return text
 

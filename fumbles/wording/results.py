@@ -22,7 +22,7 @@ from fumbles.marks import (
 from fumbles.model.effects import Effect
 from fumbles.model.results import Branch, Clause, FollowUp
 from fumbles.resolve.answer import Outcome, Roll, RolledEffect
-from fumbles.resolve.clauses import RolledClause, live
+from fumbles.resolve.clauses import ClauseRolls, live, outcome_of
 from fumbles.resolve.throws import DiceCup
 from fumbles.text import capitalised, sentence
 from fumbles.wording.phrases import (
@@ -39,8 +39,7 @@ from fumbles.wording.phrases import (
 _END_OF_A_PHRASE = r" and | or | \(|\n|[.,;:!?] "
 _FINAL_STOP = r"[.,;:!?]$"
 _STARTS_WITH_A_DIE = r"d[0-9%]"
-_ROLL_AGAIN = {1: "Roll again.", 2: "Roll twice more."}
-_HOW_OFTEN = {1: "once", 2: "twice"}
+_HOW_OFTEN = {1: "once more", 2: "twice more"}
 
 
 def sentences_for(outcome: Outcome, in_a_chart: bool = False, with_chains: bool = False) -> Text:
@@ -50,8 +49,8 @@ def sentences_for(outcome: Outcome, in_a_chart: bool = False, with_chains: bool 
     """
     text = _with_origins(beyond_title(outcome.words, outcome.title))
     notes = [_note(effect) for effect in outcome.effects]
-    noted = list(marks_of(RolledValue, Text(*notes)))
-    beside = [roll for roll in outcome.beside if roll.detail or str(roll.value) not in noted]
+    noted = [(value, value.origin) for value in marks_of(RolledValue, Text(*notes))]
+    beside = [roll for roll in outcome.beside if (str(roll.value), roll.label) not in noted]
     quoted = {wanted.label: wanted.quoted for wanted in outcome.clause.rolls if wanted.quoted}
     further = [
         _rolled_sentence(
@@ -112,7 +111,9 @@ class EmptyCup(DiceCup):
 
 def unrolled(cup: EmptyCup, branch: Branch) -> Outcome:
     """What a clause says before any die is rolled."""
-    return RolledClause(cup, branch, place="", rivals={}).finish()
+    rolls = ClauseRolls(cup, branch, place="", rivals={})
+    rolls.roll()
+    return outcome_of(rolls)
 
 
 def _with_origins(text: str) -> Text:
@@ -193,10 +194,11 @@ def _effect_sentences(effect: RolledEffect, has_a_text: bool) -> Text:
 def _chain_sentences(clause: Clause, has_a_text: bool) -> Iterator[str]:
     """A text may have asked for the same rolls in its own words, so this must not read as more."""
     if clause.again and not (clause.told and has_a_text):
+        how_often = _HOW_OFTEN.get(clause.again, f"{clause.again} more times")
         if has_a_text:
-            yield f"Roll again, {_HOW_OFTEN.get(clause.again, f'{clause.again} times')} in all."
+            yield f"Roll {how_often} in all."
         else:
-            yield _ROLL_AGAIN.get(clause.again, f"Roll {clause.again} more times.")
+            yield "Roll again." if clause.again == 1 else f"Roll {how_often}."
         if clause.skip:
             yield f"Reroll any {range_text(clause.skip)}."
     if clause.subtable:

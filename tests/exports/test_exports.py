@@ -134,7 +134,7 @@ def test_a_lone_quote_reads_back_from_html(cli):
     [
         ("saves", ["d20+dex, needing 12+", "On a failure:", "(damage/2)"]),
         ("timed", ["Bleeding for 2 rounds", "Each round:", "The target is heartened"]),
-        ("skill", ["97-100 with skill 21-40", "Roll again, twice in all. Reroll any 10."]),
+        ("skill", ["97-100 with skill 21-40", "Roll twice more in all. Reroll any 10."]),
         ("confirm", ["d20+bonus-ac then comes to -1 or less"]),
         ("luck", ["d8-luck"]),
     ],

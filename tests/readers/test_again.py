@@ -3,6 +3,7 @@
 import pytest
 
 import fumbles
+from fumbles.dice.ranges import range_text
 from fumbles.readers.sayings import rolls_again
 from tests.support import CASES, load
 
@@ -29,7 +30,7 @@ from tests.support import CASES, load
     ],
 )
 def test_words_that_surely_mean_this_table(text, times, skips):
-    assert rolls_again(text, ["fumble"]) == (times, skips)
+    assert rolls_again(text, ["fumble"])[:2] == (times, skips)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +65,31 @@ def test_words_that_surely_mean_this_table(text, times, skips):
 )
 def test_words_that_stay_text(text):
     assert rolls_again(text, ["fumble"]).times == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "skipped"),
+    [
+        (", ignoring this result.", "99-100"),
+        (", ignoring 91-00.", "91-100"),
+        (", ignoring 91+.", "91+"),
+        (", ignoring results of 91 or higher.", "91+"),
+        (", ignoring results above 90, and take 2 damage.", "91+"),
+        (", ignoring any between 91 and 100.", "91-100"),
+        (", ignoring 95 and 96.", "95, 96, 99-100"),
+        (", ignoring further 100s.", "99, 100"),
+        (", ignoring this result and taking 2 damage.", "99-100"),
+        (" (reroll 91-100).", "91-100"),
+    ],
+)
+def test_the_totals_that_a_row_ignores_are_skipped(words, skipped):
+    table = load(f"01-98: Ow.\n99-00: Roll twice{words}", "t.txt")
+    [clause] = table.columns[0].results[-1].clauses
+    assert (clause.again, range_text(clause.skip)) == (2, skipped)
+
+
+def test_a_row_that_ignores_numbers_which_are_no_range_stays_text():
+    assert rolls_again("Roll twice, ignoring the top 3 rows.", ["fumble"]).times == 0
 
 
 def further_rolls(table, face):

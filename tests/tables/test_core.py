@@ -44,12 +44,12 @@ def test_only_its_own_dice_or_a_key_say_that_a_text_tells_of_an_effect(cli, row,
 
 def test_a_roll_again_is_told_though_its_text_has_the_words_roll_and_more(cli):
     shown = " ".join(re.sub("[│╭╮╰╯─]", " ", cli(f"show-table {IN_PASSING}").out).split())
-    assert "2 more damage. Roll again, once in all. Reroll any 1." in shown
+    assert "2 more damage. Roll once more in all. Reroll any 1." in shown
 
 
 def test_three_more_rolls_do_not_read_as_six(cli):
     write("die: d20\nrows: {1-19: Nothing., 20: {text: Roll three times., again: 3}}")
-    assert "| Roll three times. Roll again, 3 times in all. |" in chart_of(cli, "table.yaml")
+    assert "| Roll three times. Roll 3 more times in all. |" in chart_of(cli, "table.yaml")
     write("1-19: Nothing.\n20: Roll three times on this table.", "notes.txt")
     assert "| Roll three times on this table. |" in chart_of(cli, "notes.txt")
 
@@ -148,3 +148,58 @@ def test_an_import_refuses_a_name_that_its_output_would_not_have(cli, tmp_path):
     assert cli("import notes.txt --name ours -o ours.yaml").status == 0
     cli("import notes.txt --name ours -o out/")
     assert (tmp_path / "out" / "ours.yaml").exists()
+
+
+@pytest.mark.parametrize("counted", ["rounds", "Rounds", "more rounds"])
+def test_an_effect_takes_the_dice_that_count_its_unit(counted):
+    text = f"Take [[1d6]] damage on the ground, and be dazed for [[1d6]] {counted}."
+    table = load(f"die: d1\nrows: {{1: {{text: '{text}', effect: {{name: dazed, rounds: 1d6}}}}}}")
+    [effect] = fumbles.roll(table, 1, 5, 2).effects
+    assert effect.rounds == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [("Reel for 1d4 rounds.", "1d4 rounds"), ("Reel for [[time]] rounds.", "time")],
+)
+def test_a_labelled_roll_in_the_text_tells_of_an_effect_too(cli, text, label):
+    keys = f"rolls: {{label: {label}, dice: 1d4}}, effect: {{name: dazed, rounds: 1d4}}"
+    write(f"die: d1\nrows: {{1: {{text: '{text}', {keys}}}}}")
+    assert "Dazed" not in cli("roll table.yaml").out + chart_of(cli, "table.yaml")
+
+
+@pytest.mark.parametrize(
+    ("row", "said"),
+    [
+        ("{title: 'Take [[1d4]]', text: Ow.}", "[[1d4]] will not be rolled; move it into the text"),
+        ("{told: yes, effect: {name: dazed, rounds: 2}}", "'told' goes only with 'text'"),
+        ("{text: You take [[1d4]] damage}", "inside braces, YAML takes [[ for a list"),
+    ],
+)
+def test_check_points_out_what_an_answer_would_lose(cli, row, said):
+    write(f"die: d1\nrows:\n  1: {row}")
+    assert said in cli("check table.yaml").err
+
+
+def test_check_goes_on_after_a_file_with_two_tables(cli):
+    write("# Slips\n1. Oh.\n2. Oops.\n\n# Wounds\n1. Ow.\n2. Ouch.", "two.md")
+    write("die: d2\nrows: {1: Ow.}", "short.yaml")
+    run = cli("check two.md short.yaml")
+    assert run.status == 2
+    assert "short.yaml:2" in run.err
+
+
+def test_a_list_fits_a_terminal_narrower_than_a_name(cli, monkeypatch):
+    cli("new the-long-name-of-our-own-house-fumble-table")
+    monkeypatch.setenv("COLUMNS", "40")
+    assert "the-long-name-of-our-own-house-fumble-table" in cli("list").out
+
+
+def test_a_recap_keeps_dice_that_were_not_rolled_and_the_title_of_a_reminder(cli):
+    write("die: d1\nrows: {1: 'Your d6 becomes a d4 for [[d4]] rounds.'}")
+    cli("roll table.yaml 1 3 who=Bran")
+    assert "Your d6 becomes a d4 for 3 rounds." in cli("fight recap").out
+    write("die: d1\nrows: {1: {title: Bent blade, text: It bends.}}")
+    cli("roll table.yaml who=Bran")
+    cli("fight keep mended")
+    assert cli("fight recap").out.endswith("mended\n\n- **Bran:** Bent blade\n")

@@ -21,7 +21,7 @@ LABELLED = sorted(ROWS.glob("*.jsonl"))
 def how_long(effect):
     if effect.reminder and effect.fades:
         return "fades"
-    parts = [effect.until, effect.length, effect.lasts and effect.unit]
+    parts = [effect.until, effect.length, effect.until == "time" and effect.unit]
     return " ".join(map(str, filter(None, parts)))
 
 
@@ -597,4 +597,4 @@ def test_any_words_give_effects_that_can_be_typed(words):
     for effect in read_row(" ".join(words)).effects:
         assert effect.name
         assert " " not in effect.name
-        assert (effect.until == "rounds") == (effect.rounds is not None)
+        assert (effect.until in ("rounds", "time")) == (effect.length is not None)

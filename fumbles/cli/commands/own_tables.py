@@ -11,10 +11,11 @@ from pathlib import Path
 import click
 
 from fumbles.catalog import names, own_tables
+from fumbles.catalog.loading import load_table
 from fumbles.cli import completion, options
 from fumbles.cli.options import HelpfulCommand, with_home
-from fumbles.cli.shell import FAILED, Shell, load_or_complain
-from fumbles.errors import FileError, UsageError
+from fumbles.cli.shell import FAILED, Shell, status_for
+from fumbles.errors import FileError, FumbleError, UsageError
 from fumbles.marks import Command, Text
 from fumbles.model.tables import Source
 from fumbles.resolve.situation import read_changes
@@ -59,7 +60,7 @@ def edit(shell: Shell, name: str) -> int:
     """
     path = _editable(name)
     _open_in_an_editor(path)
-    while not _passes(shell, Source(name)):
+    while _checked(shell, Source(name)) != 0:
         if not (shell.can_ask and shell.confirm("Open it again?")):
             return FAILED
         _open_in_an_editor(path)
@@ -86,8 +87,7 @@ def check(shell: Shell, files: Sequence[str], source: Source) -> int:
     if not files:
         shell.warn(names.hidden())
         files = list(names.known())
-    passed = [_passes(shell, source._replace(system=file)) for file in files]
-    return 0 if all(passed) else FAILED
+    return max(_checked(shell, source._replace(system=file)) for file in files)
 
 
 def _editable(name: str) -> Path:
@@ -102,21 +102,23 @@ def _editable(name: str) -> Path:
     return path
 
 
-def _passes(shell: Shell, source: Source) -> bool:
-    """Report all that there is to say of a table, and say whether it is sound."""
-    table = load_or_complain(shell, source)
-    if table is None:
-        return False
+def _checked(shell: Shell, source: Source) -> int:
+    """Report all that there is to say of a table, and give the exit status for it."""
+    try:
+        table = load_table(source)
+    except FumbleError as error:
+        shell.screen.complain(error)
+        return status_for(error)
     shell.screen.warn(table.warnings)
     shell.screen.warn(table.remarks, label="note")
     if table.reading and table.reading.gaps:
         for gap in table.reading.gaps:
             shell.screen.tell(gap.placed)
-        return False
+        return FAILED
     name = f"{quoted(table.title)}, " if table.reading else ""
     shell.screen.say(f"{source.system}: ok ({name}{size_of(table)})")
     shell.screen.show(understood_rows(table))
-    return True
+    return 0
 
 
 def _open_in_an_editor(path: Path) -> None:

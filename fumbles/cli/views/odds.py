@@ -186,7 +186,9 @@ def comparison(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Drawab
     tables = sorted(tables, key=lambda each: simplest_first(each.table))
     given = distinct(*(_given_text(each.table, each.situation) for each in tables))
     more = Text("'", Command("odds NAME"), "' has them all, and the facts assumed.")
-    meaning = "Fumbles: the chance for one attack. Harm: the fumbles that cost anything."
+    meaning = "Harm: the fumbles that cost anything."
+    if terminal.width() >= _NARROW_TERMINAL:
+        meaning = f"Fumbles: the chance for one attack. {meaning}"
     for index, by_table in enumerate(zip(*(each.by_attacks() for each in tables), strict=True)):
         rows: list[tuple[str, _Series | None]] = []
         notes = [_INDEPENDENT if over_attacks else meaning, "Kinds can overlap. " + more]
@@ -226,20 +228,20 @@ def _harms(rows: Sequence[tuple[str, _Series | None]], over_attacks: bool) -> Bo
 
 
 def _likeliest_kinds(series: _Series, room: int) -> str:
-    """As many kinds of harm as fit, after any share that is unclassified."""
+    """Any share that is unclassified, the likeliest kind of harm, and as many more as fit."""
     if not series.odds.kinds:
         return Aside("no kinds are given")
     figures = ((kind, series.chance_of(risk)) for kind, risk in series.odds.kinds.items())
     chances = {kind: each.chance for kind, each in figures if each and each.chance}
-    line = ""
-    for kind in sorted(chances, key=lambda kind: (kind != UNCLASSIFIED, -chances[kind])):
-        if kind not in (HARMLESS, ROLL_AGAIN):
-            share = percent(chances[kind], decimals=1 if chances[kind] < 0.05 else 0)
-            longer = joined(line, f"{kind} {share}", between=", ")
-            if line and widest([longer]) > room:
-                break
-            line = longer
-    return line
+    harms = [kind for kind in chances if kind not in (HARMLESS, ROLL_AGAIN)]
+    shares = [
+        f"{kind} {percent(chances[kind], decimals=1 if chances[kind] < 0.05 else 0)}"
+        for kind in sorted(harms, key=lambda kind: (kind != UNCLASSIFIED, -chances[kind]))
+    ]
+    at_least = 2 if UNCLASSIFIED in chances else 1
+    while shares[at_least:] and widest([", ".join(shares)]) > room:
+        shares.pop()
+    return ", ".join(shares)
 
 
 # A rule as it is written beside the usual remedies.
@@ -312,6 +314,7 @@ def _grids(
     the room is shared out here: about a quarter or more to the labels, and the rest evenly.
     """
     width, labels = terminal.width(), [str(label) for label, _ in rows]
+    most = min(most, width // 2)
     needs = [max(_NARROWEST, widest_word([heading])) for heading in header]
     least = min(widest(labels), max(width // 4 - 1, min(widest_word(labels), width // 3)))
     parts = list(side_by_side([need + GAP for need in needs], width - least))

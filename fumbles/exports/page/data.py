@@ -37,8 +37,7 @@ from fumbles.resolve.answer import (
     Json,
     without_empty,
 )
-from fumbles.resolve.clauses import RolledClause
-from fumbles.resolve.outcomes import Outcomes
+from fumbles.resolve.outcomes import Applied, Outcomes
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import ALL_ZEROS
 from fumbles.text import capitalised, distinct, uncapitalised
@@ -309,9 +308,9 @@ class _Answers:
         told = _as_json(result, Account(headline, lines))
         return told | without_empty(others=others, chains=chains)
 
-    def _numbers_for_later(self, happening: Sequence[RolledClause], route: Route) -> Iterator[Line]:
+    def _numbers_for_later(self, happening: Sequence[Applied], route: Route) -> Iterator[Line]:
         """What an effect rolls each round shows a field only by its name, so these give it."""
-        effects = (effect for each in happening for effect in each.branch.clause.effects)
+        effects = (effect for each in happening for effect in each.outcome.clause.effects)
         names = (name for effect in effects for name in _inputs_rolled_later(effect))
         for name in distinct(*names):
             if self._table.inputs[name].kind == "number" and self._fields.is_filled(name, route):
@@ -365,11 +364,10 @@ def _inputs_rolled_later(effect: Effect) -> Iterator[str]:
         yield from inline.expression.inputs
 
 
-def _chains(happening: Sequence[RolledClause], keys: Places) -> Iterator[Json]:
+def _chains(happening: Sequence[Applied], keys: Places) -> Iterator[Json]:
     """The chained rolls that the script makes, each with the facts settled on the way to it."""
     saves: dict[str, bool] = {}
-    for rolls in happening:
-        outcome = rolls.outcome
+    for rolls, outcome in happening:
         saves.update(rolls.saves)
         settled = list({**outcome.conditions, **saves}.items())
         for number, roll in enumerate(_rolls_on_charts(outcome.clause)):
