@@ -100,7 +100,10 @@ WAYS_ON_A_PAGE = 128
 # The odds
 
 ATTACKS = 10_000
-"""Attacks times rounds that the odds are worked out for, and rounds that an added effect lasts."""
+"""Attacks times rounds that the odds are worked out for."""
+
+ROUNDS_OF_AN_EFFECT = 10_000
+"""Rounds for which an effect can be given by hand."""
 
 LOOPING_CHARTS = 20
 """Charts that roll on each other in a loop."""

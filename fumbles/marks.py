@@ -174,6 +174,15 @@ def without_asides(text: str) -> str:
     return replaced(text, Aside, lambda _: "")
 
 
+def without_marks(value: Any) -> Any:
+    """Dicts and lists as they are, but with a plain string for each text."""
+    if isinstance(value, dict):
+        return {key: without_marks(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(without_marks, value))
+    return str(value) if isinstance(value, Text) else value
+
+
 def joined(*texts: str | None, between: str = " ") -> Text:
     """The texts that are not empty, as one."""
     parts: list[str] = []

@@ -19,7 +19,7 @@ from fumbles.resolve.words import read_words
 from fumbles.text import quoted
 
 if TYPE_CHECKING:
-    from fumbles.fight.log import Step
+    from fumbles.fight.deeds import Step
 
 
 class Request(NamedTuple):

@@ -22,7 +22,9 @@ from fumbles.errors import (
 from fumbles.exports.recap import recap
 from fumbles.fight import party, rolls, steps
 from fumbles.fight.corrections import Correctable, nameless_recipe, recorded_recipe
-from fumbles.fight.log import Deed, Entry, PastFight, Step, history, last_evening
+from fumbles.fight.deeds import Deed, Ended, Rolled, Step
+from fumbles.fight.entries import Entry
+from fumbles.fight.log import PastFight, history, last_evening
 from fumbles.fight.names import as_meant
 from fumbles.fight.party import NewWords
 from fumbles.fight.recipes import Recipe, keep_nameless, note_a_lost_roll, said_in
@@ -71,7 +73,6 @@ class Tracker:
 
         `with_tally` adds a tally by person over all fights.
         """
-
         fights = self.log(every=with_tally or evening)
         if not fights:
             raise FightError("there has been no fight; a roll with a name starts one")
@@ -81,7 +82,6 @@ class Tracker:
     @checked
     def odds(self, table: Table, *words: str, attacks: int = 1, rounds: int = 1) -> list[Odds]:
         """Count the exact odds for someone, with all that is known of them."""
-
         fight = self.fight()
         table, said = _about_someone(table, Request(words), fight)
         return table_odds(table, rolls.for_the_odds(fight, table, said), [attacks], rounds)
@@ -212,7 +212,7 @@ class Tracker:
         It ends as an `effect` does. With no lifetime, it outlasts the fight if its row says so.
         """
         entry = self._last_entry()
-        bearer = who or (entry.befallen[0] if len(entry.befallen) == 1 else str(entry.who))
+        bearer = who or (entry.affected[0] if len(entry.affected) == 1 else str(entry.who))
         if not bearer:
             advice = Text("say whom to keep it on, like '", Command("fight keep Bran"), "'")
             raise MissingChoiceError("the last roll had no name; " + advice, WHO)
@@ -223,7 +223,9 @@ class Tracker:
         kept = replace(effect, reminder=title, note=words or None)
 
         def step(fight: Fight) -> Deed:
-            lasting = steps.lasting_no_shorter(fight, kept, entry) if ending == Ending() else kept
+            lasting = (
+                steps.with_the_old_lifetime(fight, kept, entry) if ending == Ending() else kept
+            )
             return steps.give(fight, bearer, lasting, length, entry)
 
         return self._store.take(step)
@@ -248,12 +250,12 @@ class Tracker:
     @checked
     def out(self, *names: str) -> Step:
         """Take people who are dead, fled or senseless out of every pick, and remember them."""
-        return self._store.take(lambda fight: steps.move(fight, names, out=True))
+        return self._store.take(lambda fight: steps.set_out(fight, names, out=True))
 
     @checked
     def back(self, *names: str) -> Step:
         """Bring people who are out back into the fight."""
-        return self._store.take(lambda fight: steps.move(fight, names, out=False))
+        return self._store.take(lambda fight: steps.set_out(fight, names, out=False))
 
     def end(self) -> Step:
         """End the fight. The foes leave with it."""
@@ -271,7 +273,7 @@ class Tracker:
             if is_the_latest and (is_corrected or counts_every_roll):
                 keep_nameless(self._store.path, nameless[:-1])
                 fight = self.fight()
-                return Step(Deed("but" if is_corrected else "roll"), fight, fight)
+                return Step(Rolled(is_a_correction=is_corrected), fight, fight)
         return self._store.take_back()
 
     def _record(
@@ -290,7 +292,7 @@ class Tracker:
         said, slips = as_meant(seen, said, request.meant)
         before = seen.without_the_last_roll() if is_a_correction else seen
         fumble, other_ways = rolls.roll(before, table, said, request.seed)
-        entry = log.entry_for(table, fumble)
+        entry = _entry_for(table, fumble)
 
         def step(fight: Fight) -> Deed:
             if is_a_correction and fight != seen:
@@ -318,10 +320,10 @@ class Tracker:
         nameless, since = self._store.nameless()
         if nameless:
             last = nameless[-1]
-            if all(deed.kind != "end" for deed in since):
+            if not any(isinstance(deed, Ended) for deed in since):
                 table = _unchanged_table(last["recipe"])
                 again = rolling.unkept(table, said_in(last["recipe"]), Request(), last["scene"])
-                return log.entry_for(table, again.fumble)
+                return _entry_for(table, again.fumble)
         else:
             for fight in self.log():
                 if fight.entries and not fight.is_over:
@@ -335,6 +337,10 @@ def _about_someone(table: Table, request: Request, fight: Fight) -> tuple[Table,
     if said.who is None:
         raise UsageError("nobody is named; add a known name, or who=NAME")
     return table, said
+
+
+def _entry_for(table: Table, fumble: Fumble) -> Entry:
+    return rolls.entry_for(table, fumble, log.tellings_of(table, fumble))
 
 
 def _recorded(answer: Answer) -> Fumble:

@@ -19,7 +19,7 @@ from fumbles.cli.abbreviations import (
     started,
 )
 from fumbles.cli.options import JSON_HELP, HelpfulCommand
-from fumbles.fight.log import Step
+from fumbles.fight.deeds import Step
 from fumbles.fight.names import are_numbered_alike, near_name
 from fumbles.fight.state import Fight
 from fumbles.resolve.words import understood, vocabulary

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from fumbles.exports.markdown import as_text
 from fumbles.fight.effects import Lingering
-from fumbles.fight.log import Entry, PastFight
+from fumbles.fight.entries import Entry
+from fumbles.fight.log import PastFight
 from fumbles.fight.state import Fight
 from fumbles.resolve.names import as_spoken, owner_of
 from fumbles.text import counted, fold, one_line

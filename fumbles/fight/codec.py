@@ -8,7 +8,8 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, TypeVar, overload
 
 import msgspec
 
@@ -51,7 +52,11 @@ def encode(value: object) -> str:
     return json.dumps(msgspec.to_builtins(value, enc_hook=as_stored), separators=(",", ":"))
 
 
-def decode(stored: object, kind: type[Stored]) -> Stored:
+@overload
+def decode(stored: object, kind: type[Stored]) -> Stored: ...
+@overload
+def decode(stored: object, kind: UnionType) -> Any: ...
+def decode(stored: object, kind: Any) -> Any:
     """The value that `stored` stands for. Anything but one of that `kind` is `UNREADABLE`."""
     return msgspec.convert(json.loads(str(stored)), kind, dec_hook=_text)
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from fumbles.errors import FightError, UsageError
 from fumbles.fight import codec
-from fumbles.fight.attack import AttackKind, Way, inputs_of_the_kind
-from fumbles.fight.log import Deed
+from fumbles.fight.deeds import Deed, Given, Renamed
 from fumbles.fight.names import present
 from fumbles.fight.recipes import Nameless, Recipe, said_in
-from fumbles.fight.state import TOO_LATE, Fight
+from fumbles.fight.state import Fight
+from fumbles.fight.weapons import Armament, AttackKind, inputs_of_the_kind
 from fumbles.marks import Command, Text
 from fumbles.model.effects import WHO
 from fumbles.model.tables import Table
@@ -51,7 +51,7 @@ class Correctable(NamedTuple):
         """What was said of the roll with `words` laid over it, and the words to remember of it."""
         plain, not_them = self._apart_from_not(words)
         new = read_words(self.table, plain, known=self.before.names)
-        said = laid_over(self.before, self.table, self._still_said(), new)
+        said = corrected(self.before, self.table, self._still_said(), new)
         who = said.person
         for name in filter(None, (who, said.who)):
             if name in (self.recipe["who"], self.recipe["weapon"]) and not self.fight.find(name):
@@ -101,12 +101,12 @@ def nameless_recipe(roll: Nameless, since: Iterable[Deed]) -> Recipe:
     """The recipe of a `roll` with no name. It is an error if a step `since` has overtaken it."""
     recipe = roll["recipe"]
     for deed in since:
-        if deed.kind in TOO_LATE:
-            raise _too_late(f"{TOO_LATE[deed.kind]} since the last roll")
-        if deed.kind == "keep":
+        if deed.too_late:
+            raise _too_late(f"{deed.too_late} since the last roll")
+        if isinstance(deed, Given) and deed.is_kept:
             raise _too_late(f"the last roll has been kept on {listed(deed.names, 'and')}")
         for name in _named_in(recipe):
-            if is_one_of(name, deed.renamed):
+            if isinstance(deed, Renamed) and is_one_of(name, deed.renamed):
                 raise _too_late(f"{name} has been renamed since the last roll")
     return recipe
 
@@ -124,11 +124,11 @@ def recorded_recipe(fight: Fight) -> Recipe:
     return recipe
 
 
-def laid_over(fight: Fight, table: Table, old: Situation, new: Situation) -> Situation:
+def corrected(fight: Fight, table: Table, old: Situation, new: Situation) -> Situation:
     """What was said of a roll, once the `new` words have replaced all that they contradict."""
 
-    def wielded(said: Situation) -> Way:
-        owner = Way.of(table, fight.person(said.who or ""))
+    def wielded(said: Situation) -> Armament:
+        owner = Armament.of(table, fight.person(said.who or ""))
         return owner.with_weapon(table, fight.bearer(said.wielded or ""), AttackKind({}))
 
     if new.who and (new.weapon or fold(new.who) != fold(old.person or "")):

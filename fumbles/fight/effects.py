@@ -67,6 +67,8 @@ class Save(Struct, frozen=True, omit_defaults=True, rename={"passes": "pass"}):
 class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "if"}):
     """An effect in a fight. A field that has the name of one of `RolledEffect` is copied from it.
 
+    Words that may hold a name or dice are a `Text`, which keeps its marks in the store.
+
     Attributes:
         minutes: The time that it has left, where `until` is "time".
         conditions: The open facts that it hangs on.
@@ -118,15 +120,12 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
             fresh_through=this_round + 1 if self.fades or self.until == "next-attack" else None,
         )
 
-    def with_words(self, words: Text) -> "Lingering":
-        return replace(self, note=words or None)
-
     @property
     def outlasts_the_fight(self) -> bool:
         return self.until in OUTLASTING
 
     @property
-    def words(self) -> str:
+    def reminds_of(self) -> str:
         """What a reminder says however the dice fell, which is as if they had all shown 1."""
         parts = parts_in(self.note or "") if self.reminder else ()
         return agreeing(RolledValue(1) if isinstance(each, RolledValue) else each for each in parts)
@@ -134,11 +133,12 @@ class Lingering(Struct, frozen=True, omit_defaults=True, rename={"conditions": "
     @property
     def likeness(self) -> tuple[str, ...]:
         """What a repeat of it has too. Two rows may share a title, so a reminder's words count."""
-        return self.name, fold(self.target or ""), "" if self.totals else self.words
+        return self.name, fold(self.target or ""), "" if self.totals else self.reminds_of
 
     def gives_way_to(self, kept: "Lingering") -> bool:
         """Whether `kept` has all the words of this reminder, or the name of this other effect."""
-        return self.words in kept.words if self.words else self.name == kept.name
+        words = self.reminds_of
+        return words in kept.reminds_of if words else self.name == kept.name
 
     def in_round(self, number: int) -> "Lingering | None":
         """The effect in that later round, by which it may have faded or run out."""

@@ -14,10 +14,27 @@ from itertools import count
 from pathlib import Path
 
 from fumbles.fight import codec
+from fumbles.fight.deeds import (
+    Added,
+    BroughtBack,
+    Cleared,
+    Deed,
+    Ended,
+    Given,
+    NewRound,
+    Removed,
+    Renamed,
+    Rested,
+    Rolled,
+    SceneSet,
+    Settled,
+    TakenOut,
+)
 from fumbles.fight.effects import Lingering
-from fumbles.fight.log import Deed, Entry
+from fumbles.fight.entries import Entry
+from fumbles.fight.people import PARTY
 from fumbles.fight.recipes import Recipe
-from fumbles.fight.state import PARTY, Fight, LastRoll
+from fumbles.fight.state import Fight, LastRoll
 from fumbles.marks import Name, Text, without_asides
 from fumbles.model.effects import MINUTES_IN
 from fumbles.model.tables import Table
@@ -47,10 +64,10 @@ def steps_in(
     [verdict] = database.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError("database disk image is malformed")
-    events = database.execute("SELECT fight, body FROM events ORDER BY id").fetchall()
+    events = database.execute("SELECT body FROM events ORDER BY id").fetchall()
     for name in names if drop else ():
         database.execute(f"DROP TABLE {name}")
-    return _done_again([body for _, body in events], cache(tables))
+    return _done_again([body for (body,) in events], cache(tables))
 
 
 def keep_a_copy(store: Path, as_it_was: bytes) -> None:
@@ -78,7 +95,7 @@ def _done_again(bodies: Sequence[object], tables: Tables) -> Iterator[tuple[Deed
         try:
             deed = _do(fight, event.get("parts", [event]), sides, tables)
             _give_sides(fight, sides)
-            deed.stamp(fight, event.get("at"))
+            deed.conclude(fight, event.get("at"))
             # The state was changed with values that nothing has checked yet.
             yield codec.convert((deed, fight), tuple[Deed, Fight])
         except (LookupError, TypeError, AttributeError, ValueError, AssertionError) as error:
@@ -97,39 +114,38 @@ def _do(fight: Fight, parts: list[Json], sides: Sides, tables: Tables) -> Deed:
             for due in event.get("due", []):
                 if due.get("passed"):
                     fight.bearer(due["who"]).pass_the_save(due["effect"], due.get("if", {}))
-            return Deed("next")
+            return NewRound()
         case "rest":
             fight.rest(event["minutes"])
-            return Deed("rest", minutes=event["minutes"])
+            return Rested(event["minutes"])
         case "clear":
             for part in parts:
                 (fight.clear_one if part.get("one") else fight.clear)(part["who"], part["effect"])
-            return Deed("clear", names, event["effect"] or "")
+            return Cleared(event["effect"], names=names)
         case "effect" | "keep":
             effect = _effect(fight, event["gain"], target=None)
             for name in names:
                 (fight.keep if event["kind"] == "keep" else fight.give)(name, effect)
-            return Deed(event["kind"], names, effect.name)
+            return Given(effect.name, is_kept=event["kind"] == "keep", names=names)
         case "settle":
             for name in names:
                 fight.settle(name, event["facts"])
-            return Deed("settle", names, facts=event["facts"])
+            return Settled(event["facts"], names=names)
         case "scene":
             fight.start()
             fight.scene = event["words"]
-            return Deed("scene")
+            return SceneSet()
         case "out" | "back":
             for name in names:
-                fight.move(name, out=event["kind"] == "out")
-            return Deed(event["kind"], names)
+                fight.set_out(name, is_out=event["kind"] == "out")
+            return TakenOut(names=names) if event["kind"] == "out" else BroughtBack(names=names)
         case "join":
             for member in event["members"]:
                 sides[fold(member["name"])] = member["side"]
-                for bearer in fight.versions_of(member["name"]):
-                    bearer.remember(member["words"])
-                for person in fight.versions_of_owner(member["name"]):
-                    person.joined = event.get("at")
-            return Deed("add", [member["name"] for member in event["members"]])
+                for roster in fight.rosters:
+                    roster.enlist(member["name"]).remember(member["words"])
+                    roster.person(member["name"]).joined = event.get("at")
+            return Added(names=[member["name"] for member in event["members"]])
         case "rename":
             renamed = {part["old"]: part["new"] for part in parts}
             for old, new in renamed.items():
@@ -137,23 +153,24 @@ def _do(fight: Fight, parts: list[Json], sides: Sides, tables: Tables) -> Deed:
                 with _weapons_aside(fight, old, renamed):
                     fight.rename(old, new)
             names = [old for old in renamed if old == owner_of(old) or owner_of(old) not in renamed]
-            return Deed("rename", names, renamed=renamed)
+            return Renamed(renamed, names=names)
         case "remove" | "end":
             names = names or event.get("left", [])
             foes = [name for name in names if sides.pop(fold(name), None) not in (None, PARTY)]
             for name in names:
                 with _weapons_aside(fight, name, names):
                     fight.remove(name)
-            if event["kind"] == "end":
-                _give_sides(fight, sides)
-                fight.end()
-            return Deed(event["kind"], names, foes=names if event["kind"] == "end" else foes)
+            if event["kind"] == "remove":
+                return Removed(foes, names=names)
+            _give_sides(fight, sides)
+            fight.end()
+            return Ended(foes=names, names=names)
     raise KeyError(event["kind"])
 
 
 def _give_sides(fight: Fight, sides: Sides) -> None:
     """Before format 4, a weapon had a side of its own, and its owner did not have to be known."""
-    for person in fight.people + fight.without_the_last_roll().people:
+    for person in (person for roster in fight.rosters for person in roster.people):
         theirs = [sides.get(fold(each.full_name)) for each in person.bearers]
         person.side = next(filter(None, theirs), None)
         for weapon, side in zip(person.weapons, theirs[1:], strict=True):
@@ -176,8 +193,8 @@ def _roll(fight: Fight, event: Json, tables: Tables) -> Deed:
     earlier = fight.rewind() if event["kind"] == "but" else None
     entry = _entry(event, tables)
     who = event["who"]
-    last = LastRoll(Name(owner_of(who)), _recipe(event), entry.upshot, tuple(entry.usual))
-    fight.attack(last, event.get("weapon") or who, earlier)
+    last = LastRoll(Name(owner_of(who)), _recipe(event), entry.came_to, tuple(entry.usual))
+    fight.begin_roll(last, event.get("weapon") or who, earlier)
     for change in (event, *event.get("others", [])):
         bearer = fight.enlist(change["who"])
         learned = change.get("learned", [])
@@ -186,11 +203,11 @@ def _roll(fight: Fight, event: Json, tables: Tables) -> Deed:
         bearer.remember([w for w in bearer.words if w not in change.get("unlearned", [])] + learned)
         last.learned |= dict.fromkeys(learned, Name(bearer.full_name))
     for gain in event["gains"]:
-        fight.leave(gain.get("person") or who, _effect(fight, gain, event["target"]))
-    fight.knows_of_keep |= event.get("keepable", False)
+        fight.inflict(gain.get("person") or who, _effect(fight, gain, event["target"]))
+    fight.has_hinted_at_keep |= event.get("keepable", False)
     if earlier:
         fight.carry_over(earlier)
-    return Deed(event["kind"], [who], entry=entry)
+    return Rolled(entry, is_a_correction=bool(earlier), names=[who])
 
 
 def _effect(fight: Fight, gain: Json, target: str | None) -> Lingering:
@@ -212,7 +229,6 @@ def _entry(event: Json, tables: Tables) -> Entry:
             # Format 2 did not number the chained rolls, which only their titles tell apart.
             chained_titles.append(outcome["title"])
             telling["cause"] = chained_titles.index(outcome["title"])
-        outcome["telling"] = telling
         outcome["text"] = _with_names(outcome["text"], codec.from_stored(telling["text"]))
         for roll in outcome["rolls"]:
             if isinstance(roll["value"], str):
@@ -226,11 +242,10 @@ def _entry(event: Json, tables: Tables) -> Entry:
         "who": Name(event["who"]),
         "weapon": Name(event.get("weapon") or "") or None,
         "target": Name(event["target"] or "") or None,
-        "is_with_a_slash": bool(event.get("weapon") and weapon_in(record["who"])),
         "usual": event.get("usual", {}),
         "is_a_fumble": event["fumble"] if "fumble" in event else _is_a_fumble(record, tables),
     }
-    return codec.convert(record | more, Entry)
+    return Entry.of(record, told, **more)
 
 
 def _with_names(text: str, told: Text) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from fumbles.errors import SlipError, UsageError
-from fumbles.fight.state import Bearer, Fight
+from fumbles.fight.people import Bearer
+from fumbles.fight.state import Fight
 from fumbles.marks import Command, Text
 from fumbles.model.effects import TARGET, WHO
 from fumbles.resolve.names import full_name, group_in, owner_of, weapon_in

@@ -7,9 +7,10 @@ from functools import cache
 
 from fumbles import limits
 from fumbles.errors import FightError, UsageError
-from fumbles.fight.log import Deed
+from fumbles.fight.deeds import Added, Deed, Removed, Renamed
 from fumbles.fight.names import are_numbered_alike, known_bearer, names_in, new_names_in, present
-from fumbles.fight.state import PARTY, Bearer, Fight, Person, Weapon
+from fumbles.fight.people import PARTY, Bearer, Person, Weapon
+from fumbles.fight.state import Fight
 from fumbles.marks import Command, Text
 from fumbles.model.tables import Table
 from fumbles.resolve.names import GROUP_OF_NAMES, full_name, is_one_of, owner_of, weapon_in
@@ -104,14 +105,14 @@ def add(fight: Fight, text: str, words: NewWords, side: str | None) -> Deed:
         for name in names
     }
     for name, their_side in sides.items():
-        for person in fight.versions_of_owner(name):
+        for roster in fight.rosters:
+            person, bearer = roster.enlist_owner(name), roster.enlist(name)
             if not weapon_in(name) or person.side != their_side:
                 person.side, person.joined = their_side, int(time.time())
-        for bearer in fight.versions_of(name):
             bearer.remember(words.over(bearer.words))
             if isinstance(bearer, Weapon):
                 bearer.was_added = True
-    return Deed("add", names)
+    return Added(names=names)
 
 
 def remove(fight: Fight, text: str) -> Deed:
@@ -121,7 +122,7 @@ def remove(fight: Fight, text: str) -> Deed:
     names = [each.full_name for each in leaving]
     for name in names:
         fight.remove(name)
-    return Deed("remove", names, foes=foes)
+    return Removed(foes, names=names)
 
 
 def rename(fight: Fight, old: str, new: str) -> Deed:
@@ -139,7 +140,7 @@ def rename(fight: Fight, old: str, new: str) -> Deed:
     for name, new_name in renames.items():
         if is_one_of(new_name, renames.keys() - {name}):
             raise FightError(f"{new_name} is one of those whom you rename; pick other new names")
-    deed = Deed("rename", list(renames))
+    deed = Renamed({}, names=list(renames))
     for name, new_name in renames.items():
         deed.renamed |= fight.rename(name, new_name)
     return deed

@@ -2,27 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from fumbles.errors import FightError, FumbleError, MissingChoiceError, UsageError
-from fumbles.fight.attack import (
-    Attack,
-    AttackKind,
-    inputs_of_the_kind,
-    is_a_weapons,
-    tracks_weapons,
-)
-from fumbles.fight.corrections import laid_over
+from fumbles.fight.attack import Attack
+from fumbles.fight.corrections import corrected
+from fumbles.fight.deeds import Deed, Rolled
 from fumbles.fight.effects import Lingering, certain, names_of
+from fumbles.fight.entries import Entry, Telling, words_to_recall
 from fumbles.fight.layers import said_by_the_column
-from fumbles.fight.log import Deed, Entry, words_to_recall
 from fumbles.fight.names import known_bearer
 from fumbles.fight.party import NewWords
 from fumbles.fight.recipes import recipe_for
 from fumbles.fight.state import Fight, LastRoll
+from fumbles.fight.weapons import AttackKind, inputs_of_the_kind, is_a_weapons, tracks_weapons
 from fumbles.marks import Command, Name, Text
 from fumbles.model.effects import WEAPON
 from fumbles.model.results import fact_words
 from fumbles.model.tables import Table
-from fumbles.resolve.answer import Fumble, OtherWay, Outcome
+from fumbles.resolve.answer import JUST_A_MISS, Fumble, OtherWay, Outcome
 from fumbles.resolve.names import as_spoken, full_name, weapon_in
 from fumbles.resolve.resolver import roll_fumbles
 from fumbles.resolve.situation import Situation, matching_columns
@@ -40,9 +38,22 @@ def roll(
     attack = Attack(fight, table, said)
     fumble = next(roll_fumbles(table, attack.situation, seed))
     ways = list(_other_ways(attack, fumble))
-    if attack.broken and all(way.word != attack.broken for way in ways):
-        ways.append(OtherWay(attack.broken, is_a_weapon=True, is_broken=True))
+    if attack.arms.broken and all(way.word != attack.arms.broken for way in ways):
+        ways.append(OtherWay(attack.arms.broken, is_a_weapon=True, is_broken=True))
     return fumble, ways
+
+
+def entry_for(table: Table, fumble: Fumble, tellings: Sequence[Telling]) -> Entry:
+    column, *_ = matching_columns(table, fumble.column)
+    return Entry.of(
+        fumble.record,
+        tellings,
+        who=Name(fumble.person or ""),
+        weapon=fumble.wielded and Name(fumble.wielded),
+        target=fumble.target and Name(fumble.target),
+        usual=fumble.usual,
+        is_a_fumble=column.trigger is not None and fumble.result is not JUST_A_MISS,
+    )
 
 
 def record(
@@ -71,8 +82,10 @@ def record(
         if (keeper := attack.keeper_of(word)) and whose in ("", keeper.full_name)
     ]
 
-    last = LastRoll(entry.who, recipe_for(table, situation, fumble), entry.upshot, (*fumble.usual,))
-    fight.attack(last, fumble.wielded, uncorrected)
+    last = LastRoll(
+        entry.who, recipe_for(table, situation, fumble), entry.came_to, (*fumble.usual,)
+    )
+    fight.begin_roll(last, fumble.wielded, uncorrected)
     for over in situation.known.outdated:
         fight.bearer(over.bearer).lift([over.effect])
     for outcome in fumble.outcomes:
@@ -82,12 +95,12 @@ def record(
     for word, name in lessons:
         _learn(attack, last, name, word)
     for name, effect in _effects_left(fight, table, fumble, entry):
-        fight.leave(name, effect)
-    fight.knows_of_keep |= any(effect.reminder and effect.fades for effect in fumble.effects)
+        fight.inflict(name, effect)
+    fight.has_hinted_at_keep |= any(effect.reminder and effect.fades for effect in fumble.effects)
     if uncorrected:
         fight.carry_over(uncorrected)
     names = [str(entry.who), *(str(name) for name, _ in last.left)]
-    return Deed("but" if is_a_correction else "roll", names, entry=entry)
+    return Rolled(entry, is_a_correction, names=names)
 
 
 def for_the_odds(fight: Fight, table: Table, said: Situation) -> Situation:
@@ -108,7 +121,7 @@ def _other_ways(attack: Attack, fumble: Fumble) -> Iterator[OtherWay]:
     again = attack.situation._replace(typed=(), faces=fumble.faces, memory=None)
     for word, new in _ruled_out_by_a_guess(attack, fumble):
         try:
-            other_attack = Attack(fight, table, laid_over(fight, table, again, new))
+            other_attack = Attack(fight, table, corrected(fight, table, again, new))
             other = next(roll_fumbles(table, other_attack.situation, seed=0))
             _check_needs(other_attack, other)
         except MissingChoiceError as missing:
@@ -126,14 +139,14 @@ def _other_ways(attack: Attack, fumble: Fumble) -> Iterator[OtherWay]:
 def _ruled_out_by_a_guess(attack: Attack, fumble: Fumble) -> Iterator[tuple[str, Situation]]:
     """The person's other weapons and their own choices, as far as nothing typed excludes them."""
     table, said = attack.table, attack.said
-    own = attack.person.words.without(said.inputs_given)
+    own = attack.arms.alone.words.without(said.inputs_given)
     if not attack.situation.is_guessed:
         own = own.without(inputs_of_the_kind(table))
-    for way in attack.weapons if attack.situation.is_guessed else ():
-        if way.bearer != attack.weapon and not way.kind.clashes_with(AttackKind.of(table, said)):
-            yield way.bearer.name, Situation(weapon=way.bearer.name)
+    for weapon, _, kind in attack.arms.weapons if attack.situation.is_guessed else ():
+        if weapon != attack.arms.weapon and not kind.clashes_with(AttackKind.of(table, said)):
+            yield weapon.name, Situation(weapon=weapon.name)
     for word in distinct(*own.choices.values(), *AttackKind.of(table, own).words):
-        if word not in (*fumble.column.values(), *attack.kind.words):
+        if word not in (*fumble.column.values(), *attack.arms.kind.words):
             yield word, read_remembered(table, [word])
 
 
@@ -148,7 +161,7 @@ def _check_needs(attack: Attack, fumble: Fumble) -> None:
 
     An effect with a condition may or may not hold, so it stands in the way of nothing.
     """
-    table, person, weapon = attack.table, attack.roller, attack.weapon
+    table, person, weapon = attack.table, attack.roller, attack.arms.weapon
     effects: Sequence[Lingering] = person.effects
     if weapon:
         effects = [*(each for each in effects if not is_a_weapons(each, table)), *weapon.effects]
@@ -188,9 +201,9 @@ def _learn(attack: Attack, last: LastRoll, name: str, word: str) -> None:
     for spelt in new.words:
         last.learned[spelt] = Name(name)
         inputs = read_remembered(attack.table, [spelt]).inputs_given
-        if not attack.weapon and set(inputs).intersection(attack.table.inputs_of(WEAPON)):
+        if not attack.arms.weapon and set(inputs).intersection(attack.table.inputs_of(WEAPON)):
             # What is learned of a weapon that has no name is tied to this kind of attack instead.
-            keeper.only_for = keeper.only_for | {spelt: attack.kind.words}
+            keeper.only_for = keeper.only_for | {spelt: attack.arms.kind.words}
 
 
 def _effects_left(
@@ -212,6 +225,6 @@ def _effects_left(
             started = Lingering.of(effect, **case).started(this_round, effect.rounds, target)
             if effect.reminder:
                 words = started.note or words_to_recall(logged.telling.text)
-                yield effect.person or str(entry.who), started.with_words(words)
+                yield effect.person or str(entry.who), replace(started, note=words or None)
             else:
                 yield effect.person or roller, started

@@ -9,10 +9,24 @@ from fumbles import limits
 from fumbles.dice.notation import parse_dice
 from fumbles.dice.source import DiceSource
 from fumbles.errors import FightError, NotationError, UsageError
+from fumbles.fight.deeds import (
+    BroughtBack,
+    Cleared,
+    Deed,
+    Due,
+    Ended,
+    Given,
+    NewRound,
+    Rested,
+    SceneSet,
+    Settled,
+    TakenOut,
+)
 from fumbles.fight.effects import Lingering, names_of
-from fumbles.fight.log import Deed, Due, Entry
+from fumbles.fight.entries import Entry
 from fumbles.fight.names import names_in, new_names_in, present
-from fumbles.fight.state import LONGEST_BREAK, PARTY, Bearer, Fight, Person, Weapon
+from fumbles.fight.people import PARTY, Bearer, Person, Weapon
+from fumbles.fight.state import LONGEST_BREAK, Fight
 from fumbles.marks import Command, LiveDice, Option, RolledValue, Text, agreeing, parts_in
 from fumbles.model.effects import LIFETIMES, RESTS, Facts, minutes_in
 from fumbles.resolve.names import owner_of, weapon_in
@@ -35,12 +49,12 @@ def next_round(fight: Fight, source: DiceSource) -> Deed:
     for each in due:
         if each.save and each.save.passed:
             fight.bearer(each.bearer).pass_the_save(each.effect.name, each.effect.conditions)
-    return Deed("next", due=due)
+    return NewRound(due)
 
 
 def rest(fight: Fight, minutes: int) -> Deed:
     fight.rest(minutes)
-    return Deed("rest", minutes=minutes)
+    return Rested(minutes)
 
 
 def end(fight: Fight) -> Deed:
@@ -53,7 +67,7 @@ def end(fight: Fight) -> Deed:
     for foe in foes:
         fight.remove(foe.name)
     fight.end()
-    return Deed("end", foes=[foe.name for foe in foes])
+    return Ended([foe.name for foe in foes])
 
 
 def give(
@@ -69,15 +83,15 @@ def give(
     for name in names:
         started = effect.started(this_round, rounds, target=None)
         if roll and roll.who:
-            fight.keep(name, started, [each for each in roll.befallen if each not in names])
+            fight.keep(name, started, [each for each in roll.affected if each not in names])
         else:
             fight.give(name, started)
-    return Deed("keep" if roll else "effect", names, effect.name)
+    return Given(effect.name, is_kept=bool(roll), names=names)
 
 
-def lasting_no_shorter(fight: Fight, kept: Lingering, roll: Entry) -> Lingering:
+def with_the_old_lifetime(fight: Fight, kept: Lingering, roll: Entry) -> Lingering:
     """`kept`, with the lifetime of what it replaces if that outlasts the fight."""
-    for name in roll.befallen:
+    for name in roll.affected:
         for old in fight.bearer(name).effects:
             if old.gives_way_to(kept) and old.outlasts_the_fight:
                 called = {"name": kept.name, "reminder": kept.reminder}
@@ -93,10 +107,10 @@ def set_the_scene(fight: Fight, words: Sequence[str]) -> Deed:
         )
     fight.start()
     fight.scene = tuple(words)
-    return Deed("scene")
+    return SceneSet()
 
 
-def move(fight: Fight, texts: Sequence[str], out: bool) -> Deed:
+def set_out(fight: Fight, texts: Sequence[str], out: bool) -> Deed:
     """Take people `out` of the fight, or bring them back."""
     named = [each for text in texts for each in present(fight, text)]
     if not named:
@@ -109,8 +123,8 @@ def move(fight: Fight, texts: Sequence[str], out: bool) -> Deed:
         cause = f"{named[0].name} is {'out of' if out else 'in'} the fight already"
         raise FightError(Text(f"{cause}; '", Command("fight"), "' shows who is out"))
     for name in names:
-        fight.move(name, out)
-    return Deed("out" if out else "back", names)
+        fight.set_out(name, out)
+    return TakenOut(names=names) if out else BroughtBack(names=names)
 
 
 def clear(fight: Fight, who: str, effect: str | None, only_one: bool) -> Deed:
@@ -136,12 +150,12 @@ def clear(fight: Fight, who: str, effect: str | None, only_one: bool) -> Deed:
             unknown = f"{who} has no effect {quoted(effect)}{suggestion(effect, held)}"
             raise UsageError(f"{unknown}; use {listed(held)}")
         effect = next(name for name in held if slug(name) == slug(effect))
-    deed = Deed("clear", [bearer.full_name for bearer in bearers], effect or "")
+    deed = Cleared(effect, names=[bearer.full_name for bearer in bearers])
     for bearer in bearers:
         # To lift the last one of a stack is to lift the effect.
         if effect and only_one and sum(e.height for e in bearer.effects if e.name == effect) > 1:
             fight.clear_one(bearer.full_name, effect)
-            deed.kind = "clear-one"
+            deed.only_one = True
         else:
             fight.clear(bearer.full_name, effect)
     return deed
@@ -165,7 +179,7 @@ def settle(fight: Fight, who: str, word: str) -> Deed:
     names = list({bearer.full_name: None for bearer in bearers})
     for name in names:
         fight.settle(name, facts)
-    return Deed("settle", names, facts=facts)
+    return Settled(facts, names=names)
 
 
 def settling_words(bearers: Sequence[Bearer]) -> dict[str, Facts]:
@@ -268,8 +282,8 @@ def effect_by_hand(
         return Lingering(name, "rounds", totals), 0
     if ending.rounds is not None:
         dice = parse_dice(str(ending.rounds))
-        if dice.highest > limits.ATTACKS or (dice.is_number and dice.highest < 0):
-            most = f"{limits.ATTACKS:,}"
+        if dice.highest > limits.ROUNDS_OF_AN_EFFECT or (dice.is_number and dice.highest < 0):
+            most = f"{limits.ROUNDS_OF_AN_EFFECT:,}"
             raise UsageError(f"an effect lasts from 0 to {most} rounds; pick a number there")
         return Lingering(name, "rounds", totals), max(0, source.total(dice))
     until = ending.until or "cleared"

@@ -16,19 +16,19 @@ from msgspec.structs import replace
 
 from fumbles.errors import FightError, StoreError
 from fumbles.fight import codec, migration
-from fumbles.fight.log import Deed, Step
+from fumbles.fight.deeds import Deed, Rolled, Step
+from fumbles.fight.people import Roster
 from fumbles.fight.recipes import Nameless, file_beside, keep_nameless
 from fumbles.fight.state import Fight
 from fumbles.model.tables import Table
 
 FORMAT = 6
+"""Raise this with any new kind of deed or new field, which an older fumble could not keep."""
 
 _APPLICATION_ID = int.from_bytes(b"fmbl")
 _SCHEMA = (
     "CREATE TABLE steps (id INTEGER PRIMARY KEY, fight INTEGER, deed TEXT, state TEXT)",
     "CREATE INDEX steps_by_fight ON steps (fight)",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
 )
 _SPELL_SECONDS = 0.1
 _QUIET_SECONDS = 1
@@ -72,10 +72,10 @@ class Store:
         if not rolls:
             return [], []
         ids = [each["id"] for each in rolls]
-        since = []
+        since: list[Deed] = []
         with self._reading() as database:
             for deed in takewhile(lambda deed: deed.follows in ids, _latest_first(database)):
-                if deed.entry:
+                if isinstance(deed, Rolled):
                     return [], []
                 since.append(deed)
         return rolls, since
@@ -86,11 +86,11 @@ class Store:
             before = _latest(database)
             after = before.copy()
             deed = step(after)
-            deed.stamp(after, int(time.time()))
+            deed.conclude(after, int(time.time()))
             nameless = self._kept_beside()
             deed.follows = nameless[-1]["id"] if nameless else ""
             _append(database, deed, after)
-        if deed.entry and nameless is None:
+        if isinstance(deed, Rolled) and nameless is None:
             keep_nameless(self.path, [])
         return Step(deed, before, after)
 
@@ -148,6 +148,9 @@ class Store:
                 self._fill(database, old=database)
                 yield database
                 migration.keep_a_copy(self.path, as_it_was)
+            # From now on an older fumble says that it is too old for this store.
+            database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            database.execute(f"PRAGMA user_version = {FORMAT}")
             self._patiently(database, "COMMIT")
 
     def _connected(self) -> closing[sqlite3.Connection]:
@@ -157,7 +160,7 @@ class Store:
         return closing(sqlite3.connect(self.path, timeout=_SPELL_SECONDS, isolation_level=None))
 
     def _is_current(self, database: sqlite3.Connection) -> bool:
-        """Whether the store is in today's format. One that is not ours to write is refused."""
+        """Whether the store needs no migration. One that is not ours to write is refused."""
         [owner] = database.execute("PRAGMA application_id").fetchone()
         [version] = database.execute("PRAGMA user_version").fetchone()
         if owner == _APPLICATION_ID and version > FORMAT:
@@ -206,9 +209,9 @@ class Store:
 
 
 def _append(database: sqlite3.Connection, deed: Deed, after: Fight) -> None:
-    if deed.kind == "roll" and after.last_roll:
+    if _is_a_new_roll(deed) and after.last_roll:
         # The people without this roll are those of the row before, and need not be stored twice.
-        after = replace(after, last_roll=replace(after.last_roll, people=[]))
+        after = replace(after, last_roll=replace(after.last_roll, without_it=Roster()))
     row = deed.fight, codec.encode(deed), codec.encode(after)
     database.execute("INSERT INTO steps (fight, deed, state) VALUES (?, ?, ?)", row)
 
@@ -219,14 +222,18 @@ def _latest(database: sqlite3.Connection) -> Fight:
         return Fight()
     (deed, state), *earlier = rows
     fight = codec.decode(state, Fight)
-    if codec.decode(deed, Deed).kind == "roll" and fight.last_roll and earlier:
-        fight.last_roll.people = codec.decode(earlier[0][1], Fight).people
+    if _is_a_new_roll(codec.decode(deed, Deed)) and fight.last_roll and earlier:
+        fight.last_roll.without_it = codec.decode(earlier[0][1], Roster)
     return fight
 
 
 def _latest_first(database: sqlite3.Connection) -> Iterator[Deed]:
     rows = database.execute("SELECT deed FROM steps ORDER BY id DESC")
     return (codec.decode(deed, Deed) for (deed,) in rows)
+
+
+def _is_a_new_roll(deed: Deed) -> bool:
+    return isinstance(deed, Rolled) and not deed.is_a_correction
 
 
 def _refuse_to_undo() -> NoReturn:

@@ -61,7 +61,7 @@ class FollowUp:
         )
 
     @property
-    def way(self) -> str:
+    def direction(self) -> str:
         """Whether a step on its ladder leads `up` to a larger die, or `down`."""
         return "down" if self.ladder[-1].highest < self.ladder[0].highest else "up"
 

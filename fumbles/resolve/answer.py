@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from fumbles.arguments import checked
 from fumbles.dice.checks import Verdict
+from fumbles.marks import Name, without_marks
 from fumbles.model.effects import MINUTES_IN, Effect, Facts
 from fumbles.model.read_only import NOTHING
 from fumbles.model.results import Clause, FollowUp, Result, all_hold, still_unknown
@@ -165,7 +166,8 @@ class RolledEffect(Effect):
     def minutes(self) -> int | None:
         return self.lasts and self.lasts * MINUTES_IN[self.unit]
 
-    def to_json(self) -> Json:
+    @property
+    def record(self) -> Json:
         body: Json = {"name": self.name, "until": self.until}
         if self.until == "rounds":
             body["rounds"] = self.rounds
@@ -177,8 +179,8 @@ class RolledEffect(Effect):
             stacks=self.stacks,
             per=self.per,
             on=is_borne and self.on,
-            person=is_borne and self.person,
-            note=str(self.note or ""),
+            person=is_borne and Name(self.person or ""),
+            note=self.note,
             reminder=self.reminder,
         )
 
@@ -246,18 +248,20 @@ class Outcome:
     def target_ends(self) -> tuple[str, ...]:
         return self.clause.target_ends
 
-    def to_json(self) -> Json:
+    @property
+    def record(self) -> Json:
+        names = {each.only_name: {"value": Name(each.only_name or "")} for each in self.picked}
         return {
             "id": self.id,
             "title": self.title,
             "if": dict(self.conditions),
-            "text": self.text,
+            "text": self.words,
             "kind": self.kind,
             "kinds": list(self.kinds),
             "ruling": self.ruling,
-            "ruling_text": self.ruling_text,
-            "rolls": [roll.to_json() for roll in self.rolls],
-            "effects": [effect.to_json() for effect in self.effects],
+            "ruling_text": self.reason or None,
+            "rolls": [roll.to_json() | names.get(str(roll.value), {}) for roll in self.rolls],
+            "effects": [effect.record for effect in self.effects],
             "ends": list(self.ends),
             "via": list(self.via),
             **without_empty(usual=self.usual, target_ends=list(self.target_ends)),
@@ -339,12 +343,18 @@ class Fumble:
 
     def to_json(self) -> Json:
         """The fumble as `--json` prints it."""
+        body: Json = without_marks(self.record)
+        return body
+
+    @property
+    def record(self) -> Json:
+        """Its JSON with the marks still in the texts, by which a log follows a rename."""
         return {
             "system": self.system,
             "column": dict(self.column),
             "roll": self.roll and self.roll.to_json(),
             "result": {"id": self.result.id, "title": self.result.title},
-            "outcomes": [outcome.to_json() for outcome in self.outcomes],
+            "outcomes": [outcome.record for outcome in self.outcomes],
         } | without_empty(
             who=self.who,
             weapon=self.weapon,

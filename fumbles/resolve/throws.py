@@ -207,9 +207,11 @@ def labelled(label: str, total: int, dice: str, typed: bool = False) -> Roll:
 def _stepped(wanted: FollowUp, dice: Dice) -> Roll:
     if dice not in wanted.ladder:
         rungs = listed(map(str, wanted.ladder))
-        raise UsageError(f"{wanted.step}={dice} cannot be stepped {wanted.way}; use {rungs}")
+        raise UsageError(f"{wanted.step}={dice} cannot be stepped {wanted.direction}; use {rungs}")
     stepped = wanted.rung_after(dice)
-    end = "the top" if wanted.way == "up" else "the bottom"
+    end = "the top" if wanted.direction == "up" else "the bottom"
     return Roll(
-        wanted.label, str(stepped), detail=end if stepped == dice else f"{wanted.way} from {dice}"
+        wanted.label,
+        str(stepped),
+        detail=end if stepped == dice else f"{wanted.direction} from {dice}",
     )

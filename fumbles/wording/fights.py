@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
+from fumbles.fight.deeds import Due, Given, Rolled, Step
 from fumbles.fight.effects import Lingering, totals_of
-from fumbles.fight.log import Due, Step
-from fumbles.fight.state import PARTY, Bearer, Fight, Person
+from fumbles.fight.people import PARTY, Bearer, Person
+from fumbles.fight.state import Fight
 from fumbles.marks import Aside, Command, Key, Notice, RolledValue, Text, Title, Totals, joined
 from fumbles.model.effects import time_text
 from fumbles.resolve.names import as_spoken, weapon_in
@@ -58,9 +59,9 @@ def standing(person: Person, step: Step) -> Text:
     """
     # What a roll leaves or `keep` pins is new, even if it has only renewed the same.
     deed, last = step.deed, step.after.last_roll
-    left: Collection[tuple[str, str]] = last.left if deed.entry and last else ()
-    if deed.kind == "keep":
-        left = [(name, deed.what) for name in deed.names]
+    left: Collection[tuple[str, str]] = last.left if isinstance(deed, Rolled) and last else ()
+    if isinstance(deed, Given) and deed.is_kept:
+        left = [(name, deed.effect) for name in deed.names]
     fresh, older = [], []
     for bearer in person.bearers:
         name = bearer.full_name

@@ -1,24 +1,16 @@
-"""Fumbles as a log has them: what is stored of one, and that in a line or in a few words."""
+"""Fumbles as a log has them: in the sentences that it keeps, in a line, and in a few words."""
 
 import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from fumbles.fight import codec
-from fumbles.fight.log import (
-    Entry,
-    LoggedOutcome,
-    LoggedRoll,
-    LoggedWords,
-    PastFight,
-    words_to_recall,
-)
-from fumbles.marks import Aside, Key, Name, RolledValue, Text, Title, joined, marks_of
+from fumbles.fight.entries import Entry, LoggedOutcome, LoggedRoll, Telling, words_to_recall
+from fumbles.fight.log import PastFight
+from fumbles.marks import Aside, Key, RolledValue, Text, Title, joined, marks_of
 from fumbles.model.results import still_unknown
 from fumbles.model.tables import Table
-from fumbles.resolve.answer import JUST_A_MISS, Fumble
+from fumbles.resolve.answer import Fumble, TableRoll
 from fumbles.resolve.names import as_spoken
-from fumbles.resolve.situation import matching_columns
 from fumbles.resolve.words import are_dice
 from fumbles.text import capitalised, distinct, one_line, sentence, short_title, shortened, slug
 from fumbles.wording.cases import Headline, roll_text
@@ -33,38 +25,21 @@ from fumbles.wording.phrases import (
 )
 from fumbles.wording.results import sentences_for
 
-_TYPED = {True: " (typed)", False: ""}
-
 _LONGEST_OPENING = 80
 _AFTER_A_SENTENCE = r"(?<=[.!?]) (?![a-z])"
 
 
-def entry_for(table: Table, fumble: Fumble) -> Entry:
-    """The fumble's JSON with each name as a mark, and all else that a log needs of its table."""
-    body = fumble.to_json()
-    for logged, outcome in zip(body["outcomes"], fumble.outcomes, strict=True):
-        labels = fact_labels(table, outcome.conditions)
-        cause = outcome.cause and outcome.cause.number
+def tellings_of(table: Table, fumble: Fumble) -> list[Telling]:
+    """Each outcome in the words that a log keeps, so that it needs no table later."""
+    tellings = []
+    for outcome in fumble.outcomes:
         text = sentences_for(outcome)
         text = joined(text and opening("", outcome.ruling), text)
-        logged["telling"] = LoggedWords(text, labels, cause, outcome.heading)
-        logged |= {"text": outcome.words, "ruling_text": outcome.reason or None}
-        for roll in logged["rolls"]:
-            if any(picked.only_name == roll["value"] for picked in outcome.picked):
-                roll["value"] = Name(roll["value"])
-        for keys, effect in zip(logged["effects"], outcome.effects, strict=True):
-            marks = {"note": effect.note, "person": Name(effect.person or "")}
-            keys |= {key: text for key, text in marks.items() if key in keys}
-    column, *_ = matching_columns(table, fumble.column)
-    more = {
-        "who": Name(fumble.person or ""),
-        "weapon": fumble.wielded and Name(fumble.wielded),
-        "target": fumble.target and Name(fumble.target),
-        "is_with_a_slash": fumble.who != fumble.person,
-        "usual": fumble.usual,
-        "is_a_fumble": column.trigger is not None and fumble.result is not JUST_A_MISS,
-    }
-    return codec.convert(body | more, Entry)
+        cause = outcome.cause.number if outcome.cause else None
+        tellings.append(
+            Telling(text, fact_labels(table, outcome.conditions), cause, outcome.heading)
+        )
+    return tellings
 
 
 def log_lines(fight: PastFight) -> list[Line]:
@@ -93,7 +68,7 @@ def for_keeping(entry: Entry) -> tuple[str, Text, dict[str, int]]:
     totals: dict[str, int] = {}
     for outcome in entry.outcomes:
         for effect in outcome.effects:
-            totals |= effect.get("totals", {}) if effect["name"] == slug(title) else {}
+            totals |= effect.totals if effect.name == slug(title) else {}
     return title, words, totals
 
 
@@ -123,12 +98,16 @@ def _logged(entry: Entry) -> Text:
     details = [
         " ".join([entry.system, *entry.column.values()]),
         entry.target and f"vs {entry.target}",
-        entry.roll and roll_text(entry.roll) + _TYPED[entry.roll.typed],
+        entry.roll and roll_text(entry.roll) + _typed(entry.roll),
         # Cases that rule each other out share their rolls, which are said only once.
-        *dict.fromkeys(f"{roll.label} {roll.value}{_TYPED[roll.typed]}" for roll in rolls),
+        *dict.fromkeys(f"{roll.label} {roll.value}{_typed(roll)}" for roll in rolls),
     ]
     beside = Aside("".join(f" · {detail}" for detail in details if detail))
     return Text(Key(as_spoken(entry.attacker)), "  ", what, beside)
+
+
+def _typed(roll: TableRoll | LoggedRoll) -> str:
+    return " (typed)" if roll.typed else ""
 
 
 def gist_of(entry: Entry) -> str:

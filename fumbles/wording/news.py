@@ -3,11 +3,30 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import assert_never
 
+from fumbles.fight.deeds import (
+    Added,
+    BroughtBack,
+    Cleared,
+    Deed,
+    Due,
+    Ended,
+    Given,
+    NewRound,
+    Removed,
+    Renamed,
+    Rested,
+    Rolled,
+    SceneSet,
+    Settled,
+    Step,
+    TakenOut,
+)
 from fumbles.fight.effects import Effects, Lingering, names_of
-from fumbles.fight.log import Deed, Step
 from fumbles.fight.names import Slip
-from fumbles.fight.state import LONGEST_BREAK, Bearer, Fight
+from fumbles.fight.people import Bearer
+from fumbles.fight.state import LONGEST_BREAK, Fight
 from fumbles.marks import Aside, CaseLabel, Command, Notice, Text, Title, joined
 from fumbles.model.effects import TARGET, time_text
 from fumbles.model.results import fact_words
@@ -22,24 +41,6 @@ _MOST_NAMED = 3
 _HOUR = 60 * 60
 _DAY = 24 * _HOUR
 _HOW_TO_KEEP = Text("If it lasts longer, use ", Command("fight keep"), ", and add any rounds.")
-_TAKEN_BACK = {
-    "roll": "{roll}",
-    "but": "the correction of {roll}",
-    "next": "the next round",
-    "end": "the end of the fight",
-    "rest": "resting for {time}",
-    "clear": "clearing {effect} from {people}",
-    "clear-one": "clearing {effect} from {people}",
-    "effect": "{effect} for {people}",
-    "keep": "{effect} for {people}",
-    "settle": "settling {facts} for {people}",
-    "add": "the change to {names}",
-    "remove": "removing {names}",
-    "rename": "renaming {names} to {new_names}",
-    "scene": "the change of scene",
-    "out": "the step that put {names} out of the fight",
-    "back": "the return of {names}",
-}
 
 
 def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
@@ -47,7 +48,8 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
     deed, before, after = step
     who = deed.names[0]
     changed = _changed(step)
-    notes = list(_withdrawn(changed) if deed.kind == "but" else _ended(fumble, changed))
+    is_a_correction = isinstance(deed, Rolled) and deed.is_a_correction
+    notes = list(_withdrawn(changed) if is_a_correction else _ended(fumble, changed))
     if before.person(who).is_out and not after.person(who).is_out:
         notes.append(f"{who} is back in the fight.")
     if any(person.side for person in before.people):
@@ -56,7 +58,7 @@ def after_a_roll(fumble: Fumble, step: Step) -> list[Line]:
         if learned := [word for word in new.words if word not in old.words]:
             notes.append(f"Remembered for {as_spoken(new.full_name)}: {', '.join(learned)}.")
     notes += dict.fromkeys(_for_want_of_a_word(fumble))
-    if after.knows_of_keep and not before.knows_of_keep:
+    if after.has_hinted_at_keep and not before.has_hinted_at_keep:
         notes.insert(0, _HOW_TO_KEEP)
     return _standing_of(deed.names, step) + foot(*notes)
 
@@ -65,61 +67,88 @@ def after_a_step(step: Step) -> list[Line]:
     """What a step other than a roll did."""
     deed, before, after = step
     standing = _standing_of(deed.names, step)
-    match deed.kind:
-        case "next":
-            return _next_round(step)
-        case "rest":
-            return _rest(step)
-        case "end":
-            return _end(step)
-        case "clear":
+    match deed:
+        case NewRound():
+            return _next_round(step, deed.due)
+        case Rested():
+            return _rest(step, deed.minutes)
+        case Ended():
+            return _end(step, deed.foes)
+        case Rolled() | Given() | Settled():
+            nothing = [Line(f"That leaves {_some_of(_owners(deed.names))} with no effect.")]
+            return (standing or nothing) + foot(_newcomers(step))
+        case Cleared() if deed.only_one:
+            return [Line(f"Cleared one {deed.effect}."), *standing]
+        case Cleared():
             # An effect that was not in view is named only if nothing else was cleared.
             cleared = _lost(before.affected, after, lambda bearer: bearer.shown)
             cleared = cleared or _lost(before.affected, after, lambda bearer: bearer.effects)
             return [Line(f"Cleared {cleared}."), *standing]
-        case "clear-one":
-            return [Line(f"Cleared one {deed.what}."), *standing]
-        case "add":
-            return _joined(step)
-        case "remove":
-            return [Line(f"Removed {_some_of(deed.names)}.")]
-        case "rename":
-            return [Line(f"Renamed {_some_of(deed.names)} to {_new_names(deed)}.")]
-        case "scene":
+        case SceneSet():
             return fights.scene(after) if after.scene else [Line("The scene is over.")]
-        case "out":
+        case TakenOut():
             return [Line(f"{_with_verb(deed.names)} out of the fight.")]
-        case "back":
+        case BroughtBack():
             return [Line(f"{_with_verb(deed.names)} back in the fight."), *standing]
-    nothing = [Line(f"That leaves {_some_of(_owners(deed.names))} with no effect.")]
-    return (standing or nothing) + foot(_newcomers(step))
+        case Added():
+            return _joined(step)
+        case Removed():
+            return [Line(f"Removed {_some_of(deed.names)}.")]
+        case Renamed():
+            return [Line(f"Renamed {_some_of(deed.names)} to {_new_names(deed)}.")]
+    assert_never(deed)
 
 
 def after_an_undo(step: Step) -> list[Line]:
     """Which step was taken back, and how things stand without it."""
     deed, _, after = step
-    roll = "the roll with no name"
-    if deed.entry:
-        title = headline_of(deed.entry).title
-        roll = f"{deed.entry.who}'s roll" + (f" ({title})" if title else "")
-    taken_back = _TAKEN_BACK[deed.kind].format(
-        roll=roll,
-        time=time_text(deed.minutes),
-        effect=deed.what or "the effects",
-        facts=listed(fact_words(deed.facts)),
-        people=_some_of(_owners(deed.names)),
-        names=_some_of(deed.names),
-        new_names=_new_names(deed),
-    )
-    news = Line(Notice(f"Took back {taken_back}."))
-    if deed.kind in ("next", "end", "rest"):
-        return [news, *fights.status(after)]
-    if deed.kind == "scene" and after.scene:
-        return [news, *fights.scene(after)]
-    if deed.kind in ("add", "remove", "rename"):
-        return [news]
+    news = Line(Notice(f"Took back {_called(deed)}."))
+    match deed:
+        case NewRound() | Ended() | Rested():
+            return [news, *fights.status(after)]
+        case SceneSet() if after.scene:
+            return [news, *fights.scene(after)]
+        case Added() | Removed() | Renamed():
+            return [news]
     changed = [new.full_name for old, new in _changed(step) if old.effects != new.effects]
     return [news, *_standing_of(deed.names + changed, step)]
+
+
+def _called(deed: Deed) -> str:
+    """A step in a few words, as those follow "Took back"."""
+    names, people = _some_of(deed.names), _some_of(_owners(deed.names))
+    match deed:
+        case Rolled():
+            roll = "the roll with no name"
+            if deed.entry:
+                title = headline_of(deed.entry).title
+                roll = f"{deed.entry.who}'s roll" + (f" ({title})" if title else "")
+            return f"the correction of {roll}" if deed.is_a_correction else roll
+        case NewRound():
+            return "the next round"
+        case Rested():
+            return f"resting for {time_text(deed.minutes)}"
+        case Ended():
+            return "the end of the fight"
+        case Given():
+            return f"{deed.effect} for {people}"
+        case Cleared():
+            return f"clearing {deed.effect or 'the effects'} from {people}"
+        case Settled():
+            return f"settling {listed(fact_words(deed.facts))} for {people}"
+        case SceneSet():
+            return "the change of scene"
+        case TakenOut():
+            return f"the step that put {names} out of the fight"
+        case BroughtBack():
+            return f"the return of {names}"
+        case Added():
+            return f"the change to {names}"
+        case Removed():
+            return f"removing {names}"
+        case Renamed():
+            return f"renaming {names} to {_new_names(deed)}"
+    assert_never(deed)
 
 
 def doubts(fight: Fight, slips: Iterable[Slip]) -> list[Text]:
@@ -211,13 +240,13 @@ def _newcomers(step: Step) -> str:
 # The other steps.
 
 
-def _next_round(step: Step) -> list[Line]:
-    deed, before, after = step
+def _next_round(step: Step, all_due: Iterable[Due]) -> list[Line]:
+    _, before, after = step
     _, this_round = after.moment
     fighting = [each for person in before.people if not person.is_out for each in person.bearers]
     over = _what_is_over(fighting, lambda effect: effect.in_round(this_round))
     due = [
-        each for each in deed.due if each.effect.name in names_of(before.bearer(each.bearer).shown)
+        each for each in all_due if each.effect.name in names_of(before.bearer(each.bearer).shown)
     ]
     nothing = "" if over or due else "Nothing ran out."
     lines = [Line(joined(Title(f"Round {this_round}") + ".", over, nothing))]
@@ -228,18 +257,18 @@ def _next_round(step: Step) -> list[Line]:
     return lines
 
 
-def _rest(step: Step) -> list[Line]:
-    deed, before, after = step
-    over = _what_is_over(before.affected, lambda effect: effect.after_a_rest(deed.minutes))
-    news = joined(Title(f"{time_text(deed.minutes)} later."), over or "Nothing ran out.")
+def _rest(step: Step, minutes: int) -> list[Line]:
+    _, before, after = step
+    over = _what_is_over(before.affected, lambda effect: effect.after_a_rest(minutes))
+    news = joined(Title(f"{time_text(minutes)} later."), over or "Nothing ran out.")
     still_on = "The fight is still on. To end it: " + Command("fight end")
     return _with_what_lasts(news, after) + foot(still_on if after.round else "")
 
 
-def _end(step: Step) -> list[Line]:
-    deed, before, after = step
-    staying = [each for each in before.affected if not is_one_of(each.full_name, deed.foes)]
-    left, cleared = _some_of(deed.foes), _lost(staying, after, lambda bearer: bearer.shown)
+def _end(step: Step, foes: Sequence[str]) -> list[Line]:
+    _, before, after = step
+    staying = [each for each in before.affected if not is_one_of(each.full_name, foes)]
+    left, cleared = _some_of(foes), _lost(staying, after, lambda bearer: bearer.shown)
     news = joined(
         "The fight is over.", left and f"{left} left.", cleared and f"Cleared: {cleared}."
     )
@@ -321,7 +350,7 @@ def _owners(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(map(owner_of, names)))
 
 
-def _new_names(deed: Deed) -> str:
+def _new_names(deed: Renamed) -> str:
     return _some_of([deed.renamed[name] for name in deed.names if name in deed.renamed])
 
 

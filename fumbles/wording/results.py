@@ -102,7 +102,7 @@ class EmptyCup(DiceCup):
         start = wanted.step.given({**self.table.default_amounts, **self.amounts})
         if start and start in wanted.ladder[:-1]:
             return f"{wanted.rung_after(start)} in place of a {start}"
-        return f"die one step {wanted.way}"
+        return f"die one step {wanted.direction}"
 
     def _in_words(self, expression: Expression | None) -> str:
         dice = expression and self.dice(expression)

@@ -9,9 +9,11 @@ import sys
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+from fumbles.fight.deeds import Deed, Rolled
 from tests.support import FUMBLE, Terminal, posix_only, process, restore_from_a_dump, sql, write
 
 
@@ -180,3 +182,15 @@ def test_a_roll_on_a_table_whose_path_is_no_utf8_can_be_put_right(cli, tmp_path,
     table.write_text("1 You slip.\n2 You fall.\n")
     assert cli(shlex.join(["roll", str(table), "1", *who])).status == 0
     assert "You fall." in cli("but 2").out
+
+
+def test_a_step_marks_the_store_with_the_format_that_wrote_it(cli, store, monkeypatch):
+    cli("roll sw 2 @Bran")
+    with monkeypatch.context() as later:
+        later.setattr("fumbles.fight.store.FORMAT", 7)
+        assert cli("fight next --json").json["round"] == 2
+    assert "upgrade fumble" in cli("fight").err
+
+
+def test_every_kind_of_deed_can_be_read_back():
+    assert set(get_args(Deed)) == set(Rolled.__base__.__subclasses__())

@@ -11,8 +11,8 @@ from fumbles.cli.options import HelpfulCommand
 from fumbles.cli.shell import Shell
 from fumbles.cli.steps import NewName, StepGroup, TableWord, Word, slips, wants_json
 from fumbles.errors import MissingChoiceError, UsageError
+from fumbles.fight.deeds import NewRound, Step
 from fumbles.fight.effects import names_of
-from fumbles.fight.log import Step
 from fumbles.fight.names import near_name
 from fumbles.fight.state import Fight
 from fumbles.fight.steps import affected_in, settling_words
@@ -98,7 +98,7 @@ def _show_the_step(shell: Shell, step: Step | None) -> None:
     due = [
         {"who": each.bearer, "effect": each.effect.name, "text": str(fights.due_text(each))}
         | ({"passed": each.save.passed} if each.save else {})
-        for each in step.deed.due
+        for each in (step.deed.due if isinstance(step.deed, NewRound) else ())
     ]
     _show(shell, step.after, news.after_a_step(step), due=due)
 

@@ -16,10 +16,11 @@ from fumbles.cli.steps import (
     slips,
     wants_json,
 )
-from fumbles.fight.attack import AttackKind
-from fumbles.fight.log import Step
+from fumbles.fight.deeds import Added, Step
 from fumbles.fight.names import near_name
-from fumbles.fight.state import FOES, PARTY, Fight
+from fumbles.fight.people import FOES, PARTY
+from fumbles.fight.state import Fight
+from fumbles.fight.weapons import AttackKind
 from fumbles.marks import Aside
 from fumbles.model.effects import WEAPON, WHO
 from fumbles.model.tables import Table
@@ -101,7 +102,7 @@ def _show_with_its_names(
     commands = list(first_words(click.get_current_context()))
     for warning in (*warnings, *_clashes(step, tables, commands)):
         shell.screen.complain(warning)
-    hint = _weapon_hint(step, tables) if step.deed.kind == "add" else []
+    hint = _weapon_hint(step, tables) if isinstance(step.deed, Added) else []
     _show(shell, step.after, news.after_a_step(step) + hint)
 
 
