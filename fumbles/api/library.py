@@ -133,7 +133,7 @@ def campaign(name: str | None = None, *, system: str | PathLike[str] | None = No
 
 
 def campaigns() -> list[Campaign]:
-    """List the campaigns."""
+    """Every campaign, in the order in which `fumble campaign` lists them."""
     return folders.every(in_use=folders.current())
 
 

@@ -58,12 +58,14 @@ def decode(stored: object, kind: type[Stored]) -> Stored: ...
 def decode(stored: object, kind: UnionType) -> Any: ...
 def decode(stored: object, kind: Any) -> Any:
     """The value that `stored` stands for. Anything but one of that `kind` is `UNREADABLE`."""
-    return msgspec.convert(json.loads(str(stored)), kind, dec_hook=_text)
+    return msgspec.convert(json.loads(str(stored)), kind, dec_hook=_as_a_text)
 
 
 def convert(value: object, kind: type[Stored]) -> Stored:
     """A value of that `kind`, from dicts and lists whose texts have marks, stored or not."""
-    return msgspec.convert(msgspec.to_builtins(value, enc_hook=as_stored), kind, dec_hook=_text)
+    return msgspec.convert(
+        msgspec.to_builtins(value, enc_hook=as_stored), kind, dec_hook=_as_a_text
+    )
 
 
 def renamed(value: Stored, names: Mapping[str, str]) -> Stored:
@@ -114,7 +116,7 @@ def _mark(kind: type[Text], text: Text) -> Text:
         raise ValueError(error) from None
 
 
-def _text(_: type, stored: str) -> Text:
+def _as_a_text(_: type, stored: str) -> Text:
     """msgspec calls this for `Text`, the one type of ours that it does not know."""
     return from_stored(stored)
 

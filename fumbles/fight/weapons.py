@@ -10,7 +10,7 @@ from fumbles.fight.people import Bearer, Person, Weapon
 from fumbles.fight.state import Fight
 from fumbles.marks import Command, Text
 from fumbles.model.effects import TARGET, WEAPON
-from fumbles.model.results import Result, fact_words
+from fumbles.model.results import Result, fact_words, still_unknown
 from fumbles.model.tables import Column, Table
 from fumbles.resolve.names import weapon_in
 from fumbles.resolve.situation import (
@@ -177,13 +177,10 @@ def _likeliest(
         if _all_need(columns, names_of(each.bearer.effects), True)
     ]
     likely = likely or _of_that_kind(kind, alone, weapons, table, columns) or [alone]
+    # Among those, one whose words do not contradict what was typed, and then one that shares any.
     typed = _values_in(said)
-    likely = _preferring(
-        likely, lambda each: each.words.also(said).facts == said.also(each.words).facts
-    )
-    likely = _preferring(
-        likely, lambda each: any(value in typed for value in _values_in(each.words))
-    )
+    likely = _preferring(likely, lambda it: still_unknown(it.words.facts, said.facts) is not None)
+    likely = _preferring(likely, lambda it: any(value in typed for value in _values_in(it.words)))
     # A guess must never be why a roll is refused, as it would be for a wrecked gun.
     allowed = [each for each in likely if not _is_ruled_out(each, table, said)] or [alone]
     whole = _preferring(allowed, lambda each: not _is_broken(each.bearer, table))

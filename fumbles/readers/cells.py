@@ -166,7 +166,7 @@ class Grid:
     rows: list[Cells]
     header: Cells = field(default_factory=list)
     roll: int | None = None
-    kind: Shape = Shape.CHART
+    shape: Shape = Shape.CHART
     headings: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
     preface: str = ""

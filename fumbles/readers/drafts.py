@@ -97,7 +97,7 @@ class FileTable:
     headings: tuple[str, ...]
     line: int
     read: Callable[[Source], FoundTable | Draft]
-    kind: Shape = Shape.CHART
+    shape: Shape = Shape.CHART
     anchor: str = ""
     section: tuple[str, ...] = ()
 

@@ -65,7 +65,7 @@ def tables_in(rows: list[Cells], marked: int = 0) -> list[Grid]:
                 and key.low != 1
                 and not (_heads_rolls_or_low_ends(name) or says_only(name, headers.WEIGHTS))
             ):
-                table.kind = Shape.ASIDE
+                table.shape = Shape.ASIDE
             tables.append(table)
         _add_between(tables[-1], waiting)
         tables[-1].rows.append(row)
@@ -301,7 +301,9 @@ def unnumbered(rows: list[Cells], marked: int = 0) -> list[Grid]:
         return []
     lines = (one_line(filled(row)[0].text) for row in rows[:title_count])
     titles = tuple(line for line in lines if not says_only(line, headers.TEXTS))
-    return [Grid(results, rows[marked - 1] if marked else [], kind=Shape.UNNUMBERED, titles=titles)]
+    return [
+        Grid(results, rows[marked - 1] if marked else [], shape=Shape.UNNUMBERED, titles=titles)
+    ]
 
 
 def _lines_over_a_list(lines: list[Cell]) -> int:
@@ -336,7 +338,7 @@ def rejoined(grids: Iterable[Grid]) -> list[Grid]:
             last.rows += grid.rows
             last.subheadings += grid.subheadings
             last.below += grid.below
-            last.kind = min(last.kind, grid.kind)
+            last.shape = min(last.shape, grid.shape)
             shared = tuple(heading for heading in last.headings if heading in grid.headings)
             last.headings = shared or last.headings
         elif len(grid.rows) > 1 or heads_rolls(at(grid.header, grid.roll).text):
@@ -352,7 +354,7 @@ def _goes_on(first: Grid, second: Grid, roll: int) -> bool:
     if first.roll != roll or (second.header and not _same(first.header, second.header)):
         return False
     start, end = at(second.rows[0], roll), at(second.rows[-1], roll)
-    if first.headings == second.headings and start is end and second.kind is Shape.CHART:
+    if first.headings == second.headings and start is end and second.shape is Shape.CHART:
         # A stray row must not vanish. Under its table, it is reported if it does not fit.
         return not second.header or follows(at(first.rows[-1], roll), start)
     last = at(first.rows[-1], roll)

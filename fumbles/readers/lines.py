@@ -205,11 +205,12 @@ def runs_in(lines: list[TextLine]) -> Iterator[NumberedRun]:
             below = lines[top + 1]
             if below.text[0].isupper() and not below.goes_on_from(lines[top]):
                 continue
-        run, doubtful = _run_from(top, first, lines, starts)
-        rows = _without_strays(run, doubtful)
+        found = _List(lines, starts, top, first)
+        found.read_on()
+        rows = _without_strays(found.run, found.doubtful)
         # One row alone under a heading may be the end of a table above.
         if len(rows) < 2 and len(lines) > 1:
-            done = max(run)
+            done = max(found.run)
             continue
         yield rows
         # What is nested under the last row is its text, as it is for the others.
@@ -219,48 +220,73 @@ def runs_in(lines: list[TextLine]) -> Iterator[NumberedRun]:
             done += 1
 
 
-def _run_from(
-    top: int, first: Numbered, lines: list[TextLine], starts: list[Numbered | None]
-) -> tuple[NumberedRun, set[int]]:
-    """The lines that may be rows, up to where another list starts, and those of them in doubt."""
-    run = {top: first}
-    doubtful = set()
-    last = top
-    is_after_a_blank = False
-    for place in range(top + 1, len(lines)):
-        line = lines[place]
-        is_after_a_blank |= line.is_apart
-        is_wrapped = line.goes_on_from(lines[place - 1])
-        deeper = line.indent - lines[last].indent
-        start = starts[place]
-        if not (start or is_wrapped or is_after_a_blank or deeper > 0):
-            start = _unreadable(line, lines[top], first.mark)
-        if start is None:
-            continue
-        is_next = follows(run[last].roll, start.roll)
-        if deeper > NESTED or (deeper == NESTED and not is_next):
-            continue
+class _List:
+    """The list that starts with the `first` roll, at the place `top`.
 
-        is_after_text = place > last + 1
-        restarts = start.roll.low in (1, first.roll.low) and (is_after_text or is_after_a_blank)
-        if not line.is_bullet and _may_be_text(start, first, is_wrapped):
-            doubtful.add(place)
+    Its `run` has each line that may be a row. Those that may as well be text are `doubtful`.
+    """
+
+    def __init__(
+        self, lines: list[TextLine], starts: list[Numbered | None], top: int, first: Numbered
+    ) -> None:
+        self.run: NumberedRun = {top: first}
+        self.doubtful: set[int] = set()
+        self._lines, self._starts = lines, starts
+        self._top, self._first = lines[top], first
+        # The last row that is in no doubt, or that has the next roll.
+        self._last = top
+        self._is_after_a_blank = False
+
+    def read_on(self) -> None:
+        """Take in the lines below, up to where another list starts."""
+        for place in range(self._last + 1, len(self._lines)):
+            line = self._lines[place]
+            self._is_after_a_blank |= line.is_apart
+            start = self._row_at(place)
+            if start is None:
+                continue
+            in_doubt = not line.is_bullet and _may_be_text(start, self._first, self._wraps(place))
+            is_next = self._is_next(start)
+            if not is_next and self._starts_another(place, start, in_doubt):
+                return
+            self.run[place] = start
+            if in_doubt:
+                self.doubtful.add(place)
+            if is_next or not in_doubt:
+                self._last, self._is_after_a_blank = place, False
+
+    def _row_at(self, place: int) -> Numbered | None:
+        """The line as a row, unless it is the text of the last one or is nested under that."""
+        line, start = self._lines[place], self._starts[place]
+        deeper = line.indent - self._lines[self._last].indent
+        if not (start or self._wraps(place) or self._is_after_a_blank or deeper > 0):
+            start = _unreadable(line, self._top, self._first.mark)
+        if start and (deeper < NESTED or (deeper == NESTED and self._is_next(start))):
+            return start
+        return None
+
+    def _starts_another(self, place: int, start: Numbered, in_doubt: bool) -> bool:
+        """Whether the numbers start again after a break, or go on in another style."""
+        is_after_text = place > self._last + 1
+        is_after_a_break = is_after_text or self._is_after_a_blank
+        restarts = is_after_a_break and start.roll.low in (1, self._first.roll.low)
+        if in_doubt:
             # A lone 1 is a page's number if the list goes on after it.
-            after = next(
-                filter(None, (starts[later] for later in range(place + 1, len(lines)))), first
+            later = (self._starts[each] for each in range(place + 1, len(self._lines)))
+            is_alone = not (self._wraps(place) or start.rest.text)
+            return (
+                restarts and is_alone and not self._is_next(next(filter(None, later), self._first))
             )
-            is_alone = not (is_wrapped or start.rest.text)
-            starts_another = restarts and is_alone and not follows(run[last].roll, after.roll)
-        else:
-            differs = (start.mark, line.is_bullet) != (first.mark, lines[top].is_bullet)
-            goes_back = is_after_text and start.roll.low <= run[last].roll.high
-            starts_another = restarts or (is_after_a_blank and (differs or goes_back))
-        if starts_another and not is_next:
-            break
-        run[place] = start
-        if is_next or place not in doubtful:
-            last, is_after_a_blank = place, False
-    return run, doubtful
+        style = start.mark, self._lines[place].is_bullet
+        differs = style != (self._first.mark, self._top.is_bullet)
+        goes_back = is_after_text and start.roll.low <= self.run[self._last].roll.high
+        return restarts or (self._is_after_a_blank and (differs or goes_back))
+
+    def _is_next(self, start: Numbered) -> bool:
+        return follows(self.run[self._last].roll, start.roll)
+
+    def _wraps(self, place: int) -> bool:
+        return self._lines[place].goes_on_from(self._lines[place - 1])
 
 
 def _may_be_text(start: Numbered, first: Numbered, is_wrapped: bool) -> bool:

@@ -31,7 +31,7 @@ def grids_of(
     grids = tables_in(rows, marked)
     if name := attributes.get(SUBTABLE):
         return [
-            replace(grid, anchor=name, kind=Shape.BY_NAME_ONLY, titles=(name,)) for grid in grids
+            replace(grid, anchor=name, shape=Shape.BY_NAME_ONLY, titles=(name,)) for grid in grids
         ]
     names = one_line(attributes.get(COLUMNS) or "").split(",")
     dice = (attributes.get(DICE) or "").split(",")[: len(names)]

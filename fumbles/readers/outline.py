@@ -215,13 +215,13 @@ def _a_row_for_each_heading(sections: list[_Chapter], headings: tuple[str, ...])
             [start.roll, as_one_cell([start.rest, *section.body()])] for start, section in topics
         ]
         grid = Grid(rows, roll=0, headings=headings)
-        grid.kind = kind_of(grid)
+        grid.shape = shape_of(grid)
         return [] if any(section.has_a_table for _, section in topics) else [grid]
     if len(sections) > 1 and all(each.lines and not each.has_a_table for each in sections):
         rows = [
             [as_one_cell([name, *each.body()])] for name, each in zip(names, sections, strict=True)
         ]
-        return [Grid(rows, kind=Shape.PROSE, headings=headings)]
+        return [Grid(rows, shape=Shape.PROSE, headings=headings)]
     return []
 
 
@@ -290,11 +290,11 @@ def _numbered_list(lines: list[TextLine], run: NumberedRun, end: int, above: Pre
             grid.rows[-1][1].fault = _A_CELL_SHORT
     if _has_a_second_column(grid):
         grid.rows[0][1].fault = _RUN_TOGETHER
-    grid.kind = kind_of(grid)
+    grid.shape = shape_of(grid)
     return grid
 
 
-def kind_of(grid: Grid) -> Shape:
+def shape_of(grid: Grid) -> Shape:
     """Whether a numbered list is a chart, a mere count, or amounts such as `- 6 torches`."""
     rolls = grid.column(0)
     highs = {roll.high for roll in rolls}
@@ -327,14 +327,14 @@ def _unnumbered_lists(lines: list[TextLine]) -> Iterator[Grid]:
         if len(items) > 1:
             above = preamble(lines, 0, place)
             rows = [[_as_one(item)] for item in items]
-            yield Grid(rows, kind=Shape.UNNUMBERED, titles=above.titles, preface=above.preface)
+            yield Grid(rows, shape=Shape.UNNUMBERED, titles=above.titles, preface=above.preface)
 
         line = lines[place].cell
         for first, second in pairwise(_rolls_in(line)[:2]):
             if first.low == 1 and first.is_range and follows(first, second):
                 faulty = line.with_text(line.text)
                 faulty.fault = _RUN_TOGETHER
-                yield Grid([[faulty]], kind=Shape.UNNUMBERED)
+                yield Grid([[faulty]], shape=Shape.UNNUMBERED)
         place += max(sum(map(len, items)), 1)
 
 
@@ -380,7 +380,7 @@ def bare_lines(lines: list[TextLine]) -> list[Grid]:
     above = preamble(worded, 0, top)
     grids = unnumbered([[_as_one(result)] for result in results]) if len(results) > 2 else []
     for grid in grids:
-        grid.kind, grid.titles, grid.preface = (
+        grid.shape, grid.titles, grid.preface = (
             Shape.PROSE,
             above.titles + grid.titles,
             above.preface,

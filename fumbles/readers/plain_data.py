@@ -81,6 +81,9 @@ class _Surroundings(NamedTuple):
         return place.named(text) if key in _NAME_KEYS else place
 
 
+# Finding the lists.
+
+
 def grids_in(root: Node, tally: Tally) -> list[Grid]:
     """A grid for each list of results in a document."""
     return _grids_at(root, _Surroundings(), tally)
@@ -120,7 +123,10 @@ def _grids_under_names(node: Node, place: _Surroundings, tally: Tally) -> list[G
 
     names = [grid.headings[len(place.names) :] for grid in grids]
     are_situations = all(len(each) == 1 and not says_only(each[0], headers.PARTS) for each in names)
-    if are_situations and len(set(map(_highest_roll, grids))) == 1:
+    highest_rolls = {
+        len(grid.rows) if grid.roll is None else at(grid.rows[-1], grid.roll).high for grid in grids
+    }
+    if are_situations and len(highest_rolls) == 1:
         for grid in grids:
             grid.column_name = grid.headings[-1]
     return grids
@@ -131,8 +137,7 @@ def _is_a_setting(grid: Grid) -> bool:
     return all(row[-1].text.islower() and " " not in row[-1].text for row in grid.rows)
 
 
-def _highest_roll(grid: Grid) -> int:
-    return len(grid.rows) if grid.roll is None else at(grid.rows[-1], grid.roll).high
+# Records as a grid: which key has the rolls, and which have words for people.
 
 
 def _laid_out(records: list[Record], die: str, tally: Tally) -> list[Grid]:
@@ -179,7 +184,7 @@ def _divided(grid: Grid, category: int) -> list[Grid]:
         parts.append(
             replace(grid, rows=rows, column_name=name, headings=(name,)).without([category])
         )
-    return [*parts, replace(grid, kind=Shape.BY_NAME_ONLY, titles=("all",))]
+    return [*parts, replace(grid, shape=Shape.BY_NAME_ONLY, titles=("all",))]
 
 
 def _has_few_values(cells: list[Cell]) -> bool:
@@ -262,6 +267,9 @@ def _take_rising_numbers(columns: _Columns) -> list[Cell]:
         return name in _IDS and rises(name) and columns[name][0].low <= _HIGHEST_FIRST_ID
 
     return _take(columns, holds_rolls) or _take(columns, holds_totals)
+
+
+# A list as records, in each of its shapes.
 
 
 def records_in(node: Node) -> list[Record]:
@@ -394,6 +402,9 @@ def _is_long(node: Node) -> bool:
 
 def _says(key: Node, known: frozenset[str]) -> bool:
     return says_only(key_text(key), known)
+
+
+# Keys and values as text.
 
 
 def key_text(key: Node) -> str:

@@ -53,14 +53,14 @@ def read_table(grid: Grid, file: str, source: Source) -> FoundTable:
     for blank in [cell for cell in results if cell.text == EMPTY][:1]:
         notes.remark(blank, "this cell is empty, and a roll that lands on it says so")
 
-    settler = Settler(grid, checker)
-    charts = [settler.chart(column, source) for column in columns]
-    subtables = [settler.chart(column, Source()) for column in columns[0].subtables]
+    maker = ChartMaker(grid, checker)
+    charts = [maker.chart(column, source) for column in columns]
+    subtables = [maker.chart(column, Source()) for column in columns[0].subtables]
     have_one_die = all(column.rolls == columns[0].rolls for column in columns)
     reading = Reading(
         layout,
         side_by_side=len(columns) > 1 and have_one_die and source.layout is None,
-        gaps=tuple(settler.gaps.remarks),
+        gaps=tuple(maker.gaps.remarks),
         headers=tuple(dict.fromkeys(word for column in columns for word in column.words)),
         under=grid.headings[::-1],
     )
@@ -69,7 +69,7 @@ def read_table(grid: Grid, file: str, source: Source) -> FoundTable:
         columns=charts,
         reading=reading,
         warnings=tuple(checker.remarks),
-        hints=tuple(settler.hints.remarks),
+        hints=tuple(maker.hints.remarks),
         remarks=tuple(notes.remarks),
         subtables=subtables,
         legend=read_legend(grid.below, results),
@@ -178,7 +178,7 @@ def _only_finishes(above: Cells, row: Cells, roll: int | None) -> bool:
     return roll is not None and not row[roll].text and reads_on
 
 
-class Settler:
+class ChartMaker:
     """Makes a chart of each column. Faults and warnings go to `checker`.
 
     `hints` are worth saying only if the table then fails to load, and `gaps` only in a check.

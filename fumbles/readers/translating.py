@@ -62,7 +62,7 @@ def translate(
     results = _CellWriter(table.legend, subtables, keys)
     place = table.columns[0].name
     fields: _Fields = {"title": table.title, "notes": table.notes}
-    others = [other.name for other in candidates if other.kind.runs_on]
+    others = [other.name for other in candidates if other.shape.runs_on]
     by_column = [
         results.in_chart(chart, names_for([table.title, chart.name.text], others))
         for chart in table.columns
@@ -108,7 +108,7 @@ class _Subtables:
         self._by_anchor = {table.anchor: table for table in candidates if table.anchor}
         self._by_heading: dict[str, FileTable] = {}
         for table in candidates:
-            if table.kind < Shape.UNNUMBERED:
+            if table.shape < Shape.UNNUMBERED:
                 self._by_heading.setdefault(slug(table.name), table)
         self._followed: dict[FileTable, str | None] = {}
 
