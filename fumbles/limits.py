@@ -94,6 +94,9 @@ COUNT = 100_000
 GROUP = 100
 """People who are added to the party at once, as a numbered group."""
 
+ROUNDS_OF_AN_EFFECT = 10_000
+"""Rounds for which an effect can be given by hand."""
+
 WAYS_ON_A_PAGE = 128
 """Ways that one result can go on the GM screen. Past them, it is shown as the chart has it."""
 
@@ -101,9 +104,6 @@ WAYS_ON_A_PAGE = 128
 
 ATTACKS = 10_000
 """Attacks times rounds that the odds are worked out for."""
-
-ROUNDS_OF_AN_EFFECT = 10_000
-"""Rounds for which an effect can be given by hand."""
 
 LOOPING_CHARTS = 20
 """Charts that roll on each other in a loop."""

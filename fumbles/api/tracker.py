@@ -223,9 +223,7 @@ class Tracker:
         kept = replace(effect, reminder=title, note=words or None)
 
         def step(fight: Fight) -> Deed:
-            lasting = (
-                steps.with_the_old_lifetime(fight, kept, entry) if ending == Ending() else kept
-            )
+            lasting = steps.in_place_of_its_like(fight, kept, entry, has_an_end=ending != Ending())
             return steps.give(fight, bearer, lasting, length, entry)
 
         return self._store.take(step)

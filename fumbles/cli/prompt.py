@@ -111,8 +111,9 @@ class Prompt(Shell):
         its_own = meanings(self.table).keys() - {"fight", "roll"} if self.table else ()
         if first in its_own or first not in self.first_words:
             return self._commands, ["roll", *words]
-        if first == "party" and rest and not re.match(r"(add|remove|rename)$|-", rest[0]):
-            rest.insert(0, "add")
+        if first == "party" and rest and not rest[0].startswith("-"):
+            is_a_step = rest[0] == "add" or self.first_words.get(rest[0]) == ["party", rest[0]]
+            rest = rest if is_a_step else ["add", *rest]
         return self._commands, self.first_words[first] + rest
 
     def use(self, source: Source) -> Table:

@@ -1,6 +1,8 @@
 """A table in our own format, tidy enough to edit by hand."""
 
+import json
 import re
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -11,20 +13,6 @@ from fumbles.readers.drafts import Draft
 from fumbles.text import tidy
 
 SCHEMA = Path(__file__).parents[1] / "table.schema.json"
-
-FLAGS = {
-    "usual",
-    "keep",
-    "half",
-    "naturals",
-    "first-only",
-    "stacks",
-    "fades",
-    "softer",
-    "told",
-    "ruling",
-}
-"""The keys that take yes or no, which an editor's check wants without quotes."""
 
 _SCHEMA_LINE = r"\A# yaml-language-server:.*\n"
 _TAG = "tag:yaml.org,2002:"
@@ -54,6 +42,14 @@ def dumped(root: Node) -> str:
     return str(yaml.serialize(node, Dumper=_Dumper, allow_unicode=True, width=_LINE_WIDTH))
 
 
+@cache
+def _flags() -> set[str]:
+    """The keys that take yes or no, which an editor's check wants without quotes."""
+    parts = json.loads(SCHEMA.read_bytes())["$defs"].values()
+    keys = (each for part in parts for each in part.get("properties", {}).items())
+    return {"ruling"} | {key for key, value in keys if value.get("$ref") == "#/$defs/flag"}
+
+
 def _without_schema(text: str) -> str:
     return re.sub(_SCHEMA_LINE, "", text)
 
@@ -62,7 +58,7 @@ def _yaml_node(node: Node, is_flag: bool = False) -> yaml.Node:
     """`node` for PyYAML. It `is_flag` where it is the value of a key that takes yes or no."""
     if isinstance(node, Pairs):
         pairs = [
-            (_yaml_node(key), _yaml_node(value, is_flag=text_of(key) in FLAGS))
+            (_yaml_node(key), _yaml_node(value, is_flag=text_of(key) in _flags()))
             for key, value in node.pairs
         ]
         return yaml.MappingNode(f"{_TAG}map", pairs, flow_style=False)

@@ -1,7 +1,9 @@
 """One attack as a fight knows it: the words that apply, who else is there, and the effects."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from fumbles.fight.effects import Lingering, names_of, totals_of
@@ -29,32 +31,55 @@ from fumbles.resolve.situation import (
 from fumbles.resolve.words import read_remembered
 
 
+@dataclass(frozen=True)
 class Attack:
     """An attack by the one whom `said` names, who need not be known yet.
 
     Attributes:
         arms: What it was made with.
-        remembered: The words of the person, the weapon and the target that apply to it.
-        situation: What was said, with all that the fight knows.
+        scene: The words of the scene that apply to it.
+        remembered: Those of the person, the weapon and the target.
     """
 
-    def __init__(self, fight: Fight, table: Table, said: Situation) -> None:
-        self.fight, self.table, self.said = fight, table, said
-        self.roller = fight.person(said.who or "")
+    fight: Fight
+    table: Table
+    said: Situation
+    roller: Person
+    target: Person | None
+    arms: Arms
+    scene: Situation
+    remembered: Situation
+
+    @classmethod
+    def of(cls, fight: Fight, table: Table, said: Situation) -> "Attack":
+        roller = fight.person(said.who or "")
         # Someone who attacks themselves is looked at twice, once in each role.
-        self.target = copy(fight.person(said.target)) if said.target else None
+        target = copy(fight.person(said.target)) if said.target else None
         scene = read_remembered(table, fight.scene)
-        self.arms = arms_for(fight, self.roller, table, said, scene)
+        arms = arms_for(fight, roller, table, said, scene)
         if said.wielded:
-            scene = as_it_holds_for(self.arms.used, table, scene)
-        self.remembered = _remembered(table, self.arms, self.target)
-        words = _laid_under_the_scene(self, scene)
-        self.situation = said._replace(
-            who=fight.bearer(said.who or "").full_name,
+            scene = as_it_holds_for(arms.used, table, scene)
+        return cls(
+            fight, table, said, roller, target, arms, scene, _remembered(table, arms, target)
+        )
+
+    @cached_property
+    def situation(self) -> Situation:
+        """What was said, with all that the fight knows, in the order that `layers.py` gives."""
+        said, words = self.said, _laid_under_the_scene(self)
+        sure = _sure_of(self, words)
+        memory = words._replace(
+            recalled=words.recalled._replace(facts=self.table.facts_among(words.recalled.facts)),
+            likely=_likely(self, sure),
+            totals=_totals(self, sure),
+            outdated=tuple(_outdated(self, sure)),
+        )
+        return said._replace(
+            who=self.fight.bearer(said.who or "").full_name,
             weapon=self.arms.weapon.name if self.arms.weapon else None,
             is_guessed=said.is_guessed or not said.weapon,
-            target=said.target and fight.bearer(said.target).full_name,
-            memory=_with_the_effects(self, words),
+            target=said.target and self.fight.bearer(said.target).full_name,
+            memory=memory,
         )
 
     def keeper_of(self, word: str) -> Bearer | None:
@@ -106,22 +131,22 @@ def _remembered(table: Table, arms: Arms, target: Person | None) -> Situation:
     return words
 
 
-def _laid_under_the_scene(attack: Attack, scene: Situation) -> Memory:
+def _laid_under_the_scene(attack: Attack) -> Memory:
     """All the words that are known, each with the layer that it comes from."""
     table, said, arms, remembered = attack.table, attack.said, attack.arms, attack.remembered
     facts = {WEAPON: True} if arms.weapon and arms.used.kind.has_a_weapon else {}
-    facts |= said_by_the_column(table, remembered.also(scene).also(said).choices)
+    facts |= said_by_the_column(table, remembered.also(attack.scene).also(said).choices)
     return laid_under(
         table,
         said,
-        scene._replace(names={}),
+        attack.scene._replace(names={}),
         ("memory", remembered),
-        ("memory", _others(attack, scene)),
+        ("memory", _others(attack)),
         ("attack", Situation(facts=facts)),
     )
 
 
-def _others(attack: Attack, scene: Situation) -> Situation:
+def _others(attack: Attack) -> Situation:
     """Whom a pick may fall on. Where all of them are out, there is nobody."""
     fight, said = attack.fight, attack.said
     pools = {
@@ -129,7 +154,7 @@ def _others(attack: Attack, scene: Situation) -> Situation:
         for name, given in attack.table.inputs.items()
         if given.among
     }
-    pools |= attack.remembered.also(scene).names
+    pools |= attack.remembered.also(attack.scene).names
     # Someone who went down from this very blow is still the one whom it hit, in a correction.
     hit = [str(face.value) for face in said.faces if not face.dice]
     out = [name for name in fight.out if not is_one_of(name, hit)]
@@ -162,52 +187,56 @@ class _Borne(NamedTuple):
     implies: Facts
 
 
-def _with_the_effects(attack: Attack, words: Memory) -> Memory:
-    """`words`, with what the effects make likely, what they add, and which of them are over."""
-    table, remembered = attack.table, attack.remembered.facts
-    # What is known of this very attack beats an effect, and an effect beats what is remembered.
-    facts = words.recalled.facts
-    sure = {name: holds for name, holds in facts.items() if words.sources[name] != "memory"}
+class _Sure(NamedTuple):
+    """The `facts` of this very attack, which beat an effect, as an effect beats what is remembered.
+
+    It probably `has_a_weapon` even where only the table's default says so.
+    """
+
+    facts: Facts
+    has_a_weapon: bool
+
+
+def _sure_of(attack: Attack, words: Memory) -> _Sure:
+    remembered, known = attack.remembered.facts, words.recalled.facts
+    facts = {name: holds for name, holds in known.items() if words.sources[name] != "memory"}
     if remembered.get(WEAPON):
         # Someone who fights with a weapon does not attack without having one again.
-        sure.setdefault(WEAPON, True)
-    by_default = AttackKind.by_default(table).has_a_weapon
-    has_a_weapon = bool({**remembered, **sure}.get(WEAPON, by_default))
+        facts.setdefault(WEAPON, True)
+    by_default = AttackKind.by_default(attack.table).has_a_weapon
+    return _Sure(facts, bool({**remembered, **facts}.get(WEAPON, by_default)))
 
-    def is_in_hand(borne: _Borne) -> bool:
-        """Whether the effect had put away a weapon, and this attack is made with it."""
-        if borne.implies.get(WEAPON) is False:
-            return has_a_weapon
-        return borne.effect.fades and is_a_weapons(borne.effect, table) and _is_used(attack, borne)
 
-    def is_over(borne: _Borne) -> bool:
-        return still_unknown(borne.implies, sure) is None or is_in_hand(borne)
-
-    in_view = list(_effects(attack, in_view=True))
+def _likely(attack: Attack, sure: _Sure) -> Facts:
+    """The facts that an effect bears on, each as it probably is."""
     likely = {
-        name: holds
-        for each in in_view
+        name: holds or (name == WEAPON and sure.has_a_weapon)
+        for each in _effects(attack, in_view=True)
         for name, holds in each.implies.items()
-        if name not in sure and remembered.get(name) != holds
+        if name not in sure.facts and attack.remembered.facts.get(name) != holds
     }
-    if WEAPON in likely and has_a_weapon:
-        # Only the table's default says so, which is enough to lead but not to be sure.
-        likely[WEAPON] = True
-    outdated = tuple(
-        Outdated(
-            each.bearer.full_name,
-            each.effect.name,
-            in_hand=is_in_hand(each),
-            in_view=each.effect.name in names_of(each.bearer.shown),
-        )
-        for each in filter(is_over, _effects(attack, in_view=False))
-    )
-    return words._replace(
-        recalled=words.recalled._replace(facts=table.facts_among(facts)),
-        likely=table.facts_among(likely),
-        totals=_totals(attack, (each for each in in_view if not is_over(each))),
-        outdated=outdated,
-    )
+    return attack.table.facts_among(likely)
+
+
+def _outdated(attack: Attack, sure: _Sure) -> Iterator[Outdated]:
+    """The effects that the attack shows to be over."""
+    for each in _effects(attack, in_view=False):
+        if _is_over(attack, sure, each):
+            bearer, name = each.bearer, each.effect.name
+            in_hand = _is_in_hand(attack, sure, each)
+            yield Outdated(bearer.full_name, name, in_hand, in_view=name in names_of(bearer.shown))
+
+
+def _is_over(attack: Attack, sure: _Sure, borne: _Borne) -> bool:
+    return still_unknown(borne.implies, sure.facts) is None or _is_in_hand(attack, sure, borne)
+
+
+def _is_in_hand(attack: Attack, sure: _Sure, borne: _Borne) -> bool:
+    """Whether the effect had put away a weapon, and this attack is made with it."""
+    if borne.implies.get(WEAPON) is False:
+        return sure.has_a_weapon
+    is_dropped = borne.effect.fades and is_a_weapons(borne.effect, attack.table)
+    return is_dropped and _is_used(attack, borne)
 
 
 def _effects(attack: Attack, in_view: bool) -> Iterator[_Borne]:
@@ -226,13 +255,13 @@ def _effects(attack: Attack, in_view: bool) -> Iterator[_Borne]:
             yield _Borne(bearer, effect, {name: facts[name] for name in theirs})
 
 
-def _totals(attack: Attack, live: Iterable[_Borne]) -> dict[str, int]:
-    """What the `live` effects add to each dice input that is rolled as it stands."""
+def _totals(attack: Attack, sure: _Sure) -> dict[str, int]:
+    """What the live effects add to each dice input that is rolled as it stands."""
     table = attack.table
     totals = totals_of(
         each.effect
-        for each in live
-        if each.bearer is not attack.target
+        for each in _effects(attack, in_view=True)
+        if each.bearer is not attack.target and not _is_over(attack, sure, each)
         if _is_used(attack, each) or not is_a_weapons(each.effect, table)
     )
     # A die that moves along a ladder would be on none of its rungs with a total added.

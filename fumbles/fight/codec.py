@@ -1,7 +1,7 @@
 """How a text keeps its marks in the store: as control characters around their words.
 
 Those characters are stripped from all that people type or write, so no table and no name can
-forge one. Every mention of a person is a `Name` mark, and a rename changes those and nothing else.
+forge one. A person in a text is a `Name` mark, and a rename changes those and nothing else.
 """
 
 import json

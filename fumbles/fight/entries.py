@@ -1,7 +1,8 @@
 """A roll as the store keeps it, so that no later edit to a table can change a past fight.
 
-The roll's `json` is kept whole, only to be printed again. The typed fields are the keys of it that
-the log reads, and what the log needs to know besides.
+The typed fields are all that the log reads. Beside them, an entry and each of its outcomes keep
+their `json` as it was printed, so a new key needs nothing here. That is read only by `to_json`,
+and holds its marks as the signs of `codec.py`.
 """
 
 from collections.abc import Iterable

@@ -175,7 +175,7 @@ class Roster(Struct, omit_defaults=True):
         return (self.find(name) or Weapon(weapon, owner=person.name)) if weapon else person
 
     def copy_of_the_people(self) -> list[Person]:
-        """A step gives a field a new value and never changes the old, so that can be shared."""
+        """Copies for a step to change. It must replace a bearer's dict, and never edit it."""
         return [replace(each, weapons=list(map(copy, each.weapons))) for each in self.people]
 
     def enlist(self, name: str) -> Bearer:

@@ -1,8 +1,8 @@
 """All that it takes to make a roll again with the same dice, as plain values.
 
 The latest roll that had no name is no step of the fight, so its recipe has a small file of its own
-beside the store. A first roll can then be put right without SQLite or msgspec, and without making a
-store or upgrading one.
+beside the store. Such a roll then needs neither SQLite nor msgspec, and to put it right makes no
+store and upgrades none.
 """
 
 import json

@@ -35,7 +35,7 @@ def roll(
 
     Beside the fumble, this gives what each guess about their weapon or their column ruled out.
     """
-    attack = Attack(fight, table, said)
+    attack = Attack.of(fight, table, said)
     fumble = next(roll_fumbles(table, attack.situation, seed))
     ways = list(_other_ways(attack, fumble))
     if attack.arms.broken and all(way.word != attack.arms.broken for way in ways):
@@ -70,7 +70,7 @@ def record(
     A correction first goes back to how it would be without the last roll.
     """
     uncorrected = fight.rewind() if is_a_correction else None
-    attack = Attack(fight, table, said)
+    attack = Attack.of(fight, table, said)
     situation = attack.situation
     _check_needs(attack, fumble)
     # What was learned of one never passes to another.
@@ -108,7 +108,7 @@ def for_the_odds(fight: Fight, table: Table, said: Situation) -> Situation:
     if said.typed:
         raise UsageError("a rolled number belongs to a roll; leave it out here")
     known_bearer(fight, said.person or "")
-    situation = Attack(fight, table, said).situation
+    situation = Attack.of(fight, table, said).situation
     whole = situation.also(situation.recalled)
     by_the_column = said_by_the_column(table, whole.choices).items()
     needless = [name for name, holds in whole.facts.items() if (name, holds) in by_the_column]
@@ -121,7 +121,7 @@ def _other_ways(attack: Attack, fumble: Fumble) -> Iterator[OtherWay]:
     again = attack.situation._replace(typed=(), faces=fumble.faces, memory=None)
     for word, new in _ruled_out_by_a_guess(attack, fumble):
         try:
-            other_attack = Attack(fight, table, corrected(fight, table, again, new))
+            other_attack = Attack.of(fight, table, corrected(fight, table, again, new))
             other = next(roll_fumbles(table, other_attack.situation, seed=0))
             _check_needs(other_attack, other)
         except MissingChoiceError as missing:

@@ -29,6 +29,7 @@ from fumbles.fight.people import PARTY, Bearer, Person, Weapon
 from fumbles.fight.state import LONGEST_BREAK, Fight
 from fumbles.marks import Command, LiveDice, Option, RolledValue, Text, agreeing, parts_in
 from fumbles.model.effects import LIFETIMES, RESTS, Facts, minutes_in
+from fumbles.model.results import all_hold
 from fumbles.resolve.names import owner_of, weapon_in
 from fumbles.text import fold, listed, quoted, slug, suggestion
 
@@ -89,13 +90,20 @@ def give(
     return Given(effect.name, is_kept=bool(roll), names=names)
 
 
-def with_the_old_lifetime(fight: Fight, kept: Lingering, roll: Entry) -> Lingering:
-    """`kept`, with the lifetime of what it replaces if that outlasts the fight."""
-    for name in roll.affected:
-        for old in fight.bearer(name).effects:
-            if old.gives_way_to(kept) and old.outlasts_the_fight:
-                called = {"name": kept.name, "reminder": kept.reminder}
-                return replace(old, **called, totals=kept.totals, note=kept.note)
+def in_place_of_its_like(fight: Fight, kept: Lingering, roll: Entry, has_an_end: bool) -> Lingering:
+    """`kept`, with what the effect that it replaces does each round, and with its save.
+
+    Unless it `has_an_end` of its own, it takes over all of one that outlasts the fight.
+    """
+    theirs = (old for name in roll.affected for old in fight.bearer(name).effects)
+    replaced = [old for old in theirs if old.gives_way_to(kept)]
+    for old in replaced:
+        if old.outlasts_the_fight and not has_an_end:
+            called = {"name": kept.name, "reminder": kept.reminder}
+            return replace(old, **called, totals=kept.totals, note=kept.note)
+    for old in replaced:
+        if all_hold(old.conditions, old.usual):
+            return replace(kept, each_round=old.each_round, save=old.save)
     return kept
 
 

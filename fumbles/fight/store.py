@@ -23,7 +23,7 @@ from fumbles.fight.state import Fight
 from fumbles.model.tables import Table
 
 FORMAT = 6
-"""Raise this with any new kind of deed or new field, which an older fumble could not keep."""
+"""Raise this with the first new deed or field after a release, which that one could not keep."""
 
 _APPLICATION_ID = int.from_bytes(b"fmbl")
 _SCHEMA = (

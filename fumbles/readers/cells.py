@@ -147,9 +147,11 @@ class Shape(IntEnum):
         return self in (Shape.CHART, Shape.COUNTED)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Grid:
     """The rows of one table or list. `roll` is the column of their numbers, if they have any.
+
+    A parser gives it its cells, and then a copy learns where it stands in the file.
 
     Attributes:
         headings: Those that it stands under, outermost first.
@@ -186,6 +188,10 @@ class Grid:
     def corner(self) -> Cell:
         """The top left cell, where messages about the whole table point."""
         return at(self.header or self.rows[0], 0)
+
+    def under(self, *headings: str) -> "Grid":
+        """The grid as it stands under these further `headings`."""
+        return replace(self, headings=(*headings, *self.headings))
 
     def column(self, index: int) -> list[Cell]:
         return [at(row, index) for row in self.rows]

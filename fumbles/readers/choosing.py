@@ -38,12 +38,12 @@ def candidates_in(all_grids: Sequence[Grid], file: str) -> list[FileTable]:
         if grid.column_name:
             columns[grid.headings[:-1]].append(grid)
     tables = []
+    are_columns: set[Grid] = set()
     for headings, parts in columns.items():
         if len(parts) > 1:
             read = partial(read_as_columns, parts, file)
             tables.append(FileTable(headings, parts[0].corner.line, read, section=headings))
-            for part in parts:
-                part.shape = Shape.BY_NAME_ONLY
+            are_columns.update(parts)
 
     uses = Counter((*grid.headings, *grid.titles[:1]) for grid in grids)
     for grid in grids:
@@ -53,17 +53,17 @@ def candidates_in(all_grids: Sequence[Grid], file: str) -> list[FileTable]:
             over_texts = filled(grid.header[0 if grid.roll is None else grid.roll + 1 :])
             names += tuple(one_line(cell.text) for cell in over_texts[:1])
         read = partial(read_table, grid, file)
-        shape = Shape.CHART if _has_its_die(grid) else grid.shape
+        shape = Shape.BY_NAME_ONLY if grid in are_columns else _shape_by_its_die(grid)
         section = tuple(heading for heading in grid.headings if not _NO_NAME.fullmatch(heading))
         tables.append(FileTable(names, grid.corner.line, read, shape, grid.anchor, section))
     return tables
 
 
-def _has_its_die(grid: Grid) -> bool:
-    """Whether a die is named over it. With no numbers, that has to have a face for each row."""
+def _shape_by_its_die(grid: Grid) -> Shape:
+    """A die over a list makes it a chart. With no numbers, it must have a face for each row."""
     dice = stated_dice(" ".join([*grid.captions, *(cell.text for cell in grid.header)]))
     fits = (grid.roll is not None or len(die.naturals) == len(grid.rows) for die in dice)
-    return grid.shape is not Shape.BY_NAME_ONLY and any(fits)
+    return Shape.CHART if grid.shape is not Shape.BY_NAME_ONLY and any(fits) else grid.shape
 
 
 def choose(tables: Sequence[FileTable], selector: str | None, file: str) -> FileTable:
@@ -95,38 +95,49 @@ def _rank(table: FileTable) -> Shape:
 
 
 def _meant(tables: Sequence[FileTable]) -> list[FileTable]:
-    """Those whose own heading speaks of fumbles, else those under such a heading, else all."""
-    chart_sections = {table.section for table in tables if table.shape is Shape.CHART}
-    sections = {table.section for table in tables if table.shape.runs_on}
-    outer_sections = {section[:end] for section in sections for end in range(len(section))}
+    """The tables that may be meant where none is named. The first of these to find any decides.
 
-    def goes_with_a_chart(table: FileTable) -> bool:
-        """A mere list in a chart's own section is its steps or its notes, unless it has a title."""
-        has_a_title = table.shape is Shape.COUNTED and table.headings != table.section
-        return (
-            table.shape is not Shape.CHART and table.section in chart_sections and not has_a_title
-        )
-
-    def is_named_for_fumbles(table: FileTable) -> bool:
-        """A mere list shares its heading with the tables under that."""
-        owns_it = table.shape is Shape.CHART or table.section not in outer_sections
-        own_name = table.section[-1:] if _NO_NAME.fullmatch(table.name) else [table.name]
-        return owns_it and speaks_of_fumbles(own_name)
-
-    rivals = [t for t in tables if not goes_with_a_chart(t) and t.shape is not Shape.BY_NAME_ONLY]
+    1. Those whose own heading speaks of fumbles.
+    2. Those that stand anywhere under such a heading.
+    3. The likeliest of all, with the likeliest of any mere notes under such a heading.
+    """
+    rivals = _rivals(tables)
     under = [table for table in rivals if speaks_of_fumbles(table.headings)]
     # Beside a chart, a list with no rolls may be only notes on fumbles.
-    least_sure = Shape.COUNTED if chart_sections else Shape.UNNUMBERED
-    for meant in (list(filter(is_named_for_fumbles, under)), under):
+    has_a_chart = any(table.shape is Shape.CHART for table in tables)
+    least_sure = Shape.COUNTED if has_a_chart else Shape.UNNUMBERED
+    for meant in (_named_for_fumbles(under, tables), under):
         if any(table.shape <= least_sure and not _ABOUT.search(table.name) for table in meant):
             return _likeliest(meant)
-    likeliest = _likeliest(rivals or tables)
-    return list(dict.fromkeys([*likeliest, *(_likeliest(under) if under else [])]))
+    return list(dict.fromkeys([*_likeliest(rivals or tables), *_likeliest(under)]))
+
+
+def _rivals(tables: Sequence[FileTable]) -> list[FileTable]:
+    """All but subtables, and a mere list in a chart's own section, which is its steps or notes."""
+    chart_sections = {table.section for table in tables if table.shape is Shape.CHART}
+
+    def stands_alone(table: FileTable) -> bool:
+        has_a_title = table.shape is Shape.COUNTED and table.headings != table.section
+        return table.shape is Shape.CHART or has_a_title or table.section not in chart_sections
+
+    return [each for each in tables if each.shape is not Shape.BY_NAME_ONLY and stands_alone(each)]
+
+
+def _named_for_fumbles(some: Sequence[FileTable], tables: Sequence[FileTable]) -> list[FileTable]:
+    """A mere list does not own a heading that has other `tables` under it."""
+    sections = {table.section for table in tables if table.shape.runs_on}
+    shared = {section[:end] for section in sections for end in range(len(section))}
+    return [
+        table
+        for table in some
+        if table.shape is Shape.CHART or table.section not in shared
+        if speaks_of_fumbles(table.section[-1:] if _NO_NAME.fullmatch(table.name) else [table.name])
+    ]
 
 
 def _likeliest(tables: Sequence[FileTable]) -> list[FileTable]:
     """What has rolls, or else what has none. Prose counts only where there is nothing else."""
-    best = min(table.shape for table in tables)
+    best = min((table.shape for table in tables), default=None)
     return [table for table in tables if table.shape.runs_on or table.shape is best]
 
 

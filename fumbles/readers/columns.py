@@ -47,14 +47,18 @@ def or_empty(cell: Cell) -> Cell:
     return cell if cell.text else cell.with_text(EMPTY)
 
 
-def read_columns(grid: Grid, roll: int, texts: Sequence[int], source: Source) -> list[GridColumn]:
-    """The columns that those in `texts` make, beside the rolls in `roll`."""
+def read_columns(
+    grid: Grid, roll: int, texts: Sequence[int], source: Source, or_each_apart: bool = False
+) -> list[GridColumn]:
+    """The columns that those in `texts` make, beside the rolls in `roll`.
+
+    If the headers name no two situations, they make one result, `or_each_apart` a situation.
+    """
     if not texts:
         return []
     situations = {} if source.join else _situations(grid, texts)
     if len(situations) < 2:
-        is_asked_for = source.layout == "situations-across"
-        situations = {index: [index] for index in texts} if is_asked_for else {}
+        situations = {index: [index] for index in texts} if or_each_apart else {}
 
     words = {as_word(grid.header[index].text): index for index in texts}
     words.pop("", None)

@@ -9,7 +9,7 @@ from itertools import islice
 from fumbles import limits
 from fumbles.readers.cells import Cell, Cells, Grid, Tally, mostly
 from fumbles.readers.grids import tables_in
-from fumbles.readers.sayings import check_pasted_markup, without_markup
+from fumbles.readers.pasted import check_pasted_markup, without_markup
 
 _SEPARATORS = "\t;,|"
 # Excel's first line, `sep=;`.

@@ -13,7 +13,7 @@ from fumbles.readers.choosing import candidates_in
 from fumbles.readers.drafts import Draft, FileTable
 from fumbles.readers.keyed import foundry_tables, is_another_of_foundrys, is_ours, parse_json
 from fumbles.readers.outline import grids_in
-from fumbles.readers.sayings import check_pasted_markup
+from fumbles.readers.pasted import check_pasted_markup
 from fumbles.text import one_line
 
 _MARKDOWN = (".md", ".markdown", ".mdx")

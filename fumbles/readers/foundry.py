@@ -25,7 +25,7 @@ from fumbles.readers.cells import Cell, CellLink, Tally
 from fumbles.readers.documents import html_cell, known_tags_only
 from fumbles.readers.drafts import FileTable, FoundChart, FoundRow, FoundTable
 from fumbles.readers.headers import in_our_notation
-from fumbles.readers.sayings import without_colours
+from fumbles.readers.pasted import without_colours
 from fumbles.text import capitalised, listed, one_line, quoted, tidy
 
 _Names = Mapping[str, str]

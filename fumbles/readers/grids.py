@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ from fumbles.readers.headers import heads_a_count, heads_an_end, heads_rolls, sa
 from fumbles.text import fold, one_line
 
 _ROWS_SAMPLED = 300
+# A column counts only if it has a number for one row in so many.
+_SPARSEST = 3
 _MOST_TITLE_ROWS = 3
 _MOST_WORDS_IN_A_TITLE = 6
 _MOST_WORDS_IN_A_LABEL = 3
@@ -44,35 +47,57 @@ def tables_in(rows: list[Cells], marked: int = 0) -> list[Grid]:
         return unnumbered([row for row in rows if not is_blank(row)], marked)
 
     tables: list[Grid] = []
-    waiting = rows[:marked]
+    numbered, rest = _at_each_roll(rows, roll, marked)
+    for between, row in numbered:
+        if not tables or _starts_anew(tables[-1], between, roll, at(row, roll)):
+            top = _top_of_a_table(between, roll, at(row, roll), marked=0 if tables else marked)
+            if tables:
+                _end_table(tables[-1], top.above, roll)
+            tables.append(top.table)
+            _add_between(top.table, top.under_the_header)
+        else:
+            _add_between(tables[-1], between)
+        tables[-1].rows.append(row)
+    if tables:
+        _end_table(tables[-1], rest, roll)
+    return tables
+
+
+def _at_each_roll(
+    rows: list[Cells], roll: int, marked: int
+) -> tuple[list[tuple[list[Cells], Cells]], list[Cells]]:
+    """Each row that has a roll, after the rows since the last such, and then those at the end."""
+    numbered: list[tuple[list[Cells], Cells]] = []
+    between = rows[:marked]
     for row in rows[marked:]:
         key = at(row, roll)
         # A dash stands for the roll where another situation has one.
         has_a_roll = key.is_roll or (key.text and key.is_empty and any(c.is_roll for c in row))
         # Above the first table, a number on its own is a title.
-        if not has_a_roll or (not tables and len(filled(row)) < 2):
-            waiting.append(row)
-            continue
-        if not tables or _starts_anew(tables[-1], waiting, roll, key):
-            above, header, waiting = _around_the_header(waiting, roll, 0 if tables else marked)
-            above, lines = _around_the_titles(above)
-            if tables:
-                _end_table(tables[-1], above, roll)
-            table = Grid([], header, roll, titles=_titles(lines), preface=" ".join(lines))
-            name = at(header, roll).text
-            if (
-                roll
-                and key.low != 1
-                and not (_heads_rolls_or_low_ends(name) or says_only(name, headers.WEIGHTS))
-            ):
-                table.shape = Shape.ASIDE
-            tables.append(table)
-        _add_between(tables[-1], waiting)
-        tables[-1].rows.append(row)
-        waiting = []
-    if tables:
-        _end_table(tables[-1], waiting, roll)
-    return tables
+        if has_a_roll and (numbered or len(filled(row)) > 1):
+            numbered.append((between, row))
+            between = []
+        else:
+            between.append(row)
+    return numbered, between
+
+
+class _Top(NamedTuple):
+    """A `table` with its titles and header but no rows yet, and the rows on each side of those."""
+
+    above: list[Cells]
+    table: Grid
+    under_the_header: list[Cells]
+
+
+def _top_of_a_table(rows: list[Cells], roll: int, first_roll: Cell, marked: int) -> _Top:
+    over_the_header, header, under_it = _around_the_header(rows, roll, marked)
+    above, lines = _around_the_titles(over_the_header)
+    name = at(header, roll).text
+    is_headed = _heads_rolls_or_low_ends(name) or says_only(name, headers.WEIGHTS)
+    shape = Shape.CHART if is_headed or roll == 0 or first_roll.low == 1 else Shape.ASIDE
+    table = Grid([], header, roll, shape, titles=_titles(lines), preface=" ".join(lines))
+    return _Top(above, table, under_it)
 
 
 def _corner_of_rolls_across(rows: list[Cells]) -> Cell | None:
@@ -133,7 +158,7 @@ def _roll_column(all_rows: list[Cells]) -> int | None:
     most = max(map(len, found.values()), default=0)
 
     columns: dict[int, _Numbers] = {}
-    for index in sorted(index for index in found if len(found[index]) * 3 >= most):
+    for index in sorted(index for index in found if len(found[index]) * _SPARSEST >= most):
         above = takewhile(lambda cell: not cell.spans, [at(row, index) for row in rows])
         is_first = any(at(row, index) is filled(row)[0] for row in rows[-2:])
         columns[index] = _Numbers(found[index], [cell.text for cell in above], is_first)
@@ -148,7 +173,7 @@ def _roll_column(all_rows: list[Cells]) -> int | None:
             i: numbers for i, numbers in columns.items() if not numbers.are_under(headers.IDS)
         }
     tests = [_Numbers.are_headed_as_rolls]
-    if most * 3 >= len(rows):
+    if most * _SPARSEST >= len(rows):
         tests += [_Numbers.could_be_rolls, _Numbers.are_weights]
     return next((index for holds in tests for index in columns if holds(columns[index])), None)
 
@@ -329,24 +354,28 @@ def rejoined(grids: Iterable[Grid]) -> list[Grid]:
 
     One row is a table only under a header that says so. Otherwise it is a note on the last.
     """
+    # Each table has lists of its own, which its later pieces are added to.
     whole: list[Grid] = []
     last = None
     for grid in grids:
         if grid.roll is None:
             whole.append(grid)
-        elif last and _goes_on(last, grid, grid.roll):
-            last.rows += grid.rows
-            last.subheadings += grid.subheadings
-            last.below += grid.below
-            last.shape = min(last.shape, grid.shape)
-            shared = tuple(heading for heading in last.headings if heading in grid.headings)
-            last.headings = shared or last.headings
+        elif last is not None and _goes_on(whole[last], grid, grid.roll):
+            whole[last] = _joined(whole[last], grid)
         elif len(grid.rows) > 1 or heads_rolls(at(grid.header, grid.roll).text):
-            whole.append(grid)
-            last = grid
-        elif last:
-            last.below += grid.rows + grid.below
+            last = len(whole)
+            whole.append(_joined(replace(grid, rows=[], subheadings=[], below=[]), grid))
+        elif last is not None:
+            whole[last].below.extend(grid.rows + grid.below)
     return whole
+
+
+def _joined(table: Grid, piece: Grid) -> Grid:
+    table.rows.extend(piece.rows)
+    table.subheadings.extend(piece.subheadings)
+    table.below.extend(piece.below)
+    shared = tuple(heading for heading in table.headings if heading in piece.headings)
+    return replace(table, shape=min(table.shape, piece.shape), headings=shared or table.headings)
 
 
 def _goes_on(first: Grid, second: Grid, roll: int) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 from math import gcd
+from typing import NamedTuple
 
 from fumbles import limits
 from fumbles.dice.dice import Dice, one_die
@@ -20,6 +21,9 @@ from fumbles.readers.cells import Cell, CellLink, Cells, Grid, each_follows, mos
 from fumbles.readers.columns import GridColumn, or_empty, read_columns
 from fumbles.readers.headers import heads_rolls, says_only, stated_dice
 from fumbles.text import fold, listed, quoted, suggestion
+
+_NO_TEXT = "the rows have no text; put it in the next column"
+_NO_WEIGHTS = "these seem to be weights, but not all are numbers; give each row one, like 3"
 
 _ROWS_SAMPLED = 100
 _MOST_CATEGORIES_TRIED = 8
@@ -36,35 +40,51 @@ _ROLL_AT_THE_START = re.compile(
 _ROLL_AT_THE_END = re.compile(r"[(\[](\d{1,9})(?: ?[-–] ?\d{1,9})?[)\]]$")
 
 
+class Layout(NamedTuple):
+    """One way to set out a table.
+
+    `with_rolls` gives the grid one roll for each row, and `read` makes the table's columns of that.
+    With no grid or no columns, the layout does not fit.
+    """
+
+    with_rolls: Callable[[Grid, Source], Grid | None]
+    read: Callable[[Grid, int, Source], list[GridColumn]]
+
+    def columns_in(self, grid: Grid, source: Source) -> list[GridColumn]:
+        ready = self.with_rolls(grid, source)
+        return self.read(ready, ready.roll, source) if ready and ready.roll is not None else []
+
+
 def read_layout(grid: Grid, source: Source, checker: Checker) -> tuple[str, list[GridColumn]]:
-    """The name of the layout that fits the grid, or that was asked for, and its columns in that."""
-    asked = _layout_named(source.layout) if source.layout else None
-    with_ranges = None
-    if grid.roll is not None and asked not in ("situation-ranges", "one-a-line", "weights"):
-        with_ranges = with_ends_joined(grid, grid.roll, is_asked_for=asked == "from-to")
-    grid = with_ranges or grid
-    layout = asked or _layout_of(grid, source, checker)
-
-    if layout == "one-a-line":
-        grid = counted_off(grid, source.die)
-    columns = []
-    if grid.roll is not None and (with_ranges or layout != "from-to"):
-        source = source._replace(layout=asked, join=source.join or asked == "plain")
-        columns = LAYOUTS[layout](grid, grid.roll, source)
+    """The name of the layout that was asked for, or that fits the grid, and its columns in that."""
+    if source.layout:
+        name = _layout_named(source.layout)
+        columns = LAYOUTS[name].columns_in(grid, source)
+        fault: str = f"this table is not set out as {name}; try it without " + Option("layout")
+    else:
+        name, columns = _as_it_seems(grid, source, checker)
+        fault = _NO_WEIGHTS if name == "weights" else _NO_TEXT
     if not columns:
-        if asked:
-            fault: str = Text(
-                f"this table is not set out as {asked}; try it without ", Option("layout")
-            )
-        elif layout == "weights":
-            fault = "these seem to be weights, but not all are numbers; give each row one, like 3"
-        else:
-            fault = "the rows have no text; put it in the next column"
         raise checker.refusal(grid.rows[0][0], fault)
+    return name, columns
 
-    if layout == "plain" and (with_ranges or len(columns) > 1):
-        layout = "from-to" if with_ranges else "situations-across"
-    return layout, columns
+
+def _as_it_seems(grid: Grid, source: Source, checker: Checker) -> tuple[str, list[GridColumn]]:
+    if grid.roll is None:
+        if seem_to_have_rolls(grid):
+            cause = "the rows have rising numbers, which cannot be read as rolls"
+            advice = "write them like '1-3: You slip', or add " + Option("layout", "one-a-line")
+            raise checker.refusal(grid.rows[0][0], Text(f"{cause}; ", advice))
+        return "one-a-line", LAYOUTS["one-a-line"].columns_in(grid, source)
+    ranged = _with_ranges(grid, source)
+    assert ranged.roll is not None
+    if name := _special_layout(ranged, ranged.roll, checker):
+        return name, LAYOUTS[name].read(ranged, ranged.roll, source)
+    _check_the_separator(ranged, ranged.roll, source, checker)
+    columns = _by_the_headers(ranged, ranged.roll, source)
+    if ranged is not grid:
+        return "from-to", columns
+    return "situations-across" if columns[1:] else "plain", columns
 
 
 def _layout_named(text: str) -> str:
@@ -75,16 +95,8 @@ def _layout_named(text: str) -> str:
     return matching[0]
 
 
-def _layout_of(grid: Grid, source: Source, checker: Checker) -> str:
-    roll = grid.roll
-    if roll is None:
-        if seem_to_have_rolls(grid):
-            cause = "the rows have rising numbers, which cannot be read as rolls"
-            advice = Text(
-                "write them like '1-3: You slip', or add ", Option("layout", "one-a-line")
-            )
-            raise checker.refusal(grid.rows[0][0], Text(f"{cause}; ", advice))
-        return "one-a-line"
+def _special_layout(grid: Grid, roll: int, checker: Checker) -> str | None:
+    """The layout of a grid that is more than one column of rolls with texts beside it."""
     if has_weights(grid, roll):
         return "weights"
     first, *others = _roll_columns(grid, roll)
@@ -100,8 +112,11 @@ def _layout_of(grid: Grid, source: Source, checker: Checker) -> str:
             return "two-axes"
         doubt = "the headers are taken for columns to pick; if a second roll picks one, add "
         checker.remark(grid.corner, Text(doubt, Option("layout", "two-axes")))
+    return None
 
-    # With no header, cells that read on in small letters are text with a separator in it.
+
+def _check_the_separator(grid: Grid, roll: int, source: Source, checker: Checker) -> None:
+    """With no header, cells that read on in small letters are text with a separator in it."""
     texts = grid.others(roll)
     if len(texts) > 1 and not (source.join or any(cell.text for cell in grid.header)):
         seconds = [cell for cell in grid.column(texts[1]) if cell.text]
@@ -111,18 +126,30 @@ def _layout_of(grid: Grid, source: Source, checker: Checker) -> str:
                 "add a header, quote text that holds the separator, or add ", Option("join", True)
             )
             raise checker.refusal(seconds[0], Text(f"{cause}; ", advice))
-    return "plain"
+
+
+# The columns, once each row has its roll.
+
+
+def _by_the_headers(grid: Grid, roll: int, source: Source) -> list[GridColumn]:
+    """Rolls, and beside them a result or a column for each situation, as the headers say."""
+    return read_columns(grid, roll, grid.others(roll), source)
 
 
 def _plain(grid: Grid, roll: int, source: Source) -> list[GridColumn]:
-    """Rolls, and beside them a result or a column for each situation."""
-    return read_columns(grid, roll, grid.others(roll), source)
+    """All that stands beside a roll is one result."""
+    return _by_the_headers(grid, roll, source._replace(join=True))
+
+
+def _situations_across(grid: Grid, roll: int, source: Source) -> list[GridColumn]:
+    """Where the headers do not tell several situations apart, each column is one."""
+    return read_columns(grid, roll, grid.others(roll), source, or_each_apart=True)
 
 
 def _weights(grid: Grid, roll: int, source: Source) -> list[GridColumn]:
     """Each result with a weight, which says how many faces of the die it gets."""
     on_a_die = weighed(grid, roll)
-    return _plain(on_a_die, roll, source) if on_a_die else []
+    return _by_the_headers(on_a_die, roll, source) if on_a_die else []
 
 
 def _roll_columns(grid: Grid, roll: int) -> list[int]:
@@ -231,18 +258,21 @@ def _die_across(grid: Grid, roll: int) -> Dice | None:
     return one_die(min(max(head.high for head in heads), limits.TOTALS))
 
 
-LAYOUTS: dict[str, Callable[[Grid, int, Source], list[GridColumn]]] = {
-    "plain": _plain,
-    "situations-across": _plain,
-    "from-to": _plain,
-    "two-up": _two_up,
-    "situation-ranges": _situation_ranges,
-    "long-form": _long_form,
-    "two-axes": _two_axes,
-    "weights": _weights,
-    "one-a-line": _plain,
-}
-"""How a grid is read in each layout, once it has rolls. With no columns, that does not fit."""
+# One roll for each row.
+
+
+def _as_it_is(grid: Grid, _source: Source) -> Grid:
+    return grid
+
+
+def _with_ranges(grid: Grid, _source: Source) -> Grid:
+    """The grid with its two ends joined, if it surely has them apart."""
+    joined = None if grid.roll is None else with_ends_joined(grid, grid.roll, is_asked_for=False)
+    return joined or grid
+
+
+def _from_to(grid: Grid, _source: Source) -> Grid | None:
+    return None if grid.roll is None else with_ends_joined(grid, grid.roll, is_asked_for=True)
 
 
 def with_ends_joined(grid: Grid, roll: int, *, is_asked_for: bool) -> Grid | None:
@@ -335,9 +365,9 @@ def _weights_in(cells: list[Cell]) -> list[int]:
     return [int(each[1] + (each[2] or "").ljust(3, "0")) for each in found]
 
 
-def counted_off(grid: Grid, given_die: str | None) -> Grid:
+def _counted_off(grid: Grid, source: Source) -> Grid:
     """The grid with a number before each row. Eleven rows under `2d6` start at 2."""
-    named = " ".join([given_die or "", grid.corner.text, *grid.captions])
+    named = " ".join([source.die or "", grid.corner.text, *grid.captions])
     dice = stated_dice(f"{named} {grid.preface}")
     die = next((each for each in dice if len(each.naturals) == len(grid.rows)), None)
     totals = die.naturals if die else range(1, len(grid.rows) + 1)
@@ -358,3 +388,16 @@ def seem_to_have_rolls(grid: Grid) -> bool:
         if rising * 4 >= (len(grid.rows) - 1) * 3 and lows != list(range(1, len(lows) + 1)):
             return True
     return False
+
+
+LAYOUTS = {
+    "plain": Layout(_with_ranges, _plain),
+    "situations-across": Layout(_with_ranges, _situations_across),
+    "from-to": Layout(_from_to, _by_the_headers),
+    "two-up": Layout(_with_ranges, _two_up),
+    "situation-ranges": Layout(_as_it_is, _situation_ranges),
+    "long-form": Layout(_with_ranges, _long_form),
+    "two-axes": Layout(_with_ranges, _two_axes),
+    "weights": Layout(_as_it_is, _weights),
+    "one-a-line": Layout(_counted_off, _by_the_headers),
+}

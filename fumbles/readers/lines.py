@@ -1,4 +1,4 @@
-"""Reads lines of text: the roll, title or header that each is, and the lists that they make.
+"""Tells whether a line of text is a row, a title or a header, and which rows make one list.
 
 A line that starts with a roll is a row. But a bare number may only be a page's, or a wrapped
 sentence's, so that starts a row only where the list lacks it.

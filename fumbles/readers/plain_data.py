@@ -25,7 +25,7 @@ from fumbles.readers.cells import Cell, Grid, Shape, Tally, at, each_follows, fi
 from fumbles.readers.grids import tables_in
 from fumbles.readers.headers import heads_an_end, heads_rolls, says_only, stated_dice
 from fumbles.readers.lines import numbered
-from fumbles.readers.sayings import without_colours, without_markup
+from fumbles.readers.pasted import without_colours, without_markup
 from fumbles.text import capitalised, one_line, sentence, slug
 
 _Columns = dict[str, list[Cell]]
@@ -103,10 +103,7 @@ def _grids_at(node: Node, place: _Surroundings, tally: Tally) -> list[Grid]:
         return [grid for item in items for grid in _grids_at(item, place, tally)]
     else:
         return _grids_under_names(node, place, tally)
-    for grid in grids:
-        grid.headings = (*place.names, *grid.headings)
-        grid.preface = place.die or place.preface
-    return grids
+    return [replace(grid.under(*place.names), preface=place.die or place.preface) for grid in grids]
 
 
 def _is_a_row_of_cells(node: Node) -> bool:
@@ -127,8 +124,7 @@ def _grids_under_names(node: Node, place: _Surroundings, tally: Tally) -> list[G
         len(grid.rows) if grid.roll is None else at(grid.rows[-1], grid.roll).high for grid in grids
     }
     if are_situations and len(highest_rolls) == 1:
-        for grid in grids:
-            grid.column_name = grid.headings[-1]
+        return [replace(grid, column_name=grid.headings[-1]) for grid in grids]
     return grids
 
 
@@ -171,7 +167,7 @@ def _laid_out(records: list[Record], die: str, tally: Tally) -> list[Grid]:
     )
     if any(says_only(name, headers.PROSE) for name in texts):
         figures = [name for name, cells in texts.items() if all(map(_is_a_figure, filled(cells)))]
-        grid.details = frozenset(sorting + figures)
+        grid = replace(grid, details=frozenset(sorting + figures))
     category = next((name for name in sorting if not says_only(name, _NO_CATEGORIES)), None)
     return _divided(grid, list(columns).index(category)) if category and not rolls else [grid]
 

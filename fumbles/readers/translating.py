@@ -16,20 +16,12 @@ from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
 from fumbles.model.effects import Effect
 from fumbles.model.plain_rows import read_row, sufferers
 from fumbles.model.tables import Source
+from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, stems_of
 from fumbles.readers.cells import Cell, CellLink, Shape
 from fumbles.readers.columns import is_code, key_of
 from fumbles.readers.drafts import Draft, FileTable, FoundChart, FoundRow, FoundTable
 from fumbles.readers.headers import as_word, without_dice
-from fumbles.readers.sayings import (
-    NOT_AGAIN,
-    Again,
-    labelled_dice,
-    names_for,
-    rolls_again,
-    stems_of,
-    title_and_text,
-    with_our_dice,
-)
+from fumbles.readers.sayings import labelled_dice, title_and_text, with_our_dice
 from fumbles.text import slug
 
 _Fields = dict[str, Node | str | None]

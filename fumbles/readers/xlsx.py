@@ -11,7 +11,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from fumbles import limits
 from fumbles.readers.cells import Cell, Cells, Grid, Tally, tags_in, unpacked
 from fumbles.readers.grids import tables_in
-from fumbles.readers.sayings import check_pasted_markup, without_markup
+from fumbles.readers.pasted import check_pasted_markup, without_markup
 from fumbles.text import one_line
 
 # The ranges for which openpyxl makes every cell.
@@ -27,7 +27,7 @@ _UNSAVED = "this formula has no saved value; open the file in a spreadsheet, and
 
 def grids_in(data: bytes, tally: Tally) -> list[Grid]:
     """The tables on each sheet that is not hidden."""
-    grids = []
+    grids: list[Grid] = []
     with unpacked(data, tally, limits.TAGS, "a workbook") as files:
         for xml in files.values():
             for spread in _SPREAD.findall(xml):
@@ -42,9 +42,8 @@ def grids_in(data: bytes, tally: Tally) -> list[Grid]:
             if sheet.sheet_state != "visible":
                 continue
             has_a_name = book.worksheets[1:] or not _DEFAULT_SHEET_NAME.fullmatch(sheet.title)
-            for grid in tables_in(_rows(sheet, written[sheet.title], tally)):
-                grid.headings = (one_line(sheet.title),) if has_a_name else ()
-                grids.append(grid)
+            found = tables_in(_rows(sheet, written[sheet.title], tally))
+            grids += (grid.under(one_line(sheet.title)) if has_a_name else grid for grid in found)
     return grids
 
 

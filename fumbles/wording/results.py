@@ -175,20 +175,26 @@ def _note(effect: RolledEffect) -> str:
 
 
 def _effect_sentences(effect: RolledEffect, has_a_text: bool) -> Text:
-    """`effect` in full, such as `Dazed for 3 rounds (attack -2).`, unless the text will do."""
-    each_round = effect.each_round and joined(CaseLabel("Each round:"), sentence(effect.each_round))
+    """What an effect is and how long it lasts, unless the text will do, and then all else of it."""
     is_timed = any(
         isinstance(part, RolledValue | LiveDice) for part in parts_in(effect.ends_when or "")
     )
-    if effect.told or (has_a_text and not (effect.is_unusual or is_timed)):
-        return joined(each_round)
+    text_will_do = effect.told or (has_a_text and not (effect.is_unusual or is_timed))
+    return joined(
+        "" if text_will_do else _effect_in_full(effect),
+        effect.each_round and joined(CaseLabel("Each round:"), sentence(effect.each_round)),
+    )
+
+
+def _effect_in_full(effect: RolledEffect) -> Text:
+    """Such as `Dazed for 3 rounds (attack -2).`"""
     name = effect.name.replace("-", " ")
     state: str = capitalised(name)
     if effect.is_on_someone_else:
         state = Text(Name(effect.person or "") or f"The {effect.on}", f" is {name}")
     save = effect.save and "each round: " + save_text(effect.save, effect.save_dice)
     details = bracketed(totals_text(effect.totals), save)
-    return joined(joined(state, lasting(effect, effect.how_long), details) + ".", each_round)
+    return joined(state, lasting(effect, effect.how_long), details) + "."
 
 
 def _chain_sentences(clause: Clause, has_a_text: bool) -> Iterator[str]:

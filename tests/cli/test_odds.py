@@ -1,6 +1,6 @@
 import pytest
 
-from fumbles.cli.views.odds import percent
+from fumbles.wording.odds import percent
 from tests.support import write
 
 

@@ -206,3 +206,14 @@ def test_the_library_keeps_a_roll_whose_names_can_be_renamed(cli):
     tracker.keep(rounds=2)
     tracker.rename("A", "Bran")
     assert "Trivial injury  through round 3\n    Bran loses 1 hit point." in cli("fight").out
+
+
+@pytest.mark.parametrize("lifetime", ["", "3"])
+def test_what_is_kept_still_rolls_each_round_and_allows_its_save(cli, lifetime):
+    effect = "{name: bleeding, each-round: 'Lose [[1d4]] hp.', save: {dice: d20, pass: 21+}}"
+    write(f"die: d1\nrows: {{1: {{title: Bleeding, text: You bleed., effect: {effect}}}}}")
+    cli("roll table.yaml who=Bran")
+    cli(f"fight keep {lifetime}")
+    _words, loss, save = cli("fight next --json").json["due"]
+    assert loss["text"].startswith("Lose ")
+    assert save["passed"] is False

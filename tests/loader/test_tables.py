@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import fumbles
 from fumbles.catalog.names import bundled, examples
-from fumbles.exports.our_yaml import FLAGS, SCHEMA
+from fumbles.exports.our_yaml import SCHEMA
 from fumbles.loader import yaml_nodes
 from tests.support import CASES, ROOT, load, problems, rows
 
@@ -135,15 +135,6 @@ def test_the_schema_the_loader_and_the_manual_agree_on_keys(part):
     assert keys == set(parts_of_the_schema()[part]["properties"])
     manual = (ROOT / "docs" / "table-format.md").read_text("utf-8")
     assert {key for key in keys if f"`{key}`" not in manual} == set()
-
-
-def test_the_schema_and_the_loader_agree_on_flags():
-    flags = {"ruling"}
-    for part in parts_of_the_schema().values():
-        for key, value in part["properties"].items():
-            if value.get("$ref") == "#/$defs/flag":
-                flags.add(key)
-    assert flags == FLAGS
 
 
 @pytest.mark.parametrize(

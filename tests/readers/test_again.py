@@ -4,7 +4,7 @@ import pytest
 
 import fumbles
 from fumbles.dice.ranges import range_text
-from fumbles.readers.sayings import rolls_again
+from fumbles.readers.again import rolls_again
 from tests.support import CASES, load
 
 
@@ -13,6 +13,7 @@ from tests.support import CASES, load
     [
         ("Roll again.", 1, False),
         ("Reroll.", 1, False),
+        ("You slip.  Reroll.", 1, False),
         ("Ouch! Roll twice, ignoring this result.", 2, True),
         ("Roll twice, ignoring 95 or higher.", 2, True),
         ("Magical mishap: roll fumble table twice.", 2, False),

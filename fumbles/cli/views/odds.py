@@ -1,7 +1,6 @@
 """The odds as percentages with bars: of one table, of several, and under the usual remedies."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -12,24 +11,29 @@ import rich.text
 from fumbles.api.odds import Counted
 from fumbles.catalog.names import named
 from fumbles.chances.kinds import ROLL_AGAIN
-from fumbles.chances.odds import Chance, Odds, Remedies, Risk, unweighed_saves
+from fumbles.chances.odds import Chance, Odds, Remedies, Risk
 from fumbles.cli import terminal
 from fumbles.cli.drawing import styled
 from fumbles.cli.tabular import BLANK, GAP, Board, Drawable, side_by_side, widest, widest_word
 from fumbles.cli.views.chart import headings
-from fumbles.dice.ranges import range_text
 from fumbles.marks import Aside, Bar, Command, Key, Text, Title, joined
 from fumbles.model.effects import HARMLESS, UNCLASSIFIED
-from fumbles.model.results import Branch, fact_words
+from fumbles.model.results import Branch
 from fumbles.model.tables import Column, Table
-from fumbles.resolve.names import as_spoken
-from fumbles.resolve.situation import Situation, chosen_columns, matching_columns
-from fumbles.text import capitalised, counted, distinct, listed, one_line, uncapitalised
-from fumbles.wording.phrases import Line, case_label, letter, lettered
+from fumbles.resolve.situation import chosen_columns, matching_columns
+from fumbles.text import capitalised, counted, distinct, listed, one_line
+from fumbles.wording.odds import (
+    INDEPENDENT,
+    fight_text,
+    given_text,
+    kindless_notes,
+    notes_on,
+    percent,
+)
+from fumbles.wording.phrases import Line, letter
 from fumbles.wording.results import EmptyCup, unrolled
-from fumbles.wording.tables import FIRST_ONLY, simplest_first
+from fumbles.wording.tables import simplest_first
 
-_INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier fumble."
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _LONGEST_BAR = 20
 # The cells for a figure and its bar: the fewest, enough for a bar to show, and the most.
@@ -38,8 +42,6 @@ _FOR_ONE_DECIMAL, _FOR_TWO_DECIMALS = 9, 16
 _FOR_A_REMEDY, _FOR_HARM = 15, 13
 _NARROW_TERMINAL = 70
 _MOST_SIDE_BY_SIDE = 24
-# Makes an exact half round up, where its nearest float lies just below it.
-_NUDGE = 1e-9
 
 _Label = str | rich.text.Text
 _Rows = Sequence[tuple[_Label, Sequence[Chance | None]]]
@@ -65,11 +67,11 @@ def report(found: Counted, over_attacks: bool) -> Iterator[Drawable]:
     """The odds given a fumble, and then over the attacks if those were asked for."""
     table, situation, odds = found
     columns = chosen_columns(table, situation)
-    labels, given = _result_labels(table, columns), _given_text(table, situation)
+    labels, given = _result_labels(table, columns), given_text(table, situation)
     if columns[1:]:
         by_attacks = found.by_attacks()
         grids = [("given a fumble", by_attacks[0], False)]
-        grids += [(_fight_text(each[0]), each, True) for each in by_attacks if over_attacks]
+        grids += [(fight_text(each[0]), each, True) for each in by_attacks if over_attacks]
         for title, across, once in grids:
             yield _title(table.title, given, title)
             pairs = zip(headings(columns), across, strict=True)
@@ -82,7 +84,7 @@ def report(found: Counted, over_attacks: bool) -> Iterator[Drawable]:
             rounds = counted(odds[0].rounds, "round")
             yield Line(f"Under each number of attacks a round: at least once in {rounds}.")
         yield from _figures(series, labels)
-    yield from _footer(_notes(found, columns, over_attacks))
+    yield from _footer(notes_on(table, situation, found.by_attacks()[0], over_attacks))
 
 
 def _figures(series: Sequence[_Series], labels: Mapping[str, _Label]) -> Iterator[Drawable]:
@@ -135,71 +137,28 @@ def _result_labels(table: Table, columns: Sequence[Column]) -> dict[str, _Label]
     return labels
 
 
-def _notes(found: Counted, columns: Sequence[Column], over_attacks: bool) -> Iterator[str]:
-    """What the figures rest on."""
-    table, situation, _ = found
-    odds, *_ = found.by_attacks()
-    if odds[0].kinds:
-        yield " ".join(["Kinds can overlap.", *_assumptions(columns, odds)])
-    else:
-        yield f"There is no view by kind, since no result of {table.name} gives a 'kind'."
-    yield from _kindless_notes(table, odds)
-    saves = [save for save in unweighed_saves(table, situation) if save.sets in odds[0].assumed]
-    needed = {
-        name for save in saves for part in (save.dice, save.goal) if part for name in part.inputs
-    }
-    for name in sorted(needed.difference(situation.amounts_in(table))):
-        yield f"To weigh the saves, add {table.inputs[name].example}."
-    for column in columns:
-        if column.trigger is None:
-            yield f"{column.heading or 'This table'} is no fumble, so it has no odds over attacks."
-    chances = {percent(each.any_fumble.chance, decimals=2) for each in odds if each.any_fumble}
-    if over_attacks:
-        if any(column.trigger and column.trigger.first_only for column in columns):
-            yield FIRST_ONLY
-        yield _INDEPENDENT
-    elif len(chances) == 1:
-        hint = "see --attacks, --rounds and --remedies"
-        yield f"One attack fumbles {chances.pop()} of the time; {hint}."
-
-
-def _assumptions(columns: Sequence[Column], odds: Sequence[Odds]) -> Iterator[str]:
-    """What the first column assumed, and where the others differ."""
-    usual = odds[0].assumed
-    if not usual:
-        return
-    yield f"Assumed: {', '.join(fact_words(usual))}."
-    differing: dict[str, list[str]] = {}
-    for column, each in zip(columns, odds, strict=True):
-        own = {name: holds for name, holds in each.assumed.items() if usual.get(name) != holds}
-        if own:
-            differing.setdefault(", ".join(fact_words(own)), []).append(f"'{column.heading}'")
-    for words, where in differing.items():
-        yield f"In {listed(where, 'and')}: {words}."
-
-
 # Several tables, with a row for each column.
 
 
 def comparison(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Drawable]:
     """How much harm each column of each table does, once for each number of attacks."""
     tables = sorted(tables, key=lambda each: simplest_first(each.table))
-    given = distinct(*(_given_text(each.table, each.situation) for each in tables))
+    given = distinct(*(given_text(each.table, each.situation) for each in tables))
     more = Text("'", Command("odds NAME"), "' has them all, and the facts assumed.")
     meaning = "Harm: the fumbles that cost anything."
     if terminal.width() >= _NARROW_TERMINAL:
         meaning = f"Fumbles: the chance for one attack. {meaning}"
     for index, by_table in enumerate(zip(*(each.by_attacks() for each in tables), strict=True)):
         rows: list[tuple[str, _Series | None]] = []
-        notes = [_INDEPENDENT if over_attacks else meaning, "Kinds can overlap. " + more]
+        notes = [INDEPENDENT if over_attacks else meaning, "Kinds can overlap. " + more]
         for (table, situation, _), odds in zip(tables, by_table, strict=True):
             columns = matching_columns(table, situation.choices)
             labels = [f" {column.heading}" for column in columns if column.heading]
             rows += [(Title(table.title), None)] if labels else []
             series = (_Series("", each, over_attacks) for each in odds)
             rows += zip(labels or [Title(table.title)], series, strict=True)
-            notes += _kindless_notes(table, odds, f"In {table.title}, ")
-        when = _fight_text(by_table[0][0]) if over_attacks else "given a fumble"
+            notes += kindless_notes(table, odds, f"In {table.title}, ")
+        when = fight_text(by_table[0][0]) if over_attacks else "given a fumble"
         yield from [BLANK] if index else []
         yield from (_title(f"Harm, {when}", "; ".join(given)), _harms(rows, over_attacks), BLANK)
         yield from _footer(notes)
@@ -209,22 +168,27 @@ def _harms(rows: Sequence[tuple[str, _Series | None]], over_attacks: bool) -> Bo
     """A narrow terminal goes without the column of fumbles."""
     width, labels = terminal.width(), [label for label, _ in rows]
     margin = max(min(widest(labels), width * 35 // 100), min(widest_word(labels) + 1, width // 2))
-    header, widths = ["", "Fumbles", "Harm", "Mostly"], [margin, len("Fumbles"), _FOR_HARM]
-    room = width - sum(widths) - 3 * GAP
+    room = width - margin - len("Fumbles") - _FOR_HARM - 3 * GAP
+    is_narrow = width < _NARROW_TERMINAL
+    for_harm = _FOR_ONE_DECIMAL - 1 if is_narrow else _FOR_HARM
     harms = [each.chance_of(each.odds.harm) if each else None for _, each in rows]
     top = max((harm.chance for harm in harms if harm and over_attacks), default=0) or 1
-    if width < _NARROW_TERMINAL:
-        widths[-1] = _FOR_ONE_DECIMAL - 1
-    lines = []
-    for (label, each), bar in zip(rows, *_bars([harms], widths[-1], top), strict=True):
-        chance = each.odds.any_fumble if each else None
-        fumbles = (percent(chance.chance, decimals=1) if chance else "-").rjust(widths[1])
-        lines.append([label, fumbles, bar, _likeliest_kinds(each, room)] if each else [label])
-    if width < _NARROW_TERMINAL:
-        del widths[1]
-        for row in (header, *lines):
-            del row[1:2]
-    return Board(header, lines, [*widths, None])
+    columns: list[tuple[str, int | None, Sequence[str]]] = [("", margin, labels)]
+    if not is_narrow:
+        columns.append(("Fumbles", len("Fumbles"), [_fumbles(each) for _, each in rows]))
+    columns.append(("Harm", for_harm, _bars([harms], for_harm, top)[0]))
+    columns.append(
+        ("Mostly", None, [_likeliest_kinds(each, room) if each else "" for _, each in rows])
+    )
+    header, widths, cells = zip(*columns, strict=True)
+    return Board(header, list(zip(*cells, strict=True)), widths)
+
+
+def _fumbles(series: _Series | None) -> str:
+    if series is None:
+        return ""
+    chance = series.odds.any_fumble
+    return (percent(chance.chance, decimals=1) if chance else "-").rjust(len("Fumbles"))
 
 
 def _likeliest_kinds(series: _Series, room: int) -> str:
@@ -266,23 +230,25 @@ def remedies(found: Counted) -> Iterator[Drawable]:
         if mild
         else "one that does any harm"
     )
-    figures = {f"at least one fumble in {counted(odds[0].rounds, 'round')}": "any_fumble"}
+    figures: dict[str, Callable[[Odds], Chance | None]] = {
+        f"at least one fumble in {counted(odds[0].rounds, 'round')}": lambda it: it.any_fumble
+    }
     if odds[0].harm:
-        figures[harm] = "harm.at_least_once"
+        figures[harm] = lambda it: it.harm.at_least_once if it.harm else None
 
     # The number to confirm under belongs to one remedy, and not to them all.
     unconfirmed = situation._replace(changes=situation.changes._replace(confirm=None))
-    yield _title(table.title, column.heading, _given_text(table, unconfirmed))
+    yield _title(table.title, column.heading, given_text(table, unconfirmed))
     for what, figure in figures.items():
-        rows = [(label, list(map(attrgetter(figure), each))) for label, each in by_remedy.items()]
+        rows = [(label, list(map(figure, each))) for label, each in by_remedy.items()]
         yield from (BLANK, Line(f"The chance of {what}:"))
         yield from _grids(header, rows, top=1, most=_FOR_A_REMEDY)
     notes = [
         "First attack only: a round's later attacks cannot fumble.",
         f"Confirmed: a second roll must miss too, where {to_hit} hits; --confirm changes that.",
         f"Softer option: {capitalised(softer.heading)}." if softer else "",
-        _INDEPENDENT,
-        *_kindless_notes(table, odds),
+        INDEPENDENT,
+        *kindless_notes(table, odds),
     ]
     if named(table.name) == Path(table.file):
         name = "house" if table.name == "ours" else "ours"
@@ -292,17 +258,6 @@ def remedies(found: Counted) -> Iterator[Drawable]:
 
 
 # Figures and bars.
-
-
-def percent(chance: float, decimals: int = 0) -> str:
-    """A chance as a percentage. It is rounded, but never to a 0 or a 100 that it is not."""
-    text = f"{chance * 100 + _NUDGE:.{decimals}f}"
-    step = 10**-decimals
-    if float(text) == 0 and chance > 0:
-        return f"<{step:.{decimals}f}%"
-    if float(text) == 100 and chance < 1:
-        return f">{100 - step:.{decimals}f}%"
-    return f"{text}%"
 
 
 def _grids(
@@ -355,7 +310,7 @@ def _bars(rows: Sequence[Sequence[Chance | None]], room: int, top: float | None)
     return [[cell(figure.chance) if figure else "" for figure in row] for row in rows]
 
 
-# The words that every view shares.
+# The lines above and below.
 
 
 def _title(*parts: str) -> Line:
@@ -364,47 +319,3 @@ def _title(*parts: str) -> Line:
 
 def _footer(notes: Iterable[str]) -> list[Line]:
     return [Line(Aside(note)) for note in notes if note]
-
-
-def _fight_text(odds: Odds) -> str:
-    return f"at least once in {counted(odds.rounds, 'round')} of {counted(odds.attacks, 'attack')}"
-
-
-def _given_text(table: Table, situation: Situation) -> str:
-    """The facts, amounts and changes to the rule that some odds were worked out with."""
-    modifier, die, trigger, trigger_die, confirm, first_only = situation.changes
-    return joined(
-        as_spoken(situation.wielded or situation.who or ""),
-        uncapitalised(case_label(table, situation.facts)),
-        *(f"{name} {dice}" for name, dice in situation.amounts.items()),
-        f"modifier {modifier:+}" if modifier else "",
-        f"on {die}" if die else "",
-        f"a fumble on {range_text(trigger)}" if trigger else "",
-        f"attacks on {trigger_die}" if trigger_die else "",
-        "" if confirm is None else f"confirmed under {confirm}",
-        "first attacks only" if first_only else "",
-        between=", ",
-    )
-
-
-def _kindless_notes(table: Table, odds: Sequence[Odds], where: str = "") -> Iterator[str]:
-    """Which results have no kind, and what they count as."""
-    # A named result is the same one in every column, but a row is each column's own.
-    unclassified = {
-        name if name in table.results or name not in each.results else (name, *each.column.values())
-        for each in odds
-        for name in each.unclassified
-    }
-    if unclassified:
-        rows = "1 row is" if len(unclassified) == 1 else f"{len(unclassified):,} rows are"
-        yield f"{where}{rows} unclassified. That may be harm or not, and is not counted as harm."
-    titles = defaultdict(set)
-    for result in (result for column in table.columns for result in column.results):
-        titles[result.id].add(result.title)
-    harmless = []
-    for name in distinct(*(name for each in odds for name in each.taken_for_harmless)):
-        title, *others = titles[name] or [None]
-        harmless.append(lettered(name, title) if title and not others else name)
-    if harmless:
-        names = listed(harmless, "and")
-        yield capitalised(f"{where}these have no kind, and were taken for harmless: {names}.")
