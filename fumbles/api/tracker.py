@@ -264,14 +264,16 @@ class Tracker:
 
         Any correction is a step. A roll with no name is one only if this `counts_every_roll`.
         """
-        with suppress(FightError):
+        try:
             nameless, since = self._store.nameless()
-            is_the_latest = nameless and not (since and since[0].follows == nameless[-1]["id"])
-            is_corrected = len(nameless) > 1
-            if is_the_latest and (is_corrected or counts_every_roll):
-                keep_nameless(self._store.path, nameless[:-1])
-                fight = self.fight()
-                return Step(Rolled(is_a_correction=is_corrected), fight, fight)
+        except FightError:
+            return self._store.take_back()
+        is_the_latest = nameless and not (since and since[0].follows == nameless[-1]["id"])
+        is_corrected = len(nameless) > 1
+        if is_the_latest and (is_corrected or counts_every_roll):
+            keep_nameless(self._store.path, nameless[:-1])
+            fight = self.fight()
+            return Step(Rolled(is_a_correction=is_corrected), fight, fight)
         return self._store.take_back()
 
     def _record(

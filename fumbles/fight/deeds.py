@@ -21,8 +21,8 @@ class _Deed(Struct, tag=True, kw_only=True, omit_defaults=True):
         fight: The number of the fight in or after which it was taken.
         round: The round after it.
         follows: The id of the latest roll with no name at that time.
-        too_late: Why `but` is refused after it. Only a step that changes both of the fight's
-            `rosters` can leave this empty.
+        too_late: Why `but` is refused after it. It is empty for a step that a correction leaves
+            done, in one of the ways that `state.py` explains.
         is_play: Whether it is taken only at the table, so that its time dates the fight.
     """
 

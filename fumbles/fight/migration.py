@@ -30,7 +30,7 @@ from fumbles.fight.deeds import (
     Settled,
     TakenOut,
 )
-from fumbles.fight.effects import Lingering
+from fumbles.fight.effects import Lingering, with_effect
 from fumbles.fight.entries import Entry
 from fumbles.fight.people import PARTY
 from fumbles.fight.recipes import Recipe
@@ -125,7 +125,10 @@ def _do(fight: Fight, parts: list[Json], sides: Sides, tables: Tables) -> Deed:
         case "effect" | "keep":
             effect = _effect(fight, event["gain"], target=None)
             for name in names:
-                (fight.keep if event["kind"] == "keep" else fight.give)(name, effect)
+                if event["kind"] == "keep":
+                    fight.keep(name, effect)
+                else:
+                    _give(fight, name, effect)
             return Given(effect.name, is_kept=event["kind"] == "keep", names=names)
         case "settle":
             for name in names:
@@ -166,6 +169,15 @@ def _do(fight: Fight, parts: list[Json], sides: Sides, tables: Tables) -> Deed:
             fight.end()
             return Ended(foes=names, names=names)
     raise KeyError(event["kind"])
+
+
+def _give(fight: Fight, name: str, effect: Lingering) -> None:
+    """In these formats, a corrected roll came after any effect that was given in between."""
+    if not effect.outlasts_the_fight:
+        fight.start()
+    for roster in fight.rosters:
+        bearer = roster.enlist(name)
+        bearer.effects = with_effect(bearer.effects, effect)
 
 
 def _give_sides(fight: Fight, sides: Sides) -> None:

@@ -1,12 +1,14 @@
-"""The fight at one moment, and each way in which that can change.
+"""The fight at one moment, and the changes to it that the steps and the migration share.
 
 The methods take names that have been checked already, and refuse nothing: the rules of each step
 are in `steps.py`, `party.py` and `rolls.py`. The store holds these types, so a new field needs a
 default.
 
-`but` makes the last roll again, and leaves done what was done since. To that end the fight has a
-second roster, of everyone as they would be without that roll, and a step changes both `rosters`.
-A step need not take part in this, since by default a `Deed` makes it too late for `but`.
+`but` makes the last roll again, and must leave done what was done since. To that end the fight has
+a second roster, of everyone as they would be without that roll. A step that tells what was so all
+along changes both `rosters`, so that the corrected roll knows of it. One that follows from the
+roll is noted in `LastRoll`, and `carry_over` does it again afterwards. Any other step needs
+neither, since a `Deed` makes it `too_late` for `but` unless it says otherwise.
 """
 
 from collections.abc import Iterable
@@ -44,6 +46,7 @@ class LastRoll(Struct, omit_defaults=True):
         left: The effects that it left.
         cleared: Those of them that have been lifted since, and so must not come back.
         kept: The effects that `keep` has made of it.
+        given: Those that have been given by hand since, each after its bearer.
     """
 
     who: Text
@@ -55,6 +58,7 @@ class LastRoll(Struct, omit_defaults=True):
     left: tuple[OnSomeone, ...] = ()
     cleared: tuple[OnSomeone, ...] = ()
     kept: tuple[OnSomeone, ...] = ()
+    given: tuple[tuple[Text, Lingering], ...] = ()
 
 
 class Fight(Roster):
@@ -142,9 +146,11 @@ class Fight(Roster):
     def give(self, name: str, effect: Lingering) -> None:
         if not effect.outlasts_the_fight:
             self.start()
-        for roster in self.rosters:
-            bearer = roster.enlist(name)
-            bearer.effects = with_effect(bearer.effects, effect)
+        bearer = self.enlist(name)
+        bearer.effects = with_effect(bearer.effects, effect)
+        if self.last_roll:
+            self.last_roll.without_it.enlist(name)
+            self.last_roll.given += ((Name(bearer.full_name), effect),)
 
     def clear(self, name: str, effect: str | None) -> None:
         """Lift one of someone's effects, or all."""
@@ -152,6 +158,11 @@ class Fight(Roster):
         seen = [effect] if effect else names_of(self.bearer(name).shown)
         if last := self.last_roll:
             last.cleared += tuple(each for each in last.left if each[0] == name and each[1] in seen)
+            last.given = tuple(
+                (whose, each)
+                for whose, each in last.given
+                if whose != name or effect not in (None, each.name)
+            )
         for roster in self.rosters:
             bearer = roster.enlist(name)
             bearer.lift([effect] if effect else names_of(bearer.effects))
@@ -181,6 +192,8 @@ class Fight(Roster):
     def remove(self, name: str) -> None:
         for roster in self.rosters:
             roster.drop(name)
+        if last := self.last_roll:
+            last.given = tuple(each for each in last.given if self.find(each[0]))
 
     def rename(self, old: str, new: str) -> dict[str, str]:
         """Rename a weapon, or someone with theirs. Return each new full name by the old one."""
@@ -235,9 +248,16 @@ class Fight(Roster):
         return uncorrected
 
     def carry_over(self, uncorrected: "Fight") -> None:
-        """After a correction, the one who rolled is still out, and the same result still kept."""
+        """After a correction, give again what was given since the roll.
+
+        If the same person rolled, they are still out, and the same result is still kept.
+        """
         old, new = uncorrected.last_roll, self.last_roll
-        if not (old and new and old.who == new.who):
+        assert old
+        assert new
+        for name, effect in old.given:
+            self.give(str(name), effect)
+        if old.who != new.who:
             return
         self.person(new.who).is_out = uncorrected.person(old.who).is_out
         for name, kept in old.kept if old.came_to == new.came_to else ():

@@ -91,20 +91,22 @@ def give(
 
 
 def in_place_of_its_like(fight: Fight, kept: Lingering, roll: Entry, has_an_end: bool) -> Lingering:
-    """`kept`, with what the effect that it replaces does each round, and with its save.
+    """`kept`, with the stack, the save and the dice each round of the effect that it replaces.
 
     Unless it `has_an_end` of its own, it takes over all of one that outlasts the fight.
     """
     theirs = (old for name in roll.affected for old in fight.bearer(name).effects)
     replaced = [old for old in theirs if old.gives_way_to(kept)]
+    usual = [old for old in replaced if all_hold(old.conditions, old.usual)]
+    height = sum(old.height for old in usual if old.stacks) or 1
     for old in replaced:
         if old.outlasts_the_fight and not has_an_end:
             called = {"name": kept.name, "reminder": kept.reminder}
-            return replace(old, **called, totals=kept.totals, note=kept.note)
-    for old in replaced:
-        if all_hold(old.conditions, old.usual):
-            return replace(kept, each_round=old.each_round, save=old.save)
-    return kept
+            return replace(old, **called, totals=kept.totals, note=kept.note, height=height)
+    if not usual:
+        return kept
+    old = usual[0]
+    return replace(kept, each_round=old.each_round, save=old.save, stacks=height > 1, height=height)
 
 
 def set_the_scene(fight: Fight, words: Sequence[str]) -> Deed:

@@ -23,7 +23,7 @@ from fumbles.fight.state import Fight
 from fumbles.model.tables import Table
 
 FORMAT = 6
-"""Raise this with the first new deed or field after a release, which that one could not keep."""
+"""After a release, the first new deed or field raises this, so that the release refuses them."""
 
 _APPLICATION_ID = int.from_bytes(b"fmbl")
 _SCHEMA = (

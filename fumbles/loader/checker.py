@@ -17,7 +17,7 @@ Reader = Callable[[Node], Any]
 Keys = Mapping[str, Reader | tuple[Reader, str] | tuple[Reader, str, str] | None]
 """The keys that a part of a table may have, each with its reader.
 
-A value goes into the field that is named like its key, or else into those that are named after the
+A value goes into the field that is named like its key, or else into those whose names follow the
 reader. A key with no reader is left to the caller, as its meaning depends on another.
 """
 

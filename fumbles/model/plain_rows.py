@@ -1,7 +1,7 @@
 """What a row leaves behind when it has only its words, and no `effect` key.
 
 That is a reminder in those very words, which lasts as long as they say. Named effects take its
-place only where the row ends in plain statements. All the English is in `plain_rows.toml`.
+place only where the row ends in plain statements. The phrases are in `plain_rows.toml`.
 """
 
 import re

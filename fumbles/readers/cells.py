@@ -151,7 +151,7 @@ class Shape(IntEnum):
 class Grid:
     """The rows of one table or list. `roll` is the column of their numbers, if they have any.
 
-    A parser gives it its cells, and then a copy learns where it stands in the file.
+    Only the function that makes it fills its lists. A copy learns where it stands in the file.
 
     Attributes:
         headings: Those that it stands under, outermost first.

@@ -271,6 +271,11 @@ def _with_ranges(grid: Grid, _source: Source) -> Grid:
     return joined or grid
 
 
+def _with_headed_ranges(grid: Grid, source: Source) -> Grid:
+    """Two columns of numbers are then two situations, unless their headers make them two ends."""
+    return _with_ranges(grid, source) if any(_headed_ends(grid)) else grid
+
+
 def _from_to(grid: Grid, _source: Source) -> Grid | None:
     return None if grid.roll is None else with_ends_joined(grid, grid.roll, is_asked_for=True)
 
@@ -395,7 +400,7 @@ LAYOUTS = {
     "situations-across": Layout(_with_ranges, _situations_across),
     "from-to": Layout(_from_to, _by_the_headers),
     "two-up": Layout(_with_ranges, _two_up),
-    "situation-ranges": Layout(_as_it_is, _situation_ranges),
+    "situation-ranges": Layout(_with_headed_ranges, _situation_ranges),
     "long-form": Layout(_with_ranges, _long_form),
     "two-axes": Layout(_with_ranges, _two_axes),
     "weights": Layout(_as_it_is, _weights),

@@ -72,3 +72,10 @@ def test_remedies_as_json(cli):
 )
 def test_a_percentage_is_never_rounded_to_never_or_always(chance, decimals, text):
     assert percent(chance, decimals) == text
+
+
+def test_the_likeliest_harm_is_named_beside_an_unclassified_share(cli, monkeypatch):
+    write("1. You fall prone.\n2. You fall prone.\n3. Your hat sings.", "notes.txt")
+    monkeypatch.setenv("COLUMNS", "70")
+    shown = " ".join(cli("odds notes.txt sw").out.split())
+    assert "unclassified 33%, prone 67%" in shown

@@ -393,3 +393,30 @@ def test_a_new_weapon_can_stand_for_one_that_was_typed_with_a_slash(cli):
     cli("party add Odo/sword")
     cli("roll sw 2 who=Kit/bow")
     assert cli("but sword --json").json["who"] == "Kit/sword"
+
+
+@pytest.mark.parametrize(
+    ("since", "is_dazed"), [("fight", True), ("but 3", True), ("fight clear Bran dazed", False)]
+)
+def test_an_effect_given_after_the_roll_is_still_after_its_correction(cli, since, is_dazed):
+    cli("roll sw 2 who=Bran")
+    cli("fight effect Bran dazed --until next-attack damage=-3")
+    cli(since)
+    assert "counted" not in cli("but 6 damage=1d4 --json").json
+    assert ("dazed" in cli("fight").out) == is_dazed
+
+
+def test_an_undo_that_cannot_be_written_takes_back_no_other_step(cli, monkeypatch):
+    def fail(*_):
+        raise fumbles.StoreError("the disk is full")
+
+    cli("party add Bran")
+    cli("roll sw 2")
+    cli("but 3")
+    monkeypatch.setattr("fumbles.api.tracker.keep_nameless", fail)
+    assert "the disk is full" in cli("fight undo").err
+    assert "Bran" in cli("party").out
+
+
+def test_a_total_is_given_only_once(cli):
+    assert "keep one" in cli("fight effect Bran dazed attack=1 attack=2").err

@@ -217,3 +217,12 @@ def test_what_is_kept_still_rolls_each_round_and_allows_its_save(cli, lifetime):
     _words, loss, save = cli("fight next --json").json["due"]
     assert loss["text"].startswith("Lose ")
     assert save["passed"] is False
+
+
+def test_what_is_kept_is_the_whole_stack(cli):
+    effect = "{name: bleeding, stacks: yes, totals: {attack: -1}}"
+    write(f"die: d1\nrows: {{1: {{title: Bleeding, text: You bleed., effect: {effect}}}}}")
+    for _ in range(3):
+        cli("roll table.yaml who=Pim")
+    [pim] = cli("fight keep --json").json["combatants"]
+    assert pim["totals"] == {"attack": -3}

@@ -374,3 +374,11 @@ def test_a_foundry_result_may_be_another_table_of_the_pack():
     pointer = table("Top", type="document", text="Wounds", documentId="Wounds", range=[1, 1])
     write(pointer + "\n" + table("Wounds", text="Ow.", range=[1, 1]), "pack.db")
     assert [each.text for each in fumbles.roll("pack.db#Top").outcomes] == ["Wounds", "Ow."]
+
+
+@pytest.mark.parametrize("layout", [None, "situation-ranges"])
+def test_situations_may_have_their_ranges_as_two_ends(layout):
+    rows = "Axe min,Axe max,Bow min,Bow max,Result\n1,2,1,3,Ow.\n3,4,4,5,Oh.\n5,6,6,6,Oof."
+    table = load(rows, "t.csv", layout=layout)
+    assert fumbles.roll(table, "bow", 3).outcomes[0].text == "Ow."
+    assert fumbles.roll(table, "axe", 3).outcomes[0].text == "Oh."

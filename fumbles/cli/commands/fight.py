@@ -317,9 +317,11 @@ def _read_effect(words: Iterable[str], options: dict[str, Any]) -> tuple[dict[st
         if key in options:
             said[key] = value
         elif sign and key != WHO:
-            said["totals"][key] = signed_number(value)
-            if not key or said["totals"][key] is None:
+            amount = signed_number(value)
+            if not key or amount is None:
                 raise _unreadable(word)
+            if said["totals"].setdefault(key, amount) != amount:
+                raise UsageError(f"{quoted(key)} is given two different amounts; keep one")
         elif fold(word) not in _LINKING_WORDS:
             others.append(word)
     return said, others

@@ -205,7 +205,8 @@ def _likeliest_kinds(series: _Series, room: int) -> str:
     at_least = 2 if UNCLASSIFIED in chances else 1
     while shares[at_least:] and widest([", ".join(shares)]) > room:
         shares.pop()
-    return ", ".join(shares)
+    line = ", ".join(shares)
+    return line if widest([line]) <= room else ",\n".join(shares)
 
 
 # A rule as it is written beside the usual remedies.

@@ -27,7 +27,7 @@ from fumbles.exports.page.rehearsal import (
 from fumbles.exports.page.terms import Blank, DiceTerms, Term, as_pieces, dice_terms
 from fumbles.marks import Aside, CaseLabel, joined
 from fumbles.model.effects import Effect, Facts
-from fumbles.model.prose import dice_in
+from fumbles.model.prose import Prose, dice_in
 from fumbles.model.results import Clause, Result, all_hold, fact_words
 from fumbles.model.tables import Chart, Column, Table, Trigger
 from fumbles.resolve.answer import (
@@ -360,8 +360,9 @@ def _as_json(result: Result, account: Account) -> Json:
 def _inputs_rolled_later(effect: Effect) -> Iterator[str]:
     if effect.save:
         yield from effect.save.goal.inputs
-    for inline in dice_in(effect.each_round or ""):
-        yield from inline.expression.inputs
+    for name, text in vars(effect).items():
+        if isinstance(text, Prose) and name not in ("note", "ends_when"):
+            yield from (each for inline in dice_in(text) for each in inline.expression.inputs)
 
 
 def _chains(happening: Sequence[Applied], keys: Places) -> Iterator[Json]:
