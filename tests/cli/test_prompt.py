@@ -233,3 +233,9 @@ def test_a_word_is_offered_as_a_name_only_if_it_could_be_one(play, line, offer):
     error = play(line).err
     assert "not a word of this table" in error
     assert re.findall(r"\w+=\w+", error) == list(filter(None, [offer]))
+
+
+def test_the_die_that_the_prompt_was_opened_with_holds_for_its_lines(play):
+    run = play("7 --brief", "export --format markdown", system="sw --die 2d6")
+    assert "2d6 = 7" in run.out
+    assert "--die is left out" in run.err

@@ -170,6 +170,7 @@ def export(
 
 
 def _exported(shell: Shell, source: Source, words: Sequence[str], kind: str) -> list[Document]:
+    source, words = with_certain_system(shell, source, words)
     table, situation = table_and_situation(shell, source, words)
     if source.die and table.reading is None:
         advice = "to change its die, edit the table"

@@ -11,7 +11,7 @@ from fumbles.api.resolving import resolve
 from fumbles.api.rolling import Answer, Request
 from fumbles.cli import completion, options, terminal
 from fumbles.cli.options import HelpfulCommand
-from fumbles.cli.shell import Shell, one_table
+from fumbles.cli.shell import Shell, one_table, with_certain_system
 from fumbles.errors import MissingChoiceError, SlipError, UsageError
 from fumbles.model.effects import TARGET
 from fumbles.model.tables import Source, Table
@@ -93,6 +93,8 @@ def roll(
     dice (damage=1d8+2), the die that the player rolled (13), and who fumbled (who=Bran, or just
     bran once the name is known). 'fumble list' shows each table's words.
     """
+    # The prompt's own table may bring a die, which is read below.
+    source, words = with_certain_system(shell, source, words)
     table, words = one_table(shell, source, words)
     if not all(map(is_number, rolled)):
         raise UsageError("--roll takes the number that the die showed; write it like --roll 13")
