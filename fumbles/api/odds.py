@@ -8,7 +8,7 @@ from fumbles.catalog.loading import narrowed
 from fumbles.chances.odds import Odds, remedy_odds, table_odds
 from fumbles.errors import UsageError
 from fumbles.model.tables import Table
-from fumbles.resolve.situation import Changes, Situation, matching_columns
+from fumbles.resolve.situation import Changes, Situation, chosen_columns, matching_columns
 from fumbles.resolve.words import read_words, without_a_roll
 
 if TYPE_CHECKING:
@@ -42,9 +42,14 @@ class Question(NamedTuple):
     tracker: Callable[[], "Tracker"]
 
     def odds(self, table: Table, words: Sequence[str], every_column: bool) -> Counted:
-        """The odds. With `every_column`, even one that a default would pass over is counted."""
+        """The odds. With `every_column`, even one that a default would pass over is counted.
+
+        Critical hits are still not counted beside the fumbles that were meant.
+        """
         situation = self.situation(table, words)
-        columns = matching_columns(table, situation.choices) if every_column else []
+        meant = {column.critical for column in chosen_columns(table, situation)}
+        every = matching_columns(table, situation.choices) if every_column else []
+        columns = [column for column in every if column.critical in meant]
         odds = table_odds(table, situation, self.attacks, self.rounds, columns)
         return Counted(table, situation, odds)
 

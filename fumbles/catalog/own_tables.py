@@ -93,10 +93,10 @@ def start(name: str, base: str | None, remedies: Changes = NO_CHANGES) -> Path:
     path = place_for(name, overwrite=False)
     text = our_yaml.with_schema(_first_lines(name, base, remedies))
     table = with_bases(read(path, text.encode(), Source()))[0].table()
-    for trigger in filter(None, (column.trigger for column in table.columns)):
+    for column in table.columns:
         # This refuses a number to confirm that the attack's die cannot show, if that is known.
         with suppress(MissingChoiceError):
-            confirming_roll(table, trigger, Situation(changes=remedies))
+            confirming_roll(table, column, Situation(changes=remedies))
     save(path, text, overwrite=False)
     return path
 

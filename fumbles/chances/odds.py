@@ -84,6 +84,8 @@ class Odds:
         remedy: The remedy that these odds are for, where remedies are compared.
         taken_for_harmless: The ids of the results that count as harmless for want of a kind.
         unclassified: The ids of those that may do harm, of no kind that is known.
+        critical: Whether the column is for critical hits. All that is said of a fumble is then
+            said of one of those.
     """
 
     system: str
@@ -98,6 +100,7 @@ class Odds:
     remedy: str | None = None
     taken_for_harmless: tuple[str, ...] = ()
     unclassified: tuple[str, ...] = ()
+    critical: bool = False
 
     def to_json(self) -> Json:
         """What `fumble odds --json` prints. It has `harm` only beside a `remedy`."""
@@ -111,6 +114,7 @@ class Odds:
             "results": {name: risk.to_json() for name, risk in self.results.items()},
             "kinds": {name: risk.to_json() for name, risk in self.kinds.items()},
         } | without_empty(
+            critical=self.critical,
             taken_for_harmless=list(self.taken_for_harmless),
             unclassified=list(self.unclassified),
             remedy=self.remedy,
@@ -168,6 +172,7 @@ def table_odds(
                 harm=None if harms.harm is None else risk(harms.harm),
                 taken_for_harmless=harms.taken_for_harmless,
                 unclassified=harms.unclassified,
+                critical=column.critical,
             )
             odds.append(entry)
     return odds
@@ -223,7 +228,7 @@ class Remedies(NamedTuple):
     @classmethod
     def of(cls, table: Table, situation: Situation) -> "Remedies":
         column = chosen_column(table, situation)
-        if column.trigger is None:
+        if column.trigger is None or column.critical:
             raise UsageError(f"{column.heading or table.name} is no fumble; pick another column")
         if situation.changes.first_only:
             raise UsageError(

@@ -68,7 +68,7 @@ def fumble_chance(table: Table, column: Column, situation: Situation) -> Fractio
     if chance == 0 and (situation.changes.trigger or situation.changes.trigger_die):
         advice = Text("change ", Option("trigger"), " or ", Option("trigger-die"))
         raise UsageError(Text(f"{dice} never rolls {range_text(totals)}; ", advice))
-    if confirming := confirming_roll(table, column.trigger, situation):
+    if confirming := confirming_roll(table, column, situation):
         check, averts = confirming
         chance *= 1 - chance_to_pass(check) if averts else chance_to_pass(check)
     return chance

@@ -16,6 +16,7 @@ from fumbles.cli import terminal
 from fumbles.cli.drawing import console
 from fumbles.cli.prompt import Prompt, split
 from fumbles.errors import NoHomeError, StoreError
+from fumbles.model.tables import Table
 from fumbles.text import as_typed, printable, starting
 from fumbles.wording.fights import summary
 
@@ -43,10 +44,17 @@ def typed_lines(prompt: Prompt) -> Iterator[str]:
 
 def _lead(prompt: Prompt) -> str:
     """Such as `keep · wall> `. Someone who has never started a campaign is not shown one."""
-    table = prompt.table.name if prompt.table else "fumble"
+    table = _in_use(prompt.table) if prompt.table else "fumble"
     if prompt.campaign is None or {prompt.campaign, *campaigns.known()} == {campaigns.DEFAULT}:
         return f"{table}> "
     return f"{prompt.campaign} · {table}> "
+
+
+def _in_use(table: Table) -> str:
+    """A table's name, and the part of its file where one was picked. A title beats a number."""
+    picked = table.source and table.source.table
+    part = table.title if picked and picked.isdecimal() and table.title != table.name else picked
+    return f"{table.name}#{part}" if part else table.name
 
 
 def _bar(prompt: Prompt) -> str:

@@ -22,7 +22,7 @@ system_option = click.option(
 )
 modifier_option = click.option("--modifier", default=0, metavar="N", help="Add N to the die.")
 confirm_option = click.option(
-    "--confirm", type=int, metavar="N", help="A fumble counts only if a second roll is under N."
+    "--confirm", type=int, metavar="N", help="Confirm it with a second roll, where N hits."
 )
 seed_option = click.option(
     "--seed",

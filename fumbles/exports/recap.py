@@ -14,7 +14,7 @@ from fumbles.resolve.names import as_spoken, owner_of
 from fumbles.text import counted, fold, one_line
 from fumbles.wording.fights import called
 from fumbles.wording.log import gist_of, headline_of
-from fumbles.wording.phrases import times, totals_text
+from fumbles.wording.phrases import occasion, times, totals_text
 
 _MOST_COMMON = 3
 
@@ -59,7 +59,9 @@ def _tally(fights: Sequence[PastFight]) -> list[str]:
     """This week's orc1 is not last week's, so the foes who have left are counted as one."""
     by_person: dict[str, list[Entry]] = {}
     by_foes = []
-    for logged in (each for fight in fights for each in fight.entries if each.entry.is_a_fumble):
+    for logged in (each for fight in fights for each in fight.entries):
+        if not (logged.entry.is_a_fumble or logged.entry.is_a_critical_hit):
+            continue
         if logged.is_by_a_foe_who_left:
             by_foes.append(logged.entry)
         else:
@@ -72,8 +74,9 @@ def _tally(fights: Sequence[PastFight]) -> list[str]:
 
 
 def _count_of(rolls: Sequence[Entry]) -> str:
-    """How often someone fumbled, and how they did so most."""
-    total = counted(len(rolls), "fumble")
+    """How many fumbles and critical hits someone had, and which results most often."""
+    numbers = Counter(roll.is_a_critical_hit for roll in rolls)
+    total = " and ".join(counted(numbers[each], occasion([each])) for each in sorted(numbers))
     every_title = (headline_of(roll).title for roll in rolls)
     titles = Counter(title for title in every_title if title)
     if not titles:

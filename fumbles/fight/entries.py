@@ -74,7 +74,7 @@ class Entry(Struct, omit_defaults=True):
     """One roll. `who` is always a person, and `weapon` a full name.
 
     `usual` says how each open fact usually is. A roll such as a repair is logged too, but never
-    `is_a_fumble`.
+    `is_a_fumble`. Nor is one that `is_a_critical_hit`.
     """
 
     json: Json
@@ -88,6 +88,7 @@ class Entry(Struct, omit_defaults=True):
     target: Text | None
     usual: dict[str, bool]
     is_a_fumble: bool
+    is_a_critical_hit: bool = False
 
     @classmethod
     def of(cls, record: Json, tellings: Iterable[object], **besides: object) -> "Entry":

@@ -20,7 +20,7 @@ from fumbles.marks import Command, Name, Text
 from fumbles.model.effects import WEAPON
 from fumbles.model.results import fact_words
 from fumbles.model.tables import Table
-from fumbles.resolve.answer import JUST_A_MISS, Fumble, OtherWay, Outcome
+from fumbles.resolve.answer import Fumble, OtherWay, Outcome
 from fumbles.resolve.names import as_spoken, full_name, weapon_in
 from fumbles.resolve.resolver import roll_fumbles
 from fumbles.resolve.situation import Situation, matching_columns
@@ -45,6 +45,7 @@ def roll(
 
 def entry_for(table: Table, fumble: Fumble, tellings: Sequence[Telling]) -> Entry:
     column, *_ = matching_columns(table, fumble.column)
+    counts = column.trigger is not None and fumble.is_confirmed
     return Entry.of(
         fumble.record,
         tellings,
@@ -52,7 +53,8 @@ def entry_for(table: Table, fumble: Fumble, tellings: Sequence[Telling]) -> Entr
         weapon=fumble.wielded and Name(fumble.wielded),
         target=fumble.target and Name(fumble.target),
         usual=fumble.usual,
-        is_a_fumble=column.trigger is not None and fumble.result is not JUST_A_MISS,
+        is_a_fumble=counts and not fumble.critical,
+        is_a_critical_hit=counts and fumble.critical,
     )
 
 

@@ -17,13 +17,24 @@ from fumbles.loader.nodes import Node, Pairs, items_in, text_of, value_in
 from fumbles.loader.results import Results
 from fumbles.model.read_only import ReadOnly
 from fumbles.model.results import Result
-from fumbles.model.tables import NATURAL_ONE, Chart, Column, Confirmation, Table, Trigger
+from fumbles.model.tables import (
+    NATURAL_ONE,
+    NATURAL_TWENTY,
+    Chart,
+    Column,
+    Confirmation,
+    Table,
+    Trigger,
+)
 from fumbles.text import distinct, fold
 
 FORMAT = 1
 """The version of the table format."""
 
 _EXAMPLE_BANDS = "{1-50: 96-100, 51+: 100}"
+
+_NATURALS = {False: NATURAL_ONE, True: NATURAL_TWENTY}
+"""The trigger where none is given, by whether the column is for critical hits."""
 
 _When = dict[str, list[str]]
 """The choices that a column serves, by input. An input that is left out matches any choice."""
@@ -39,8 +50,8 @@ def build_table(root: Node, name: str, file: str) -> Table:
         "title": checker.title,
         "credit": checker.prose,
         "notes": lambda node: tuple(map(checker.prose, items_in(node))),
-        **dict.fromkeys(["roles", "trigger", "die", "modifier", "inputs", "columns", "rows"]),
-        **dict.fromkeys(["results", "subtables"]),
+        **dict.fromkeys(["roles", "critical", "trigger", "die", "modifier", "inputs", "columns"]),
+        **dict.fromkeys(["rows", "results", "subtables"]),
     }
     fields = checker.read(root, "a table", keys)
     fields.setdefault("title", name)
@@ -104,9 +115,11 @@ class _Columns:
         nodes = items_in(value_in(table, "columns")) or [Pairs([], table.line, table.column)]
         check_width(checker, nodes[-1], len(nodes))
         check_width(checker, nodes[0], prod(map(len, self._choices.values())))
-        trigger = self._trigger(value_in(table, "trigger"), default=NATURAL_ONE)
+        critical = checker.flag(value_in(table, "critical"))
+        # The table's trigger is for the table's own kind of column, and never for the other.
+        triggers = _NATURALS | {critical: self._trigger(table, _NATURALS[critical], critical)}
         modifier = inputs.number(value_in(table, "modifier"))
-        shared: dict[str, Any] = {"trigger": trigger, "modifier": modifier}
+        shared: dict[str, Any] = {"critical": critical, "modifier": modifier}
         keys: Keys = {
             "when": None,
             "short": inputs.new_word,
@@ -117,14 +130,21 @@ class _Columns:
             "result": None,
             "assume": inputs.facts,
             "usual": inputs.facts,
-            "trigger": partial(self._trigger, default=trigger),
+            "critical": checker.flag,
+            "trigger": None,
             "needs": partial(inputs.facts, read_name=self._results.mention),
             "ruling": (inputs.prose.ruling, "ruling", "ruling_text"),
             "softer": checker.flag,
         }
+        every = [shared | checker.read(node, "a column", keys) for node in nodes]
+        whens = self._whens(nodes, is_a_pair=len({fields["critical"] for fields in every}) > 1)
         columns = []
-        for node, when, source in zip(nodes, self._whens(nodes), self._sources(nodes), strict=True):
-            fields = shared | checker.read(node, "a column", keys)
+        for node, fields, when, source in zip(
+            nodes, every, whens, self._sources(nodes), strict=True
+        ):
+            fields["trigger"] = self._trigger(
+                node, triggers[fields["critical"]], fields["critical"]
+            )
             # Where `when` has lists, several columns share the rows, and the first has `short`.
             for choices in product(*when.values()):
                 column = Column(ReadOnly(zip(when, choices, strict=True)), source, **fields)
@@ -134,12 +154,12 @@ class _Columns:
 
     # Which choices a column serves.
 
-    def _whens(self, nodes: list[Node]) -> list[_When]:
+    def _whens(self, nodes: list[Node], is_a_pair: bool) -> list[_When]:
         problems_before = len(self._checker.problems)
         whens = [self._when(value_in(node, "when")) for node in nodes]
         # A `when` that could not be read upsets the combinations, which is not worth a message.
         if len(self._checker.problems) == problems_before:
-            self._check_combinations(whens, nodes)
+            self._check_combinations(whens, nodes, is_a_pair)
         return whens
 
     def _when(self, node: Node | None) -> _When:
@@ -154,7 +174,7 @@ class _Columns:
         # Every column has its choices in the order of the table's inputs.
         return {name: when[name] for name in self._choices if when.get(name)}
 
-    def _check_combinations(self, whens: list[_When], nodes: list[Node]) -> None:
+    def _check_combinations(self, whens: list[_When], nodes: list[Node], is_a_pair: bool) -> None:
         checker = self._checker
         if self._choices and not any(whens):
             checker.problem(nodes[0], "no column has a 'when'; list 'columns', one for each choice")
@@ -168,7 +188,8 @@ class _Columns:
                     checker.problem(node, f"{clash} {served}; give each its own 'when'")
                     break
                 owners[combination] = node
-        for combination in product(*self._choices.values()):
+        # Fumbles and critical hits need not have the same columns.
+        for combination in () if is_a_pair else product(*self._choices.values()):
             if combination not in owners:
                 checker.problem(nodes[0], f"no column serves {', '.join(combination)}; add one")
 
@@ -209,10 +230,11 @@ class _Columns:
                 self._checker.problem(value, f"a fixed 'result' takes no '{key}'; keep one")
         return self._results.cell(value_in(column, "result") or column, own_id="fixed")
 
-    # When an attack is a fumble.
+    # When an attack is a fumble, or a critical hit.
 
-    def _trigger(self, node: Node | None, default: Trigger | None) -> Trigger | None:
-        """Read a trigger, which takes what it leaves out from `default`. `none` gives None."""
+    def _trigger(self, owner: Node, default: Trigger | None, critical: bool) -> Trigger | None:
+        """Read any trigger of `owner`, which takes the rest from `default`. `none` gives None."""
+        node = value_in(owner, "trigger")
         if node is None or _says_none(node):
             return None if node else default
         checker, inputs = self._checker, self._inputs
@@ -224,7 +246,7 @@ class _Columns:
             "first-only": checker.flag,
         }
         fields = checker.read(node, "a trigger", keys)
-        base, totals = default or NATURAL_ONE, value_in(node, "range")
+        base, totals = default or _NATURALS[critical], value_in(node, "range")
         fields["die"] = fields.get("die") or base.die
         dice = inputs.by_default(fields["die"])
         if ("by" in fields) != isinstance(totals, Pairs):
@@ -235,7 +257,7 @@ class _Columns:
         elif totals:
             fields |= {"spans": checker.totals(totals, dice), "by": None, "bands": ()}
         if confirm := value_in(node, "confirm"):
-            fields["confirm"] = self._confirmation(confirm, attack=fields["die"])
+            fields["confirm"] = self._confirmation(confirm, fields["die"], critical)
         trigger = base._replace(**fields)
         spans = [*trigger.spans, *(span for _, band in trigger.bands for span in band)]
         if dice and spans and not any(dice.reaches(*span) for span in spans):
@@ -256,7 +278,7 @@ class _Columns:
                 checker.problem(key, f"the bands {lower} and {upper} {fault}; make them meet")
         return tuple((span, checker.totals(totals, dice)) for span, _, totals in bands)
 
-    def _confirmation(self, node: Node, attack: Expression) -> Confirmation | None:
+    def _confirmation(self, node: Node, attack: Expression, critical: bool) -> Confirmation | None:
         if _says_none(node):
             return None
         checker, inputs = self._checker, self._inputs
@@ -264,12 +286,11 @@ class _Columns:
         dice = checker.read(node, "'confirm'", keys).get("dice")
         goal, totals = inputs.goal(node, dice or attack), value_in(node, "range")
         if isinstance(node, Pairs) and bool(goal) == bool(totals):
-            either = (
-                "'pass', for the totals that are just a miss, or 'range', for those that fumble"
-            )
+            either = "'pass', for the totals that hit, or 'range', for those that confirm it"
             checker.problem(node, f"'confirm' needs either {either}; give it one")
-        fumbling = Goal(checker.totals(totals, inputs.by_default(dice or attack)))
-        return Confirmation(dice, goal or fumbling, averts=bool(goal))
+        confirming = Goal(checker.totals(totals, inputs.by_default(dice or attack)))
+        # A second hit averts a fumble, and confirms a critical hit.
+        return Confirmation(dice, goal or confirming, averts=bool(goal) and not critical)
 
 
 def _has_a_modifier(*nodes: Node) -> bool:

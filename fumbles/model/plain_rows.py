@@ -27,9 +27,10 @@ from fumbles.model.effects import (
     length_of,
     parse_time,
 )
+from fumbles.model.hits import sufferers
 from fumbles.model.read_only import ReadOnly
 from fumbles.model.results import Clause, Result
-from fumbles.model.tables import Column, Reading, Table
+from fumbles.model.tables import Column, Table
 from fumbles.text import one_line, short_title, slug
 
 _SELF_HARM = "self-harm"
@@ -63,9 +64,10 @@ class PlainRows:
     def sufferers(self) -> Mapping[str, str | None]:
         """Whom the rows of each column are about, by its heading."""
         table = self._table
-        return sufferers(
-            table.title, table.reading, table.name, [column.heading for column in table.columns]
-        )
+        marked = {column.heading: TARGET if column.critical else WHO for column in table.columns}
+        if TARGET in marked.values():
+            return marked
+        return sufferers(table.title, table.reading, table.name, list(marked))
 
     def understood(self, column: Column, result: Result, clause: Clause) -> Understood:
         """What the words of a clause do, where no key says so."""
@@ -80,33 +82,6 @@ class PlainRows:
         found = self._read(clause.text, title, self.sufferers[column.heading], clause.chains)
         counts_rounds = any(effect.until == "rounds" for effect in found.effects)
         return found if is_plain or counts_rounds else Understood()
-
-
-def sufferers(
-    title: str, reading: Reading | None, file: str, headings: Sequence[str]
-) -> dict[str, str | None]:
-    """Whom a row that names nobody is about, under each of a chart's `headings` and under "".
-
-    That is the one who rolled, their target, or None if it could be either. The nearest of the
-    chart's names decides, from its title outwards to its file's.
-    """
-    further = [" ".join(reading.headers), *reading.under] if reading else []
-    names = [" ".join([title, *headings]), *further, file]
-    usual = next(iter(_sufferers_by(names).values()), WHO)
-    their_own = _sufferers_by(headings)
-    are_opposite = {WHO, TARGET}.issubset(their_own.values())
-    return dict.fromkeys(["", *headings], usual) | (their_own if are_opposite else {})
-
-
-def _sufferers_by(names: Sequence[str]) -> dict[str, str | None]:
-    """Those of `names` that speak of fumbles or of critical hits."""
-    found: dict[str, str | None] = {}
-    for name in names:
-        if _has("<of_hits>", name.lower()):
-            found[name] = None if _has("<of_fumbles>|<of_wounds>", name.lower()) else TARGET
-        elif _has("<of_fumbles>", name.lower()):
-            found[name] = WHO
-    return found
 
 
 def read_row(

@@ -18,6 +18,11 @@ from fumbles.model.results import Clause, Result
 
 InputKind = Literal["choices", "fact", "names", "dice", "number"]
 
+CRIT = "crit"
+"""The word that picks the critical hits, in a table that has fumbles too."""
+
+CRITICAL_HIT = "critical hit"
+
 
 @dataclass(frozen=True)
 class Input:
@@ -84,12 +89,12 @@ def default_amounts(inputs: Iterable[Input]) -> Amounts:
 
 
 class Confirmation(NamedTuple):
-    """A second roll, which decides whether the first is a fumble.
+    """A second roll, which decides whether the first counts.
 
     Attributes:
         dice: Its dice, or None where those of the attack are rolled again.
         goal: The totals that it is rolled for.
-        averts: Whether those make it just a miss. Otherwise, they make it a fumble.
+        averts: Whether those make it an ordinary attack. Otherwise, they confirm it.
     """
 
     dice: Expression | None
@@ -98,7 +103,7 @@ class Confirmation(NamedTuple):
 
 
 class Trigger(NamedTuple):
-    """The roll that makes an attack a fumble.
+    """The roll that makes an attack a fumble, or a critical hit.
 
     Attributes:
         die: The dice that the attack is rolled on.
@@ -124,6 +129,9 @@ class Trigger(NamedTuple):
 
 NATURAL_ONE = Trigger(die=one_die(20), spans=(Span(1, 1),))
 """The trigger of a table that names none."""
+
+NATURAL_TWENTY = Trigger(die=one_die(20), spans=(Span(20, 20),))
+"""The same for critical hits."""
 
 
 class Row(NamedTuple):
@@ -193,6 +201,7 @@ class Column:
         ruling_text: A ruling to show with it.
         modifier: A number to add to the roll on its chart.
         softer: Whether it is the table's own gentler option, which the remedies compare.
+        critical: Whether it is for critical hits, and not for fumbles.
     """
 
     when: Mapping[str, str]
@@ -207,6 +216,7 @@ class Column:
     ruling_text: str | None = None
     modifier: Expression | None = None
     softer: bool = False
+    critical: bool = False
 
     @property
     def chart(self) -> Chart | None:
@@ -222,7 +232,8 @@ class Column:
     @property
     def headings(self) -> list[str]:
         """Its choices, with its title in place of the last."""
-        choices = list(self.when.values())
+        spelt_out = {CRIT: CRITICAL_HIT} if self.critical else {}
+        choices = [spelt_out.get(choice, choice) for choice in self.when.values()]
         return [*choices[:-1], self.title] if self.title else choices
 
     @property
@@ -312,6 +323,11 @@ class Table:
     def is_plain(self) -> bool:
         """Whether it names no effect, so that its rows are read by their words."""
         return not self.effects
+
+    @property
+    def is_a_pair(self) -> bool:
+        """Whether it has both fumbles and critical hits."""
+        return len({column.critical for column in self.columns}) > 1
 
     @cached_property
     def default_amounts(self) -> Amounts:

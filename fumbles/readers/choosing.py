@@ -11,12 +11,16 @@ from functools import partial
 
 from fumbles.errors import TableError, UsageError
 from fumbles.marks import Option, Text
+from fumbles.model.hits import speaks_of_hits
 from fumbles.readers.cells import Grid, Shape, filled
 from fumbles.readers.drafts import FileTable
 from fumbles.readers.grids import rejoined
 from fumbles.readers.headers import speaks_of_fumbles, stated_dice, without_dice
 from fumbles.readers.tables import read_as_columns, read_table
 from fumbles.text import one_line, quoted, slug, suggestion
+
+_Subject = Callable[[Sequence[str]], bool]
+"""Tells whether any of some headings speaks of fumbles, or of critical hits."""
 
 _MOST_LISTED = 40
 _NAMED_AS_A_TABLE = r"(?i)crit|table|chart"
@@ -102,14 +106,28 @@ def _meant(tables: Sequence[FileTable]) -> list[FileTable]:
     3. The likeliest of all, with the likeliest of any mere notes under such a heading.
     """
     rivals = _rivals(tables)
-    under = [table for table in rivals if speaks_of_fumbles(table.headings)]
-    # Beside a chart, a list with no rolls may be only notes on fumbles.
+    notes = [table for table in rivals if speaks_of_fumbles(table.headings)]
+    likeliest = [*_likeliest(rivals or tables), *_likeliest(notes)]
+    return _headed(tables, speaks_of_fumbles) or list(dict.fromkeys(likeliest))
+
+
+def hits_beside(fumbles: FileTable, tables: Sequence[FileTable]) -> FileTable | None:
+    """The file's only chart of critical hits, which is found in the same way as its `fumbles`."""
+    hits = _headed(tables, speaks_of_hits)
+    is_a_pair = speaks_of_fumbles(fumbles.headings) and len(hits) == 1 and fumbles not in hits
+    return hits[0] if is_a_pair else None
+
+
+def _headed(tables: Sequence[FileTable], speaks_of_it: _Subject) -> list[FileTable]:
+    """Those whose own heading speaks of a subject, or else those anywhere under such a heading."""
+    under = [table for table in _rivals(tables) if speaks_of_it(table.headings)]
+    # Beside a chart, a list with no rolls may be only notes on the subject.
     has_a_chart = any(table.shape is Shape.CHART for table in tables)
     least_sure = Shape.COUNTED if has_a_chart else Shape.UNNUMBERED
-    for meant in (_named_for_fumbles(under, tables), under):
+    for meant in (_named_for(speaks_of_it, under, tables), under):
         if any(table.shape <= least_sure and not _ABOUT.search(table.name) for table in meant):
             return _likeliest(meant)
-    return list(dict.fromkeys([*_likeliest(rivals or tables), *_likeliest(under)]))
+    return []
 
 
 def _rivals(tables: Sequence[FileTable]) -> list[FileTable]:
@@ -123,7 +141,9 @@ def _rivals(tables: Sequence[FileTable]) -> list[FileTable]:
     return [each for each in tables if each.shape is not Shape.BY_NAME_ONLY and stands_alone(each)]
 
 
-def _named_for_fumbles(some: Sequence[FileTable], tables: Sequence[FileTable]) -> list[FileTable]:
+def _named_for(
+    speaks_of_it: _Subject, some: Sequence[FileTable], tables: Sequence[FileTable]
+) -> list[FileTable]:
     """A mere list does not own a heading that has other `tables` under it."""
     sections = {table.section for table in tables if table.shape.runs_on}
     shared = {section[:end] for section in sections for end in range(len(section))}
@@ -131,7 +151,7 @@ def _named_for_fumbles(some: Sequence[FileTable], tables: Sequence[FileTable]) -
         table
         for table in some
         if table.shape is Shape.CHART or table.section not in shared
-        if speaks_of_fumbles(table.section[-1:] if _NO_NAME.fullmatch(table.name) else [table.name])
+        if speaks_of_it(table.section[-1:] if _NO_NAME.fullmatch(table.name) else [table.name])
     ]
 
 

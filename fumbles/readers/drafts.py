@@ -1,6 +1,6 @@
 """What the readers make of a file: the tables found in it, and a draft for the loader to check."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from fumbles.dice.ranges import Range
 from fumbles.errors import Problem, TableError, UsageError
 from fumbles.loader.nodes import Node
 from fumbles.loader.tables import build_table
+from fumbles.model.effects import WHO
 from fumbles.model.read_only import NOTHING
 from fumbles.model.tables import Reading, Source, Table
 from fumbles.readers.cells import Cell, Shape
@@ -60,12 +61,16 @@ class FoundRow(NamedTuple):
 
 
 class FoundChart(NamedTuple):
-    """One column of a table, or a subtable. `added` is the `+ level` after its die, if any."""
+    """One column of a table, or a subtable. `added` is the `+ level` after its die, if any.
+
+    Its `sufferer` is whom its rows are about: the target, if it is for critical hits.
+    """
 
     name: Cell
     die: Dice
     rows: list[FoundRow]
     added: str = ""
+    sufferer: str | None = WHO
 
 
 class FoundTable(NamedTuple):
@@ -84,6 +89,17 @@ class FoundTable(NamedTuple):
     subtables: Sequence[FoundChart] = ()
     legend: Mapping[str, Cell] = NOTHING
     notes: str = ""
+
+    @property
+    def sufferer(self) -> str | None:
+        """Whom the rows of all its columns are about, if they agree."""
+        first, *others = {chart.sufferer for chart in self.columns}
+        return None if others else first
+
+    def about(self, sufferers: Iterable[str | None]) -> "FoundTable":
+        """The same table, with one of `sufferers` for each column."""
+        charts = zip(self.columns, sufferers, strict=False)
+        return self._replace(columns=[chart._replace(sufferer=each) for chart, each in charts])
 
 
 @dataclass(eq=False)

@@ -1,8 +1,8 @@
 """The route from a file's bytes to the draft that the loader checks.
 
 `formats` has a parser make grids of the file, `choosing` picks one, `tables` reads that as a
-table, and `translating` writes it as nodes of our own format. A file that says with keys what is
-what, as Foundry's do, needs no grid.
+table, `pairing` adds any critical hits, and `translating` writes it as nodes of our own format. A
+file that says with keys what is what, as Foundry's do, needs no grid.
 """
 
 import re
@@ -35,13 +35,10 @@ def read(path: Path, data: bytes, source: Source, explicit: bool = False) -> Dra
             return Draft(file, root, text, warnings=tuple(warnings))
 
     # Our own YAML is spared the other readers, which would add a third to the time of its roll.
-    from fumbles.readers.choosing import choose
     from fumbles.readers.formats import tables_in_file
-    from fumbles.readers.translating import translate
+    from fumbles.readers.pairing import draft_of
 
-    tables = tables_in_file(file, suffix, data, text, root)
-    table = choose(tables, source.table, file).read(source)
-    draft = translate(table, file, tables, explicit=explicit)
+    draft = draft_of(tables_in_file(file, suffix, data, text, root), file, source, explicit)
     if source.column is not None:
         draft = draft.with_column_picked(source.column)
     return draft._replace(warnings=(*warnings, *draft.warnings))

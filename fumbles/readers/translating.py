@@ -3,7 +3,6 @@
 What the words of a row say becomes keys, and the tables that it links to become subtables.
 """
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,19 +11,18 @@ from fumbles import limits
 from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Range, gaps, parse_range, range_text
 from fumbles.errors import FumbleError
-from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
+from fumbles.loader.nodes import Items, Node, Scalar, mapping_at
 from fumbles.model.effects import Effect
-from fumbles.model.plain_rows import read_row, sufferers
+from fumbles.model.plain_rows import Understood, read_row
 from fumbles.model.tables import Source
 from fumbles.readers.again import NOT_AGAIN, Again, names_for, rolls_again, stems_of
 from fumbles.readers.cells import Cell, CellLink, Shape
 from fumbles.readers.columns import is_code, key_of
 from fumbles.readers.drafts import Draft, FileTable, FoundChart, FoundRow, FoundTable
-from fumbles.readers.headers import as_word, without_dice
+from fumbles.readers.framing import Fields, frame_of, named, reading_of, rows_of
+from fumbles.readers.headers import without_dice
 from fumbles.readers.sayings import labelled_dice, title_and_text, with_our_dice
-from fumbles.text import slug
-
-_Fields = dict[str, Node | str | None]
+from fumbles.text import distinct, slug
 
 _GAP = "No result, so roll again."
 _MOST_FURTHER_ROLLS = 0.7
@@ -32,68 +30,65 @@ _MOST_LINKS_FOLLOWED = 200
 
 
 class _Within(NamedTuple):
-    """The chart that a cell stands in: its heading, and its cells that roll again."""
+    """The chart that a cell stands in: whom it is about, and its cells that roll again."""
 
-    heading: str
+    sufferer: str | None
     chains: Mapping[Cell, Again]
 
 
 def translate(
-    table: FoundTable | Draft, file: str, candidates: Sequence[FileTable], *, explicit: bool = False
+    title: str,
+    parts: Sequence[FoundTable],
+    file: str,
+    candidates: Sequence[FileTable] = (),
+    explicit: bool = False,
 ) -> Draft:
-    """Put a table into our format. A row may link to any of the file's `candidates`.
+    """Put a table into our format, or as two `parts` its fumbles and its critical hits.
 
-    With `explicit`, the effects and kinds that a row's words have are written out as keys.
+    A row may link to any of the file's `candidates`. With `explicit`, the effects and kinds that
+    a row's words have are written out as keys.
     """
-    if isinstance(table, Draft):
-        return table
-    cells = sum(len(chart.rows) for chart in table.columns)
-    keys = _UnderstoodKeys(table, file) if explicit and cells <= limits.CELLS_UNDERSTOOD else None
-    subtables = _Subtables(file, candidates)
-    subtables.add(table.subtables)
-    results = _CellWriter(table.legend, subtables, keys)
-    place = table.columns[0].name
-    fields: _Fields = {"title": table.title, "notes": table.notes}
+    cells = sum(len(chart.rows) for part in parts for chart in part.columns)
     others = [other.name for other in candidates if other.shape.runs_on]
-    by_column = [
-        results.in_chart(chart, names_for([table.title, chart.name.text], others))
-        for chart in table.columns
-    ]
-    fields |= _columns(table.columns, by_column)
-    fields["results"] = _named(place, results.in_legend())
-    fields["subtables"] = _named(place, results.in_subtables())
-    reading = table.reading
-    if added := table.columns[0].added:
-        word, keys_for_it = _added_to_the_die(added, fields.get("inputs"), place)
-        fields |= keys_for_it
-        reading = reading._replace(added=(word, f"{table.columns[0].die} {added}"))
-    root = mapping_at(place, **fields)
+    by_column: list[list[Node]] = []
+    results: list[tuple[str, Node]] = []
+    subtables: list[tuple[str, Node]] = []
+    for part in parts:
+        linked = _Subtables(file, candidates, taken=dict(subtables))
+        linked.add(part.subtables)
+        writer = _CellWriter(part, linked, explicit and cells <= limits.CELLS_UNDERSTOOD)
+        for chart in part.columns:
+            names = names_for([part.title, chart.name.text], others)
+            by_column.append(writer.in_chart(chart, names))
+        results += writer.in_legend().items()
+        subtables += writer.in_subtables().items()
+    place = parts[0].columns[0].name
+    root = mapping_at(
+        place,
+        title=title,
+        notes=" ".join(distinct(*(part.notes for part in parts))),
+        **frame_of(parts, by_column),
+        results=named(place, results),
+        subtables=named(place, subtables),
+    )
     return Draft(
         file,
         root,
-        warnings=table.warnings,
-        hints=table.hints,
-        remarks=table.remarks,
-        reading=reading,
+        warnings=tuple(each for part in parts for each in part.warnings),
+        hints=tuple(each for part in parts for each in part.hints),
+        remarks=tuple(each for part in parts for each in part.remarks),
+        reading=reading_of(parts),
     )
 
 
-def _added_to_the_die(added: str, inputs: Node | str | None, place: Cell) -> tuple[str, _Fields]:
-    """A number input for the `+ level` after a die. It goes by its own words, if it starts so."""
-    words = re.fullmatch(r"(?:plus|[+−-]) ?(?!situation$)([^\W\d]{2}[^\d+]*)", added)
-    word = slug(words[1]) if words else "bonus"
-    number = mapping_at(place, number=f"What goes with the die: {added}", default="0")
-    others = inputs.pairs if isinstance(inputs, Pairs) else []
-    return word, {
-        "inputs": Pairs([*others, (place.reworded(word), number)]),
-        "modifier": f"-{word}" if added.startswith(("-", "−")) else word,
-    }
-
-
 class _Subtables:
-    """The charts that a table's rows lead to, by name. A link is followed when it is first met."""
+    """The charts that a table's rows lead to, by name. A link is followed when it is first met.
 
-    def __init__(self, file: str, candidates: Sequence[FileTable]) -> None:
+    The names that are `taken` are those of the other part of a pair, whose rows befall another.
+    """
+
+    def __init__(self, file: str, candidates: Sequence[FileTable], taken: Collection[str]) -> None:
+        self._taken = taken
         self.by_name: dict[str, FoundChart] = {}
         self._file = file
         self._note = slug(Path(file).stem)
@@ -135,34 +130,34 @@ class _Subtables:
             table = target.read(Source())
             if isinstance(table, Draft) or len(table.columns) != 1 or table.legend:
                 return None
-            translate(table, self._file, candidates=[]).table()
+            translate(table.title, [table], self._file).table()
         except FumbleError:
             return None
         name = without_dice(target.name).strip(" ():") or "subtable"
-        if name in self.by_name:
-            name += f" {len(self.by_name)}"
+        if name in self.by_name or name in self._taken:
+            name += f" {len(self.by_name) + len(self._taken)}"
         self.by_name[name] = table.columns[0]
         self.add(table.subtables)
         return name
 
 
 class _CellWriter:
-    """Makes a result of each cell. With `keys`, that has all that its words say written out."""
+    """Makes a result of each cell. If `explicit`, that has all that its words say as keys."""
 
-    def __init__(
-        self, legend: Mapping[str, Cell], subtables: _Subtables, keys: "_UnderstoodKeys | None"
-    ) -> None:
-        self._legend = legend
+    def __init__(self, table: FoundTable, subtables: _Subtables, explicit: bool) -> None:
+        self._legend = table.legend
+        self._sufferer = table.sufferer
         self._subtables = subtables
-        self._keys = keys
+        self._explicit = explicit
 
     def in_chart(self, chart: FoundChart, names: Collection[str]) -> list[Node]:
         """The result of each row. `names` are the words by which a row may speak of its chart."""
-        within = _Within(chart.name.text, _chains(chart, names))
+        within = _Within(chart.sufferer, _chains(chart, names))
         return [self._row(row, within) for row in chart.rows]
 
     def in_legend(self) -> dict[str, Node]:
-        return {key: self._result(cell, key, _Within("", {})) for key, cell in self._legend.items()}
+        within = _Within(self._sufferer, {})
+        return {key: self._result(cell, key, within) for key, cell in self._legend.items()}
 
     def in_subtables(self) -> dict[str, Node]:
         nodes: dict[str, Node] = {}
@@ -171,7 +166,8 @@ class _CellWriter:
         while len(nodes) < len(charts):
             waiting = {name: chart for name, chart in charts.items() if name not in nodes}
             for name, chart in waiting.items():
-                rows = _rows(chart, self.in_chart(chart, stems_of(name)))
+                cells = self.in_chart(chart._replace(sufferer=self._sufferer), stems_of(name))
+                rows = rows_of(chart, cells)
                 nodes[name] = mapping_at(chart.name, die=str(chart.die), rows=rows)
         return nodes
 
@@ -209,9 +205,10 @@ class _CellWriter:
         text = with_our_dice(_without_addresses(text, linked))
         again = within.chains.get(cell, NOT_AGAIN)
 
-        fields: _Fields = {"title": title, "text": text, "rolls": _rolls(cell, text)}
-        if self._keys and (text or title):
-            fields |= self._keys.of(cell, within.heading, text, title, bool(again.times or linked))
+        fields: Fields = {"title": title, "text": text, "rolls": _rolls(cell, text)}
+        if self._explicit and (text or title):
+            understood = read_row(text, title, within.sufferer, bool(again.times or linked))
+            fields |= _keys_for(cell, understood, has_a_text=bool(text))
         if again.times:
             fields |= {"again": str(again.times), "skip": _skipped(again, key), "told": "yes"}
         if linked:
@@ -287,75 +284,14 @@ def _totals_in(spans: Range, die: Dice) -> int:
     return totals
 
 
-def _columns(charts: list[FoundChart], by_column: list[list[Node]]) -> _Fields:
-    """Columns with the same die and ranges share one matrix; otherwise each has its own rows."""
-    first, *others = charts
-    if not others:
-        return {"die": str(first.die), "rows": _rows(first, by_column[0])}
-
-    words = [_word_for(chart.name, position) for position, chart in enumerate(charts, 1)]
-    choices = mapping_at(first.name, choices=Items(list(words), first.name.line))
-    inputs = mapping_at(first.name, situation=choices)
-    if all(_have_the_same_rolls(first, other) for other in others):
-        columns = [_column(chart.name, word) for chart, word in zip(charts, words, strict=True)]
-        by_row = [Items(list(row), row[0].line) for row in zip(*by_column, strict=True)]
-        rows = _rows(first, by_row)
-        return {"die": str(first.die), "inputs": inputs, "columns": Items(columns), "rows": rows}
-    columns = [
-        _column(chart.name, word, die=str(chart.die), rows=_rows(chart, nodes))
-        for chart, word, nodes in zip(charts, words, by_column, strict=True)
-    ]
-    return {"inputs": inputs, "columns": Items(columns)}
-
-
-def _have_the_same_rolls(one: FoundChart, other: FoundChart) -> bool:
-    if one.die != other.die:
-        return False
-    return [row.spans for row in one.rows] == [row.spans for row in other.rows]
-
-
-def _word_for(header: Cell, position: int) -> Scalar:
-    return header.reworded(as_word(header.text) or as_word(str(position)))
-
-
-def _column(header: Cell, word: Scalar, **own_chart: Node | str) -> Node:
-    title = None
-    if header.text != word.text:
-        title = header.text
-    return mapping_at(header, when=mapping_at(header, situation=word), title=title, **own_chart)
-
-
-def _rows(chart: FoundChart, results: Sequence[Node]) -> Pairs:
-    keys = [row.place.reworded(range_text(row.spans)) for row in chart.rows]
-    return Pairs(list(zip(keys, results, strict=True)), keys[0].line)
-
-
-def _named(place: Scalar, nodes: Mapping[str, Node]) -> Pairs | None:
-    if not nodes:
-        return None
-    return Pairs([(place.reworded(name), node) for name, node in nodes.items()])
-
-
-class _UnderstoodKeys:
-    """Gives the keys for each row of a `table`, which was found in that `file`."""
-
-    def __init__(self, table: FoundTable, file: str) -> None:
-        # Once it is loaded, an only column has no heading.
-        headings = [chart.name.text for chart in table.columns] if table.columns[1:] else []
-        self._sufferers = sufferers(table.title, table.reading, Path(file).stem, headings)
-
-    def of(
-        self, place: Scalar, heading: str, text: str, title: str | None, rolls_on: bool
-    ) -> dict[str, Node | None]:
-        """The keys of one row under that `heading`."""
-        sufferer = self._sufferers.get(heading, self._sufferers[""])
-        effects, kinds = read_row(text, title, sufferer, rolls_on)
-        must_be_told = any(effect.is_unusual and not effect.reminder for effect in effects)
-        return {
-            "kind": _one_or_several([place.reworded(kind) for kind in kinds]),
-            "effect": _one_or_several([_effect(place, effect) for effect in effects]),
-            "told": place.reworded("yes") if text and must_be_told else None,
-        }
+def _keys_for(place: Scalar, understood: Understood, has_a_text: bool) -> Fields:
+    effects, kinds = understood
+    must_be_told = any(effect.is_unusual and not effect.reminder for effect in effects)
+    return {
+        "kind": _one_or_several([place.reworded(kind) for kind in kinds]),
+        "effect": _one_or_several([_effect(place, effect) for effect in effects]),
+        "told": "yes" if has_a_text and must_be_told else None,
+    }
 
 
 def _one_or_several(nodes: list[Node]) -> Node | None:
@@ -366,7 +302,7 @@ def _one_or_several(nodes: list[Node]) -> Node | None:
 
 def _effect(place: Scalar, effect: Effect) -> Node:
     name = None if effect.reminder else effect.name
-    keys: dict[str, Node | str | None] = {
+    keys: Fields = {
         "name": name,
         "reminder": effect.reminder,
         "on": effect.on,

@@ -14,8 +14,10 @@ from fumbles.resolve.names import full_name, owner_of
 
 Json = dict[str, Any]
 
-JUST_A_MISS = Result("miss", "Just a miss", ())
-"""The result of a fumble that its confirming roll did not confirm."""
+
+def unconfirmed(critical: bool) -> Result:
+    """What is left of a fumble or a `critical` hit that its second roll did not confirm."""
+    return Result("hit", "Just a hit", ()) if critical else Result("miss", "Just a miss", ())
 
 
 def without_empty(**values: object) -> Json:
@@ -70,7 +72,7 @@ class Roll:
 
 
 class ConfirmingRoll(NamedTuple):
-    """The roll that decides whether there is a fumble. A pass makes one, unless it `averts` it."""
+    """The roll that decides whether the first counts. A pass confirms it, or else `averts` it."""
 
     dice: str
     natural: int
@@ -299,6 +301,12 @@ class Fumble:
     usual: Facts = NOTHING
     defaulted: tuple[str, ...] = ()
     faces: tuple[Face, ...] = field(default=(), compare=False, repr=False)
+    critical: bool = False
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether it stands, as it does where there was no confirming roll."""
+        return self.confirm is None or self.confirm.confirmed
 
     @property
     def person(self) -> str | None:
@@ -356,6 +364,7 @@ class Fumble:
             "result": {"id": self.result.id, "title": self.result.title},
             "outcomes": [outcome.record for outcome in self.outcomes],
         } | without_empty(
+            critical=self.critical,
             who=self.who,
             weapon=self.weapon,
             target=self.target,

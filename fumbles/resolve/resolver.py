@@ -14,7 +14,7 @@ from fumbles.model.effects import TARGET, WEAPON, WHO
 from fumbles.model.plain_rows import PlainRows
 from fumbles.model.results import Clause, Result, fact_words, follow
 from fumbles.model.tables import Chart, Column, Table, Trigger
-from fumbles.resolve.answer import JUST_A_MISS, ChainedRoll, ConfirmingRoll, Fumble, TableRoll
+from fumbles.resolve.answer import ChainedRoll, ConfirmingRoll, Fumble, TableRoll, unconfirmed
 from fumbles.resolve.names import is_one_of, owner_of
 from fumbles.resolve.outcomes import Outcomes
 from fumbles.resolve.situation import (
@@ -62,7 +62,7 @@ def _all_agree(table: Table, columns: Sequence[Column], situation: Situation) ->
         ]
     except UsageError:
         return False
-    answers = [(trial.roll, trial.result, trial.outcomes) for trial in trials]
+    answers = [(trial.critical, trial.roll, trial.result, trial.outcomes) for trial in trials]
     return not trials[0].chained and answers.count(answers[0]) == len(answers)
 
 
@@ -74,19 +74,23 @@ def _across(
     Any one of them may be meant, so none leaves an effect.
     """
     leader, *followers = [Resolver(table, column, situation) for column in columns]
+    when = in_common([column.when for column in columns])
+    critical = all(column.critical for column in columns)
     while True:
         first = leader.fumble(source)
         same_die = [first.roll.natural] if first.roll else []
         others = [each.fumble(DiceSource(source.next_seed(), same_die)) for each in followers]
         outcomes = tuple(
-            replace(outcome, effects=(), heading=column.heading)
+            replace(outcome, effects=(), heading=column.headings[-1])
             for column, fumble in zip(columns, [first, *others], strict=True)
             for outcome in fumble.outcomes
         )
         further = [face for fumble in others for face in fumble.faces if face.label != ON_THE_CHART]
         faces = tuple(dict.fromkeys([*first.faces, *further]))
         untitled = Result(first.result.id, title=None, clauses=())
-        yield replace(first, column={}, result=untitled, outcomes=outcomes, faces=faces)
+        yield replace(
+            first, column=when, result=untitled, outcomes=outcomes, faces=faces, critical=critical
+        )
 
 
 class Resolver:
@@ -142,15 +146,16 @@ class Resolver:
         self._chained = []
         is_skipped = self._skips_confirming(throws)
         confirm = None if is_skipped else self._confirm(throws)
-        roll, result = None, JUST_A_MISS
-        if confirm is None or confirm.confirmed:
+        roll, result = None, unconfirmed(column.critical)
+        is_confirmed = confirm is None or confirm.confirmed
+        if is_confirmed:
             if isinstance(column.source, Result):
                 result = column.source
             else:
                 roll, result = self._roll_on(column.source, throws, ON_THE_CHART, ON_THE_CHART)
         found = Outcomes(column, situation, cup, partial(self._chain, throws))
         outcomes = tuple(each.outcome for each in found.of(result, self._plain_rows))
-        if result is not JUST_A_MISS:
+        if is_confirmed:
             self._check_all_used(cup)
         usual = situation.usual_in(table, column)
         fumble = Fumble(
@@ -166,6 +171,7 @@ class Resolver:
             confirm_skipped=is_skipped,
             usual={name: usual[name] for outcome in outcomes for name in outcome.conditions},
             faces=throws.faces,
+            critical=column.critical,
         )
         return self._with_the_unsaid(fumble, cup)
 
@@ -186,7 +192,7 @@ class Resolver:
         typed = None if self._column.chart else throws.source.peek()
         if typed is not None and covers(self._fumbling_totals(trigger), typed):
             throws.source.skip()
-        confirming = confirming_roll(self._table, trigger, self._situation)
+        confirming = confirming_roll(self._table, self._column, self._situation)
         if confirming is None:
             return None
         check, averts = confirming
@@ -244,7 +250,7 @@ class Resolver:
         if changes.confirm is not None:
             if column.trigger is None:
                 raise UsageError(f"{self._name} is no fumble to confirm; drop " + Option("confirm"))
-            confirming_roll(self._table, column.trigger, self._situation)
+            confirming_roll(self._table, column, self._situation)
 
     def _check_all_used(self, cup: DiceCup) -> None:
         """Refuse a typed number that no roll used, and say why none did."""
@@ -261,7 +267,7 @@ class Resolver:
             fumbled = range_text(self._fumbling_totals(self._column.trigger))
             raise UsageError(
                 f"{self._name} has no die, so no roll could use {spare}; "
-                f"leave the number out, or give the {fumbled} that was fumbled"
+                f"leave the number out, or give the {fumbled} that was rolled"
             )
         cup.throws.source.finish()
 

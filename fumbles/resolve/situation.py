@@ -207,11 +207,24 @@ def matching_columns(table: Table, choices: Mapping[str, str]) -> list[Column]:
     ]
 
 
+def required_columns(table: Table, choices: Mapping[str, str]) -> list[Column]:
+    """The same, where it is an error if there is none. Only a pair of charts can lack one."""
+    if columns := matching_columns(table, choices):
+        return columns
+    lacking = f"{table.name} has no column for {' '.join(choices.values())}"
+    others = (" ".join(column.when.values()) for column in table.columns)
+    raise UsageError(f"{lacking}; use {listed(others)}")
+
+
 def chosen_columns(table: Table, situation: Situation) -> list[Column]:
     """The columns left by the choices that were made or remembered, and by the defaults."""
     inputs = table.inputs.values()
     defaults = {each.name: each.default for each in inputs if isinstance(each.default, str)}
-    return matching_columns(table, {**defaults, **situation.recalled.choices, **situation.choices})
+    columns = matching_columns(
+        table, {**defaults, **situation.recalled.choices, **situation.choices}
+    )
+    # What is remembered for someone's fumbles may pick none of the critical hits.
+    return columns or required_columns(table, {**defaults, **situation.choices})
 
 
 def chosen_column(table: Table, situation: Situation) -> Column:
@@ -219,19 +232,19 @@ def chosen_column(table: Table, situation: Situation) -> Column:
     columns = chosen_columns(table, situation)
     if len(columns) == 1:
         return columns[0]
-    missing = [
-        given
-        for name, given in table.inputs.items()
-        if len(distinct(*(column.when.get(name) for column in columns))) > 1
-    ]
-    needs = listed((f"the {given.name} ({listed(given.choices)})" for given in missing), "and")
-    example = " ".join(given.choices[0] for given in missing)
+    missing = {}
+    for name, given in table.inputs.items():
+        served = distinct(*(column.when.get(name) for column in columns))
+        if served[1:]:
+            missing[name] = tuple(choice for choice in given.choices if choice in served)
+    needs = listed((f"the {name} ({listed(options)})" for name, options in missing.items()), "and")
+    example = " ".join(options[0] for options in missing.values())
     message = f"{table.name} needs {needs}; add your choice, like '{example}'"
-    raise MissingChoiceError(message, missing[0].name, missing[0].choices)
+    raise MissingChoiceError(message, *next(iter(missing.items())))
 
 
 def assumed_by_all(columns: Sequence[Column]) -> Facts:
-    return in_common([column.assume for column in columns])
+    return in_common([column.assume for column in columns]) if columns else {}
 
 
 def in_common(mappings: Sequence[Mapping[str, Value]]) -> dict[str, Value]:
@@ -270,16 +283,19 @@ def triggering_roll(table: Table, trigger: Trigger, situation: Situation) -> Che
 
 
 def confirming_roll(
-    table: Table, trigger: Trigger, situation: Situation
+    table: Table, column: Column, situation: Situation
 ) -> tuple[Check, bool] | None:
-    """Any second roll that a fumble needs, and whether a pass of it averts the fumble."""
-    to_hit = situation.changes.confirm
+    """Any second roll that `column` needs, and whether a pass of it averts the first."""
+    trigger, to_hit = column.trigger, situation.changes.confirm
+    if trigger is None:
+        return None
     if to_hit is not None:
         die = _attack_die(table, trigger, situation)
         if not die.lowest <= to_hit <= die.highest:
             cause = f"the attack's {die} shows {die.lowest} to {die.highest}, not {to_hit}"
             raise UsageError(Text(f"{cause}; give ", Option("confirm"), " the number that hits"))
-        return Check(die, (Span(-OPEN, to_hit - 1),)), False
+        hits, misses = Span(to_hit, OPEN), Span(-OPEN, to_hit - 1)
+        return Check(die, (hits if column.critical else misses,)), False
     if trigger.confirm is None:
         return None
     own_dice, goal, averts = trigger.confirm

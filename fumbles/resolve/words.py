@@ -12,7 +12,7 @@ from fumbles.dice.notation import parse_dice, parse_inline
 from fumbles.errors import NotationError, UsageError
 from fumbles.marks import Command, Option, Text, joined
 from fumbles.model.effects import TARGET, WEAPON, WHO
-from fumbles.model.tables import Input, Source, Table
+from fumbles.model.tables import CRIT, Input, Source, Table
 from fumbles.resolve.names import full_name, group_in, is_one_of, owner_of, weapon_in, weapons_among
 from fumbles.resolve.situation import NO_CHANGES, Candidate, Candidates, Changes, Situation
 from fumbles.text import as_typed, distinct, fold, listed, one_line, quoted, suggestion
@@ -272,6 +272,9 @@ class _Words:
         if added := re.fullmatch(r"\+([0-9]{1,9})[0-9]*", word):
             option = Option("modifier", int(added[1]))
             return UsageError(f"{unknown}; to add it to the roll, write " + option)
+        if fold(word) == CRIT and self._table.reading:
+            advice = Text("if its file has them, pick that chart with ", Option("table"))
+            return UsageError(f"{self._table.name} has no critical hits to pick; " + advice)
         if are_dice(word):
             inputs = ", ".join(f"{name}={word}" for name in self._dice_inputs)
             uses = joined(inputs, Option("die", word), between=" or ")

@@ -1,12 +1,14 @@
 """A fumble as the few lines that the game master reads aloud."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from fumbles.marks import Aside, CaseLabel, joined
-from fumbles.model.tables import Table
+from fumbles.model.tables import CRITICAL_HIT, Table
 from fumbles.resolve.answer import Fumble, OtherWay, Picked
 from fumbles.resolve.names import as_spoken
-from fumbles.text import as_typed, capitalised, listed, one_line, sentence, shortened
+from fumbles.resolve.situation import matching_columns
+from fumbles.text import as_typed, capitalised, fold, listed, one_line, sentence, shortened
 from fumbles.wording.cases import every_case, other_cases, roll_text, usual_case
 from fumbles.wording.phrases import (
     RULED,
@@ -34,15 +36,20 @@ def header(table: Table, fumble: Fumble) -> list[str]:
     people = joined(
         as_spoken(fumble.wielded or fumble.who or ""), fumble.target and f"vs {fumble.target}"
     )
-    headings = (column.heading for column in table.columns if column.when == fumble.column)
-    column = (
-        ""
-        if table.are_defaults(fumble.column)
-        else next(headings, ", ".join(fumble.column.values()))
-    )
+    column = column_text(table, fumble.column, fumble.critical)
     row = fumble.roll and joined(roll_text(fumble.roll), bracketed(letter(fumble.result.id)))
     picked = table.reading and table.reading.picked
     return [part for part in (people, table.title, column, picked, row) if part]
+
+
+def column_text(table: Table, when: Mapping[str, str], critical: bool) -> str:
+    """The column with those choices, unless it is taken for granted. A critical hit never is."""
+    [column, *others] = matching_columns(table, when)
+    text = (replace(column, when=when, title=None) if others else column).heading
+    if table.are_defaults(when) and not table.is_a_pair:
+        text = ""
+    is_said = CRITICAL_HIT in fold(text if table.is_a_pair else table.title + text)
+    return joined(CRITICAL_HIT if critical and not is_said else "", text, between=", ")
 
 
 def body(
@@ -170,5 +177,8 @@ def default_word(table: Table, name: str) -> str:
 def _how_to_pick_a_column(table: Table, fumble: Fumble) -> str:
     if not any(outcome.heading for outcome in fumble.outcomes):
         return ""
-    words = (word for column in table.columns for word in column.when.values())
+    choices = (
+        each for column in matching_columns(table, fumble.column) for each in column.when.items()
+    )
+    words = (word for name, word in choices if name not in fumble.column)
     return f"To pick one column, add {listed(dict.fromkeys(words))}."

@@ -19,7 +19,7 @@ from fumbles.marks import (
 from fumbles.model.effects import Facts
 from fumbles.model.results import Result, all_hold, fact_words
 from fumbles.model.tables import Table
-from fumbles.resolve.answer import JUST_A_MISS, ChainedRoll, Fumble, Outcome, TableRoll
+from fumbles.resolve.answer import ChainedRoll, Fumble, Outcome, TableRoll
 from fumbles.text import capitalised, distinct, sentence
 from fumbles.wording.phrases import (
     NOTHING_HAPPENS,
@@ -108,7 +108,7 @@ class _Narrator:
     def account(self, fumble: Fumble, said: Facts) -> Account:
         own = [outcome for outcome in self.outcomes if outcome.cause is None]
         headline = self._headline(fumble.result, own, said)
-        if fumble.result is JUST_A_MISS and fumble.confirm:
+        if fumble.confirm and not fumble.is_confirmed:
             return Account(headline, [Line(confirming_text(fumble.confirm))])
         paragraphs = list(self._cases(own, headline.title, "", said))
         return Account(headline, paragraphs or ([] if headline.title else [Line(NOTHING_HAPPENS)]))

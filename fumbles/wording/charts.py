@@ -10,7 +10,7 @@ from fumbles.marks import Text, joined
 from fumbles.model.effects import HARMLESS, Facts
 from fumbles.model.results import Branch, Result, follow, still_unknown
 from fumbles.model.tables import Column, Row, Table
-from fumbles.resolve.situation import Situation, matching_columns
+from fumbles.resolve.situation import Situation, required_columns
 from fumbles.text import distinct
 from fumbles.wording.phrases import (
     NOTHING_HAPPENS,
@@ -79,7 +79,7 @@ class Selection:
     def __init__(self, table: Table, situation: Situation) -> None:
         self.table = table
         self.situation = situation
-        self.columns = matching_columns(table, situation.choices)
+        self.columns = required_columns(table, situation.choices)
         self._cup = EmptyCup(table, facts={}, amounts=situation.amounts)
         assumed = {each for column in table.columns for each in column.assume.items()}
         self._disputed = {name for name, holds in assumed if (name, not holds) in assumed}

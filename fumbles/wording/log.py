@@ -8,7 +8,7 @@ from fumbles.fight.entries import Entry, LoggedOutcome, LoggedRoll, Telling, wor
 from fumbles.fight.log import PastFight
 from fumbles.marks import Aside, Key, RolledValue, Text, Title, joined, marks_of
 from fumbles.model.results import still_unknown
-from fumbles.model.tables import Table
+from fumbles.model.tables import CRIT, CRITICAL_HIT, Table
 from fumbles.resolve.answer import Fumble, TableRoll
 from fumbles.resolve.names import as_spoken
 from fumbles.resolve.words import are_dice
@@ -97,6 +97,7 @@ def _logged(entry: Entry) -> Text:
     rolls = [roll for outcome in _possible(entry) for roll in outcome.rolls]
     details = [
         " ".join([entry.system, *entry.column.values()]),
+        CRITICAL_HIT if entry.is_a_critical_hit and CRIT not in entry.column.values() else "",
         entry.target and f"vs {entry.target}",
         entry.roll and roll_text(entry.roll) + _typed(entry.roll),
         # Cases that rule each other out share their rolls, which are said only once.
@@ -119,7 +120,8 @@ def gist_of(entry: Entry) -> str:
         is_the_rolls_own = cause is None and not heading
         gist = _gist(headline_of(entry).title if is_the_rolls_own else alike[0].title, alike)
         sentences.append(f"{capitalised(heading)}: {gist}" if heading else gist)
-    return joined(*sentences) or sentence(headline_of(entry).title or NOTHING_HAPPENS)
+    gist = joined(*sentences) or sentence(headline_of(entry).title or NOTHING_HAPPENS)
+    return f"A {CRITICAL_HIT}: {gist}" if entry.is_a_critical_hit else gist
 
 
 def _gist(title: str | None, outcomes: Sequence[LoggedOutcome]) -> str:

@@ -11,10 +11,10 @@ from fumbles.model.tables import Column, Table
 from fumbles.resolve.names import as_spoken
 from fumbles.resolve.situation import Situation, chosen_columns
 from fumbles.text import capitalised, counted, distinct, listed, uncapitalised
-from fumbles.wording.phrases import case_label, lettered
-from fumbles.wording.tables import FIRST_ONLY
+from fumbles.wording.phrases import case_label, lettered, occasion
+from fumbles.wording.tables import first_only_text
 
-INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier fumble."
+INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier result."
 # Makes an exact half round up, where its nearest float lies just below it.
 _NUDGE = 1e-9
 
@@ -51,9 +51,12 @@ def notes_on(
             yield f"{column.heading or 'This table'} is no fumble, so it has no odds over attacks."
     chances = {percent(each.any_fumble.chance, decimals=2) for each in odds if each.any_fumble}
     if over_attacks:
-        if any(column.trigger and column.trigger.first_only for column in columns):
-            yield FIRST_ONLY
+        limited = (each for each in columns if each.trigger and each.trigger.first_only)
+        yield from distinct(*(first_only_text(column.critical) for column in limited))
         yield INDEPENDENT
+    elif len(chances) == 1 and any(column.critical for column in columns):
+        what = occasion(column.critical for column in columns)
+        yield f"One attack is a {what} {chances.pop()} of the time; see --attacks and --rounds."
     elif len(chances) == 1:
         hint = "see --attacks, --rounds and --remedies"
         yield f"One attack fumbles {chances.pop()} of the time; {hint}."
@@ -87,9 +90,9 @@ def given_text(table: Table, situation: Situation) -> str:
         *(f"{name} {dice}" for name, dice in situation.amounts.items()),
         f"modifier {modifier:+}" if modifier else "",
         f"on {die}" if die else "",
-        f"a fumble on {range_text(trigger)}" if trigger else "",
+        f"triggered by {range_text(trigger)}" if trigger else "",
         f"attacks on {trigger_die}" if trigger_die else "",
-        "" if confirm is None else f"confirmed under {confirm}",
+        "" if confirm is None else f"confirmed where {confirm} hits",
         "first attacks only" if first_only else "",
         between=", ",
     )

@@ -1,7 +1,7 @@
 """The pieces that answers, charts and logs share: titles, cases, rulings, saves and effects."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from fumbles.dice.checks import Goal, Verdict
@@ -9,7 +9,7 @@ from fumbles.dice.dice import Dice
 from fumbles.dice.notation import Amounts, Expression
 from fumbles.marks import Aside, CaseLabel, RolledValue, Ruling, Text, Title, joined
 from fumbles.model.effects import Effect, EndingSave, Facts
-from fumbles.model.tables import Input, Table
+from fumbles.model.tables import CRITICAL_HIT, Input, Table
 from fumbles.resolve.answer import ConfirmingRoll, Roll
 from fumbles.text import capitalised, sentence, slug, uncapitalised
 
@@ -62,6 +62,11 @@ class Line(NamedTuple):
 def foot(*sentences: str) -> list[Line]:
     """What need not be read aloud, as a last line."""
     return [Line(Aside(joined(*sentences)))] if any(sentences) else []
+
+
+def occasion(are_critical: Iterable[bool]) -> str:
+    """What some columns or rolls are for: a `fumble`, a `critical hit`, or either."""
+    return " or ".join(CRITICAL_HIT if each else "fumble" for each in sorted(set(are_critical)))
 
 
 # Titles.
@@ -178,7 +183,7 @@ def confirming_text(roll: ConfirmingRoll) -> Text:
     start = Text("The confirming roll is ", RolledValue(roll.total), " (", roll.dice, ")")
     if roll.averts:
         return start + verdict(roll.verdict) + "."
-    return start + f", and a fumble needs {roll.verdict.against}."
+    return start + f", and it counts only on {roll.verdict.against}."
 
 
 # Effects.

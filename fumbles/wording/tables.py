@@ -9,7 +9,7 @@ from fumbles.marks import Aside, Key, Text, joined
 from fumbles.model.effects import TARGET
 from fumbles.model.plain_rows import PlainRows
 from fumbles.model.results import Result
-from fumbles.model.tables import NATURAL_ONE, Column, Input, Table, Trigger
+from fumbles.model.tables import NATURAL_ONE, NATURAL_TWENTY, Column, Input, Table, Trigger
 from fumbles.resolve.situation import in_common
 from fumbles.text import counted, distinct, listed
 from fumbles.wording.phrases import (
@@ -18,11 +18,10 @@ from fumbles.wording.phrases import (
     bracketed,
     lasting,
     needing,
+    occasion,
     ruling_line,
     totals_text,
 )
-
-FIRST_ONLY = "Only a round's first attack can fumble."
 
 _MOST_READ = 1000
 _INDENT = "  "
@@ -51,23 +50,21 @@ def simplest_first(table: Table) -> float:
 
 
 def trigger_notes(columns: Sequence[Column], only_unusual: bool = False) -> list[str]:
-    """When an attack is a fumble, unless that is on a natural 1.
+    """When an attack is a fumble or a critical hit, unless that is on a natural 1 or 20.
 
     With `only_unusual`, it is said only where there is more to it than a range on a die.
     """
-    headings: dict[Trigger, list[str]] = {}
+    headings: dict[str, list[str]] = {}
     for column in columns:
         trigger = column.trigger
-        if trigger is None or trigger == NATURAL_ONE:
+        if trigger is None or trigger == (NATURAL_TWENTY if column.critical else NATURAL_ONE):
             continue
         if trigger.by or trigger.confirm or trigger.first_only or not only_unusual:
-            headings.setdefault(trigger, []).append(column.heading)
-    every_trigger = {column.trigger for column in columns if column.trigger}
-    if len(every_trigger) == 1:
-        return [_trigger_text(trigger) for trigger in headings]
-    return [
-        f"For {'; '.join(where)}: {_trigger_text(trigger)}" for trigger, where in headings.items()
-    ]
+            headings.setdefault(_trigger_text(trigger, column.critical), []).append(column.heading)
+    every_trigger = {(column.critical, column.trigger) for column in columns if column.trigger}
+    if len(every_trigger) == len(dict(every_trigger)):
+        return list(headings)
+    return [f"For {'; '.join(where)}: {text}" for text, where in headings.items()]
 
 
 def footnotes(table: Table) -> list[Text]:
@@ -94,20 +91,27 @@ def words_explained(table: Table) -> dict[str, str]:
     return words | {"for short": "; ".join(shorts)} if shorts else words
 
 
-def _trigger_text(trigger: Trigger) -> str:
+def first_only_text(critical: bool) -> str:
+    return f"Only a round's first attack can {'be a critical hit' if critical else 'fumble'}."
+
+
+def _trigger_text(trigger: Trigger, critical: bool) -> str:
+    what = occasion([critical])
     die = f"{trigger.die} die" if trigger.die.inputs else trigger.die
     bands = [f"{range_text(spans)} with {trigger.by} {band}" for band, spans in trigger.bands]
     if bands:
-        text = f"On the {die}, a fumble is {'; '.join(bands)}."
+        text = f"On the {die}, a {what} is {'; '.join(bands)}."
     else:
-        text = f"A fumble is {range_text(trigger.spans)} on the {die}."
+        text = f"A {what} is {range_text(trigger.spans)} on the {die}."
     if trigger.confirm:
         dice, goal = trigger.confirm.dice or trigger.die, trigger.confirm.goal
         if trigger.confirm.averts:
             text += f" Then roll {dice}, {needing(dice, goal, {})}: a success is just a miss."
+        elif critical:
+            text += f" Then roll {dice}, {needing(dice, goal, {})}: a failure is just a hit."
         else:
             text += f" It counts only if a roll of {dice} then comes to {goal}."
-    return f"{text} {FIRST_ONLY}" if trigger.first_only else text
+    return f"{text} {first_only_text(critical)}" if trigger.first_only else text
 
 
 def _meaning(given: Input) -> str:

@@ -96,7 +96,7 @@ def _lists(selection: Selection, sections: Sequence[Section]) -> Iterator[Board]
 
 def _by_roll(section: Section, table: Table) -> Board:
     is_the_default = section.column and table.are_defaults(section.column.when)
-    heading = "Result" if is_the_default else capitalised(section.heading)
+    heading = "Result" if is_the_default and not table.is_a_pair else capitalised(section.heading)
     rows = [
         [Key(range_text(entry.spans)), _a_case_to_a_line(entry.paragraphs)]
         for entry in section.entries

@@ -30,7 +30,7 @@ from fumbles.wording.odds import (
     notes_on,
     percent,
 )
-from fumbles.wording.phrases import Line, letter
+from fumbles.wording.phrases import Line, letter, occasion
 from fumbles.wording.results import EmptyCup, unrolled
 from fumbles.wording.tables import simplest_first
 
@@ -68,9 +68,10 @@ def report(found: Counted, over_attacks: bool) -> Iterator[Drawable]:
     table, situation, odds = found
     columns = chosen_columns(table, situation)
     labels, given = _result_labels(table, columns), given_text(table, situation)
+    what = occasion(column.critical for column in columns)
     if columns[1:]:
         by_attacks = found.by_attacks()
-        grids = [("given a fumble", by_attacks[0], False)]
+        grids = [(f"given a {what}", by_attacks[0], False)]
         grids += [(fight_text(each[0]), each, True) for each in by_attacks if over_attacks]
         for title, across, once in grids:
             yield _title(table.title, given, title)
@@ -78,7 +79,7 @@ def report(found: Counted, over_attacks: bool) -> Iterator[Drawable]:
             yield from _figures([_Series(heading, each, once) for heading, each in pairs], labels)
     else:
         yield _title(table.title, columns[0].heading, given)
-        series = [_Series("given a fumble" if columns[0].trigger else "of each roll", odds[0])]
+        series = [_Series(f"given a {what}" if columns[0].trigger else "of each roll", odds[0])]
         if over_attacks and columns[0].trigger:
             series += [_Series(counted(each.attacks, "attack"), each, once=True) for each in odds]
             rounds = counted(odds[0].rounds, "round")
@@ -102,8 +103,9 @@ def _figures(series: Sequence[_Series], labels: Mapping[str, _Label]) -> Iterato
         return
     rows: list[tuple[_Label, list[Chance | None]]] = []
     if any(each.once for each in series):
+        what = occasion(each.odds.critical for each in series)
         rows.append(
-            ("any fumble", [each.odds.any_fumble if each.once else None for each in series])
+            (f"any {what}", [each.odds.any_fumble if each.once else None for each in series])
         )
     results = distinct(*(key for each in series for key in each.odds.results if key in labels))
     kinds = distinct(*(kind for each in series for kind in each.odds.kinds))
@@ -145,26 +147,32 @@ def comparison(tables: Sequence[Counted], over_attacks: bool) -> Iterator[Drawab
     tables = sorted(tables, key=lambda each: simplest_first(each.table))
     given = distinct(*(given_text(each.table, each.situation) for each in tables))
     more = Text("'", Command("odds NAME"), "' has them all, and the facts assumed.")
-    meaning = "Harm: the fumbles that cost anything."
+    are_critical = [one.critical for each in tables for one in each.odds]
+    chance, rolls = ("Chance", "rolls") if any(are_critical) else ("Fumbles", "fumbles")
+    meaning = f"Harm: the {rolls} that cost anything."
     if terminal.width() >= _NARROW_TERMINAL:
-        meaning = f"Fumbles: the chance for one attack. {meaning}"
+        meaning = f"{chance}: the chance for one attack. {meaning}"
     for index, by_table in enumerate(zip(*(each.by_attacks() for each in tables), strict=True)):
         rows: list[tuple[str, _Series | None]] = []
         notes = [INDEPENDENT if over_attacks else meaning, "Kinds can overlap. " + more]
-        for (table, situation, _), odds in zip(tables, by_table, strict=True):
-            columns = matching_columns(table, situation.choices)
+        for (table, *_), odds in zip(tables, by_table, strict=True):
+            columns = (matching_columns(table, each.column)[0] for each in odds)
             labels = [f" {column.heading}" for column in columns if column.heading]
             rows += [(Title(table.title), None)] if labels else []
             series = (_Series("", each, over_attacks) for each in odds)
             rows += zip(labels or [Title(table.title)], series, strict=True)
             notes += kindless_notes(table, odds, f"In {table.title}, ")
-        when = fight_text(by_table[0][0]) if over_attacks else "given a fumble"
+        when = fight_text(by_table[0][0]) if over_attacks else f"given a {occasion(are_critical)}"
         yield from [BLANK] if index else []
-        yield from (_title(f"Harm, {when}", "; ".join(given)), _harms(rows, over_attacks), BLANK)
+        yield from (
+            _title(f"Harm, {when}", "; ".join(given)),
+            _harms(rows, chance, over_attacks),
+            BLANK,
+        )
         yield from _footer(notes)
 
 
-def _harms(rows: Sequence[tuple[str, _Series | None]], over_attacks: bool) -> Board:
+def _harms(rows: Sequence[tuple[str, _Series | None]], heading: str, over_attacks: bool) -> Board:
     """A narrow terminal goes without the column of fumbles."""
     width, labels = terminal.width(), [label for label, _ in rows]
     margin = max(min(widest(labels), width * 35 // 100), min(widest_word(labels) + 1, width // 2))
@@ -175,7 +183,7 @@ def _harms(rows: Sequence[tuple[str, _Series | None]], over_attacks: bool) -> Bo
     top = max((harm.chance for harm in harms if harm and over_attacks), default=0) or 1
     columns: list[tuple[str, int | None, Sequence[str]]] = [("", margin, labels)]
     if not is_narrow:
-        columns.append(("Fumbles", len("Fumbles"), [_fumbles(each) for _, each in rows]))
+        columns.append((heading, len("Fumbles"), [_fumbles(each) for _, each in rows]))
     columns.append(("Harm", for_harm, _bars([harms], for_harm, top)[0]))
     columns.append(
         ("Mostly", None, [_likeliest_kinds(each, room) if each else "" for _, each in rows])

@@ -29,12 +29,12 @@ from fumbles.marks import Aside, CaseLabel, joined
 from fumbles.model.effects import Effect, Facts
 from fumbles.model.prose import Prose, dice_in
 from fumbles.model.results import Clause, Result, all_hold, fact_words
-from fumbles.model.tables import Chart, Column, Table, Trigger
+from fumbles.model.tables import Chart, Column, Table
 from fumbles.resolve.answer import (
-    JUST_A_MISS,
     ConfirmingRoll,
     Fumble,
     Json,
+    unconfirmed,
     without_empty,
 )
 from fumbles.resolve.outcomes import Applied, Outcomes
@@ -42,7 +42,7 @@ from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import ALL_ZEROS
 from fumbles.text import capitalised, distinct, uncapitalised
 from fumbles.wording import tables
-from fumbles.wording.answers import ROOM_IN_80_COLUMNS
+from fumbles.wording.answers import ROOM_IN_80_COLUMNS, column_text
 from fumbles.wording.cases import Account, Headline, OtherCase, other_cases, usual_case
 from fumbles.wording.charts import Arrangement, Selection
 from fumbles.wording.phrases import (
@@ -139,8 +139,7 @@ class _Gatherer:
         }
         if self._table.are_defaults(column.when):
             body["isDefault"] = True
-        else:
-            body["heading"] = column.heading
+        body |= without_empty(heading=column_text(self._table, column.when, column.critical))
         if confirm:
             body |= {"confirm": confirm, "unconfirmed": SKIPPED_CONFIRMING}
         return body
@@ -279,7 +278,7 @@ class _Answers:
         if column.trigger is None or column.trigger.confirm is None:
             return None
         in_words = {"note": as_pieces(joined(*tables.trigger_notes([column])))}
-        return tree_of(partial(self._confirmed, column.trigger, in_words), lambda: in_words)
+        return tree_of(partial(self._confirmed, column, in_words), lambda: in_words)
 
     def _tree(self, result: Result, setting: _Setting) -> Json:
         leaf = partial(self._leaf, result, setting, Places())
@@ -331,8 +330,10 @@ class _Answers:
         lines = [Line(text) for text in [*paragraphs, _LEFT_TO_THE_READER]]
         return _as_json(result, Account(Headline(result.title), lines))
 
-    def _confirmed(self, trigger: Trigger, in_words: Json, route: Route) -> Json:
+    def _confirmed(self, column: Column, in_words: Json, route: Route) -> Json:
         """A `note` where the fumble goes on, and otherwise the answer that it is a `miss`."""
+        trigger = column.trigger
+        assert trigger
         assert trigger.confirm
         dice, goal, averts = trigger.confirm
         cup = Rehearsal(self._table, {}, self._fields, route, Places())
@@ -344,8 +345,8 @@ class _Answers:
         )
         if roll.confirmed:
             return {"note": as_pieces(confirming_text(roll))}
-        miss = Fumble("", {}, None, JUST_A_MISS, confirm=roll)
-        return {"miss": _as_json(JUST_A_MISS, usual_case(self._table, miss))}
+        miss = Fumble("", {}, None, unconfirmed(column.critical), confirm=roll)
+        return {"miss": _as_json(miss.result, usual_case(self._table, miss))}
 
 
 def _as_json(result: Result, account: Account) -> Json:
