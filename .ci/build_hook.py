@@ -23,7 +23,8 @@ class ReadyMadeTables(BuildHookInterface):
         from fumbles.catalog.loading import write_ready_made
 
         for copy in write_ready_made(Path(self._scratch.name)):
-            build_data["force_include"][str(copy)] = f"fumbles/tables/{copy.name}"
+            place = copy.relative_to(self._scratch.name).as_posix()
+            build_data["force_include"][str(copy)] = f"fumbles/tables/{place}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         """Clear away the copies, now that the wheel has them."""

@@ -45,6 +45,10 @@ inputs:
     ruling: This assumes a d8, as for a soldier not yet Reeling; give the real die as reeling-die=d6.
     of: target
 
+weapons:
+  ranged: [gun, pistol, rifle, carbine, shotgun, blaster, laser]
+  close-combat: [knife, sword, bayonet, club, fist]
+
 columns:
   - when: {action: ranged}
     result: jam
@@ -71,7 +75,7 @@ results:
   jam:
     title: Weapon jams
     text: >-
-      The unit's weapon is installing an update, and is useless until fixed. That takes an
+      The unit's weapon is installing an update, and is useless until fixed. Fixing takes an
       Action (half an Impulse) and a Skill check: 2+ fixes it, 1 wrecks it. Several 1s in a
       volley are one jam.
     kind: broken

@@ -41,6 +41,14 @@ inputs:
     keep: yes
     of: weapon
 
+weapons:
+  missile: [bow, longbow, shortbow, crossbow, sling, javelin, dart]
+  armed: [sword, longsword, shortsword, greatsword, rapier, scimitar, dagger, knife, axe, battleaxe,
+    greataxe, handaxe, mace, club, hammer, warhammer, maul, flail, morningstar, staff, quarterstaff,
+    spear, pike, lance, halberd, glaive, trident, whip]
+  unarmed: [bite, claw, claws, talons, horns, gore, hooves, tail, tentacle, sting, slam, fist,
+    fists, punch, kick]
+
 columns:
   - when: {option: standard}
     assume: [weapon]
@@ -71,7 +79,9 @@ results:
 
   2:
     title: Strain
-    text: The attacker is at -1 on attack and damage rolls only, for the whole combat.
+    text: >-
+      The attacker pulls a muscle, and is at -1 on attack and damage rolls only, for the whole
+      combat.
     kind: penalty
     effect:
       name: strained
@@ -92,8 +102,8 @@ results:
   4:
     title: Fall
     text: >-
-      The attacker spends next round dodging and getting up, or else fights from the ground at
-      a penalty that the GM sets.
+      The attacker falls. They spend next round dodging and getting up, or else fight from the
+      ground at a penalty that the GM sets.
     kind: [prone, lost-action]
     effect: {name: prone, ends-when: back on their feet, fades: yes}
 
@@ -114,14 +124,14 @@ results:
     clauses:
       - if: [ally]
         text: A nearby ally takes [[half damage]] damage.
-        ruling: A random ally, and no roll to hit. Bonuses count; round down, to at least 1.
+        ruling: A random ally is hit, with no roll. Bonuses count; round down, to at least 1.
         kind: stray-hit
         rolls:
           - {label: ally, pick: ally}
           - {label: half damage, dice: damage, half: yes, otherwise: half}
       - if: [no-ally]
         text: The attacker takes [[half damage]] damage.
-        ruling: No roll to hit. Bonuses count; round down, to at least 1.
+        ruling: There is no roll to hit. Bonuses count; round down, to at least 1.
         kind: self-harm
         rolls:
           - {label: half damage, dice: damage, half: yes, otherwise: half}

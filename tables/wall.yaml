@@ -7,7 +7,7 @@ notes:
   - >-
     On an attack roll of a natural 1, the player rolls a d20 in the column that fits best.
     The columns differ in mercy on purpose: a shot at a lone target is safest, and a general
-    melee is worst.
+    melee is worst. In a crowded column, someone else is taken to be near.
   - >-
     The attacker made the fumbled attack, and the target is whom it was aimed at.
   - >-
@@ -21,7 +21,8 @@ notes:
     that it applies where the first is impossible.
   - >-
     For A, B and C, the GM compares the roll to hit with armour class. C may strike an ally,
-    an enemy or a bystander.
+    an enemy or a bystander, picked at random: the nearer they are to the target or the line
+    of fire, the likelier.
   - >-
     Different effects add up. Ruling: the same effect again only renews it, but lost
     attacks stack.
@@ -64,6 +65,7 @@ inputs:
   thrown:
     fact: The attacker's missile is thrown, not shot
     says: [With a thrown weapon, With a bow]
+    implies: missile
     keep: yes
     of: weapon
   precarious:
@@ -92,6 +94,16 @@ inputs:
     keep: yes
     of: weapon
 
+weapons:
+  missile: [bow, longbow, shortbow, crossbow, sling, javelin, dart]
+  no-thrown: [bow, longbow, shortbow, crossbow, sling]
+  thrown: [javelin, dart]
+  armed: [sword, longsword, shortsword, greatsword, rapier, scimitar, dagger, knife, axe, battleaxe,
+    greataxe, handaxe, mace, club, hammer, warhammer, maul, flail, morningstar, staff, quarterstaff,
+    spear, pike, lance, halberd, glaive, trident, whip]
+  unarmed: [bite, claw, claws, talons, horns, gore, hooves, tail, tentacle, sting, slam, fist,
+    fists, punch, kick]
+
 columns:
   - when: {attack: missile, situation: isolated}
     title: isolated target
@@ -99,14 +111,14 @@ columns:
     assume: [weapon]
   - when: {attack: missile, situation: crowded}
     short: mc
-    assume: [weapon]
+    assume: [weapon, near]
   - when: {attack: armed, situation: isolated}
     title: one-on-one
     short: ai
     assume: [weapon]
   - when: {attack: armed, situation: crowded}
     short: ac
-    assume: [weapon]
+    assume: [weapon, near]
   - when: {attack: unarmed, situation: isolated}
     title: one-on-one
     short: ui
@@ -114,7 +126,7 @@ columns:
     usual: [no-shield]
   - when: {attack: unarmed, situation: crowded}
     short: uc
-    assume: [no-weapon]
+    assume: [no-weapon, near]
     usual: [no-shield]
 
 # The two crowded melee columns really are equal.
@@ -145,21 +157,22 @@ results:
   A:
     title: Hit self
     text: >-
-      The attacker rolls [[to hit]] to hit, against their own armour class without Dexterity,
-      for [[damage]] damage. Only Strength and weapon bonuses count, not skill.
+      The attack turns on the attacker, with a roll of [[to hit]]. If that hits their armour class
+      without Dexterity, they take [[damage]] damage. Only Strength and weapon bonuses count, not
+      skill.
     kind: self-harm
     rolls:
       - {label: to hit, dice: d20}
-      - {label: damage, dice: damage, otherwise: the attack's}
+      - {label: damage, dice: damage, otherwise: its}
 
   B:
     title: Hit ally
     clauses:
       - if: [ally]
         text: >-
-          The attacker strikes at an ally: [[to hit]] to hit, plus Strength and weapon bonuses,
-          for [[damage]] damage.
-        ruling: A random ally, a roll to hit, full damage.
+          The attacker strikes at an ally. The roll is [[to hit]], plus Strength and weapon
+          bonuses. If it hits, it does [[damage]] damage.
+        ruling: The ally is random, and must be hit.
         kind: stray-hit
         rolls:
           - {label: ally, pick: ally}
@@ -173,13 +186,13 @@ results:
     clauses:
       - if: [near]
         text: >-
-          The attacker strikes at [[who]]: [[to hit]] to hit, plus Strength and weapon bonuses,
-          for [[damage]] damage.
+          The attacker strikes at [[who]]. The roll is [[to hit]], plus Strength and weapon
+          bonuses. If it hits, it does [[damage]] damage.
         kind: stray-hit
         rolls:
           - label: who
             pick: near
-            otherwise: someone, at random by nearness to the target or line of fire
+            otherwise: someone random near the target or line of fire
           - {label: to hit, dice: d20}
           - {label: damage, dice: damage, otherwise: full}
       - if: [no-near]
@@ -190,8 +203,8 @@ results:
   D:
     title: Lose next attack
     text: >-
-      The next attack is lost, unless the attacker leaves melee or ceases fire, wasting an
-      action or more.
+      The attacker loses their next attack. Leaving melee or ceasing fire wastes an action or more
+      instead.
     kind: lost-action
     effect: {name: lost-attack, ends-when: that attack is due, stacks: yes, fades: yes}
 
@@ -208,7 +221,7 @@ results:
         kind: opening
       - if: [no-ally]
         title: Nothing happens
-        text: Nobody is hindered.
+        text: The attacker is in nobody's way.
         ruling: yes
 
   G:

@@ -28,7 +28,7 @@ _PICKLE_PROTOCOL = 5
 
 def load_table(source: Source) -> Table:
     path, selector = names.locate(source)
-    if path.parent == names.BUNDLED_FOLDER and not (selector or source.encoding):
+    if names.is_ours(path) and not (names.is_path(source.system) or selector or source.encoding):
         # A file that cannot be read is left to the readers, which say why.
         with suppress(OSError):
             return _bundled(path, path.read_bytes())
@@ -53,7 +53,7 @@ def narrowed(table: Table, words: Iterable[object], known: Collection[str] = ())
 def every_table() -> list[Table]:
     """Every table that has a name and loads."""
     tables = []
-    for name in names.known():
+    for name in names.every():
         with suppress(FumbleError):
             tables.append(load_table(Source(name)))
     return tables
@@ -61,9 +61,10 @@ def every_table() -> list[Table]:
 
 def write_ready_made(folder: Path) -> Iterator[Path]:
     """Write a ready-made copy of each bundled table into `folder`, as the wheel's build does."""
-    for name, path in names.bundled().items():
-        pickled = pickle.dumps(replace(_read(Source(name)), file=""), _PICKLE_PROTOCOL)
-        copy = folder / path.with_suffix(".pickle").name
+    for path in (names.bundled() | names.examples()).values():
+        pickled = pickle.dumps(replace(_read_ours(path), file=""), _PICKLE_PROTOCOL)
+        copy = folder / path.relative_to(names.BUNDLED_FOLDER).with_suffix(".pickle")
+        copy.parent.mkdir(exist_ok=True)
         copy.write_bytes(_checksum(path.read_bytes() + pickled) + pickled)
         yield copy
 
@@ -76,7 +77,12 @@ def _bundled(path: Path, data: bytes) -> Table:
         if copy.startswith(_checksum(data + pickled)):
             table: Table = pickle.loads(pickled)
             return replace(table, file=str(path))
-    return _read(Source(path.stem))
+    return _read_ours(path)
+
+
+def _read_ours(path: Path) -> Table:
+    """This goes by the path, since whoever builds the wheel may have a table of that name."""
+    return replace(_read(Source(str(path))), source=Source(path.stem))
 
 
 def _checksum(data: bytes) -> bytes:

@@ -18,6 +18,7 @@ _PATH = r"(?!@|[^/\\]*=).*([/\\]|\.[^\W\d]\w*(#|$))"
 _PACKAGE = Path(__file__).parents[1]
 # The bundled tables are inside an installed package, and beside that of a checkout.
 BUNDLED_FOLDER = (_PACKAGE if (_PACKAGE / "tables").is_dir() else _PACKAGE.parent) / "tables"
+_EXAMPLES_FOLDER = BUNDLED_FOLDER / "examples"
 
 
 def home() -> Path:
@@ -39,13 +40,13 @@ def user_folder() -> Path:
 
 
 def bundled() -> dict[str, Path]:
-    """The tables that come with fumble, by name."""
+    """The three house rules, by name."""
     return _tables_in(BUNDLED_FOLDER)
 
 
 def examples() -> dict[str, Path]:
-    """The tables to start from with `fumble new`, by name. They are not systems."""
-    return _tables_in(BUNDLED_FOLDER / "examples")
+    """Our own tables, by name. One of the user's takes the place of its namesake."""
+    return _tables_in(_EXAMPLES_FOLDER)
 
 
 def users() -> dict[str, Path]:
@@ -55,9 +56,24 @@ def users() -> dict[str, Path]:
 
 
 def known() -> dict[str, Path]:
-    """Every table that has a name: the bundled ones, which cannot be shadowed, then the user's."""
+    """The tables for a command that names none: the house rules, and then the user's."""
     ours = bundled()
     return ours | users() | ours
+
+
+def every() -> dict[str, Path]:
+    """Every table that has a name, with the examples last."""
+    in_play = known()
+    return in_play | examples() | in_play
+
+
+def is_ours(path: Path) -> bool:
+    """Whether that file comes with fumble."""
+    return path.parent == BUNDLED_FOLDER or is_an_example(path)
+
+
+def is_an_example(path: Path) -> bool:
+    return path.parent == _EXAMPLES_FOLDER
 
 
 def hidden() -> list[Problem]:
@@ -79,7 +95,7 @@ def is_system(word: str) -> bool:
 
 def named(name: str) -> Path | None:
     """The file of the table with that name, if there is one."""
-    return None if is_path(name) else bundled().get(fold(name)) or users().get(fold(name))
+    return None if is_path(name) else bundled().get(fold(name)) or every().get(fold(name))
 
 
 def locate(source: Source) -> tuple[Path, str | None]:
@@ -90,7 +106,7 @@ def locate(source: Source) -> tuple[Path, str | None]:
     # `a=b.md` is written like a word, and is taken for a file only if there is one.
     if not (is_path(system) or ("=" in system and os.path.lexists(system.partition("#")[0]))):
         files = filter(os.path.lexists, [f"{system}.yaml", f"./{system}"])
-        advice = f"start with {listed([*known(), next(files, 'a path to a file')])}"
+        advice = f"start with {listed([*every(), next(files, 'a path to a file')])}"
         raise _unknown(system, f"there is no system called {quoted(system)}", advice)
     file = typed = os.path.expanduser(system)  # noqa: PTH111 (never raises)
     # A `#` may be part of the file's own name, so the longest name that exists wins.
@@ -112,14 +128,11 @@ def base_of(name: str) -> Path:
     if is_path(name):
         cause = f"'extends' takes a table's name, never a path such as {quoted(name)}"
         raise UsageError(Text(f"{cause}; give that file a name with '", Command("import"), "'"))
-    raise _unknown(name, f"there is no table {quoted(name)} to extend", f"use {listed(known())}")
+    raise _unknown(name, f"there is no table {quoted(name)} to extend", f"use {listed(every())}")
 
 
 def _unknown(name: str, cause: str, advice: str) -> UsageError:
-    if fold(name) in examples():
-        copy = Command(f"new {fold(name)} --from {fold(name)}")
-        advice = Text("it is an example, so make it yours with '", copy, "'")
-    return UsageError(f"{cause}{suggestion(name, known())}; " + advice)
+    return UsageError(f"{cause}{suggestion(name, every())}; {advice}")
 
 
 def _tables_in(folder: Path) -> dict[str, Path]:

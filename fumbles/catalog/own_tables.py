@@ -107,7 +107,7 @@ def _first_lines(name: str, base: str | None, remedies: Changes) -> str:
     if base is None:
         return _with_remedies(_BLANK.format(title=title), remedies)
     example = names.examples().get(fold(base))
-    if example and names.named(base) is None:
+    if example and names.named(base) == example:
         return _with_remedies(example.read_text(encoding="utf-8"), remedies)
     if names.is_path(base):
         advice = Text("to start from a file, use '", Command(f"import {base}"), "'")
@@ -138,7 +138,7 @@ def _lines_for(remedies: Changes) -> dict[str, str]:
 
 def _with_remedies(text: str, remedies: Changes) -> str:
     """One of our own texts, in which any trigger is a block of lines."""
-    lines = "".join(_lines_for(remedies).values())
+    lines = "".join(line for key, line in _lines_for(remedies).items() if f"  {key}:" not in text)
     if not lines:
         return text
     if _TRIGGER in text:

@@ -35,7 +35,7 @@ class Abbreviations:
         """The next `word` of the roll, written out."""
         whole = self._written_out(word)
         name = whole.removeprefix("@").removeprefix(f"{WHO}=")
-        is_a_name = name != whole or understood(self._table, whole) is None
+        is_a_name = name != whole or fold(whole) not in meanings(self._table)
         if self._roller is None and is_a_name and is_one_of(name, self._known):
             self._roller = owner_of(name)
         return whole
@@ -45,18 +45,22 @@ class Abbreviations:
             return "@" + self._name(word.removeprefix("@"))
         if "=" in word:
             return self._setting(word)
-        known = [*self._known, *weapons_among(self._known)]
-        if understood(self._table, word) is not None or is_one_of(word, known):
-            return word
+        table, known = self._table, [*self._known, *weapons_among(self._known)]
         names = names_started(word, self._known)
+        # At the start of a roll, `gun` is still short for Gunnar.
+        gives_way = names and self._roller is None and fold(word) in table.weapons
+        if is_one_of(word, known) or (understood(table, word) and not gives_way):
+            return word
         if self._roller and (weapons := started(word, weapons_among(self._known, self._roller))):
             # After `bran`, a `b` is his bow and not Bran again.
             names = weapons + [name for name in names if fold(name) != fold(self._roller)]
-        if meant := self._table_words_started(word) + names:
+        # The table's many weapons come last, so that `c` is still `crowded` and not a club.
+        its_own = self._started(word, meanings(table)) + names
+        if meant := its_own or self._started(word, table.weapons):
             return only_one(word, meant)
         # A word may run into its number, as in `c18`.
         stem = stem_of(word)
-        return only_one(stem, self._table_words_started(stem)) + word.removeprefix(stem)
+        return only_one(stem, self._started(stem, meanings(table))) + word.removeprefix(stem)
 
     def _setting(self, word: str) -> str:
         """A word such as `dam=1d8` or `t=orc1`."""
@@ -77,13 +81,19 @@ class Abbreviations:
     def _name(self, typed: str) -> str:
         return only_one(typed, names_unless_new(typed, self._may_be_meant))
 
-    def _table_words_started(self, typed: str) -> list[str]:
+    def _started(self, typed: str, words: Iterable[str]) -> list[str]:
         """The words that `typed` is a start of. Of several that mean the same, only the first."""
-        words = meanings(self._table)
-        by_meaning: dict[object, str] = {}
-        for word in started(typed, words):
-            by_meaning.setdefault(tuple(words[word].items()), word)
-        return list(by_meaning.values())
+        return one_of_each_meaning(self._table, started(typed, words))
+
+
+def one_of_each_meaning(table: Table, words: Iterable[str]) -> list[str]:
+    """`words`, with only the first of those that mean the same to `table`."""
+    meant = meanings(table)
+    by_meaning: dict[object, str] = {}
+    for word in words:
+        meaning = tuple(meant.get(word, {}).items()), table.weapons.get(word)
+        by_meaning.setdefault(meaning if any(meaning) else word, word)
+    return list(by_meaning.values())
 
 
 def names_unless_new(typed: str, people: Collection[str]) -> list[str]:

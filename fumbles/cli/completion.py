@@ -24,12 +24,7 @@ def files(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]
 
 def systems(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]:
     """Offer the tables' names, or files where none fits."""
-    return starting(names.known(), partial) or files(ctx, param, partial)
-
-
-def bases(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]:
-    """Offer what a new table can start from, which includes the examples."""
-    return starting(names.known() | names.examples(), partial) or files(ctx, param, partial)
+    return starting(names.every(), partial) or files(ctx, param, partial)
 
 
 def people(ctx: click.Context, param: click.Parameter, partial: str) -> list[str]:
@@ -67,7 +62,7 @@ def words(ctx: click.Context, param: click.Parameter, partial: str) -> list[Any]
             offered = vocabulary(table)
     if not is_first:
         return starting(offered, partial)
-    return starting([*offered, *names.known()], partial) or files(ctx, param, partial)
+    return starting([*offered, *names.every()], partial) or files(ctx, param, partial)
 
 
 def _for_a_roll(ctx: click.Context, table: Table | None, partial: str) -> list[str]:
@@ -76,10 +71,7 @@ def _for_a_roll(ctx: click.Context, table: Table | None, partial: str) -> list[s
     start = partial[: max(map(partial.rfind, "@=,")) + 1]
     if start:
         return [start + name for name in known]
-    return [
-        *(vocabulary(table) if table else []),
-        *known,
-        *weapons_among(known),
-        f"{WHO}=",
-        f"{TARGET}=",
-    ]
+    words = [*(vocabulary(table) if table else []), *known, *weapons_among(known)]
+    words += [f"{WHO}=", f"{TARGET}="]
+    # The table's many weapons would crowd out its own words.
+    return starting(words, partial) or list(table.weapons if table else ())

@@ -2,14 +2,14 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 import click
 
 from fumbles.catalog import campaigns
 from fumbles.catalog.loading import load_table
-from fumbles.cli import completion, options, terminal
+from fumbles.cli import completion, hurried, options, terminal
 from fumbles.cli.abbreviations import Abbreviations
 from fumbles.cli.shell import FAILED, Shell
 from fumbles.dice.dice import Dice
@@ -28,7 +28,7 @@ from fumbles.model.results import fact_words
 from fumbles.model.tables import Source, Table
 from fumbles.resolve.situation import Situation, chosen_column
 from fumbles.resolve.words import meanings, stem_of, vocabulary_summary
-from fumbles.text import fold, printable
+from fumbles.text import fold, listed, printable, quoted
 from fumbles.wording.phrases import Line
 
 _SHORTHANDS = {
@@ -144,8 +144,10 @@ class Prompt(Shell):
     ) -> Sequence[str]:
         """The words of a roll, or of a correction of the `last`, with none cut short."""
         if last is None:
-            short = Abbreviations(table, self.known_fight().names, with_new_names=self.can_ask)
-            return [short.whole(word) for word in words]
+            people = self.known_fight().names
+            short = Abbreviations(table, people, with_new_names=self.can_ask)
+            whole = [short.whole(word) for word in words]
+            return self._mended(whole, table, people, self.first_words)
         people = last.people
         short = Abbreviations(table, people, with_new_names=True, roller=last.recipe["who"])
         whole = []
@@ -153,14 +155,30 @@ class Prompt(Shell):
             # After `not`, names may stand with commas between them.
             parts = [word] if "=" in word or fold(word) in map(fold, people) else word.split(",")
             whole += [part if fold(part) == NOT else short.whole(part) for part in parts if part]
-        return whole
+        return self._mended(whole, table, people)
+
+    def _mended(
+        self, words: list[str], table: Table, people: Sequence[str], commands: Collection[str] = ()
+    ) -> list[str]:
+        """Mend a slip for someone at the keyboard, and tell them. A script gets what it says."""
+        if not self.can_ask:
+            return words
+        meant = [
+            hurried.mended(word, table, people, () if place else commands)
+            for place, word in enumerate(words)
+        ]
+        pairs = zip(words, meant, strict=True)
+        if slips := [f"{quoted(word)} as {other}" for word, other in pairs if word != other]:
+            self.screen.tell(f"Read {listed(slips, 'and')}.")
+        return meant
 
     def takes_line(self, reply: str) -> bool:
         """Whether a reply that is no answer to its question is a new line, to be run next."""
         first, *rest = split(fold(reply)) or [""]
         known = [*self.first_words, *map(fold, self.known_fight().names)]
         is_a_line = rest or first.removeprefix("@") in known
-        if is_a_line or (self.table and stem_of(first) in meanings(self.table)):
+        its_words = [*meanings(self.table), *self.table.weapons] if self.table else []
+        if is_a_line or stem_of(first) in its_words:
             self._waiting.append(reply)
         return bool(self._waiting)
 
@@ -172,12 +190,21 @@ class Prompt(Shell):
         if not words and (cause := self._why_enter_rolls_nothing()):
             self.fail(UsageError(cause))
             return 0
+        if self.can_ask and self.table:
+            words = self._in_exact_words(words, self.table)
         is_only_foes = first == "foes" and not words[1:]
         command, arguments = self.in_a_shell(["party"] if is_only_foes else words)
         if self._seeds and command is not use:
             # Each roll or command takes the next seed, so that the whole evening can be repeated.
             self.seed = self._seeds.next_seed()
         return self.run(command, arguments)
+
+    def _in_exact_words(self, words: Sequence[str], table: Table) -> Sequence[str]:
+        people = self.known_fight().names
+        words = hurried.with_denials(words, people)
+        if words and fold(words[0]) in self.first_words.keys() - meanings(table).keys():
+            return words
+        return hurried.as_a_command(words, table, people) or words
 
     def _why_enter_rolls_nothing(self) -> str:
         if self.table is None:
@@ -204,6 +231,7 @@ def _entries(table: Table | None) -> dict[str, str]:
     entries = {
         joined("bran", roll): "roll for Bran; any unique start of a word will do",
         roll or "Enter": "roll with no name",
+        **_for_critical_hits(table),
         joined("but", _a_correction(table)): "put the last roll right, with the same dice",
         "but who=odo": "say who fumbled; 'but not odo' picks someone else",
         "but --full": "show every case of the last roll",
@@ -219,6 +247,13 @@ def _entries(table: Table | None) -> dict[str, str]:
     return entries
 
 
+def _for_critical_hits(table: Table) -> dict[str, str]:
+    if not table.is_a_pair:
+        return {}
+    column = next(column for column in table.columns if column.critical)
+    return {joined("bran", *column.when.values(), "orc1"): "roll Bran's critical hit on orc1"}
+
+
 def _for_any_table(effect: str) -> dict[str, str]:
     return {
         "party": "list everyone; also: rename, remove",
@@ -229,7 +264,7 @@ def _for_any_table(effect: str) -> dict[str, str]:
         "keep, keep 2": "make the last roll last; also: keep fight, keep orc1",
         "rest short, rest 8h": "let time pass; also: rest long",
         "settle NAME FACT": "say which case of an earlier roll applied",
-        "out orc1, back orc1": "take someone out of the fight, or bring them back",
+        "out orc1, back orc1": "take someone out, or bring them back; also: orc1 dead",
         "undo": "take back the last step",
         "log, end": "list the fight's rolls, or end it",
         "recap": "write the fight up; also: recap --evening",
@@ -242,9 +277,8 @@ def _for_any_table(effect: str) -> dict[str, str]:
 
 def _column_words(table: Table) -> str:
     column = table.columns[0]
-    if table.are_defaults(column.when):
-        return ""
-    return column.short or " ".join(column.when.values())
+    needed = [word for name, word in column.when.items() if not table.are_defaults({name: word})]
+    return (column.short or " ".join(needed)) if needed else ""
 
 
 def _a_face(table: Table) -> str:

@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -149,12 +150,16 @@ class Shell:
                     continue
             raise EOFError
 
-    def choose(self, question: str, answers: Mapping[str, Reply], advice: str) -> Reply:
-        """Ask for one of some words, or for any start of one that can mean only that."""
+    def choose(self, question: str, advice: str, *answers: Mapping[str, Reply]) -> Reply:
+        """Ask for one of some words, or for any start of one that can mean only that.
+
+        A start is one of the first `answers` that it fits at all.
+        """
 
         def read(reply: str) -> Reply:
-            words = [fold(reply)] if fold(reply) in answers else starting(answers, reply)
-            meant = {answers[word] for word in words}
+            whole = ({each[fold(reply)]} for each in answers if fold(reply) in each)
+            started = ({each[word] for word in starting(each, reply)} for each in answers)
+            meant = next(filter(None, chain(whole, started)), set())
             if len(meant) != 1:
                 raise UsageError(advice)
             return meant.pop()
@@ -163,14 +168,15 @@ class Shell:
 
     def confirm(self, question: str) -> bool:
         """Ask something where just Enter means yes."""
-        return self.choose(f"{question} [Y/n]", {**YES_OR_NO, "": True}, "Answer y or n.")
+        return self.choose(f"{question} [Y/n]", "Answer y or n.", {**YES_OR_NO, "": True})
 
-    def which(self, missing: MissingChoiceError, aliases: Mapping[str, str]) -> str:
-        """Ask for a choice that was left out."""
+    def which(self, missing: MissingChoiceError, others: Mapping[str, str]) -> str:
+        """Ask for a choice that was left out. `others` are more answers, with what each means."""
         return self.choose(
             f"Which {missing.name} ({listed(missing.options)})?",
-            {**aliases, **{option: option for option in missing.options}},
             "Answer this first with one of those words, or press Ctrl-C to cancel.",
+            {option: option for option in missing.options},
+            others,
         )
 
     def _explained(self, error: click.ClickException) -> str:
@@ -198,14 +204,14 @@ def with_certain_system(
     source, words = with_system(shell, source, words)
     if source.system:
         return source, words
-    known = tuple(names.known())
+    known = tuple(names.every())
     usual = Text("or set a usual one with '", Command("campaign --system NAME"), "'")
     missing = MissingChoiceError(
         f"no system is named; start with {listed(known)}, " + usual, "system", known
     )
     if not shell.can_ask:
         raise missing
-    return source._replace(system=shell.which(missing, aliases={})), words
+    return source._replace(system=shell.which(missing, others={})), words
 
 
 def one_table(shell: Shell, source: Source, words: Sequence[str]) -> tuple[Table, Sequence[str]]:
@@ -225,9 +231,9 @@ def table_and_situation(
     return table, without_a_roll(read_words(table, words))
 
 
-def all_tables(shell: Shell) -> tuple[dict[str, Table], bool]:
-    """Each table that has a name and loads, and whether they all do. The others are reported."""
-    known, tables = names.known(), {}
+def all_tables(shell: Shell, known: Collection[str]) -> tuple[dict[str, Table], bool]:
+    """Each of those tables that loads, and whether they all do. The others are reported."""
+    tables = {}
     for name in known:
         try:
             tables[name] = load_table(Source(name))
@@ -253,9 +259,10 @@ def _names_a_system(shell: Shell, word: str) -> bool:
     its_words = {}
     with suppress(FumbleError):
         its_words = meanings(load_table(default)) if fold(word) != fold(default.system) else {}
-    if fold(word) in its_words:
+    # A campaign's own word must not be lost to an example that its players have never opened.
+    if fold(word) in its_words and fold(word) in names.known():
         raise UsageError(
             f"{quoted(word)} is both a system and a word of {default.system}; "
             f"write --system {word}, or --system {default.system} {word}"
         )
-    return True
+    return fold(word) not in its_words

@@ -28,7 +28,7 @@ from fumbles.resolve.situation import (
     Outdated,
     Situation,
 )
-from fumbles.resolve.words import read_remembered
+from fumbles.resolve.words import read_remembered, understood
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Attack:
         That is the target or the weapon if the input is `of` them. Any other is the person's,
         unless the weapon already has a word for it.
         """
-        meant = read_remembered(self.table, [word])
+        meant = understood(self.table, word) or Situation()
         inputs = [self.table.inputs[name] for name in meant.inputs_given]
         # Someone whose shield is still on the ground does not go without one for good.
         is_implied = any(each.implies.items() & meant.facts.items() for each in self.roller.effects)

@@ -50,7 +50,7 @@ class Correctable(NamedTuple):
     ) -> tuple[Situation, tuple[str, ...]]:
         """What was said of the roll with `words` laid over it, and the words to remember of it."""
         plain, not_them = self._apart_from_not(words)
-        new = read_words(self.table, plain, known=self.before.names)
+        new = read_words(self.table, plain, known=self.before.names, roller=self.recipe["who"])
         said = corrected(self.before, self.table, self._still_said(), new)
         who = said.person
         for name in filter(None, (who, said.who)):

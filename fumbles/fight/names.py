@@ -86,15 +86,20 @@ def as_meant(
 
 
 def near_name(name: str, names: Iterable[str]) -> str | None:
-    """The one of `names` that `name` is a slip away from. Names that differ in a number are not."""
+    return next(iter(near_names(name, names)), None)
+
+
+def near_names(name: str, names: Iterable[str]) -> list[str]:
+    """Those of `names` that `name` is a slip away from. Names that differ in a number are not."""
     typed = fold(name)
     spellings = {fold(each): each for each in names}
     if typed in spellings or len(typed) < _SHORTEST_NAME_WITH_A_SLIP:
-        return None
-    for other, spelling in spellings.items():
-        if _are_one_slip_apart(typed, other) and _without_digits(typed) != _without_digits(other):
-            return spelling
-    return None
+        return []
+    return [
+        spelling
+        for other, spelling in spellings.items()
+        if _are_one_slip_apart(typed, other) and _without_digits(typed) != _without_digits(other)
+    ]
 
 
 def are_numbered_alike(name: str, other: str) -> bool:

@@ -15,7 +15,7 @@ from fumbles.marks import Command, Text
 from fumbles.model.tables import Table
 from fumbles.resolve.names import GROUP_OF_NAMES, full_name, is_one_of, owner_of, weapon_in
 from fumbles.resolve.situation import Situation
-from fumbles.resolve.words import are_dice, read_words, understood, vocabulary
+from fumbles.resolve.words import are_dice, read_remembered, read_words, understood, vocabulary
 from fumbles.text import counted, fold, one_line, quoted, suggestion
 
 
@@ -36,7 +36,7 @@ class NewWords:
                 continue
             for new in self._spelt_out(word, owner):
                 for earlier in self.words:
-                    if earlier != new and self._are_rivals(earlier, new):
+                    if self._are_rivals(earlier, new) and not self._agree(earlier, new):
                         clash = f"{quoted(earlier)} and {quoted(new)} contradict"
                         raise UsageError(f"{clash}; keep one of them")
                 self.words.append(new)
@@ -57,6 +57,13 @@ class NewWords:
         ours, theirs = self._subjects(word), self._subjects(other)
         shared = [ours[file] & theirs[file] for file in ours if file in theirs]
         return bool(shared) and all(shared)
+
+    def _agree(self, word: str, other: str) -> bool:
+        """Whether a roll could have both words, as it can `missile` and `bow`."""
+        return all(
+            read_remembered(table, [word, other]) == read_remembered(table, [other, word])
+            for table in self._tables
+        )
 
     def _subjects_of(self, word: str) -> dict[str, set[str]]:
         """The inputs that `word` sets or forgets, by the file of each table that has it."""

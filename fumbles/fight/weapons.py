@@ -20,7 +20,7 @@ from fumbles.resolve.situation import (
     matching_columns,
 )
 from fumbles.resolve.words import read_remembered
-from fumbles.text import listed, quoted
+from fumbles.text import fold, listed, quoted
 
 
 class AttackKind(NamedTuple):
@@ -133,7 +133,7 @@ def arms_for(fight: Fight, person: Person, table: Table, said: Situation, scene:
     alone = Armament.of(table, person)
     weapons = [alone.with_weapon(table, each, typed) for each in person.weapons]
     if said.wielded:
-        used = expected = alone.with_weapon(table, _named_weapon(fight, said), typed)
+        used = expected = alone.with_weapon(table, _named_weapon(fight, table, said), typed)
         of_the_scene = AttackKind.of(table, as_it_holds_for(used, table, scene))
     else:
         used, expected = _likeliest(table, alone, weapons, said, typed.over(of_the_scene))
@@ -153,11 +153,11 @@ def as_it_holds_for(named: Armament, table: Table, scene: Situation) -> Situatio
     return scene.without(inputs_of_the_kind(table)) if clashes else scene
 
 
-def _named_weapon(fight: Fight, said: Situation) -> Bearer:
-    """It can be a new one only in the form `Bran/bow`."""
+def _named_weapon(fight: Fight, table: Table, said: Situation) -> Bearer:
+    """It can be a new one only in the form `Bran/bow`, or if the table knows such a weapon."""
     name = said.wielded or ""
     person, weapon = fight.person(name), fight.bearer(name)
-    if fight.find(name) or weapon_in(said.who or ""):
+    if fight.find(name) or weapon_in(said.who or "") or fold(weapon.name) in table.weapons:
         return weapon
     advice = Text("add it with '", Command(f"party add {weapon.full_name}"), "'")
     if person.weapons:
@@ -170,6 +170,9 @@ def _likeliest(
 ) -> tuple[Armament, Armament]:
     """What an attack of that `kind` was made with, and what it would be if all were whole."""
     columns = matching_columns(table, said.choices)
+    # Whatever was thrown, it was no bow.
+    by_name = [(each, read_remembered(table, [each.bearer.name]).facts) for each in weapons]
+    weapons = [each for each, facts in by_name if still_unknown(facts, said.facts) is not None]
     # A repair needs a jam, and so finds the weapon that has one.
     likely = [
         each

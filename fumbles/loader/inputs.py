@@ -1,7 +1,7 @@
 """Reads a table's inputs, and all that can refer to one: facts, dice, and what a roll needs."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -20,7 +20,7 @@ from fumbles.text import fold, listed, one_line, quoted
 
 _KEYS_BY_KIND: dict[InputKind, tuple[str, ...]] = {
     "choices": ("aliases", "keep", "of", "default", "ruling"),
-    "fact": ("aliases", "keep", "of", "usual", "says"),
+    "fact": ("aliases", "keep", "of", "usual", "says", "implies"),
     "names": ("aliases", "keep", "usual", "says", "from"),
     "dice": ("aliases", "keep", "of", "default", "ruling"),
     "number": ("aliases", "keep", "of", "default", "ruling"),
@@ -47,14 +47,11 @@ class Inputs:
         self._checker = checker
         self._claimed: dict[str, Node] = {}
         entries = checker.entries(value_in(table, "inputs"), "'inputs'")
-        declared = [(given, key) for key, node in entries if (given := self._input(key, node))]
-        self.amounts = {given.name: given for given, _ in declared if given.is_amount}
+        declared = [(each, key, node) for key, node in entries if (each := self._input(key, node))]
+        self.amounts = {given.name: given for given, *_ in declared if given.is_amount}
+        self._input_of = {word: given.name for given, *_ in declared for word in given.choices}
         self.prose = ProseReader(checker, self.amounts, value_in(table, "roles"))
-        # An input's own ruling can name any amount, so it is parsed once they are all known.
-        self.by_name = ReadOnly(
-            (given.name, replace(given, ruling_text=self.prose.parsed(given.ruling_text, key)))
-            for given, key in declared
-        )
+        self.by_name = ReadOnly((each[0].name, self._completed(*each)) for each in declared)
         self._defaults = default_amounts(self.amounts.values())
 
     def of_kind(self, *kinds: InputKind) -> dict[str, Input]:
@@ -178,6 +175,33 @@ class Inputs:
         self._claim(word, node)
         return word
 
+    def weapons(self, node: Node | None) -> Mapping[str, tuple[str, ...]]:
+        """Read the weapons under each word. Any other word of the table beats a weapon's name."""
+        checker = self._checker
+        words = [word for word in self._claimed if not word.endswith("=")]
+        weapons: dict[str, tuple[str, ...]] = {}
+        for key, names in checker.entries(node, "'weapons'"):
+            if word := self._if_still_there(words, "a word of this table", key):
+                for name in map(checker.word, items_in(names)):
+                    weapons[name] = (*weapons.get(name, ()), word)
+        return ReadOnly(each for each in weapons.items() if each[0] not in words)
+
+    def _if_still_there(self, words: Collection[str], what: str, node: Node) -> str | None:
+        """One of `words`. A table that extends another may have replaced what the node names."""
+        if node.file and fold(text_of(node)) not in words:
+            return None
+        return self._checker.one_of(words, what, node)
+
+    def _completed(self, given: Input, key: Node, node: Node) -> Input:
+        """An input with its ruling and the choice that it implies, which can name any other."""
+        implied = value_in(node, "implies")
+        choice = implied and self._if_still_there(self._input_of, "a choice", implied)
+        return replace(
+            given,
+            ruling_text=self.prose.parsed(given.ruling_text, key),
+            implies=ReadOnly({self._input_of[choice]: choice} if choice else {}),
+        )
+
     def _claim(self, word: str, node: Node) -> None:
         if word.strip("=") and word in self._claimed:
             line = self._claimed[word].line
@@ -197,6 +221,7 @@ class Inputs:
             "usual": checker.flag,
             "ruling": None,
             "says": self._says,
+            "implies": None,
             "keep": checker.flag,
             "from": (sides, "among"),
             "of": partial(checker.one_of, [TARGET, WEAPON], "what 'of' takes"),

@@ -48,10 +48,11 @@ def build_table(root: Node, name: str, file: str) -> Table:
         "format": None,
         "extends": None,
         "title": checker.title,
+        "summary": checker.title,
         "credit": checker.prose,
         "notes": lambda node: tuple(map(checker.prose, items_in(node))),
         **dict.fromkeys(["roles", "critical", "trigger", "die", "modifier", "inputs", "columns"]),
-        **dict.fromkeys(["rows", "results", "subtables"]),
+        **dict.fromkeys(["weapons", "rows", "results", "subtables"]),
     }
     fields = checker.read(root, "a table", keys)
     fields.setdefault("title", name)
@@ -61,6 +62,7 @@ def build_table(root: Node, name: str, file: str) -> Table:
     results = Results(checker, inputs, root)
     charts = Charts(checker, inputs, results)
     columns = _Columns(checker, inputs, results, charts, root).read()
+    weapons = inputs.weapons(value_in(root, "weapons"))
     subtable_nodes = checker.by_name(value_in(root, "subtables"), "'subtables'")
     subtables = ReadOnly((title, charts.subtable(node)) for title, node in subtable_nodes.items())
 
@@ -75,6 +77,7 @@ def build_table(root: Node, name: str, file: str) -> Table:
         name=name,
         file=file,
         inputs=inputs.by_name,
+        weapons=weapons,
         columns=tuple(column for column, _ in columns),
         results=results.named,
         subtables=subtables,

@@ -41,6 +41,7 @@ class Input:
         keep: Whether it belongs to a person, so that a correction of it is remembered.
         among: The sides that a names input takes its names from, which is the table's `from`.
         of: What it is remembered of, if not of the one who fumbled: the target, or the weapon.
+        implies: The choice that is made by stating its fact, by the name of that input.
     """
 
     name: str
@@ -55,6 +56,7 @@ class Input:
     keep: bool = False
     among: str | None = None
     of: str | None = None
+    implies: Mapping[str, str] = NOTHING
 
     @property
     def is_fact(self) -> bool:
@@ -289,12 +291,14 @@ class Table:
         name: The name that it goes by.
         file: The file that it was read from.
         title: Its name for people.
+        summary: What it is for, in a few words.
         credit: Whose rules these are.
         notes: Text to show with the table.
         inputs: What the game master can tell it, by name.
         columns: What to roll on for each combination of choices.
         results: The results that have an id of their own, by that id.
         subtables: The charts that a clause can roll on, by name.
+        weapons: The names of weapons that it knows, each with the words that it stands for.
         warnings: The doubts about it that matter to every roll.
         remarks: The doubts that matter only to its author.
         effects: The first effect of each name that its results leave.
@@ -310,8 +314,10 @@ class Table:
     columns: tuple[Column, ...]
     results: Mapping[str, Result]
     subtables: Mapping[str, Chart]
+    summary: str | None = None
     credit: str | None = None
     notes: tuple[str, ...] = ()
+    weapons: Mapping[str, tuple[str, ...]] = NOTHING
     warnings: tuple[Problem, ...] = ()
     remarks: tuple[Problem, ...] = ()
     effects: Mapping[str, Effect] = NOTHING

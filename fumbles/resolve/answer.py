@@ -194,6 +194,7 @@ class Outcome:
     Attributes:
         clause: What the table says.
         words: Its `text`, with marks for the names and the rolls.
+        lead: The start of those, which comes from the clauses that fell back to it.
         reason: Its `ruling_text`, likewise.
         ruling: Whether any step to it was wholly a ruling.
         partly_ruled: Whether it has a reason that is about more than an input's default.
@@ -212,6 +213,7 @@ class Outcome:
     conditions: Facts
     clause: Clause = field(repr=False)
     words: str
+    lead: str
     reason: str
     ruling: bool
     via: tuple[str, ...]

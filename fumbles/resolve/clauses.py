@@ -170,7 +170,7 @@ def outcome_of(rolls: ClauseRolls, **in_the_fumble: Any) -> Outcome:
     """What a clause comes to with these `rolls`, and the fields that only the fumble knows."""
     cup, branch = rolls.cup, rolls.branch
     filler = _Filler(rolls)
-    words = joined(*(filler.filled(text, rolls.in_texts[text]) for text in branch.texts))
+    texts = {text: filler.filled(text, rolls.in_texts[text]) for text in branch.texts}
     reason = joined(*(filler.filled(text, rolls.in_texts[text]) for text in branch.ruling_texts))
     # A roll that only an effect's text has a place for is still told beside the clause's.
     beside = [roll for _, roll in filler.not_placed() if roll]
@@ -181,7 +181,8 @@ def outcome_of(rolls: ClauseRolls, **in_the_fumble: Any) -> Outcome:
         title=branch.clause.title or branch.result.title,
         conditions=branch.unknown,
         clause=branch.clause,
-        words=words,
+        words=joined(*texts.values()),
+        lead=joined(*(words for text, words in texts.items() if text != branch.clause.text)),
         reason=reason,
         ruling=branch.ruling,
         via=branch.via,

@@ -64,7 +64,7 @@ def how_to_name(table: Table) -> str:
 
 
 def vocabulary(table: Table) -> list[str]:
-    """Every word of the table. Those that take a value end in `=`."""
+    """Every word of the table but its weapons. Those that take a value end in `=`."""
     inputs = table.inputs.values()
     taking_values = (each for each in inputs if each.is_amount or each.kind == "names")
     return [*meanings(table), *(f"{each.name}=" for each in taking_values)]
@@ -104,9 +104,13 @@ def read_words(
     words: Iterable[str | int],
     changes: Changes = NO_CHANGES,
     known: Collection[str] = (),
+    roller: str | None = None,
 ) -> Situation:
-    """The situation that `words` describe. Any that the table does not have is an error."""
-    return _Words(table, known).read(words).situation(changes)
+    """The situation that `words` describe. Any that the table does not have is an error.
+
+    The `roller` is whose weapon they speak of, unless they name someone.
+    """
+    return _Words(table, known, roller).read(words).situation(changes)
 
 
 def understood(table: Table, word: str) -> Situation | None:
@@ -119,8 +123,12 @@ def understood(table: Table, word: str) -> Situation | None:
 
 def read_remembered(table: Table, words: Iterable[str]) -> Situation:
     """What `table` makes of someone's words. It passes over any that it does not have."""
-    said = (understood(table, word) for word in words)
-    return reduce(Situation.also, filter(None, said), Situation())
+    each_word = (understood(table, word) for word in words)
+    said = reduce(Situation.also, filter(None, each_word), Situation())
+    # An axe that is `armed thrown` is swung, unless a roll says that it was thrown.
+    stated = (table.inputs[name] for name, holds in said.facts.items() if holds)
+    implied = dict(each for given in stated for each in given.implies.items())
+    return said._replace(choices={**implied, **said.choices})
 
 
 def without_a_roll(situation: Situation) -> Situation:
@@ -147,11 +155,16 @@ class _Words:
     """Gathers a situation from words, and refuses any two that contradict.
 
     `known` has the names that need no `@`, and those such as `Bran/bow` that make `bow` a word.
+    Such a weapon beats a choice of the same name, and a person beats one of the table's weapons.
     """
 
-    def __init__(self, table: Table, known: Collection[str] = ()) -> None:
+    def __init__(
+        self, table: Table, known: Collection[str] = (), roller: str | None = None
+    ) -> None:
+        self._roller = roller
         self._table = table
         self._known = known
+        self._known_weapons = set(map(fold, weapons_among(known)))
         self._meanings = meanings(table)
         self._inputs = dict(table.inputs)
         for given in table.inputs.values():
@@ -165,6 +178,7 @@ class _Words:
         self._people: _Settings[str] = _Settings()
         self._weapon: _Settings[str] = _Settings()
         self._bare_names: list[str] = []
+        self._bare_weapons: list[str] = []
         self._typed: list[int] = []
 
     def read(self, words: Iterable[str | int]) -> Self:
@@ -174,6 +188,9 @@ class _Words:
         unknown = [word for word in tidied if not self.take(word)]
         if unknown:
             raise self._unknown(unknown[0])
+        for fact, word in self._facts.set_by.items():
+            implied = self._table.inputs[fact].implies if self._facts.values[fact] else {}
+            self._mean(implied, word)
         return self
 
     def take(self, word: str) -> bool:
@@ -188,14 +205,12 @@ class _Words:
             self._give(name, value.strip(), word)
         elif equals and name in (WHO, TARGET):
             self.name(name, value, word)
-        elif fold(word) in self._meanings:
-            for name, meant in self._meanings[fold(word)].items():
-                if isinstance(meant, bool):
-                    self._facts.set(name, meant, word)
-                else:
-                    self._choices.set(name, meant, word)
-        else:
+        elif fold(word) not in self._meanings:
             return self._take_shorthand(word)
+        elif fold(word) in self._known_weapons and not self._is_a_fact(fold(word)):
+            self._bare_weapons.append(word)
+        else:
+            self._mean(self._meanings[fold(word)], word)
         return True
 
     def name(self, role: str, name: str, said: str) -> None:
@@ -209,7 +224,8 @@ class _Words:
 
     def situation(self, changes: Changes = NO_CHANGES) -> Situation:
         self._cast_bare_names()
-        return Situation(
+        by_its_name = self._cast_bare_weapons()
+        said = Situation(
             choices=self._choices.values,
             facts=self._facts.values,
             names=self._names.values,
@@ -221,6 +237,17 @@ class _Words:
             changes=changes,
             stated_by={name: fold(word) for name, word in self._facts.set_by.items()},
         )
+        return said.also(by_its_name.without(said.inputs_given)) if by_its_name else said
+
+    def _is_a_fact(self, word: str) -> bool:
+        return any(isinstance(meant, bool) for meant in self._meanings[word].values())
+
+    def _mean(self, meaning: Meaning, word: str) -> None:
+        for name, meant in meaning.items():
+            if isinstance(meant, bool):
+                self._facts.set(name, meant, word)
+            else:
+                self._choices.set(name, meant, word)
 
     def _cast_bare_names(self) -> None:
         """Of the names that stand alone, the first fumbled and the second was the target."""
@@ -229,14 +256,37 @@ class _Words:
             if fold(name) not in map(fold, people.values()):
                 self.name(TARGET if WHO in people else WHO, name, name)
 
+    def _cast_bare_weapons(self) -> Situation | None:
+        """Find the roller's weapon, and give what the table knows of any that is not yet theirs.
+
+        `sword` finds their only longsword. With nobody to hold it, a weapon is only its words.
+        """
+        who = self._people.values.get(WHO, self._roller)
+        theirs = [fold(name) for name in weapons_among(self._known, owner_of(who or ""))]
+        new = [name for name in self._weapon.values.values() if fold(name) not in theirs]
+        for word in self._bare_weapons:
+            alike = [name for name in theirs if name.endswith(fold(word))]
+            if fold(word) in self._meanings and fold(word) not in theirs:
+                self._mean(self._meanings[fold(word)], word)
+            elif fold(word) in theirs or fold(word) not in self._table.weapons:
+                self._set_name(self._weapon, WEAPON, word, word)
+            elif len(alike) == 1:
+                self._set_name(self._weapon, WEAPON, alike[0], word)
+            else:
+                new.append(word)
+        if who and new and WEAPON not in self._weapon.values:
+            self._weapon.set(WEAPON, new[0], new[0])
+        words = [word for name in new for word in self._table.weapons.get(fold(name), ())]
+        return read_words(self._table, words) if words else None
+
     def _take_shorthand(self, word: str) -> bool:
         """Take a known name or weapon, a word run into its number as in `ac9`, or bare dice."""
         stem = stem_of(word)
         if is_one_of(word, self._known):
             self._bare_names.append(word)
-        elif fold(word) in map(fold, weapons_among(self._known)):
-            self._set_name(self._weapon, WEAPON, word, word)
-        elif fold(stem) in self._meanings:
+        elif fold(word) in self._known_weapons or fold(word) in self._table.weapons:
+            self._bare_weapons.append(word)
+        elif fold(stem) in self._meanings or fold(stem) in self._table.weapons:
             self.read([stem, word.removeprefix(stem)])
         elif len(self._dice_inputs) == 1 and are_dice(word):
             self._give(self._dice_inputs[0], word, word)
@@ -256,7 +306,7 @@ class _Words:
         if given.is_amount:
             self._amounts.set(given.name, _amount(given, value), word)
         elif given.kind == "choices":
-            self._choices.set(given.name, _choice(given, value), word)
+            self._choices.set(given.name, _choice(self._table, given, value), word)
         elif fold(value) in YES_OR_NO:
             holds = YES_OR_NO[fold(value)] != given.is_denied_by(name)
             self._facts.set(given.name, holds, word)
@@ -313,8 +363,10 @@ def _amount(given: Input, value: str) -> Dice:
     return parse_dice(value)
 
 
-def _choice(given: Input, value: str) -> str:
+def _choice(table: Table, given: Input, value: str) -> str:
     choice = given.aliases.get(fold(value), fold(value))
+    if fold(value) in table.weapons:
+        choice = read_remembered(table, [value]).choices.get(given.name, choice)
     if choice not in given.choices:
         near = suggestion(value, [*given.choices, *given.aliases])
         unknown = f"{quoted(value)} is not a choice of {given.name}{near}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fumbles.marks import Aside, CaseLabel, joined
 from fumbles.model.tables import CRITICAL_HIT, Table
-from fumbles.resolve.answer import Fumble, OtherWay, Picked
+from fumbles.resolve.answer import Fumble, OtherWay
 from fumbles.resolve.names import as_spoken
 from fumbles.resolve.situation import matching_columns
 from fumbles.text import as_typed, capitalised, fold, listed, one_line, sentence, shortened
@@ -24,11 +24,6 @@ from fumbles.wording.phrases import (
 ROOM_IN_80_COLUMNS = 76
 _LONGEST_BRIEF = 240
 _LONGEST_UNTITLED = 45
-_POOLS = {
-    "allies": "{who}'s whole side",
-    "enemies": "the whole other side",
-    "anyone": "all sides, near or far",
-}
 
 
 def header(table: Table, fumble: Fumble) -> list[str]:
@@ -90,7 +85,8 @@ def brief(table: Table, fumble: Fumble, full: bool = False) -> str:
     if full:
         return start
     cases = other_cases(table, fumble)
-    draws = [_drawn(picked, fumble) for picked in fumble.picked if picked.among]
+    drawn = (picked.only_name for picked in fumble.picked if picked.among)
+    draws = [f"{name} was picked at random." for name in drawn if name]
     words = ", ".join(case.word for case in cases)
     named = words and f"Other case{'s' if cases[1:] else ''}: {words}."
     fuller_first = [
@@ -108,7 +104,8 @@ def _guesses(table: Table, fumble: Fumble, ways: Sequence[OtherWay]) -> Iterator
     for picked in fumble.picked:
         # The sides know nothing of who stands where.
         if picked.among:
-            yield _drawn(picked, fumble), f"not {as_typed(picked.only_name or 'NAME')}"
+            who = picked.only_name or "one of them"
+            yield f"Is {who} too far away?", f"not {as_typed(picked.only_name or 'NAME')}"
     by_result: dict[str, list[OtherWay]] = {}
     for way in ways:
         if not way.is_broken:
@@ -129,13 +126,6 @@ def _in_short(table: Table, way: OtherWay, shown: Fumble) -> str:
     if headline.title and headline.title == usual_case(table, shown)[0].title:
         return "It turns out otherwise."
     return sentence(headline.title or shortened(one_line(paragraphs[0].text), _LONGEST_UNTITLED))
-
-
-def _drawn(picked: Picked, fumble: Fumble) -> str:
-    pool = _POOLS[picked.among or ""].format(who=fumble.person)
-    if picked.only_name:
-        return f"{picked.only_name} was drawn from {pool}."
-    return f"Those names come from {pool}."
 
 
 def _notes(table: Table, fumble: Fumble, full: bool) -> Iterator[str]:
@@ -162,10 +152,14 @@ def _notes(table: Table, fumble: Fumble, full: bool) -> Iterator[str]:
         yield f"That includes {totals_text(fumble.counted)}."
     if fumble.in_hand:
         weapon = f"the {fumble.weapon}" if fumble.weapon else "a weapon"
-        earlier = listed(fumble.in_hand, "and")
-        yield f"{fumble.person} had {weapon} in hand, which ends the earlier {earlier}."
+        yield f"{fumble.person} had {weapon} again, so {_earlier(fumble.in_hand)} over."
     if fumble.overruled:
-        yield f"That ends the earlier {listed(fumble.overruled, 'and')}."
+        yield capitalised(f"{_earlier(fumble.overruled)} over.")
+
+
+def _earlier(effects: Sequence[str]) -> str:
+    names = listed(effects, "and")
+    return f"the old effects ({names}) are" if effects[1:] else f"the old effect ({names}) is"
 
 
 def default_word(table: Table, name: str) -> str:

@@ -38,7 +38,6 @@ from fumbles.wording.results import sentences_for
 _INDENT = "  "
 _ARROW = f"{_INDENT}↳ "
 _LONGEST_UNTITLED = 100
-_LONGEST_LEFT_OUT = 30
 
 
 class Headline(NamedTuple):
@@ -215,7 +214,7 @@ def other_cases(table: Table, fumble: Fumble, with_chains: bool = False) -> list
     def new_titles(outcomes: Iterable[Outcome]) -> str:
         known = {outcome.title for outcome in usual}
         titles = (_title(table, each) for each in outcomes if each.title not in known)
-        return " ".join(map(sentence, distinct(*titles)))
+        return joined(*map(sentence, distinct(*titles)))
 
     def text_of(outcomes: Iterable[Outcome]) -> str:
         told = (
@@ -235,7 +234,8 @@ def other_cases(table: Table, fumble: Fumble, with_chains: bool = False) -> list
         title: str = new_titles(news)
         if outcomes and all(outcome.usual for outcome in outcomes):
             lacking = text_of(outcome for outcome in usual if outcome not in outcomes)
-            title = Text('Leave out "', cut_short(lacking, _LONGEST_LEFT_OUT), '"')
+            is_the_last = outcomes == usual[: len(outcomes)] and ". " not in lacking
+            title = "Skip the last sentence." if is_the_last else ""
         is_ruled = any(outcome.ruling or outcome.partly_ruled for outcome in news)
         question = case_question(table, otherwise)
         cases.append(OtherCase(otherwise, question, text_of(news), title, is_ruled))
@@ -251,11 +251,11 @@ def _gist(outcome: Outcome) -> object:
 
 
 def _title(table: Table, outcome: Outcome) -> str | None:
-    """Where a ruling replaces the author's alternative, that is named too."""
+    """Where a ruling replaces the author's alternative, this says why, or else names that."""
     alternatives = outcome.via[1:]
     if not (outcome.title and outcome.ruling and alternatives) or outcome.cause:
         return outcome.title
     authors = table.results[alternatives[0]].title
     if authors in (None, outcome.title):
         return outcome.title
-    return f"{authors} becomes {outcome.title}"
+    return joined(sentence(without_asides(outcome.lead) or f"Not {authors}"), outcome.title)

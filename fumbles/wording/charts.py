@@ -16,7 +16,6 @@ from fumbles.wording.phrases import (
     NOTHING_HAPPENS,
     as_title,
     case_label,
-    letter,
     lettered,
     opening,
     ruling_line,
@@ -148,7 +147,7 @@ class Selection:
             unknown = still_unknown(clause.conditions, self.situation.facts)
             if unknown is not None:
                 other = self.table.results.get(clause.fallback or "")
-                pointer = f"As {letter(other.id) or other.title or other.id}." if other else ""
+                pointer = f"{lettered(other.id, other.title) or other.id} instead." if other else ""
                 cases.append(self._case(Branch.of(result, clause, unknown), pointer=pointer))
         return ChartEntry((), result, _paragraphs(result.title, cases))
 

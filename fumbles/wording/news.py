@@ -197,7 +197,7 @@ def _ended(fumble: Fumble, changed: _Changes) -> Iterator[str]:
         for each in attackers
     }
     if any(spent.values()):
-        yield f"That attack ends {_by_bearer(spent)}."
+        yield f"Used up by this attack: {_by_bearer(spent)}."
     for old, new in changed:
         told = [*fumble.in_hand, *fumble.overruled]
         told += (fights.called(each) for each in old.effects if each.until == "next-attack")
@@ -270,7 +270,9 @@ def _end(step: Step, foes: Sequence[str]) -> list[Line]:
     staying = [each for each in before.affected if not is_one_of(each.full_name, foes)]
     left, cleared = _some_of(foes), _lost(staying, after, lambda bearer: bearer.shown)
     news = joined(
-        "The fight is over.", left and f"{left} left.", cleared and f"Cleared: {cleared}."
+        "The fight is over.",
+        left and f"No longer tracked: {left}.",
+        cleared and f"Cleared: {cleared}.",
     )
     return _with_what_lasts(news, after)
 
@@ -371,9 +373,6 @@ def _with_verb(names: Sequence[str]) -> str:
 
 
 def _by_bearer(effects: dict[str, list[str]]) -> str:
-    """Such as `Bran's prone and dazed; disarmed on Bran's sword`."""
+    """Such as `prone and dazed on Bran`. Read aloud, `Bran's prone` would say that he is."""
     named = {name: listed(labels, "and") for name, labels in effects.items() if labels}
-    return "; ".join(
-        f"{theirs} on {as_spoken(name)}" if weapon_in(name) else f"{name}'s {theirs}"
-        for name, theirs in named.items()
-    )
+    return "; ".join(f"{theirs} on {as_spoken(name)}" for name, theirs in named.items())

@@ -84,11 +84,16 @@ def amount_notes(table: Table) -> list[str]:
 
 
 def words_explained(table: Table) -> dict[str, str]:
-    """What each input of the table means, and then the short names of its columns."""
+    """What each input of the table means, and then the columns' short names and the weapons."""
     inputs = table.inputs.values()
     words = {each.name + ("" if each.kind == "fact" else "="): _meaning(each) for each in inputs}
     shorts = [f"{column.short}: {column.heading}" for column in table.columns if column.short]
-    return words | {"for short": "; ".join(shorts)} if shorts else words
+    weapons: dict[tuple[str, ...], list[str]] = {}
+    for name, meant in table.weapons.items():
+        weapons.setdefault(meant, []).append(name)
+    by_kind = [f"{' '.join(meant)}: {', '.join(names)}" for meant, names in weapons.items()]
+    more = {"for short": "; ".join(shorts), "weapons": "\n".join(by_kind)}
+    return words | {label: text for label, text in more.items() if text}
 
 
 def first_only_text(critical: bool) -> str:
@@ -123,6 +128,8 @@ def _meaning(given: Input) -> str:
     meaning = meaning or with_aliases((given.about or given.kind).rstrip("."), given.name)
     if denials := given.aliases_of(f"no-{given.name}"):
         meaning += f"; {listed(denials)} means no-{given.name}"
+    if given.implies:
+        meaning += f"; it also means {listed(given.implies.values())}"
     return meaning if given.default is None else f"{meaning}; {given.default} unless given"
 
 

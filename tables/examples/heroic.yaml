@@ -4,7 +4,8 @@
 # 'told: yes' says that the text tells how long an effect lasts. Without it, a sentence is added.
 format: 1
 title: Heroic fumbles
-credit: An example that comes with fumble, for d20 fantasy games.
+summary: for any d20 fantasy game, by kind of attack
+credit: An example that comes with fumble.
 
 notes:
   - On an attack roll of a natural 1, roll a d20 in the column for that kind of attack.
@@ -40,6 +41,12 @@ inputs:
   saved:
     fact: The save succeeds
     says: [On a success, On a failure]
+
+weapons:
+  melee: [sword, dagger, axe, mace, club, hammer, staff, spear]
+  ranged: [bow, crossbow, sling, javelin, dart]
+  spell: [wand]
+  natural: [fist, horns, tail]
 
 columns:
   - when: {attack: melee}

@@ -4,7 +4,8 @@
 # 'told: yes' says that the text tells how long an effect lasts. Without it, a sentence is added.
 format: 1
 title: Luck and armour
-credit: An example that comes with fumble, for old-school games.
+summary: for old-school games, where armour sets the die
+credit: An example that comes with fumble.
 
 notes:
   - On a natural 1, roll the die for the attacker's armour, and subtract their Luck modifier.

@@ -4,7 +4,8 @@
 # 'told: yes' says that the text tells how long an effect lasts. Without it, a sentence is added.
 format: 1
 title: Percentile fumbles
-credit: An example that comes with fumble, for games that roll under a skill on a d100.
+summary: for games that roll under a skill on a d100
+credit: An example that comes with fumble.
 
 notes:
   - The better the skill, the rarer the fumble. High rolls on this table are the worst.

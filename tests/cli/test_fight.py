@@ -37,7 +37,7 @@ def test_looking_at_no_fight_makes_no_store(cli, home):
 def test_next_says_what_ran_out_and_undo_brings_it_back(cli):
     cli("roll sw 5 @Orc --target Odo")
     cli("fight next")
-    assert "Ran out: Orc's off-balance vs Odo." in cli("fight next").out
+    assert "Ran out: off-balance vs Odo on Orc." in cli("fight next").out
     assert "off-balance vs Odo  until the end of this round" in cli("fight undo").out
 
 
@@ -81,8 +81,8 @@ def test_a_fight_shows_the_usual_cases_effects_and_its_json_has_every_case(cli):
 def test_an_effect_that_is_not_shown_does_not_get_in_the_way_of_clear(cli):
     cli("roll wall ac 13 @Odo")
     cli("roll wall ac 11 @Bran")
-    assert cli("fight clear disarmed").out == "Cleared Bran's disarmed.\n"
-    assert cli("fight clear disarmed").out.startswith("Cleared Odo's disarmed?")
+    assert cli("fight clear disarmed").out == "Cleared disarmed on Bran.\n"
+    assert cli("fight clear disarmed").out.startswith("Cleared disarmed? on Odo")
 
 
 def test_a_shield_that_was_probably_dropped_is_not_the_first_to_drop_again(cli):

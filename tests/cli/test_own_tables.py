@@ -31,9 +31,34 @@ def test_a_table_from_a_bundled_one_is_short_and_its_comment_is_a_working_exampl
     assert outcome.effects
 
 
-def test_an_example_is_no_system_and_a_users_table_of_its_name_wins(cli, home):
-    assert "fumble new heroic --from heroic" in cli("roll heroic").err
+@pytest.mark.parametrize("words", ["5e melee", "heroic melee", "luck bare", "percentile"])
+def test_an_example_rolls_as_it_is(cli, words):
+    name = words.split()[0]
+    assert cli(f"roll {words} 2 who=Bran --json").json["system"] == name
+    assert cli("but 3 --json").json["roll"]["natural"] == 3
+    [entry] = [each for each in cli("list --json").objects if each["name"] == name]
+    assert (entry["bundled"], entry["example"]) == (True, True)
+    assert entry["title"] not in cli("show-table").out + cli("odds").out
+    assert f"fumble new my-{name} --from {name}" in cli(f"edit {name}").err
+
+
+def test_an_example_is_copied_with_a_remedy_that_it_has_already(cli):
+    assert cli("new ours --from 5e --confirm 11 --first-only").status == 0
+    assert cli("odds ours melee --json").json["any_fumble"]["exact"] == "1/40"
+    assert cli("odds ours crit melee --json").json["any_fumble"]["exact"] == "1/20"
+
+
+def test_a_word_of_the_usual_table_beats_an_examples_name(cli, monkeypatch):
+    write("die: d1\ninputs: {luck: {fact: Lucky}}\nrows: {1: {if: luck, text: Phew.}}")
+    monkeypatch.setenv("FUMBLE_SYSTEM", "table.yaml")
+    assert "Phew." in cli("roll luck").out
+
+
+def test_a_users_table_of_an_examples_name_wins(cli, home):
     write("die: d1\nrows: {1: Mine.}", str(home / "tables" / "heroic.yaml"))
+    assert "Mine." in cli("roll heroic").out
+    listed = [each for each in cli("list --json").objects if each["name"] == "heroic"]
+    assert [each["example"] for each in listed] == [False]
     cli("new copy --from heroic")
     assert "Mine." in cli("roll copy").out
 

@@ -200,8 +200,8 @@ def test_corrections_and_steps_take_starts_too(cli, play):
     )
     assert run.err == ""
     assert "Brannoc strikes at Ida" in run.out
-    assert "Cleared Sister Wren's disarmed." in run.out
-    assert "Cleared Brannoc's dazed." in run.out
+    assert "Cleared disarmed on Sister Wren." in run.out
+    assert "Cleared dazed on Brannoc." in run.out
     assert "Ida now: disarmed" in run.out
     assert words_of(cli, "Brannoc") == ["armed", "no-shield", "spare"]
     names = [each["name"] for each in cli("party --json").objects]
@@ -213,8 +213,9 @@ def test_corrections_and_steps_take_starts_too(cli, play):
 )
 def test_the_examples_in_help_work_on_the_table_in_use(play, system):
     typed = [line.split("  ")[0] for line in play("help", system=system).out.splitlines()]
-    roll, nameless, but, _, _, party, foes, *_ = typed
-    run = play(party, foes, nameless.replace("Enter", ""), roll, but, system=system)
+    hits = [line for line in typed if "crit" in line]
+    roll, nameless, but, _, _, party, _, foes, *_ = (line for line in typed if line not in hits)
+    run = play(party, foes, nameless.replace("Enter", ""), roll, but, *hits, system=system)
     assert run.err == ""
 
 

@@ -52,8 +52,8 @@ def test_a_roll_that_lacks_its_answer_is_not_made(ask):
 
 
 def test_an_answer_can_rule_out_the_weapon(cli, ask):
-    cli("party add Odo/club 1d6")
-    assert ask("roll wall odo crowded 8 --json", "armed").json["weapon"] == "club"
+    cli("party add Odo/ladle 1d6")
+    assert ask("roll wall odo crowded 8 --json", "armed").json["weapon"] == "ladle"
     assert "weapon" not in ask("roll wall odo crowded 8 --json", "unarmed").json
 
 

@@ -60,8 +60,8 @@ def test_brief_is_one_line(cli):
 def test_an_answer_leads_with_the_usual_case(cli):
     assert cli("roll wall ac 3 11").out.splitlines()[1:] == [
         "Hit ally",
-        "The attacker strikes at an ally: 11 to hit (d20), plus Strength and weapon bonuses, "
-        "for full damage. (ruling)",
+        "The attacker strikes at an ally. The roll is 11 (d20), plus Strength and weapon bonuses. "
+        "If it hits, it does full damage. (ruling)",
         "No ally in reach? Other enemy's free attack.  but no-ally",
     ]
 
@@ -69,7 +69,7 @@ def test_an_answer_leads_with_the_usual_case(cli):
 @pytest.mark.parametrize("options", ["--full", "--full --brief"])
 def test_full_has_every_case_and_the_reasons_for_rulings(cli, options):
     shown = cli(f"roll wall ac 3 11 {options}").out
-    assert "Ruling: A random ally, a roll to hit, full damage." in shown
+    assert "Ruling: The ally is random, and must be hit." in shown
     assert "With no ally in reach and no other enemy in reach (ruling):" in shown
 
 
@@ -107,8 +107,8 @@ def test_a_seed_repeats_a_run(cli):
         ("roll wall missile armed", "contradict"),
         ("roll wall mc --attack armed", "contradict"),
         ("roll wall", "missile, armed or unarmed"),
-        ("roll", "murphy, sw or wall"),
-        ("roll 13", "murphy, sw or wall"),
+        ("roll", "murphy, sw, wall, 5e"),
+        ("roll 13", "murphy, sw, wall, 5e"),
         ("roll wal", "did you mean 'wall'"),
         ("roll sw 2 --roll 2", "one form"),
         ("roll sw --roll two", "--roll 13"),

@@ -26,7 +26,7 @@ def test_list_says_where_each_table_lives_and_goes_on_past_a_broken_one(cli, hom
     ours = write("title: Ours\ndie: 2d6\nrows: {2-12: A}", str(home / "tables" / "ours.yaml"))
     assert cli("list --json").objects[-1] == {
         **{"name": "ours", "title": "Ours", "die": "2d6", "words": []},
-        **{"bundled": False, "file": ours},
+        **{"bundled": False, "example": False, "file": ours},
     }
     write("die: d6", str(home / "tables" / "broken.yaml"))
     run = cli("list")

@@ -68,7 +68,7 @@ def test_the_answer_says_what_was_taken_back_and_what_was_remembered(cli):
     cli("roll wall bran 18")
     assert cli("but magic").out.splitlines()[-2:] == [
         "Bran now: disarmed (until picked up)",
-        "Taken back: Bran's weapon-broken. Remembered for Bran: magic.",
+        "Taken back: weapon-broken on Bran. Remembered for Bran: magic.",
     ]
     assert cli("but 9 --brief").out.count("\n") == 1
 
@@ -153,18 +153,18 @@ def test_columns_that_were_shown_together_keep_their_dice(cli):
 # Picks.
 
 
-def test_a_pick_says_what_it_was_drawn_from_only_if_that_was_the_sides(cli):
+def test_a_pick_is_put_in_doubt_only_if_it_came_from_the_sides(cli):
     shown = cli("roll wall orc1 crowded 3").out
-    assert "orc2 was drawn from orc1's whole side.  but not orc2" in shown
-    assert "drawn from all sides" in cli("roll wall bran crowded 2").out
-    assert "drawn" not in cli("roll wall bran crowded 3 ally=Odo,Pim").out
+    assert "Is orc2 too far away?  but not orc2" in shown
+    assert "too far away?" in cli("roll wall bran crowded 2").out
+    assert "too far" not in cli("roll wall bran crowded 3 ally=Odo,Pim").out
 
 
-def test_so_do_names_that_are_offered_to_choose_from(cli):
+def test_so_are_names_that_are_offered_to_choose_from(cli):
     shown = cli("roll wall bran crowded 8").out
-    assert "Those names come from Bran's whole side.  but not NAME" in shown
+    assert "Is one of them too far away?  but not NAME" in shown
     assert "free attack on Pim." in cli("but not odo").out
-    assert "Nobody is hindered." in cli("but not").out
+    assert "Bran is in nobody's way." in cli("but not").out
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -265,7 +265,7 @@ def test_a_target_can_be_named_afterwards(cli):
 
 def test_with_no_words_it_only_shows_the_roll_again(cli):
     cli("roll wall bran crowded 3")
-    assert "Ruling: A random ally" in cli("but --full").out
+    assert "Ruling: The ally is random" in cli("but --full").out
     assert cli("fight undo").out.startswith("Took back Bran's roll")
 
 

@@ -26,7 +26,7 @@ def test_the_next_attack_is_that_persons_next_recorded_roll(cli):
     cli("roll wall ac 20 who=B")
     cli("roll wall ac 20")
     assert effects_in(cli) == {"A": ["shaken"]}
-    assert "That attack ends A's shaken." in cli("roll wall ac 20 who=A").out
+    assert "Used up by this attack: shaken on A." in cli("roll wall ac 20 who=A").out
     assert effects_in(cli) == {}
     cli("but who=B")
     assert effects_in(cli) == {"A": ["shaken"]}
@@ -36,7 +36,7 @@ def test_an_effect_for_the_next_attack_fades_in_round_3(cli):
     cli(f"roll {ENDINGS} 1 who=A")
     cli("fight next")
     assert "faded" not in only_effect(cli)
-    assert "Probably over: A's shaken." in cli("fight next").out
+    assert "Probably over: shaken on A." in cli("fight next").out
     assert cli("fight --json").json["combatants"][0]["totals"] == {}
 
 
@@ -58,7 +58,7 @@ def test_a_turn_is_shown_in_the_rules_words_and_ends_with_the_next_round(cli, ro
     assert words in cli(f"roll {ENDINGS} {row} who=A").out
     cli("fight next")
     assert words in cli("fight").out
-    assert "Ran out: A's" in cli("fight next").out
+    assert "Ran out: " in cli("fight next").out
     assert effects_in(cli) == {}
 
 
@@ -68,11 +68,11 @@ def test_minutes_are_rolled_once_and_outlast_the_fight(cli):
     assert outcome["effects"] == [{"name": "deaf", "until": "time", "minutes": 3}]
     cli(f"roll {ENDINGS} 2 who=A")
     assert cli("fight end").out == (
-        "The fight is over. Cleared: A's exposed.\nStill lasting:\nA\n  deaf  for 3 minutes\n"
+        "The fight is over. Cleared: exposed on A.\nStill lasting:\nA\n  deaf  for 3 minutes\n"
     )
     assert "Nothing ran out." in cli("fight rest 2m").out
     assert only_effect(cli)["minutes"] == 1
-    assert cli("fight rest 10m").out == "10 minutes later. Ran out: A's deaf.\n"
+    assert cli("fight rest 10m").out == "10 minutes later. Ran out: deaf on A.\n"
     assert cli("fight --json").json == {"round": None, "combatants": []}
     cli("fight undo")
     assert "Ran out" in cli("fight rest 1 minute").out
@@ -83,7 +83,7 @@ def test_a_rest_in_a_fight_ends_what_counts_rounds_and_nothing_else(cli):
         cli(f"fight effect A {words}")
     cli("roll wall ac 20 who=B")
     rested = cli("fight rest 8h").out
-    assert rested.startswith("8 hours later. Ran out: A's dazed. Probably over: A's prone.\n")
+    assert rested.startswith("8 hours later. Ran out: dazed on A. Probably over: prone on A.\n")
     assert "The fight is still on" in rested
     assert effects_in(cli) == {"A": ["prone", "cursed", "hurt", "ill"]}
     assert "prone" not in cli("fight").out

@@ -196,7 +196,7 @@ def test_at_the_prompt(cli):
     run = process(f"play {PLAIN}", stdin="\n".join(lines))
     assert "If it lasts longer, use keep," in run.out
     assert "the last roll had no name" in run.err
-    assert 'Ran out: A\'s "Du stürzt und bleibst...".' in run.out
+    assert 'Ran out: "Du stürzt und bleibst..." on A.' in run.out
     assert effects_in(cli) == {"orc1": ["nobody-notices"], "A": ["you-drop-your-guard"]}
 
 

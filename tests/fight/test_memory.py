@@ -32,7 +32,7 @@ def test_a_lost_attack_fades_once_the_next_round_has_passed(cli, band):
     cli("roll wall gil crowded 5")
     rounds_pass(cli, 1)
     assert summary(band.fight()) == "round 2 · Gil: lost-attack"
-    assert rounds_pass(cli, 1) == ["Round 3. Probably over: Gil's lost-attack.\n"]
+    assert rounds_pass(cli, 1) == ["Round 3. Probably over: lost-attack on Gil.\n"]
     assert summary(band.fight()) == "round 3"
     assert "lost-attack" not in cli("roll wall gil crowded 9").out
     assert "lost-attack" not in cli("fight").out
@@ -99,7 +99,7 @@ def test_where_an_effect_changed_an_answer_the_other_case_is_shown_and_its_word_
     shown = cli("roll wall bran crowded 13").out
     assert "Drop weapon · instead of Drop shield" in shown
     assert "A shield? Bran's shield falls to the ground.  but shield" in shown
-    assert "That ends the earlier shield-dropped." in cli("but shield 20").out
+    assert "The old effect (shield-dropped) is over." in cli("but shield 20").out
     assert effects_in(cli) == {}
 
 

@@ -132,7 +132,7 @@ def test_an_old_roll_can_be_put_right_with_its_own_dice(cli, store, old):
         f"UPDATE events SET body = json_set(body, '$.recipe.checksum', {checksum}) WHERE id = 5",
     )
     cli("party rename Pim Pip")
-    assert "Bran strikes at Pip: 15 to hit (d20)" in cli("but 1d8").out
+    assert "Bran strikes at Pip. The roll is 15 (d20)" in cli("but 1d8").out
 
 
 def test_a_rename_finds_the_names_in_an_old_roll_and_nothing_else(cli, store, old):

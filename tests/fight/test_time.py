@@ -87,7 +87,7 @@ def test_an_effect_by_hand(cli):
     [bran] = cli("fight --json").json["combatants"]
     assert bran["totals"] == {"attack": -1, "ac": 2}
     assert bran["effects"][0]["last_round"] == 1
-    assert "Ran out: Bran's out-cold." in cli("fight next").out
+    assert "Ran out: out-cold on Bran." in cli("fight next").out
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_ending_last_weeks_fight_spares_tonights_foes(cli, monkeypatch):
     cli("party add orc --side foes")
     assert "'fumble fight undo' and 'fumble fight end'" in cli("roll sw 4 orc").err
     cli("fight undo")
-    assert cli("fight end").out == "The fight is over. rat left.\n"
+    assert cli("fight end").out == "The fight is over. No longer tracked: rat.\n"
 
 
 def test_what_is_due_from_a_doubtful_effect_says_its_case(cli):

@@ -140,8 +140,9 @@ def test_a_guess_is_pointed_out_where_the_dice_do_not_say_what_else_it_would_be(
 
 
 def test_a_weapon_that_no_word_ties_to_a_kind_of_attack_is_pointed_out(cli):
-    assert "until it has missile, armed or unarmed" in cli("party add Kay/sword 1d8").out
-    assert "any attack" not in cli("party add Kay/rifle ranged").out
+    assert "Is Kay's ladle missile, armed or unarmed?" in cli("party add Kay/ladle 1d8").out
+    assert "Kay's sword counts as armed." in cli("party add Kay/sword 1d8").out
+    assert "Kay's" not in cli("party add Kay/rifle ranged").out
 
 
 @pytest.mark.parametrize("words", ["unarmed 1d2", "1d2"])
@@ -168,14 +169,16 @@ def test_a_weapon_that_is_named_like_a_column_picks_it(cli):
 @pytest.mark.parametrize(
     ("words", "phrase"),
     [
-        ("tess bow mc", "Tess has no 'bow'; add it with 'fumble party add Tess/bow'"),
-        ("bow mc", "'bow' is a weapon; say whose"),
+        ("tess ladle mc", "Tess has no 'ladle'; add it with 'fumble party add Tess/ladle'"),
+        ("ladle mc", "'ladle' is a weapon; say whose"),
+        ("tess axe sling crowded", "contradict"),
         ("bran bow sword", "contradict"),
         ("bran swrod", "did you mean 'sword'"),
-        ("bran pike", "bran/pike names a new weapon"),
+        ("bran plank", "bran/plank names a new weapon"),
     ],
 )
 def test_a_weapon_that_cannot_be_meant(cli, words, phrase):
+    cli("party add Kay/ladle")
     assert phrase in cli(f"roll wall {words}").err
 
 
@@ -243,7 +246,9 @@ def test_a_thief_who_dropped_her_dagger_still_has_a_bow_to_break(cli):
 @pytest.mark.parametrize("words", ["wall gil crowded 11", "sw gil 1 no-spare"])
 def test_whoever_attacks_with_a_weapon_has_it_in_hand(cli, words):
     first = usual_ids(cli, words)
-    assert "Gil had a weapon in hand, which ends the earlier disarmed." in cli(f"roll {words}").out
+    assert (
+        "Gil had a weapon again, so the old effect (disarmed) is over." in cli(f"roll {words}").out
+    )
     assert cli("fight log --json").objects[-1]["outcomes"][0]["id"] == first[0]
 
 
@@ -420,7 +425,7 @@ def test_a_guessed_weapon_is_never_why_a_roll_is_refused(cli):
 
 def test_what_a_roll_for_a_weapon_left_on_its_owner_is_cleared_by_the_same_name(cli):
     cli("roll sw 2 who=Bran/bow")
-    assert cli("fight clear Bran/bow strained").out == "Cleared Bran's strained.\n"
+    assert cli("fight clear Bran/bow strained").out == "Cleared strained on Bran.\n"
 
 
 def test_under_sw_a_second_weapon_does_not_hide_someones_own(cli):
@@ -446,7 +451,7 @@ def test_a_weapon_that_is_handed_over_takes_its_effects_but_not_its_past(cli):
 
 def test_a_penalty_takes_no_damage_below_nothing(cli):
     cli("fight effect Gil weak damage=-9")
-    assert "for 0 damage (d8-6)" in cli("roll wall gil crowded 1 10 2").out
+    assert "take 0 damage (d8-6)" in cli("roll wall gil crowded 1 10 2").out
 
 
 def test_no_weapon_is_offered_that_but_would_refuse(cli):

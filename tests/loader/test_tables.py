@@ -144,7 +144,7 @@ def test_the_schema_the_loader_and_the_manual_agree_on_keys(part):
 )
 def test_our_tables_fit_the_schema(path):
     # An editor reads YAML 1.2, where the key `on` is no truth value.
-    source = re.sub(r"\bon: (?=target|weapon)", '"on": ', path.read_text("utf-8"))
+    source = re.sub(r"\bon: (?=target|weapon|ally)", '"on": ', path.read_text("utf-8"))
     table = json.loads(json.dumps(yaml.safe_load(source)))
     # It needs a compiled module that does not load under Wine.
     jsonschema = pytest.importorskip("jsonschema", exc_type=ImportError)

@@ -17,7 +17,7 @@ from tests.support import CASES, ROOT, write
 EXAMPLES = [
     ROOT / "tables" / "examples" / f"{name}.yaml" for name in ("heroic", "luck", "percentile")
 ]
-TABLES = ["sw", "wall", "murphy", *EXAMPLES]
+TABLES = ["sw", "wall", "murphy", "5e", *EXAMPLES]
 RULES = CASES / "rules"
 
 # Clicking from inside the page takes a hundredth of the time.

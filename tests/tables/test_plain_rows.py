@@ -46,7 +46,7 @@ def test_a_reminder_has_the_rows_title_and_words_with_the_dice_as_they_fell(cli)
     [effect] = cli("fight --json").json["combatants"][0]["effects"]
     assert (effect["name"], effect["reminder"], effect["note"]) == ("shattered", "Shattered", words)
     assert f"A, Shattered: {words}" in cli("fight next").out
-    assert cli("fight next").out == "Round 3. Probably over: A's Shattered.\n"
+    assert cli("fight next").out == "Round 3. Probably over: Shattered on A.\n"
 
 
 def test_two_rows_are_two_reminders_and_one_row_twice_is_one(cli):
@@ -74,15 +74,15 @@ def test_a_reminder_is_recalled_each_round_until_it_is_cleared_by_its_title(cli)
     cli(f"roll {BOTH} melee 12 who=A")
     for _ in range(3):
         assert "A, Singed: You catch fire and take" in cli("fight next").out
-    assert "Cleared A's Twisted ankle." in cli("fight clear Twisted ankle").out
+    assert "Cleared Twisted ankle on A." in cli("fight clear Twisted ankle").out
     cli("fight undo")
-    assert "Cleared A's Twisted ankle." in cli("fight clear A twisted ankle").out
+    assert "Cleared Twisted ankle on A." in cli("fight clear A twisted ankle").out
 
 
 def test_what_lasts_until_a_rest_is_over_after_one(cli):
     cli(f"roll {BOTH} melee 12 who=A")
     cli("fight end")
-    assert "Ran out: A's Twisted ankle." in cli("fight rest 8h").out
+    assert "Ran out: Twisted ankle on A." in cli("fight rest 8h").out
 
 
 def test_exhaustion_stacks_and_outlasts_the_fight(cli):

@@ -129,7 +129,7 @@ def test_a_ruling_stays_marked(system):
     ("words", "expected"),
     [
         ("ac 18", ["A magic weapon? Drop weapon.  magic"]),
-        ("uc 14", ["No loose item? Drop weapon becomes Lose next attack. (ruling)  no-item"]),
+        ("uc 14", ["No loose item? No weapon to drop. Lose next attack. (ruling)  no-item"]),
         (
             "mi 9",
             [
@@ -160,7 +160,7 @@ def test_a_bonus_that_was_assumed_is_owned_up_to():
 
 
 def test_a_pick_labelled_who_is_not_the_one_who_fumbled():
-    assert lines("wall", "ac", 4, "who=Bran", "near=Odo")[1].startswith("Bran strikes at Odo:")
+    assert lines("wall", "ac", 4, "who=Bran", "near=Odo")[1].startswith("Bran strikes at Odo.")
 
 
 def test_a_chained_roll_stands_under_what_caused_it():

@@ -115,7 +115,7 @@ def _tables(
 ) -> tuple[list[Table], Sequence[str], bool]:
     """The tables that are meant, which may be several, the other words, and whether all load."""
     if not (words or source.system):
-        every, all_load = all_tables(shell)
+        every, all_load = all_tables(shell, names.known())
         return list(every.values()), words, all_load
     first, words = one_table(shell, source, words)
     tables = [narrowed(first, words)]

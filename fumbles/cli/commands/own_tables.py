@@ -37,7 +37,7 @@ from fumbles.wording.tables import size_of, understood_rows
     "--from",
     "base",
     metavar="SYSTEM",
-    shell_complete=completion.bases,
+    shell_complete=completion.systems,
     help=f"A table to change, or an example to copy: {', '.join(names.examples())}.",
 )
 @click.option("--confirm", type=int, metavar="N", help="A second roll must miss too, where N hits.")
@@ -79,7 +79,7 @@ def edit(shell: Shell, name: str) -> int:
 @options.source_options
 @click.pass_obj
 def check(shell: Shell, files: Sequence[str], source: Source) -> int:
-    """Check table files, or every known table, and report all their problems.
+    """Check table files, or all your own and the house rules, and report all their problems.
 
     Where a table's rows have no effect keys, it lists what their words were understood to do.
     """
@@ -92,7 +92,7 @@ def check(shell: Shell, files: Sequence[str], source: Source) -> int:
 
 def _editable(name: str) -> Path:
     path = names.locate(Source(name))[0]
-    if path in names.bundled().values():
+    if names.is_ours(path):
         start = Command(f"new my-{path.stem} --from {path.stem}")
         advice = Text("make it your own with '", start, "'")
         raise UsageError(Text(f"{path.stem} is a bundled table; ", advice))

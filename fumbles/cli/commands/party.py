@@ -21,14 +21,14 @@ from fumbles.fight.names import near_name
 from fumbles.fight.people import FOES, PARTY
 from fumbles.fight.state import Fight
 from fumbles.fight.weapons import AttackKind
-from fumbles.marks import Aside
+from fumbles.marks import Command
 from fumbles.model.effects import WEAPON, WHO
 from fumbles.model.tables import Table
-from fumbles.resolve.names import weapon_in, weapons_among
-from fumbles.resolve.words import read_remembered, understood
+from fumbles.resolve.names import as_spoken, owner_of, weapon_in, weapons_among
+from fumbles.resolve.words import read_remembered, read_words, understood
 from fumbles.text import as_typed, fold, listed, quoted
 from fumbles.wording import fights, news
-from fumbles.wording.phrases import Line
+from fumbles.wording.phrases import Line, foot
 
 
 @click.group(
@@ -53,7 +53,7 @@ def party(ctx: click.Context) -> None:
 @party.command(
     epilog="""
     fumble party add Odo missile no-shield
-    fumble party add Bran/bow missile 1d6
+    fumble party add Bran/bow 1d6
     fumble party add orc1-6 armed --side foes
     fumble party add Odo shield=
     """
@@ -102,7 +102,9 @@ def _show_with_its_names(
     commands = list(first_words(click.get_current_context()))
     for warning in (*warnings, *_clashes(step, tables, commands)):
         shell.screen.complain(warning)
-    hint = _weapon_hint(step, tables) if isinstance(step.deed, Added) else []
+    with_weapons = [table for table in tables if table.inputs_of(WEAPON)]
+    in_use = tables[:1] if system or shell.default.system else with_weapons
+    hint = _weapon_hint(step, in_use) if isinstance(step.deed, Added) else []
     _show(shell, step.after, news.after_a_step(step) + hint)
 
 
@@ -119,7 +121,7 @@ def _clashes(step: Step, tables: Sequence[Table], commands: Sequence[str]) -> It
     for name in one_of_each_group(step.new_names):
         weapon = weapon_in(name)
         word = weapon or name
-        meanings = [f"a word of {table.name}" for table in tables if understood(table, word)]
+        meanings = [f"a word of {table.name}" for table in tables if _hides(table, name)]
         others = {"someone's name": [person.name for person in step.after.people]}
         if not weapon:
             # Only a line's first word can be a command or a table, and a weapon follows its owner.
@@ -134,15 +136,32 @@ def _clashes(step: Step, tables: Sequence[Table], commands: Sequence[str]) -> It
             yield f"{quoted(word)} is also {meanings[0]}; in a roll, write {call}"
 
 
+def _hides(table: Table, name: str) -> bool:
+    """Whether a word of `table` would be taken in the place of a person, or of their weapon."""
+    word = weapon_in(name) or name
+    if understood(table, word) is None:
+        return False
+    said = read_words(table, [word], known=[name], roller=owner_of(name))
+    return not (said.weapon if weapon_in(name) else said.who)
+
+
 def _weapon_hint(step: Step, tables: Sequence[Table]) -> list[Line]:
-    """What to add to a new weapon that no word ties to a kind of attack."""
+    """The kind of attack that a new weapon has by its name alone, or how to give it one."""
     name = next(filter(weapon_in, step.new_names), "")
-    words = step.after.person(name).words + step.after.bearer(name).words
-    if not name or any(
-        AttackKind.of(table, read_remembered(table, words)).words for table in tables
-    ):
+    if not name:
         return []
+
+    def kind_in(words: Sequence[str]) -> str:
+        kinds = (AttackKind.of(table, read_remembered(table, words)).words for table in tables)
+        return " ".join(next(filter(None, kinds), ()))
+
+    if kind_in(step.after.bearer(name).words):
+        return []
+    if kind := kind_in([weapon_in(name) or ""]):
+        return foot(f"{as_spoken(name)} counts as {kind}.")
     inputs = (given for table in tables for given in table.inputs.values())
     kinds = next((given.choices for given in inputs if given.of == WEAPON and given.choices), ())
-    hint = f"{name} is taken for any attack until it has {listed(kinds)}."
-    return [Line(Aside(hint))] if kinds else []
+    if not kinds or kind_in(step.after.person(name).words):
+        return []
+    example = Command(f"party add {as_typed(name)} {kinds[0]}")
+    return foot(f"Is {as_spoken(name)} {listed(kinds)}? Say so like this: " + example)

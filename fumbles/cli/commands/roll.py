@@ -14,9 +14,9 @@ from fumbles.cli.options import HelpfulCommand
 from fumbles.cli.shell import Shell, one_table, with_certain_system
 from fumbles.errors import MissingChoiceError, SlipError, UsageError
 from fumbles.model.effects import TARGET
-from fumbles.model.tables import Source, Table
+from fumbles.model.tables import Input, Source, Table
 from fumbles.resolve.situation import read_changes
-from fumbles.resolve.words import is_number, read_words, understood
+from fumbles.resolve.words import is_number, read_remembered, read_words, understood
 from fumbles.text import printable
 from fumbles.wording import answers
 
@@ -54,6 +54,7 @@ def _form_options(function: options.Function) -> options.Function:
     cls=HelpfulCommand,
     epilog="""
     fumble roll sw
+    fumble roll 5e crit spell 17
     fumble roll wall armed crowded 13 no-shield
     fumble roll sw 6 damage=1d8+2
     fumble roll murphy ranged who=Bran
@@ -87,11 +88,11 @@ def roll(
     count: int | None,
     form: Form,
 ) -> None:
-    """Resolve a fumble.
+    """Resolve a fumble, or with the word crit a critical hit.
 
     Words come in any order: a choice (crowded), a fact (magic, no-shield), names (ally=Odo),
     dice (damage=1d8+2), the die that the player rolled (13), and who fumbled (who=Bran, or just
-    bran once the name is known). 'fumble list' shows each table's words.
+    bran once the name is known). 'fumble show-table NAME' lists a table's words.
     """
     # The prompt's own table may bring a die, which is read below.
     source, words = with_certain_system(shell, source, words)
@@ -172,12 +173,20 @@ def _ask_for(shell: Shell, table: Table, missing: MissingChoiceError) -> str:
     about = f"{wanted.about.rstrip('.?')} ({wanted.name})" if wanted.about else wanted.name
     try:
         if missing.options:
-            return shell.which(missing, wanted.aliases)
+            return shell.which(missing, _other_answers(table, wanted))
         return shell.ask(f"{about}? [like {wanted.example.partition('=')[2]}]", read)
     except EOFError:
         if shell.is_the_prompt:
             shell.screen.tell("That roll was left unmade.", end="")
         raise
+
+
+def _other_answers(table: Table, wanted: Input) -> dict[str, str]:
+    """The words besides its choices that make one of them: an alias, a weapon, or a fact."""
+    facts = (name for name, given in table.inputs.items() if given.implies)
+    words = (*facts, *table.weapons)
+    making = (word for word in words if wanted.name in read_remembered(table, [word]).choices)
+    return {word: word for word in making} | dict(wanted.aliases)
 
 
 def _show(shell: Shell, answer: Answer, form: Form) -> None:

@@ -1,6 +1,7 @@
 """`fumble show-table` and `fumble list`: the commands for looking at tables."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -29,7 +30,7 @@ from fumbles.wording.tables import dice_of, simplest_first
 @options.table_and_words
 @click.pass_obj
 def show_table(shell: Shell, source: Source, words: Sequence[str]) -> int:
-    """Show every table as a chart, or one with its notes and words.
+    """Show the house rules and your tables as charts, or one table with its notes and words.
 
     Words narrow it to some columns.
     """
@@ -37,7 +38,7 @@ def show_table(shell: Shell, source: Source, words: Sequence[str]) -> int:
         selection = table_and_situation(shell, source, words)
         tabular.show(shell.screen, chart.chart(Selection(*selection), in_full=True))
         return 0
-    tables, all_load = all_tables(shell)
+    tables, all_load = all_tables(shell, names.known())
     for index, table in enumerate(_bundled_first(list(tables.values()))):
         if index:
             tabular.show(shell.screen, [tabular.BLANK])
@@ -52,13 +53,14 @@ def show_table(shell: Shell, source: Source, words: Sequence[str]) -> int:
 def list_tables(shell: Shell, as_json: bool) -> int:
     """List each table's name, title, die and words, and where it lives."""
     shell.warn(names.hidden())
-    tables, all_load = all_tables(shell)
-    bundled = names.bundled()
+    paths = names.every()
+    ours_first = sorted(paths, key=lambda name: not names.is_ours(paths[name]))
+    tables, all_load = all_tables(shell, ours_first)
     if as_json:
         for name, table in tables.items():
-            shell.screen.show_json(_as_json(name, table, is_bundled=name in bundled))
+            shell.screen.show_json(_as_json(name, table, paths[name]))
     else:
-        tabular.show(shell.screen, chart.listing(tables, bundled))
+        tabular.show(shell.screen, chart.listing(tables.values()))
     return 0 if all_load else FAILED
 
 
@@ -69,12 +71,13 @@ def _bundled_first(tables: list[Table]) -> list[Table]:
     return sorted(ours, key=simplest_first) + theirs
 
 
-def _as_json(name: str, table: Table, is_bundled: bool) -> dict[str, object]:
+def _as_json(name: str, table: Table, path: Path) -> dict[str, object]:
     return {
         "name": name,
         "title": table.title,
         "die": dice_of(table),
         "words": vocabulary(table),
-        "bundled": is_bundled,
+        "bundled": names.is_ours(path),
+        "example": names.is_an_example(path),
         "file": table.file,
     }

@@ -1,14 +1,16 @@
 """A table, as `show-table` and `list` draw it."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
 
 import rich.text
 
+from fumbles.catalog.names import is_an_example, is_ours
 from fumbles.cli import terminal
 from fumbles.cli.drawing import styled
 from fumbles.cli.tabular import BLANK, GAP, Board, Drawable, side_by_side, widest, widest_word
 from fumbles.dice.ranges import range_text
-from fumbles.marks import Aside, CaseLabel, Key, Text, Title, joined, parts_in
+from fumbles.marks import Aside, CaseLabel, Command, Key, Text, Title, joined, parts_in
 from fumbles.model.results import Result
 from fumbles.model.tables import Column, Table
 from fumbles.resolve.words import vocabulary_summary
@@ -42,20 +44,24 @@ def chart(selection: Selection, in_full: bool) -> Iterator[Drawable]:
         yield from _notes_and_words(table)
 
 
-def listing(by_name: Mapping[str, Table], bundled: Collection[str]) -> Iterator[Drawable]:
-    """List tables with their words, and where each lives. A path is never broken across lines."""
-    names = [table.name for table in by_name.values()]
-    indent = min(widest(names), terminal.width() // 4) + GAP
+def listing(every: Collection[Table]) -> Iterator[Drawable]:
+    """List tables with their words and their files, and each example in a line of its own."""
+    indent = min(widest(table.name for table in every), terminal.width() // 4) + GAP
     margin = " " * indent
-    for name, table in by_name.items():
-        padding = " " * max(GAP, indent - widest([table.name]))
-        title = Text(Title(table.title), f" · {tables.dice_of(table)}")
-        yield Line(title, lead=Key(table.name) + padding)
+    for table in every:
+        path = Path(table.file)
+        lead = Key(table.name) + " " * max(GAP, indent - widest([table.name]))
+        if is_an_example(path):
+            yield Line(Text(Title(table.title), f" · {table.summary}"), lead)
+            continue
+        about = joined(Title(table.title), tables.dice_of(table), table.summary, between=" · ")
+        yield Line(about, lead)
         room, summary = terminal.width() - indent, vocabulary_summary(table)
         words = [each.replace("|", "| ") if len(each) > room else each for each in summary]
         if words:
             yield Line(" ".join(words), margin)
-        yield Line(Aside("bundled" if name in bundled else table.file), margin)
+        yield Line(Aside("bundled" if is_ours(path) else table.file), margin)
+    yield Line(Aside("For a table's chart and words: ", Command("show-table NAME")))
 
 
 def headings(columns: Sequence[Column]) -> list[str]:

@@ -234,11 +234,7 @@ def remedies(found: Counted) -> Iterator[Drawable]:
         labels[str(name)]: list(each) for name, each in groupby(odds, attrgetter("remedy"))
     }
     header = [counted(each.attacks, "attack") for each in by_remedy["As written"]]
-    harm = (
-        f"a fumble worse than the softer option's {listed(mild)}"
-        if mild
-        else "one that does any harm"
-    )
+    harm = "one that does serious harm" if mild else "one that does any harm"
     figures: dict[str, Callable[[Odds], Chance | None]] = {
         f"at least one fumble in {counted(odds[0].rounds, 'round')}": lambda it: it.any_fumble
     }
@@ -256,6 +252,7 @@ def remedies(found: Counted) -> Iterator[Drawable]:
         "First attack only: a round's later attacks cannot fumble.",
         f"Confirmed: a second roll must miss too, where {to_hit} hits; --confirm changes that.",
         f"Softer option: {capitalised(softer.heading)}." if softer else "",
+        f"Serious harm: every kind except {listed(mild, 'and')}." if mild else "",
         INDEPENDENT,
         *kindless_notes(table, odds),
     ]
