@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
-from fumbles.cli.abbreviations import one_of_each_meaning
+from fumbles.cli.abbreviations import names_started, one_of_each_meaning
 from fumbles.fight.names import near_names
 from fumbles.model.tables import Table
 from fumbles.resolve.names import is_one_of, weapon_in, weapons_among
@@ -11,11 +12,12 @@ from fumbles.resolve.words import meanings, understood
 from fumbles.text import fold
 
 _OUT = ["fight", "out"]
-_STEPS_AFTER_A_NAME = {
-    **dict.fromkeys(["dead", "dies", "died", "killed", "fled", "flees", "out"], _OUT),
+_STEPS_BESIDE_A_NAME = {
+    **dict.fromkeys(["dead", "dies", "died", "kill", "killed", "fled", "flees", "out"], _OUT),
     "back": ["fight", "back"],
 }
-_IDLE = ("is", "are", "vs", "rolls", "rolled")
+_BEFORE_A_STEP = ("is", "are")
+_BEFORE_A_TARGET = ("vs", "on", "at", "against")
 # In a shorter one, a slip is as likely to be another word: `and` is no `wand`.
 _SHORTEST_WORD_WITH_A_SLIP = 4
 
@@ -32,15 +34,20 @@ def with_denials(words: Sequence[str], known: Collection[str]) -> list[str]:
 
 
 def as_a_command(words: Sequence[str], table: Table, known: Collection[str]) -> list[str]:
-    """The roll that `words` are, less any idle ones, or the step of one such as `orc4 dead`."""
+    """The step of words such as `orc4 dead`, or else their roll, less the `on` of `on orc4`."""
 
     def is_free(word: str) -> bool:
         return not (understood(table, word) or is_one_of(word, known))
 
-    words = [word for word in words if not (fold(word) in _IDLE and is_free(word))]
-    if len(words) > 1 and fold(words[-1]) in _STEPS_AFTER_A_NAME and is_free(words[-1]):
-        return [*_STEPS_AFTER_A_NAME[fold(words[-1])], *words[:-1]]
-    return words
+    def is_a_link(word: str, following: str) -> bool:
+        is_a_name = names_started(following, known) or near_names(following, known)
+        return fold(word) in _BEFORE_A_TARGET and is_free(word) and bool(is_a_name)
+
+    for end, others in ((words[-1], words[:-1]), (words[0], words[1:])):
+        step = _STEPS_BESIDE_A_NAME.get(fold(end))
+        if step and others and is_free(end) and not names_started(end, known):
+            return [*step, *(word for word in others if fold(word) not in _BEFORE_A_STEP)]
+    return [word for word, following in pairwise([*words, ""]) if not is_a_link(word, following)]
 
 
 def mended(word: str, table: Table, known: Collection[str], commands: Collection[str]) -> str:

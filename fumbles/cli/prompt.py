@@ -190,7 +190,7 @@ class Prompt(Shell):
         if not words and (cause := self._why_enter_rolls_nothing()):
             self.fail(UsageError(cause))
             return 0
-        if self.can_ask and self.table:
+        if words and self.can_ask and self.table:
             words = self._in_exact_words(words, self.table)
         is_only_foes = first == "foes" and not words[1:]
         command, arguments = self.in_a_shell(["party"] if is_only_foes else words)
@@ -202,9 +202,9 @@ class Prompt(Shell):
     def _in_exact_words(self, words: Sequence[str], table: Table) -> Sequence[str]:
         people = self.known_fight().names
         words = hurried.with_denials(words, people)
-        if words and fold(words[0]) in self.first_words.keys() - meanings(table).keys():
+        if fold(words[0]) in self.first_words.keys() - meanings(table).keys():
             return words
-        return hurried.as_a_command(words, table, people) or words
+        return hurried.as_a_command(words, table, people)
 
     def _why_enter_rolls_nothing(self) -> str:
         if self.table is None:

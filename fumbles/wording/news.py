@@ -374,5 +374,8 @@ def _with_verb(names: Sequence[str]) -> str:
 
 def _by_bearer(effects: dict[str, list[str]]) -> str:
     """Such as `prone and dazed on Bran`. Read aloud, `Bran's prone` would say that he is."""
-    named = {name: listed(labels, "and") for name, labels in effects.items() if labels}
-    return "; ".join(f"{theirs} on {as_spoken(name)}" for name, theirs in named.items())
+    alike: dict[str, list[str]] = {}
+    for name, labels in effects.items():
+        if labels:
+            alike.setdefault(listed(labels, "and"), []).append(as_spoken(name))
+    return "; ".join(f"{theirs} on {listed(names, 'and')}" for theirs, names in alike.items())

@@ -56,7 +56,7 @@ weapons:
   ranged: [bow, longbow, shortbow, crossbow, sling, javelin, dart]
   no-thrown: [bow, longbow, shortbow, crossbow, sling]
   thrown: [javelin, dart]
-  spell: [cantrip, wand]
+  spell: [cantrip, wand, firebolt, blast, ray]
   natural: [bite, claw, claws, talons, horns, gore, hooves, tail, tentacle, sting, slam, fist,
     fists, punch, kick]
 
@@ -82,7 +82,7 @@ columns:
         clauses:
           - if: ally
             text: >-
-              The backswing finds an ally, who takes [[1d4]] damage but keeps at least 1 hit point.
+              The backswing finds an ally, who takes [[1d4]] damage, but keeps at least 1 hit point.
               There will be words about this later.
             kind: stray-hit
             rolls: {label: ally, pick: ally}

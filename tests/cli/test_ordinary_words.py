@@ -152,10 +152,15 @@ def test_no_shield_is_one_word_in_any_line(cli, typed):
     assert words_of(cli, "Bran") == ["no-shield"]
 
 
-@pytest.mark.parametrize("line", ["orc4 dead", "orc4 is dead", "orc4 fled", "orc4 out"])
+@pytest.mark.parametrize("line", ["orc4 dead", "orc4 is dead", "orc4 fled", "kill orc4"])
 def test_someone_is_taken_out_after_their_name(cli, typed, line):
     assert typed(line).out == "orc4 is out of the fight.\n"
     assert typed("orc4 back").out == "orc4 is back in the fight.\n"
+
+
+def test_a_small_word_is_passed_over_only_before_a_name(typed):
+    assert "Pim vs orc2 · Wall · armed, crowded" in typed("pim 5 on orc2").out
+    assert typed("pim on 5", "pim is 5").out.count("Pim · Wall · armed, one-on-one") == 2
 
 
 def test_a_piped_script_needs_exact_words(typed):
