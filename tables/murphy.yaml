@@ -11,6 +11,7 @@ notes:
   - >-
     A jam belongs to a weapon. In a tracked fight, give each of a unit's weapons its own
     name, such as who=Bran/pistol.
+  - A Reeling foe that rallies has snapped out of it, and is no longer Reeling.
   - >-
     For the odds of shooting, the number of attacks is the rate of fire.
 
@@ -108,7 +109,7 @@ results:
       - if: [defender-fumbled]
         text: The defender cannot break off or counter.
       - if: [reeling]
-        text: It snaps out, and may remove one Done marker.
+        text: The foe rallies and may remove a Done marker.
         ends: {name: reeling, on: target}
         ruling: That holds whatever the defender rolled.
 

@@ -163,7 +163,7 @@ results:
     kind: self-harm
     rolls:
       - {label: to hit, dice: d20}
-      - {label: damage, dice: damage, otherwise: its}
+      - {label: damage, dice: damage, otherwise: full}
 
   B:
     title: Hit ally
@@ -203,8 +203,8 @@ results:
   D:
     title: Lose next attack
     text: >-
-      The attacker loses their next attack. Leaving melee or ceasing fire wastes an action or more
-      instead.
+      The attacker loses their next attack, or wastes at least one action if they leave melee or
+      cease fire.
     kind: lost-action
     effect: {name: lost-attack, ends-when: that attack is due, stacks: yes, fades: yes}
 
@@ -305,7 +305,7 @@ results:
       - if: [weapon, no-magic]
         text: The attacker's weapon breaks.
         kind: broken
-        effect: {name: weapon-broken, on: weapon, ends-when: another is drawn, implies: [no-weapon]}
+        effect: {name: weapon-broken, on: weapon, ends-when: replaced, implies: [no-weapon]}
       - if: [weapon, magic]
         text: A magic weapon does not break.
         as: I

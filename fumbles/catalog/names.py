@@ -64,7 +64,7 @@ def known() -> dict[str, Path]:
 def every() -> dict[str, Path]:
     """Every table that has a name, with the examples last."""
     in_play = known()
-    return in_play | examples() | in_play
+    return in_play | {name: path for name, path in examples().items() if name not in in_play}
 
 
 def is_ours(path: Path) -> bool:

@@ -47,8 +47,8 @@ class Abbreviations:
             return self._setting(word)
         table, known = self._table, [*self._known, *weapons_among(self._known)]
         names = names_started(word, self._known)
-        # At the start of a roll, `gun` is still short for Gunnar.
-        gives_way = names and self._roller is None and fold(word) in table.weapons
+        # Where there is a Gunnar, `gun` is short for him.
+        gives_way = names and fold(word) in table.weapons
         if is_one_of(word, known) or (understood(table, word) and not gives_way):
             return word
         if self._roller and (weapons := started(word, weapons_among(self._known, self._roller))):

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from fumbles.cli.abbreviations import names_started, one_of_each_meaning
 from fumbles.fight.names import near_names
+from fumbles.model.effects import TARGET
 from fumbles.model.tables import Table
 from fumbles.resolve.names import is_one_of, weapon_in, weapons_among
 from fumbles.resolve.words import meanings, understood
@@ -22,45 +23,50 @@ _BEFORE_A_TARGET = ("vs", "on", "at", "against")
 _SHORTEST_WORD_WITH_A_SLIP = 4
 
 
-def with_denials(words: Sequence[str], known: Collection[str]) -> list[str]:
-    """`words`, in which `no shield` is `no-shield`."""
+def with_denials(words: Sequence[str]) -> list[str]:
+    """`words`, in which `no shield` is `no-shield`. With a capital, `No` may be a name."""
     joined: list[str] = []
     for word in words:
-        if joined and fold(joined[-1]) == "no" and not is_one_of("no", known):
-            joined[-1] += f"-{word}"
-        else:
-            joined.append(word)
+        joined.append(f"{joined.pop()}-{word}" if joined[-1:] == ["no"] else word)
     return joined
 
 
-def as_a_command(words: Sequence[str], table: Table, known: Collection[str]) -> list[str]:
-    """The step of words such as `orc4 dead`, or else their roll, less the `on` of `on orc4`."""
+def with_a_target(words: Sequence[str], table: Table, known: Collection[str]) -> list[str]:
+    """`words`, in which `on orc1` is `target=orc1`."""
+    for place, (word, following) in enumerate(pairwise(words)):
+        if fold(word) not in _BEFORE_A_TARGET or not _is_free(word, table, known):
+            continue
+        is_whole = is_one_of(following, known) or near_names(following, known)
+        meant = [following] if is_whole else names_started(following, known)
+        if len(meant) == 1:
+            return [*words[:place], f"{TARGET}={meant[0]}", *words[place + 2 :]]
+    return list(words)
 
-    def is_free(word: str) -> bool:
-        return not (understood(table, word) or is_one_of(word, known))
 
-    def is_a_link(word: str, following: str) -> bool:
-        is_a_name = names_started(following, known) or near_names(following, known)
-        return fold(word) in _BEFORE_A_TARGET and is_free(word) and bool(is_a_name)
-
+def as_a_step(words: Sequence[str], table: Table, known: Collection[str]) -> list[str] | None:
+    """The step that words such as `orc4 dead` stand for, if any."""
     for end, others in ((words[-1], words[:-1]), (words[0], words[1:])):
         step = _STEPS_BESIDE_A_NAME.get(fold(end))
-        if step and others and is_free(end) and not names_started(end, known):
+        if step and others and _is_free(end, table, known) and not names_started(end, known):
             return [*step, *(word for word in others if fold(word) not in _BEFORE_A_STEP)]
-    return [word for word, following in pairwise([*words, ""]) if not is_a_link(word, following)]
+    return None
 
 
 def mended(word: str, table: Table, known: Collection[str], commands: Collection[str]) -> str:
     """The only name or word that `word` is one slip away from, if it means nothing as it is.
 
-    A slip that could as well be one of the `commands` is left as it is.
+    One with a capital can only be a name. No slip is taken for a weapon that nobody has, or is
+    mended if it could as well be one of the `commands`.
     """
-    names = [*known, *weapons_among(known)]
-    if understood(table, word) or is_one_of(word, names) or re.search("[=@/]", word):
+    weapons = [fold(name) for name in weapons_among(known)]
+    if not _is_free(word, table, [*known, *weapons]) or re.search("[=@/]", word):
         return word
     people = [name for name in known if not weapon_in(name)]
     meant = [name for name in people if near_names(word, [name, *name.split()])]
-    if len(word) >= _SHORTEST_WORD_WITH_A_SLIP:
-        words = [*map(fold, weapons_among(known)), *meanings(table), *table.weapons]
-        meant += one_of_each_meaning(table, near_names(word, words))
+    if word.islower() and len(word) >= _SHORTEST_WORD_WITH_A_SLIP:
+        meant += one_of_each_meaning(table, near_names(word, [*weapons, *meanings(table)]))
     return meant[0] if len(meant) == 1 and not near_names(word, commands) else word
+
+
+def _is_free(word: str, table: Table, known: Collection[str]) -> bool:
+    return not (understood(table, word) or is_one_of(word, known))

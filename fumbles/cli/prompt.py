@@ -143,12 +143,13 @@ class Prompt(Shell):
         self, table: Table, words: Sequence[str], last: Correctable | None = None
     ) -> Sequence[str]:
         """The words of a roll, or of a correction of the `last`, with none cut short."""
+        people = last.people if last else self.known_fight().names
+        if self.can_ask:
+            words = hurried.with_a_target(words, table, people)
         if last is None:
-            people = self.known_fight().names
             short = Abbreviations(table, people, with_new_names=self.can_ask)
             whole = [short.whole(word) for word in words]
             return self._mended(whole, table, people, self.first_words)
-        people = last.people
         short = Abbreviations(table, people, with_new_names=True, roller=last.recipe["who"])
         whole = []
         for word in words:
@@ -200,11 +201,10 @@ class Prompt(Shell):
         return self.run(command, arguments)
 
     def _in_exact_words(self, words: Sequence[str], table: Table) -> Sequence[str]:
-        people = self.known_fight().names
-        words = hurried.with_denials(words, people)
+        words = hurried.with_denials(words)
         if fold(words[0]) in self.first_words.keys() - meanings(table).keys():
             return words
-        return hurried.as_a_command(words, table, people)
+        return hurried.as_a_step(words, table, self.known_fight().names) or words
 
     def _why_enter_rolls_nothing(self) -> str:
         if self.table is None:

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -17,6 +16,7 @@ from fumbles.cli import terminal
 from fumbles.cli.screen import Screen
 from fumbles.errors import FumbleError, MissingChoiceError, NoHomeError, Problem, UsageError
 from fumbles.marks import Command, Text, for_shell
+from fumbles.model.read_only import NOTHING
 from fumbles.model.tables import Source, Table
 from fumbles.resolve.situation import Situation
 from fumbles.resolve.words import YES_OR_NO, meanings, read_words, without_a_roll
@@ -150,16 +150,22 @@ class Shell:
                     continue
             raise EOFError
 
-    def choose(self, question: str, advice: str, *answers: Mapping[str, Reply]) -> Reply:
+    def choose(
+        self,
+        question: str,
+        advice: str,
+        answers: Mapping[str, Reply],
+        others: Mapping[str, Reply] = NOTHING,
+    ) -> Reply:
         """Ask for one of some words, or for any start of one that can mean only that.
 
-        A start is one of the first `answers` that it fits at all.
+        A start is taken for one of the `others` only if it starts none of the main `answers`.
         """
+        every = {**others, **answers}
 
         def read(reply: str) -> Reply:
-            whole = ({each[fold(reply)]} for each in answers if fold(reply) in each)
-            started = ({each[word] for word in starting(each, reply)} for each in answers)
-            meant = next(filter(None, chain(whole, started)), set())
+            words = starting(answers, reply) or starting(others, reply)
+            meant = {every[word] for word in ([fold(reply)] if fold(reply) in every else words)}
             if len(meant) != 1:
                 raise UsageError(advice)
             return meant.pop()

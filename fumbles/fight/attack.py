@@ -102,7 +102,10 @@ class Attack:
         # The damage of a punch must not take the place of the sword's.
         has_one = name in read_remembered(self.table, used.bearer.words).inputs_given
         is_for_another_use = has_one and name not in self.remembered.inputs_given
-        if is_for_another_use or (self.arms.weapon and not self.arms.is_its_usual_use):
+        # Nor is an axe a missile for good, because it was thrown once.
+        kind = AttackKind.of(self.table, read_remembered(self.table, [word]))
+        is_unusual = not self.arms.is_its_usual_use or used.kind.clashes_with(kind)
+        if is_for_another_use or (self.arms.weapon and is_unusual):
             return None
         return used.bearer
 

@@ -12,6 +12,7 @@ from fumbles.fight.names import are_numbered_alike, known_bearer, names_in, new_
 from fumbles.fight.people import PARTY, Bearer, Person, Weapon
 from fumbles.fight.state import Fight
 from fumbles.marks import Command, Text
+from fumbles.model.effects import WHO
 from fumbles.model.tables import Table
 from fumbles.resolve.names import GROUP_OF_NAMES, full_name, is_one_of, owner_of, weapon_in
 from fumbles.resolve.situation import Situation
@@ -51,6 +52,17 @@ class NewWords:
     def over(self, old: Iterable[str]) -> tuple[str, ...]:
         """Those of the `old` words that no new one replaces, and then the new ones."""
         return tuple(dict.fromkeys([*filter(self.spares, old), *self.words]))
+
+    def parted(self) -> tuple["NewWords", "NewWords"]:
+        """Those that are a person's even when given with a weapon, and then the others."""
+        theirs = [word for word in self.words + self._forgetting if self._is_a_persons(word)]
+        others = [word for word in self.words + self._forgetting if word not in theirs]
+        return NewWords(theirs, self._tables), NewWords(others, self._tables)
+
+    def _is_a_persons(self, word: str) -> bool:
+        subjects = self._subjects(word)
+        having = (table for table in self._tables if table.file in subjects)
+        return all(subjects[table.file].issubset(table.inputs_of(WHO)) for table in having)
 
     def _are_rivals(self, word: str, other: str) -> bool:
         """Whether two words are about the same thing, in every table that has them both."""
@@ -111,12 +123,14 @@ def add(fight: Fight, text: str, words: NewWords, side: str | None) -> Deed:
         name: fold(one_line(side)) if side else _side_for(fight, name, is_only_described)
         for name in names
     }
+    the_persons, others = words.parted()
     for name, their_side in sides.items():
         for roster in fight.rosters:
             person, bearer = roster.enlist_owner(name), roster.enlist(name)
             if not weapon_in(name) or person.side != their_side:
                 person.side, person.joined = their_side, int(time.time())
-            bearer.remember(words.over(bearer.words))
+            person.remember(the_persons.over(person.words))
+            bearer.remember(others.over(bearer.words))
             if isinstance(bearer, Weapon):
                 bearer.was_added = True
     return Added(names=names)

@@ -74,10 +74,10 @@ class Armament(NamedTuple):
 
     @classmethod
     def of(cls, table: Table, bearer: Bearer) -> "Armament":
-        """What `table` makes of `bearer`. A weapon's own name is one of its words."""
-        own_name = [bearer.name] if isinstance(bearer, Weapon) else []
+        """What `table` makes of `bearer`. A weapon's own name is the weakest of its words."""
+        by_name = read_remembered(table, [bearer.name] if isinstance(bearer, Weapon) else [])
         for_any_kind = [word for word in bearer.words if word not in bearer.only_for]
-        words = read_remembered(table, own_name + for_any_kind).without(table.inputs_of(TARGET))
+        words = by_name.also(read_remembered(table, for_any_kind)).without(table.inputs_of(TARGET))
         return cls(bearer, words, AttackKind.of(table, words))
 
     def with_weapon(self, table: Table, weapon: Bearer, typed: AttackKind) -> "Armament":
@@ -170,9 +170,11 @@ def _likeliest(
 ) -> tuple[Armament, Armament]:
     """What an attack of that `kind` was made with, and what it would be if all were whole."""
     columns = matching_columns(table, said.choices)
-    # Whatever was thrown, it was no bow.
-    by_name = [(each, read_remembered(table, [each.bearer.name]).facts) for each in weapons]
-    weapons = [each for each, facts in by_name if still_unknown(facts, said.facts) is not None]
+    stated = (name for name, holds in said.facts.items() if holds)
+    if uses := {name: True for name in stated if table.inputs[name].implies}:
+        # Any weapon can be thrown, whatever its usual kind, unless it is known to be a bow.
+        kind = AttackKind({}, has_a_weapon=True)
+        weapons = [each for each in weapons if still_unknown(each.words.facts, uses) is not None]
     # A repair needs a jam, and so finds the weapon that has one.
     likely = [
         each

@@ -13,7 +13,7 @@ from fumbles.errors import NotationError
 from fumbles.loader.checker import Checker, Keys, Reader
 from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, text_of, value_in
 from fumbles.loader.prose import ProseReader
-from fumbles.model.effects import TARGET, WEAPON, Facts
+from fumbles.model.effects import TARGET, WEAPON, WHO, Facts
 from fumbles.model.read_only import ReadOnly
 from fumbles.model.tables import Input, InputKind, default_amounts
 from fumbles.text import fold, listed, one_line, quoted
@@ -51,7 +51,9 @@ class Inputs:
         self.amounts = {given.name: given for given, *_ in declared if given.is_amount}
         self._input_of = {word: given.name for given, *_ in declared for word in given.choices}
         self.prose = ProseReader(checker, self.amounts, value_in(table, "roles"))
-        self.by_name = ReadOnly((each[0].name, self._completed(*each)) for each in declared)
+        self.by_name = ReadOnly(
+            (given.name, self._completed(given, key, node)) for given, key, node in declared
+        )
         self._defaults = default_amounts(self.amounts.values())
 
     def of_kind(self, *kinds: InputKind) -> dict[str, Input]:
@@ -88,6 +90,13 @@ class Inputs:
             if fact and facts.setdefault(fact, holds) != holds:
                 checker.problem(key, f"'{fact}' and 'no-{fact}' cannot both hold; keep one")
         return ReadOnly(facts)
+
+    def assumed(self, node: Node) -> Facts:
+        """Read the facts that a column assumes, less any that a table which extends it replaced."""
+        facts = self.of_kind("fact", "names")
+        return self.facts(
+            node, partial(self._if_still_there, facts, "a fact") if node.file else None
+        )
 
     # Dice and numbers.
 
@@ -224,7 +233,7 @@ class Inputs:
             "implies": None,
             "keep": checker.flag,
             "from": (sides, "among"),
-            "of": partial(checker.one_of, [TARGET, WEAPON], "what 'of' takes"),
+            "of": partial(checker.one_of, [WHO, TARGET, WEAPON], "what 'of' takes"),
         }
         fields = checker.read(node, "an input", keys)
         kinds = [kind for kind in _KEYS_BY_KIND if value_in(node, kind)]

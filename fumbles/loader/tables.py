@@ -131,7 +131,7 @@ class _Columns:
             "modifier": inputs.number,
             "rows": None,
             "result": None,
-            "assume": inputs.facts,
+            "assume": inputs.assumed,
             "usual": inputs.facts,
             "critical": checker.flag,
             "trigger": None,

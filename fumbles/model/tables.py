@@ -40,7 +40,7 @@ class Input:
         says: The labels of a fact's two cases, true and then false.
         keep: Whether it belongs to a person, so that a correction of it is remembered.
         among: The sides that a names input takes its names from, which is the table's `from`.
-        of: What it is remembered of, if not of the one who fumbled: the target, or the weapon.
+        of: What it is remembered of: the target, the weapon, or `who` and never their weapon.
         implies: The choice that is made by stating its fact, by the name of that input.
     """
 
@@ -345,7 +345,7 @@ class Table:
         return frozenset(roll.sets for roll in rolls if roll.sets)
 
     def inputs_of(self, role: str) -> list[str]:
-        """The inputs that are remembered of the target, or of the weapon."""
+        """The inputs that are `of` that role."""
         return [name for name, each in self.inputs.items() if each.of == role]
 
     def facts_among(self, facts: Facts) -> Facts:

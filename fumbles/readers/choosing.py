@@ -111,11 +111,10 @@ def _meant(tables: Sequence[FileTable]) -> list[FileTable]:
     return _headed(tables, speaks_of_fumbles) or list(dict.fromkeys(likeliest))
 
 
-def hits_beside(fumbles: FileTable, tables: Sequence[FileTable]) -> FileTable | None:
-    """The file's only chart of critical hits, which is found in the same way as its `fumbles`."""
+def hits_beside(fumbles: FileTable, tables: Sequence[FileTable]) -> list[FileTable]:
+    """The file's charts of critical hits, which are found in the same way as its `fumbles`."""
     hits = _headed(tables, speaks_of_hits)
-    is_a_pair = speaks_of_fumbles(fumbles.headings) and len(hits) == 1 and fumbles not in hits
-    return hits[0] if is_a_pair else None
+    return hits if speaks_of_fumbles(fumbles.headings) and fumbles not in hits else []
 
 
 def _headed(tables: Sequence[FileTable], speaks_of_it: _Subject) -> list[FileTable]:

@@ -1,8 +1,9 @@
 """The keys that hold a file's results: its inputs, and its columns with their dice and rows."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from fumbles.dice.ranges import range_text
 from fumbles.loader.nodes import Items, Node, Pairs, Scalar, mapping_at
@@ -15,14 +16,31 @@ from fumbles.text import distinct, slug
 Fields = dict[str, Node | str | None]
 
 _FUMBLE = "fumble"
+_CHART_FOR: dict[str | None, str] = {WHO: _FUMBLE, TARGET: CRIT}
+# The end of a header such as `Melee crit`, or the start of `Fumble (ranged)`.
+_WHICH_CHART = r"(?i)^(?:fumbles?|crits?|critical hits?)\b|\b(?:fumbles?|crits?|critical hits?)$"
+
+
+class _Pick(NamedTuple):
+    """How a column is picked: by its `chart` in a pair, and by the `word` for its `header`.
+
+    `short` is one word for both, where its header names both.
+    """
+
+    chart: str | None
+    header: str = ""
+    word: str = ""
+    short: str = ""
 
 
 def frame_of(parts: Sequence[FoundTable], by_column: Sequence[Sequence[Node]]) -> Fields:
     """The keys for one table or a pair, where `by_column` has the results of each column's rows."""
     charts = [chart for part in parts for chart in part.columns]
     first, place = charts[0], charts[0].name
-    columns = [keys for part in parts for keys in _columns(part, is_paired=len(parts) > 1)]
-    inputs = named(place, _inputs(parts).items())
+    picks = _picks(parts)
+    added = [part.columns[0].added for part in parts for _ in part.columns]
+    columns = list(map(_column, charts, picks, added))
+    inputs = named(place, _inputs(parts, picks).items())
     if len(charts) == 1:
         return {"inputs": inputs, **columns[0], **_rolled(first, by_column[0])}
     shared: Fields = {}
@@ -72,61 +90,85 @@ def _have_the_same_rolls(one: FoundChart, other: FoundChart) -> bool:
     return [row.spans for row in one.rows] == [row.spans for row in other.rows]
 
 
-def _columns(part: FoundTable, is_paired: bool) -> Iterator[Fields]:
-    """The keys of each column, apart from its die and its rows."""
-    words, added = _words(part), part.columns[0].added
-    modifier = added and ("-" if added.startswith(("-", "−")) else "") + _input_for(added)
-    for chart, word in zip_longest(part.columns, words):
-        is_critical = chart.sufferer == TARGET
-        which = (CRIT if is_critical else _FUMBLE) if is_paired else None
-        keys: Fields = {
-            "when": mapping_at(chart.name, chart=which, situation=word) if which or word else None,
-            "title": chart.name.text if word and chart.name.text != word.text else None,
-            "critical": "yes" if is_critical else None,
-            "modifier": modifier,
-        }
-        yield {key: value for key, value in keys.items() if value}
+def _picks(parts: Sequence[FoundTable]) -> list[_Pick]:
+    if len(parts) == 1 and (by_header := _paired_by_header(parts[0])):
+        return by_header
+    picks = []
+    for part in parts:
+        for position, chart in enumerate(part.columns, 1):
+            which = _CHART_FOR[chart.sufferer] if len(parts) > 1 else None
+            word = as_word(chart.name.text) or as_word(str(position))
+            # An only column needs no word.
+            picks.append(_Pick(which, chart.name.text, word) if part.columns[1:] else _Pick(which))
+    return picks
 
 
-def _words(part: FoundTable) -> list[Scalar]:
-    """The word that picks each column. An only column needs none."""
-    headers = [chart.name for chart in part.columns] if part.columns[1:] else []
-    return [
-        header.reworded(as_word(header.text) or as_word(str(position)))
-        for position, header in enumerate(headers, 1)
-    ]
+def _paired_by_header(table: FoundTable) -> list[_Pick]:
+    """Columns such as `Melee fumble` and `Melee crit` are a pair, if every header says which."""
+    picks = []
+    for chart in table.columns:
+        rest, found = re.subn(_WHICH_CHART, "", chart.name.text, count=1)
+        if found and chart.sufferer:
+            short = as_word(chart.name.text) if slug(rest) else ""
+            picks.append(
+                _Pick(_CHART_FOR[chart.sufferer], rest.strip(" ,:-()"), as_word(rest), short)
+            )
+    widths = Counter(pick.chart for pick in picks)
+    are_told_apart = all(pick.word or widths[pick.chart] == 1 for pick in picks)
+    is_a_pair = len(widths) == 2 and are_told_apart and len(picks) == len(table.columns) > 2
+    return picks if is_a_pair else []
 
 
-def _inputs(parts: Sequence[FoundTable]) -> dict[str, Node]:
-    place = parts[0].columns[0].name
+def _column(chart: FoundChart, pick: _Pick, added: str) -> Fields:
+    """The keys of a column, apart from its die and its rows."""
+    when = mapping_at(chart.name, chart=pick.chart, situation=pick.word)
+    keys: Fields = {
+        "when": when if when.pairs else None,
+        "short": pick.short,
+        "title": pick.header if pick.header != pick.word else None,
+        "critical": "yes" if chart.sufferer == TARGET else None,
+        "modifier": added and ("-" if added.startswith(("-", "−")) else "") + _input_for(added),
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def _inputs(parts: Sequence[FoundTable], picks: Sequence[_Pick]) -> dict[str, Node]:
+    charts = [chart for part in parts for chart in part.columns]
+    place = charts[0].name
     inputs: dict[str, Node] = {}
-    words = _words(parts[0])
-    for hits in parts[1:]:
+    if picks[0].chart:
         both = Items([place.reworded(_FUMBLE), place.reworded(CRIT)])
         inputs["chart"] = mapping_at(place, choices=both, default=_FUMBLE)
-        known = {word.text for word in words}
-        words += [word for word in _words(hits) if word.text not in known]
+    # Both charts may have a word, but within one it is the loader's to refuse a second.
+    firsts = {pick.word: pick.chart for pick in reversed(picks)}
+    words: list[Node] = [
+        chart.name.reworded(pick.word)
+        for chart, pick in zip(charts, picks, strict=True)
+        if pick.word and pick.chart == firsts[pick.word]
+    ]
     if words:
-        choices = Items(list(words), place.line)
-        inputs["situation"] = mapping_at(place, choices=choices, **_as_a_pair(parts[0]))
+        more = _as_a_pair(parts[0], picks) if len(parts) == 1 and len(picks) == 2 else {}
+        inputs["situation"] = mapping_at(place, choices=Items(words, place.line), **more)
     for added in filter(None, (part.columns[0].added for part in parts)):
         about = f"What goes with the die: {added}"
         inputs[_input_for(added)] = mapping_at(place, number=about, default="0")
     return inputs
 
 
-def _as_a_pair(table: FoundTable) -> Fields:
+def _as_a_pair(table: FoundTable, picks: Sequence[_Pick]) -> Fields:
     """Two columns, of fumbles and of critical hits, are picked as the charts of a pair are.
 
     Those that stand side by side are still shown together, unless one is picked.
     """
-    words = dict(zip((chart.sufferer for chart in table.columns), _words(table), strict=False))
-    if len(table.columns) > 2 or words.keys() != {WHO, TARGET}:
+    sides = (_CHART_FOR.get(chart.sufferer, "") for chart in table.columns)
+    words = {side: pick.word for side, pick in zip(sides, picks, strict=True)}
+    if words.keys() != {_FUMBLE, CRIT}:
         return {}
-    hits = words[TARGET]
+    place = table.columns[0].name
+    aliases = ((side, place.reworded(word)) for side, word in words.items() if side != word)
     return {
-        "aliases": None if hits.text == CRIT else mapping_at(hits, **{CRIT: hits}),
-        "default": None if table.reading.layout == "situations-across" else words[WHO],
+        "aliases": named(place, aliases),
+        "default": None if table.reading.layout == "situations-across" else words[_FUMBLE],
     }
 
 

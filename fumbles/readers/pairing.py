@@ -23,11 +23,17 @@ def draft_of(tables: Sequence[FileTable], file: str, source: Source, explicit: b
         return found
     # Each of these options speaks of one chart, and would be wrong for the other.
     is_alone = source.table or source.die or source.layout
-    if not is_alone and (partner := hits_beside(chosen, tables)):
+    partners = [] if is_alone else hits_beside(chosen, tables)
+    if len(partners) > 1:
+        found = found._replace(
+            remarks=(*found.remarks, *(_left_out(each, file) for each in partners))
+        )
+    elif partners:
+        [partner] = partners
         try:
             hits = partner.read(source)
             if isinstance(hits, FoundTable):
-                parts = [found.about(repeat(WHO)), hits.about(repeat(TARGET))]
+                parts = [found.about(repeat(WHO)), _as_the_second(hits, partner)]
                 draft = translate(_title_over(chosen, partner, file), parts, file, tables, explicit)
                 draft.table()
                 return draft
@@ -43,6 +49,13 @@ def _as_it_is_named(table: FoundTable, file: str) -> FoundTable:
     return table.about(map(by_heading.get, headings))
 
 
+def _as_the_second(hits: FoundTable, partner: FileTable) -> FoundTable:
+    """A warning may advise an option such as `--die`, which works only on that chart alone."""
+    where = Text("in the chart that ", Option("table", partner.name), " reads alone, ")
+    warnings = tuple(each._replace(message=where + each.message) for each in hits.warnings)
+    return hits.about(repeat(TARGET))._replace(warnings=warnings)
+
+
 def _title_over(fumbles: FileTable, hits: FileTable, file: str) -> str:
     """The nearest heading that stands over both charts, or else the name of the file."""
     shared = [heading for heading in fumbles.headings[:-1] if heading in hits.headings[:-1]]
@@ -51,5 +64,5 @@ def _title_over(fumbles: FileTable, hits: FileTable, file: str) -> str:
 
 def _left_out(hits: FileTable, file: str) -> Problem:
     cause = f"{quoted(hits.name)} cannot be read together with the fumbles, and is left out"
-    advice = Text("to roll on it, or to see what is wrong, add ", Option("table", hits.name))
+    advice = Text("to read it alone, add ", Option("table", hits.name))
     return Problem(file, hits.line, 1 if hits.line else 0, Text(f"{cause}; ", advice))

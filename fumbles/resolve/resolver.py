@@ -39,7 +39,10 @@ def roll_fumbles(table: Table, situation: Situation, seed: int | None) -> Iterat
     source = DiceSource(seed, situation.typed)
     columns = chosen_columns(table, situation)
     dice = {column.chart and column.chart.die for column in columns}
-    if columns[1:] and table.reading and table.reading.side_by_side and len(dice) == 1:
+    # One confirming roll cannot decide for a fumble and for a critical hit.
+    is_torn = situation.changes.confirm and len({column.critical for column in columns}) > 1
+    are_side_by_side = table.reading and table.reading.side_by_side and len(dice) == 1
+    if columns[1:] and are_side_by_side and not is_torn:
         yield from _across(table, columns, situation, source)
     elif columns[1:] and _all_agree(table, columns, situation):
         fumble = Resolver(table, columns[0], situation).fumble(source)

@@ -1,7 +1,7 @@
 """Reads the words of a command, such as `crowded no-shield 13`, as a situation."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from pathlib import Path
@@ -224,7 +224,9 @@ class _Words:
 
     def situation(self, changes: Changes = NO_CHANGES) -> Situation:
         self._cast_bare_names()
-        by_its_name = self._cast_bare_weapons()
+        who = self._people.values.get(WHO, self._roller)
+        theirs = [fold(name) for name in weapons_among(self._known, owner_of(who or ""))]
+        self._cast_bare_weapons(theirs)
         said = Situation(
             choices=self._choices.values,
             facts=self._facts.values,
@@ -237,7 +239,12 @@ class _Words:
             changes=changes,
             stated_by={name: fold(word) for name, word in self._facts.set_by.items()},
         )
-        return said.also(by_its_name.without(said.inputs_given)) if by_its_name else said
+        weapon = fold(said.weapon or "")
+        if weapon in theirs or weapon not in self._table.weapons:
+            return said
+        # A new weapon has the words that the table knows for it, and with no roller only those.
+        its_words = read_words(self._table, self._table.weapons[weapon]).without(said.inputs_given)
+        return said.also(its_words)._replace(weapon=who and said.weapon)
 
     def _is_a_fact(self, word: str) -> bool:
         return any(isinstance(meant, bool) for meant in self._meanings[word].values())
@@ -256,28 +263,18 @@ class _Words:
             if fold(name) not in map(fold, people.values()):
                 self.name(TARGET if WHO in people else WHO, name, name)
 
-    def _cast_bare_weapons(self) -> Situation | None:
-        """Find the roller's weapon, and give what the table knows of any that is not yet theirs.
-
-        `sword` finds their only longsword. With nobody to hold it, a weapon is only its words.
-        """
-        who = self._people.values.get(WHO, self._roller)
-        theirs = [fold(name) for name in weapons_among(self._known, owner_of(who or ""))]
-        new = [name for name in self._weapon.values.values() if fold(name) not in theirs]
+    def _cast_bare_weapons(self, theirs: Sequence[str]) -> None:
+        """Each is the roller's weapon, unless it is someone else's and a word of the table too."""
+        known = self._table.weapons
         for word in self._bare_weapons:
-            alike = [name for name in theirs if name.endswith(fold(word))]
-            if fold(word) in self._meanings and fold(word) not in theirs:
-                self._mean(self._meanings[fold(word)], word)
-            elif fold(word) in theirs or fold(word) not in self._table.weapons:
-                self._set_name(self._weapon, WEAPON, word, word)
-            elif len(alike) == 1:
-                self._set_name(self._weapon, WEAPON, alike[0], word)
-            else:
-                new.append(word)
-        if who and new and WEAPON not in self._weapon.values:
-            self._weapon.set(WEAPON, new[0], new[0])
-        words = [word for name in new for word in self._table.weapons.get(fold(name), ())]
-        return read_words(self._table, words) if words else None
+            name = fold(word)
+            if name in self._meanings and name not in theirs:
+                self._mean(self._meanings[name], word)
+                continue
+            # `sword` is their longsword, if they have no plain one.
+            longer = [own for own in theirs if own in known and own.endswith(name)]
+            is_short = name not in theirs and len(longer) == 1
+            self._set_name(self._weapon, WEAPON, longer[0] if is_short else word, word)
 
     def _take_shorthand(self, word: str) -> bool:
         """Take a known name or weapon, a word run into its number as in `ac9`, or bare dice."""
@@ -322,9 +319,11 @@ class _Words:
         if added := re.fullmatch(r"\+([0-9]{1,9})[0-9]*", word):
             option = Option("modifier", int(added[1]))
             return UsageError(f"{unknown}; to add it to the roll, write " + option)
-        if fold(word) == CRIT and self._table.reading:
-            advice = Text("if its file has them, pick that chart with ", Option("table"))
-            return UsageError(f"{self._table.name} has no critical hits to pick; " + advice)
+        if fold(word) == CRIT and self._table.reading and not self._table.is_a_pair:
+            advice = Text("if its file has one, read that with ", Option("table"))
+            return UsageError(
+                f"{self._table.name} has no second chart for {CRIT} to pick; " + advice
+            )
         if are_dice(word):
             inputs = ", ".join(f"{name}={word}" for name in self._dice_inputs)
             uses = joined(inputs, Option("die", word), between=" or ")

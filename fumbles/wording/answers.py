@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from fumbles.marks import Aside, CaseLabel, joined
+from fumbles.model.hits import speaks_of_hits
 from fumbles.model.tables import CRITICAL_HIT, Table
 from fumbles.resolve.answer import Fumble, OtherWay
 from fumbles.resolve.names import as_spoken
@@ -43,7 +44,7 @@ def column_text(table: Table, when: Mapping[str, str], critical: bool) -> str:
     text = (replace(column, when=when, title=None) if others else column).heading
     if table.are_defaults(when) and not table.is_a_pair:
         text = ""
-    is_said = CRITICAL_HIT in fold(text if table.is_a_pair else table.title + text)
+    is_said = speaks_of_hits([text] if table.is_a_pair else [table.title, text])
     return joined(CRITICAL_HIT if critical and not is_said else "", text, between=", ")
 
 
@@ -144,6 +145,8 @@ def _notes(table: Table, fumble: Fumble, full: bool) -> Iterator[str]:
         yield "Assumed " + joined(*defaults, between=", ") + "."
     # The header shows a remembered choice, and each roll shows its dice. That leaves the facts.
     facts = {name for name, given in table.inputs.items() if given.is_fact}
+    # Nobody needs telling that a bow is not thrown.
+    facts -= {word.removeprefix("no-") for word in table.weapons.get(fold(fumble.weapon or ""), ())}
     sources = {"Remembered": fumble.remembered, "From the scene": fumble.scene}
     for source, words in (sources | {"From an effect": fumble.implied}).items():
         if shown := [word for word in words if full or word.removeprefix("no-") in facts]:

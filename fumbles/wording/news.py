@@ -234,7 +234,9 @@ def _newcomers(step: Step) -> str:
     new = step.new_names
     if not new:
         return ""
-    return f"{_with_verb(new)} new" + ("." if weapon_in(new[0]) else ", and on no side.")
+    if weapon_in(new[0]):
+        return f"A new weapon: {_some_of(new)}."
+    return f"{_with_verb(new)} new, and on no side."
 
 
 # The other steps.

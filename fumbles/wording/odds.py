@@ -11,7 +11,7 @@ from fumbles.model.tables import Column, Table
 from fumbles.resolve.names import as_spoken
 from fumbles.resolve.situation import Situation, chosen_columns
 from fumbles.text import capitalised, counted, distinct, listed, uncapitalised
-from fumbles.wording.phrases import case_label, lettered, occasion
+from fumbles.wording.phrases import case_label, lettered
 from fumbles.wording.tables import first_only_text
 
 INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier result."
@@ -54,12 +54,13 @@ def notes_on(
         limited = (each for each in columns if each.trigger and each.trigger.first_only)
         yield from distinct(*(first_only_text(column.critical) for column in limited))
         yield INDEPENDENT
-    elif len(chances) == 1 and any(column.critical for column in columns):
-        what = occasion(column.critical for column in columns)
-        yield f"One attack is a {what} {chances.pop()} of the time; see --attacks and --rounds."
     elif len(chances) == 1:
-        hint = "see --attacks, --rounds and --remedies"
-        yield f"One attack fumbles {chances.pop()} of the time; {hint}."
+        [chance] = chances
+        if not all(column.critical for column in columns):
+            hint = "see --attacks, --rounds and --remedies"
+            yield f"One attack fumbles {chance} of the time; {hint}."
+        if any(column.critical for column in columns):
+            yield f"One attack is a critical hit {chance} of the time; see --attacks and --rounds."
 
 
 def _assumptions(columns: Sequence[Column], odds: Sequence[Odds]) -> Iterator[str]:

@@ -14,7 +14,9 @@ notes:
     On a natural 20, add the word crit. High is good. Every critical hit rolls its damage dice
     twice as usual, and the result comes on top of that. Extra dice are not doubled.
   - A natural attack is a bite, a claw, a slam or an unarmed strike.
-  - A creature that is immune to a condition ignores it.
+  - >-
+    A creature ignores a condition that it is immune to, and is not pushed or knocked prone by one
+    that is two or more sizes smaller.
 
 roles: {who: [the attacker, the caster], target: the target, ally: an ally}
 die: d20
@@ -38,10 +40,10 @@ inputs:
   saved:
     fact: The save succeeds
     says: [On a success, On a failure]
-  str: {number: The bonus to Strength saves, default: 0, keep: yes}
-  dex: {number: The bonus to Dexterity saves, default: 0, keep: yes}
-  con: {number: The bonus to Constitution saves, default: 0, keep: yes}
-  wis: {number: The bonus to Wisdom saves, default: 0, keep: yes}
+  str: {number: The bonus to Strength saves, default: 0, keep: yes, of: who}
+  dex: {number: The bonus to Dexterity saves, default: 0, keep: yes, of: who}
+  con: {number: The bonus to Constitution saves, default: 0, keep: yes, of: who}
+  wis: {number: The bonus to Wisdom saves, default: 0, keep: yes, of: who}
   thrown:
     fact: The weapon is thrown, not shot
     says: [With a thrown weapon, With a bow]
@@ -92,7 +94,7 @@ columns:
               The backswing spins the attacker round, with no reactions until the start of their
               next turn.
             kind: opening
-            effect: {name: flat-footed, until: turn-start, note: no reactions}
+            effect: {name: reactions-lost, until: turn-start}
             told: yes
       4-5:
         title: Where the swing goes
@@ -108,9 +110,7 @@ columns:
             effect: {name: prone, ends-when: back on their feet, fades: yes}
       6-7:
         title: A bid for freedom
-        text: >-
-          The attacker's weapon leaves their hand in mid-swing, and clatters down [[1d2*5]] feet
-          behind them.
+        text: The attacker swings, and the weapon keeps going. It clatters down 10 feet behind them.
         kind: dropped
         effect: {name: disarmed, on: weapon, ends-when: picked up, fades: yes}
       8-9:
@@ -176,8 +176,8 @@ columns:
         clauses:
           - if: no-thrown
             text: >-
-              Something goes twang that should not. The attacker's weapon cannot shoot until they
-              spend a bonus action to set it right.
+              The attacker's weapon gets into a tangle that no maker ever intended. It cannot shoot
+              until the attacker spends a bonus action to set it right.
             kind: broken
             effect: {name: jammed, on: weapon, ends-when: set right, fades: yes}
           - if: thrown
@@ -200,7 +200,7 @@ columns:
               The shot bounces twice and comes home. The attacker is too busy ducking to take
               reactions until the start of their next turn.
             kind: opening
-            effect: {name: flat-footed, until: turn-start, note: no reactions}
+            effect: {name: reactions-lost, until: turn-start}
             told: yes
       4-5:
         title: A better angle
@@ -221,7 +221,7 @@ columns:
           - if: no-thrown
             text: >-
               The attacker reaches for one shot and flings out a fistful. They lose [[1d4+1]] pieces
-              of ammunition, but never a magic one.
+              of their ordinary ammunition.
             kind: dropped
           - if: thrown
             title: It lands far beyond
@@ -245,20 +245,20 @@ columns:
         effect: {name: disadvantage, until: next-attack}
         told: yes
       12:
-        title: Grit on the wind
-        text: >-
-          The shot goes one way, and a puff of grit comes back the other. The attacker is blinded
-          until the start of their next turn.
-        kind: penalty
-        effect: {name: blinded, until: turn-start}
-        told: yes
-      13-14:
         title: Lassoed by the luggage
         text: >-
           The attacker twists to follow the target, and winds a strap round both knees. Their speed
           is halved until the end of their next turn.
         kind: penalty
         effect: {name: slowed, until: turn-end, note: half speed}
+        told: yes
+      13-14:
+        title: Grit on the wind
+        text: >-
+          The shot goes one way, and a puff of grit comes back the other. Until the end of the
+          attacker's next turn, everyone has half cover against their shots.
+        kind: penalty
+        effect: {name: squinting, until: turn-end, note: their targets have half cover}
         told: yes
       15-16:
         title: Call it a warning
@@ -273,10 +273,10 @@ columns:
       20:
         title: Now for the real one
         text: >-
-          The miss shows the attacker exactly how the air is moving. Their next attack has
-          advantage.
+          The miss shows the attacker exactly how the air is moving. Their next attack ignores half
+          and three-quarters cover.
         kind: harmless
-        effect: {name: advantage, until: next-attack}
+        effect: {name: true-aim, until: next-attack, note: ignores cover short of total}
         told: yes
 
   - when: {chart: fumble, attack: spell}
@@ -292,10 +292,10 @@ columns:
             kind: harmless
           - if: no-saved
             text: >-
-              The spell misses, and still charges full price. The caster has one level of exhaustion
+              The spell misses, and still charges full price. The caster gains a level of exhaustion
               until they finish a long rest.
             kind: penalty
-            effect: {name: exhaustion, until: long-rest}
+            effect: {name: exhaustion, until: long-rest, stacks: yes}
             told: yes
       2:
         title: Short fuse
@@ -334,8 +334,8 @@ columns:
             kind: harmless
           - if: no-saved
             text: >-
-              Seen through the warped spell, the target is thirty feet tall. The caster is
-              frightened of them until the end of their own next turn.
+              Seen through the warped spell, the target is thirty feet tall. Until the end of the
+              caster's next turn, the caster is frightened of the target.
             kind: penalty
             effect: {name: frightened, until: turn-end, per: target}
             told: yes
@@ -345,7 +345,7 @@ columns:
           The last syllable goes down the wrong way, and the caster hiccups sparks. They can take no
           reactions until the start of their next turn.
         kind: opening
-        effect: {name: flat-footed, until: turn-start, note: no reactions}
+        effect: {name: reactions-lost, until: turn-start}
         told: yes
       8-9:
         title: Private thunder
@@ -357,16 +357,16 @@ columns:
       10-11:
         title: Fingers in a plait
         text: >-
-          The final gesture leaves the caster's fingers neatly plaited. Their next attack has
-          disadvantage.
+          The final gesture leaves the caster's fingers neatly plaited. They can cast no spell with
+          a somatic component until they spend a bonus action to undo them.
         kind: penalty
-        effect: {name: disadvantage, until: next-attack}
+        effect: {name: plaited, ends-when: a bonus action undoes them, fades: yes}
         told: yes
       12:
         title: Swallowed the words
         text: >-
           The caster swallows half the incantation, and it tastes of old eggs. They are poisoned
-          until they pass a DC 12 Constitution save, one each round.
+          until they pass a DC 12 Constitution save, rolled at the start of each round.
         kind: penalty
         effect: {name: poisoned, save: {dice: d20+con, pass: 12+}}
         told: yes
@@ -448,7 +448,7 @@ columns:
           The attacker pounces on the spot where the target used to be, and searches it thoroughly.
           They can take no reactions until the start of their next turn.
         kind: opening
-        effect: {name: flat-footed, until: turn-start, note: no reactions}
+        effect: {name: reactions-lost, until: turn-start}
         told: yes
       8-9:
         title: Soft side up
@@ -470,7 +470,7 @@ columns:
         title: Got something
         text: >-
           The attacker seizes a piece of the scenery, and it seizes back. They are restrained until
-          they pass a DC 12 Strength save, one each round.
+          they pass a DC 12 Strength save, rolled at the start of each round.
         kind: penalty
         effect: {name: restrained, save: {dice: d20+str, pass: 12+}}
         told: yes
@@ -495,10 +495,10 @@ columns:
       20:
         title: Now it is personal
         text: >-
-          The attacker misses by a whisker, and takes it very personally. Their next attack has
-          advantage.
+          The attacker misses by a whisker, and takes it very personally. Their next attack does 2
+          extra damage if it hits.
         kind: harmless
-        effect: {name: advantage, until: next-attack}
+        effect: {name: furious, until: next-attack, totals: {damage: 2}}
         told: yes
 
   - when: {chart: crit, attack: melee}
@@ -538,8 +538,8 @@ columns:
       13-14:
         title: Low sweep
         text: >-
-          The attacker feints high, and swings through whatever the target was standing on. The
-          target is prone.
+          The attacker feints high, and hooks the target off balance from below. The target is
+          knocked prone.
         kind: prone
         effect: {name: prone, on: target, ends-when: back on their feet, fades: yes}
         told: yes
@@ -570,10 +570,11 @@ columns:
       19:
         title: The look that follows
         text: >-
-          The attacker strikes, and then calmly lines up another. The target is frightened of them
-          until passing a DC 13 Wisdom save, one each round.
+          The attacker strikes, and calmly lines up another. The target is frightened of the
+          attacker until they pass a DC 13 Wisdom save, rolled at the start of each round.
         kind: penalty
-        effect: {name: frightened, on: target, save: {dice: d20+wis, pass: 13+}}
+        effect:
+          {name: frightened, on: target, save: {dice: d20+wis, pass: 13+}, note: of the attacker}
         told: yes
       20:
         title: One for the ballads
@@ -611,7 +612,7 @@ columns:
           The target flinches from the next shot before there is one. They can take no reactions
           until the start of their next turn.
         kind: opening
-        effect: {name: flat-footed, on: target, until: turn-start, note: no reactions}
+        effect: {name: reactions-lost, on: target, until: turn-start}
         told: yes
       11-12:
         title: Through the keyhole
@@ -642,7 +643,7 @@ columns:
         effect: {name: advantage, until: next-attack}
         told: yes
       18:
-        title: Plucked from the air
+        title: Like a pancake
         text: >-
           The shot catches the target in mid-move, and flips them like a pancake. They are prone.
         kind: prone
@@ -651,8 +652,8 @@ columns:
       19:
         title: Tacked in place
         text: >-
-          The shot tacks a corner of the target to the ground. They are restrained until they pass a
-          DC 13 Strength save, one each round.
+          The shot tacks a corner of the target to the scenery. They are restrained until they pass
+          a DC 13 Strength save, rolled at the start of each round.
         kind: penalty
         effect: {name: restrained, on: target, save: {dice: d20+str, pass: 13+}}
         told: yes
@@ -734,7 +735,7 @@ columns:
         title: A small noon
         text: >-
           For an instant the spell outshines the sun. The target is blinded until they pass a DC 13
-          Constitution save, one each round.
+          Constitution save, rolled at the start of each round.
         kind: penalty
         effect: {name: blinded, on: target, save: {dice: d20+con, pass: 13+}}
         told: yes
@@ -773,7 +774,7 @@ columns:
           The attacker gets hold of the target, shakes hard and lets go. The target can take no
           reactions until the start of their next turn.
         kind: opening
-        effect: {name: flat-footed, on: target, until: turn-start, note: no reactions}
+        effect: {name: reactions-lost, on: target, until: turn-start}
         told: yes
       11-12:
         title: And the rest of it
@@ -798,8 +799,8 @@ columns:
       17:
         title: The hunt is up
         text: >-
-          The attacker feels the target give way, and every instinct wakes. Their next attack has
-          advantage.
+          Something gives way under the attack, and every instinct wakes. The attacker's next attack
+          has advantage.
         kind: boon
         effect: {name: advantage, until: next-attack}
         told: yes
@@ -815,18 +816,19 @@ columns:
         title: Suddenly, prey
         text: >-
           The target remembers what it is to be food. They are frightened of the attacker until they
-          pass a DC 13 Wisdom save, one each round.
+          pass a DC 13 Wisdom save, rolled at the start of each round.
         kind: penalty
-        effect: {name: frightened, on: target, save: {dice: d20+wis, pass: 13+}}
+        effect:
+          {name: frightened, on: target, save: {dice: d20+wis, pass: 13+}, note: of the attacker}
         told: yes
       20:
         title: Top of the food chain
         text: >-
           For one moment the attacker is the most dangerous thing alive. The hit does [[2d6]] extra
-          damage, and the target is prone and can take no reactions until the start of their next
-          turn.
+          damage and knocks the target prone, and they can take no reactions until the start of
+          their next turn.
         kind: [extra-damage, prone, opening]
         effect:
           - {name: prone, on: target, ends-when: back on their feet, fades: yes}
-          - {name: flat-footed, on: target, until: turn-start, note: no reactions}
+          - {name: reactions-lost, on: target, until: turn-start}
         told: yes

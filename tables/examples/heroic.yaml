@@ -24,6 +24,7 @@ inputs:
     number: The attacker's bonus to saving throws
     default: 0
     keep: yes
+    of: who
   damage:
     dice: The attacker's damage
     keep: yes

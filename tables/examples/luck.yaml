@@ -22,6 +22,7 @@ inputs:
     number: The attacker's Luck modifier
     default: 0
     keep: yes
+    of: who
   damage:
     dice: The attacker's damage
     keep: yes

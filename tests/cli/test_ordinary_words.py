@@ -42,14 +42,18 @@ def test_a_weapon_has_the_word_that_its_name_stands_for(cli, weapon, on_wall, on
     assert fumbles.roll("wall", f"who=Odo/{weapon}", "crowded").column["attack"] == on_wall
 
 
-def test_a_weapons_own_word_beats_its_name(cli):
-    cli("party add Wren/axe missile")
+@pytest.mark.parametrize("word", ["missile", "thrown"])
+def test_a_weapons_own_word_beats_its_name(cli, word):
+    cli(f"party add Wren/axe {word}")
     assert cli("roll wall wren axe crowded 5 --json").json["column"]["attack"] == "missile"
 
 
 def test_a_weapon_that_is_typed_is_never_taken_for_another(cli):
     cli("party add Bran/longsword magic")
     assert "A magic weapon does not break" in cli("roll wall bran sword crowded 18").out
+    assert "contradict" in cli("roll wall bran sword longbow crowded").err
+    cli("party add Dee/elbow unarmed")
+    assert cli("odds wall dee bow crowded --json").json["column"]["attack"] == "missile"
     assert "Bran's dagger breaks." in cli("but dagger").out
     assert list(effects_in(cli)) == ["Bran/dagger"]
 
@@ -63,6 +67,12 @@ def test_a_weapon_beats_an_alias_of_its_name(cli):
     assert cli("party add troll/claws 1d6").err == ""
     cli("party add troll/bite 2d6")
     assert cli("roll heroic troll bite 13 --json").json["weapon"] == "bite"
+
+
+def test_a_save_bonus_that_is_given_with_a_weapon_is_its_owners(cli):
+    cli("party add Wren/bow dex=4 1d6")
+    assert (words_of(cli, "Wren"), words_of(cli, "Wren/bow")) == (["dex=4"], ["damage=1d6"])
+    assert "Remembered" not in cli("roll 5e wren 2").out
 
 
 def test_words_that_agree_can_be_remembered_together(cli):
@@ -80,6 +90,15 @@ def test_thrown_means_a_missile(cli, words):
     assert fumble.get("weapon") != "bow"
 
 
+def test_what_is_thrown_is_their_weapon_which_stays_what_it_was(cli):
+    cli("party add Pim/dagger magic")
+    cli("party add Pim/bow")
+    assert "Pim's dagger falls" in cli("roll wall pim thrown crowded 18").out
+    cli("roll wall pim crowded 5")
+    assert cli("but thrown --json").json["column"]["attack"] == "missile"
+    assert words_of(cli, "Pim/dagger") == ["magic"]
+
+
 def test_thrown_is_never_rolled_as_armed_unless_it_is_only_remembered(cli):
     assert "contradict" in cli("roll wall armed thrown crowded").err
     cli("party add Bran/axe armed thrown")
@@ -93,6 +112,8 @@ def test_a_table_that_extends_another_may_replace_what_its_weapons_stand_for():
         columns: [{when: {attack: bow}}, {when: {attack: blade}}]
         rows: {1-20: P}
     """)
+    other = load("extends: wall\ninputs: {near: {number: Yards}}\nresults: {C: Wrong target.}")
+    assert fumbles.roll(other, "ac", 4).outcomes[0].text == "Wrong target."
     assert fumbles.roll(table, "bow", "thrown").column == {"attack": "bow"}
 
 
@@ -117,10 +138,10 @@ def test_which_attack_takes_a_weapon(typed, reply, header):
 
 
 def test_a_tables_weapons_take_no_start_from_a_word_or_a_name(typed):
-    shown = typed("party Gunnar armed", "party Bowen armed", "b c 5", "bow 5", "pim cross 5")
+    shown = typed("party Gunnar armed", "party Bowen armed", "b c 5", "bow 5", "pim cross 5 bow")
     assert "could be Bran or Bowen" in shown.err
     assert "Bowen · Wall · armed" in shown.out
-    assert "Pim's crossbow · Wall · missile" in shown.out
+    assert "Pim's crossbow vs Bowen · Wall · missile" in shown.out
 
 
 @pytest.mark.parametrize(
@@ -140,7 +161,9 @@ def test_one_slip_is_mended_aloud_but_never_for_a_script(cli, typed, line, readi
     assert cli(f"roll wall {line}").status == 2
 
 
-@pytest.mark.parametrize("line", ["orc5 7", "orcs 7", "pim clab 7", "pim and orc1", "nexr"])
+@pytest.mark.parametrize(
+    "line", ["orc5 7", "orcs 7", "pim pick 7", "Magix armed 7", "pim and orc1", "nexr"]
+)
 def test_a_slip_that_could_mean_anything_else_is_refused(typed, line):
     shown = typed("party Nexo armed", line)
     assert shown.err.startswith("fumble: ")
@@ -150,6 +173,7 @@ def test_a_slip_that_could_mean_anything_else_is_refused(typed, line):
 def test_no_shield_is_one_word_in_any_line(cli, typed):
     assert "Drop weapon" in typed("pim 13", "but no shield", "party Bran no shield").out
     assert words_of(cli, "Bran") == ["no-shield"]
+    assert "No: missile" in typed("party No missile").out
 
 
 @pytest.mark.parametrize("line", ["orc4 dead", "orc4 is dead", "orc4 fled", "kill orc4"])
@@ -158,8 +182,9 @@ def test_someone_is_taken_out_after_their_name(cli, typed, line):
     assert typed("orc4 back").out == "orc4 is back in the fight.\n"
 
 
-def test_a_small_word_is_passed_over_only_before_a_name(typed):
-    assert "Pim vs orc2 · Wall · armed, crowded" in typed("pim 5 on orc2").out
+def test_a_small_word_marks_the_target_only_before_a_name(typed):
+    assert "Pim vs orc2 · Wall · armed, crowded" in typed("on orc2 pim 5").out
+    assert "Pim vs Orc Chief · Wall · armed, crowded" in typed("but at chi").out
     assert typed("pim on 5", "pim is 5").out.count("Pim · Wall · armed, one-on-one") == 2
 
 

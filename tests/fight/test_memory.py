@@ -320,7 +320,7 @@ def test_a_reeling_target_snaps_out_of_it(cli):
     cli("fight effect Li reeling")
     assert "rat1 is no longer reeling." in cli("roll murphy li melee rat1").out
     assert effects_in(cli) == {"Li": ["reeling"]}
-    assert "Reeling? It snaps out" in cli("roll murphy li melee rat1").out
+    assert "Reeling? The foe rallies" in cli("roll murphy li melee rat1").out
 
 
 def test_a_target_who_was_remembered_as_reeling_snaps_out_for_good(cli):

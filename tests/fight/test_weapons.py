@@ -140,9 +140,9 @@ def test_a_guess_is_pointed_out_where_the_dice_do_not_say_what_else_it_would_be(
 
 
 def test_a_weapon_that_no_word_ties_to_a_kind_of_attack_is_pointed_out(cli):
-    assert "Is Kay's ladle missile, armed or unarmed?" in cli("party add Kay/ladle 1d8").out
+    assert "Is that weapon missile, armed or unarmed?" in cli("party add Kay/ladle 1d8").out
     assert "Kay's sword counts as armed." in cli("party add Kay/sword 1d8").out
-    assert "Kay's" not in cli("party add Kay/rifle ranged").out
+    assert cli("party add Kay/rifle ranged").out.endswith("rifle: ranged\n")
 
 
 @pytest.mark.parametrize("words", ["unarmed 1d2", "1d2"])
@@ -183,7 +183,7 @@ def test_a_weapon_that_cannot_be_meant(cli, words, phrase):
 
 
 def test_a_new_weapon_is_never_invented_in_silence(cli):
-    assert "Bran's axe is new." in cli("roll wall Bran/axe ac 20").out
+    assert "A new weapon: Bran's axe." in cli("roll wall Bran/axe ac 20").out
     assert "did you mean 'Bran/sword'" in cli("roll wall Bran/swrod ac 20").err
 
 

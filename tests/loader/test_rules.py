@@ -124,7 +124,7 @@ def test_what_cannot_be_extended(home, base, phrase):
 @pytest.mark.parametrize(
     ("keys", "phrase"),
     [
-        ("inputs: {luck: {number: Luck, of: ally}}\nrows: {1: A}", "use target or weapon"),
+        ("inputs: {luck: {number: Luck, of: ally}}\nrows: {1: A}", "use who, target or weapon"),
         ("rows: {1: {effect: {name: bent, until: mended, fades: yes}}}", "cannot fade"),
         ("rows: {1: {effect: {name: dazed}, ends: {name: dased, on: target}}}", "mean 'dazed'"),
         ("rows: {1: {effect: {name: dazed}, ends: {name: dazed, on: ally}}}", "weapon or target"),

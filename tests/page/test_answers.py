@@ -97,6 +97,9 @@ def assert_the_same(shown, table, fumble):
     _title, *header = answers.header(table, fumble)
     body = answers.body(table, fumble)
     told = [line.text for line in body if not line.tail]
+    if any(effect.save and effect.told for effect in fumble.effects):
+        # The page makes no later save, and so assumes no bonus for one.
+        told = [line for line in told if not line.startswith("Assumed")]
     assert words_in(shown["lines"]) == words_in([*header, *told])
     if fumble.result.title:
         assert shown["headline"] == told[0]

@@ -118,13 +118,34 @@ class TestPairing:
     def test_a_column_beside_one_of_fumbles_is_picked_by_the_same_word(self):
         table = fumbles.load(CASES / "readers" / "hit-and-miss-columns.html")
         assert said(table, "crit", 4) == (True, "3d6", "The foe reels.")
+        assert said(table, "fumble", 4) == (False, "3d6", "You stub a toe.")
         assert said(table, 4) == (False, "3d6", "The foe reels. You stub a toe.")
+
+    def test_one_confirming_roll_does_not_serve_both_such_columns(self):
+        with pytest.raises(fumbles.MissingChoiceError):
+            fumbles.roll(CASES / "readers" / "hit-and-miss-columns.html", confirm=11)
 
     @pytest.mark.parametrize("other", ["Critical injuries", "Weather", "Critical hit rules"])
     def test_no_other_chart_is_taken_for_critical_hits(self, other):
         table = load(chart("Fumbles", "d4", "Effect") + chart(other, "d6", "Effect"), "t.md")
-        with pytest.raises(fumbles.UsageError, match="no critical hits to pick"):
+        with pytest.raises(fumbles.UsageError, match="no second chart for crit"):
             fumbles.roll(table, "crit")
+
+    def test_an_import_names_the_charts_that_it_leaves_out(self, cli):
+        hits = chart("Melee crits", "d6", "Effect") + chart("Spell crits", "d6", "Effect")
+        write(chart("Fumbles", "d4", "Effect") + hits, "t.md")
+        assert cli("import t.md").err.count("is left out") == 2
+
+    def test_columns_that_each_say_which_they_are(self):
+        table = load(chart("Ours", "d4", "Melee fumble", "Bow fumble", "Melee crit"), "t.md")
+        assert said(table, "melee") == (False, "d4", "Ours Melee fumble.")
+        assert said(table, "crit", "melee") == (True, "d4", "Ours Melee crit.")
+        assert said(table, "melee-crit") == said(table, "crit")
+
+    def test_a_page_reads_back_with_the_same_words(self, cli):
+        cli(f"export {NOTE} -o page.html")
+        assert "Knockdown" in cli("roll page.html crit melee 4").out
+        assert "Butterfingers" in cli("roll page.html melee 4").out
 
     def test_a_die_that_is_given_never_reaches_the_other_chart(self, cli):
         write(chart("Fumbles", "d4", "Effect") + chart("Crits", "d6", "Effect"), "t.md")
@@ -135,7 +156,7 @@ class TestPairing:
         write(chart("Fumbles", "d4", "Effect") + overlapping, "t.md")
         run = cli("roll t.md 1")
         assert "Fumbles Effect." in run.out
-        assert "is left out; to roll on it, or to see what is wrong, add --table Crits" in run.err
+        assert "is left out; to read it alone, add --table Crits" in run.err
 
     def test_a_subtable_of_both_befalls_each_ones_sufferer_after_an_import(self, cli):
         linking = "|d2|Effect|\n|-|-|\n|1-2|Ouch: [[#Hurts]]|\n\n"

@@ -158,10 +158,10 @@ def _weapon_hint(step: Step, tables: Sequence[Table]) -> list[Line]:
     if kind_in(step.after.bearer(name).words):
         return []
     if kind := kind_in([weapon_in(name) or ""]):
-        return foot(f"{as_spoken(name)} counts as {kind}.")
+        return foot(f"An attack with {as_spoken(name)} counts as {kind}.")
     inputs = (given for table in tables for given in table.inputs.values())
     kinds = next((given.choices for given in inputs if given.of == WEAPON and given.choices), ())
     if not kinds or kind_in(step.after.person(name).words):
         return []
     example = Command(f"party add {as_typed(name)} {kinds[0]}")
-    return foot(f"Is {as_spoken(name)} {listed(kinds)}? Say so like this: " + example)
+    return foot(f"Is that weapon {listed(kinds)}? Say so like this: " + example)

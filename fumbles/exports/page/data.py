@@ -25,6 +25,7 @@ from fumbles.exports.page.rehearsal import (
     without_defaults,
 )
 from fumbles.exports.page.terms import Blank, DiceTerms, Term, as_pieces, dice_terms
+from fumbles.fight.layers import said_by_the_column
 from fumbles.marks import Aside, CaseLabel, joined
 from fumbles.model.effects import Effect, Facts
 from fumbles.model.prose import Prose, dice_in
@@ -127,8 +128,9 @@ class _Gatherer:
     def _column(self, column: Column) -> Json:
         assumed = column.assume.items()
         saves = {name: holds for name, holds in assumed if name in self._table.set_by_saves}
-        setting = _Setting(column, {**saves, **self._selection.settled_in(column)})
-        # No word can be typed on the page, so anything else that it assumes is a case to tap.
+        said = said_by_the_column(self._table, column.when)
+        setting = _Setting(column, {**saves, **said, **self._selection.settled_in(column)})
+        # No word can be typed on the page, so what the table merely assumes is a case to tap.
         usual = {**self._table.usual_in(column), **column.assume}
         confirm = self._answers.confirming(column)
         body = {
