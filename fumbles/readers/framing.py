@@ -110,9 +110,8 @@ def _paired_by_header(table: FoundTable) -> list[_Pick]:
         rest, found = re.subn(_WHICH_CHART, "", chart.name.text, count=1)
         if found and chart.sufferer:
             short = as_word(chart.name.text) if slug(rest) else ""
-            picks.append(
-                _Pick(_CHART_FOR[chart.sufferer], rest.strip(" ,:-()"), as_word(rest), short)
-            )
+            header = rest.strip(" ,:-()")
+            picks.append(_Pick(_CHART_FOR[chart.sufferer], header, as_word(header), short))
     widths = Counter(pick.chart for pick in picks)
     are_told_apart = all(pick.word or widths[pick.chart] == 1 for pick in picks)
     is_a_pair = len(widths) == 2 and are_told_apart and len(picks) == len(table.columns) > 2

@@ -25,9 +25,8 @@ def draft_of(tables: Sequence[FileTable], file: str, source: Source, explicit: b
     is_alone = source.table or source.die or source.layout
     partners = [] if is_alone else hits_beside(chosen, tables)
     if len(partners) > 1:
-        found = found._replace(
-            remarks=(*found.remarks, *(_left_out(each, file) for each in partners))
-        )
+        left_out = [_left_out(each, file) for each in partners]
+        found = found._replace(remarks=(*found.remarks, *left_out))
     elif partners:
         [partner] = partners
         try:

@@ -77,7 +77,7 @@ def figure(what, milliseconds, megabytes=None, *, most):
 
 def main():
     figures = [
-        figure("odds of the slowest bundled table, 100 attacks", odds_ms(bundled()), most=10),
+        figure("odds of the slowest house rule, 100 attacks", odds_ms(bundled()), most=10),
         figure("odds of the slowest example table", odds_ms(examples().values()), most=50),
         figure("an answer at the prompt", prompt_ms("ac 13"), most=20),
         figure(
