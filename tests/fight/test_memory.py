@@ -323,6 +323,11 @@ def test_a_reeling_target_snaps_out_of_it(cli):
     assert "Reeling? The foe rallies" in cli("roll murphy li melee rat1").out
 
 
+def test_a_case_that_only_takes_the_last_sentence_away_says_so(cli):
+    cli("fight effect rat1 reeling")
+    assert "Not Reeling? Skip the last sentence." in cli("roll murphy li melee rat1").out
+
+
 def test_a_target_who_was_remembered_as_reeling_snaps_out_for_good(cli):
     cli("party add rat1 reeling")
     assert "Remembered: reeling." in cli("roll murphy li melee rat1").out
