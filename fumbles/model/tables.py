@@ -330,7 +330,7 @@ class Table:
         """Whether it names no effect, so that its rows are read by their words."""
         return not self.effects
 
-    @property
+    @cached_property
     def is_a_pair(self) -> bool:
         """Whether it has both fumbles and critical hits."""
         return len({column.critical for column in self.columns}) > 1

@@ -105,16 +105,17 @@ def _meant(tables: Sequence[FileTable]) -> list[FileTable]:
     2. Those that stand anywhere under such a heading.
     3. The likeliest of all, with the likeliest of any mere notes under such a heading.
     """
+    if headed := _headed(tables, speaks_of_fumbles):
+        return headed
     rivals = _rivals(tables)
     notes = [table for table in rivals if speaks_of_fumbles(table.headings)]
-    likeliest = [*_likeliest(rivals or tables), *_likeliest(notes)]
-    return _headed(tables, speaks_of_fumbles) or list(dict.fromkeys(likeliest))
+    return list(dict.fromkeys([*_likeliest(rivals or tables), *_likeliest(notes)]))
 
 
 def hits_beside(fumbles: FileTable, tables: Sequence[FileTable]) -> list[FileTable]:
     """The file's charts of critical hits, which are found in the same way as its `fumbles`."""
-    hits = _headed(tables, speaks_of_hits)
-    return hits if speaks_of_fumbles(fumbles.headings) and fumbles not in hits else []
+    hits = _headed(tables, speaks_of_hits) if speaks_of_fumbles(fumbles.headings) else []
+    return [] if fumbles in hits else hits
 
 
 def _headed(tables: Sequence[FileTable], speaks_of_it: _Subject) -> list[FileTable]:

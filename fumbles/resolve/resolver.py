@@ -149,13 +149,13 @@ class Resolver:
         self._chained = []
         is_skipped = self._skips_confirming(throws)
         confirm = None if is_skipped else self._confirm(throws)
-        roll, result = None, unconfirmed(column.critical)
         is_confirmed = confirm is None or confirm.confirmed
-        if is_confirmed:
-            if isinstance(column.source, Result):
-                result = column.source
-            else:
-                roll, result = self._roll_on(column.source, throws, ON_THE_CHART, ON_THE_CHART)
+        if not is_confirmed:
+            roll, result = None, unconfirmed(column.critical)
+        elif isinstance(column.source, Result):
+            roll, result = None, column.source
+        else:
+            roll, result = self._roll_on(column.source, throws, ON_THE_CHART, ON_THE_CHART)
         found = Outcomes(column, situation, cup, partial(self._chain, throws))
         outcomes = tuple(each.outcome for each in found.of(result, self._plain_rows))
         if is_confirmed:

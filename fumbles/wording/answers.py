@@ -44,8 +44,9 @@ def column_text(table: Table, when: Mapping[str, str], critical: bool) -> str:
     text = (replace(column, when=when, title=None) if others else column).heading
     if table.are_defaults(when) and not table.is_a_pair:
         text = ""
-    is_said = speaks_of_hits([text] if table.is_a_pair else [table.title, text])
-    return joined(CRITICAL_HIT if critical and not is_said else "", text, between=", ")
+    if critical and not speaks_of_hits([text] if table.is_a_pair else [table.title, text]):
+        return joined(CRITICAL_HIT, text, between=", ")
+    return text
 
 
 def body(
