@@ -8,12 +8,8 @@ notes:
   - >-
     This applies when a unit rolls a 1 for an action or a test. There is no fumble die: the
     action alone gives the result.
-  - >-
-    A jam belongs to a weapon. In a tracked fight, give each of a unit's weapons its own
-    name, such as who=Bran/pistol.
+  - A jam belongs to one weapon, so the unit's others still work.
   - A Reeling foe that rallies has snapped out of it, and is no longer Reeling.
-  - >-
-    For the odds of shooting, the number of attacks is the rate of fire.
 
 roles: {who: the unit, target: [the defender, the target]}
 trigger: {die: skill, range: 1}
@@ -38,12 +34,12 @@ inputs:
   skill:
     dice: The die of the test
     default: d8
-    ruling: The test is on a d8. For another die, add skill=d10 or the like.
+    ruling: The test is on a d8, unless you give the unit another skill die.
     keep: yes
   reeling-die:
     dice: The die that the target would now roll for its Reeling check
     default: d8
-    ruling: This assumes a d8, as for a soldier not yet Reeling; give the real die as reeling-die=d6.
+    ruling: The Reeling die is a d8, as for a soldier not yet Reeling, unless you give another.
     of: target
 
 weapons:

@@ -11,7 +11,7 @@ notes:
     misses, whatever the bonuses.
   - >-
     The author warns that fumbles fall hardest on those with several attacks a round, and
-    lets the GM soften the result for them. The word multi asks for one example of that.
+    lets the GM soften the result for them. The lost attack is one example of that.
   - >-
     Different effects add up. Ruling: the same effect again only renews it, but lost
     attacks stack.

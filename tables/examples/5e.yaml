@@ -11,8 +11,8 @@ notes:
   - On a natural 1, roll a d20 on the fumbles for that kind of attack. Low is bad.
   - About a third of fumbles cost nothing. None kills or maims anyone, or destroys a magic item.
   - >-
-    On a natural 20, add the word crit. High is good. Every critical hit rolls its damage dice
-    twice as usual, and the result comes on top of that. Extra dice are not doubled.
+    On a natural 20, roll on the critical hits. High is good. Every critical hit rolls its damage
+    dice twice as usual, and the result comes on top of that. Extra dice are not doubled.
   - A natural attack is a bite, a claw, a slam or an unarmed strike.
   - >-
     A creature ignores a condition that it is immune to, and is not pushed or knocked prone by one
