@@ -163,6 +163,8 @@ class Grid:
         die: The die that was made up for it, if its rows had weights or no numbers.
         subheadings: What stood among its rows with no roll.
         below: What stands under it, which may be its legend.
+        made_of: The lines of a document that its rows were read from, if it is a list.
+        notes: The paragraphs that stand beside it.
     """
 
     rows: list[Cells]
@@ -178,6 +180,8 @@ class Grid:
     die: Dice | None = None
     subheadings: list[Cell] = field(default_factory=list)
     below: list[Cells] = field(default_factory=list)
+    made_of: Collection[Cell] = ()
+    notes: list[str] = field(default_factory=list)
 
     @property
     def captions(self) -> tuple[str, ...]:

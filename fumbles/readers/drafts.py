@@ -88,7 +88,7 @@ class FoundTable(NamedTuple):
     remarks: tuple[Problem, ...] = ()
     subtables: Sequence[FoundChart] = ()
     legend: Mapping[str, Cell] = NOTHING
-    notes: str = ""
+    notes: Sequence[str] = ()
 
     @property
     def sufferer(self) -> str | None:

@@ -143,7 +143,7 @@ def _roll_table(table: Pairs, file: str, names: _Names, source: Source) -> Found
         columns=[FoundChart(name, die, rows)],
         reading=Reading("foundry"),
         warnings=tuple(checker.remarks),
-        notes=worded(_text(table, "description"), name, names).text,
+        notes=[worded(_text(table, "description"), name, names).text],
     )
 
 

@@ -12,6 +12,7 @@ from fumbles.readers.cells import (
     Cells,
     Grid,
     Shape,
+    as_one_cell,
     at,
     each_follows,
     filled,
@@ -96,7 +97,9 @@ def _top_of_a_table(rows: list[Cells], roll: int, first_roll: Cell, marked: int)
     name = at(header, roll).text
     is_headed = _heads_rolls_or_low_ends(name) or says_only(name, headers.WEIGHTS)
     shape = Shape.CHART if is_headed or roll == 0 or first_roll.low == 1 else Shape.ASIDE
-    table = Grid([], header, roll, shape, titles=_titles(lines), preface=" ".join(lines))
+    titles = _titles(lines)
+    notes = [line for line in lines if line not in titles]
+    table = Grid([], header, roll, shape, titles=titles, preface=" ".join(lines), notes=notes)
     return _Top(above, table, under_it)
 
 
@@ -294,6 +297,8 @@ def _end_table(table: Grid, rows: list[Cells], roll: int) -> None:
             is_a_remark = first is row[0] and is_one_sentence and not first.text[0].islower()
             is_a_note = is_apart or is_a_remark or first.is_note or key.endswith(":")
         (table.below if is_a_note else table.rows).append(row)
+        if is_a_note:
+            table.notes.append(as_one_cell([first, *more], between=", ").text)
 
 
 def _has_only_a_first_cell(row: Cells) -> bool:
@@ -364,7 +369,7 @@ def rejoined(grids: Iterable[Grid]) -> list[Grid]:
             whole[last] = _joined(whole[last], grid)
         elif len(grid.rows) > 1 or heads_rolls(at(grid.header, grid.roll).text):
             last = len(whole)
-            whole.append(_joined(replace(grid, rows=[], subheadings=[], below=[]), grid))
+            whole.append(_joined(replace(grid, rows=[], subheadings=[], below=[], notes=[]), grid))
         elif last is not None:
             whole[last].below.extend(grid.rows + grid.below)
     return whole
@@ -374,6 +379,7 @@ def _joined(table: Grid, piece: Grid) -> Grid:
     table.rows.extend(piece.rows)
     table.subheadings.extend(piece.subheadings)
     table.below.extend(piece.below)
+    table.notes.extend(piece.notes)
     shared = tuple(heading for heading in table.headings if heading in piece.headings)
     return replace(table, shape=min(table.shape, piece.shape), headings=shared or table.headings)
 

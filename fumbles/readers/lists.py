@@ -1,7 +1,7 @@
 """Makes a grid of each list among lines of text: with numbers, with bullets, or bare."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 
@@ -116,6 +116,7 @@ def _numbered_list(lines: list[TextLine], run: NumberedRun, end: int, above: Pre
         titles=above.titles,
         preface=above.preface,
         subheadings=subheadings,
+        made_of=_cells_of(lines[min(run) : end]),
     )
 
 
@@ -151,7 +152,7 @@ def _unnumbered_lists(lines: list[TextLine]) -> Iterator[Grid]:
         if len(items) > 1:
             above = preamble(lines, 0, place)
             rows = [[_as_one(item)] for item in items]
-            yield Grid(rows, shape=Shape.UNNUMBERED, titles=above.titles, preface=above.preface)
+            yield _placed(Grid(rows, shape=Shape.UNNUMBERED), above, items)
 
         line = lines[place].cell
         for first, second in pairwise(_rolls_in(line)[:2]):
@@ -203,7 +204,14 @@ def bare_lines(lines: list[TextLine]) -> list[Grid]:
         results = list(chain.from_iterable(paragraphs[long[0] : several[-1] + 1]))
     above = preamble(worded, 0, top)
     grids = unnumbered([[_as_one(result)] for result in results]) if len(results) > 2 else []
-    return [
-        replace(grid, shape=Shape.PROSE, titles=above.titles + grid.titles, preface=above.preface)
-        for grid in grids
-    ]
+    return [_placed(replace(grid, shape=Shape.PROSE), above, results) for grid in grids]
+
+
+def _placed(grid: Grid, above: Preamble, items: list[list[TextLine]]) -> Grid:
+    """The `grid` of a list with no numbers, which is made of `items`, with what stands `above`."""
+    made_of = _cells_of(chain.from_iterable(items))
+    return replace(grid, titles=above.titles + grid.titles, preface=above.preface, made_of=made_of)
+
+
+def _cells_of(lines: Iterable[TextLine]) -> set[Cell]:
+    return {line.cell for line in lines}

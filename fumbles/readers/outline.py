@@ -28,6 +28,7 @@ from fumbles.readers.lines import (
     preamble,
 )
 from fumbles.readers.lists import bare_lines, lists_in, shape_of
+from fumbles.readers.notes import with_notes
 from fumbles.text import one_line
 
 # What Obsidian writes under a table, for links to call it by.
@@ -107,10 +108,11 @@ def _found_in(section: _Chapter, outer: tuple[str, ...]) -> _Found:
     name = one_line(section.heading.cell.text)
     headings = (*outer, name) if name else outer
     inner = [_found_in(each, headings) for each in section.sections]
-    grids = [grid.under(*headings) for grid in _grids_of(section)]
-    grids += (grid for each in inner for grid in each.grids)
-    has_a_table = any(grid.roll is not None or grid.header for grid in grids)
-    grids += (grid.under(*headings) for grid in _a_row_for_each_heading(inner))
+    own = [grid.under(*headings) for grid in _grids_of(section)]
+    further_in = [grid for each in inner for grid in each.grids]
+    has_a_table = any(grid.roll is not None or grid.header for grid in [*own, *further_in])
+    further_in += (grid.under(*headings) for grid in _a_row_for_each_heading(inner))
+    grids = with_notes(own, further_in, section.lines, name if section.heading.level > 0 else None)
     return _Found(section, grids, has_a_table)
 
 

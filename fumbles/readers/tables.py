@@ -34,6 +34,7 @@ from fumbles.readers.layouts import read_layout
 from fumbles.text import DITTOS, listed, one_line, quoted
 
 _MOST_SCRATCH_CELLS = 2
+_MOST_NOTES = 50
 # Words, and no label such as `Roll:`.
 _A_HEADER = re.compile(r"[^\W\d][^:]*")
 _SHEET_ERRORS = ("#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!")
@@ -64,6 +65,8 @@ def read_table(grid: Grid, file: str, source: Source) -> FoundTable:
         headers=tuple(dict.fromkeys(word for column in columns for word in column.words)),
         under=grid.headings[::-1],
     )
+    legend = read_legend(grid.below, results)
+    explained = [cell.text for cell in legend.values()]
     return FoundTable(
         title=next(iter(grid.captions), Path(file).stem),
         columns=charts,
@@ -72,7 +75,10 @@ def read_table(grid: Grid, file: str, source: Source) -> FoundTable:
         hints=tuple(maker.hints.remarks),
         remarks=tuple(notes.remarks),
         subtables=subtables,
-        legend=read_legend(grid.below, results),
+        legend=legend,
+        notes=[
+            note for note in grid.notes[:_MOST_NOTES] if not any(text in note for text in explained)
+        ],
     )
 
 
@@ -99,6 +105,7 @@ def read_as_columns(grids: Sequence[Grid], file: str, source: Source) -> FoundTa
         reading=reading,
         warnings=tuple(warning for part in parts for warning in part.warnings),
         hints=tuple(hint for part in parts for hint in part.hints),
+        notes=[note for part in parts for note in part.notes],
     )
 
 

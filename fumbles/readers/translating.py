@@ -12,6 +12,7 @@ from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Range, gaps, parse_range, range_text
 from fumbles.errors import FumbleError
 from fumbles.loader.nodes import Items, Node, Scalar, mapping_at
+from fumbles.loader.prose import BRACKETED
 from fumbles.model.effects import Effect
 from fumbles.model.plain_rows import Understood, read_row
 from fumbles.model.tables import Source
@@ -63,10 +64,11 @@ def translate(
         results += writer.in_legend().items()
         subtables += writer.in_subtables().items()
     place = parts[0].columns[0].name
+    notes = distinct(*(BRACKETED.sub(r"\1", note) for part in parts for note in part.notes))
     root = mapping_at(
         place,
         title=title,
-        notes=" ".join(distinct(*(part.notes for part in parts))),
+        notes=_one_or_several([place.reworded(note) for note in notes]),
         **frame_of(parts, by_column),
         results=named(place, results),
         subtables=named(place, subtables),

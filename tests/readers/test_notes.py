@@ -1,0 +1,60 @@
+"""The text that stands beside a chart becomes its notes, and no other text does."""
+
+import pytest
+
+import fumbles
+from tests.support import CASES, load
+
+GRID = "\n| d2 | Result |\n|-|-|\n| 1 | You slip. |\n| 2 | You fall. |\n\n"
+NUMBERED = "\n1. You slip.\n2. You fall.\n\n"
+BULLETS = "\n- You slip.\n- You fall.\n\n"
+
+
+@pytest.mark.parametrize("chart", [GRID, NUMBERED, BULLETS])
+def test_the_text_above_and_below_a_chart(chart):
+    text = f"# Fumbles\n\nRoll on a 1.\n{chart}Bosses are spared.\n\n# Loot\n\nIt is cursed.\n"
+    assert load(text, "t.md").notes == ("Roll on a 1.", "Bosses are spared.")
+
+
+def test_steps_bullets_and_wrapped_lines():
+    above = "1. Roll a 1.\n2. Roll again.\n\n"
+    above += "This is a rather long sentence, so long that it had to be wrapped by\nits author.\n"
+    below = "**Casters:**\n\n- Take `dice: 1d4` damage.\n- Lose the slot.\n"
+    assert load(f"# Fumbles\n\n{above}{GRID}{below}", "t.md").notes == (
+        "1. Roll a 1.",
+        "2. Roll again.",
+        "This is a rather long sentence, so long that it had to be wrapped by its author.",
+        "Casters: Take 1d4 damage.",
+        "Lose the slot.",
+    )
+
+
+def test_a_pair_has_what_stands_over_both_charts_once():
+    [note] = fumbles.load(CASES / "rows" / "crits-and-fumbles.md").notes
+    assert note.startswith("Table rule: On a natural 1, roll a d20")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# Campaign\n\nThe duke is a lich.\n\n## Fumbles\n{GRID}",
+        f"# Week 12\n\nThe duke is a lich.\n\n**Fumbles**\n{GRID}",
+        f"# Fumbles\n\n%%The duke is a lich.%%\n{GRID}",
+        f"# Fumbles\n\n{'The duke is a lich. ' * 200}\n{GRID}",
+    ],
+    ids=["outer heading", "another subject", "comment", "essay"],
+)
+def test_other_text_stays_in_the_file(text):
+    assert load(text, "t.md").notes == ()
+
+
+def test_a_legend_is_no_note():
+    chart = "| d2 | Result |\n|-|-|\n| 1 | A |\n| 2 | B |\n"
+    text = f"# Fumbles\n\n{chart}\nA: You slip.\n\nB: You fall.\n\nBosses are spared.\n"
+    assert load(text, "t.md").notes == ("Bosses are spared.",)
+
+
+def test_the_lines_around_a_sheet():
+    above = "Use this when anyone rolls a natural one.\n"
+    text = f"{above}d2,Result\n1,You slip.\n2,You fall.\n\nIf in doubt, roll again.\n"
+    assert load(text, "t.csv").notes == (above.strip(), "If in doubt, roll again.")
