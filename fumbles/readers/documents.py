@@ -48,9 +48,10 @@ _WIDEST_SPAN = 1000
 CellReader = Callable[[LexborNode], Cell]
 
 # What is never shown, Foundry's secrets, and a site's own menus and footnotes.
-_UNSEEN = """
+_UNSEEN = f"""
     script, style, template, select, svg, noscript, iframe, dialog:not([open]), [hidden],
-    section.secret, nav, [role=navigation], #toc, .toc, .mw-editsection, ol.references, .footnotes
+    section.secret, nav, [role=navigation], #toc, .toc, .mw-editsection, ol.references, .footnotes,
+    [{our_pages.APART}]
 """
 _SHOWING = re.compile(r"(?i)(?<![\w-])(?:display|visibility)\s*:\s*(\w+)")
 # A style sheet's rule, as its selectors and its body. The other branches pass over comments, the

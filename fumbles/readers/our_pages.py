@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import zip_longest
 
-from fumbles.readers.cells import Cells, Grid, Shape, Tally
+from fumbles.readers.cells import Cells, Grid, Shape, Tally, at
 from fumbles.readers.grids import tables_in
 from fumbles.text import one_line
 
 COLUMNS = "data-column"
-"""On a `table`: the words of each column that has its rows, with commas between the columns."""
+"""On a `table`: the words of each column that it stands for, with commas between the columns.
+
+Either they share its rows, or each row has a cell for each of them.
+"""
 
 DICE = "data-dice"
 """On a `table`: the die and modifier of each of those columns, where they differ."""
@@ -23,21 +26,33 @@ ROLLS_ON = "data-rolls-on"
 LITERAL = "data-literal"
 """On a `span` in a row: its text is meant as it stands, and is no ditto mark."""
 
+APART = "data-apart"
+"""On any element: it only helps the eye, and is no part of the table."""
+
 
 def grids_of(
     rows: list[Cells], marked: int, attributes: Mapping[str, str | None], tally: Tally
 ) -> list[Grid]:
     """The tables in the rows of an HTML table, each once for every column that it stands for."""
-    grids = tables_in(rows, marked)
     if name := attributes.get(SUBTABLE):
         return [
-            replace(grid, anchor=name, shape=Shape.BY_NAME_ONLY, titles=(name,)) for grid in grids
+            replace(grid, anchor=name, shape=Shape.BY_NAME_ONLY, titles=(name,))
+            for grid in tables_in(rows, marked)
         ]
-    names = one_line(attributes.get(COLUMNS) or "").split(",")
+    if COLUMNS not in attributes or not rows:
+        return tables_in(rows, marked)
+
+    names = one_line(attributes[COLUMNS] or "").split(",")
     dice = (attributes.get(DICE) or "").split(",")[: len(names)]
-    tally.add(sum(map(len, rows)) * (len(names) - 1))
-    return [
-        replace(grid, column_name=name, header=[grid.corner.with_text(die)] if die else grid.header)
-        for grid in grids
-        for name, die in zip_longest(names, dice)
-    ]
+    tally.add(len(rows) * max(len(names) + 1 - len(rows[-1]), 0))
+    if not marked:
+        # A column with no die has only its text.
+        corner = at(rows[0], 0)
+        rows, marked = [[corner.with_text("Roll")], [corner.with_text("any"), corner]], 1
+    corner = at(rows[marked - 1], 0)
+    grids: list[Grid] = []
+    for place, (name, die) in enumerate(zip_longest(names, dice), start=1):
+        header = [corner.with_text(die or corner.text), corner.with_text("Result")]
+        cells = [[at(row, 0), at(row, place if row[2:] else 1)] for row in rows[marked:]]
+        grids += (replace(grid, column_name=name) for grid in tables_in([header, *cells], 1))
+    return grids

@@ -16,6 +16,7 @@ from tests.support import FUMBLE
 
 TAPS = 21
 SLOWED = 4
+FULL_LOG = 50
 
 # A task that is queued from an animation frame runs once that frame is painted.
 TAP_TO_PAINT = """
@@ -23,7 +24,7 @@ async () => {
   await new Promise(requestAnimationFrame);
   await new Promise(done => setTimeout(done, 100));
   const start = performance.now();
-  document.querySelector("#columns button").click();
+  document.querySelector("#roll").click();
   await new Promise(requestAnimationFrame);
   await new Promise(done => setTimeout(done));
   return performance.now() - start;
@@ -38,6 +39,9 @@ def seconds_for(action):
 
 
 def tap_milliseconds(screen):
+    """The log is filled first, since each roll draws it and saves it."""
+    screen.page.locator("#columns button").first.dispatch_event("click")
+    screen.page.keyboard.type("r" * FULL_LOG)
     return statistics.median(screen.page.evaluate(TAP_TO_PAINT) for _ in range(TAPS))
 
 

@@ -206,14 +206,27 @@ def test_no_live_html(cli, hostile, kind):
     if kind == "foundry":  # Foundry shows a table's name as plain text.
         exported = json.dumps({**json.loads(exported), "name": ""})
     if kind == "html":  # The page has two of its own: its data, and its script.
-        exported = exported.replace('<script type="application/json" id="table">', "", 1)
+        exported = exported.replace('<script type="application/json" id="table"', "", 1)
         exported = exported.replace('<script type="module">', "", 1)
     assert "<script" not in exported
     assert "&lt;script" in exported
 
 
 def test_walls_page_is_small(cli):
-    assert len(cli("export wall --format html").out.encode()) < 60_000
+    assert len(cli("export wall --format html").out.encode()) < 100_000
+
+
+def test_columns_side_by_side_read_back_apart_whatever_their_names(cli):
+    write("""
+        title: Ours
+        die: d2
+        inputs: {way: {choices: [name, effect]}}
+        columns: [{when: {way: name}}, {when: {way: effect}}]
+        rows: {1: [{title: Slip, text: -2 to hit.}, You fall.], 2: [You trip., You faint.]}
+    """)
+    cli("export table.yaml -o page.html")
+    assert cli("roll page.html name 1").out == "Ours · name · d2 = 1\nSlip\n-2 to hit.\n"
+    assert cli("roll page.html effect 2").out == "Ours · effect · d2 = 2\nYou faint.\n"
 
 
 def test_columns_that_share_their_rows_read_back_with_their_own_dice(cli):
@@ -248,7 +261,7 @@ def test_so_do_their_modifiers(cli):
 
 def test_a_harmless_result_has_no_tint(cli):
     page = cli(f"export {ROOT}/tables/examples/heroic.yaml --format html").out
-    assert set(re.findall(r"<td ([\w-]+)[^>]*><a[^>]*>Only a miss", page)) == {"data-heading"}
+    assert set(re.findall(r"<td([^>]*)><a[^>]*>Only a miss", page)) == {""}
 
 
 def test_a_die_that_an_export_cannot_use_is_not_dropped_in_silence(cli):

@@ -36,4 +36,6 @@ def opened(browser, usual_screen, cli):
         return screen
 
     yield open_page
+    for screen in screens[1:]:
+        screen.page.context.close()
     assert [fault for screen in screens for fault in screen.faults] == []

@@ -10,7 +10,9 @@ import pytest
 import fumbles
 from fumbles import limits
 from fumbles.dice.notation import parse_die
+from fumbles.exports.page.phrases import NOT_CONFIRMED, field_label
 from fumbles.wording import answers
+from fumbles.wording.phrases import SKIPPED_CONFIRMING
 from tests.page.screen import PHONE, WIDE
 from tests.support import CASES, ROOT, write
 
@@ -24,15 +26,14 @@ RULES = CASES / "rules"
 ROLL_EACH = """
 rolls => rolls.map(([column, face, luck]) => {
   Math.random = () => luck;
-  const later = performance.now() + 9000;
-  performance.now = () => later;
   document.querySelectorAll("#columns button")[column].click();
-  const button = [...document.querySelectorAll("#faces button")].find(b => b.textContent == face);
-  if (button) {
-    button.click();
-  } else if (face !== null) {
-    document.querySelector("#typed input").value = face;
-    document.querySelector("#typed").requestSubmit();
+  const key = [...document.querySelectorAll(".faces button")].find(b => b.textContent == face);
+  if (key) {
+    key.click();
+  } else {
+    for (const key of face === null ? ["r"] : [...String(face), "Enter"]) {
+      document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+    }
   }
   const texts = selector => [...document.querySelectorAll(selector)].map(e => e.textContent);
   return {
@@ -45,7 +46,7 @@ rolls => rolls.map(([column, face, luck]) => {
 THROW_EACH = """
 throws => throws.map(fractions => {
   Math.random = () => fractions.shift();
-  document.querySelector("#columns button").click();
+  document.querySelector("#roll").click();
   return document.querySelector("#answer p").textContent;
 })
 """
@@ -74,6 +75,14 @@ def words_in(lines):
     return re.findall(r"[\w+%/-]+", " ".join(lines))
 
 
+def as_on_the_page(line):
+    """Nothing is typed there, so two notes have other words."""
+    line = line.replace(SKIPPED_CONFIRMING, NOT_CONFIRMED).replace("Assumed ", "Assumed that ")
+    start, assumed, words = line.partition("Assumed that ")
+    words = re.sub(r"([\w-]+)=", lambda word: f"{field_label(word[1])} is ", words)
+    return start + assumed + words.replace(", ", " and ")
+
+
 def compare(screen, table, rolls, more_words=()):
     """Make each of `rolls` in both ways. The count of those that were answered is returned."""
     answered = 0
@@ -100,7 +109,7 @@ def assert_the_same(shown, table, fumble):
     if any(effect.save and effect.told for effect in fumble.effects):
         # The page makes no later save, and so assumes no bonus for one.
         told = [line for line in told if not line.startswith("Assumed")]
-    assert words_in(shown["lines"]) == words_in([*header, *told])
+    assert words_in(shown["lines"]) == words_in([*header, *map(as_on_the_page, told)])
     if fumble.result.title:
         assert shown["headline"] == told[0]
     if not fumble.chained:
@@ -184,7 +193,7 @@ def test_a_sum_that_divides_a_field_is_rolled_and_keeps_its_dice(opened):
     """)
     screen = opened("table.yaml")
     screen.load_the_dice(0, 0.99, 0.99, 0)
-    screen.tap("Roll")
+    screen.roll()
     screen.tap("Wet?")
     assert screen.answer[1] == "Slide 8 feet ((d6+luck)/2+d4). Splash."
 
@@ -216,11 +225,11 @@ def test_chains_stop_at_the_limit(opened):
     write("die: d2\nrows: {1: {text: Again., again: 1}, 2: Done.}")
     screen = opened("table.yaml")
     screen.load_the_dice(*[0] * limits.CHAINED_ROLLS, 0.9)
-    screen.tap("Roll")
+    screen.roll()
     assert len(screen.texts(".chained")) == limits.CHAINED_ROLLS
     assert screen.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     screen.load_the_dice(*[0] * (limits.CHAINED_ROLLS + 1), 0.9)
-    screen.tap("Roll")
+    screen.roll()
     assert screen.answer == ["This fumble went over the limit of 100 chained rolls. Roll again."]
 
 
@@ -238,7 +247,7 @@ def test_a_save_settles_its_fact_for_the_rolls_that_follow(opened):
     """)
     screen = opened("table.yaml")
     screen.load_the_dice(0.9)
-    screen.tap("Roll")
+    screen.roll()
     assert screen.answer[1:] == [
         "Save: 19 (d20) against 11+, a success.",
         "Falls, d1 = 1:",
@@ -252,7 +261,7 @@ def test_a_result_with_too_many_ways_is_shown_as_the_chart_has_it(opened):
     clauses = ", ".join(f"{{if: {fact}, text: Bad {fact}.}}" for fact in facts)
     write(f"die: d1\ninputs: {{{inputs}}}\nrows: {{1: {{title: Much, clauses: [{clauses}]}}}}")
     screen = opened("table.yaml")
-    screen.tap("Roll")
+    screen.roll()
     *told, last = screen.answer
     assert told == ["d1 = 1", "Much", *(f"If {fact}: Bad {fact}." for fact in facts)]
     assert last == "This result has too many cases for the page, so roll its dice yourself."
@@ -261,10 +270,10 @@ def test_a_result_with_too_many_ways_is_shown_as_the_chart_has_it(opened):
 def test_a_die_with_too_many_parts_to_choose_says_so(opened):
     write("die: a+b+c\ninputs: {a: {dice: A}, b: {dice: B}, c: {dice: C}}\nrows: {3+: Ouch}")
     screen = opened("table.yaml")
-    screen.tap("Roll")
+    screen.roll()
     assert "Export it again" in screen.answer[0]
     screen = opened("table.yaml a=d1 b=d1 c=d1")
-    screen.tap("Roll")
+    screen.roll()
     assert screen.answer == ["d1+d1+d1 = 3", "Ouch"]
 
 
@@ -305,6 +314,6 @@ def test_a_number_in_what_an_effect_rolls_later_is_given(opened):
         rows: {1: {text: Grit., effect: {name: blind, save: {dice: d20, pass: dc+}}}}
     """)
     screen = opened("table.yaml dc=14")
-    screen.tap("Roll")
+    screen.roll()
     assert screen.answer[1].endswith("needing dc or more).")
     assert screen.answer[2] == "Here dc is 14."

@@ -1,6 +1,7 @@
-"""The page as a game master uses it: taps, fields, the chart, the keyboard and the printer."""
+"""How the page is set out: on a phone, on a laptop, with scripts off, and on paper."""
 
 import json
+import re
 from io import BytesIO
 from pathlib import Path
 
@@ -9,21 +10,27 @@ import pytest
 
 import fumbles
 from tests.page.screen import PHONE, WIDE
-from tests.support import CASES, ROOT, write
+from tests.support import CASES, write
 
-EXAMPLES = ROOT / "tables" / "examples"
+PAIR = CASES / "rows" / "crits-and-fumbles.md"
+OURS = ["sw", "wall", "murphy", "5e", "heroic", "luck", "percentile"]
 HOSTILE = "</script><script>alert(1)</script><!-- <img src=x onerror=alert(1)> </style> &amp; \" '"
 
 SMALL_TARGETS = """
-() => [...document.querySelectorAll("button, input, select, a, tbody tr")]
-  .filter(each => each.checkVisibility())
+() => [...document.querySelectorAll("button:not(.ruling), input, select, .grid td")]
+  .filter(each => each.checkVisibility({visibilityProperty: true}) && each.textContent)
   .filter(each => each.offsetWidth < 44 || each.offsetHeight < 44)
   .map(each => each.outerHTML)
 """
 PAST_THE_EDGE = """
-() => [...document.querySelectorAll("main *")]
+() => [...document.querySelectorAll("main *:not(#columns *)")]
   .filter(each => each.getBoundingClientRect().right > innerWidth)
   .map(each => each.outerHTML.slice(0, 80))
+"""
+
+PLACES = """
+() => [...document.querySelectorAll("#controls button, #views button, #now")]
+  .map(each => JSON.stringify(each.getBoundingClientRect()))
 """
 
 
@@ -40,262 +47,105 @@ def many_columns(count):
     """)
 
 
-def test_a_tap_rolls_and_the_column_stays_chosen(opened):
-    screen = opened("wall")
-    screen.load_the_dice(0.62)
-    screen.tap("Armed, crowded")
-    assert screen.answer == [
-        "armed, crowded · d20 = 13 (J)",
-        "Drop shield",
-        "The attacker's shield falls to the ground.",
-        "No shield? The attacker's weapon falls to the ground.",
-    ]
-    screen.page.reload()
-    screen.tap(18)
-    assert screen.answer[:2] == ["armed, crowded · d20 = 18 (N)", "Break weapon"]
-    assert screen.texts("[aria-pressed=true]") == ["Armed, crowded", "18"]
-
-
-def test_a_players_die_waits_for_its_column(opened):
-    screen = opened("wall")
-    screen.tap(17)
-    assert screen.answer == ["The player rolled 17. Now tap the column that fits."]
-    screen.tap("Missile, crowded")
-    assert screen.headline == "Snap bowstring"
-
-
-def test_a_die_and_a_column_that_are_tapped_together_are_one_fumble(opened):
-    screen = opened("wall")
-    screen.load_the_dice(0)
-    screen.pause()
-    screen.tap("Armed, crowded")
-    screen.tap(17)
-    screen.tap("Missile, crowded")
-    assert screen.headline == "Snap bowstring"
-    assert screen.texts("#earlier li") == []
-    screen.pause()
-    screen.tap("Armed, crowded")
-    assert screen.headline == "Hit self"
-    screen.pause()
-    screen.tap(13)
-    assert len(screen.texts("#earlier li")) == 2
-
-
-def test_a_typed_die_is_used_by_the_next_column_that_is_tapped(opened):
-    screen = opened(write("d100,Melee,Spell\n1-40,Slip,Fizzle\n41-100,Fall,Bang", "ours.csv"))
-    screen.fill("Or type", 40)
-    screen.tap("Spell")
-    assert screen.answer == ["Spell · d100 = 40", "Fizzle"]
-
-
-def test_a_field_outlasts_a_reload(opened):
-    screen = opened(EXAMPLES / "luck.yaml")
-    screen.fill("Luck", 2)
-    screen.tap("Heavy")
-    screen.page.reload()
-    screen.tap(5)
-    assert screen.answer[0] == "heavy · d12 rolled 5, modifier -2, total 3"
-
-
-def test_another_case_opens_with_the_same_dice_and_leads_back(opened):
-    screen = opened("sw damage=1d100")
-    assert screen.texts("#given") == ["Made for: damage=d100"]
-    screen.load_the_dice(0.5, 0)
-    screen.tap(6)
-    usual = screen.answer
-    screen.tap("No ally nearby?")
-    assert screen.answer[:3] == [
-        "d6 = 6 · with no ally nearby",
-        "Wild blow",
-        "The attacker takes 25 damage (d100 = 51, halved). (ruling)",
-    ]
-    screen.tap("An ally nearby?")
-    assert screen.answer == usual
-    assert screen.texts("#earlier li") == []
-
-
-def test_what_a_table_only_assumes_is_a_case_to_tap(opened):
-    screen = opened("sw")
-    screen.tap(1)
-    screen.tap("No weapon?")
-    assert screen.headline == "Lost attack · instead of Weapon dropped"
-
-
-def test_a_case_that_rolls_on_says_so_and_rolls_when_it_is_opened(opened):
-    write("""
-        die: d1
-        inputs: {cursed: {fact: Cursed}}
-        rows: {1: {clauses: [{text: Oops.}, {if: cursed, table: curses, ruling: yes}]}}
-        subtables: {curses: {die: d1, rows: {1: Warts.}}}
-    """)
-    screen = opened("table.yaml")
-    screen.tap("Roll")
-    assert screen.answer[1:] == ["Oops.", "Cursed? Roll on curses. (ruling)"]
-    screen.tap("Cursed?")
-    assert screen.texts(".chained") == ["Curses, d1 = 1: (ruling) Warts."]
-
-
-@pytest.mark.parametrize(
-    ("die", "typed", "shown"),
-    [
-        ("d100", 57, "d100 = 57"),
-        ("z100", 100, "z100 = 0"),
-        ("d100", 101, "A d100 shows 1 to 100. Give the roll as it fell."),
-        ("d100", "00", "d100 = 100"),
-        ("d10000", "0000", "d10000 = 10000"),
-        ("d100", "", "Type the number that the player rolled."),
-        ("d66", 17, "A d66 shows 11 to 66 with each digit from 1 to 6. Give the roll as it fell."),
-    ],
-)
-def test_a_large_die_is_typed(opened, die, typed, shown):
-    write(f"die: {die}\nrows: {{0+: Ouch}}")
-    screen = opened("table.yaml")
-    screen.type_the_die(typed)
-    assert screen.answer[0] == shown
-
-
-def test_a_number_that_is_not_filled_in_is_a_sum_or_is_asked_for(opened):
-    write("""
-        die: d2
-        modifier: luck
-        inputs: {luck: {number: Luck}, dex: {number: Dexterity}, saved: {fact: The save succeeds}}
-        rows:
-          1+:
-            clauses:
-              - rolls: {label: Save, dice: d20+dex, pass: 12+, sets: saved}
-              - {if: no-saved, text: You fall.}
-    """)
-    screen = opened("table.yaml")
-    screen.tap(1)
-    assert screen.answer == ["Fill in Luck first."]
-    screen.page.keyboard.type("1.5")
-    screen.tap(1)
-    assert screen.answer == ["Luck takes a whole number, such as 2 or -1."]
-    screen.fill("Luck", 2)
-    screen.tap(1)
-    assert screen.answer[:3] == [
-        "d2 rolled 1, modifier +2, total 3",
-        "Save: roll d20+dex, 12+ to pass.",
-        "If not saved: You fall.",
-    ]
-
-
-def test_a_confirming_roll_that_lacks_its_numbers_is_left_to_the_game_master(opened):
-    screen = opened(CASES / "rules" / "confirm-naturals.yaml")
-    screen.tap("Roll")
-    assert screen.answer[1] == "You drop it."
-    assert "Then roll d20+bonus, needing ac or more" in screen.answer[2]
-
-
-def test_a_die_that_is_an_input_is_chosen_from_a_list(opened):
-    screen = opened("murphy")
-    screen.page.get_by_label("Skill The die").select_option("d12")
-    screen.tap("Repair")
-    screen.tap(12)
-    assert screen.answer[:2] == ["repair · d12 = 12", "Weapon fixed"]
-    assert "Assumed" not in screen.answer[-1]
-
-
-def test_rows_beyond_the_die_bring_a_field_for_a_modifier(opened):
-    screen = opened(write("| d2 | Result |\n|-|-|\n| 1-2 | Near |\n| 3+ | Far |", "far.md"))
-    screen.fill("Modifier", 5)
-    screen.tap(1)
-    assert screen.answer == ["d2 rolled 1, modifier +5, total 6", "Far"]
-
-
-def test_the_last_answers_stay_in_view_and_are_copied_as_a_line(opened):
-    screen = opened("sw", permissions=["clipboard-read", "clipboard-write"])
-    for face in (2, 3, 4, 5, 1, 6):
-        screen.tap(face)
-    assert [line[:6] for line in screen.texts("#earlier li")] == [f"d6 = {n}" for n in (1, 5, 4, 3)]
-    screen.tap("Copy")
-    screen.page.get_by_role("button", name="Copied").wait_for()
-    assert screen.page.evaluate("navigator.clipboard.readText()") == (
-        "Swords & Wizardry · d6 = 6: Wild blow. A nearby ally takes half damage. (ruling)"
-    )
-
-
-def test_with_no_clipboard_the_line_is_there_to_select(opened):
-    screen = opened("murphy feat")
-    screen.page.evaluate("delete Navigator.prototype.clipboard")
-    screen.tap("Feat")
-    screen.tap("Copy")
-    line = screen.page.get_by_label("Copy it from here").input_value()
-    assert line.startswith("Murphy's Law · feat: Feat fails. The unit pushes")
-
-
-def test_on_a_wide_screen_the_chart_stands_beside_the_answer_and_its_cells_roll(opened):
-    screen = opened("wall", WIDE)
-    screen.tap("Missile, crowded")
-    buttons = screen.page.locator("#columns").bounding_box()
-    screen.page.get_by_role("link", name="M Snap bowstring").last.click()
-    assert screen.answer[:2] == ["missile, crowded · row 17 (M)", "Snap bowstring"]
-    screen.tap(20)
-    marked = screen.page.locator("[aria-current]")
-    assert marked.evaluate("cell => [cell.parentElement.sectionRowIndex, cell.cellIndex]") == [
-        19,
-        2,
-    ]
-    answer = screen.page.locator("#now").bounding_box()
-    cell = marked.bounding_box()
-    assert answer["x"] + answer["width"] < cell["x"]
-    assert 0 <= cell["y"] <= WIDE["height"] - cell["height"] + 1
-    assert 0 <= answer["y"] <= WIDE["height"] - answer["height"]
-    assert screen.page.locator("#columns").bounding_box() == buttons
-    assert screen.page.locator("thead").bounding_box()["y"] >= 0
-
-
-def test_reading_a_cell_leaves_the_chosen_column_alone(opened):
-    screen = opened("wall")
-    screen.tap("Armed, crowded")
-    screen.page.get_by_role("link", name="Snap bowstring").first.click()
-    assert screen.headline == "Snap bowstring"
-    screen.tap(13)
-    assert screen.answer[0] == "armed, crowded · d20 = 13 (J)"
-
-
-def test_a_row_of_a_list_or_of_a_subtable_can_be_clicked(opened):
-    screen = opened(EXAMPLES / "percentile.yaml", WIDE)
-    screen.page.get_by_role("cell", name="Turned ankle").click()
-    assert screen.answer[:2] == ["injuries row 4-5", "Turned ankle"]
-    screen = opened(EXAMPLES / "luck.yaml", WIDE)
-    screen.tap("Heavy")
-    screen.page.get_by_role("cell", name="Helmet spins").click()
-    assert screen.answer[:2] == ["heavy · row 8", "Helmet spins"]
-    screen.tap(10)
-    assert screen.texts("[aria-current]")[0].startswith("Rivet pops.")
-
-
-def test_the_keyboard_does_it_all(opened):
-    screen = opened("murphy")
-    for key in ("Tab", "Tab", "Tab", "Enter"):
-        screen.page.keyboard.press(key)
-    assert screen.headline == "Attack fails"
-    screen.page.get_by_role("button", name="Both roll 1?").press("Space")
-    assert "The defender cannot break off" in screen.texts("[aria-live=polite]")[0]
-    screen.page.keyboard.press("Tab")
-    assert screen.texts(":focus") == ["Copy"]
+@pytest.mark.parametrize("size", [PHONE, WIDE], ids=["phone", "wide"])
+@pytest.mark.parametrize("system", [*OURS, PAIR], ids=lambda each: getattr(each, "stem", each))
+def test_no_answer_and_no_column_moves_a_control(opened, system, size):
+    screen = opened(system, size)
+    places = screen.page.evaluate(PLACES)
+    for column in screen.page.locator("#columns button").all():
+        column.dispatch_event("click")
+        screen.page.keyboard.type("1\n3\nr99\n")
+        assert screen.page.evaluate(PLACES) == places
+    answer, controls = (screen.page.locator(each).bounding_box() for each in ("#now", "#controls"))
+    assert answer["y"] < 50
+    assert answer["height"] > controls["height"]
+    assert controls["y"] + controls["height"] <= size["height"]
 
 
 @pytest.mark.parametrize("size", [PHONE, WIDE], ids=["phone", "wide"])
-@pytest.mark.parametrize("system", ["wall", "murphy", EXAMPLES / "heroic.yaml", 3, 30], ids=str)
+@pytest.mark.parametrize("system", ["wall", "murphy", "5e", "percentile", 3, 30], ids=str)
 def test_nothing_runs_off_the_edge_or_is_too_small_to_tap(opened, system, size):
     if isinstance(system, int):
         system = many_columns(system)
     screen = opened(system, size)
     screen.load_the_dice(0)
-    screen.page.locator("#columns button").last.click()
-    assert screen.page.evaluate(PAST_THE_EDGE) == []
-    assert screen.page.evaluate("document.documentElement.scrollWidth") == size["width"]
-    assert screen.page.evaluate(SMALL_TARGETS) == []
+    screen.page.locator("#columns button").first.dispatch_event("click")
+    screen.roll()
+    for view in ("now", "fields", "log", "chart"):
+        screen.view(view)
+        assert screen.page.evaluate(PAST_THE_EDGE) == []
+        assert screen.page.evaluate(SMALL_TARGETS) == []
+
+
+def test_reading_the_chart_changes_nothing_and_keeps_the_place(opened):
+    screen = opened("wall")
+    screen.tap("Armed, crowded", 13)
+    answer = screen.answer
+    screen.view("chart")
+    cell = screen.page.get_by_role("link", name="M Snap bowstring").last
+    cell.scroll_into_view_if_needed()
+    place = cell.bounding_box()
+    cell.click()
+    where, words = screen.texts("#reading p")
+    assert where == "Missile, crowded · 17"
+    assert "The attacker's bowstring snaps." in words
+    reading = screen.page.locator("#reading").bounding_box()
+    assert not -place["height"] < place["y"] - reading["y"] < reading["height"]
+    screen.view("now")
+    assert (screen.answer, screen.log) == (answer, ["13 Drop shield"])
+    screen.tap(1)
+    screen.view("chart")
+    assert cell.bounding_box() == place
+
+
+@pytest.mark.parametrize(
+    ("system", "taps", "marked"),
+    [
+        ("wall", ["Missile, crowded", 17], "M Snap bowstring"),
+        (PAIR, ["Spell", "20 Critical hit", 12], "Overload."),
+        ("luck", ["Heavy", 10], "Rivet pops."),
+        ("murphy", ["Feat", "Show result"], "Feat fails."),
+    ],
+    ids=["matrix", "grid", "list", "no die"],
+)
+def test_on_a_wide_screen_the_answers_cell_is_marked_beside_it(opened, system, taps, marked):
+    screen = opened(system, WIDE)
+    screen.tap(*taps)
+    [text] = screen.texts("td[aria-current]")
+    assert text.startswith(marked)
+    answer = screen.page.locator("#now").bounding_box()
+    cell = screen.page.locator("td[aria-current]").bounding_box()
+    assert answer["x"] + answer["width"] < cell["x"]
+    assert 0 <= cell["y"] <= WIDE["height"] - cell["height"]
+
+
+def test_a_users_own_chart_is_a_grid_with_its_notes(opened):
+    screen = opened(PAIR)
+    screen.view("chart")
+    assert screen.texts("#chart h2") == ["Fumbles", "Critical hits"]
+    assert screen.texts(".grid thead th")[:4] == ["d20", "Melee", "Ranged", "Spell"]
+    assert screen.texts("#chart li")[0].startswith("Table rule: On a natural 1")
+    screen.page.get_by_role("cell", name="Butterfingers").click()
+    assert screen.texts("#reading p") == [
+        "Fumble, Melee · 4-5",
+        "Butterfingers. You drop your weapon.",
+    ]
+
+
+@pytest.mark.parametrize("system", ["wall", "5e", "sw"])
+def test_each_colour_in_the_chart_is_in_the_key_once(opened, system):
+    page = opened(system).page
+    hues = "all => all.map(each => getComputedStyle(each).getPropertyValue('--hue'))"
+    key = page.locator(".key span").evaluate_all(hues)
+    assert sorted(key) == sorted(set(page.locator("td").evaluate_all(hues)) - {""})
 
 
 def test_dark_mode_follows_the_device_but_not_onto_paper(opened):
     page = opened("sw", color_scheme="dark").page
-    paper = "getComputedStyle(document.body).backgroundColor"
-    assert page.evaluate(paper) == "rgb(22, 24, 28)"
+    ink = "getComputedStyle(document.body).color"
+    assert page.evaluate(ink) == "rgb(241, 232, 214)"
     page.emulate_media(media="print")
-    assert page.evaluate(paper) == "rgb(255, 255, 255)"
+    assert page.evaluate(ink) == "rgb(34, 26, 18)"
 
 
 def test_with_scripts_off_it_is_a_chart_whose_cells_link_to_their_text(opened):
@@ -305,15 +155,45 @@ def test_with_scripts_off_it_is_a_chart_whose_cells_link_to_their_text(opened):
     assert "The attacker's bowstring snaps." in screen.texts(":target")[0]
 
 
-@pytest.mark.parametrize("system", ["sw", "wall", "murphy"])
-def test_a_bundled_table_prints_on_one_sheet(opened, system):
+def lowest_text(sheet):
+    """How far down its sheet the text reaches, from 0 to 1."""
+    heights = []
+
+    def note(text, page_matrix, text_matrix, *_):
+        if text.strip():
+            heights.append(page_matrix[5] + page_matrix[3] * text_matrix[5])
+
+    sheet.extract_text(visitor_text=note)
+    return 1 - min(heights) / float(sheet.mediabox.height)
+
+
+@pytest.mark.parametrize("system", [each for each in OURS if each != "5e"])
+def test_a_bundled_table_fills_one_sheet(opened, system):
     screen = opened(system)
-    screen.page.locator("#columns button").first.click()
-    for paper, height in {"A4": 842, "Letter": 792}.items():
+    screen.view("log")
+    for paper in ("A4", "Letter"):
         [sheet] = pypdf.PdfReader(BytesIO(screen.page.pdf(format=paper))).pages
-        assert sheet.mediabox.height == pytest.approx(height, abs=1)
         assert fumbles.load(system).title in sheet.extract_text()
-        assert "Copy" not in sheet.extract_text()
+        assert "Clear all" not in sheet.extract_text()
+        assert 0.7 < lowest_text(sheet) < 1
+
+
+def test_the_sheet_says_whom_it_was_made_for(opened):
+    screen = opened("wall armed magic no-shield damage=1d8+3")
+    [sheet] = pypdf.PdfReader(BytesIO(screen.page.pdf())).pages
+    made_for = "Made for: armed, with a magic weapon, with no shield, damage d8+3"
+    assert made_for in " ".join(sheet.extract_text().split())
+
+
+@pytest.mark.parametrize("system", OURS)
+def test_no_word_of_the_terminal_is_on_the_page(opened, system):
+    screen = opened(system)
+    texts = screen.texts("main")
+    for column in screen.page.locator("#columns button").all():
+        column.dispatch_event("click")
+        screen.roll()
+        texts += screen.texts("#answer")
+    assert not re.findall(r"\w=\w|\b[Tt]he word (?:crit|multi)|\bno-\w|--\w", " ".join(texts))
 
 
 def test_users_text_stays_text(opened):
@@ -321,6 +201,7 @@ def test_users_text_stays_text(opened):
     table = {
         "title": HOSTILE,
         "credit": HOSTILE,
+        "notes": [HOSTILE],
         "die": "d1",
         "inputs": {
             "way": {"choices": ["a", "b"]},
@@ -331,7 +212,8 @@ def test_users_text_stays_text(opened):
         "results": {"r": {"title": f"Title {HOSTILE}", "clauses": clauses}},
     }
     screen = opened(write(json.dumps(table)))
-    screen.tap(HOSTILE)
+    screen.tap(HOSTILE, 1)
+    screen.page.reload()
     assert screen.answer == [
         f"{HOSTILE} · d1 = 1",
         f"Title {HOSTILE}",

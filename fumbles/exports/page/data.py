@@ -12,15 +12,16 @@ from typing import NamedTuple
 from fumbles import limits
 from fumbles.dice.dice import Dice
 from fumbles.dice.notation import Expression
-from fumbles.dice.ranges import Range
+from fumbles.dice.ranges import Range, range_text
 from fumbles.dice.source import what_dice_show
 from fumbles.exports.page import terms
+from fumbles.exports.page.layout import Layout, told_apart
+from fumbles.exports.page.phrases import NOT_CONFIRMED, WHAT_A_RULING_IS, field_label, side_name
 from fumbles.exports.page.rehearsal import (
     Fields,
     Places,
     Rehearsal,
     Route,
-    field_label,
     tree_of,
     without_defaults,
 )
@@ -29,7 +30,7 @@ from fumbles.fight.layers import said_by_the_column
 from fumbles.marks import Aside, CaseLabel, joined
 from fumbles.model.effects import Effect, Facts
 from fumbles.model.prose import Prose, dice_in
-from fumbles.model.results import Clause, Result, all_hold, fact_words
+from fumbles.model.results import Clause, Result, all_hold
 from fumbles.model.tables import Chart, Column, Table
 from fumbles.resolve.answer import (
     ConfirmingRoll,
@@ -45,17 +46,14 @@ from fumbles.text import capitalised, distinct, uncapitalised
 from fumbles.wording import tables
 from fumbles.wording.answers import ROOM_IN_80_COLUMNS, column_text
 from fumbles.wording.cases import Account, Headline, OtherCase, other_cases, usual_case
-from fumbles.wording.charts import Arrangement, Selection
+from fumbles.wording.charts import Selection
 from fumbles.wording.phrases import (
     NOTHING_HAPPENS,
-    SKIPPED_CONFIRMING,
     Line,
     case_label,
     confirming_text,
     letter,
 )
-
-_MOST_FACES_TO_TAP = 24
 
 _LEFT_TO_THE_READER = Aside(
     "This result has too many cases for the page, so roll its dice yourself."
@@ -91,39 +89,53 @@ class _Setting(NamedTuple):
         return tuple(self.facts.items()), self.column.ruling, self.column.ruling_text
 
 
-def table_data(selection: Selection, arrangement: Arrangement) -> Json:
-    return _Gatherer(selection, arrangement).to_json()
+def table_data(selection: Selection, layout: Layout) -> Json:
+    return _Gatherer(selection, layout).to_json()
 
 
 class _Gatherer:
     """Goes through the columns, and gathers the charts, dice and answers that they share."""
 
-    def __init__(self, selection: Selection, arrangement: Arrangement) -> None:
+    def __init__(self, selection: Selection, layout: Layout) -> None:
         self._selection = selection
         self._table = selection.table
         self._fields = Fields(selection.table, selection.situation.amounts)
         self._answers = _Answers(selection.table, self._fields)
-        self._column_places, self._subtable_places = _places_in(arrangement)
+        self._column_places, self._subtable_places = _places_in(layout)
         self._charts: list[Json] = []
         self._subtables: dict[object, list[tuple[str, int]]] = {}
 
     def to_json(self) -> Json:
-        columns = [self._column(column) for column in self._selection.columns]
+        every = self._selection.columns
+        columns = [self._column(column) for column in every]
+        sides = (
+            [each for each in every if each.critical == critical] for critical in (False, True)
+        )
         picked = self._table.reading and self._table.reading.picked
         return {
             "title": " · ".join(filter(None, [self._table.title, picked])),
-            "given": " ".join(self._given_words()),
             "columns": columns,
+            "sides": [self._side(side) for side in sides if side],
             "charts": self._charts,
             "answers": self._answers.trees,
             "fields": self._fields.to_json(),
+            "aboutRulings": WHAT_A_RULING_IS,
             "limits": {"chains": limits.CHAINED_ROLLS, "tries": limits.TOTALS},
         }
 
-    def _given_words(self) -> list[str]:
-        """What the page was told when it was made, and has no field for."""
-        amounts = [f"{name}={dice}" for name, dice in self._fields.fixed.items()]
-        return [*fact_words(self._selection.situation.facts), *amounts]
+    def _side(self, columns: Sequence[Column]) -> Json:
+        """The fumbles or the critical hits: what rolls them, and a button for each column."""
+        ranges = {each.trigger.spans for each in columns if each.trigger and not each.trigger.by}
+        buttons = []
+        for column, own in zip(columns, told_apart(columns), strict=True):
+            is_default = self._table.are_defaults(own.when)
+            buttons.append({"column": _key(column), "words": own.headings, "isDefault": is_default})
+        return {
+            "name": side_name(columns[0].critical),
+            "natural": range_text(ranges.pop()) if len(ranges) == 1 else "",
+            "isCritical": columns[0].critical,
+            "buttons": buttons,
+        }
 
     def _column(self, column: Column) -> Json:
         assumed = column.assume.items()
@@ -134,16 +146,16 @@ class _Gatherer:
         usual = {**self._table.usual_in(column), **column.assume}
         confirm = self._answers.confirming(column)
         body = {
+            "key": _key(column),
             "name": capitalised(column.heading),
             "chart": self._chart(column.source, setting, self._column_places[id(column)], column),
             "usual": [name for name, holds in usual.items() if holds],
             "subtables": self._subtables_under(setting),
         }
-        if self._table.are_defaults(column.when):
-            body["isDefault"] = True
-        body |= without_empty(heading=column_text(self._table, column.when, column.critical))
+        heading = column_text(self._table, column.when, column.critical)
+        body |= without_empty(heading=heading, isCritical=column.critical)
         if confirm:
-            body |= {"confirm": confirm, "unconfirmed": SKIPPED_CONFIRMING}
+            body |= {"confirm": confirm, "unconfirmed": NOT_CONFIRMED}
         return body
 
     def _subtables_under(self, setting: _Setting) -> list[tuple[str, int]]:
@@ -207,6 +219,11 @@ class _Gatherer:
         return dice_terms(expression, self._fields.amounts_for(expression, route))
 
 
+def _key(column: Column) -> str:
+    """What the device remembers a column by."""
+    return " ".join(column.when.values())
+
+
 def _asking_for(name: str) -> Json:
     return {"problem": f"Fill in {field_label(name)} first.", "field": name}
 
@@ -217,7 +234,7 @@ def _too_many_dice() -> Json:
 
 
 def _by_hand(dice: Dice) -> Json:
-    """What a player's `dice` can show. A few faces are buttons, and more are typed."""
+    """What a player's `dice` can show. Its `faces` are listed only if there are gaps."""
     naturals = dice.naturals
     body: Json = {
         "name": str(dice.bare),
@@ -225,8 +242,7 @@ def _by_hand(dice: Dice) -> Json:
         "highest": naturals[-1],
         "shows": capitalised(what_dice_show(dice)),
     }
-    has_buttons = len(naturals) <= _MOST_FACES_TO_TAP
-    if has_buttons or dice.is_d66:
+    if len(naturals) <= naturals[-1] - naturals[0]:
         body["faces"] = list(naturals)
     # The face that says 00 is also called 100, whichever of those it counts as.
     is_one_die = dice.groups == ((1, len(naturals)),)
@@ -234,24 +250,25 @@ def _by_hand(dice: Dice) -> Json:
         body["alias"] = len(naturals), 0
     elif is_one_die and len(naturals) in ALL_ZEROS.values():
         body["alias"] = 0, len(naturals)
-    return body | without_empty(hasButtons=has_buttons)
+    return body
 
 
-def _places_in(arrangement: Arrangement) -> tuple[dict[int, _Drawn], dict[str, _Drawn]]:
+def _places_in(layout: Layout) -> tuple[dict[int, _Drawn], dict[str, _Drawn]]:
     """The place of each column, by its `id`, and that of each subtable, by its name."""
     columns = {}
     subtables = {}
-    matrix, lists = arrangement
+    matrix, grids = layout
     if matrix:
         for cell, column in enumerate(matrix.columns, start=1):
             assert column.chart is not None
             columns[id(column)] = _Drawn(0, cell, [row.spans for row in column.chart.rows])
-    for grid, section in enumerate(lists, start=1 if matrix else 0):
-        place = _Drawn(grid, cell=1, rows=[entry.spans for entry in section.entries])
-        for column in section.columns:
-            columns[id(column)] = place
-        if not section.columns:
-            subtables[section.heading] = place
+    for grid, sections in enumerate(grids, start=1 if matrix else 0):
+        for cell, section in enumerate(sections, start=1 if sections[0].die else 0):
+            place = _Drawn(grid, cell, rows=[entry.spans for entry in section.entries])
+            for column in section.columns:
+                columns[id(column)] = place
+            if not section.columns:
+                subtables[section.heading] = place
     return columns, subtables
 
 
@@ -307,7 +324,9 @@ class _Answers:
         # The page makes a case's chained rolls only once that is opened, so its line names them.
         others = list(map(self._other, other_cases(self._table, fumble, with_chains=True)))
         told = _as_json(result, Account(headline, lines))
-        return told | without_empty(others=others, chains=chains)
+        reasons = distinct(*(each.outcome.reason for each in happening))
+        rulings = list(map(as_pieces, reasons))
+        return told | without_empty(others=others, chains=chains, rulings=rulings)
 
     def _numbers_for_later(self, happening: Sequence[Applied], route: Route) -> Iterator[Line]:
         """What an effect rolls each round shows a field only by its name, so these give it."""

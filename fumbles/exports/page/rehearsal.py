@@ -17,15 +17,14 @@ from fumbles.dice.notation import Amounts, Expression
 from fumbles.dice.ranges import OPEN, Span, range_text
 from fumbles.errors import FumbleError
 from fumbles.exports.page import terms
-from fumbles.exports.page.terms import Blank, StandIn, Term, dice_terms
+from fumbles.exports.page.phrases import assumption, field_label
+from fumbles.exports.page.terms import Blank, StandIn, Term, as_pieces, dice_terms
 from fumbles.marks import Text
 from fumbles.model.effects import Facts
 from fumbles.model.results import FollowUp
 from fumbles.model.tables import Table
 from fumbles.resolve.answer import Json, Roll, without_empty
 from fumbles.resolve.throws import DiceCup, labelled
-from fumbles.text import capitalised
-from fumbles.wording.answers import default_word
 
 Reply = TypeVar("Reply", bool, str)
 
@@ -165,21 +164,16 @@ class Fields:
         return {name: {str(dice): dice for dice in lists[name]} for name in left_to_choose}
 
     def _as_json(self, name: str) -> Json:
-        assumed = ""
-        if name in self._starts and name not in self._given:
-            assumed = default_word(self._table, name)
+        is_assumed = name in self._starts and name not in self._given
         return without_empty(
             name=name,
             label=field_label(name),
             about=self._table.inputs[name].about,
             start=str(self._starts.get(name, "")),
             choices=list(self._choices.get(name, ())),
-            assumed=assumed,
+            assumed=is_assumed and as_pieces(assumption(self._table, name)),
+            ruling=self._table.inputs[name].ruling_text,
         )
-
-
-def field_label(name: str) -> str:
-    return capitalised(name.replace("-", " "))
 
 
 def without_defaults(table: Table) -> Table:

@@ -1,4 +1,8 @@
 // Rolls on a table's charts: throws the die, picks the row, and follows any chained rolls.
+//
+// A fumble is plain data, so that the log can keep it. It has the key of its `column`, a player's
+// `natural` if there is one, the `fields` as they were, the cases that were `opened`, and the
+// `faces` that have fallen. So it can be told again, with the same dice, after any change.
 
 /** Why there is no answer. `field` names the one to fill in, if that would mend it. */
 class Problem extends Error {
@@ -8,75 +12,110 @@ class Problem extends Error {
   }
 }
 
-/**
- * One fumble in `column`. It keeps its dice, so it can be told again with another case opened.
- *
- * It is rolled by the page, unless it has a player's `natural` or a `row` of some `chart`.
- */
-class Fumble {
+/** The fumble with its `answer`, and with any dice that had to be thrown for that. */
+function answered(table, fumble) {
+  const faces = new Map(fumble.faces);
+  const answer = new Telling(table, fumble, faces).answer();
+  return { ...fumble, answer, faces: [...faces] };
+}
+
+/** The fumble as it is turned to one of its answer's other cases, or back from it. */
+function withCaseOpened(table, fumble, { fact, holds, label }) {
+  const opened = (fumble.opened ?? []).filter((each) => each.fact !== fact);
+  const isUsual = columnOf(table, fumble.column).usual.includes(fact) === holds;
+  return { ...fumble, opened: isUsual ? opened : [...opened, { fact, holds, label }] };
+}
+
+/** An option for each column. One says so if the fumble's die would not serve there. */
+function movesFor(table, { natural, fields, answer }) {
+  return table.columns.map((column) => {
+    const die = playersDie(table, column, new Map(fields));
+    const option = { value: column.key, text: column.name };
+    if (die && natural !== undefined) {
+      return { ...option, disabled: !canShow(die, natural) };
+    }
+    const isAnother = die && die.name !== answer.result.die?.name;
+    return isAnother ? { ...option, text: `${column.name} (with its own ${die.name})` } : option;
+  });
+}
+
+function columnOf(table, key) {
+  return table.columns.find((column) => column.key === key);
+}
+
+/** What a player's die can show in `column`, if it has one and the `fields` say which. */
+function playersDie(table, column, fields) {
+  return leafOf(table.charts[column.chart].die ?? {}, { fields }).byHand;
+}
+
+/** Goes through one fumble, once. */
+class Telling {
   #table;
+  #column;
+  #natural;
   #fields;
-  #given;
-  #faces = new Map();
-  #opened = new Map();
+  #opened;
+  #faces;
   #fieldsRead = new Set();
+  #factsRead = new Set();
+  #rulings = new Set();
   #chainedRolls = 0;
 
-  constructor(table, column, fields, given = {}) {
+  constructor(table, { column, natural, fields, opened = [] }, faces) {
     this.#table = table;
-    this.column = column;
-    this.#fields = fields;
-    this.#given = given;
+    this.#column = columnOf(table, column);
+    this.#natural = natural;
+    this.#fields = new Map(fields);
+    this.#opened = opened;
+    this.#faces = faces;
   }
 
-  /** Turns to one of an answer's other cases, or back from it. */
-  open(other) {
-    if (!this.#opened.delete(other.fact)) {
-      this.#opened.set(other.fact, other);
-    }
-  }
-
-  /** The answer as it now stands. */
-  told() {
-    this.#chainedRolls = 0;
+  answer() {
+    const { heading, isCritical } = this.#column;
     const { miss, notes } = this.#confirmed();
     const result = miss ?? this.#firstResult();
-    const opened = [...this.#opened.values()].map((other) => other.label);
-    const header = [this.column.heading, result.roll, ...opened].filter(Boolean);
-    return { header, result, notes: [...notes, ...result.notes, ...this.#assumptions()] };
+    const opened = this.#opened.filter(({ fact }) => this.#factsRead.has(fact));
+    const header = [heading, result.roll, ...opened.map(({ label }) => label)].filter(Boolean);
+    notes.push(...result.notes, ...this.#assumptions());
+    return { heading, isCritical, header, result, notes, rulings: [...this.#rulings] };
   }
 
   /** A note of the fields that went into it and were left at the table's default. */
   #assumptions() {
-    const isUntouched = ({ name, start }) => String(this.#fields.get(name)) === start;
-    const words = this.#table.fields
-      .filter((field) => field.assumed && this.#fieldsRead.has(field.name) && isUntouched(field))
-      .map((field) => field.assumed);
-    return words.length > 0 ? [`Assumed ${words.join(", ")}.`] : [];
+    const pieces = [];
+    for (const { name, start, assumed, ruling } of this.#table.fields) {
+      if (assumed && this.#fieldsRead.has(name) && String(this.#fields.get(name)) === start) {
+        pieces.push(pieces.length > 0 ? " and " : "Assumed that ", ...assumed);
+        if (ruling) {
+          this.#rulings.add(ruling);
+        }
+      }
+    }
+    return pieces.length > 0 ? [filled([...pieces, "."])] : [];
   }
 
   #confirmed() {
-    const { confirm, unconfirmed } = this.column;
-    if (!confirm || this.#given.row) {
+    const { confirm, unconfirmed } = this.#column;
+    if (!confirm) {
       return { notes: [] };
     }
-    if (this.#given.natural !== undefined) {
-      return { notes: [unconfirmed] };
+    if (this.#natural !== undefined) {
+      return { notes: [filled([unconfirmed])] };
     }
     const scope = this.#scope("confirming");
     const leaf = usable(leafOf(confirm, scope));
     if (leaf.miss) {
       return { miss: this.#worded(leaf.miss, scope), notes: [] };
     }
-    return { notes: [plain(filled(leaf.note, scope))] };
+    return { notes: [filled(leaf.note, scope)] };
   }
 
   #firstResult() {
-    const { chart = this.#table.charts[this.column.chart], row, label, natural } = this.#given;
+    const chart = this.#table.charts[this.#column.chart];
     const scope = this.#scope("");
-    let landing = { row: row ?? chart.rows[0], roll: label, notes: [] };
-    if (chart.die && !row) {
-      landing = this.#rollOn(chart, scope, { natural });
+    let landing = { row: chart.rows[0], notes: [] };
+    if (chart.die) {
+      landing = this.#rollOn(chart, scope, { natural: this.#natural });
     }
     const result = this.#resultOf(chart, landing, scope);
     if (result.roll && result.letter) {
@@ -90,7 +129,8 @@ class Fumble {
     const checked = byHand === undefined ? undefined : asItFell(die.byHand, byHand);
     for (let tries = 0; tries < this.#table.limits.tries; tries++) {
       const natural = checked ?? workOut(["once", `die ${tries}`, die.natural], scope);
-      const total = workOut(["once", `total ${tries}`, die.total], { ...scope, natural });
+      const key = `total ${tries} of ${natural}`;
+      const total = workOut(["once", key, die.total], { ...scope, natural });
       const onTheChart = clamped(chart, total);
       if (covers(skip, total) || covers(skip, onTheChart)) {
         continue;
@@ -99,21 +139,28 @@ class Fumble {
       const roll = rollText(name, natural, workOut(die.modifier, scope), total);
       const notes = [];
       if (onTheChart !== total) {
-        notes.push(`${total} is past the end of the table, so the end row applies.`);
+        notes.push(filled([`${total} is past the end of the table, so the end row applies.`]));
       }
-      return { row: rowFor(chart, onTheChart), roll, notes };
+      const fell = { name: die.byHand.name, natural };
+      return { row: rowFor(chart, onTheChart), die: fell, roll, notes };
     }
     throw new Problem("Every roll lands on a total that is skipped. Change the modifier.");
   }
 
-  #resultOf(chart, { row, roll, notes }, scope) {
-    const leaf = usable(leafOf(this.#table.answers[row.answer], scope));
+  #resultOf(chart, { row, ...landing }, scope) {
+    const [, , answer, drawn] = row;
+    const leaf = usable(leafOf(this.#table.answers[answer], scope));
+    const worded = this.#worded(leaf, scope);
     const chained = (leaf.chains ?? []).map((chain) => this.#chained(chain, chart, scope));
-    return { ...this.#worded(leaf, scope), roll, notes, chained, chart, row };
+    const place = { grid: chart.grid, row: drawn, cell: chart.cell };
+    return { ...worded, ...landing, chained, place };
   }
 
   #worded(leaf, scope) {
     const others = (leaf.others ?? []).filter((other) => !scope.settled.has(other.fact));
+    for (const ruling of leaf.rulings ?? []) {
+      this.#rulings.add(plain(filled(ruling, scope)));
+    }
     return {
       letter: leaf.letter,
       title: leaf.title,
@@ -132,7 +179,7 @@ class Fumble {
     }
     let chart = ownChart;
     if (subtable) {
-      chart = this.#table.charts[new Map(this.column.subtables).get(subtable)];
+      chart = this.#table.charts[new Map(this.#column.subtables).get(subtable)];
     }
     const scope = this.#scope(`${cause.place}>${key}`, new Map([...cause.settled, ...settled]));
     const result = this.#resultOf(chart, this.#rollOn(chart, scope, { skip }), scope);
@@ -144,16 +191,16 @@ class Fumble {
 
   /** `settled` has the facts that were decided on the way to `place`. */
   #scope(place, settled = new Map()) {
-    const usual = this.column.usual.map((fact) => [fact, true]);
-    const opened = [...this.#opened.values()].map((other) => [other.fact, other.holds]);
-    const facts = new Map([...usual, ...opened, ...settled]);
+    const usual = this.#column.usual.map((fact) => [fact, true]);
+    const opened = this.#opened.map(({ fact, holds }) => [fact, holds]);
     return {
       place,
-      facts,
+      facts: new Map([...usual, ...opened, ...settled]),
       settled,
       faces: this.#faces,
       fields: this.#fields,
       fieldsRead: this.#fieldsRead,
+      factsRead: this.#factsRead,
     };
   }
 }
@@ -165,23 +212,29 @@ function usable(leaf) {
   return leaf;
 }
 
-/** A player's roll as `die` counts it, unless it cannot show that. */
-function asItFell({ lowest, highest, faces, shows, alias = [] }, number) {
-  const [calledSo, counted] = alias;
-  const natural = number === calledSo ? counted : number;
+function canShow({ lowest, highest, faces }, natural) {
   const isInRange = Number.isInteger(natural) && lowest <= natural && natural <= highest;
-  if (!isInRange || faces?.includes(natural) === false) {
-    throw new Problem(`${shows}. Give the roll as it fell.`);
+  return isInRange && (faces?.includes(natural) ?? true);
+}
+
+/** A player's roll as `die` counts it, unless it cannot show that. */
+function asItFell(die, number) {
+  const [calledSo, counted] = die.alias ?? [];
+  const natural = number === calledSo ? counted : number;
+  if (!canShow(die, natural)) {
+    throw new Problem(`${die.shows}. Give the roll as it fell.`);
   }
   return natural;
 }
 
-function clamped(chart, total) {
-  return Math.min(Math.max(total, chart.rows[0].low), chart.rows.at(-1).high);
+// A row is its lowest total, its highest, its answer, and the row that it is drawn in.
+
+function clamped({ rows }, total) {
+  return Math.min(Math.max(total, rows[0][0]), rows.at(-1)[1]);
 }
 
-function rowFor(chart, total) {
-  const row = chart.rows.find(({ low, high }) => low <= total && total <= high);
+function rowFor({ rows }, total) {
+  const row = rows.find(([low, high]) => low <= total && total <= high);
   if (!row) {
     throw new Problem(`The table has no row for ${total}. Change the modifier.`);
   }

@@ -1,7 +1,8 @@
 // Works out the terms that terms.py writes. A term is a number, or an operation and its arguments.
 //
 // A scope has the `fields`, the `facts` that hold, and the `faces` that have fallen so far. Its
-// `place` tells one result from the others in a chain, and `fieldsRead` gathers the fields used.
+// `place` tells one result from the others in a chain. `fieldsRead` and `factsRead` gather
+// what was used.
 
 const OPERATIONS = {
   dice(_scope, count, sides, lowestFace, keep) {
@@ -14,7 +15,8 @@ const OPERATIONS = {
   },
 
   once(scope, key, term) {
-    const where = `${scope.place} ${key}`;
+    // In another column, the same key may stand for other dice.
+    const where = `${scope.place} ${key} ${term}`;
     if (!scope.faces.has(where)) {
       scope.faces.set(where, workOut(term, scope));
     }
@@ -26,13 +28,17 @@ const OPERATIONS = {
     return scope.fields.get(name);
   },
 
+  holds(scope, fact) {
+    scope.factsRead.add(fact);
+    return scope.facts.get(fact) ?? false;
+  },
+
   natural: (scope) => scope.natural,
   sum: (scope, ...terms) => sum(terms.map((term) => workOut(term, scope))),
   times: (scope, term, number) => workOut(term, scope) * number,
   divided: (scope, term, number) => Math.floor(workOut(term, scope) / number),
   atLeast: (scope, term, least) => Math.max(workOut(term, scope), least),
   isFilled: (scope, name) => scope.fields.has(name),
-  holds: (scope, fact) => scope.facts.get(fact) ?? false,
   isWithin: (scope, term, spans) => covers(spans, workOut(term, scope)),
   signed: (scope, term) => signed(workOut(term, scope)),
   agreeing: (scope, term, afterOne, otherwise) =>
