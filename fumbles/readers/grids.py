@@ -298,7 +298,7 @@ def _end_table(table: Grid, rows: list[Cells], roll: int) -> None:
             is_a_note = is_apart or is_a_remark or first.is_note or key.endswith(":")
         (table.below if is_a_note else table.rows).append(row)
         if is_a_note:
-            table.notes.append(as_one_cell([first, *more], between=", ").text)
+            table.notes.append(as_one_cell([first, *more], between=", ").text.replace(":,", ":"))
 
 
 def _has_only_a_first_cell(row: Cells) -> bool:

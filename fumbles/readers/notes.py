@@ -1,60 +1,92 @@
-"""Finds the text of a document that stands beside a chart, and so is its notes."""
+"""Finds the text of a document that is a chart's notes.
 
-from collections.abc import Iterable, Sequence
+Notes go into exports, and the rest of a file may be private. So text is kept only if it stands
+under a heading or a name that is about the rules, or if it is itself about them.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from fumbles.model.hits import speaks_of_hits
 from fumbles.readers.cells import Grid, Shape
-from fumbles.readers.headers import speaks_of_fumbles
+from fumbles.readers.headers import speaks_of_fumbles, stated_dice
 from fumbles.readers.lines import TextLine
 from fumbles.text import one_line
 
 _LONGEST = 3000
+_A_NAME_FOR_NOTES = re.compile(r"(?i)^\W*notes?\W*$|\b(?:rules?|roll(?:s|ing)?)\b")
+
+
+def is_on_topic(names: Sequence[str]) -> bool:
+    """Whether any of some headings speaks of fumbles or of critical hits."""
+    return speaks_of_fumbles(names) or speaks_of_hits(names)
+
+
+def heads_notes(name: str) -> bool:
+    """Whether it is a name such as `Notes`, `Table rule` or `When to roll`."""
+    return _A_NAME_FOR_NOTES.search(name) is not None
 
 
 def with_notes(
-    own: list[Grid], further_in: list[Grid], lines: Sequence[TextLine], heading: str | None
+    own: list[Grid], further_in: list[Grid], lines: Sequence[TextLine], heading: str
 ) -> list[Grid]:
     """A section's `own` grids and those `further_in`, with its `lines` as notes where they belong.
 
-    They belong to its only chart, or else to the charts in its own sections. But unless the
-    `heading` is that chart's name, or speaks of fumbles or critical hits, they may be about
-    anything, and private.
+    They belong to its only chart, or else to the charts in its own sections.
     """
-    is_on_topic = heading is None or speaks_of_fumbles([heading]) or speaks_of_hits([heading])
     charts = [grid for grid in own if grid.shape is Shape.CHART]
     if not charts and any(grid.shape.runs_on for grid in further_in):
-        notes = _paragraphs(lines) if heading and is_on_topic else []
+        notes = _notes_in(lines, is_named=True) if is_on_topic([heading]) else []
         return own + [replace(grid, notes=[*notes, *grid.notes]) for grid in further_in]
 
     charts = charts or [grid for grid in own if grid.shape.runs_on] or own
-    if len(charts) != 1 or (charts[0].titles and not is_on_topic):
+    if len(charts) != 1:
         return own + further_in
     [chart] = charts
-    notes = _paragraphs(
-        line
-        for line in lines
-        if not (line.cell in chart.made_of or line.text in chart.titles or line.is_header)
-    )
+    beside = [line for line in lines if not (line.cell in chart.made_of or line.is_header)]
+    top = next((place for place, line in enumerate(beside) if line.text in chart.titles), 0)
+    notes = _notes_in(beside[:top], is_on_topic([heading]))
+    under_its_name = [line for line in beside[top:] if line.text not in chart.titles]
+    notes += _notes_in(under_its_name, is_on_topic([heading, *chart.titles]))
     noted = replace(chart, notes=[*notes, *chart.notes])
     return [noted if grid is chart else grid for grid in own] + further_in
 
 
-def _paragraphs(lines: Iterable[TextLine]) -> list[str]:
-    """Each paragraph, after any name that stands over it. An essay is no note, and gives none."""
-    paragraphs: list[list[TextLine]] = []
-    for line in lines:
-        if paragraphs and line.goes_on_from(paragraphs[-1][-1]):
-            paragraphs[-1].append(line)
-        elif any(map(str.isalpha, line.text)):
-            paragraphs.append([line])
-
+def _notes_in(lines: Sequence[TextLine], is_named: bool) -> list[str]:
+    """`is_named` says that they start under a name that is on topic. An essay gives no notes."""
     notes = []
-    name = ""
-    for first, *rest in paragraphs:
-        if first.is_name and not rest and not first.text[0].isdigit():
-            name += f"{first.text.removesuffix(':')}: "
-        else:
-            notes.append(one_line(name + " ".join(line.text for line in [first, *rest])))
-            name = ""
+    is_kept, name = is_named, ""
+    paragraphs = list(_paragraphs(lines))
+    for paragraph, following in zip_longest(paragraphs, paragraphs[1:]):
+        first = paragraph[0]
+        text = one_line(" ".join(line.text for line in paragraph))
+        stands_out = first.is_bold or text.isupper() or text.endswith(":")
+        if _is_a_name(paragraph) and following and (stands_out or not _is_a_name(following)):
+            is_kept = is_on_topic([text]) or (is_named and heads_notes(text))
+            name = f"{text.removesuffix(':')}: "
+            continue
+        if is_kept or is_on_topic([text]) or stated_dice(text):
+            # An escaped star is a footnote's, though it looks like a bullet.
+            star = "* " if first.is_bullet and first.cell.is_literal else ""
+            notes.append(name + star + text)
+        name = ""
     return notes if sum(map(len, notes)) <= _LONGEST else []
+
+
+def _is_a_name(paragraph: Sequence[TextLine]) -> bool:
+    first, *rest = paragraph
+    return first.is_name and not rest and not first.text[0].isdigit()
+
+
+def _paragraphs(lines: Iterable[TextLine]) -> Iterator[list[TextLine]]:
+    paragraph: list[TextLine] = []
+    for line in lines:
+        if paragraph and not line.goes_on_from(paragraph[-1]):
+            yield paragraph
+            paragraph = []
+        if any(map(str.isalpha, line.text)):
+            paragraph.append(line)
+    if paragraph:
+        yield paragraph

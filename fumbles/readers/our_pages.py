@@ -27,7 +27,7 @@ LITERAL = "data-literal"
 """On a `span` in a row: its text is meant as it stands, and is no ditto mark."""
 
 APART = "data-apart"
-"""On any element: it only helps the eye, and is no part of the table."""
+"""On any element: it is no part of the rows, and is not read back."""
 
 
 def grids_of(
@@ -44,7 +44,7 @@ def grids_of(
 
     names = one_line(attributes[COLUMNS] or "").split(",")
     dice = (attributes.get(DICE) or "").split(",")[: len(names)]
-    tally.add(len(rows) * max(len(names) + 1 - len(rows[-1]), 0))
+    tally.add(max(len(rows) * (len(names) + 1) - sum(map(len, rows)), 0))
     if not marked:
         # A column with no die has only its text.
         corner = at(rows[0], 0)

@@ -21,14 +21,14 @@ from fumbles.readers.cells import (
     mostly,
 )
 from fumbles.readers.grids import tables_in
-from fumbles.readers.headers import heads_rolls
+from fumbles.readers.headers import heads_rolls, stated_dice
 from fumbles.readers.lines import (
     TextLine,
     numbered,
     preamble,
 )
 from fumbles.readers.lists import bare_lines, lists_in, shape_of
-from fumbles.readers.notes import with_notes
+from fumbles.readers.notes import heads_notes, is_on_topic, with_notes
 from fumbles.text import one_line
 
 # What Obsidian writes under a table, for links to call it by.
@@ -112,8 +112,11 @@ def _found_in(section: _Chapter, outer: tuple[str, ...]) -> _Found:
     further_in = [grid for each in inner for grid in each.grids]
     has_a_table = any(grid.roll is not None or grid.header for grid in [*own, *further_in])
     further_in += (grid.under(*headings) for grid in _a_row_for_each_heading(inner))
-    grids = with_notes(own, further_in, section.lines, name if section.heading.level > 0 else None)
-    return _Found(section, grids, has_a_table)
+    lines = section.lines
+    for each in inner if is_on_topic([name]) else ():
+        if heads_notes(each.section.heading.cell.text) and not each.has_a_table:
+            lines += [TextLine(each.section.heading.cell.in_bold()), *each.section.lines]
+    return _Found(section, with_notes(own, further_in, lines, name), has_a_table)
 
 
 def _with_piped_lines_as_tables(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -175,11 +178,14 @@ def _grids_of(section: _Chapter) -> list[Grid]:
     """The tables and lists that stand right under a heading, with what the lines above them say."""
     grids: list[Grid] = []
     lines: list[TextLine] = []
+    is_under_its_name = is_on_topic([section.heading.cell.text])
     for block in _with_captions_above(section.blocks):
         if isinstance(block, TextLine):
             lines.append(block)
             continue
         above = preamble(lines, 0, len(lines))
+        if is_under_its_name and above.titles and _names_only_a_note(above.titles[-1], lines[-1]):
+            above = above._replace(titles=())
         grids += lists_in(lines)
         # A table around another may only lay the page out.
         is_in_a_row = block.inner and any(grid.roll is not None for grid in grids)
@@ -201,6 +207,11 @@ def _grids_of(section: _Chapter) -> list[Grid]:
         titles = tuple(title for title in grids[0].titles if title not in plain)
         return [replace(grids[0], titles=titles)]
     return grids
+
+
+def _names_only_a_note(title: str, last_line: TextLine) -> bool:
+    """Whether a title such as `When to roll` is that of the sentence under it, and no table's."""
+    return heads_notes(title) and last_line.cell.ends_sentence and not stated_dice(title)
 
 
 def _with_captions_above(blocks: list[TextLine | TableBlock]) -> list[TextLine | TableBlock]:

@@ -64,11 +64,10 @@ def translate(
         results += writer.in_legend().items()
         subtables += writer.in_subtables().items()
     place = parts[0].columns[0].name
-    notes = distinct(*(BRACKETED.sub(r"\1", note) for part in parts for note in part.notes))
     root = mapping_at(
         place,
         title=title,
-        notes=_one_or_several([place.reworded(note) for note in notes]),
+        notes=_one_or_several([place.reworded(note) for note in _notes_of(parts)]),
         **frame_of(parts, by_column),
         results=named(place, results),
         subtables=named(place, subtables),
@@ -81,6 +80,16 @@ def translate(
         remarks=tuple(each for part in parts for each in part.remarks),
         reading=reading_of(parts),
     )
+
+
+def _notes_of(parts: Sequence[FoundTable]) -> tuple[str, ...]:
+    """In a pair, a note on only one of the charts says which."""
+    notes = (
+        note if all(note in each.notes for each in parts) else f"{part.title}: {note}"
+        for part in parts
+        for note in filter(None, part.notes)
+    )
+    return distinct(*(BRACKETED.sub(r"\1", note) for note in notes))
 
 
 class _Subtables:
