@@ -99,6 +99,14 @@ class CaseLabel(Text):
     """The words that say when a case applies, such as "With no shield"."""
 
 
+class Passed(Text):
+    """The words that say that a save succeeded."""
+
+
+class Failed(Text):
+    """The words that say that it did not."""
+
+
 class Aside(Text):
     """A detail that need not be read aloud."""
 

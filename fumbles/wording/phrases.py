@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from fumbles.dice.checks import Goal, Verdict
 from fumbles.dice.dice import Dice
 from fumbles.dice.notation import Amounts, Expression
-from fumbles.marks import Aside, CaseLabel, RolledValue, Ruling, Text, Title, joined
+from fumbles.marks import Aside, CaseLabel, Failed, Passed, RolledValue, Ruling, Text, Title, joined
 from fumbles.model.effects import Effect, EndingSave, Facts
 from fumbles.model.tables import CRITICAL_HIT, Input, Table
 from fumbles.resolve.answer import ConfirmingRoll, Roll
@@ -173,10 +173,10 @@ def verdict(roll: Roll | Verdict) -> str:
     """How a save went, as that follows its total. Any other roll has no verdict."""
     if not roll.against:
         return ""
-    how = "a success" if roll.passed else "a failure"
+    how: Text = Passed("a success") if roll.passed else Failed("a failure")
     if roll.natural is not None:
-        how = f"but {how} on a natural {roll.natural}"
-    return Text(" against ", roll.against, f", {how}")
+        how = Text("but ", how, f" on a natural {roll.natural}")
+    return Text(" against ", roll.against, ", ", how)
 
 
 def confirming_text(roll: ConfirmingRoll) -> Text:

@@ -89,7 +89,7 @@ class Screen:
     @property
     def answer(self):
         """Each line of the answer, from its header to its foot."""
-        return self.texts("#answer :is(p, h2, .other)")
+        return self.texts("#answer :is(p, h2, .case)")
 
     @property
     def log(self):

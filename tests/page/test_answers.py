@@ -39,7 +39,7 @@ rolls => rolls.map(([column, face, luck]) => {
   return {
     headline: texts("#answer h2").join(""),
     lines: texts("#answer :is(p, h2)"),
-    others: texts("#answer .other"),
+    others: texts("#answer .case"),
   };
 })
 """
@@ -111,7 +111,7 @@ def assert_the_same(shown, table, fumble):
         told = [line for line in told if not line.startswith("Assumed")]
     assert words_in(shown["lines"]) == words_in([*header, *map(as_on_the_page, told)])
     if fumble.result.title:
-        assert shown["headline"] == told[0]
+        assert shown["headline"] == told[0].replace(" · ", " ")
     if not fumble.chained:
         others = [line.text for line in body if line.tail]
         if table.name == "sw" and fumble.result.id == "1":

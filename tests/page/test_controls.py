@@ -89,11 +89,54 @@ def test_an_answer_moves_to_another_column_with_its_dice_and_its_case(opened):
 def test_a_move_never_passes_off_one_die_as_another(opened):
     screen = opened("luck")
     screen.tap("Heavy", 8)
-    assert screen.texts("#move option:enabled") == ["Medium", "Heavy"]
+    assert screen.texts("#move option:enabled") == ["Medium (8 on a d10)", "Heavy"]
+    assert screen.texts("#move option:disabled")[0] == "Bare (a d4 has no 8)"
     screen.load_the_dice(0.99)
     screen.tap("Bare", "Roll d4")
-    screen.move_to("Heavy (with its own d12)")
+    screen.move_to("Heavy (rolls a d12)")
     assert screen.answer[0] == "heavy · d12 = 12"
+    screen.load_the_dice(0)
+    screen.move_to("Bare")
+    assert screen.answer[0] == "bare · d4 = 4"
+
+
+def test_a_players_00_moves_too(opened):
+    screen = opened(write("d100,Melee,Spell\n1-99,Slip,Fizzle\n100,Fall,Bang", "ours.csv"))
+    screen.tap("Melee", 0, 0, "Look up")
+    screen.move_to("Spell")
+    assert screen.log == ["100 Bang."]
+
+
+def test_a_move_takes_a_field_that_was_filled_in_for_it(opened):
+    write("""
+        die: d2
+        inputs: {way: {choices: [melee, spell]}, level: {number: Level}}
+        columns: [{when: {way: melee}}, {when: {way: spell}, modifier: level}]
+        rows: {1-2: Low, 3+: High}
+    """)
+    screen = opened("table.yaml", WIDE)
+    screen.tap("Melee", 2)
+    screen.move_to("Spell")
+    screen.fill("Level", 3)
+    screen.page.locator(".entry").click()
+    screen.move_to("Spell")
+    assert screen.log == ["2 High."]
+
+
+def test_columns_with_the_same_title_are_still_told_apart(opened):
+    screen = opened("wall isolated")
+    screen.tap("Unarmed, one-on-one", 11)
+    assert screen.answer[0] == "unarmed, one-on-one · d20 = 11 (I)"
+    write("""
+        die: d1
+        inputs: {way: {choices: [a, b]}}
+        columns: [{when: {way: a}, title: Arms}, {when: {way: b}, title: Arms}]
+        rows: {1: [Slip., Fall.]}
+    """)
+    screen = opened("table.yaml")
+    screen.page.locator("#columns button").last.click()
+    screen.tap(1)
+    assert screen.log == ["1 Fall."]
 
 
 def test_dice_in_a_text_are_not_kept_for_other_dice_after_a_move(opened):
@@ -151,7 +194,7 @@ def test_what_a_table_only_assumes_is_a_case_to_tap(opened):
     screen = opened("sw")
     screen.tap(1)
     screen.tap("No weapon?")
-    assert screen.headline == "Lost attack · instead of Weapon dropped"
+    assert screen.headline == "Lost attack instead of Weapon dropped"
 
 
 def test_a_case_that_rolls_on_says_so_and_rolls_when_it_is_opened(opened):
@@ -173,15 +216,18 @@ def test_a_case_that_rolls_on_says_so_and_rolls_when_it_is_opened(opened):
     [
         ("sw", [6], "A random ally is hit, with no roll."),
         ("murphy", ["Repair", 2], "The test is on a d8"),
+        ("murphy", ["Close-combat", "Show result"], "That holds whatever the defender rolled."),
         ("wall", ["Unarmed, crowded", 11], "A ruling fills a gap"),
     ],
 )
 def test_a_ruling_explains_itself(opened, system, taps, reason):
     screen = opened(system)
     screen.tap(*taps)
-    assert not screen.page.locator("#why").is_visible()
+    answer = screen.answer
+    assert screen.texts(".why") == []
     screen.page.locator("button.ruling").first.click()
-    assert screen.page.locator("#why").inner_text().startswith(reason)
+    assert screen.page.locator(".why").inner_text().startswith(reason)
+    assert screen.answer == answer
 
 
 # The keyboard.
@@ -251,6 +297,19 @@ def test_a_field_is_replaced_by_what_is_typed_and_ignores_the_wheel(opened):
     screen.page.keyboard.type("\n55\n")
     assert skill.input_value() == "70"
     assert "against 70 or less" in screen.answer[2]
+
+
+def test_a_save_is_put_right_with_the_same_dice(opened):
+    screen = opened("5e")
+    screen.load_the_dice(0.42, 0)
+    screen.tap("Melee", 4)
+    assert (screen.texts(".rolled"), screen.texts(".failure")) == (["9"], ["a failure"])
+    screen.fill("Wis", 1)
+    screen.fill("Dex", 5)
+    screen.page.keyboard.press("Enter")
+    screen.tap("Dex 5?")
+    assert (screen.texts(".rolled"), screen.texts(".success")) == (["14"], ["a success"])
+    assert (screen.log, screen.texts(".other")) == (["4 Where the swing goes"], [])
 
 
 def test_a_number_that_is_not_filled_in_is_a_sum_or_is_asked_for(opened):

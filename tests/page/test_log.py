@@ -57,10 +57,10 @@ def test_one_is_removed_and_all_are_cleared_and_either_is_undone(opened):
     assert screen.headline == ""
     screen.tap("Undo", "Remove Vision blocked", "Clear all")
     assert screen.log == []
-    screen.tap(5)
-    screen.view("log")
-    screen.tap("Undo")
+    screen.tap(5, 6)
     screen.page.reload()
+    screen.view("log")
+    screen.tap("Remove Wild blow", "Undo", "Undo", "Remove Wild blow")
     assert screen.log == ["2 Strain", "4 Fall", "5 Off balance"]
 
 
@@ -105,6 +105,10 @@ def test_two_tabs_share_one_log(opened):
     screen.page.locator(".entry").nth(1).wait_for()
     screen.tap(5)
     assert screen.log == ["2 Strain", "4 Fall", "5 Off balance"]
+    other.locator(".entry").nth(2).wait_for()
+    other.locator(".entry").first.click()
+    other.get_by_label("Wrong column?").select_option("multi")
+    screen.page.get_by_role("heading", name="Lost attack").wait_for()
 
 
 @pytest.mark.parametrize("refusal", [NO_STORAGE, FULL_STORAGE], ids=["blocked", "full"])

@@ -91,6 +91,8 @@ def test_an_evening(opened):
 
 def on_a_phone(window):
     place = window.find("#roll").rect
+    first, under_it = (window.find(f"#columns button:nth-child({each})").rect for each in (1, 2))
+    assert first["x"] == under_it["x"]
     window.tap("armed, crowded", 13)
     window.find(".other").click()
     window.tap("missile, crowded", 17)
@@ -107,7 +109,7 @@ def on_a_phone(window):
     assert window.texts(".entry b") == ["Slip", "Other enemy's free attack", "Drop weapon"]
     window.tap("Log 3")
     window.find("li:last-child .entry").click()
-    assert window.find("#answer h2").text == "Drop weapon · instead of Drop shield (J)"
+    assert window.texts("#answer h2") == ["Drop weapon instead of Drop shield (J)"]
 
     # Loopback counts as secure, and so has the clipboard that Wi-Fi lacks.
     window.driver.execute_script("""

@@ -77,6 +77,13 @@ def test_nothing_runs_off_the_edge_or_is_too_small_to_tap(opened, system, size):
         assert screen.page.evaluate(SMALL_TARGETS) == []
 
 
+def test_long_names_of_columns_are_shown_whole(opened):
+    names = "Slashing weapons (one-handed),Slashing weapons (two-handed),Bludgeoning,Thrown"
+    screen = opened(write(f"d1,{names}\n1,Slip,Fall,Trip,Drop", "ours.csv"))
+    is_cut = "all => all.filter(each => each.scrollHeight > each.clientHeight + 2).length"
+    assert screen.page.locator("#columns b").evaluate_all(is_cut) == 0
+
+
 def test_reading_the_chart_changes_nothing_and_keeps_the_place(opened):
     screen = opened("wall")
     screen.tap("Armed, crowded", 13)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import groupby
+from typing import Literal
 
 from fumbles.dice.ranges import range_text
 from fumbles.exports.flat import is_ditto
@@ -33,7 +34,7 @@ _MARKUP: dict[type, str] = {
 _TINTS = tuple(f"tint{number}" for number in range(12))
 # The most columns that fit side by side, on a phone and on a wide screen.
 _MOST_LETTERS_ACROSS = (6, 10)
-_MOST_WORDS_ACROSS = (4, 6)
+_MOST_TITLES_ACROSS = (4, 6)
 
 
 def chart_of(selection: Selection, layout: Layout) -> Iterator[str]:
@@ -50,7 +51,8 @@ def chart_of(selection: Selection, layout: Layout) -> Iterator[str]:
     for grid in layout.grids:
         yield from (_grid if grid[1:] else _list)(grid, selection, tints)
     if notes := notes_of(selection, layout):
-        yield from ["<ul>", *(f"<li>{as_html(note)}</li>" for note in notes), "</ul>"]
+        items = (f"<li>{as_html(note)}</li>" for note in notes)
+        yield from [f"<ul {our_pages.APART}>", *items, "</ul>"]
 
 
 def notes_of(selection: Selection, layout: Layout) -> list[str]:
@@ -102,6 +104,7 @@ def _matrix(matrix: Matrix, tints: Mapping[str, str]) -> list[str]:
     """Each cell is a link to its result in the legend."""
     anchors = {each.result.id: f"r{number}" for number, each in enumerate(matrix.legend)}
     are_letters = all(letter(entry.result.id) for entry in matrix.legend)
+    are_letters &= len(matrix.columns) > _MOST_TITLES_ACROSS[0]
     cells = [
         [
             (_tint(result, tints), f'<a href="#{anchors[result.id]}">{_in_short(result)}</a>')
@@ -110,9 +113,8 @@ def _matrix(matrix: Matrix, tints: Mapping[str, str]) -> list[str]:
         for column in matrix.columns
     ]
     headings = [column.headings for column in matrix.columns]
-    start_tag = f'<table class="{"grid letters" if are_letters else "grid titles"}">'
-    most = _MOST_LETTERS_ACROSS if are_letters else _MOST_WORDS_ACROSS
-    grid = _side_by_side(start_tag, [matrix.roll, *matrix.ranges], headings, cells, most)
+    rolls = [matrix.roll, *matrix.ranges]
+    grid = _side_by_side("letters" if are_letters else "titles", "", rolls, headings, cells)
     return grid + _legend(matrix.legend, tints, anchors)
 
 
@@ -128,23 +130,25 @@ def _grid(sections: Sequence[Section], selection: Selection, tints: Mapping[str,
     if selection.table.is_a_pair:
         heading = f"<h2>{side_name(columns[0].critical)}s</h2>"
     rolls = [sections[0].roll, *(range_text(entry.spans) for entry in sections[0].entries)]
-    start_tag = f'<table class="grid texts"{_naming(columns, selection)}>'
-    headings = [column.headings for column in told_apart(columns)]
-    return [heading, *_side_by_side(start_tag, rolls, headings, cells, _MOST_WORDS_ACROSS)]
+    naming = _naming(columns, selection)
+    return [heading, *_side_by_side("texts", naming, rolls, told_apart(columns), cells)]
 
 
 def _side_by_side(
-    start_tag: str,
+    holding: Literal["letters", "titles", "texts"],
+    naming: str,
     rolls: Sequence[str],
     headings: Sequence[Sequence[str]],
     columns: Sequence[Sequence[tuple[str, str]]],
-    most_across: tuple[int, int],
 ) -> list[str]:
     """A table under the die and ranges in `rolls`. A cell is its attributes and its content.
 
     Where the columns do not fit, the style sets each row out as a block, and labels its cells.
+    Whole texts never fit on a phone, which shows them only if scripts are off.
     """
+    most_across = _MOST_LETTERS_ACROSS if holding == "letters" else _MOST_TITLES_ACROSS
     breadth = ("narrow", "broad", "vast")[sum(len(columns) > most for most in most_across)]
+    breadth += " wordy" if holding == "texts" else ""
     labels = [
         "" if breadth == "narrow" else f' data-heading="{escape(", ".join(each))}"'
         for each in headings
@@ -159,7 +163,8 @@ def _side_by_side(
         )
         for totals, *cells in zip(ranges, *columns, strict=True)
     ]
-    return [f'<div class="{breadth}">', *_table(start_tag, head, rows), "</div>"]
+    table = _table(f'<table class="grid {holding}"{naming}>', head, rows)
+    return [f'<div class="{breadth}">', *table, "</div>"]
 
 
 def _groups_of(headings: Sequence[Sequence[str]]) -> str:

@@ -25,7 +25,7 @@ from fumbles.exports.page.rehearsal import (
     tree_of,
     without_defaults,
 )
-from fumbles.exports.page.terms import Blank, DiceTerms, Term, as_pieces, dice_terms
+from fumbles.exports.page.terms import Blank, DiceTerms, Piece, Term, as_pieces, dice_terms
 from fumbles.fight.layers import said_by_the_column
 from fumbles.marks import Aside, CaseLabel, joined
 from fumbles.model.effects import Effect, Facts
@@ -40,7 +40,7 @@ from fumbles.resolve.answer import (
     without_empty,
 )
 from fumbles.resolve.outcomes import Applied, Outcomes
-from fumbles.resolve.situation import Situation
+from fumbles.resolve.situation import Situation, in_common
 from fumbles.resolve.words import ALL_ZEROS
 from fumbles.text import capitalised, distinct, uncapitalised
 from fumbles.wording import tables
@@ -126,10 +126,12 @@ class _Gatherer:
     def _side(self, columns: Sequence[Column]) -> Json:
         """The fumbles or the critical hits: what rolls them, and a button for each column."""
         ranges = {each.trigger.spans for each in columns if each.trigger and not each.trigger.by}
+        shared = in_common([column.when for column in columns])
         buttons = []
-        for column, own in zip(columns, told_apart(columns), strict=True):
-            is_default = self._table.are_defaults(own.when)
-            buttons.append({"column": _key(column), "words": own.headings, "isDefault": is_default})
+        for column, words in zip(columns, told_apart(columns), strict=True):
+            own = {name: choice for name, choice in column.when.items() if name not in shared}
+            is_default = self._table.are_defaults(own)
+            buttons.append({"column": _key(column), "words": words, "isDefault": is_default})
         return {
             "name": side_name(columns[0].critical),
             "natural": range_text(ranges.pop()) if len(ranges) == 1 else "",
@@ -322,10 +324,10 @@ class _Answers:
         lines += self._numbers_for_later(happening, route)
 
         # The page makes a case's chained rolls only once that is opened, so its line names them.
-        others = list(map(self._other, other_cases(self._table, fumble, with_chains=True)))
+        cases = other_cases(self._table, fumble, with_chains=True)
+        others = [self._other(case, fumble) for case in cases]
         told = _as_json(result, Account(headline, lines))
-        reasons = distinct(*(each.outcome.reason for each in happening))
-        rulings = list(map(as_pieces, reasons))
+        rulings = _rulings(fumble, leading)
         return told | without_empty(others=others, chains=chains, rulings=rulings)
 
     def _numbers_for_later(self, happening: Sequence[Applied], route: Route) -> Iterator[Line]:
@@ -336,7 +338,7 @@ class _Answers:
             if self._table.inputs[name].kind == "number" and self._fields.is_filled(name, route):
                 yield Line(Aside(f"Here {name} is ", Blank(terms.field(name)), "."))
 
-    def _other(self, case: OtherCase) -> Json:
+    def _other(self, case: OtherCase, fumble: Fumble) -> Json:
         [(fact, holds)] = case.facts.items()
         case = case._replace(question=CaseLabel(case.question))
         return {
@@ -344,6 +346,7 @@ class _Answers:
             "holds": holds,
             "label": uncapitalised(case_label(self._table, case.facts)),
             "line": as_pieces(case.fitted(ROOM_IN_80_COLUMNS, beside=case.word)),
+            "rulings": _rulings(fumble, {**fumble.usual, **case.facts}) if case.is_ruled else [],
         }
 
     def _as_the_chart_has_it(self, result: Result, facts: Facts) -> Json:
@@ -377,6 +380,12 @@ def _as_json(result: Result, account: Account) -> Json:
         insteadOf=account.headline.instead_of,
         lines=[as_pieces(line.text) for line in account.paragraphs],
     )
+
+
+def _rulings(fumble: Fumble, facts: Facts) -> list[list[Piece]]:
+    """The reasons for the rulings that apply where `facts` hold."""
+    reasons = (each.reason for each in fumble.outcomes if all_hold(each.conditions, facts))
+    return list(map(as_pieces, distinct(*reasons)))
 
 
 def _inputs_rolled_later(effect: Effect) -> Iterator[str]:

@@ -1,12 +1,14 @@
 """Which tables the page's chart has, and what its columns are called there."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
+from math import ceil
 from typing import NamedTuple
 
 from fumbles.model.tables import Column
 from fumbles.wording.charts import ChartEntry, Matrix, Section, Selection, column_ruling
+
+_MOST_ACROSS = 6
 
 
 class Layout(NamedTuple):
@@ -21,7 +23,12 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, selection: Selection) -> "Layout":
         matrix, lists = selection.arranged()
-        return cls(matrix, [list(alike) for _, alike in groupby(lists, key=_shape)])
+        grids = []
+        for _, group in groupby(lists, key=_shape):
+            alike = list(group)
+            across = ceil(len(alike) / ceil(len(alike) / _MOST_ACROSS))
+            grids += [alike[start : start + across] for start in range(0, len(alike), across)]
+        return cls(matrix, grids)
 
     @property
     def entries(self) -> Iterator[ChartEntry]:
@@ -38,8 +45,9 @@ def _shape(section: Section) -> object:
     return section.roll, section.columns[0].critical, [entry.spans for entry in section.entries]
 
 
-def told_apart(columns: Sequence[Column]) -> list[Column]:
-    """Each column, less the choices that they all share."""
-    shared = set.intersection(*(set(column.when.items()) for column in columns))
-    whens = (dict(each for each in one.when.items() if each not in shared) for one in columns)
-    return [replace(one, when=when) for one, when in zip(columns, whens, strict=True)]
+def told_apart(columns: Sequence[Column]) -> list[list[str]]:
+    """The headings of each column, less those that they all start with."""
+    headings = [column.headings for column in columns]
+    alike = takewhile(lambda words: len(set(words)) == 1, zip(*headings, strict=False))
+    start = len(list(alike))
+    return [each[start:] or (each[-1:] if columns[1:] else []) for each in headings]

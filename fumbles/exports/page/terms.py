@@ -19,7 +19,7 @@ from fumbles.dice.notation import (
     evaluate,
 )
 from fumbles.dice.ranges import Span
-from fumbles.marks import Aside, CaseLabel, RolledValue, Ruling, Text, Title, runs
+from fumbles.marks import Aside, CaseLabel, Failed, Passed, RolledValue, Ruling, Text, Title, runs
 from fumbles.text import after_one
 
 Term = int | tuple[object, ...]
@@ -34,6 +34,8 @@ _CLASSES: dict[type, str] = {
     CaseLabel: "label",
     Ruling: "ruling",
     RolledValue: "rolled",
+    Passed: "success",
+    Failed: "failure",
     Aside: "aside",
 }
 

@@ -12,6 +12,7 @@ const DAY_AND_TIME = new Intl.DateTimeFormat([], {
 class AnswerCard {
   #table;
   #onOpen;
+  #rulings = [];
 
   constructor(table, { onOpen, onMove }) {
     this.#table = table;
@@ -25,14 +26,14 @@ class AnswerCard {
     const top = element("div", {}, aside("p", header.join(" · ")));
     top.firstChild.classList.toggle("capital", Boolean(heading));
     if (result.title) {
-      top.append(element("h2", {}, result.title, aside("span", insteadOf(result))));
+      top.append(element("h2", {}, result.title, aside("span", insteadOf(result, " "))));
     }
-    const why = [...rulings, this.#table.aboutRulings].join(" ");
+    this.#rulings = rulings;
     this.#draw(
       element("header", { className: isCritical ? "critical" : "" }, drawDie(result), top),
       ...this.#result(result, Boolean(moves), !result.title),
-      ...notes.map((note) => aside("p", ...styled(note))),
-      element("div", { id: "why", hidden: true }, why),
+      ...notes.map((note) => aside("p", ...this.#styled(note))),
+      element("div", { id: "update" }),
     );
 
     byId("actions").hidden = false;
@@ -43,6 +44,13 @@ class AnswerCard {
     byId("when").textContent = isEarlier ? `Earlier, ${timeText(time)}` : "";
     byId("copy").textContent = "Copy";
     byId("copy").onclick = () => copy(asOneLine(answer, this.#table.title));
+  }
+
+  /** Offers to tell the answer again with the `changes` to the fields that it used. */
+  offer(changes, onUpdate) {
+    const label = element("span", { className: "label" }, `${changes.join(" and ")}?`);
+    const offer = button("other", onUpdate, label, " Use that here, with the same dice.");
+    byId("update")?.replaceChildren(...(changes.length > 0 ? [offer] : []));
   }
 
   /** Shows some words in place of an answer. */
@@ -63,11 +71,16 @@ class AnswerCard {
   #result({ lines, chained, others }, canBeOpened, isTheHeadline = false) {
     const className = isTheHeadline ? "words untitled" : "words";
     const otherCase = (other) => {
-      const made = button("other", () => this.#onOpen(other), ...styled(other.line, false));
-      return Object.assign(made, { disabled: !canBeOpened });
+      // A ruling's mark is a button of its own, so that a tap on it does not open the case.
+      const isMark = ({ style }) => style === "ruling";
+      const words = this.#styled(other.line.filter((run) => !isMark(run)));
+      const open = button("other", () => this.#onOpen(other), ...words);
+      open.disabled = !canBeOpened;
+      const mark = this.#styled(other.line.filter(isMark), other.rulings);
+      return element("div", { className: "case" }, open, ...mark);
     };
     return [
-      ...lines.map((line) => element("p", { className }, ...styled(line))),
+      ...lines.map((line) => element("p", { className }, ...this.#styled(line))),
       ...chained.map((result) => this.#chained(result, canBeOpened)),
       ...others.map(otherCase),
     ];
@@ -77,9 +90,38 @@ class AnswerCard {
     const title = element("span", { className: "title" }, result.title ?? "");
     const top = element("p", {}, aside("span", `${result.roll}: `), title);
     if (result.isRuling) {
-      top.append(" ", rulingButton("(ruling)"));
+      top.append(" ", this.#rulingButton("(ruling)", this.#rulings));
     }
     return element("div", { className: "chained" }, top, ...this.#result(result, canBeOpened));
+  }
+
+  #styled(text, rulings = this.#rulings) {
+    return text.map(({ style, words }) =>
+      style === "ruling"
+        ? this.#rulingButton(words, rulings)
+        : element("span", { className: style }, words),
+    );
+  }
+
+  #rulingButton(words, rulings) {
+    const why = element(
+      "div",
+      { className: "why" },
+      [...rulings, this.#table.aboutRulings].join(" "),
+    );
+    const made = button("ruling", explain, words);
+    made.setAttribute("aria-expanded", false);
+    return made;
+
+    function explain() {
+      made.setAttribute("aria-expanded", !why.isConnected);
+      if (why.isConnected) {
+        why.remove();
+      } else {
+        made.closest("p, .case").after(why);
+        why.scrollIntoView({ block: "nearest" });
+      }
+    }
   }
 }
 
@@ -93,35 +135,13 @@ function drawDie({ die }) {
   return made;
 }
 
-function styled(text, canBeTapped = true) {
-  return text.map(({ style, words }) =>
-    style === "ruling" && canBeTapped
-      ? rulingButton(words)
-      : element("span", { className: style }, words),
-  );
-}
-
-function rulingButton(words) {
-  const made = button("ruling", explain, words);
-  made.setAttribute("aria-expanded", false);
-  return made;
-
-  function explain() {
-    const why = byId("why");
-    why.hidden = !why.hidden;
-    made.setAttribute("aria-expanded", !why.hidden);
-    made.closest("p").after(why);
-    why.scrollIntoView({ block: "nearest" });
-  }
-}
-
 function timeText(time) {
   const isToday = new Date(time).toDateString() === new Date().toDateString();
   return (isToday ? TIME : DAY_AND_TIME).format(time);
 }
 
-function insteadOf(result) {
-  return result.insteadOf ? ` · instead of ${result.insteadOf}` : "";
+function insteadOf(result, joint = " · ") {
+  return result.insteadOf ? `${joint}instead of ${result.insteadOf}` : "";
 }
 
 // Copying.

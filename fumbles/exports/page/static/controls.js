@@ -2,7 +2,7 @@
 
 const MOST_FACES = 24;
 const MOST_DIGITS = 7;
-const COLUMNS_IN_A_ROW = 4;
+const LETTERS_IN_A_ROW = 40;
 const KEYS_IN_A_ROW = 8;
 
 /** The switch between the 1 and the 20, and the buttons that choose a column. */
@@ -11,48 +11,60 @@ class Chooser {
   #settings;
   #onChange;
   #side;
-  #words;
 
   constructor(sides, settings, onChange) {
     this.#settings = settings;
     this.#onChange = onChange;
     this.#sides = sides.map((side) => this.#withElements(side));
     this.#side = this.#sides.find(({ name }) => name === settings.get("side")) ?? this.#sides[0];
-    this.#words = settings.get("column");
     byId("sides").hidden = sides.length === 1;
     byId("columns").hidden = sides.every((side) => side.buttons.length === 1);
     this.#mark();
+    this.#side.chosen?.made.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  /** The key of the chosen column. The other side of the switch keeps one of the same name. */
+  /** The key of the chosen column, if one is. */
   get column() {
-    const { buttons } = this.#side;
-    const chosen = buttons.find(({ words }) => String(words) === this.#words);
-    return (chosen ?? buttons.find(({ isDefault }) => isDefault))?.column;
+    return this.#side.chosen?.column;
   }
 
   #withElements({ name, natural, isCritical, buttons }) {
     const side = { name, isCritical };
-    const number = element("b", {}, natural);
-    side.made = button("", () => this.#choose(side, this.#words), number, " ", name);
-    side.buttons = buttons.map((each) => {
-      const [first = name, ...more] = each.words;
+    side.made = button("", () => this.#switchTo(side), element("b", {}, natural), " ", name);
+    side.buttons = buttons.map(({ column, words, isDefault }) => {
+      const [first = name, ...more] = words;
       const label = [element("b", {}, first), element("span", {}, more.join(", "))];
-      const made = button("", () => this.#choose(side, String(each.words)), ...label);
-      return { ...each, made: named([first, ...more].join(", "), made) };
+      const each = { column, isDefault, name: [first, ...more].join(", ") };
+      each.made = named(
+        each.name,
+        button("", () => this.#choose(side, each), ...label),
+      );
+      return each;
     });
-    const className = buttons.length > COLUMNS_IN_A_ROW ? "two-rows" : "";
-    side.group = element("div", { className }, ...side.buttons.map(({ made }) => made));
+    side.chosen =
+      side.buttons.find(({ column }) => column === this.#settings.get(`column ${name}`)) ??
+      side.buttons.find(({ isDefault }) => isDefault);
+    side.group = element("div", {}, ...side.buttons.map(({ made }) => made));
+    const letters = lettersAcross(buttons.map(({ words }) => words));
+    side.group.style.setProperty("--letters", letters);
+    const across = Math.floor(LETTERS_IN_A_ROW / letters);
+    side.group.style.setProperty("--rows", Math.ceil(buttons.length / across));
     byId("sides").append(side.made);
     byId("columns").append(side.group);
     return side;
   }
 
-  #choose(side, words) {
+  /** The chosen column stays chosen, if the other side has one of the same name. */
+  #switchTo(side) {
+    const twin = side.buttons.find(({ name }) => name === this.#side.chosen?.name);
+    this.#choose(side, side === this.#side ? side.chosen : (twin ?? side.chosen));
+  }
+
+  #choose(side, chosen) {
     this.#side = side;
-    this.#words = words;
+    side.chosen = chosen;
     this.#settings.set("side", side.name);
-    this.#settings.set("column", words);
+    this.#settings.set(`column ${side.name}`, chosen?.column);
     this.#mark();
     this.#onChange();
   }
@@ -62,11 +74,22 @@ class Chooser {
     for (const side of this.#sides) {
       side.made.setAttribute("aria-pressed", side === this.#side);
       side.group.classList.toggle("away", side !== this.#side);
-      for (const { made, column } of side.buttons) {
-        made.setAttribute("aria-pressed", column === this.column);
+      for (const each of side.buttons) {
+        each.made.setAttribute("aria-pressed", each === side.chosen);
       }
     }
   }
+}
+
+/** How many letters wide a button must be, for any of these names to fit on two lines. */
+function lettersAcross(names) {
+  const widths = names.map(([first = "", ...more]) => {
+    const words = first.split(/(?<=[ -])/);
+    const halves = words.map((_, end) => words.slice(0, end).join("").length);
+    const inTwo = Math.min(...halves.map((half) => Math.max(half, first.length - half)));
+    return more.length > 0 ? Math.max(first.length, 0.8 * more.join(", ").length) : inTwo;
+  });
+  return Math.min(Math.max(9, ...widths), LETTERS_IN_A_ROW - 4);
 }
 
 /** Roll, and a key for each face of the player's die, or for each digit if the die is large. */
@@ -133,9 +156,6 @@ class Keypad {
     } else if (key.toLowerCase() === "r") {
       onRoll();
     } else if (isInAField) {
-      if (key === "Enter") {
-        target.blur();
-      }
       return;
     } else if (/^[\d-]$/.test(key)) {
       this.#type(key);

@@ -4,7 +4,7 @@ class Fields {
   #fields;
   #inputs = new Map();
 
-  constructor(fields, settings, onChange) {
+  constructor(fields, settings, { onChange, onDone }) {
     this.#fields = fields;
     for (const field of fields) {
       const input = makeInput(field);
@@ -12,6 +12,12 @@ class Fields {
       input.oninput = () => {
         settings.set(`field ${field.name}`, input.value);
         onChange();
+      };
+      input.onkeydown = ({ key }) => {
+        if (key === "Enter") {
+          input.blur();
+          onDone();
+        }
       };
       this.#inputs.set(field.name, input);
       if (field.choices?.length !== 1) {
@@ -42,6 +48,15 @@ class Fields {
       return shown.length > 1 ? "Numbers" : "";
     }
     return `${shown[0].label} ${this.values.get(shown[0].name) ?? ""}`;
+  }
+
+  /** Those of the fields in `names` that no longer hold what they did `before`, in words. */
+  changes(names, before) {
+    const { values } = this;
+    const hasChanged = ({ name }) => values.has(name) && values.get(name) !== before.get(name);
+    return this.#fields
+      .filter((field) => names.includes(field.name) && hasChanged(field))
+      .map(({ name, label }) => `${label} ${values.get(name)}`);
   }
 
   check() {

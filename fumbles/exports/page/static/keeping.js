@@ -46,10 +46,12 @@ class Settings extends KeptList {
   }
 }
 
+const isAFumble = (item) => item?.answer;
+
 /** The latest fumbles, with the newest first. */
 class Log extends KeptList {
   get fumbles() {
-    return this.items.filter((fumble) => fumble?.answer);
+    return this.items.filter(isAFumble);
   }
 
   /** Adds fumbles, or puts each in the place of what it was before. */

@@ -1,14 +1,17 @@
-// Draws the log. What was last removed from it can be put back.
+// Draws the log. What was removed from it can be put back, even after a reload.
+
+const MOST_UNDONE = 5;
 
 class LogPanel {
   #log;
   #onPick;
   #onChange;
   #entries = new Map();
-  #removed = [];
+  #removed;
 
-  constructor(log, { onPick, onChange }) {
+  constructor(log, removed, { onPick, onChange }) {
     this.#log = log;
+    this.#removed = removed;
     this.#onPick = onPick;
     this.#onChange = onChange;
     byId("clear").onclick = () => this.#remove(log.fumbles);
@@ -20,7 +23,7 @@ class LogPanel {
     this.#drawEntries(fumbles, shown);
     byId("count").textContent = fumbles.length || "";
     byId("clear").disabled = fumbles.length === 0;
-    byId("put-back").hidden = this.#removed.length === 0;
+    byId("put-back").hidden = this.#removed.items.length === 0;
     byId("not-kept").hidden = this.#log.isKept;
   }
 
@@ -54,13 +57,15 @@ class LogPanel {
   }
 
   #remove(fumbles) {
-    this.#removed = fumbles;
+    this.#removed.items = [fumbles, ...this.#removed.items].slice(0, MOST_UNDONE);
     this.#log.remove(...fumbles);
     this.#onChange();
   }
 
   #putBack() {
-    this.#log.keep(...this.#removed.splice(0));
+    const [last, ...earlier] = this.#removed.items;
+    this.#removed.items = earlier;
+    this.#log.keep(...[last].flat().filter(isAFumble));
     this.#onChange();
   }
 }

@@ -2,7 +2,8 @@
 //
 // A fumble is plain data, so that the log can keep it. It has the key of its `column`, a player's
 // `natural` if there is one, the `fields` as they were, the cases that were `opened`, and the
-// `faces` that have fallen. So it can be told again, with the same dice, after any change.
+// `faces` that have fallen. So it can be told again, with the same dice, after any change. The
+// names of the charts' dice that were used for it are `thrown`.
 
 /** Why there is no answer. `field` names the one to fill in, if that would mend it. */
 class Problem extends Error {
@@ -16,7 +17,8 @@ class Problem extends Error {
 function answered(table, fumble) {
   const faces = new Map(fumble.faces);
   const answer = new Telling(table, fumble, faces).answer();
-  return { ...fumble, answer, faces: [...faces] };
+  const thrown = [...new Set([...(fumble.thrown ?? []), answer.result.die?.name])];
+  return { ...fumble, answer, faces: [...faces], thrown };
 }
 
 /** The fumble as it is turned to one of its answer's other cases, or back from it. */
@@ -26,16 +28,29 @@ function withCaseOpened(table, fumble, { fact, holds, label }) {
   return { ...fumble, opened: isUsual ? opened : [...opened, { fact, holds, label }] };
 }
 
-/** An option for each column. One says so if the fumble's die would not serve there. */
-function movesFor(table, { natural, fields, answer }) {
+/** An option for each column, which says what would be different about the dice there. */
+function movesFor(table, { column: key, natural, fields, thrown }) {
+  const own = columnOf(table, key);
+  const ownDie = playersDie(table, own, new Map(fields));
   return table.columns.map((column) => {
     const die = playersDie(table, column, new Map(fields));
-    const option = { value: column.key, text: column.name };
-    if (die && natural !== undefined) {
-      return { ...option, disabled: !canShow(die, natural) };
+    const isThePlayers = die && natural !== undefined;
+    const disabled = Boolean(isThePlayers && !canShow(die, counted(die, natural)));
+    let remark = "";
+    if (disabled) {
+      remark = `a ${die.name} has no ${natural}`;
+    } else if (isThePlayers && ownDie && die.name !== ownDie.name) {
+      remark = `${natural} on a ${die.name}`;
+    } else if (natural === undefined && die && column !== own && !thrown.includes(die.name)) {
+      remark = `rolls a ${die.name}`;
+    } else if (natural === undefined && column.confirm && !own.confirm) {
+      remark = "with a confirming roll";
     }
-    const isAnother = die && die.name !== answer.result.die?.name;
-    return isAnother ? { ...option, text: `${column.name} (with its own ${die.name})` } : option;
+    return {
+      value: column.key,
+      text: remark ? `${column.name} (${remark})` : column.name,
+      disabled,
+    };
   });
 }
 
@@ -77,7 +92,8 @@ class Telling {
     const opened = this.#opened.filter(({ fact }) => this.#factsRead.has(fact));
     const header = [heading, result.roll, ...opened.map(({ label }) => label)].filter(Boolean);
     notes.push(...result.notes, ...this.#assumptions());
-    return { heading, isCritical, header, result, notes, rulings: [...this.#rulings] };
+    const used = { rulings: [...this.#rulings], fieldsRead: [...this.#fieldsRead] };
+    return { heading, isCritical, header, result, notes, ...used };
   }
 
   /** A note of the fields that went into it and were left at the table's default. */
@@ -129,8 +145,7 @@ class Telling {
     const checked = byHand === undefined ? undefined : asItFell(die.byHand, byHand);
     for (let tries = 0; tries < this.#table.limits.tries; tries++) {
       const natural = checked ?? workOut(["once", `die ${tries}`, die.natural], scope);
-      const key = `total ${tries} of ${natural}`;
-      const total = workOut(["once", key, die.total], { ...scope, natural });
+      const total = workOut(["once", `total ${tries}`, die.total], { ...scope, natural });
       const onTheChart = clamped(chart, total);
       if (covers(skip, total) || covers(skip, onTheChart)) {
         continue;
@@ -166,7 +181,11 @@ class Telling {
       title: leaf.title,
       insteadOf: leaf.insteadOf,
       lines: (leaf.lines ?? []).map((line) => filled(line, scope)),
-      others: others.map((other) => ({ ...other, line: filled(other.line, scope) })),
+      others: others.map((other) => ({
+        ...other,
+        line: filled(other.line, scope),
+        rulings: other.rulings.map((ruling) => plain(filled(ruling, scope))),
+      })),
       chained: [],
       notes: [],
     };
@@ -181,7 +200,7 @@ class Telling {
     if (subtable) {
       chart = this.#table.charts[new Map(this.#column.subtables).get(subtable)];
     }
-    const scope = this.#scope(`${cause.place}>${key}`, new Map([...cause.settled, ...settled]));
+    const scope = this.#scope(`${cause.result}>${key}`, new Map([...cause.settled, ...settled]));
     const result = this.#resultOf(chart, this.#rollOn(chart, scope, { skip }), scope);
     if (subtable) {
       result.roll = `${subtable[0].toUpperCase()}${subtable.slice(1)}, ${result.roll}`;
@@ -189,12 +208,12 @@ class Telling {
     return { ...result, isRuling };
   }
 
-  /** `settled` has the facts that were decided on the way to `place`. */
-  #scope(place, settled = new Map()) {
+  /** `settled` has the facts that were decided on the way to that `result`. */
+  #scope(result, settled = new Map()) {
     const usual = this.#column.usual.map((fact) => [fact, true]);
     const opened = this.#opened.map(({ fact, holds }) => [fact, holds]);
     return {
-      place,
+      result,
       facts: new Map([...usual, ...opened, ...settled]),
       settled,
       faces: this.#faces,
@@ -217,10 +236,14 @@ function canShow({ lowest, highest, faces }, natural) {
   return isInRange && (faces?.includes(natural) ?? true);
 }
 
-/** A player's roll as `die` counts it, unless it cannot show that. */
+/** A player's roll as `die` counts it, where 00 may be 100. */
+function counted({ alias = [] }, number) {
+  const [calledSo, natural] = alias;
+  return number === calledSo ? natural : number;
+}
+
 function asItFell(die, number) {
-  const [calledSo, counted] = die.alias ?? [];
-  const natural = number === calledSo ? counted : number;
+  const natural = counted(die, number);
   if (!canShow(die, natural)) {
     throw new Problem(`${die.shows}. Give the roll as it fell.`);
   }

@@ -10,12 +10,16 @@ byId("chart").before(byId("roller").content);
 main.querySelector("header").append(byId("views"));
 
 const log = new Log(`log ${identity.name}`);
+const removed = new KeptList(`removed ${identity.name}`);
 const settings = new Settings(`settings ${identity.name}`);
 const card = new AnswerCard(table, { onOpen: openCase, onMove: move });
-const logPanel = new LogPanel(log, { onPick: showEarlier, onChange: followTheLog });
+const logPanel = new LogPanel(log, removed, { onPick: showEarlier, onChange: followTheLog });
 const chartPanel = new ChartPanel(table);
-const fields = new Fields(table.fields, settings, drawControls);
-const chooser = new Chooser(table.sides, settings, drawControls);
+const fields = new Fields(table.fields, settings, {
+  onChange: followTheFields,
+  onDone: () => view("now"),
+});
+const chooser = new Chooser(table.sides, settings, followTheColumn);
 const keypad = new Keypad({ onRoll: () => roll(), onLookUp: roll });
 
 // The fumble on the card, if there is one.
@@ -79,6 +83,19 @@ function drawControls() {
   tab.hidden = byId("fields").hidden = !summary;
 }
 
+function followTheColumn() {
+  drawControls();
+  if (!shown) {
+    greet();
+  }
+}
+
+function followTheFields() {
+  drawControls();
+  offerTheFields();
+  byId("update")?.firstChild?.scrollIntoView({ block: "nearest" });
+}
+
 // New fumbles, and changes to the one that is shown.
 
 /** Looks up a player's `natural`, or else rolls. */
@@ -104,7 +121,21 @@ function openCase(other) {
 }
 
 function move(column) {
-  attempt(() => keep({ ...shown, column }));
+  // The other column may need a field that was filled in since.
+  attempt(() =>
+    keep({ ...shown, column, fields: [...new Map([...fields.values, ...shown.fields])] }),
+  );
+}
+
+function offerTheFields() {
+  if (shown?.edition === identity.edition) {
+    const update = () =>
+      attempt(() => {
+        fields.check();
+        keep({ ...shown, fields: [...fields.values] });
+      });
+    card.offer(fields.changes(shown.answer.fieldsRead, new Map(shown.fields)), update);
+  }
 }
 
 function keep(fumble, { isNew = false } = {}) {
@@ -145,9 +176,10 @@ function showEarlier(fumble) {
 }
 
 function greet() {
-  const hasADie = table.columns.some(({ chart }) => table.charts[chart].die);
+  const column = columnOf(table, chooser.column);
+  const hasADie = (column ? [column] : table.columns).some(({ chart }) => table.charts[chart].die);
   const steps = [
-    table.columns.length > table.sides.length && "Choose the column that fits.",
+    !column && "Choose the column that fits.",
     hasADie ? "Tap Roll, or the number that the player rolled." : "Tap Show result.",
   ];
   const lines = steps.filter(Boolean).map((step) => element("p", {}, step));
@@ -168,16 +200,20 @@ function complain({ message, field }) {
 function turnTo(fumble, place) {
   shown = fumble;
   view("now");
+  offerTheFields();
   logPanel.draw(fumble);
   chartPanel.mark(place);
 }
 
-/** After the log has changed, the card does not go on showing what is no longer in it. */
+/** After a removal, or a change in another tab, the card shows only what the log has. */
 function followTheLog() {
-  if (shown && !log.fumbles.some(({ id }) => id === shown.id)) {
+  const kept = log.fumbles.find(({ id }) => id === shown?.id);
+  if (shown && !kept) {
     shown = null;
     greet();
     chartPanel.mark();
+  } else if (kept && JSON.stringify(kept) !== JSON.stringify(shown)) {
+    show(kept, { isEarlier: true });
   }
   logPanel.draw(shown);
 }

@@ -1,31 +1,33 @@
 // Works out the terms that terms.py writes. A term is a number, or an operation and its arguments.
 //
 // A scope has the `fields`, the `facts` that hold, and the `faces` that have fallen so far. Its
-// `place` tells one result from the others in a chain. `fieldsRead` and `factsRead` gather
-// what was used.
+// `result` tells one result from the others in a chain. `fieldsRead` and `factsRead` gather what
+// was used.
 
 const OPERATIONS = {
-  dice(_scope, count, sides, lowestFace, keep) {
-    const throwOne = () => lowestFace + Math.floor(Math.random() * sides);
-    const faces = Array.from({ length: count }, throwOne).sort((a, b) => b - a);
-    if (keep > 0) {
-      return sum(faces.slice(0, keep));
+  dice(scope, count, sides, lowestFace, keep) {
+    // In another column, other dice may stand in the same place.
+    const which = `${scope.place} ${scope.throws.count++} ${[count, sides, lowestFace, keep]}`;
+    if (!scope.faces.has(which)) {
+      const throwOne = () => lowestFace + Math.floor(Math.random() * sides);
+      const faces = Array.from({ length: count }, throwOne).sort((a, b) => b - a);
+      scope.faces.set(which, sum(keep > 0 ? faces.slice(0, keep) : faces.slice(keep)));
     }
-    return sum(faces.slice(keep));
+    return scope.faces.get(which);
   },
 
-  once(scope, key, term) {
-    // In another column, the same key may stand for other dice.
-    const where = `${scope.place} ${key} ${term}`;
-    if (!scope.faces.has(where)) {
-      scope.faces.set(where, workOut(term, scope));
-    }
-    return scope.faces.get(where);
-  },
+  // Only the dice are kept, so a sum follows a field that has changed.
+  once: (scope, key, term) =>
+    workOut(term, { ...scope, place: `${scope.result} ${key}`, throws: { count: 0 } }),
 
   field(scope, name) {
     scope.fieldsRead?.add(name);
     return scope.fields.get(name);
+  },
+
+  isFilled(scope, name) {
+    scope.fieldsRead?.add(name);
+    return scope.fields.has(name);
   },
 
   holds(scope, fact) {
@@ -38,7 +40,6 @@ const OPERATIONS = {
   times: (scope, term, number) => workOut(term, scope) * number,
   divided: (scope, term, number) => Math.floor(workOut(term, scope) / number),
   atLeast: (scope, term, least) => Math.max(workOut(term, scope), least),
-  isFilled: (scope, name) => scope.fields.has(name),
   isWithin: (scope, term, spans) => covers(spans, workOut(term, scope)),
   signed: (scope, term) => signed(workOut(term, scope)),
   agreeing: (scope, term, afterOne, otherwise) =>
