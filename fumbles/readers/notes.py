@@ -16,7 +16,7 @@ from fumbles.readers.lines import TextLine
 from fumbles.text import one_line
 
 _LONGEST = 3000
-_A_NAME_FOR_NOTES = re.compile(r"(?i)^\W*notes?\W*$|\b(?:rules?|roll(?:s|ing)?)\b")
+_A_NAME_FOR_NOTES = re.compile(r"(?i)(?:notes?|steps|(?:table |house |special )?rules?|when to roll)\W*")
 
 
 def is_on_topic(names: Sequence[str]) -> bool:
@@ -26,7 +26,7 @@ def is_on_topic(names: Sequence[str]) -> bool:
 
 def heads_notes(name: str) -> bool:
     """Whether it is a name such as `Notes`, `Table rule` or `When to roll`."""
-    return _A_NAME_FOR_NOTES.search(name) is not None
+    return _A_NAME_FOR_NOTES.fullmatch(name) is not None
 
 
 def with_notes(
@@ -55,19 +55,23 @@ def with_notes(
 
 
 def _notes_in(lines: Sequence[TextLine], is_named: bool) -> list[str]:
-    """`is_named` says that they start under a name that is on topic. An essay gives no notes."""
+    """The paragraphs up to the first name of something else. An essay gives none.
+
+    Unless they are under a name that is on topic, each has to be so itself, or say what to roll.
+    """
     notes = []
-    is_kept, name = is_named, ""
+    name = ""
     paragraphs = list(_paragraphs(lines))
     for paragraph, following in zip_longest(paragraphs, paragraphs[1:]):
         first = paragraph[0]
         text = one_line(" ".join(line.text for line in paragraph))
         stands_out = first.is_bold or text.isupper() or text.endswith(":")
         if _is_a_name(paragraph) and following and (stands_out or not _is_a_name(following)):
-            is_kept = is_on_topic([text]) or (is_named and heads_notes(text))
+            if not (is_on_topic([text]) or heads_notes(text)):
+                break
             name = f"{text.removesuffix(':')}: "
             continue
-        if is_kept or is_on_topic([text]) or stated_dice(text):
+        if is_named or speaks_of_fumbles([text]) or (text.startswith("Roll") and stated_dice(text)):
             # An escaped star is a footnote's, though it looks like a bullet.
             star = "* " if first.is_bullet and first.cell.is_literal else ""
             notes.append(name + star + text)

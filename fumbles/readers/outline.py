@@ -21,7 +21,7 @@ from fumbles.readers.cells import (
     mostly,
 )
 from fumbles.readers.grids import tables_in
-from fumbles.readers.headers import heads_rolls, stated_dice
+from fumbles.readers.headers import heads_rolls
 from fumbles.readers.lines import (
     TextLine,
     numbered,
@@ -211,7 +211,7 @@ def _grids_of(section: _Chapter) -> list[Grid]:
 
 def _names_only_a_note(title: str, last_line: TextLine) -> bool:
     """Whether a title such as `When to roll` is that of the sentence under it, and no table's."""
-    return heads_notes(title) and last_line.cell.ends_sentence and not stated_dice(title)
+    return heads_notes(title) and last_line.cell.ends_sentence
 
 
 def _with_captions_above(blocks: list[TextLine | TableBlock]) -> list[TextLine | TableBlock]:

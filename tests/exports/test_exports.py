@@ -229,6 +229,17 @@ def test_columns_side_by_side_read_back_apart_whatever_their_names(cli):
     assert cli("roll page.html effect 2").out == "Ours · effect · d2 = 2\nYou faint.\n"
 
 
+def test_many_columns_are_split_over_grids_that_say_which_is_which(cli):
+    write("""
+        die: d1
+        inputs: {way: {choices: [melee, ranged]}, load: {choices: [a, b, c, d]}}
+        columns: {when: {way: [melee, ranged], load: [a, b, c, d]}}
+        rows: {1: [One., Two., Three., Four., Five., Six., Seven., Eight.]}
+    """)
+    page = cli("export table.yaml --format html").out
+    assert re.findall(r'<th colspan="4">(\w+)', page) == ["melee", "ranged"]
+
+
 def test_columns_that_share_their_rows_read_back_with_their_own_dice(cli):
     cli(f"export {ROOT}/tables/examples/luck.yaml -o luck.html")
     columns = fumbles.load("luck.html").columns

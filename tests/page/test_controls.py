@@ -353,6 +353,8 @@ def test_a_die_that_is_an_input_is_chosen_from_a_list(opened):
     screen.tap(12)
     assert screen.answer[:2] == ["repair · d12 = 12", "Weapon fixed"]
     assert "Assumed" not in screen.answer[-1]
+    screen.field("Skill").select_option("d6")
+    assert screen.texts(".other") == []
 
 
 def test_rows_beyond_the_die_bring_a_field_for_a_modifier(opened):

@@ -19,12 +19,12 @@ def test_the_text_above_and_below_a_chart(chart):
 def test_steps_bullets_and_wrapped_lines():
     above = "1. Roll a 1.\n2. Roll again.\n\n"
     above += "This is a rather long sentence, so long that it had to be wrapped by\nits author.\n"
-    below = "**Rule for casters:**\n\n- Take `dice: 1d4` damage.\n- Lose the slot.\n"
+    below = "**Fumbled spells:**\n\n- Take `dice: 1d4` damage.\n- Lose the slot.\n"
     assert load(f"# Fumbles\n\n{above}{GRID}{below}", "t.md").notes == (
         "1. Roll a 1.",
         "2. Roll again.",
         "This is a rather long sentence, so long that it had to be wrapped by its author.",
-        "Rule for casters: Take 1d4 damage.",
+        "Fumbled spells: Take 1d4 damage.",
         "Lose the slot.",
     )
 
@@ -45,6 +45,9 @@ def test_a_pair_has_what_stands_over_both_charts_once():
         f"# Fumbles\n{GRID}> [!secret]- GM only\n> The duke is a lich.\n",
         f"# Campaign\n\n## Fumbles\n{GRID}## Notes\n\nThe duke is a lich.\n",
         f"# Fumbles\n{GRID}Trades\n\n1. Baker\n2. Cooper\n",
+        f"# Fumbles\n{GRID}## Secret rolls\n\nThe duke is a lich.\n",
+        f"FUMBLES\n{GRID}WEEK 12\n\nHe has 8d8 hp.\n\nNOTES\n\nThe duke is a lich.\n",
+        f"# Week 12\n\nThe duke drains 2d6.\n{GRID}",
         f"# Fumbles\n\n%%The duke is a lich.%%\n{GRID}",
         f"# Fumbles\n\n{'The duke is a lich. ' * 200}\n{GRID}",
     ],
@@ -54,7 +57,7 @@ def test_other_text_stays_in_the_file(text):
     assert load(text, "t.md").notes == ()
 
 
-def test_under_any_other_heading_a_note_must_name_a_die():
+def test_under_any_other_heading_a_note_must_say_what_to_roll():
     text = f"# Scars\n\nRoll a d2 at 0 HP.\n\nThe duke is a lich.\n{GRID}"
     assert load(text, "t.md").notes == ("Roll a d2 at 0 HP.",)
 
@@ -70,6 +73,11 @@ def test_a_callout_a_footnote_and_a_section_of_notes():
         "Notes: Bosses are spared",
         "So are pets",
     )
+
+
+def test_a_title_over_a_sentence_still_names_its_table():
+    charts = (f"**{name}**\n\nUse this.\n{GRID}" for name in ("Fumble roll", "Critical hit roll"))
+    assert load("# Crits and fumbles\n\n" + "".join(charts), "t.md").is_a_pair
 
 
 def test_a_note_on_one_chart_of_a_pair_says_which():

@@ -131,7 +131,10 @@ def _grid(sections: Sequence[Section], selection: Selection, tints: Mapping[str,
         heading = f"<h2>{side_name(columns[0].critical)}s</h2>"
     rolls = [sections[0].roll, *(range_text(entry.spans) for entry in sections[0].entries)]
     naming = _naming(columns, selection)
-    return [heading, *_side_by_side("texts", naming, rolls, told_apart(columns), cells)]
+    side = [each for each in selection.columns if each.critical == columns[0].critical]
+    words = dict(zip(map(id, side), told_apart(side), strict=True))
+    headings = [words[id(column)] for column in columns]
+    return [heading, *_side_by_side("texts", naming, rolls, headings, cells)]
 
 
 def _side_by_side(

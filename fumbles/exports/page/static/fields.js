@@ -50,13 +50,10 @@ class Fields {
     return `${shown[0].label} ${this.values.get(shown[0].name) ?? ""}`;
   }
 
-  /** Those of the fields in `names` that no longer hold what they did `before`, in words. */
+  /** Those of the numbers in `names` that are no longer what they were `before`, by name. */
   changes(names, before) {
-    const { values } = this;
-    const hasChanged = ({ name }) => values.has(name) && values.get(name) !== before.get(name);
-    return this.#fields
-      .filter((field) => names.includes(field.name) && hasChanged(field))
-      .map(({ name, label }) => `${label} ${values.get(name)}`);
+    const isNew = ([name, value]) => Number.isInteger(value) && value !== before.get(name);
+    return new Map([...this.values].filter((entry) => names.includes(entry[0]) && isNew(entry)));
   }
 
   check() {

@@ -127,14 +127,14 @@ function move(column) {
   );
 }
 
+/** Only a number is offered, since another die could not keep the face that fell. */
 function offerTheFields() {
   if (shown?.edition === identity.edition) {
-    const update = () =>
-      attempt(() => {
-        fields.check();
-        keep({ ...shown, fields: [...fields.values] });
-      });
-    card.offer(fields.changes(shown.answer.fieldsRead, new Map(shown.fields)), update);
+    const changes = fields.changes(shown.answer.fieldsRead, new Map(shown.fields));
+    const update = () => keep({ ...shown, fields: [...new Map([...shown.fields, ...changes])] });
+    const changed = table.fields.filter(({ name }) => changes.has(name));
+    const words = changed.map(({ name, label }) => `${label} ${changes.get(name)}`);
+    card.offer(words, () => attempt(update));
   }
 }
 
