@@ -16,7 +16,9 @@ from fumbles.readers.lines import TextLine
 from fumbles.text import one_line
 
 _LONGEST = 3000
-_A_NAME_FOR_NOTES = re.compile(r"(?i)(?:notes?|steps|(?:table |house |special )?rules?|when to roll)\W*")
+_A_NAME_FOR_NOTES = re.compile(
+    r"(?i)(?:notes?|steps|(?:table |house |special )?rules?|when to roll)\W*"
+)
 
 
 def is_on_topic(names: Sequence[str]) -> bool:

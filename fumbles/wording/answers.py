@@ -142,7 +142,7 @@ def _notes(table: Table, fumble: Fumble, full: bool) -> Iterator[str]:
     if added in fumble.defaulted:
         yield f"The roll is {whole_roll}. To add that, give it like {added}=2."
     elif fumble.defaulted:
-        defaults = [default_word(table, name) for name in fumble.defaulted]
+        defaults = [_default_word(table, name) for name in fumble.defaulted]
         yield "Assumed " + joined(*defaults, between=", ") + "."
     # The header shows a remembered choice, and each roll shows its dice. That leaves the facts.
     facts = {name for name, given in table.inputs.items() if given.is_fact}
@@ -166,7 +166,7 @@ def _earlier(effects: Sequence[str]) -> str:
     return f"the old effects ({names}) are" if effects[1:] else f"the old effect ({names}) is"
 
 
-def default_word(table: Table, name: str) -> str:
+def _default_word(table: Table, name: str) -> str:
     """The default as the word that would give it, which shows how to give another value."""
     word = f"{name}={table.default_amounts[name]}"
     return joined(word, RULED) if table.inputs[name].ruling_text else word

@@ -37,7 +37,7 @@ _MOST_LETTERS_ACROSS = (6, 10)
 _MOST_TITLES_ACROSS = (4, 6)
 
 
-def chart_of(selection: Selection, layout: Layout) -> Iterator[str]:
+def chart_of(selection: Selection, layout: Layout, notes: Sequence[str]) -> Iterator[str]:
     """The lines of the chart, with the table's credit, the key to its colours, and its notes."""
     # Any further kinds go without a colour, since one that was used twice would mislead.
     kinds = distinct(*(first_kind(entry.result) for entry in layout.entries))
@@ -50,7 +50,7 @@ def chart_of(selection: Selection, layout: Layout) -> Iterator[str]:
         yield from _matrix(layout.matrix, tints)
     for grid in layout.grids:
         yield from (_grid if grid[1:] else _list)(grid, selection, tints)
-    if notes := notes_of(selection, layout):
+    if notes:
         items = (f"<li>{as_html(note)}</li>" for note in notes)
         yield from [f"<ul {our_pages.APART}>", *items, "</ul>"]
 

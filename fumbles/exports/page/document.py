@@ -37,7 +37,8 @@ def write(selection: Selection) -> list[Document]:
     title = escape(selection.table.title)
     given = escape(made_for(selection))
     layout = Layout.of(selection)
-    type_size = paper.type_size(layout, selection.table.credit or "", notes_of(selection, layout))
+    notes = notes_of(selection, layout)
+    type_size = paper.type_size(layout, selection.table.credit or "", notes)
     style = f"{_static(*_STYLES)}\n:root {{ --on-paper: {type_size}pt; }}"
     script = _static(*_SCRIPTS)
     page = [
@@ -57,7 +58,7 @@ def write(selection: Selection) -> list[Document]:
         f'<header><div><h1>{title}</h1><p id="given">{given}</p></div></header>',
         f"<noscript>{_WITHOUT_SCRIPTS}</noscript>",
         '<div id="chart">',
-        *chart_of(selection, layout),
+        *chart_of(selection, layout, notes),
         "</div>",
         "</main>",
         _static("roller.html"),
