@@ -230,12 +230,10 @@ def test_columns_side_by_side_read_back_apart_whatever_their_names(cli):
 
 
 def test_many_columns_are_split_over_grids_that_say_which_is_which(cli):
-    write("""
-        die: d1
-        inputs: {way: {choices: [melee, ranged]}, load: {choices: [a, b, c, d]}}
-        columns: {when: {way: [melee, ranged], load: [a, b, c, d]}}
-        rows: {1: [One., Two., Three., Four., Five., Six., Seven., Eight.]}
-    """)
+    whens = [{"way": way, "load": load} for way in ("melee", "ranged") for load in "abcd"]
+    inputs = {"way": {"choices": ["melee", "ranged"]}, "load": {"choices": list("abcd")}}
+    columns = [{"when": when, "rows": {"1": f"Slip {i}."}} for i, when in enumerate(whens)]
+    write(json.dumps({"die": "d1", "inputs": inputs, "columns": columns}))
     page = cli("export table.yaml --format html").out
     assert re.findall(r'<th colspan="4">(\w+)', page) == ["melee", "ranged"]
 

@@ -12,6 +12,7 @@ from fumbles.exports.page.chart import chart_of, notes_of
 from fumbles.exports.page.data import table_data
 from fumbles.exports.page.layout import Layout
 from fumbles.exports.page.phrases import made_for
+from fumbles.readers.our_pages import APART
 from fumbles.resolve.answer import Json
 from fumbles.wording.charts import Selection
 
@@ -55,7 +56,7 @@ def write(selection: Selection) -> list[Document]:
         "</head>",
         "<body>",
         "<main>",
-        f'<header><div><h1>{title}</h1><p id="given">{given}</p></div></header>',
+        f'<header><div><h1>{title}</h1><p id="given" {APART}>{given}</p></div></header>',
         f"<noscript>{_WITHOUT_SCRIPTS}</noscript>",
         '<div id="chart">',
         *chart_of(selection, layout, notes),
