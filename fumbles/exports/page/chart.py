@@ -8,7 +8,7 @@ from typing import Literal
 
 from fumbles.dice.ranges import range_text
 from fumbles.exports.flat import is_ditto
-from fumbles.exports.page.layout import Layout, told_apart
+from fumbles.exports.page.layout import Layout, key_of
 from fumbles.exports.page.phrases import WHAT_A_RULING_IS, number_notes, side_name
 from fumbles.marks import CaseLabel, Link, Ruling, Title, joined, marks_of, runs
 from fumbles.model.results import Result
@@ -49,7 +49,10 @@ def chart_of(selection: Selection, layout: Layout, notes: Sequence[str]) -> Iter
     if layout.matrix:
         yield from _matrix(layout.matrix, tints)
     for grid in layout.grids:
-        yield from (_grid if grid[1:] else _list)(grid, selection, tints)
+        if grid[1:]:
+            yield from _grid(grid, selection, layout, tints)
+        else:
+            yield from _list(grid[0], selection, tints)
     if notes:
         items = (f"<li>{as_html(note)}</li>" for note in notes)
         yield from [f"<ul {our_pages.APART}>", *items, "</ul>"]
@@ -118,7 +121,9 @@ def _matrix(matrix: Matrix, tints: Mapping[str, str]) -> list[str]:
     return grid + _legend(matrix.legend, tints, anchors)
 
 
-def _grid(sections: Sequence[Section], selection: Selection, tints: Mapping[str, str]) -> list[str]:
+def _grid(
+    sections: Sequence[Section], selection: Selection, layout: Layout, tints: Mapping[str, str]
+) -> list[str]:
     """Each cell has its whole text."""
     columns = [section.columns[0] for section in sections]
     cells = [
@@ -131,9 +136,7 @@ def _grid(sections: Sequence[Section], selection: Selection, tints: Mapping[str,
         heading = f"<h2>{side_name(columns[0].critical)}s</h2>"
     rolls = [sections[0].roll, *(range_text(entry.spans) for entry in sections[0].entries)]
     naming = _naming(columns, selection)
-    side = [each for each in selection.columns if each.critical == columns[0].critical]
-    words = dict(zip(map(id, side), told_apart(side), strict=True))
-    headings = [words[id(column)] for column in columns]
+    headings = [layout.words[id(column)] for column in columns]
     return [heading, *_side_by_side("texts", naming, rolls, headings, cells)]
 
 
@@ -218,8 +221,7 @@ def _key(result: Result) -> str:
 # One column, or a subtable.
 
 
-def _list(sections: Sequence[Section], selection: Selection, tints: Mapping[str, str]) -> list[str]:
-    [section] = sections
+def _list(section: Section, selection: Selection, tints: Mapping[str, str]) -> list[str]:
     lines = []
     if section.heading:
         lines.append(f"<h2>{escape(capitalised(section.heading))}</h2>")
@@ -239,7 +241,7 @@ def _list(sections: Sequence[Section], selection: Selection, tints: Mapping[str,
 
 def _naming(columns: Sequence[Column], selection: Selection) -> str:
     """The attributes that let a table of `columns` be read back as a part of the whole."""
-    words = ",".join(" ".join(column.when.values()) for column in columns)
+    words = ",".join(map(key_of, columns))
     attributes = f' {our_pages.COLUMNS}="{escape(words)}"'
     dice = [selection.roll_of(column) for column in columns]
     if len(set(dice)) > 1:

@@ -15,7 +15,7 @@ from fumbles.dice.notation import Expression
 from fumbles.dice.ranges import Range, range_text
 from fumbles.dice.source import what_dice_show
 from fumbles.exports.page import terms
-from fumbles.exports.page.layout import Layout, told_apart
+from fumbles.exports.page.layout import Layout, key_of
 from fumbles.exports.page.phrases import NOT_CONFIRMED, WHAT_A_RULING_IS, field_label, side_name
 from fumbles.exports.page.rehearsal import (
     Fields,
@@ -98,6 +98,7 @@ class _Gatherer:
 
     def __init__(self, selection: Selection, layout: Layout) -> None:
         self._selection = selection
+        self._layout = layout
         self._table = selection.table
         self._fields = Fields(selection.table, selection.situation.amounts)
         self._answers = _Answers(selection.table, self._fields)
@@ -106,16 +107,12 @@ class _Gatherer:
         self._subtables: dict[object, list[tuple[str, int]]] = {}
 
     def to_json(self) -> Json:
-        every = self._selection.columns
-        columns = [self._column(column) for column in every]
-        sides = (
-            [each for each in every if each.critical == critical] for critical in (False, True)
-        )
+        columns = [self._column(column) for column in self._selection.columns]
         picked = self._table.reading and self._table.reading.picked
         return {
             "title": " · ".join(filter(None, [self._table.title, picked])),
             "columns": columns,
-            "sides": [self._side(side) for side in sides if side],
+            "sides": [self._side(side) for side in self._layout.sides],
             "charts": self._charts,
             "answers": self._answers.trees,
             "fields": self._fields.to_json(),
@@ -128,10 +125,11 @@ class _Gatherer:
         ranges = {each.trigger.spans for each in columns if each.trigger and not each.trigger.by}
         shared = in_common([column.when for column in columns])
         buttons = []
-        for column, words in zip(columns, told_apart(columns), strict=True):
+        for column in columns:
             own = {name: choice for name, choice in column.when.items() if name not in shared}
             is_default = self._table.are_defaults(own)
-            buttons.append({"column": _key(column), "words": words, "isDefault": is_default})
+            words = self._layout.words[id(column)]
+            buttons.append({"column": key_of(column), "words": words, "isDefault": is_default})
         return {
             "name": side_name(columns[0].critical),
             "natural": range_text(ranges.pop()) if len(ranges) == 1 else "",
@@ -148,7 +146,7 @@ class _Gatherer:
         usual = {**self._table.usual_in(column), **column.assume}
         confirm = self._answers.confirming(column)
         body = {
-            "key": _key(column),
+            "key": key_of(column),
             "name": capitalised(column.heading),
             "chart": self._chart(column.source, setting, self._column_places[id(column)], column),
             "usual": [name for name, holds in usual.items() if holds],
@@ -221,11 +219,6 @@ class _Gatherer:
         return dice_terms(expression, self._fields.amounts_for(expression, route))
 
 
-def _key(column: Column) -> str:
-    """What the device remembers a column by."""
-    return " ".join(column.when.values())
-
-
 def _asking_for(name: str) -> Json:
     return {"problem": f"Fill in {field_label(name)} first.", "field": name}
 
@@ -259,7 +252,7 @@ def _places_in(layout: Layout) -> tuple[dict[int, _Drawn], dict[str, _Drawn]]:
     """The place of each column, by its `id`, and that of each subtable, by its name."""
     columns = {}
     subtables = {}
-    matrix, grids = layout
+    matrix, grids = layout.matrix, layout.grids
     if matrix:
         for cell, column in enumerate(matrix.columns, start=1):
             assert column.chart is not None
