@@ -33,7 +33,7 @@ roles: {{who: the attacker, target: the target}}
 
 rows:
   1-3: The attacker misses, and nothing more happens.
-  # Give a harmful row a kind, or the odds take it for harmless.
+  # A kind tells the odds what sort of harm a row does.
   4:
     text: The attacker's weapon lands [[1d6]] feet away.
     kind: dropped
@@ -55,7 +55,7 @@ extends: {base}
 {trigger}
 # An entry under results, inputs or subtables replaces the one of that name, or adds a new one.
 # Rows replace just those rows. Any other key replaces the whole of that key.
-# Give a result a kind, or the odds take it for harmless, and an effect for the fight to track.
+# Give a result a kind for the odds to count, and an effect for the fight to track.
 # For example, take the # off the lines below, and change them.
 #
 {example}"""

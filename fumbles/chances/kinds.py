@@ -11,7 +11,7 @@ from fumbles.chances.chains import ChainStep, Event, Number, Onward, Spread, eve
 from fumbles.chances.rolls import chance_to_pass, landings
 from fumbles.errors import UsageError
 from fumbles.model.effects import HARMLESS, UNCLASSIFIED, Facts
-from fumbles.model.plain_rows import PlainRows, Understood
+from fumbles.model.plain_rows import PlainRows, Understood, read_row
 from fumbles.model.read_only import NOTHING
 from fumbles.model.results import Clause, Result, all_hold, follow
 from fumbles.model.tables import Column, Table
@@ -37,13 +37,11 @@ class KindChances(NamedTuple):
     Attributes:
         by_kind: The chance of each kind that can come up there.
         harm: The chance of any harm that is classified and not mild, if the table has kinds.
-        taken_for_harmless: The ids of the results that count as harmless for want of a kind.
-        unclassified: The ids of those that may do harm, of no kind that is known.
+        unclassified: The ids of the results that may do harm, of no kind that is known.
     """
 
     by_kind: Mapping[str, Number] = NOTHING
     harm: Number | None = None
-    taken_for_harmless: tuple[str, ...] = ()
     unclassified: tuple[str, ...] = ()
 
 
@@ -93,7 +91,7 @@ class Kinds:
             results = column.results if self._rows.are_read_for_kinds else []
             return KindChances(unclassified=distinct(*(result.id for result in results)))
         alike = (self._sufferer_in(column), *facts.items(), *usual.items())
-        harmless, unclassified = [], []
+        unclassified = []
         spreads: dict[ChainStep, Spread] = {}
         waiting = [ChainStep()]
         while waiting:
@@ -118,10 +116,8 @@ class Kinds:
                     events = self._events(course)
                     spread[events, tuple(onward)] += share * chance
                     kinds |= events
-                name = f"{step.subtable} {result.id}" if step.subtable else result.id
-                if not kinds:
-                    harmless.append(name)
-                elif UNCLASSIFIED in kinds:
+                if UNCLASSIFIED in kinds:
+                    name = f"{step.subtable} {result.id}" if step.subtable else result.id
                     unclassified.append(name)
             spreads[step] = spread
             waiting += (each for _, onward in spread for each in onward)
@@ -129,7 +125,7 @@ class Kinds:
         by_kind = {kind: chance for kind, chance in found.items() if isinstance(kind, str)}
         by_kind[HARMLESS] = 1 - found.get(_Harm.ANY, Fraction(0))
         harm = found.get(_Harm.NOT_MILD, Fraction(0))
-        return KindChances(by_kind, harm, distinct(*harmless), distinct(*unclassified))
+        return KindChances(by_kind, harm, distinct(*unclassified))
 
     def _sufferer_in(self, column: Column) -> str | None:
         return self._rows.sufferers[column.heading] if self._rows.are_read_for_kinds else None
@@ -155,6 +151,7 @@ class Kinds:
     ) -> dict[_Course, Fraction]:
         """The chance of each course of `result`, worked out one clause at a time."""
         courses = {_Course(step.saved): Fraction(1)}
+        texts = []
         for branch in follow(self._table.results, result, facts):
             clause = branch.clause
             applying = {
@@ -169,6 +166,7 @@ class Kinds:
                         limit = f"the limit of {limits.COURSES:,} ways for its saves to go"
                         raise UsageError(f"result {result.id} is over {limit}; give it fewer saves")
             effects, kinds = self._does(column, branch.result, clause)
+            texts.append(clause.text)
             for course, chance in applying.items():
                 onward = (ChainStep(None, clause.skip, course.saved),) * clause.again
                 if clause.subtable:
@@ -179,7 +177,12 @@ class Kinds:
                     has_effect=course.has_effect or bool(effects),
                 )
                 courses[longer] = courses.get(longer, 0) + chance
-        return courses
+        if any(course.kinds or course.onward or course.has_effect for course in courses):
+            return courses
+        # With no kind at all, only its words can show that a result is harmless.
+        is_harmless = not texts or read_row(" ".join(texts), result.title).kinds == (HARMLESS,)
+        only = frozenset([HARMLESS if is_harmless else UNCLASSIFIED])
+        return {course._replace(kinds=only): chance for course, chance in courses.items()}
 
 
 def _after_a_save(

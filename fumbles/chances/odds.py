@@ -82,8 +82,7 @@ class Odds:
         kinds: The risk of each kind of harm. It is empty for a table that gives no kinds.
         harm: The risk of any harm that is classified, or None for a table that gives no kinds.
         remedy: The remedy that these odds are for, where remedies are compared.
-        taken_for_harmless: The ids of the results that count as harmless for want of a kind.
-        unclassified: The ids of those that may do harm, of no kind that is known.
+        unclassified: The ids of the results that may do harm, of no kind that is known.
         critical: Whether the column is for critical hits. All that is said of a fumble is then
             said of one of those.
     """
@@ -98,7 +97,6 @@ class Odds:
     kinds: Mapping[str, Risk]
     harm: Risk | None = None
     remedy: str | None = None
-    taken_for_harmless: tuple[str, ...] = ()
     unclassified: tuple[str, ...] = ()
     critical: bool = False
 
@@ -115,7 +113,6 @@ class Odds:
             "kinds": {name: risk.to_json() for name, risk in self.kinds.items()},
         } | without_empty(
             critical=self.critical,
-            taken_for_harmless=list(self.taken_for_harmless),
             unclassified=list(self.unclassified),
             remedy=self.remedy,
             harm=self.remedy and self.harm and self.harm.to_json(),
@@ -170,7 +167,6 @@ def table_odds(
                 results={name: risk(chance) for name, chance in results.items()},
                 kinds={name: risk(chance) for name, chance in by_kind.items()},
                 harm=None if harms.harm is None else risk(harms.harm),
-                taken_for_harmless=harms.taken_for_harmless,
                 unclassified=harms.unclassified,
                 critical=column.critical,
             )

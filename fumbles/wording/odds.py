@@ -1,6 +1,5 @@
 """The odds in words: a chance as a percentage, and what the figures were worked out with."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from fumbles.chances.odds import Odds, unweighed_saves
@@ -10,8 +9,8 @@ from fumbles.model.results import fact_words
 from fumbles.model.tables import Column, Table
 from fumbles.resolve.names import as_spoken
 from fumbles.resolve.situation import Situation, chosen_columns
-from fumbles.text import capitalised, counted, distinct, listed, uncapitalised
-from fumbles.wording.phrases import case_label, lettered
+from fumbles.text import counted, distinct, listed, uncapitalised
+from fumbles.wording.phrases import case_label
 from fumbles.wording.tables import first_only_text
 
 INDEPENDENT = "Attacks are taken as independent, with none lost to an earlier result."
@@ -110,13 +109,3 @@ def kindless_notes(table: Table, odds: Sequence[Odds], where: str = "") -> Itera
     if unclassified:
         rows = "1 row is" if len(unclassified) == 1 else f"{len(unclassified):,} rows are"
         yield f"{where}{rows} unclassified. That may be harm or not, and is not counted as harm."
-    titles = defaultdict(set)
-    for result in (result for column in table.columns for result in column.results):
-        titles[result.id].add(result.title)
-    harmless = []
-    for name in distinct(*(name for each in odds for name in each.taken_for_harmless)):
-        title, *others = titles[name] or [None]
-        harmless.append(lettered(name, title) if title and not others else name)
-    if harmless:
-        names = listed(harmless, "and")
-        yield capitalised(f"{where}these have no kind, and were taken for harmless: {names}.")

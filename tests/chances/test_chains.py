@@ -91,7 +91,7 @@ def test_the_odds_match_every_way_that_the_dice_can_fall(rows):
         die: d3
         inputs: {{ok: {{fact: Saved}}}}
         rows: {{1: {rows[0]}, 2: {rows[1]}, 3: {rows[2]}}}
-        subtables: {{sub: {{die: d3, rows: {{1: {{kind: b}}, 2: {{kind: c}}, 3: Fine.}}}}}}
+        subtables: {{sub: {{die: d3, rows: {{1: {{kind: b}}, 2: {{kind: c}}, 3: No effect.}}}}}}
     """)
     expected = enumerated(table)
     found = each(table)
@@ -101,20 +101,20 @@ def test_the_odds_match_every_way_that_the_dice_can_fall(rows):
 
 
 def test_rolling_again_once_is_a_fraction():
-    found = each(load("die: d4\nrows: {1: {kind: a}, 2-3: Fine., 4: {again: 1}}"))
+    found = each(load("die: d4\nrows: {1: {kind: a}, 2-3: No effect., 4: {again: 1}}"))
     assert found["a"].exact == Fraction(1, 3)
     assert found["roll-again"].exact == Fraction(1, 4)
     assert found["harmless"].exact == Fraction(2, 3)
 
 
 def test_rolling_twice_without_end_is_no_fraction():
-    found = each(load("die: d4\nrows: {1: {kind: a}, 2-3: Fine., 4: {again: 2}}"))
+    found = each(load("die: d4\nrows: {1: {kind: a}, 2-3: No effect., 4: {again: 2}}"))
     assert found["a"].exact is None
     assert found["a"].chance == pytest.approx(sqrt(2) - 1)
 
 
 def test_a_row_with_an_effect_and_no_kind_is_unclassified():
-    found = each(load("die: d4\nrows: {1: {kind: a}, 2: {effect: {name: x}}, 3-4: Fine.}"))
+    found = each(load("die: d4\nrows: {1: {kind: a}, 2: {effect: {name: x}}, 3-4: No effect.}"))
     assert found["unclassified"].exact == Fraction(1, 4)
     assert found["harmless"].exact == Fraction(1, 2)
 
@@ -184,9 +184,9 @@ def test_a_loop_through_two_charts_is_solved_exactly():
     found = each(
         load("""
         die: d3
-        rows: {1: {kind: a}, 2: {table: x}, 3: Fine.}
+        rows: {1: {kind: a}, 2: {table: x}, 3: No effect.}
         subtables:
-          x: {die: d4, rows: {1: {kind: b}, 2: {table: y}, 3: {again: 1}, 4: Fine.}}
+          x: {die: d4, rows: {1: {kind: b}, 2: {table: y}, 3: {again: 1}, 4: No effect.}}
           y: {die: d3, rows: {1: {kind: a}, 2: {table: x}, 3: {kind: c}}}
     """)
     )
@@ -225,7 +225,7 @@ def test_rows_that_differ_only_in_a_save_are_counted_apart():
 
 
 def test_a_skip_covers_the_totals_past_the_end_too():
-    table = load("die: d4\nrows: {1: {kind: a}, 2-3: Fine., 4: {again: 1, skip: 4}}")
+    table = load("die: d4\nrows: {1: {kind: a}, 2-3: No effect., 4: {again: 1, skip: 4}}")
     assert each(table, modifier=-1)["a"].exact == Fraction(1, 2)
     assert each(table, modifier=1)["harmless"].exact == 1
     assert each(table, die="d6")["a"].exact == Fraction(1, 6) + Fraction(1, 2) * Fraction(1, 3)

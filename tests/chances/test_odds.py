@@ -119,7 +119,7 @@ def test_odds_agree_with_every_roll_through_the_resolver(source, words, modifier
         results[fumble.result.id] += faces.probability(face)
         rolled_kinds = {outcome.kind for outcome in fumble.outcomes} - {None}
         if not rolled_kinds:
-            rolled_kinds = {"harmless"}
+            rolled_kinds = {"unclassified" if fumble.outcomes else "harmless"}
         for kind in rolled_kinds:
             kinds[kind] += faces.probability(face)
     assert each(odds.results) == results

@@ -44,7 +44,7 @@ def test_each_case_is_one_or_two_sentences_and_no_ruling():
 def test_about_a_third_of_fumbles_cost_nothing():
     for odds in fumbles.odds("5e"):
         assert 0.3 < odds.kinds["harmless"].each.chance < 0.4
-        assert odds.taken_for_harmless + odds.unclassified == ()
+        assert odds.unclassified == ()
 
 
 def test_only_a_rounds_first_attack_can_fumble_but_any_can_be_critical():

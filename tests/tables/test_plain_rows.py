@@ -536,12 +536,20 @@ def test_a_table_of_which_nothing_is_understood_has_no_view_by_kind(cli):
     assert "kind" not in cli("export t.txt").out
 
 
-def test_the_odds_name_the_results_that_they_took_for_harmless(cli):
+def test_a_result_with_no_kind_is_not_taken_for_harmless(cli):
     write("extends: wall\nresults: {N: {title: Lose an arm, text: Ow.}}")
-    assert "taken for harmless: Lose an arm (N)." in cli("odds table.yaml ac").out
-    assert "Lose an arm (N)" in cli("odds sw table.yaml").out
-    assert cli("odds table.yaml ac --json").json["taken_for_harmless"] == ["N"]
-    assert "harmless:" not in cli("odds sw").out
+    ours, theirs = (cli(f"odds {table} ac --json").json for table in ("wall", "table.yaml"))
+    assert theirs["unclassified"] == ["N"]
+    assert theirs["kinds"]["unclassified"]["each"] == theirs["results"]["N"]["each"]
+    assert theirs["kinds"]["harmless"] == ours["kinds"]["harmless"]
+    assert "1 row is unclassified" in cli("odds table.yaml ac").out
+
+
+def test_one_with_no_kind_is_harmless_if_it_says_that_nothing_happens(cli):
+    cli("new ours")
+    odds = cli("odds ours --json").json
+    assert odds["kinds"]["harmless"]["each"]["exact"] == "1/2"
+    assert "unclassified" not in odds
 
 
 def test_check_lists_what_it_understood(cli):
