@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,9 +15,9 @@ from fumbles.errors import FileError, MissingChoiceError, UsageError
 from fumbles.exports import our_yaml
 from fumbles.loader.nodes import Node, Pairs, Scalar, items_in, pairs_in, text_of, value_in
 from fumbles.marks import Command, Option, Text
-from fumbles.model.tables import Source
+from fumbles.model.tables import Source, Table
 from fumbles.readers.pipeline import read
-from fumbles.resolve.situation import NO_CHANGES, Changes, Situation, confirming_roll
+from fumbles.resolve.situation import NO_CHANGES, Changes, Situation, confirming_roll, low_rolls_hit
 from fumbles.text import capitalised, fold, quoted
 
 # Letters, digits and hyphens, but not a number, which would be taken for a roll.
@@ -91,8 +92,9 @@ def start(name: str, base: str | None, remedies: Changes = NO_CHANGES) -> Path:
         advice = Text("change it with '", Command(f"edit {name}"), "', or pick another name")
         raise FileError(Text(f"you have a table called {name} already; ", advice))
     path = place_for(name, overwrite=False)
-    text = our_yaml.with_schema(_first_lines(name, base, remedies))
-    table = with_bases(read(path, text.encode(), Source()))[0].table()
+    as_it_is = _table_in(path, _first_lines(name, base, remedies={}))
+    text = our_yaml.with_schema(_first_lines(name, base, _lines_for(remedies, as_it_is)))
+    table = _table_in(path, text)
     for column in table.columns:
         # This refuses a number to confirm that the attack's die cannot show, if that is known.
         with suppress(MissingChoiceError):
@@ -101,8 +103,12 @@ def start(name: str, base: str | None, remedies: Changes = NO_CHANGES) -> Path:
     return path
 
 
-def _first_lines(name: str, base: str | None, remedies: Changes) -> str:
-    """The text of a new table that starts from `base`, with the `remedies` in its trigger."""
+def _table_in(path: Path, text: str) -> Table:
+    return with_bases(read(path, text.encode(), Source()))[0].table()
+
+
+def _first_lines(name: str, base: str | None, remedies: Mapping[str, str]) -> str:
+    """The text of a new table that starts from `base`, with `remedies` in its trigger."""
     title = json.dumps(capitalised(name), ensure_ascii=False)
     if base is None:
         return _with_remedies(_BLANK.format(title=title), remedies)
@@ -123,22 +129,24 @@ def _first_lines(name: str, base: str | None, remedies: Changes) -> str:
     )
 
 
-def _lines_for(remedies: Changes) -> dict[str, str]:
+def _lines_for(remedies: Changes, table: Table) -> dict[str, str]:
     """The lines of a trigger for each remedy, by its key."""
     lines = {}
     if remedies.confirm is not None:
+        is_under = any(low_rolls_hit(table, column, Situation()) for column in table.columns)
+        hits = f"{remedies.confirm} or less" if is_under else f"{remedies.confirm}+"
         lines["confirm"] = (
             "  # Roll the attack's die again. A pass is just a miss.\n"
-            f"  confirm: {{pass: {remedies.confirm}+}}\n"
+            f"  confirm: {{pass: {hits}}}\n"
         )
     if remedies.first_only:
         lines["first-only"] = "  # Only a round's first attack can fumble.\n  first-only: yes\n"
     return lines
 
 
-def _with_remedies(text: str, remedies: Changes) -> str:
+def _with_remedies(text: str, remedies: Mapping[str, str]) -> str:
     """One of our own texts, in which any trigger is a block of lines."""
-    lines = "".join(line for key, line in _lines_for(remedies).items() if f"  {key}:" not in text)
+    lines = "".join(line for key, line in remedies.items() if f"  {key}:" not in text)
     if not lines:
         return text
     if _TRIGGER in text:
@@ -146,9 +154,8 @@ def _with_remedies(text: str, remedies: Changes) -> str:
     return text + _TRIGGER + lines
 
 
-def _trigger_over(base: Node, name: str, remedies: Changes) -> str:
+def _trigger_over(base: Node, name: str, lines: Mapping[str, str]) -> str:
     """A trigger replaces the base's whole, so it has to repeat all that stays of that."""
-    lines = _lines_for(remedies)
     if not lines:
         return ""
     trigger = value_in(base, "trigger")

@@ -22,6 +22,7 @@ from fumbles.resolve.situation import (
     Situation,
     chosen_column,
     chosen_columns,
+    low_rolls_hit,
     triggering_roll,
 )
 
@@ -233,7 +234,9 @@ class Remedies(NamedTuple):
         to_hit = situation.changes.confirm
         if to_hit is None:
             dice = triggering_roll(table, column.trigger, situation).dice
-            to_hit = min((dice.lowest + dice.highest) // 2 + 1, dice.highest)
+            to_hit = (dice.lowest + dice.highest) // 2
+            if not low_rolls_hit(table, column, situation):
+                to_hit = min(to_hit + 1, dice.highest)
         options = [other for other in table.columns if other.softer and other is not column]
         if not options:
             return cls(column, to_hit, None, [])

@@ -7,7 +7,7 @@ from fumbles import limits
 from fumbles.dice.checks import Check
 from fumbles.dice.dice import Dice
 from fumbles.dice.notation import Amounts, Expression, parse_die
-from fumbles.dice.ranges import OPEN, Range, Span, parse_range, place_zeros, range_text
+from fumbles.dice.ranges import OPEN, Range, Span, covers, parse_range, place_zeros, range_text
 from fumbles.errors import MissingChoiceError, UsageError
 from fumbles.marks import Option, Text
 from fumbles.model.effects import Facts
@@ -295,6 +295,8 @@ def confirming_roll(
             cause = f"the attack's {die} shows {die.lowest} to {die.highest}, not {to_hit}"
             raise UsageError(Text(f"{cause}; give ", Option("confirm"), " the number that hits"))
         hits, misses = Span(to_hit, OPEN), Span(-OPEN, to_hit - 1)
+        if low_rolls_hit(table, column, situation):
+            hits, misses = Span(-OPEN, to_hit), Span(to_hit + 1, OPEN)
         return Check(die, (hits if column.critical else misses,)), False
     if trigger.confirm is None:
         return None
@@ -304,6 +306,17 @@ def confirming_roll(
     if goal.against:
         _needed(table, amounts, goal.against)
     return Check(dice, goal.given(amounts).totals, goal.naturals), averts
+
+
+def low_rolls_hit(table: Table, column: Column, situation: Situation) -> bool:
+    """Whether attacks roll under a number: the highest roll fumbles, or the lowest is critical."""
+    trigger, changes = column.trigger, situation.changes
+    die = trigger and (changes.trigger_die or trigger.die.given(situation.amounts_in(table)))
+    if not (trigger and die):
+        return False
+    totals = changes.trigger or trigger.spans or trigger.bands[0][1]
+    at_the_bottom, at_the_top = covers(totals, die.lowest), covers(totals, die.highest)
+    return at_the_bottom != at_the_top and at_the_bottom == column.critical
 
 
 def _attack_die(table: Table, trigger: Trigger, situation: Situation) -> Dice:

@@ -1,5 +1,7 @@
 """`new` with a remedy, and tables that replace only some of their base's rows."""
 
+from fractions import Fraction
+
 import pytest
 
 import fumbles
@@ -106,3 +108,20 @@ def test_heroic_has_a_column_for_claws_and_bites(cli):
     cli("party add bear/claws 1d8")
     assert "claws and bites" in cli("roll heroic bear 6").out
     assert "Snagged" in cli("roll heroic bite 6").out
+
+
+def test_where_attacks_roll_under_a_skill_a_low_roll_hits(cli):
+    cli("new ours --from percentile --confirm 80")
+    [by_option], [written] = fumbles.odds("percentile", confirm=80), fumbles.odds("ours")
+    assert by_option.any_fumble.exact == Fraction(3, 100) * Fraction(20, 100)
+    assert written.any_fumble == by_option.any_fumble
+    assert "Confirmed over 50" in cli("odds percentile --remedies").out
+
+
+@pytest.mark.parametrize(
+    ("trigger", "chance"), [("1", Fraction(5, 400)), ("20", Fraction(16, 400))]
+)
+def test_a_critical_hit_is_confirmed_from_its_own_end_of_the_die(trigger, chance):
+    table = load(f"critical: yes\ntrigger: {{range: {trigger}}}\ndie: d1\nrows: {{1: Ow.}}")
+    [odds] = fumbles.odds(table, confirm=5)
+    assert odds.any_fumble.exact == chance

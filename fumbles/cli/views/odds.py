@@ -20,7 +20,7 @@ from fumbles.marks import Aside, Bar, Command, Key, Text, Title, joined
 from fumbles.model.effects import HARMLESS, UNCLASSIFIED
 from fumbles.model.results import Branch
 from fumbles.model.tables import Column, Table
-from fumbles.resolve.situation import chosen_columns, matching_columns
+from fumbles.resolve.situation import chosen_columns, low_rolls_hit, matching_columns
 from fumbles.text import capitalised, counted, distinct, listed, one_line
 from fumbles.wording.odds import (
     INDEPENDENT,
@@ -224,10 +224,11 @@ def remedies(found: Counted) -> Iterator[Drawable]:
     """The chance of a fumble and of real harm under each remedy, and what each remedy is."""
     table, situation, odds = found
     column, to_hit, softer, mild = Remedies.of(table, situation)
+    misses = "over" if low_rolls_hit(table, column, situation) else "under"
     labels = {
         "as-written": "As written",
         "first-only": "First attack only",
-        "confirmed": f"Confirmed under {to_hit}",
+        "confirmed": f"Confirmed {misses} {to_hit}",
         "softer": "Softer option",
     }
     by_remedy = {
