@@ -11,7 +11,7 @@ from fumbles.chances.chains import ChainStep, Event, Number, Onward, Spread, eve
 from fumbles.chances.rolls import chance_to_pass, landings
 from fumbles.errors import UsageError
 from fumbles.model.effects import HARMLESS, UNCLASSIFIED, Facts
-from fumbles.model.plain_rows import PlainRows, Understood, read_row
+from fumbles.model.plain_rows import PlainRows, Understood
 from fumbles.model.read_only import NOTHING
 from fumbles.model.results import Clause, Result, all_hold, follow
 from fumbles.model.tables import Column, Table
@@ -151,7 +151,6 @@ class Kinds:
     ) -> dict[_Course, Fraction]:
         """The chance of each course of `result`, worked out one clause at a time."""
         courses = {_Course(step.saved): Fraction(1)}
-        texts = []
         for branch in follow(self._table.results, result, facts):
             clause = branch.clause
             applying = {
@@ -166,7 +165,8 @@ class Kinds:
                         limit = f"the limit of {limits.COURSES:,} ways for its saves to go"
                         raise UsageError(f"result {result.id} is over {limit}; give it fewer saves")
             effects, kinds = self._does(column, branch.result, clause)
-            texts.append(clause.text)
+            if not (effects or kinds):
+                kinds = self._rows.for_want_of_kinds(branch.result)
             for course, chance in applying.items():
                 onward = (ChainStep(None, clause.skip, course.saved),) * clause.again
                 if clause.subtable:
@@ -177,12 +177,7 @@ class Kinds:
                     has_effect=course.has_effect or bool(effects),
                 )
                 courses[longer] = courses.get(longer, 0) + chance
-        if any(course.kinds or course.onward or course.has_effect for course in courses):
-            return courses
-        # With no kind at all, only its words can show that a result is harmless.
-        is_harmless = not texts or read_row(" ".join(texts), result.title).kinds == (HARMLESS,)
-        only = frozenset([HARMLESS if is_harmless else UNCLASSIFIED])
-        return {course._replace(kinds=only): chance for course, chance in courses.items()}
+        return courses
 
 
 def _after_a_save(

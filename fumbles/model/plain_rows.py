@@ -53,10 +53,14 @@ class PlainRows:
         self._read = cache(partial(read_row, amounts=amounts))
 
     @cached_property
+    def _is_small(self) -> bool:
+        return len(self._table.every_result()) <= limits.CELLS_UNDERSTOOD
+
+    @cached_property
     def are_read_for_kinds(self) -> bool:
         """Whether the table has neither effects nor kinds, so that the odds go by its words."""
         table = self._table
-        if not table.is_plain or len(table.every_result()) > limits.CELLS_UNDERSTOOD:
+        if not (table.is_plain and self._is_small):
             return False
         return not any(clause.kinds for clause in table.clauses())
 
@@ -68,6 +72,17 @@ class PlainRows:
         if TARGET in marked.values():
             return marked
         return sufferers(table.title, table.reading, table.name, list(marked))
+
+    def for_want_of_kinds(self, result: Result) -> tuple[str, ...]:
+        """What `result` counts as in the odds, if no key of it says what comes of it."""
+        if any(
+            clause.kinds or clause.effects or clause.ends or clause.fallback or clause.chains
+            for clause in result.clauses
+        ):
+            return ()
+        text = " ".join(clause.text for clause in result.clauses)
+        is_harmless = self._is_small and self._read(text, result.title).kinds == (HARMLESS,)
+        return (HARMLESS if is_harmless else UNCLASSIFIED,)
 
     def understood(self, column: Column, result: Result, clause: Clause) -> Understood:
         """What the words of a clause do, where no key says so."""
