@@ -27,10 +27,10 @@ _LETTER_AT_A_ROLL = r"[^\W\d_](?=`dice:)|(?<=[^\\]`)(?!dice:)[^\W\d_]"
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
-def write(selection: Selection) -> list[Document]:
-    """One note, with a table for each column and subtable."""
+def write(selection: Selection, saved_as: str | None = None) -> list[Document]:
+    """One note, with a table for each column and subtable. Its links name the note itself."""
     table = selection.table
-    note = file_stem(table.name)
+    note = saved_as or file_stem(table.name)
     flats = flatten(selection)
     links = {}
     for number, flat in enumerate(flats, start=1):

@@ -144,3 +144,17 @@ def test_with_no_browser_the_page_is_still_written(cli, monkeypatch):
     run = cli("export sw --open")
     assert "no browser could be started; open sw-screen.html in one yourself" in run.err
     assert Path("sw-screen.html").exists()
+
+
+@pytest.mark.parametrize("note", ["percentile", "Our Fumbles"])
+def test_a_link_to_a_subtable_names_the_note_that_was_written(cli, note):
+    cli(f"export percentile -o '{note}.md'")
+    assert f"[[{note}^percentile-injuries]]" in Path(f"{note}.md").read_text("utf-8")
+    assert "injuries" in cli(f"roll '{note}.md' --table 1 92").out.partition("↳")[2].lower()
+
+
+@pytest.mark.parametrize("kind", ["html", "yaml"])
+def test_an_export_names_the_charts_that_it_leaves_out(cli, kind):
+    headings = ("Fumbles", "Crits, slashing", "Crits, piercing")
+    write("".join(f"# {heading}\n1. Ow.\n2. Oh.\n" for heading in headings), "notes.md")
+    assert cli(f"export notes.md --format {kind}").err.count("is left out") == 2

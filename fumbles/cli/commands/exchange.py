@@ -14,7 +14,7 @@ from fumbles.cli.options import HelpfulCommand
 from fumbles.cli.screen import Screen
 from fumbles.cli.shell import Shell, table_and_situation, with_certain_system
 from fumbles.errors import FileError, TableError, UsageError
-from fumbles.exports import our_yaml
+from fumbles.exports import markdown, our_yaml
 from fumbles.exports.flat import Document, file_stem
 from fumbles.exports.formats import EXPORTERS
 from fumbles.marks import Command
@@ -162,22 +162,31 @@ def export(
         documents = [_as_yaml(shell, source, words)]
     else:
         suffix = EXPORTERS[kind].suffix
-        documents = _exported(shell, source, words, kind)
+        documents = _exported(_selected(shell, source, words), kind, output)
     if output is None or output == "-":
         shell.screen.write("".join(document.text for document in documents))
     else:
         _write_files(shell.screen, _by_path(documents, suffix, output), force)
 
 
-def _exported(shell: Shell, source: Source, words: Sequence[str], kind: str) -> list[Document]:
+def _selected(shell: Shell, source: Source, words: Sequence[str]) -> Selection:
+    """What is to be exported. Whatever will be left out of that is told."""
     source, words = with_certain_system(shell, source, words)
     table, situation = table_and_situation(shell, source, words)
-    if source.die and table.reading is None:
+    if table.reading:
+        shell.screen.warn(table.remarks, label="note")
+    elif source.die:
         advice = "to change its die, edit the table"
         shell.screen.tell(
             f"--die is left out, since {table.name} is exported as written; {advice}."
         )
-    return EXPORTERS[kind].write(Selection(table, situation))
+    return Selection(table, situation)
+
+
+def _exported(selection: Selection, kind: str, output: str | None = None) -> list[Document]:
+    if kind == "markdown" and output and output != "-" and not is_folder(output):
+        return markdown.write(selection, saved_as=Path(output).stem)
+    return EXPORTERS[kind].write(selection)
 
 
 def _open_a_page(
@@ -193,7 +202,7 @@ def _open_a_page(
         raise UsageError(f"--open shows a page, and not {kind}; drop it, or drop --format")
     if output and not (is_folder(output) or output.lower().endswith(suffix)):
         raise UsageError(f"--open needs a file that a browser shows; end -o in {suffix}")
-    [page] = _exported(shell, source, words, "html")
+    [page] = _exported(_selected(shell, source, words), "html")
     # The table may itself have been read from NAME.html.
     files = _by_path([page], suffix, output or f"{page.stem}-screen{suffix}")
     _write_files(shell.screen, files, force)
@@ -221,6 +230,8 @@ def _as_yaml(shell: Shell, source: Source, words: Sequence[str]) -> Document:
     whole, _ = table_files.with_bases(table_files.draft_at(source))
     table = whole.table()
     shell.warn(table.warnings)
+    if table.reading:
+        shell.screen.warn(table.remarks, label="note")
     return Document(table.name, our_yaml.write(whole))
 
 
