@@ -16,8 +16,8 @@ from fumbles.wording.phrases import TAIL_GAP, Line
 _STYLES: dict[type[marks.Text], str] = {
     marks.Name: "bold",
     marks.RolledValue: "bold green",
-    marks.Passed: "",
-    marks.Failed: "",
+    marks.Passed: "green",
+    marks.Failed: "red",
     marks.LiveDice: "green",
     marks.Link: "italic",
     marks.Ruling: "yellow",

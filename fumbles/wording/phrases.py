@@ -157,7 +157,7 @@ def _fact_label(fact: Input, holds: bool) -> str:
 # Saves.
 def needing(dice: Expression | None, goal: Goal, amounts: Amounts) -> str:
     """What a roll of `dice` needs, such as `needing 12+ (a natural 1 fails, and 20 passes)`."""
-    needs = f"needing {goal.given(amounts)}"
+    needs = f"needing {_as_a_goal(str(goal.given(amounts)))}"
     if not goal.naturals or dice is None:
         return needs
     # What is added to a die makes no difference to its naturals, so any number will do.
@@ -176,7 +176,12 @@ def verdict(roll: Roll | Verdict) -> str:
     how: Text = Passed("a success") if roll.passed else Failed("a failure")
     if roll.natural is not None:
         how = Text("but ", how, f" on a natural {roll.natural}")
-    return Text(" against ", roll.against, ", ", how)
+    return Text(" against ", _as_a_goal(roll.against), ", ", how)
+
+
+def _as_a_goal(totals: str) -> Text:
+    """A lone number would be read as the least that passes."""
+    return Text("exactly " if totals.isdecimal() else "", totals)
 
 
 def confirming_text(roll: ConfirmingRoll) -> Text:

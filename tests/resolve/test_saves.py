@@ -153,3 +153,9 @@ def test_check_points_out_a_pass_on_one_total_alone(cli, passing, remarks):
     write(f"die: d2\ntrigger: {{confirm: {{pass: {passing}}}}}\nrows: {{1-2: Oops.}}")
     run = cli("check table.yaml")
     assert (run.out + run.err).count("for 11 or more, write 11+") == remarks
+
+
+def test_a_save_that_passes_on_one_number_alone_says_so(cli):
+    write("die: d1\nrows: {1: {text: Hm., rolls: {label: Save, dice: d20, pass: 12}}}")
+    assert "15 (d20) against exactly 12, a failure" in cli("roll table.yaml 1 15").out
+    assert "needing exactly 12" in cli("show-table table.yaml").out
