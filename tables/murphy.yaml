@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../fumbles/table.schema.json
 format: 1
 title: Murphy's Law
+summary: a house rule by action, for a skirmish wargame
 credit: >-
   A house rule, by an unknown author, for an unnamed science-fiction skirmish wargame.
 

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../fumbles/table.schema.json
 format: 1
 title: Swords & Wizardry
+summary: a house rule with one small chart
 credit: >-
   A house rule for Swords & Wizardry Complete, by an unknown author, adapted from
   Jimm Johnson's Planet Eris house rules.

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../fumbles/table.schema.json
 format: 1
 title: Wall
+summary: a house rule by kind of attack, alone or in a crowd
 credit: Daniel S. Wall's fumble matrix for first-edition D&D.
 
 notes:

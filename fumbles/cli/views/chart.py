@@ -51,11 +51,9 @@ def listing(every: Collection[Table]) -> Iterator[Drawable]:
     for table in every:
         path = Path(table.file)
         lead = Key(table.name) + " " * max(GAP, indent - widest([table.name]))
+        yield Line(Text(Title(table.title), f" · {table.summary or tables.dice_of(table)}"), lead)
         if is_an_example(path):
-            yield Line(Text(Title(table.title), f" · {table.summary}"), lead)
             continue
-        about = joined(Title(table.title), tables.dice_of(table), table.summary, between=" · ")
-        yield Line(about, lead)
         room, summary = terminal.width() - indent, vocabulary_summary(table)
         words = [each.replace("|", "| ") if len(each) > room else each for each in summary]
         if words:
