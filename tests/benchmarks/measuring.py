@@ -65,16 +65,7 @@ def weigh(args, memory_cap=0):
     return Weighed(status, peak / 1e6, time.perf_counter() - start, done.stderr)
 
 
-class Timing(NamedTuple):
-    ratio: float
-    seconds: float
-
-
-def paired(command, baseline, pairs):
-    """The median ratio of runs made in turn, and the median time of `command`."""
-    # The first run of each only warms the caches.
-    command.seconds()
-    baseline.seconds()
-    times = [(command.seconds(), baseline.seconds()) for _ in range(pairs)]
-    ratio = statistics.median(ours / theirs for ours, theirs in times)
-    return Timing(ratio, seconds=statistics.median(ours for ours, _ in times))
+def spread(figures, unit, decimals=0):
+    """The median, and the middle half of the figures, which shows their noise."""
+    low, median, high = (f"{each:.{decimals}f}" for each in statistics.quantiles(figures))
+    return f"{median} {unit} ({low} to {high})"
