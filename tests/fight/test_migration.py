@@ -1,7 +1,7 @@
-"""Stores of formats 1 to 5 come over whole.
+"""A store of each released format opens whole.
 
-Beside each store in `stores/` is what 1.2.0 printed of it as JSON: the party, every log, and the
-fight before and after each undo.
+Beside each store in `stores/` is what a release printed of it as JSON: the party, every log, and
+the fight before and after each undo. That was 1.2.0 up to format 5, and then 2.0.0.
 """
 
 import json
@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import fumbles
+from fumbles.fight.store import FORMAT
 from tests.support import posix_only, process, restore_from_a_dump, sql
 
 STORES = Path(__file__).with_name("stores")
@@ -89,6 +90,13 @@ def test_every_old_step_can_be_undone(cli, old, version):
     for fight in as_released(version)["fights"][1:]:
         assert in_any_order(cli("fight undo --json").json) == in_any_order(fight)
     assert "nothing to undo" in cli("fight undo").err
+
+
+def test_a_store_of_the_current_format_opens_as_it_was_released(cli, old):
+    old(FORMAT)
+    assert_whole(cli, FORMAT)
+    for fight in as_released(FORMAT)["fights"][1:]:
+        assert cli("fight undo --json").json == fight
 
 
 @each_format
