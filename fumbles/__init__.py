@@ -9,7 +9,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 __all__ = [  # noqa: RUF022 (grouped as in the manual)
     "load", "odds", "remedies", "roll", "track", "Tracker", "campaign", "campaigns", "Campaign",
