@@ -107,7 +107,7 @@ def locate(source: Source) -> tuple[Path, str | None]:
     if not (is_path(system) or ("=" in system and os.path.lexists(system.partition("#")[0]))):
         files = filter(os.path.lexists, [f"{system}.yaml", f"./{system}"])
         advice = f"start with {listed([*every(), next(files, 'a path to a file')])}"
-        raise _unknown(system, f"there is no system called {quoted(system)}", advice)
+        raise _unknown(system, f"there is no table called {quoted(system)}", advice)
     file = typed = os.path.expanduser(system)  # noqa: PTH111 (never raises)
     # A `#` may be part of the file's own name, so the longest name that exists wins.
     while not os.path.lexists(file):

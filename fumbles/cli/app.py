@@ -5,34 +5,57 @@ import re
 import shlex
 import sys
 from importlib import import_module
+from typing import NamedTuple
 
 import click
-from click.shell_completion import BashComplete, CompletionItem, add_completion_class
+from click.shell_completion import (
+    BashComplete,
+    CompletionItem,
+    PowerShellComplete,
+    add_completion_class,
+)
 
 from fumbles import __version__
 from fumbles.cli import terminal
-from fumbles.cli.options import HelpfulCommand
+from fumbles.cli.options import HelpfulCommand, Sections
 from fumbles.cli.shell import Shell
 from fumbles.errors import UsageError
 from fumbles.text import listed, quoted, suggestion
 
-# Where in `commands/` each command is defined, and its line in `--help`.
-COMMANDS = {
-    "roll": ("roll", "roll", "Resolve a fumble."),
-    "but": ("roll", "but", "Put the last roll right, with the same dice."),
-    "show-table": ("tables", "show_table", "Show a table as a chart."),
-    "odds": ("odds", "odds", "Show the exact odds of each result."),
-    "party": ("party", "party", "Say who is there, and what to remember of them."),
-    "fight": ("fight", "fight", "Track lingering effects, round by round."),
-    "campaign": ("campaign", "campaign", "Keep a party and fights for each of your games."),
-    "play": ("play", "play", "Open a prompt that stays beside your screen."),
-    "list": ("tables", "list_tables", "List the tables and their words."),
-    "new": ("own_tables", "new", "Start a table of your own."),
-    "edit": ("own_tables", "edit", "Change one of your tables in your editor."),
-    "check": ("own_tables", "check", "Check table files."),
-    "import": ("exchange", "import_table", "Save a file's table among your own."),
-    "export": ("exchange", "export", "Make a page that rolls, or write for another tool."),
+
+class _Listed(NamedTuple):
+    """Where in `commands/` a command is defined, and its `line` in `--help`."""
+
+    module: str
+    function: str
+    line: str
+
+
+_SECTIONS = {
+    "In play": {
+        "roll": _Listed("roll", "roll", "Resolve a fumble."),
+        "but": _Listed("roll", "but", "Put the last roll right, with the same dice."),
+        "play": _Listed("play", "play", "Open a prompt that needs less typing."),
+    },
+    "To keep track": {
+        "fight": _Listed("fight", "fight", "Track lingering effects, round by round."),
+        "party": _Listed("party", "party", "Say who is there, and what to remember of them."),
+        "campaign": _Listed("campaign", "campaign", "Keep each game's party and fights apart."),
+    },
+    "To look at a table": {
+        "list": _Listed("tables", "list_tables", "List the tables and their words."),
+        "show-table": _Listed("tables", "show_table", "Show a table as a chart."),
+        "odds": _Listed("odds", "odds", "Show the exact odds of each result."),
+        "export": _Listed("exchange", "export", "Make a page for a phone, or a file for a tool."),
+    },
+    "For a table of your own": {
+        "import": _Listed("exchange", "import_table", "Save the table in one of your files."),
+        "new": _Listed("own_tables", "new", "Start a table, or change a bundled one."),
+        "edit": _Listed("own_tables", "edit", "Open a table in your editor."),
+        "check": _Listed("own_tables", "check", "Say how a table is read, and list its mistakes."),
+    },
 }
+COMMANDS = {name: each for section in _SECTIONS.values() for name, each in section.items()}
 
 
 class _LazyGroup(HelpfulCommand, click.Group):
@@ -52,10 +75,12 @@ class _LazyGroup(HelpfulCommand, click.Group):
         unknown = f"{quoted(cmd_name)} is not a command{suggestion(cmd_name, COMMANDS)}"
         raise UsageError(f"{unknown}; use {listed(COMMANDS)}")
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """List the commands in `--help`, without importing any."""
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, line) for name, (_, _, line) in COMMANDS.items()])
+    def commands_in_help(self) -> Sections:
+        """List the commands by what they are for, without importing any."""
+        return {
+            title: [(name, each.line) for name, each in section.items()]
+            for title, section in _SECTIONS.items()
+        }
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         """Offer the commands to Tab, without importing any."""
@@ -80,6 +105,16 @@ class _BashWithQuotes(BashComplete):
         return super().format_completion(item)
 
 
+@add_completion_class
+class _PowerShellWithQuotes(PowerShellComplete):
+    """PowerShell also takes a word as it is offered, and has its own way of quoting."""
+
+    def format_completion(self, item: CompletionItem[str]) -> str:
+        if item.type == "plain" and re.search(r"^@|[^\w@+=:,./-]", item.value):
+            item = CompletionItem("'{}'".format(item.value.replace("'", "''")), help=item.help)
+        return super().format_completion(item)
+
+
 @click.group(
     cls=_LazyGroup,
     invoke_without_command=True,
@@ -87,12 +122,8 @@ class _BashWithQuotes(BashComplete):
     epilog="""
     fumble roll sw
     fumble roll wall armed crowded 13
-    fumble party add Bran armed shield
-    fumble roll wall bran crowded 18
-    fumble but magic
-    fumble show-table wall
+    fumble but no-shield
     fumble export wall -o wall.html
-    fumble odds sw --attacks 1,2,4 --rounds 10
     """,
 )
 @click.version_option(__version__, "--version", message="fumble %(version)s")

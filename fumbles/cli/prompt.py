@@ -1,4 +1,4 @@
-"""An evening at the prompt: what each line stands for in a shell, and what `help` lists there."""
+"""An evening at the prompt, and what each line there stands for in a shell."""
 
 import re
 from collections import deque
@@ -11,8 +11,8 @@ from fumbles.catalog import campaigns
 from fumbles.catalog.loading import load_table
 from fumbles.cli import completion, hurried, options, terminal
 from fumbles.cli.abbreviations import Abbreviations
+from fumbles.cli.prompt_help import help_lines
 from fumbles.cli.shell import FAILED, Shell
-from fumbles.dice.dice import Dice
 from fumbles.dice.source import DiceSource
 from fumbles.errors import (
     FumbleError,
@@ -23,13 +23,11 @@ from fumbles.errors import (
     UsageError,
 )
 from fumbles.fight.corrections import NOT, Correctable
-from fumbles.marks import Key, for_prompt, joined
-from fumbles.model.results import fact_words
+from fumbles.marks import for_prompt
 from fumbles.model.tables import Source, Table
 from fumbles.resolve.situation import Situation, chosen_column
-from fumbles.resolve.words import meanings, stem_of, vocabulary_summary
+from fumbles.resolve.words import meanings, stem_of
 from fumbles.text import fold, listed, printable, quoted
-from fumbles.wording.phrases import Line
 
 _SHORTHANDS = {
     "n": ["fight", "next"],
@@ -42,8 +40,6 @@ _ONLY_HERE = ("use", "help", *_QUIT)
 # A single quote opens only at the start of a word or a value, so O'Brien needs no escaping.
 _QUOTED = r"""(?:"([^"]*)"|(?<![^\s@=,])'([^']*)')"""
 _WORD = re.compile(rf"(?:{_QUOTED}|\S)+")
-
-_GAP = 2
 
 
 def split(line: str) -> list[str]:
@@ -64,7 +60,7 @@ def first_words(ctx: click.Context) -> dict[str, list[str]]:
 
 
 @click.command()
-@click.argument("system", shell_complete=completion.systems)
+@click.argument("system", metavar="TABLE", shell_complete=completion.systems)
 @options.source_options
 @click.pass_obj
 def use(prompt: "Prompt", source: Source) -> None:
@@ -186,8 +182,7 @@ class Prompt(Shell):
     def _obey(self, words: Sequence[str]) -> int:
         first = fold(words[0]) if words else ""
         if first in ("help", "?"):
-            self.screen.show(_help_lines(self.table))
-            return 0
+            return self._help_with(fold(words[1]) if words[1:] else "")
         if not words and (cause := self._why_enter_rolls_nothing()):
             self.fail(UsageError(cause))
             return 0
@@ -200,6 +195,13 @@ class Prompt(Shell):
             self.seed = self._seeds.next_seed()
         return self.run(command, arguments)
 
+    def _help_with(self, topic: str) -> int:
+        """Show a command's own help, or for any other topic all that can be typed."""
+        if topic in self.first_words and topic not in _ONLY_HERE:
+            return self.run(self._commands, [*self.first_words[topic], "--help"])
+        self.screen.show(help_lines(self.table, in_full=bool(topic)))
+        return 0
+
     def _in_exact_words(self, words: Sequence[str], table: Table) -> Sequence[str]:
         words = hurried.with_denials(words)
         if fold(words[0]) in self.first_words.keys() - meanings(table).keys():
@@ -208,102 +210,9 @@ class Prompt(Shell):
 
     def _why_enter_rolls_nothing(self) -> str:
         if self.table is None:
-            return "no system is in use; pick one, like: use sw"
+            return "no table is in use; pick one, like: use sw"
         try:
             chosen_column(self.table, Situation())
         except MissingChoiceError as missing:
             return "Enter rolls nothing here: " + missing.message
         return ""
-
-
-def _help_lines(table: Table | None) -> list[Line]:
-    """What can be typed, each with what it does."""
-    entries = _entries(table)
-    width = max(map(len, entries)) + _GAP
-    return [Line(meaning, lead=Key(typed.ljust(width))) for typed, meaning in entries.items()]
-
-
-def _entries(table: Table | None) -> dict[str, str]:
-    if table is None:
-        return {"use SYSTEM": "pick a table; 'list' shows them", **_for_any_table("dazed")}
-    column = _column_words(table)
-    roll = joined(column, _a_face(table))
-    entries = {
-        joined("bran", roll): "roll for Bran; any unique start of a word will do",
-        roll or "Enter": "roll with no name",
-        **_for_critical_hits(table),
-        joined("but", _a_correction(table)): "put the last roll right, with the same dice",
-        "but who=odo": "say who fumbled; 'but not odo' picks someone else",
-        "but --full": "show every case of the last roll",
-        joined("party Bran", _a_word_to_keep(table)): "add someone, or change their words",
-        "party Bran/bow": "give someone a weapon, which a roll then takes as: bran bow",
-        "foes orc1-6": "add the other side",
-        "scene WORDS": "say what holds for everyone in this fight",
-        **_for_any_table(next(iter(table.effects), "dazed")),
-        "use SYSTEM": "change the table",
-    }
-    if vocabulary_summary(table):
-        entries["the table's words"] = " ".join(vocabulary_summary(table))
-    return entries
-
-
-def _for_critical_hits(table: Table) -> dict[str, str]:
-    if not table.is_a_pair:
-        return {}
-    column = next(column for column in table.columns if column.critical)
-    return {joined("bran", *column.when.values(), "orc1"): "roll Bran's critical hit on orc1"}
-
-
-def _for_any_table(effect: str) -> dict[str, str]:
-    return {
-        "party": "list everyone; also: rename, remove",
-        "n, or next": "start the next round",
-        "status": "show everyone's effects",
-        f"clear {effect}": "lift an effect; put a name first if several have it",
-        "effect Bran dazed": "add one by hand, with --rounds 2 or attack=-1",
-        "keep, keep 2": "make the last roll last; also: keep fight, keep orc1",
-        "rest short, rest 8h": "let time pass; also: rest long",
-        "settle NAME FACT": "say which case of an earlier roll applied",
-        "out orc1, back orc1": "take someone out, or bring them back; also: orc1 dead",
-        "undo": "take back the last step",
-        "log, end": "list the fight's rolls, or end it",
-        "recap": "write the fight up; also: recap --evening",
-        "table, odds": "show the chart, or the odds",
-        "campaign NAME": "start or switch to a campaign",
-        "roll WORDS": "roll, where a word is also a command",
-        "quit": "leave; so does Ctrl-D",
-    }
-
-
-def _column_words(table: Table) -> str:
-    column = table.columns[0]
-    needed = [word for name, word in column.when.items() if not table.are_defaults({name: word})]
-    return (column.short or " ".join(needed)) if needed else ""
-
-
-def _a_face(table: Table) -> str:
-    chart = table.columns[0].chart
-    if chart is None or not isinstance(chart.die, Dice):
-        return ""
-    faces = chart.die.naturals
-    return str(faces[len(faces) // 2])
-
-
-def _a_correction(table: Table) -> str:
-    """A word for a case that is not the usual one, or else a misheard die."""
-    column = table.columns[0]
-    for name, holds in table.usual_in(column).items():
-        if name not in column.assume and name not in table.set_by_saves:
-            [word] = fact_words({name: not holds})
-            return word
-    return _a_face(table) or "WORDS"
-
-
-def _a_word_to_keep(table: Table) -> str:
-    for given in table.inputs.values():
-        if not given.keep:
-            continue
-        if given.is_amount:
-            return given.example
-        return next(iter(given.choices), given.name)
-    return ""

@@ -211,9 +211,9 @@ def with_certain_system(
     if source.system:
         return source, words
     known = tuple(names.every())
-    usual = Text("or set a usual one with '", Command("campaign --system NAME"), "'")
+    usual = Text("or set a usual one with '", Command("campaign --system TABLE"), "'")
     missing = MissingChoiceError(
-        f"no system is named; start with {listed(known)}, " + usual, "system", known
+        f"no table is named; start with {listed(known)}, " + usual, "table", known
     )
     if not shell.can_ask:
         raise missing
@@ -268,7 +268,7 @@ def _names_a_system(shell: Shell, word: str) -> bool:
     # A campaign's own word must not be lost to an example that its players have never opened.
     if fold(word) in its_words and fold(word) in names.known():
         raise UsageError(
-            f"{quoted(word)} is both a system and a word of {default.system}; "
+            f"{quoted(word)} is both a table and a word of {default.system}; "
             f"write --system {word}, or --system {default.system} {word}"
         )
     return fold(word) not in its_words

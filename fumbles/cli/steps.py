@@ -5,7 +5,8 @@ From that alone come its word at the prompt, what Tab offers there and in a shel
 that was cut short stands for.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import click
@@ -18,12 +19,13 @@ from fumbles.cli.abbreviations import (
     only_one,
     started,
 )
-from fumbles.cli.options import JSON_HELP, HelpfulCommand
+from fumbles.cli.options import JSON_HELP, HelpfulCommand, Sections
 from fumbles.fight.deeds import Step
 from fumbles.fight.names import are_numbered_alike, near_name
 from fumbles.fight.state import Fight
+from fumbles.model.read_only import NOTHING
 from fumbles.resolve.words import understood, vocabulary
-from fumbles.text import as_typed, fold, starting
+from fumbles.text import as_typed, fold, one_line, starting
 from fumbles.wording.news import likely_slip
 
 Offers = Callable[[Fight, dict[str, Any]], Sequence[str]]
@@ -111,6 +113,20 @@ class StepGroup(StepCommand, click.Group):
     """A command that has steps. `--json` may stand before a step's name, or after it."""
 
     command_class = StepCommand
+
+    def __init__(
+        self, *arguments: Any, sections: Mapping[str, Sequence[str]] = NOTHING, **keywords: Any
+    ) -> None:
+        super().__init__(*arguments, **keywords)
+        self._headings = {step: title for title, steps in sections.items() for step in steps}
+
+    def commands_in_help(self) -> Sections:
+        """Each step with the first paragraph of its help, in the `sections` that name it."""
+        sections: Sections = {}
+        for name in {**self._headings, **self.commands}:
+            line = one_line(inspect.cleandoc(self.commands[name].help or "").partition("\n\n")[0])
+            sections.setdefault(self._headings.get(name, "Steps"), []).append((name, line))
+        return sections
 
 
 def wants_json() -> bool:

@@ -56,7 +56,7 @@ def test_what_a_line_stands_for_in_a_shell(line, arguments):
 
 def test_enter_rolls_only_where_nothing_is_left_to_choose():
     run = process("play", "\nuse wall\n\nuse sw\n\n")
-    assert "no system is in use" in run.err
+    assert "no table is in use" in run.err
     assert "Enter rolls nothing here: wall needs" in run.err
     assert run.out.count(" · d6 = ") == 1
 
@@ -214,9 +214,25 @@ def test_corrections_and_steps_take_starts_too(cli, play):
 def test_the_examples_in_help_work_on_the_table_in_use(play, system):
     typed = [line.split("  ")[0] for line in play("help", system=system).out.splitlines()]
     hits = [line for line in typed if "crit" in line]
-    roll, nameless, but, _, _, party, _, foes, *_ = (line for line in typed if line not in hits)
+    nameless, roll, but, party, foes, *_ = (line for line in typed if line not in hits)
     run = play(party, foes, nameless.replace("Enter", ""), roll, but, *hits, system=system)
     assert run.err == ""
+
+
+@pytest.mark.parametrize("system", ["sw", "wall", "murphy", "5e", "wordy.yaml"])
+def test_help_fits_a_screen_with_the_prompt_and_its_bar(play, monkeypatch, system):
+    monkeypatch.setenv("COLUMNS", "80")
+    facts = ", ".join(f"fact{number}: {{fact: So}}" for number in range(60))
+    write(f"die: d1\nrows: {{1: Ow.}}\ninputs: {{{facts}}}", "wordy.yaml")
+    short, whole = (play(line, system=system).out for line in ("help", "help all"))
+    assert len(short.splitlines()) <= 18
+    assert "help all" in short
+    assert "settle" in whole
+    assert "settle" not in short
+
+
+def test_help_on_one_command(play):
+    assert "Usage: fumble fight keep" in play("help keep").out
 
 
 @pytest.mark.parametrize(

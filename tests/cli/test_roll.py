@@ -40,7 +40,7 @@ def test_long_forms_and_the_environment_say_the_same(cli, monkeypatch):
 def test_a_first_word_that_reads_both_ways(cli, monkeypatch, home):
     write("die: d1\nrows: {1: A}", str(home / "tables" / "magic.yaml"))
     monkeypatch.setenv("FUMBLE_SYSTEM", "wall")
-    assert "both a system and a word" in cli("roll magic ac").err
+    assert "both a table and a word" in cli("roll magic ac").err
     assert cli("roll ac magic").status == cli("roll --system magic").status == 0
 
 

@@ -1,7 +1,14 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from fumbles.cli.app import COMMANDS
-from tests.support import process, write
+from tests.support import ROOT, process, write
 
 WIDE = "die: d2\nrows:\n  1: " + "火" * 90 + "\n  2: " + "x" * 200
 
@@ -51,8 +58,24 @@ def test_help_starts_with_examples(cli, command):
     assert cli(f"{command} -h").out.startswith("Examples:\n  fumble ")
 
 
+def test_the_first_screen_of_a_rolls_help_has_the_options_for_play(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    first_screen = "\n".join(cli("roll --help").out.splitlines()[:24])
+    assert re.findall(r"(?m)^  (--\w+)", first_screen)[:4] == [
+        "--modifier",
+        "--confirm",
+        "--full",
+        "--brief",
+    ]
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_says_table_and_cuts_no_line_short(cli, command):
+    assert not re.search(r"(?im)(?<!-)\bsystem\b(?!'s own)|\w\.\.\.$", cli(f"{command} -h").out)
+
+
 def test_version(cli):
-    assert cli("--version").out.startswith("fumble 1.")
+    assert cli("--version").out.startswith("fumble 2.")
 
 
 @pytest.mark.parametrize(
@@ -87,6 +110,21 @@ def test_bash_gets_a_name_in_quotes_unless_one_is_open(cli, typed, offer):
     request = {"COMP_WORDS": f"fumble\nparty\nremove\n{typed}", "COMP_CWORD": "3"}
     run = process("", env={"_FUMBLE_COMPLETE": "bash_complete", **request})
     assert run.out == f"plain,{offer}\n"
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
+def test_tab_in_powershell(cli, monkeypatch):
+    cli('party add "Sir O\'Brien"')
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
+    [start_up] = re.findall(r"`(\$env:_FUMBLE.*?)`", (ROOT / "docs/rolling.md").read_text("utf-8"))
+    typed = ["sh", "roll wall armed cr", "party remove si", "export sw -o tab"]
+    tabs = [f"(TabExpansion2 'fumble {line}').CompletionMatches.CompletionText" for line in typed]
+    write("\n".join([start_up.replace("\\|", "|"), *tabs, "fumble --version"]), "tab.ps1")
+    shown = subprocess.check_output(["pwsh", "-NoProfile", "-File", "tab.ps1"], text=True)
+    *offers, file, version = shown.splitlines()
+    assert offers == ["show-table", "crowded", "'Sir O''Brien'"]
+    assert (Path(file).name, version) == ("tab.ps1", cli("--version").out.strip())
 
 
 @pytest.mark.parametrize(

@@ -29,16 +29,17 @@ _LIKE_STEPS = ("list", "ls", "show", "new", "add", "use", "switch", "remove", "d
 @click.argument("name", required=False, shell_complete=completion.campaign_names)
 @click.option(
     "--system",
-    metavar="NAME",
+    metavar="TABLE",
     shell_complete=completion.systems,
-    help="Its usual table, for commands that name none.",
+    help="Its usual table, for commands that name none. '' takes that away.",
 )
 @options.json_option
 @click.pass_obj
 def campaign(shell: Shell, name: str | None, system: str | None, as_json: bool) -> None:
     """Start or switch to a campaign, or with no name list them.
 
-    Each has its own party and fights. Your own tables serve them all.
+    Each has its own party and fights. Your own tables serve them all. fumble never deletes one, so
+    to be rid of one, remove campaign-NAME from your data folder.
     """
     if name is None and system is None:
         _list(shell, as_json)

@@ -133,9 +133,10 @@ def _summarise(screen: Screen, table: Table, name: str, path: Path) -> None:
     "--format",
     "kind",
     type=click.Choice(_FORMATS, case_sensitive=False),
-    help="By default, what the ending of -o says, or else yaml.",
+    metavar="NAME",
+    help=f"One of {listed(_FORMATS)}. By default, the ending of -o picks it.",
 )
-@options.output_option("A FILE, or a FOLDER/.")
+@options.output_option("Write to this FILE or FOLDER/, and not to the screen.")
 @click.option("--open", "to_open", is_flag=True, help="Write the page, and show it in the browser.")
 @options.force_option
 @click.pass_obj

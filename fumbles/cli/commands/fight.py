@@ -21,7 +21,7 @@ from fumbles.model.effects import LIFETIMES, MINUTES_IN, WHO, is_a_time
 from fumbles.resolve.answer import without_empty
 from fumbles.resolve.names import owner_of
 from fumbles.resolve.words import are_dice, is_number, signed_number
-from fumbles.text import fold, one_line, quoted
+from fumbles.text import fold, listed, one_line, quoted
 from fumbles.wording import fights, news
 from fumbles.wording.log import log_lines
 from fumbles.wording.phrases import Line
@@ -37,7 +37,12 @@ _LINKING_WORDS = ("for", "until", "on", "the")
 
 def _lifetime_options(command: Callable[..., Step]) -> Callable[..., Step]:
     rounds = click.option("--rounds", metavar="N", help="It lasts N more rounds; N may be dice.")
-    until = click.option("--until", type=click.Choice(LIFETIMES), help="By default, cleared.")
+    until = click.option(
+        "--until",
+        type=click.Choice(LIFETIMES),
+        metavar="WORD",
+        help=f"One of {listed(LIFETIMES)}.",
+    )
     lasts = click.option("--lasts", metavar="TIME", help="It lasts a time, such as 10m or 2d.")
     return rounds(until(lasts(command)))
 
@@ -76,6 +81,12 @@ class _KeepWord(NewName):
     fumble fight clear prone
     fumble fight next
     """,
+    sections={
+        "Everyday steps": ("next", "clear", "undo", "end"),
+        "To say who is where": ("scene", "out", "back"),
+        "To change what lingers": ("keep", "effect", "settle", "rest"),
+        "Afterwards": ("log", "recap"),
+    },
 )
 @click.pass_context
 def fight(ctx: click.Context) -> None:
@@ -114,7 +125,10 @@ def _show(shell: Shell, now: Fight, lines: list[Line], **more: object) -> None:
 @options.seed_option
 @click.pass_obj
 def next_round(shell: Shell, seed: int | None) -> Step:
-    """Start the next round, and say what ran out and what is due."""
+    """Start the next round, and say what ran out and what is due.
+
+    It rolls what is due, such as bleeding or a save, and shows each reminder.
+    """
     return shell.tracker().next_round(seed)
 
 
@@ -138,7 +152,10 @@ def next_round(shell: Shell, seed: int | None) -> Step:
 @click.option("--one", is_flag=True, help="Lift only one of a stack.")
 @click.pass_obj
 def clear(shell: Shell, who: str, effect: str | None, one: bool) -> Step:
-    """Lift one of someone's effects, or all. An effect that only one has needs no name."""
+    """Lift one of someone's effects, or all.
+
+    An effect that only one person has needs no name.
+    """
     return shell.tracker().clear(who, effect, one=one)
 
 
@@ -154,7 +171,11 @@ def clear(shell: Shell, who: str, effect: str | None, one: bool) -> Step:
 @_lifetime_options
 @click.pass_obj
 def effect(shell: Shell, /, who: str, name: str, totals: Sequence[str], **lifetime: Any) -> Step:
-    """Give someone an effect by hand."""
+    """Give someone an effect by hand.
+
+    With no lifetime it lasts until it is cleared, but one that fades in a table, such as prone,
+    fades here too. Dice that fall below 0 count as 0.
+    """
     said, others = _read_effect(totals, lifetime)
     if others:
         raise _unreadable(others[0])
@@ -172,9 +193,11 @@ def effect(shell: Shell, /, who: str, name: str, totals: Sequence[str], **lifeti
 @_lifetime_options
 @click.pass_obj
 def keep(shell: Shell, /, words: Sequence[str], **lifetime: Any) -> Step:
-    """Make the last roll a reminder that lasts, under its title and in its own words.
+    """Make the last roll a reminder that lasts.
 
-    WORDS can name someone else, add totals, or say how long it lasts: 2, fight or 10m.
+    WORDS can say how long (2, 1d4, fight, 10m, long-rest), add a total (attack=-1), or put it on
+    someone else (orc1, who=Odo). With no lifetime it lasts until it is cleared. If 'but' then
+    changes the result, or who fumbled, the reminder is taken back.
     """
     tracker = shell.tracker()
     said, others = _read_effect(words, lifetime)
@@ -192,9 +215,10 @@ def keep(shell: Shell, /, words: Sequence[str], **lifetime: Any) -> Step:
 @click.argument("time", cls=Word, offers=lambda *_: ["short", "long"], nargs=-1, required=True)
 @click.pass_obj
 def rest(shell: Shell, time: Sequence[str]) -> Step:
-    """Let minutes, hours, days or weeks pass, and say what ran out.
+    """Let time pass, and say what ran out.
 
-    A short rest is an hour, and a long one is eight.
+    A short rest is an hour, and a long one is eight. Any rest ends whatever counts rounds or
+    turns, but not the fight.
     """
     return shell.tracker().rest(" ".join(time), seed=shell.seed)
 
@@ -204,7 +228,7 @@ def rest(shell: Shell, time: Sequence[str]) -> Step:
 @click.argument("fact", cls=Word, offers=_their_facts)
 @click.pass_obj
 def settle(shell: Shell, who: str, fact: str) -> Step:
-    """Say which case of someone's fumble applied."""
+    """Say which case of an earlier roll applied."""
     return shell.tracker().settle(who, fact)
 
 
@@ -219,9 +243,10 @@ def settle(shell: Shell, who: str, fact: str) -> Step:
 @options.system_option
 @click.pass_obj
 def scene(shell: Shell, words: Sequence[str], is_over: bool, system: str | None) -> Step | None:
-    """Say what holds for everyone, until the fight ends or another scene replaces it.
+    """Say what holds for everyone, such as crowded.
 
-    What you type in a roll beats the scene, and the scene beats what is remembered.
+    It holds until the fight ends or another scene replaces it. What you type in a roll beats the
+    scene, and the scene beats what is remembered.
     """
     if list(map(fold, words)) == ["clear"]:
         words, is_over = (), True
@@ -244,9 +269,10 @@ def scene(shell: Shell, words: Sequence[str], is_over: bool, system: str | None)
 )
 @click.pass_obj
 def out(shell: Shell, names: Sequence[str]) -> Step:
-    """Take someone who is dead, fled or senseless out of every pick, and off the bar.
+    """Take out someone who is dead, fled or senseless.
 
-    A roll of theirs, or the end of the fight, brings them back.
+    They are never picked, and are left off the prompt's bar, but one of the party still bleeds or
+    burns each round. A roll of theirs, or the end of the fight, brings them back.
     """
     return shell.tracker().out(*names)
 
@@ -262,7 +288,11 @@ def back(shell: Shell, names: Sequence[str]) -> Step:
 @fight.command(epilog="fumble fight undo")
 @click.pass_obj
 def undo(shell: Shell) -> None:
-    """Take back the last step, whatever it was."""
+    """Take back the last step, whatever it was.
+
+    This works as often as you like, even into a fight that has ended. A roll with no name counts
+    as a step only at the prompt, but its correction always does.
+    """
     step = shell.tracker().undo(counts_every_roll=shell.is_the_prompt)
     _show(shell, step.after, news.after_an_undo(step))
 
@@ -270,7 +300,11 @@ def undo(shell: Shell) -> None:
 @fight.command(epilog="fumble fight end")
 @click.pass_obj
 def end(shell: Shell) -> Step:
-    """End the fight. The party, the log and the effects that outlast a fight stay."""
+    """End the fight.
+
+    The party, the log and the effects that outlast a fight stay. If you forget, a roll six hours
+    later reminds you, and foes whom you added after that pause stay for the next fight.
+    """
     return shell.tracker().end()
 
 
@@ -278,7 +312,10 @@ def end(shell: Shell) -> Step:
 @click.option("--all", "every", is_flag=True, help="List earlier fights too.")
 @click.pass_obj
 def log(shell: Shell, every: bool) -> None:
-    """List the fight's rolls by round."""
+    """List the fight's rolls by round.
+
+    A change to a table never changes a past roll.
+    """
     past_fights = shell.tracker().log(every)
     if not (past_fights or wants_json()):
         shell.screen.say(fights.NO_FIGHT)
@@ -292,11 +329,15 @@ def log(shell: Shell, every: bool) -> None:
 
 
 @fight.command(cls=HelpfulCommand, epilog="fumble fight recap\nfumble fight recap --evening")
-@click.option("--evening", is_flag=True, help="Cover every fight since a pause of six hours.")
+@click.option("--evening", is_flag=True, help="Cover every fight since the last six-hour pause.")
 @click.option("--all", "every", is_flag=True, help="Add a tally by person over all fights.")
 @click.pass_obj
 def recap(shell: Shell, evening: bool, every: bool) -> None:
-    """Print the fight as Markdown, with a line for each fumble, for notes or a chat."""
+    """Write the fight up in Markdown, for your notes or a chat.
+
+    Both options add a tally of who fumbled. It counts critical hits apart and past foes together,
+    and leaves out repairs and mere misses.
+    """
     shell.screen.write(shell.tracker().recap(with_tally=every, evening=evening))
 
 

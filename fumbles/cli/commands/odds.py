@@ -59,7 +59,8 @@ def odds(
 ) -> int:
     """Show the exact odds of each result and each kind of harm.
 
-    With no system, or with several, it compares them. With a name, it uses what is known of them.
+    With no table, or with several, it compares them. With someone's name, it uses what is known
+    of them.
     """
     numbers = _attacks(attacks, for_remedies=remedies)
     length = (REMEDY_ROUNDS if remedies else 1) if rounds is None else rounds

@@ -36,7 +36,7 @@ from fumbles.wording.tables import size_of, understood_rows
 @click.option(
     "--from",
     "base",
-    metavar="SYSTEM",
+    metavar="TABLE",
     shell_complete=completion.systems,
     help=f"A table to change, or an example to copy: {', '.join(names.examples())}.",
 )

@@ -35,7 +35,7 @@ from fumbles.wording.phrases import Line, foot
     cls=StepGroup,
     invoke_without_command=True,
     epilog="""
-    fumble party add Bran armed shield magic damage=1d8+3
+    fumble party add Bran armed shield 1d8+3
     fumble party add orc1-6 armed no-shield --side foes
     fumble party
     fumble roll wall bran crowded 18
@@ -67,7 +67,8 @@ def add(shell: Shell, who: str, words: Sequence[str], side: str | None, system: 
     """Add someone or a weapon of theirs, or change their words.
 
     A new word replaces an old one about the same thing, and shield= forgets about the shield.
-    Use --system for the words of a table that is a file.
+    Someone new joins the party, but a new orc7 joins the other orcs. Someone who was first named
+    in a roll stays on no side until you give --side, unless nobody has a side yet.
     """
     step = shell.tracker(system).add(who, *words, side=side)
     warnings = list(slips(step))
@@ -81,7 +82,10 @@ def add(shell: Shell, who: str, words: Sequence[str], side: str | None, system: 
 @click.argument("who", cls=Word, metavar="NAME")
 @click.pass_obj
 def remove(shell: Shell, who: str) -> None:
-    """Remove someone, with their weapons and effects. Their rolls stay in the log."""
+    """Remove someone, or one weapon such as Bran/bow.
+
+    Their weapons and effects go with them, but their rolls stay in the log.
+    """
     step = shell.tracker().remove(who)
     _show(shell, step.after, news.after_a_step(step))
 
@@ -91,7 +95,11 @@ def remove(shell: Shell, who: str) -> None:
 @click.argument("new")
 @click.pass_obj
 def rename(shell: Shell, old: str, new: str) -> None:
-    """Rename someone or a weapon, in their effects and the log too."""
+    """Rename someone or a weapon, in their effects and the log too.
+
+    If the new name is taken, the two are merged, as long as one of them is on no side. That mends
+    a slip in a roll.
+    """
     _show_with_its_names(shell, shell.tracker().rename(old, new), [])
 
 

@@ -19,15 +19,15 @@ from fumbles.model.tables import Source
     fumble play notes.md --table Fumbles
     """,
 )
-@click.argument("name", required=False, metavar="[SYSTEM]", shell_complete=completion.systems)
-@options.system_option
+@click.argument("name", required=False, metavar="[TABLE]", shell_complete=completion.systems)
+@options.table_option
 @options.seed_option
 @options.source_options
 @click.pass_obj
 def play(shell: Shell, name: str | None, source: Source, seed: int | None) -> int:
     """Open a prompt for rolls and the fight. Type 'help' there. It also takes piped lines."""
     if name and source.system:
-        raise UsageError("the system is given twice; keep one")
+        raise UsageError("the table is given twice; keep one")
     prompt = Prompt(click.get_current_context().find_root().command, seed)
     if system := name or source.system or shell.default.system:
         prompt.use(source._replace(system=system))

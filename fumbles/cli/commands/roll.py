@@ -54,25 +54,23 @@ def _form_options(function: options.Function) -> options.Function:
     cls=HelpfulCommand,
     epilog="""
     fumble roll sw
-    fumble roll 5e crit spell 17
     fumble roll wall armed crowded 13 no-shield
-    fumble roll sw 6 damage=1d8+2
-    fumble roll murphy ranged who=Bran
-    fumble roll --system murphy --action feat
+    fumble roll 5e crit spell 17 who=Bran
     """,
+    for_play=("modifier", "confirm", "full", "brief"),
 )
 @options.table_and_words
-@click.option("--roll", "rolled", multiple=True, metavar="N", help="A die rolled by hand.")
-@click.option(
+@options.spelled_out("--roll", "rolled", multiple=True, metavar="N", help="A die rolled by hand.")
+@options.spelled_out(
     "--who", metavar="NAME", shell_complete=completion.people, help="Who fumbled; this is recorded."
 )
-@click.option(
+@options.spelled_out(
     "--target", metavar="NAME", shell_complete=completion.people, help="Who was attacked."
 )
 @options.modifier_option
 @options.confirm_option
 @options.seed_option
-@click.option("--count", type=int, metavar="N", help="Roll N fumbles.")
+@click.option("--count", type=int, metavar="N", help="Roll N fumbles, and keep none of them.")
 @_form_options
 @click.pass_obj
 def roll(
@@ -90,9 +88,8 @@ def roll(
 ) -> None:
     """Resolve a fumble, or with the word crit a critical hit.
 
-    Words come in any order: a choice (crowded), a fact (magic, no-shield), names (ally=Odo),
-    dice (damage=1d8+2), the die that the player rolled (13), and who fumbled (who=Bran, or just
-    bran once the name is known). 'fumble show-table NAME' lists a table's words.
+    'fumble show-table TABLE' lists a table's words, which come in any order: a column (crowded), a
+    fact (no-shield), the player's die (13), damage (1d8+2), and who fumbled (who=Bran).
     """
     # The prompt's own table may bring a die, which is read below.
     source, words = with_certain_system(shell, source, words)
@@ -122,7 +119,9 @@ def roll(
     """,
 )
 @click.argument("words", nargs=-1, shell_complete=completion.correction_words)
-@click.option("--modifier", type=int, metavar="N", help="Add N to the die, and no other number.")
+@click.option(
+    "--modifier", type=int, metavar="N", help="Add N to the die, in place of any earlier modifier."
+)
 @options.seed_option
 @_form_options
 @click.pass_obj

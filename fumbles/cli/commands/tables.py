@@ -51,7 +51,7 @@ def show_table(shell: Shell, source: Source, words: Sequence[str]) -> int:
 @options.json_option
 @click.pass_obj
 def list_tables(shell: Shell, as_json: bool) -> int:
-    """List each table's name, title, die and words, and where it lives."""
+    """List each table's name, title and words, and where it lives."""
     shell.warn(names.hidden())
     paths = names.every()
     ours_first = sorted(paths, key=lambda name: not names.is_ours(paths[name]))
