@@ -11,9 +11,8 @@ import pexpect
 from rich.console import Console
 from rich.text import Text
 
-WIDTH = 80
-SET_UP = ("party add Bran armed damage=1d8+3", "party add Odo missile", "party add Pim armed")
-LINES = ("roll wall bran crowded 3 --seed 2", "but no-ally")
+WIDTH = 66
+LINES = ("roll wall armed crowded 18", "but magic")
 
 
 def output(line: str, home: str) -> Text:
@@ -27,14 +26,8 @@ def output(line: str, home: str) -> Text:
 def main() -> None:
     console = Console(record=True, width=WIDTH, file=StringIO())
     with tempfile.TemporaryDirectory() as home:
-        for line in SET_UP:
-            output(line, home)
         for line in LINES:
-            console.print(
-                Text(f"$ fumble {line.partition(' --seed')[0]}", "bold"),
-                output(line, home),
-                sep="\n",
-            )
+            console.print(Text(f"$ fumble {line}", "bold"), output(line, home), sep="\n")
     svg = console.export_svg(title="fumble", unique_id="fumble")
     self_contained = re.sub(r"(?s)\s*@font-face \{.*?\}", "", svg)
     Path(__file__).with_name("roll.svg").write_text(self_contained, encoding="utf-8")

@@ -54,10 +54,16 @@ def test_the_examples_of_a_page(cli, monkeypatch, page):
         assert_as_shown(expected, err + out)
 
 
-def test_the_readmes_story_in_real_processes():
-    for line, expected in examples(ROOT / "README.md"):
-        run = process(line, env={"COLUMNS": "80"})
-        assert_as_shown(expected, run.err + run.out)
+def test_the_readmes_other_commands_in_real_processes():
+    """They roll their own dice, so the README shows no output for them."""
+    write("1. You slip.\n2. You trip.\n", "our-notes.md")
+    readme = (ROOT / "README.md").read_text("utf-8")
+    in_blocks = re.findall(r"(?m)^fumble (.+)", "".join(text for _, text in BLOCK.findall(readme)))
+    lines = [*in_blocks, "roll wall mc 17", *re.findall(r"`fumble (.+?)`", readme)]
+    assert len(lines) > 10
+    for line in lines:
+        run = process(line)
+        assert (run.status, run.err) == (0, ""), line
 
 
 @pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
@@ -125,10 +131,10 @@ def test_the_examples_in_help(cli, home, monkeypatch, snapshot):
     assert re.sub(r"\d{4}-\d\d-\d\d", "DATE", text) == snapshot
 
 
-@pytest.mark.parametrize(("path", "command"), dict(commands()).items())
-def test_every_command_and_option_is_documented(path, command):
-    options = [name for param in command.params for name in param.opts if name.startswith("-")]
-    assert [name for name in [path, *options] if f"`{name}" not in MANUAL] == []
+@pytest.mark.parametrize("command", [each for _, each in commands()], ids=lambda each: each.name)
+def test_help_explains_every_command_and_option(command):
+    options = [param for param in command.params if isinstance(param, click.Option)]
+    assert [each.name for each in [command, *options] if not each.help] == []
 
 
 def test_every_public_name_is_documented():
@@ -137,5 +143,11 @@ def test_every_public_name_is_documented():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not Path(page.parent, target).exists()] == []
+    for link in re.findall(r'(?:\]\(|src=")([^)"]+)', page.read_text("utf-8")):
+        file, _, anchor = link.partition("#")
+        target = page.parent / (file or page.name)
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+            anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+            assert anchor in map(str.lower, anchors), link
