@@ -153,7 +153,9 @@ def table_and_words(function: Function) -> Function:
         "words", nargs=-1, metavar="[TABLE] [WORDS]...", shell_complete=completion.words
     )
     choice = partial(spelled_out, multiple=True, metavar="WORD", shell_complete=completion.words)
-    choice_options = [choice(f"--{name}", help=f"The same as {name}=WORD.") for name in _CHOICES]
+    choice_options = [
+        choice(f"--{name}", help=f"A word that picks the {name}.") for name in _CHOICES
+    ]
     return decorated(with_words, [words, table_option, *choice_options, source_options])
 
 

@@ -47,10 +47,12 @@ def help_lines(table: Table | None, in_full: bool) -> list[Line]:
 
 def _for_rolls(table: Table) -> dict[str, str]:
     face = _a_face(table)
-    roll = joined(_column_words(table), face)
+    words = _column_words(table)
+    roll = joined(words, face)
+    in_short = joined(words and (table.columns[0].short or words), face)
     entries = {
         roll or "Enter": f"roll; without the {face}, fumble rolls the die" if face else "roll",
-        joined("bran", roll): "roll for Bran; the start of any word will do",
+        joined("bran", in_short): "roll for Bran; the start of any word will do",
     }
     if table.is_a_pair:
         column = next(column for column in table.columns if column.critical)
@@ -75,7 +77,7 @@ def _for_a_fight(effect: str) -> dict[str, str]:
 def _column_words(table: Table) -> str:
     column = table.columns[0]
     needed = [word for name, word in column.when.items() if not table.are_defaults({name: word})]
-    return (column.short or " ".join(needed)) if needed else ""
+    return " ".join(needed)
 
 
 def _a_face(table: Table) -> str:

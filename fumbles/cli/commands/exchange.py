@@ -152,7 +152,7 @@ def export(
     """Write a table as a page that rolls and prints, or for another tool.
 
     The page is one HTML file, which works offline and on a phone. Words narrow a table to some
-    of its columns.
+    of its columns. With --open and no -o, the file is TABLE-screen.html.
     """
     if to_open:
         _open_a_page(shell, source, words, kind, output, force)

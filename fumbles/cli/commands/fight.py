@@ -193,7 +193,7 @@ def effect(shell: Shell, /, who: str, name: str, totals: Sequence[str], **lifeti
 @_lifetime_options
 @click.pass_obj
 def keep(shell: Shell, /, words: Sequence[str], **lifetime: Any) -> Step:
-    """Make the last roll a reminder that lasts.
+    """Be reminded of the last roll each round.
 
     WORDS can say how long (2, 1d4, fight, 10m, long-rest), add a total (attack=-1), or put it on
     someone else (orc1, who=Odo). With no lifetime it lasts until it is cleared. If 'but' then

@@ -44,7 +44,11 @@ from fumbles.wording.tables import size_of, understood_rows
 @click.option("--first-only", is_flag=True, help="Only a round's first attack can fumble.")
 @click.pass_obj
 def new(shell: Shell, name: str, base: str | None, confirm: int | None, first_only: bool) -> None:
-    """Start a table of your own, with any remedies written down. It never replaces one."""
+    """Start a table of your own, in your data folder. It never replaces one.
+
+    --confirm and --first-only write a softer rule into it. A table of yours takes the place of an
+    example that has its name.
+    """
     path = own_tables.start(name, base, read_changes(confirm=confirm, first_only=first_only))
     shell.screen.say(f"Wrote {path}")
     shell.screen.say("Change it with: " + Command(f"edit {path.stem}"))
