@@ -51,7 +51,7 @@ class _Course(NamedTuple):
     saved: frozenset[tuple[str, bool]]
     kinds: frozenset[str] = frozenset()
     onward: Onward = ()
-    has_effect: bool = False
+    may_harm: bool = False
 
 
 class Kinds:
@@ -138,7 +138,7 @@ class Kinds:
 
     def _events(self, course: _Course) -> frozenset[Event]:
         """The kinds of `course`, with those that no clause states, and what they amount to."""
-        kinds = set(course.kinds or ([UNCLASSIFIED] if course.has_effect else []))
+        kinds = set(course.kinds or ([UNCLASSIFIED] if course.may_harm else []))
         events: set[Event] = {*kinds, ROLL_AGAIN} if course.onward else {*kinds}
         if kinds - _NO_HARM:
             events.add(_Harm.ANY)
@@ -165,8 +165,7 @@ class Kinds:
                         limit = f"the limit of {limits.COURSES:,} ways for its saves to go"
                         raise UsageError(f"result {result.id} is over {limit}; give it fewer saves")
             effects, kinds = self._does(column, branch.result, clause)
-            if not (effects or kinds):
-                kinds = self._rows.for_want_of_kinds(branch.result)
+            may_harm = bool(effects) or (not kinds and self._rows.may_harm(branch.result, clause))
             for course, chance in applying.items():
                 onward = (ChainStep(None, clause.skip, course.saved),) * clause.again
                 if clause.subtable:
@@ -174,7 +173,7 @@ class Kinds:
                 longer = course._replace(
                     kinds=course.kinds.union(kinds),
                     onward=course.onward + onward,
-                    has_effect=course.has_effect or bool(effects),
+                    may_harm=course.may_harm or may_harm,
                 )
                 courses[longer] = courses.get(longer, 0) + chance
         return courses

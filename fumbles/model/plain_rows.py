@@ -73,23 +73,22 @@ class PlainRows:
             return marked
         return sufferers(table.title, table.reading, table.name, list(marked))
 
-    def for_want_of_kinds(self, result: Result) -> tuple[str, ...]:
-        """What `result` counts as in the odds, if no key of it says what comes of it."""
-        if any(
-            clause.kinds or clause.effects or clause.ends or clause.fallback or clause.chains
-            for clause in result.clauses
-        ):
-            return ()
-        text = " ".join(clause.text for clause in result.clauses)
-        is_harmless = self._is_small and self._read(text, result.title).kinds == (HARMLESS,)
-        return (HARMLESS if is_harmless else UNCLASSIFIED,)
+    def may_harm(self, result: Result, clause: Clause) -> bool:
+        """Whether a clause tells of something that no key of it accounts for."""
+        is_a_pass = any(clause.conditions.get(fact) for fact in self._table.set_by_saves)
+        leads_on = clause.fallback or clause.chains or any(roll.sets for roll in clause.rolls)
+        if is_a_pass or leads_on or clause.ends:
+            return False
+        said = filter(None, (clause.text, clause.title or result.title))
+        return not (self._is_small and any(self._read(each).kinds == (HARMLESS,) for each in said))
 
     def understood(self, column: Column, result: Result, clause: Clause) -> Understood:
         """What the words of a clause do, where no key says so."""
-        is_plain = self._table.is_plain
+        is_only_words = len(result.clauses) == 1 and not clause.does_something
+        is_plain = self._table.is_plain or is_only_words
         if clause.fallback or result.has_effect_keys:
             return Understood()
-        # Where the author gives effects, a row with none is read only if it counts rounds.
+        # Where the author gives effects, a row with other keys is read only if it counts rounds.
         if not (is_plain or re.search(r"(?i)\bround", clause.text)):
             return Understood()
         # A title says nothing of one case among several that has no words.

@@ -273,3 +273,19 @@ def test_a_chance_that_is_no_fraction_is_null_in_json(cli):
     found = cli("odds table.yaml --attacks 100 --rounds 100 --json").json["kinds"]
     assert found["harmless"]["at_least_once"]["chance"] == 0
     assert cli("odds sw --attacks 1000 --json").json["any_fumble"]["exact"] is None
+
+
+def test_a_failed_save_with_no_kind_is_unclassified_and_a_passed_one_is_harmless():
+    table = load("""
+        die: d2
+        inputs: {saved: {fact: The save succeeds}}
+        rows:
+          1: {kind: a}
+          2:
+            clauses:
+              - rolls: {label: Save, dice: d2, pass: 2, sets: saved}
+              - {if: saved, text: You stay up.}
+              - {if: no-saved, text: You lose a leg.}
+    """)
+    found = each(table)
+    assert found["unclassified"].exact == found["harmless"].exact == Fraction(1, 4)

@@ -118,13 +118,13 @@ def test_odds_agree_with_every_roll_through_the_resolver(source, words, modifier
         fumble = fumbles.roll(table, face - bonus, *facts, modifier=modifier)
         results[fumble.result.id] += faces.probability(face)
         rolled_kinds = {outcome.kind for outcome in fumble.outcomes} - {None}
-        results_met = (table.results[outcome.id] for outcome in fumble.outcomes)
-        if any(not any(c.kinds or c.fallback for c in each.clauses) for each in results_met):
-            rolled_kinds.add("unclassified")
         if not rolled_kinds:
-            rolled_kinds = {"harmless"}
+            rolled_kinds = {None}
         for kind in rolled_kinds:
             kinds[kind] += faces.probability(face)
     assert each(odds.results) == results
     if odds.kinds:
-        assert each(odds.kinds) == kinds
+        counted = Counter()
+        for kind, chance in each(odds.kinds).items():
+            counted[None if kind in ("harmless", "unclassified") else kind] += chance
+        assert counted == kinds

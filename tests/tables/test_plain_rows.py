@@ -447,14 +447,14 @@ def test_rows_that_open_alike_lose_no_total(cli):
     assert cli("fight --json").json["combatants"][0]["totals"] == {"attack": -1, "ac": -2}
 
 
-def test_beside_effect_keys_only_a_count_of_rounds_is_read(cli):
+def test_beside_effect_keys_a_row_with_other_keys_is_read_only_for_rounds(cli):
     write("""
         die: d5
         rows:
           1: {effect: {name: x}}
-          2: You fall prone.
+          2: {text: You fall prone., kind: prone}
           3: {text: You are stunned for 2 rounds., effect: []}
-          4: You are dazed for 2 rounds.
+          4: {text: You are dazed for 2 rounds., kind: penalty}
           5: You limp for 2 rounds.
     """)
     for row in (2, 3, 4, 5):
@@ -606,3 +606,9 @@ def test_any_words_give_effects_that_can_be_typed(words):
         assert effect.name
         assert " " not in effect.name
         assert (effect.until in ("rounds", "time")) == (effect.length is not None)
+
+
+def test_a_row_of_only_words_is_tracked_beside_rows_with_effects(cli):
+    write("extends: wall\nrows: {1: You fall prone., 2: You limp until a long rest.}")
+    assert "Al now: prone" in cli("roll table.yaml ac 1 who=Al").out
+    assert "(until a long rest)" in cli("roll table.yaml ac 2 who=Bo").out
