@@ -25,7 +25,9 @@ _Subject = Callable[[Sequence[str]], bool]
 _MOST_LISTED = 40
 _NAMED_AS_A_TABLE = r"(?i)crit|table|chart"
 # A heading over the rules for fumbles, and not over their chart.
-_ABOUT = re.compile(r"(?i)\b(?:how|rules?|log|chances?|recover\w*|confirm\w*|avoid\w*|happen)\b")
+_ABOUT = re.compile(
+    r"(?i)\b(?:how|when|rules?|log|chances?|recover\w*|confirm\w*|avoid\w*|happen)\b"
+)
 # A heading such as `The chart`, which makes no section of its own.
 _NO_NAME = re.compile(r"(?i)(?:the )?(?:chart|table|results?|effects?)\W*")
 _NO_TABLE = (

@@ -46,7 +46,7 @@ def read_table(grid: Grid, file: str, source: Source) -> FoundTable:
     checker, notes = Checker(file), Checker(file)
     Tally(file).add(max(map(len, grid.rows)) * len(grid.rows))
     _name_places(grid)
-    grid = _without_scratch(grid, notes)
+    grid = _without_scratch(grid, checker)
     _check_cells(grid, checker)
     layout, columns = read_layout(_tidied(grid), source, checker)
     results = [cell for column in columns for cell in column.results]
@@ -118,7 +118,7 @@ def _name_places(grid: Grid) -> None:
                 cell.place = f"{table}, row {number}" if number else table
 
 
-def _without_scratch(grid: Grid, notes: Checker) -> Grid:
+def _without_scratch(grid: Grid, checker: Checker) -> Grid:
     """Leave out a stray cell or two past an empty column, such as a sheet's own dice roller."""
     rows = [grid.header, *grid.rows]
     columns = [filled([at(row, index) for row in rows]) for index in range(max(map(len, rows)))]
@@ -128,7 +128,8 @@ def _without_scratch(grid: Grid, notes: Checker) -> Grid:
     is_headed = any(cells[1:] and _A_HEADER.fullmatch(cells[0].text) for cells in columns[width:])
     if len(used) < 2 or not scratch or columns[width] or is_headed:
         return grid
-    notes.remark(scratch[0], f"{quoted(scratch[0].text)} stands apart, and is left out")
+    cause = f"{quoted(scratch[0].text)} stands apart, and is left out"
+    checker.remark(scratch[0], f"{cause}; move it beside its row, or hide its column")
     return replace(grid, header=grid.header[:width], rows=[row[:width] for row in grid.rows])
 
 

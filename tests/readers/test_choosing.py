@@ -74,3 +74,9 @@ def test_check_names_the_one_that_it_read(cli):
 def test_a_chart_on_its_side_is_refused_and_not_passed_over(sideways):
     with pytest.raises(fumbles.TableError, match="the rolls run across the top"):
         load(f"# Fumbles\n{sideways}\n\n# Weather\n{OTHER}", "t.md")
+
+
+def test_steps_for_when_someone_fumbles_do_not_beat_a_chart(cli):
+    steps = "# When a player fumbles\n1. Stop.\n2. Roll on the table below.\n"
+    write(f"{steps}# Bad luck\n| d2 | Result |\n|-|-|\n| 1 | Ow. |\n| 2 | Oh. |\n", "notes.md")
+    assert "Bad luck" in cli("roll notes.md 2").err

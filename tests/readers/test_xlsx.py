@@ -85,4 +85,4 @@ def test_a_roller_beside_the_table_is_left_out_and_mentioned():
     lines = [["d2", "Effect", None, "Roll:", "=RANDBETWEEN(1,2)"], [1, "A"], [2, "B"]]
     table = fumbles.load(workbook(Sheet1=lines))
     assert rows(table) == {"1": "A", "2": "B"}
-    assert "'Roll:' stands apart" in table.remarks[0].message
+    assert "'Roll:' stands apart" in table.warnings[0].message
