@@ -133,8 +133,12 @@ def _lines_for(remedies: Changes, table: Table) -> dict[str, str]:
     """The lines of a trigger for each remedy, by its key."""
     lines = {}
     if remedies.confirm is not None:
-        is_under = any(low_rolls_hit(table, column, Situation()) for column in table.columns)
-        hits = f"{remedies.confirm} or less" if is_under else f"{remedies.confirm}+"
+        attacks = (column for column in table.columns if column.trigger)
+        ways = {low_rolls_hit(table, column, Situation()) for column in attacks}
+        if len(ways) > 1:
+            advice = Text("drop ", Option("confirm"), ", and give each 'trigger' its own 'confirm'")
+            raise UsageError(Text("low rolls hit in only some of its columns; ", advice))
+        hits = f"{remedies.confirm} or less" if any(ways) else f"{remedies.confirm}+"
         lines["confirm"] = (
             "  # Roll the attack's die again. A pass is just a miss.\n"
             f"  confirm: {{pass: {hits}}}\n"
