@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from fumbles.dice.dice import Dice
 from fumbles.dice.ranges import Span
+from fumbles.errors import UsageError
 from fumbles.exports.flat import (
     Document,
     FlatTable,
@@ -16,7 +17,7 @@ from fumbles.exports.flat import (
     pieces,
 )
 from fumbles.marks import Link, LiveDice, Title
-from fumbles.text import entities, printable
+from fumbles.text import entities, printable, quoted
 from fumbles.wording import tables
 from fumbles.wording.charts import Selection
 
@@ -24,6 +25,7 @@ from fumbles.wording.charts import Selection
 _SIGNS = r"[\\`*_\[\]|~$#]|=(?==)|%(?=%)|[<>]|&(?=#?\w+;)"
 # Written plainly, a letter that touches a roll would be read back with a space between them.
 _LETTER_AT_A_ROLL = r"[^\W\d_](?=`dice:)|(?<=[^\\]`)(?!dice:)[^\W\d_]"
+_NOT_IN_A_LINK = r"[\[\]|#^`]"
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
@@ -36,6 +38,9 @@ def write(selection: Selection, saved_as: str | None = None) -> list[Document]:
     for number, flat in enumerate(flats, start=1):
         if flat.is_subtable:
             links[flat.part] = f"[[{note}^{_block_id(flat, number)}]]"
+    if links and re.search(_NOT_IN_A_LINK, note):
+        cause = f"the note links to itself, and a link cannot hold the name {quoted(note)}"
+        raise UsageError(f"{cause}; pick one without [, ], |, #, ^ or `")
     notes = [table.credit, *tables.footnotes(table), *tables.amount_notes(table)]
 
     blocks = [f"# {as_text(table.title)}"]

@@ -158,3 +158,13 @@ def test_an_export_names_the_charts_that_it_leaves_out(cli, kind):
     headings = ("Fumbles", "Crits, slashing", "Crits, piercing")
     write("".join(f"# {heading}\n1. Ow.\n2. Oh.\n" for heading in headings), "notes.md")
     assert cli(f"export notes.md --format {kind}").err.count("is left out") == 2
+
+
+def test_a_name_that_no_link_can_hold_is_refused_only_where_there_is_a_link(cli):
+    assert "a link cannot hold" in cli("export percentile -o 'a[1].md'").err
+    assert cli("export sw -o 'a[1].md'").status == 0
+
+
+def test_an_export_shows_the_text_that_it_takes_from_beside_a_chart(cli):
+    write("# Fumbles\n\n1. Ow.\n2. Oh.\n\nA magic sword never breaks.\n", "notes.md")
+    assert "A magic sword never breaks." in cli("export notes.md -o page.html").err

@@ -171,17 +171,23 @@ def export(
 
 
 def _selected(shell: Shell, source: Source, words: Sequence[str]) -> Selection:
-    """What is to be exported. Whatever will be left out of that is told."""
     source, words = with_certain_system(shell, source, words)
     table, situation = table_and_situation(shell, source, words)
-    if table.reading:
-        shell.screen.warn(table.remarks, label="note")
-    elif source.die:
+    _tell_how_it_was_read(shell.screen, table)
+    if source.die and table.reading is None:
         advice = "to change its die, edit the table"
         shell.screen.tell(
             f"--die is left out, since {table.name} is exported as written; {advice}."
         )
     return Selection(table, situation)
+
+
+def _tell_how_it_was_read(screen: Screen, table: Table) -> None:
+    """An export may be passed on, so say what else of the user's file it has, and what it lacks."""
+    if table.reading:
+        screen.warn(table.remarks, label="note")
+        for note in table.notes:
+            screen.tell(f"Kept as a note of the chart: {note}")
 
 
 def _exported(selection: Selection, kind: str, output: str | None = None) -> list[Document]:
@@ -231,8 +237,7 @@ def _as_yaml(shell: Shell, source: Source, words: Sequence[str]) -> Document:
     whole, _ = table_files.with_bases(table_files.draft_at(source))
     table = whole.table()
     shell.warn(table.warnings)
-    if table.reading:
-        shell.screen.warn(table.remarks, label="note")
+    _tell_how_it_was_read(shell.screen, table)
     return Document(table.name, our_yaml.write(whole))
 
 
