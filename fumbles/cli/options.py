@@ -19,7 +19,7 @@ Decorator = Callable[[Function], Function]
 Sections = dict[str, list[tuple[str, str]]]
 """Headings of a page of help, each with what can be typed and what that does."""
 
-system_option = click.option(
+more_words_option = click.option(
     "--system",
     metavar="FILE",
     shell_complete=completion.systems,
@@ -64,7 +64,7 @@ spelled_out = partial(click.option, cls=_SectionOption, section=_SPELLED_OUT)
 """Declares an option that says what a word would."""
 
 
-table_option = spelled_out(
+system_option = spelled_out(
     "--system",
     metavar="TABLE",
     shell_complete=completion.systems,
@@ -156,7 +156,7 @@ def table_and_words(function: Function) -> Function:
     choice_options = [
         choice(f"--{name}", help=f"A word that picks the {name}.") for name in _CHOICES
     ]
-    return decorated(with_words, [words, table_option, *choice_options, source_options])
+    return decorated(with_words, [words, system_option, *choice_options, source_options])
 
 
 def decorated(function: Function, decorators: Sequence[Decorator]) -> Function:

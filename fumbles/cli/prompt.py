@@ -182,7 +182,7 @@ class Prompt(Shell):
     def _obey(self, words: Sequence[str]) -> int:
         first = fold(words[0]) if words else ""
         if first in ("help", "?"):
-            return self._help_with(fold(words[1]) if words[1:] else "")
+            return self._help_with(list(map(fold, words[1:])))
         if not words and (cause := self._why_enter_rolls_nothing()):
             self.fail(UsageError(cause))
             return 0
@@ -195,10 +195,10 @@ class Prompt(Shell):
             self.seed = self._seeds.next_seed()
         return self.run(command, arguments)
 
-    def _help_with(self, topic: str) -> int:
+    def _help_with(self, topic: list[str]) -> int:
         """Show a command's own help, or for any other topic all that can be typed."""
-        if topic in self.first_words and topic not in _ONLY_HERE:
-            return self.run(self._commands, [*self.first_words[topic], "--help"])
+        if topic and topic[0] in self.first_words and topic[0] not in _ONLY_HERE:
+            return self.run(self._commands, [*self.first_words[topic[0]], *topic[1:], "--help"])
         self.screen.show(help_lines(self.table, in_full=bool(topic)))
         return 0
 

@@ -194,7 +194,7 @@ class TestOnATerminal:
     def test_what_is_missing_is_asked_for(self):
         terminal = Terminal("roll 5")
         for question, answer in (
-            ("system", "wall"),
+            ("table", "wall"),
             ("attack", "AR"),
             ("situation", "one"),
         ):

@@ -240,7 +240,7 @@ def settle(shell: Shell, who: str, fact: str) -> Step:
 )
 @click.argument("words", cls=TableWord, nargs=-1)
 @click.option("--clear", "is_over", is_flag=True, help="End the scene.")
-@options.system_option
+@options.more_words_option
 @click.pass_obj
 def scene(shell: Shell, words: Sequence[str], is_over: bool, system: str | None) -> Step | None:
     """Say what holds for everyone, such as crowded.

@@ -61,7 +61,7 @@ def party(ctx: click.Context) -> None:
 @click.argument("who", cls=NewName, metavar="NAME")
 @click.argument("words", cls=TableWord, nargs=-1)
 @click.option("--side", metavar="SIDE", help="By default party. Any other leaves with the fight.")
-@options.system_option
+@options.more_words_option
 @click.pass_obj
 def add(shell: Shell, who: str, words: Sequence[str], side: str | None, system: str | None) -> None:
     """Add someone or a weapon of theirs, or change their words.

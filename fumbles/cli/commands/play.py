@@ -20,7 +20,7 @@ from fumbles.model.tables import Source
     """,
 )
 @click.argument("name", required=False, metavar="[TABLE]", shell_complete=completion.systems)
-@options.table_option
+@options.system_option
 @options.seed_option
 @options.source_options
 @click.pass_obj
