@@ -41,7 +41,7 @@ def examples(page):
 
 
 def assert_as_shown(expected, shown):
-    shown = shown.replace("out\\", "out/")
+    shown = shown.replace(os.sep, "/")
     assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), shown
 
 
