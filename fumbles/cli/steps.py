@@ -5,7 +5,6 @@ From that alone come its word at the prompt, what Tab offers there and in a shel
 that was cut short stands for.
 """
 
-import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -124,7 +123,7 @@ class StepGroup(StepCommand, click.Group):
         """Each step with the first paragraph of its help, in the `sections` that name it."""
         sections: Sections = {}
         for name in {**self._headings, **self.commands}:
-            line = one_line(inspect.cleandoc(self.commands[name].help or "").partition("\n\n")[0])
+            line = one_line((self.commands[name].help or "").partition("\n\n")[0])
             sections.setdefault(self._headings.get(name, "Steps"), []).append((name, line))
         return sections
 

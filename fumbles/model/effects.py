@@ -145,6 +145,10 @@ class Effect:
         """Its length, as dice in a text that count its unit."""
         return Inline(self.unit, self.length, f" {self.unit}") if self.length else None
 
+    def unit_after(self, length: str) -> str:
+        """Its unit as that follows `length`: `1 hour`, but `1d4 hours`."""
+        return self.unit.removesuffix("s") if length == "1" else self.unit
+
     @property
     def timers(self) -> list[Inline]:
         """Its `timer`, and any dice in what clears it."""

@@ -321,8 +321,7 @@ def _effect(place: Scalar, effect: Effect) -> Node:
     if effect.until == "rounds":
         keys["rounds"] = str(effect.length)
     elif effect.until == "time":
-        unit = effect.unit.removesuffix("s") if str(effect.length) == "1" else effect.unit
-        keys["lasts"] = f"{effect.length} {unit}"
+        keys["lasts"] = f"{effect.length} {effect.unit_after(str(effect.length))}"
     elif effect.until != "cleared":
         keys["until"] = effect.until
     keys["ends-when"] = effect.ends_when

@@ -232,8 +232,7 @@ def lasting(effect: Effect, length: str) -> str:
         return until_text(effect)
     if effect.until == "rounds" and length == "0":
         return or_saved("for the rest of the round", effect)
-    unit = effect.unit.removesuffix("s") if length == "1" else effect.unit
-    return or_saved(Text("for ", length, f" {unit}"), effect)
+    return or_saved(Text("for ", length, f" {effect.unit_after(length)}"), effect)
 
 
 def bracketed(*details: str | None) -> str:

@@ -190,7 +190,7 @@ def _tell_how_it_was_read(screen: Screen, table: Table) -> None:
             screen.tell(f"Kept as a note of the chart: {note}")
 
 
-def _exported(selection: Selection, kind: str, output: str | None = None) -> list[Document]:
+def _exported(selection: Selection, kind: str, output: str | None) -> list[Document]:
     if kind == "markdown" and output and output != "-" and not is_folder(output):
         return markdown.write(selection, saved_as=Path(output).stem)
     return EXPORTERS[kind].write(selection)
@@ -209,7 +209,7 @@ def _open_a_page(
         raise UsageError(f"--open shows a page, and not {kind}; drop it, or drop --format")
     if output and not (is_folder(output) or output.lower().endswith(suffix)):
         raise UsageError(f"--open needs a file that a browser shows; end -o in {suffix}")
-    [page] = _exported(_selected(shell, source, words), "html")
+    [page] = EXPORTERS["html"].write(_selected(shell, source, words))
     # The table may itself have been read from NAME.html.
     files = _by_path([page], suffix, output or f"{page.stem}-screen{suffix}")
     _write_files(shell.screen, files, force)
